@@ -1,0 +1,124 @@
+use crate::{Board, Dice, Error, Format, Play, Player, Position, Stakes, Win};
+
+/// How a game ended.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The winner bore off every checker.
+    BorneOff(Win),
+    /// The loser passed a double.
+    Passed,
+}
+
+/// The result of a game.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[non_exhaustive]
+pub struct GameResult {
+    /// Who won.
+    pub winner: Player,
+    /// The points won, with the cube and the Jacoby rule applied and not capped by the match length.
+    pub points: u32,
+    /// How the game ended.
+    pub ending: Ending,
+}
+
+/// Referees one game: every action is checked against the rules and the order of play.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Game {
+    position: Position,
+    passed: bool,
+}
+
+/// Continues a game from any position.
+impl From<Position> for Game {
+    fn from(position: Position) -> Game {
+        Game { position, passed: false }
+    }
+}
+
+impl Game {
+    /// A new game in which `starter` has won the opening roll with `dice`; see [`crate::DiceStream::opening_roll`].
+    pub fn new(stakes: Stakes, starter: Player, dice: Dice) -> Result<Game, Error> {
+        if dice.is_double() {
+            return Err(Error::InvalidDice(format!("the opening roll cannot be the double {dice}")));
+        }
+        Ok(Position::new(Board::START, starter, stakes).with_dice(Some(dice)).into())
+    }
+
+    /// The current position.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The result, once the game is over.
+    pub fn result(&self) -> Option<GameResult> {
+        let stakes = self.position.stakes();
+        if self.passed {
+            return Some(GameResult { winner: self.position.turn, points: stakes.cube().value(), ending: Ending::Passed });
+        }
+        let (winner, win) = self.position.winner()?;
+        Some(GameResult { winner, points: stakes.points(win), ending: Ending::BorneOff(win) })
+    }
+
+    fn expect(&self, offer_pending: bool) -> Result<(), Error> {
+        match (self.result(), self.position.offer.is_some()) {
+            (Some(_), _) => Err(Error::GameOver),
+            (None, true) if !offer_pending => Err(Error::IllegalPlay("the double must be answered first".into())),
+            (None, false) if offer_pending => Err(Error::IllegalPlay("no double is on offer".into())),
+            _ => Ok(()),
+        }
+    }
+
+    /// The player on roll throws `dice`.
+    pub fn roll(&mut self, dice: Dice) -> Result<(), Error> {
+        self.expect(false)?;
+        if let Some(thrown) = self.position.dice {
+            return Err(Error::IllegalPlay(format!("{thrown} has been rolled and must be played")));
+        }
+        self.position.dice = Some(dice);
+        Ok(())
+    }
+
+    /// The player on roll makes `play`, which is [`Play::pass`] when blocked.
+    pub fn play(&mut self, play: &Play) -> Result<(), Error> {
+        self.expect(false)?;
+        if self.position.dice.is_none() {
+            return Err(Error::IllegalPlay("the dice have not been rolled".into()));
+        }
+        self.position = self.position.after(play)?;
+        Ok(())
+    }
+
+    /// The player on roll offers a double.
+    pub fn double(&mut self) -> Result<(), Error> {
+        self.expect(false)?;
+        self.position = self.position.with_double_offered()?;
+        Ok(())
+    }
+
+    /// The opponent takes the double.
+    pub fn take(&mut self) -> Result<(), Error> {
+        self.expect(true)?;
+        self.position = self.position.with_stakes(self.position.stakes.doubled(self.position.turn.other()));
+        Ok(())
+    }
+
+    /// The opponent takes, redoubles at once and keeps the cube.
+    pub fn beaver(&mut self) -> Result<(), Error> {
+        self.expect(true)?;
+        let taker = self.position.turn.other();
+        let taken = self.position.stakes.doubled(taker);
+        if !matches!(taken.format(), Format::Money { beavers: true, .. }) || !taken.may_double(taker) {
+            return Err(Error::IllegalPlay("beavers are not allowed here".into()));
+        }
+        self.position = self.position.with_stakes(taken.doubled(taker));
+        Ok(())
+    }
+
+    /// The opponent passes the double and loses the cube's value.
+    pub fn pass(&mut self) -> Result<(), Error> {
+        self.expect(true)?;
+        self.passed = true;
+        Ok(())
+    }
+}
