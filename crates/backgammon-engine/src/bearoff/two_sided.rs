@@ -1,0 +1,101 @@
+//! Exact winning chances and money cube equities when each side has at most six checkers left, all home.
+
+use std::sync::LazyLock;
+
+use oihan_backgammon::{Board, CHECKERS, Dice};
+
+use super::{Home, after_die, all_homes, home_of, homes_up_to, rank};
+
+const MAX_CHECKERS: u8 = 6;
+const HOMES: usize = homes_up_to(MAX_CHECKERS as usize);
+
+/// Equities of the player on roll: without a cube, then with the cube in the centre, owned, and the opponent's.
+pub type Equities = [f32; 4];
+
+struct Table {
+    /// Where each rank stands once the homes are sorted by pips.
+    places: Vec<usize>,
+    /// Indexed by `HOMES * opponent + mover`.
+    equities: Vec<Equities>,
+}
+
+static TABLE: LazyLock<Table> = LazyLock::new(Table::compute);
+
+fn pips(home: &Home) -> usize {
+    home.iter().zip(1..).map(|(&count, point)| usize::from(count) * point).sum()
+}
+
+/// The places of the homes that each roll can lead to.
+fn successors(home: Home, places: &[usize]) -> [Vec<usize>; 21] {
+    let play = |dice: &[u8]| {
+        dice.iter().fold(vec![home], |homes, &die| homes.into_iter().flat_map(|at| after_die(at, die.into())).collect())
+    };
+    Dice::ALL.map(|dice| {
+        let (high, low) = (dice.high(), dice.low());
+        let ends = if high == low { play(&[high; 4]) } else { [play(&[high, low]), play(&[low, high])].concat() };
+        let mut ends: Vec<usize> = ends.iter().map(|end| places[rank(end)]).collect();
+        ends.sort_unstable();
+        ends.dedup();
+        ends
+    })
+}
+
+/// From the opponent's mean equities after the best plays, to the mover's with the cube decision made.
+fn decide(total: Equities) -> Equities {
+    let [cubeless, centred, unavailable, owned] = total.map(|sum| -sum / 36.0);
+    let doubled = (2.0 * unavailable).min(1.0);
+    [cubeless, centred.max(doubled), owned.max(doubled), unavailable]
+}
+
+impl Table {
+    fn compute() -> Table {
+        let mut homes = all_homes(MAX_CHECKERS);
+        homes.sort_by_key(pips);
+        let mut places = vec![0; HOMES];
+        for (place, home) in homes.iter().enumerate() {
+            places[rank(home)] = place;
+        }
+        let successors: Vec<_> = homes.iter().map(|&home| successors(home, &places)).collect();
+        let most_pips = 6 * usize::from(MAX_CHECKERS);
+        let starts: Vec<usize> = (0..=most_pips + 1).map(|n| homes.partition_point(|home| pips(home) < n)).collect();
+
+        // The first row, where the opponent has finished, stays lost.
+        let mut equities = vec![[-1.0; 4]; HOMES * HOMES];
+        // A pair of homes depends only on pairs with fewer pips in all. Opponents with equal pips are done as a block,
+        // whose values after any one play lie side by side.
+        for total_pips in 2..=2 * most_pips {
+            for (mover, home) in homes.iter().enumerate().skip(1) {
+                let Some(rest @ 1..=36) = total_pips.checked_sub(pips(home)) else { continue };
+                for first in (starts[rest]..starts[rest + 1]).step_by(4) {
+                    let start = first.min(HOMES - 4);
+                    let mut totals = [0.0f32; 16];
+                    for (dice, ends) in Dice::ALL.iter().zip(&successors[mover]) {
+                        let mut least = [1.0f32; 16];
+                        for end in ends {
+                            let replies = equities[end * HOMES + start..][..4].as_flattened();
+                            for (least, &reply) in least.iter_mut().zip(replies) {
+                                *least = if reply < *least { reply } else { *least };
+                            }
+                        }
+                        for (total, least) in totals.iter_mut().zip(least) {
+                            *total += f32::from(dice.ways()) * least;
+                        }
+                    }
+                    for opponent in first..starts[rest + 1].min(first + 4) {
+                        equities[opponent * HOMES + mover] = decide(totals.as_chunks().0[opponent - start]);
+                    }
+                }
+            }
+        }
+        Table { places, equities }
+    }
+}
+
+/// The exact equities, if the table has this board. Both sides must be home.
+pub fn equities(board: &Board) -> Option<Equities> {
+    let (mover, opponent) = (board.mover(), board.opponent());
+    (mover.off().min(opponent.off()) >= CHECKERS - MAX_CHECKERS).then(|| {
+        let place = |side| TABLE.places[rank(&home_of(side))];
+        TABLE.equities[place(opponent) * HOMES + place(mover)]
+    })
+}

@@ -1,0 +1,111 @@
+//! Static evaluation: picks the database or network that knows a board.
+
+use std::sync::Arc;
+
+use oihan_backgammon::{Board, Dice};
+use oihan_nn::{Level, Simd, dispatch};
+
+use crate::Probabilities;
+use crate::bearoff::{one_sided, two_sided};
+use crate::net::Networks;
+use crate::net::inputs::encode;
+use crate::net::outputs::{possible_outcomes, softmax};
+use crate::net::screen::{ScreenSums, Shortlist};
+use crate::net::value::Activations;
+
+/// The stage of a game, which decides how a board is evaluated.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Phase {
+    /// Checkers can still be hit.
+    Contact,
+    /// The armies have passed each other.
+    Race,
+    /// Both armies are home.
+    Bearoff,
+    /// The player not on roll has won.
+    Over,
+}
+
+impl Phase {
+    /// The stage that `board` is in.
+    #[inline(always)]
+    pub fn of(board: &Board) -> Phase {
+        match (board.mover().rearmost(), board.opponent().rearmost()) {
+            (_, 0) => Phase::Over,
+            (..=6, ..=6) => Phase::Bearoff,
+            (mover, opponent) if mover + opponent > 25 => Phase::Contact,
+            _ => Phase::Race,
+        }
+    }
+}
+
+/// One thread's evaluator. Its answers do not depend on what it evaluated before.
+pub struct Evaluator {
+    networks: Arc<Networks>,
+    level: Level,
+    contact: Activations,
+    race: Activations,
+    screen: ScreenSums,
+}
+
+impl Evaluator {
+    /// An evaluator on the fastest instructions that the processor has.
+    pub fn new(networks: Arc<Networks>) -> Evaluator {
+        Evaluator::with_level(networks, Level::best())
+    }
+
+    /// An evaluator on the given instructions.
+    pub fn with_level(networks: Arc<Networks>, level: Level) -> Evaluator {
+        let (contact, race, screen) = (networks.contact.activations(), networks.race.activations(), networks.screen.sums());
+        Evaluator { networks, level, contact, race, screen }
+    }
+
+    /// The chances of the player on roll, before the roll, and the stage of the game.
+    pub fn evaluate(&mut self, board: &Board) -> (Probabilities, Phase) {
+        dispatch!(self.level, |simd| self.evaluate_on(simd, board))
+    }
+
+    #[inline(always)]
+    fn evaluate_on<S: Simd>(&mut self, simd: S, board: &Board) -> (Probabilities, Phase) {
+        let phase = Phase::of(board);
+        let (network, memory) = match phase {
+            Phase::Contact => (&self.networks.contact, &mut self.contact),
+            Phase::Race => (&self.networks.race, &mut self.race),
+            Phase::Bearoff | Phase::Over => return (look_up(board), phase),
+        };
+        let logits = network.logits(simd, &encode(board, phase), memory);
+        let [win, gammon, backgammon, lose, gammoned, backgammoned] = softmax(logits, possible_outcomes(board, phase));
+        let (wins, losses) = (win + (gammon + backgammon), lose + (gammoned + backgammoned));
+        let win = wins / (wins + losses);
+        let lose_gammon = (gammoned + backgammoned).min(1.0 - win);
+        ([win, (gammon + backgammon).min(win), backgammon.min(win), lose_gammon, backgammoned.min(lose_gammon)].into(), phase)
+    }
+
+    /// The boards that `dice` can lead to. A blocked roll leads to the same checkers with the other player on roll.
+    pub fn results(&self, board: &Board, dice: Dice, results: &mut Vec<Board>) {
+        dispatch!(self.level, |_| board.results_into(dice, results));
+        if results.is_empty() {
+            results.push(board.flipped());
+        }
+    }
+
+    /// Drops the `results` of one roll from `parent` that are not worth a full evaluation.
+    pub fn screen(&mut self, parent: &Board, results: &mut Vec<Board>, list: Shortlist) {
+        dispatch!(self.level, |simd| {
+            // The databases are both faster than the networks and exact.
+            if results.len() > 1 && Phase::of(parent) != Phase::Bearoff {
+                self.networks.screen.keep(simd, parent, results, list, &mut self.screen);
+            }
+        });
+    }
+}
+
+fn look_up(board: &Board) -> Probabilities {
+    if let Some(size) = board.opponent_win() {
+        return Probabilities::lost(size);
+    }
+    match two_sided::equities(board) {
+        Some([cubeless, ..]) => Probabilities { win: 0.5 + 0.5 * cubeless, ..Probabilities::default() },
+        None => one_sided::probabilities(board),
+    }
+}

@@ -1,0 +1,66 @@
+use oihan_backgammon::Win;
+
+/// The chances of each result for one player if the game is played to the end. As in GNU Backgammon they are
+/// cumulative: `win` includes gammons, and gammons include backgammons.
+#[derive(Clone, Copy, PartialEq, Debug, Default)]
+pub struct Probabilities {
+    /// Any win.
+    pub win: f32,
+    /// A win by gammon or backgammon.
+    pub win_gammon: f32,
+    /// A win by backgammon.
+    pub win_backgammon: f32,
+    /// A loss by gammon or backgammon.
+    pub lose_gammon: f32,
+    /// A loss by backgammon.
+    pub lose_backgammon: f32,
+}
+
+impl Probabilities {
+    /// A certain loss.
+    pub(crate) fn lost(size: Win) -> Probabilities {
+        let at_least = |least: Win| f32::from(size >= least);
+        [0.0, 0.0, 0.0, at_least(Win::Gammon), at_least(Win::Backgammon)].into()
+    }
+
+    /// The expected points with no cube.
+    #[inline]
+    pub fn equity(&self) -> f32 {
+        2.0 * self.win - 1.0 + self.win_gammon + self.win_backgammon - self.lose_gammon - self.lose_backgammon
+    }
+
+    /// The same chances seen by the opponent.
+    #[inline]
+    #[must_use]
+    pub fn flipped(&self) -> Probabilities {
+        [1.0 - self.win, self.lose_gammon, self.lose_backgammon, self.win_gammon, self.win_backgammon].into()
+    }
+
+    /// The fields in order.
+    #[inline]
+    pub fn to_array(&self) -> [f32; 5] {
+        [self.win, self.win_gammon, self.win_backgammon, self.lose_gammon, self.lose_backgammon]
+    }
+
+    /// The separate chances of winning 1, 2 and 3 points, then of losing 1, 2 and 3.
+    #[inline]
+    pub fn outcomes(&self) -> [f32; 6] {
+        let [win, win_gammon, win_backgammon, lose_gammon, lose_backgammon] = self.to_array();
+        let lose = 1.0 - win;
+        [
+            win - win_gammon,
+            win_gammon - win_backgammon,
+            win_backgammon,
+            lose - lose_gammon,
+            lose_gammon - lose_backgammon,
+            lose_backgammon,
+        ]
+    }
+}
+
+impl From<[f32; 5]> for Probabilities {
+    #[inline]
+    fn from([win, win_gammon, win_backgammon, lose_gammon, lose_backgammon]: [f32; 5]) -> Probabilities {
+        Probabilities { win, win_gammon, win_backgammon, lose_gammon, lose_backgammon }
+    }
+}

@@ -1,0 +1,125 @@
+//! AVX2 and AVX-512. Calling an intrinsic is `unsafe` unless the processor is known to have it; a token can only come
+//! from `detect`, so every method that takes one is safe. No pointer is used here.
+#![allow(unsafe_code, clippy::undocumented_unsafe_blocks, reason = "the one safety argument is stated above")]
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::Simd;
+
+macro_rules! token {
+    ($name:ident, $($feature:tt),+) => {
+        /// Proof that the processor has this instruction set.
+        #[derive(Clone, Copy, Debug)]
+        pub struct $name(());
+
+        impl $name {
+            pub(super) fn detect() -> Option<$name> {
+                ($(is_x86_feature_detected!($feature))&&+).then_some($name(()))
+            }
+
+            $(#[target_feature(enable = $feature)])+
+            fn enabled<R>(body: impl FnOnce() -> R) -> R {
+                body()
+            }
+        }
+    };
+}
+
+token!(Avx2, "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt");
+token!(Avx512, "avx512f", "avx512bw", "avx512vl", "avx512dq", "fma", "bmi1", "bmi2", "lzcnt", "popcnt");
+
+impl Simd for Avx2 {
+    type Floats = __m256;
+    type Shorts = __m256i;
+    type Ints = __m256i;
+    const SUMS: usize = 8;
+
+    #[inline(always)]
+    fn run<R>(self, body: impl FnOnce() -> R) -> R {
+        unsafe { Self::enabled(body) }
+    }
+
+    #[inline(always)]
+    fn mul_add(self, row: __m256, factor: f32, sum: __m256) -> __m256 {
+        unsafe { _mm256_fmadd_ps(row, _mm256_set1_ps(factor), sum) }
+    }
+
+    #[inline(always)]
+    fn positive(self, values: &[f32; 16]) -> u16 {
+        let [low, high]: [__m256; 2] = cast(*values);
+        unsafe {
+            let low = _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_GT_OQ>(low, _mm256_setzero_ps()));
+            let high = _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_GT_OQ>(high, _mm256_setzero_ps()));
+            (low | high << 8) as u16
+        }
+    }
+
+    #[inline(always)]
+    fn differing(self, a: &[u8; 64], b: &[u8; 64]) -> u64 {
+        let (a, b): ([__m256i; 2], [__m256i; 2]) = (cast(*a), cast(*b));
+        unsafe {
+            let low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(a[0], b[0])) as u32;
+            let high = _mm256_movemask_epi8(_mm256_cmpeq_epi8(a[1], b[1])) as u32;
+            !(u64::from(low) | u64::from(high) << 32)
+        }
+    }
+
+    #[inline(always)]
+    fn add(self, a: __m256i, b: __m256i) -> __m256i {
+        unsafe { _mm256_add_epi16(a, b) }
+    }
+
+    #[inline(always)]
+    fn sub(self, a: __m256i, b: __m256i) -> __m256i {
+        unsafe { _mm256_sub_epi16(a, b) }
+    }
+
+    #[inline(always)]
+    fn relu_dot(self, a: __m256i, b: __m256i, sum: __m256i) -> __m256i {
+        unsafe { _mm256_add_epi32(sum, _mm256_madd_epi16(_mm256_max_epi16(a, _mm256_setzero_si256()), b)) }
+    }
+}
+
+impl Simd for Avx512 {
+    type Floats = __m512;
+    type Shorts = __m512i;
+    type Ints = __m512i;
+    const SUMS: usize = 16;
+
+    #[inline(always)]
+    fn run<R>(self, body: impl FnOnce() -> R) -> R {
+        unsafe { Self::enabled(body) }
+    }
+
+    #[inline(always)]
+    fn mul_add(self, row: __m512, factor: f32, sum: __m512) -> __m512 {
+        unsafe { _mm512_fmadd_ps(row, _mm512_set1_ps(factor), sum) }
+    }
+
+    #[inline(always)]
+    fn positive(self, values: &[f32; 16]) -> u16 {
+        unsafe { _mm512_cmp_ps_mask::<_CMP_GT_OQ>(cast(*values), _mm512_setzero_ps()) }
+    }
+
+    #[inline(always)]
+    fn differing(self, a: &[u8; 64], b: &[u8; 64]) -> u64 {
+        unsafe { _mm512_cmpneq_epi8_mask(cast(*a), cast(*b)) }
+    }
+
+    #[inline(always)]
+    fn add(self, a: __m512i, b: __m512i) -> __m512i {
+        unsafe { _mm512_add_epi16(a, b) }
+    }
+
+    #[inline(always)]
+    fn sub(self, a: __m512i, b: __m512i) -> __m512i {
+        unsafe { _mm512_sub_epi16(a, b) }
+    }
+
+    #[inline(always)]
+    fn relu_dot(self, a: __m512i, b: __m512i, sum: __m512i) -> __m512i {
+        unsafe { _mm512_add_epi32(sum, _mm512_madd_epi16(_mm512_max_epi16(a, _mm512_setzero_si512()), b)) }
+    }
+}

@@ -1,0 +1,34 @@
+//! Trains oihan's networks by self-play. Runs are seeded, and a stopped run continues from its checkpoint.
+
+mod backgammon;
+mod learn;
+mod run;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(about)]
+enum Command {
+    /// Train the backgammon networks
+    Backgammon {
+        #[command(flatten)]
+        run: run::Options,
+        #[command(flatten)]
+        game: backgammon::Options,
+    },
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Backgammon { run, game } => run::train(&run, &mut backgammon::Training::new(game, run.seed)),
+    };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
