@@ -76,17 +76,8 @@ impl Evaluator {
         let logits = network.logits(simd, &encode(board, phase), memory);
         let [win, gammon, backgammon, lose, gammoned, backgammoned] = softmax(logits, possible_outcomes(board, phase));
         let (wins, losses) = (win + (gammon + backgammon), lose + (gammoned + backgammoned));
-        let win = wins / (wins + losses);
-        let lose_gammon = (gammoned + backgammoned).min(1.0 - win);
-        ([win, (gammon + backgammon).min(win), backgammon.min(win), lose_gammon, backgammoned.min(lose_gammon)].into(), phase)
-    }
-
-    /// The boards that `dice` can lead to. A blocked roll leads to the same checkers with the other player on roll.
-    pub fn results(&self, board: &Board, dice: Dice, results: &mut Vec<Board>) {
-        dispatch!(self.level, |_| board.results_into(dice, results));
-        if results.is_empty() {
-            results.push(board.flipped());
-        }
+        let chances = [wins / (wins + losses), gammon + backgammon, backgammon, gammoned + backgammoned, backgammoned];
+        (Probabilities::from(chances).tidied(), phase)
     }
 
     /// Drops the `results` of one roll from `parent` that are not worth a full evaluation.
@@ -100,12 +91,21 @@ impl Evaluator {
     }
 }
 
-fn look_up(board: &Board) -> Probabilities {
+/// The chances in a finished game or a bear-off.
+pub(crate) fn look_up(board: &Board) -> Probabilities {
     if let Some(size) = board.opponent_win() {
         return Probabilities::lost(size);
     }
-    match two_sided::equities(board) {
-        Some([cubeless, ..]) => Probabilities { win: 0.5 + 0.5 * cubeless, ..Probabilities::default() },
+    match two_sided::win(board) {
+        Some(win) => Probabilities { win, ..Probabilities::default() },
         None => one_sided::probabilities(board),
+    }
+}
+
+/// The boards that `dice` can lead to. A blocked roll leads to the same checkers with the other player on roll.
+pub fn results(board: &Board, dice: Dice, results: &mut Vec<Board>) {
+    dispatch!(Level::best(), |_| board.results_into(dice, results));
+    if results.is_empty() {
+        results.push(board.flipped());
     }
 }

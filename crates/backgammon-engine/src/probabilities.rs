@@ -23,6 +23,15 @@ impl Probabilities {
         [0.0, 0.0, 0.0, at_least(Win::Gammon), at_least(Win::Backgammon)].into()
     }
 
+    /// Restores the order of the cumulative chances where rounding or sampling has upset it.
+    #[inline]
+    pub(crate) fn tidied(&self) -> Probabilities {
+        let within = |chance: f32, most: f32| chance.min(most).max(0.0);
+        let win = within(self.win, 1.0);
+        let (gammon, gammoned) = (within(self.win_gammon, win), within(self.lose_gammon, 1.0 - win));
+        [win, gammon, within(self.win_backgammon, gammon), gammoned, within(self.lose_backgammon, gammoned)].into()
+    }
+
     /// The expected points with no cube.
     #[inline]
     pub fn equity(&self) -> f32 {

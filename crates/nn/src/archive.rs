@@ -4,25 +4,12 @@
 //! that. An entry is a `u32` length and a UTF-8 name, then a `u32` length and the data.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read, Write};
-use std::path::Path;
 
 use bytemuck::Pod;
+pub use oihan_files::FileError;
 
 #[cfg(target_endian = "big")]
 compile_error!("weight files are read in place as little-endian numbers");
-
-/// Why a file could not be used.
-#[derive(Debug, thiserror::Error)]
-pub enum FileError {
-    /// The operating system refused.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// The bytes are wrong.
-    #[error("{0}")]
-    Contents(String),
-}
 
 /// What a file holds.
 #[derive(Clone, Copy, Debug)]
@@ -112,28 +99,3 @@ impl Archive {
     }
 }
 
-/// Reads a whole file, unless it is larger than `limit` bytes.
-pub fn read_bounded(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
-    let too_large = || FileError::Contents(format!("the file is larger than the limit of {} MB", limit >> 20));
-    let file = File::open(path)?;
-    if file.metadata()?.len() > limit {
-        return Err(too_large());
-    }
-    // Pipes and devices report no length.
-    let mut bytes = Vec::new();
-    file.take(limit + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
-}
-
-/// Replaces a file in one step, so that a crash leaves either the old contents or the new.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Opening the file here gives it the usual permissions instead of a temporary file's private ones.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(bytes)?;
-    if let Ok(existing) = std::fs::metadata(path) {
-        file.as_file().set_permissions(existing.permissions())?;
-    }
-    file.as_file().sync_all()?;
-    file.persist(path).map(drop).map_err(|error| error.error)
-}

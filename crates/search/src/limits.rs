@@ -128,16 +128,21 @@ impl<'a> Budget<'a> {
         let depth = limits.depth.unwrap_or(MAX_DEPTH);
         check_range("the depth", depth as usize, least_depth..=MAX_DEPTH as usize)?;
         let (target, cutoff) = limits.clock.map(Clock::allowance).unzip();
-        Ok(Budget {
-            depth,
-            node_limit: limits.nodes.unwrap_or(u64::MAX),
+        let (node_limit, deadline) = (limits.nodes.unwrap_or(u64::MAX), limits.time.into_iter().chain(cutoff).min());
+        Ok(Budget { depth, node_limit, target, deadline, stop: limits.stop.as_ref(), ..Budget::unlimited() })
+    }
+
+    pub fn unlimited() -> Budget<'a> {
+        Budget {
+            depth: MAX_DEPTH,
+            node_limit: u64::MAX,
             started: Instant::now(),
-            target,
-            deadline: limits.time.into_iter().chain(cutoff).min(),
-            stop: limits.stop.as_ref(),
+            target: None,
+            deadline: None,
+            stop: None,
             ended: AtomicBool::new(false),
             nodes: AtomicU64::new(0),
-        })
+        }
     }
 
     pub fn elapsed(&self) -> Duration {

@@ -4,7 +4,8 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use oihan_nn::archive::{Archive, FileError, Kind, read_bounded, write_atomically};
+use oihan_files::{read_bounded, write_atomically};
+use oihan_nn::archive::{Archive, FileError, Kind};
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -36,7 +37,7 @@ pub struct Options {
     #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u16).range(..=1024))]
     pub threads: u16,
     /// The highest learning rate
-    #[arg(long, default_value_t = 0.002)]
+    #[arg(long, default_value_t = 0.0025)]
     pub rate: f32,
     /// The share of the run, at its end, over which the rate falls to 1% of that
     #[arg(long, default_value_t = 0.8)]

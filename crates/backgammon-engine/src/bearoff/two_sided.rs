@@ -17,6 +17,7 @@ struct Table {
     places: Vec<usize>,
     /// Indexed by `HOMES * opponent + mover`.
     equities: Vec<Equities>,
+    successors: Vec<[Vec<usize>; 21]>,
 }
 
 static TABLE: LazyLock<Table> = LazyLock::new(Table::compute);
@@ -40,9 +41,13 @@ fn successors(home: Home, places: &[usize]) -> [Vec<usize>; 21] {
     })
 }
 
-/// From the opponent's mean equities after the best plays, to the mover's with the cube decision made.
-fn decide(total: Equities) -> Equities {
+/// From the sum of the opponent's equities after the best plays, to the mover's before the cube decision.
+fn before_decision(total: Equities) -> Equities {
     let [cubeless, centred, unavailable, owned] = total.map(|sum| -sum / 36.0);
+    [cubeless, centred, owned, unavailable]
+}
+
+fn decide([cubeless, centred, owned, unavailable]: Equities) -> Equities {
     let doubled = (2.0 * unavailable).min(1.0);
     [cubeless, centred.max(doubled), owned.max(doubled), unavailable]
 }
@@ -82,20 +87,39 @@ impl Table {
                         }
                     }
                     for opponent in first..starts[rest + 1].min(first + 4) {
-                        equities[opponent * HOMES + mover] = decide(totals.as_chunks().0[opponent - start]);
+                        equities[opponent * HOMES + mover] = decide(before_decision(totals.as_chunks().0[opponent - start]));
                     }
                 }
             }
         }
-        Table { places, equities }
+        Table { places, equities, successors }
     }
 }
 
-/// The exact equities, if the table has this board. Both sides must be home.
-pub fn equities(board: &Board) -> Option<Equities> {
-    let (mover, opponent) = (board.mover(), board.opponent());
-    (mover.off().min(opponent.off()) >= CHECKERS - MAX_CHECKERS).then(|| {
-        let place = |side| TABLE.places[rank(&home_of(side))];
-        TABLE.equities[place(opponent) * HOMES + place(mover)]
-    })
+/// The places of the mover's and the opponent's homes, if the table has them. Both sides must be home.
+fn places(board: &Board) -> Option<[usize; 2]> {
+    let sides = [board.mover(), board.opponent()];
+    covers(board).then(|| sides.map(|side| TABLE.places[rank(&home_of(side))]))
+}
+
+/// Whether the table has this board, on which both sides are home.
+pub fn covers(board: &Board) -> bool {
+    board.mover().off().min(board.opponent().off()) >= CHECKERS - MAX_CHECKERS
+}
+
+/// The winning chance of the player on roll.
+pub fn win(board: &Board) -> Option<f32> {
+    places(board).map(|[mover, opponent]| 0.5 + 0.5 * TABLE.equities[opponent * HOMES + mover][0])
+}
+
+/// The equities if the player on roll does not double now.
+pub fn without_doubling(board: &Board) -> Option<Equities> {
+    let [mover, opponent] = places(board)?;
+    let mut total = [0.0; 4];
+    for (dice, ends) in Dice::ALL.iter().zip(&TABLE.successors[mover]) {
+        let replies = ends.iter().map(|end| TABLE.equities[end * HOMES + opponent]);
+        let least = replies.fold([1.0f32; 4], |least, reply| std::array::from_fn(|state| least[state].min(reply[state])));
+        total = std::array::from_fn(|state| total[state] + f32::from(dice.ways()) * least[state]);
+    }
+    Some(before_decision(total))
 }

@@ -133,6 +133,29 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
         state: &G::State,
         choices: &[G::State],
         limits: &Limits,
+        progress: impl FnMut(&Ranking<M::Value>),
+    ) -> Result<Ranking<M::Value>, Error> {
+        self.rank_while(1, context, state, choices, limits, progress)
+    }
+
+    /// The best of `choices`. Unlike [`Searcher::rank`], it ends as soon as only one passes the filters.
+    pub fn choose(
+        &mut self,
+        context: &M::Context,
+        state: &G::State,
+        choices: &[G::State],
+        limits: &Limits,
+    ) -> Result<Candidate<M::Value>, Error> {
+        Ok(self.rank_while(2, context, state, choices, limits, |_| {})?.result[0])
+    }
+
+    fn rank_while(
+        &mut self,
+        least_alive: usize,
+        context: &M::Context,
+        state: &G::State,
+        choices: &[G::State],
+        limits: &Limits,
         mut progress: impl FnMut(&Ranking<M::Value>),
     ) -> Result<Ranking<M::Value>, Error> {
         let (budget, other) = (Budget::start(limits, 0)?, self.model.other_side(context));
@@ -155,6 +178,9 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
             if let Some(filter) = self.options.filters.get(report.depth as usize).or(self.options.filters.last()) {
                 alive = filter.passing(report.result[..alive].iter().map(rank));
             }
+            if alive < least_alive {
+                break;
+            }
             let depth = report.depth + 1;
             let sided = |candidate: &Candidate<M::Value>| {
                 let choice = &choices[candidate.index];
@@ -172,12 +198,21 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
         Ok(report)
     }
 
-    /// Calls `visit` with each roll of `state`, the choice that is statically best for it, and that choice's value for
-    /// the player who makes it. It runs on this thread and allocates nothing, which suits playouts.
+    /// Calls `visit` with the choice that is statically best after `roll`, and its value for the player who makes it.
+    /// `contexts` are that player's and the other's. It runs on this thread and allocates nothing, which suits playouts.
+    pub fn best_choice<R>(
+        &mut self,
+        contexts: [&M::Context; 2],
+        state: &G::State,
+        roll: &G::Roll,
+        visit: impl FnOnce(&G::State, M::Value) -> R,
+    ) -> R {
+        self.with_tree(contexts, &Budget::unlimited(), |tree| tree.visit_best_choice(state, roll, visit))
+    }
+
+    /// [`Searcher::best_choice`] for each roll in turn.
     pub fn best_choices(&mut self, contexts: [&M::Context; 2], state: &G::State, mut visit: impl FnMut(&G::Roll, &G::State, M::Value)) {
-        let limits = Limits::new();
-        let Ok(budget) = Budget::start(&limits, 0) else { return };
-        self.with_tree(contexts, &budget, |tree| {
+        self.with_tree(contexts, &Budget::unlimited(), |tree| {
             for (roll, _) in self.game.rolls(state) {
                 tree.visit_best_choice(state, roll, |choice, value| visit(roll, choice, value));
             }

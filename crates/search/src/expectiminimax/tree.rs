@@ -127,13 +127,13 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
         ranks.fold((0, f64::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best }).0
     }
 
-    pub fn visit_best_choice(&mut self, state: &G::State, roll: &G::Roll, visit: impl FnOnce(&G::State, M::Value)) {
+    pub fn visit_best_choice<R>(&mut self, state: &G::State, roll: &G::Roll, visit: impl FnOnce(&G::State, M::Value) -> R) -> R {
         self.with_frame(|tree, frame| {
             tree.generate(state, roll, &mut frame.choices);
             tree.evaluate_choices(state, 0, &frame.choices, &mut frame.values);
             let best = tree.best(0, &frame.values);
-            visit(&frame.choices[best], frame.values[best]);
-        });
+            visit(&frame.choices[best], frame.values[best])
+        })
     }
 
     /// The value of having made `roll` in `state`, which is being searched to `depth`.

@@ -5,7 +5,7 @@
 
 use bytemuck::Zeroable;
 use oihan_backgammon::{Board, Dice};
-use oihan_backgammon_engine::internals::{Evaluator, Phase, Shortlist};
+use oihan_backgammon_engine::internals::{Evaluator, Phase, Shortlist, results};
 use rand::Rng as _;
 use rand::seq::SliceRandom;
 
@@ -14,7 +14,7 @@ use super::starts;
 use crate::learn::Lesson;
 use crate::run::Rng;
 
-const SHORTLIST: Shortlist = Shortlist { most: 5, margin: 2.5 };
+const SHORTLIST: Shortlist = Shortlist { most: 3, margin: 1.8 };
 /// The share of turns on which the game follows the rival play, to see more than the networks' own habits.
 const EXPLORATION: f64 = 0.05;
 const MAX_TURNS: usize = 300;
@@ -61,7 +61,7 @@ impl Player {
         }
         let mut ahead = [0.0; 6];
         for dice in Dice::ALL {
-            self.evaluator.results(&board, dice, &mut self.results);
+            results(&board, dice, &mut self.results);
             self.evaluator.screen(&board, &mut self.results, SHORTLIST);
             let replies = self.results.iter().map(|result| self.evaluator.evaluate(result).0);
             let best = replies.min_by(|a, b| a.equity().total_cmp(&b.equity())).unwrap_or_default();
@@ -74,7 +74,7 @@ impl Player {
 
     /// Every result of a random roll, best first.
     fn ranked_results(&mut self, board: &Board) -> Vec<(Board, Outcomes)> {
-        self.evaluator.results(board, Dice::from_throw(self.rng.random_range(0..36)), &mut self.results);
+        results(board, Dice::from_throw(self.rng.random_range(0..36)), &mut self.results);
         let mut ranked: Vec<_> = self.results.iter().map(|&at| (at, self.evaluator.evaluate(&at).0.outcomes())).collect();
         ranked.sort_by(|a, b| equity(&a.1).total_cmp(&equity(&b.1)));
         ranked

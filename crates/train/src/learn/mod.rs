@@ -3,6 +3,8 @@
 mod backprop;
 mod soap;
 
+use std::collections::VecDeque;
+
 use bytemuck::{Pod, Zeroable};
 use oihan_nn::Mlp;
 use oihan_nn::archive::{Archive, FileError};
@@ -63,7 +65,7 @@ pub struct Learner<L> {
     /// A moving average of the weights, which plays and is saved: it is free of most of the steps' noise.
     average: Mlp,
     optimisers: Vec<Soap>,
-    buffer: Vec<L>,
+    buffer: VecDeque<L>,
     counters: Counters,
     parts: Vec<Backprop>,
     figures: ([f64; 2], f64),
@@ -85,7 +87,7 @@ impl<L: Lesson> Learner<L> {
             parts: (0..PARTS).map(|_| Backprop::new(&network)).collect(),
             average: network.clone(),
             network,
-            buffer: Vec::new(),
+            buffer: VecDeque::new(),
             counters: Counters { penalties: [3e-6; MAX_HIDDEN], ..Counters::zeroed() },
             figures: ([0.0; 2], 0.0),
         }
@@ -103,10 +105,10 @@ impl<L: Lesson> Learner<L> {
     /// Adds lessons to the buffer and takes the steps that they pay for.
     pub fn study(&mut self, lessons: impl IntoIterator<Item = L>, rate: f32, rng: &mut Rng) {
         for lesson in lessons {
-            match self.buffer.get_mut(self.counters.lessons as usize % self.settings.capacity) {
-                Some(oldest) => *oldest = lesson,
-                None => self.buffer.push(lesson),
+            if self.buffer.len() >= self.settings.capacity {
+                self.buffer.pop_front();
             }
+            self.buffer.push_back(lesson);
             self.counters.lessons += 1;
             self.counters.steps_owed += f64::from(self.settings.reuse) / self.batch_size() as f64;
         }
@@ -118,9 +120,8 @@ impl<L: Lesson> Learner<L> {
 
     fn step(&mut self, rate: f32, rng: &mut Rng) {
         // Early on the networks change fast, and old lessons are soon out of date.
-        let newest = self.counters.lessons as usize;
-        let window = self.buffer.len().min(newest / 4 + self.settings.batch);
-        let mut pick = || self.buffer[(newest - 1 - rng.random_range(0..window)) % self.settings.capacity % self.buffer.len()];
+        let window = self.buffer.len().min(self.counters.lessons as usize / 4 + self.settings.batch);
+        let mut pick = || self.buffer[self.buffer.len() - 1 - rng.random_range(0..window)];
         let batch: Vec<L> = (0..self.batch_size()).map(|_| pick()).collect();
 
         let (network, penalties) = (&self.network, self.counters.penalties);
@@ -164,7 +165,7 @@ impl<L: Lesson> Learner<L> {
         self.network.write(archive, name);
         self.average.write(archive, &format!("{name}.average"));
         archive.put(&format!("{name}.counters"), &[self.counters]);
-        archive.put(&format!("{name}.buffer"), &self.buffer);
+        archive.put(&format!("{name}.buffer"), &Vec::from(self.buffer.clone()));
         for (index, soap) in self.optimisers.iter().enumerate() {
             archive.put(&format!("{name}.soap.{index}"), &soap.state);
         }
@@ -178,7 +179,7 @@ impl<L: Lesson> Learner<L> {
         }
         (self.network, self.average) = (network, Mlp::read(archive, &format!("{name}.average"), inputs)?);
         archive.get_into(&format!("{name}.counters"), std::slice::from_mut(&mut self.counters))?;
-        self.buffer = archive.get(&format!("{name}.buffer"))?;
+        self.buffer = archive.get::<L>(&format!("{name}.buffer"))?.into();
         for (index, soap) in self.optimisers.iter_mut().enumerate() {
             archive.get_into(&format!("{name}.soap.{index}"), &mut soap.state)?;
         }

@@ -1,0 +1,49 @@
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use crate::Error;
+use crate::net::Networks;
+
+/// The engine's networks. The default is the set that is built in. Clones share their memory.
+#[derive(Clone)]
+pub struct Weights {
+    pub(crate) networks: Arc<Networks>,
+    pub(crate) checksum: u32,
+}
+
+impl Weights {
+    /// Reads a file written by the trainer, of up to 64 MB.
+    pub fn load(path: impl AsRef<Path>) -> Result<Weights, Error> {
+        Error::load(path.as_ref(), Networks::FILE.max_bytes, Weights::from_bytes)
+    }
+
+    /// Reads the contents of such a file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Weights, Error> {
+        let networks = Arc::new(Networks::from_bytes(bytes)?);
+        Ok(Weights { networks, checksum: bytes.last_chunk().map_or(0, |sum| u32::from_le_bytes(*sum)) })
+    }
+
+    /// The contents of a weights file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.networks.to_bytes()
+    }
+
+    /// The file's checksum, which tells one set of weights from another.
+    pub fn checksum(&self) -> u32 {
+        self.checksum
+    }
+}
+
+impl Default for Weights {
+    fn default() -> Weights {
+        static BUILT_IN: LazyLock<Weights> =
+            LazyLock::new(|| Weights::from_bytes(include_bytes!("../data/weights.bin")).expect("the built-in weights are valid"));
+        BUILT_IN.clone()
+    }
+}
+
+impl std::fmt::Debug for Weights {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Weights({:08x})", self.checksum)
+    }
+}
