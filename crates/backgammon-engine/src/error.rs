@@ -32,20 +32,13 @@ impl From<oihan_search::Error> for Error {
 
 impl From<FileError> for Error {
     fn from(error: FileError) -> Error {
-        match error {
-            FileError::Io(error) => Error::Io(error),
-            FileError::Contents(why) => Error::InvalidData(why),
-        }
+        error.into_io().map_or_else(Error::InvalidData, Error::Io)
     }
 }
 
 impl Error {
     /// Reads and parses a file, naming it in any error.
     pub(crate) fn load<T>(path: &Path, limit: u64, parse: impl FnOnce(&[u8]) -> Result<T, Error>) -> Result<T, Error> {
-        let bytes = oihan_files::read_bounded(path, limit).map_err(Error::from);
-        bytes.and_then(|bytes| parse(&bytes)).map_err(|error| match error {
-            Error::Io(error) => Error::Io(std::io::Error::new(error.kind(), format!("{path:?}: {error}"))),
-            other => Error::InvalidData(format!("{path:?}: {other}")),
-        })
+        Ok(oihan_files::load(path, limit, |bytes| parse(bytes).map_err(|error| FileError::Contents(error.to_string())))?)
     }
 }

@@ -49,7 +49,17 @@ pub struct Value {
     pub equities: Equities,
 }
 
+/// To steps of about two millionths: enough to tell plays apart, and not rounding errors.
+fn rounded(equity: f32) -> f64 {
+    f64::from(equity + 24.0) - 24.0
+}
+
 impl Value {
+    /// The equity with the root's cube.
+    pub fn equity(&self) -> f64 {
+        rounded(self.equities[0])
+    }
+
     /// The weighted mean. It is summed in `f64`, so that the mean of equal values is that very value.
     pub fn mean(values: &[(Value, f64)]) -> Value {
         let (mut chances, mut equities, mut total) = ([0.0; 5], [0.0; STATES], 0.0);
@@ -104,8 +114,8 @@ impl Model<Backgammon> for Networks {
     }
 
     fn rank(&self, _: &Ladder, value: &Value) -> f64 {
-        // Single precision keeps steps of 2^-19 at this size: enough to tell plays apart, and not rounding errors.
-        f64::from(value.equities[0] + 24.0) - 24.0
+        // Every play is worth the same when a double and pass follows, but the other cube states still need a good one.
+        value.equity() + 1e-7 * rounded(value.probabilities.equity())
     }
 
     fn screen(&self, evaluator: &mut Evaluator, board: &Board, choices: &mut Vec<Board>) {

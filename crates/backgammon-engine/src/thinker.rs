@@ -25,8 +25,7 @@ pub struct Evaluation {
 }
 
 impl Evaluation {
-    fn new(ladder: &Ladder, value: &Value, plies: u32) -> Evaluation {
-        let equity = f64::from(value.equities[0]);
+    fn new(ladder: &Ladder, value: &Value, equity: f64, plies: u32) -> Evaluation {
         Evaluation { probabilities: value.probabilities.tidied(), equity, match_winning_chance: ladder.match_winning_chance(equity), plies }
     }
 }
@@ -86,7 +85,7 @@ impl Thinker {
     pub fn evaluate(&mut self, position: &Position, settings: &Settings) -> Result<Evaluation, Error> {
         let ladder = self.ladder(position, settings.cubeful)?;
         let (value, plies) = self.value(&ladder, position.board(), settings)?;
-        Ok(Evaluation::new(&ladder, &Value { equities: ladder.decide(&value.equities), ..value }, plies))
+        Ok(Evaluation::new(&ladder, &value, ladder.decide(&value.equities)[0].into(), plies))
     }
 
     pub fn cube(&mut self, position: &Position, settings: &Settings) -> Result<CubeDecision, Error> {
@@ -129,7 +128,7 @@ impl Thinker {
         }
         self.set_filters(if only.is_some() { plays.len() } else { settings.candidates });
         let ranked = |candidates: &[Candidate<Value>]| -> Vec<RankedPlay> {
-            let evaluation = |candidate: &Candidate<Value>| Evaluation::new(&ladder, &candidate.value, candidate.depth);
+            let evaluation = |candidate: &Candidate<Value>| Evaluation::new(&ladder, &candidate.value, candidate.value.equity(), candidate.depth);
             candidates.iter().map(|candidate| RankedPlay { play: plays[candidate.index], evaluation: evaluation(candidate) }).collect()
         };
         let report = self.searcher.rank(&ladder, board, &results, &limits, |report| {

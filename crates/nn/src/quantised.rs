@@ -41,6 +41,14 @@ impl<S: Simd> Tile<S> {
         }
     }
 
+    /// Adds `factor` times `row`, which spares a branch when a row may be added or subtracted.
+    #[inline(always)]
+    pub fn add_times(&mut self, row: &[i16; TILE], factor: i16) {
+        for index in 0..Self::USED {
+            self.registers[index] = self.simd.add(self.registers[index], self.simd.times(Self::part(row, index), factor));
+        }
+    }
+
     /// Subtracts `row`.
     #[inline(always)]
     pub fn sub(&mut self, row: &[i16; TILE]) {

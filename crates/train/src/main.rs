@@ -1,6 +1,7 @@
 //! Trains oihan's networks by self-play. Runs are seeded, and a stopped run continues from its checkpoint.
 
 mod backgammon;
+mod baso;
 mod learn;
 mod run;
 
@@ -18,11 +19,19 @@ enum Command {
         #[command(flatten)]
         game: backgammon::Options,
     },
+    /// Train the Baso Xake network
+    Baso {
+        #[command(flatten)]
+        run: run::Options,
+        #[command(flatten)]
+        game: baso::Options,
+    },
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Backgammon { run, game } => run::train(&run, &mut backgammon::Training::new(game, run.seed)),
+        Command::Baso { run, game } => run::train(&run, &mut baso::Training::new(game, run.seed)),
     };
     outcome.map_or_else(
         |error| {

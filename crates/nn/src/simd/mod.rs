@@ -31,6 +31,8 @@ pub trait Simd: Copy {
     fn add(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts;
     /// Wrapping `a - b`.
     fn sub(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts;
+    /// Wrapping `a * factor`.
+    fn times(self, a: Self::Shorts, factor: i16) -> Self::Shorts;
     /// Adds the products `max(a, 0) * b` to the lanes of `sum`, wrapping.
     fn relu_dot(self, a: Self::Shorts, b: Self::Shorts, sum: Self::Ints) -> Self::Ints;
 }

@@ -51,6 +51,11 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn times(self, a: [i16; 8], factor: i16) -> [i16; 8] {
+        from_fn(|i| a[i].wrapping_mul(factor))
+    }
+
+    #[inline(always)]
     fn relu_dot(self, a: [i16; 8], b: [i16; 8], sum: [i32; 4]) -> [i32; 4] {
         let products: [i32; 8] = from_fn(|i| i32::from(a[i].max(0)) * i32::from(b[i]));
         from_fn(|i| sum[i].wrapping_add(products[2 * i].wrapping_add(products[2 * i + 1])))

@@ -77,6 +77,11 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn times(self, a: __m256i, factor: i16) -> __m256i {
+        unsafe { _mm256_mullo_epi16(a, _mm256_set1_epi16(factor)) }
+    }
+
+    #[inline(always)]
     fn relu_dot(self, a: __m256i, b: __m256i, sum: __m256i) -> __m256i {
         unsafe { _mm256_add_epi32(sum, _mm256_madd_epi16(_mm256_max_epi16(a, _mm256_setzero_si256()), b)) }
     }
@@ -116,6 +121,11 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn sub(self, a: __m512i, b: __m512i) -> __m512i {
         unsafe { _mm512_sub_epi16(a, b) }
+    }
+
+    #[inline(always)]
+    fn times(self, a: __m512i, factor: i16) -> __m512i {
+        unsafe { _mm512_mullo_epi16(a, _mm512_set1_epi16(factor)) }
     }
 
     #[inline(always)]

@@ -38,12 +38,6 @@ struct Valued {
     ahead: Outcomes,
 }
 
-/// The best play of a turn, a rival, and which of them the game followed.
-struct Turn {
-    plays: [Option<Valued>; 2],
-    followed: usize,
-}
-
 fn flipped(outcomes: &Outcomes) -> Outcomes {
     std::array::from_fn(|outcome| outcomes[(outcome + 3) % 6])
 }
@@ -119,15 +113,14 @@ pub fn play(evaluator: Evaluator, style: &Style, mut rng: Rng) -> Lessons {
         let plays = [Some(ranked[0]), player.rival(&ranked)].map(|play| play.map(|play| player.value(play)));
         let followed = usize::from(plays[1].is_some() && player.rng.random_bool(EXPLORATION));
         board = plays[followed].map_or(board, |play| play.board);
-        turns.push(Turn { plays, followed });
+        turns.push(plays);
     }
 
     let mut correction = [0.0; 6];
-    for Turn { plays, followed } in turns.iter().rev() {
-        let target = |index: usize, play: &Valued| -> Outcomes {
-            std::array::from_fn(|outcome| play.ahead[outcome] + if index == *followed { correction[outcome] } else { 0.0 })
-        };
-        let graded: Vec<_> = plays.iter().flatten().enumerate().map(|(index, play)| (play, target(index, play))).collect();
+    for plays in turns.iter().rev() {
+        // Rivals differ by one play, so an error found after either is largely the other's too.
+        let target = |play: &Valued| -> Outcomes { std::array::from_fn(|outcome| play.ahead[outcome] + correction[outcome]) };
+        let graded: Vec<_> = plays.iter().flatten().map(|play| (play, target(play))).collect();
         for group in graded.chunk_by(|a, b| Phase::of(&a.0.board) == Phase::of(&b.0.board)) {
             let (first, last) = (group[0], group[group.len() - 1]);
             lessons.pairs.push(Pair {

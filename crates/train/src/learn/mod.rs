@@ -105,7 +105,7 @@ impl<L: Lesson> Learner<L> {
     /// Adds lessons to the buffer and takes the steps that they pay for.
     pub fn study(&mut self, lessons: impl IntoIterator<Item = L>, rate: f32, rng: &mut Rng) {
         for lesson in lessons {
-            if self.buffer.len() >= self.settings.capacity {
+            while self.buffer.len() >= self.settings.capacity {
                 self.buffer.pop_front();
             }
             self.buffer.push_back(lesson);

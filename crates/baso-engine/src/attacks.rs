@@ -1,0 +1,80 @@
+//! Who can capture what.
+
+use oihan_baso::bitboard::{neighbours, reach};
+use oihan_baso::{Colour, Move, Piece, Position};
+
+/// Rough worths, indexed by piece, for ordering captures and for the hand-made evaluation.
+pub const VALUES: [i32; 5] = [100, 220, 280, 260, 200];
+
+/// The squares that one side's pieces reach.
+pub struct Attacks {
+    /// Indexed by piece.
+    pub by_kind: [u64; 5],
+    /// The enemy pieces that can be captured.
+    pub victims: u64,
+}
+
+impl Attacks {
+    #[inline(always)]
+    pub fn of(position: &Position, colour: Colour) -> Attacks {
+        let (mut by_kind, mut victims, mut able) = ([0; 5], 0, 0);
+        for index in (0..5).rev() {
+            let piece = Piece::ALL[index];
+            by_kind[index] = reach(position.pieces(colour, piece), position.empty(), piece.steps());
+            able |= by_kind[index];
+            victims |= able & position.pieces(colour.other(), piece);
+        }
+        Attacks { by_kind, victims }
+    }
+
+    #[inline(always)]
+    pub fn any(&self) -> u64 {
+        self.by_kind.iter().fold(0, |all, set| all | set)
+    }
+}
+
+/// The pieces of both colours that can walk to `target` through `empty` squares.
+#[inline(always)]
+pub fn reachers(position: &Position, target: u64, empty: u64) -> u64 {
+    let one = neighbours(target);
+    let two = one | neighbours(one & empty);
+    let three = two | neighbours(two & empty);
+    let four = three | neighbours(three & empty);
+    let near = one & (position.kind(Piece::Pawn) | position.kind(Piece::Bear));
+    (near | two & position.kind(Piece::Wolf) | three & position.kind(Piece::Rabbit) | four & position.kind(Piece::Squirrel)) & !empty
+}
+
+/// What a move wins once both sides have recaptured on its square for as long as that pays.
+///
+/// Unlike in chess, only an equal or greater piece can recapture, so each exchange climbs the ranks and soon ends.
+#[inline]
+pub fn exchange(position: &Position, mv: Move) -> i32 {
+    fn recapture(position: &Position, colour: Colour, target: u64, empty: u64, victim: Piece) -> i32 {
+        let able = reachers(position, target, empty) & position.side(colour) & !target;
+        let Some(&piece) = Piece::ALL[victim as usize..].iter().find(|&&piece| able & position.kind(piece) != 0) else {
+            return 0;
+        };
+        let origins = able & position.kind(piece);
+        (VALUES[victim as usize] - recapture(position, colour.other(), target, empty | origins & origins.wrapping_neg(), piece)).max(0)
+    }
+    let (target, piece) = (mv.to().bit(), position.kind_on(mv.from()));
+    let captured = if position.empty() & target == 0 { VALUES[position.kind_on(mv.to()) as usize] } else { 0 };
+    let arrived = mv.promotion().unwrap_or(piece);
+    let empty = (position.empty() | mv.from().bit()) & !target;
+    captured + VALUES[arrived as usize] - VALUES[piece as usize] - recapture(position, position.turn().other(), target, empty, arrived)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_equal_or_greater_piece_recaptures() {
+        let gain = |fen: &str| exchange(&fen.parse().unwrap(), "d1d4".parse().unwrap());
+        let [pawn, squirrel, rabbit, ..] = VALUES;
+        assert_eq!(gain("8/8/3s4/3p4/3p4/8/8/P2R4 w"), pawn);
+        assert_eq!(gain("7p/8/3w4/8/3p4/8/8/P2R4 w"), pawn - rabbit);
+        assert_eq!(gain("7p/8/3r4/8/2Bp4/8/8/P2S4 w"), pawn);
+        assert_eq!(gain("7p/8/8/3b4/2Wp4/8/8/P2S4 w"), pawn - squirrel);
+    }
+}

@@ -1,0 +1,32 @@
+/// Why the engine refused.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The game is over.
+    #[error(transparent)]
+    Rules(#[from] oihan_baso::Error),
+    /// An option or limit is out of range.
+    #[error("invalid option: {0}")]
+    InvalidOption(String),
+    /// Weights could not be understood.
+    #[error("{0}")]
+    InvalidData(String),
+    /// A file could not be opened or read.
+    #[error(transparent)]
+    Io(std::io::Error),
+}
+
+impl From<oihan_search::Error> for Error {
+    fn from(error: oihan_search::Error) -> Error {
+        match error {
+            oihan_search::Error::InvalidOption(why) => Error::InvalidOption(why),
+            _ => oihan_baso::Error::GameOver.into(),
+        }
+    }
+}
+
+impl From<oihan_files::FileError> for Error {
+    fn from(error: oihan_files::FileError) -> Error {
+        error.into_io().map_or_else(Error::InvalidData, Error::Io)
+    }
+}

@@ -1,0 +1,79 @@
+//! Training the Baso Xake network. The first rounds are played with the hand-made evaluation, and each later one with
+//! the network as it then stands.
+
+mod calibration;
+mod lesson;
+mod selfplay;
+
+use oihan_baso_engine::internals::{HIDDEN, INPUTS};
+use oihan_baso_engine::{Evaluation, Weights};
+use oihan_nn::archive::{Archive, FileError};
+use rayon::prelude::*;
+
+use crate::learn::{Learner, Settings};
+use crate::run::{Course, rng_for};
+use calibration::Tally;
+use lesson::Scored;
+
+#[derive(clap::Args)]
+#[group(id = "baso")]
+pub struct Options {
+    /// Games in a round
+    #[arg(long, default_value_t = 64)]
+    games: u64,
+    /// Nodes searched for each move
+    #[arg(long, default_value_t = 1500)]
+    nodes: u64,
+    /// Rounds played with the hand-made evaluation
+    #[arg(long, default_value_t = 40)]
+    handmade_rounds: u64,
+    /// How much of the later scores and the result goes into a target (TD lambda)
+    #[arg(long, default_value_t = 0.85)]
+    lambda: f32,
+}
+
+pub struct Training {
+    options: Options,
+    learner: Learner<Scored>,
+    tally: Tally,
+}
+
+impl Training {
+    pub fn new(options: Options, seed: u64) -> Training {
+        let settings = Settings { sizes: vec![INPUTS, HIDDEN], densities: vec![], batch: 4096, capacity: 2_000_000, reuse: 10.0 };
+        Training { options, learner: Learner::new("network", settings, &mut rng_for(&[seed])), tally: Tally::default() }
+    }
+
+    fn network(&self) -> Weights {
+        Weights::quantise(self.learner.network(), self.tally.fit())
+    }
+}
+
+impl Course for Training {
+    fn round(&mut self, seed: u64, round: u64, rate: f32) {
+        let options = &self.options;
+        let evaluation = if round < options.handmade_rounds { Evaluation::HandMade } else { Evaluation::Network(self.network()) };
+        let play = |game| selfplay::play(&evaluation, options, rng_for(&[seed, round, game]));
+        let games: Vec<_> = (0..options.games).into_par_iter().map(play).collect();
+        self.tally.add(games.iter().flat_map(|game| &game.results));
+        self.learner.study(games.into_iter().flat_map(|game| game.lessons), rate, &mut rng_for(&[seed, round, u64::MAX]));
+    }
+
+    fn report(&mut self) -> String {
+        format!("{}; {:.0?}", self.learner.report(), self.tally.fit())
+    }
+
+    fn weights(&self) -> Vec<u8> {
+        self.network().to_bytes()
+    }
+
+    fn save(&self, archive: &mut Archive) {
+        self.learner.save(archive);
+        archive.put("tally", &self.tally.0);
+    }
+
+    fn restore(&mut self, archive: &Archive) -> Result<(), FileError> {
+        self.learner.restore(archive)?;
+        archive.get_into("tally", &mut self.tally.0)
+    }
+}
