@@ -34,6 +34,12 @@ impl Engine {
         &self.options
     }
 
+    /// The positions valued since it was made. One found in the cache counts as all that it stands for.
+    pub fn nodes(&self) -> u64 {
+        let crew = self.crew.iter().flat_map(|crew| &crew.1);
+        self.thinker.searcher.nodes() + crew.map(|thinker| thinker.lock().unwrap_or_else(PoisonError::into_inner).searcher.nodes()).sum::<u64>()
+    }
+
     /// The worth of the position to the player on roll, before the roll; any dice are ignored. A cubeful equity
     /// includes the best cube decision.
     pub fn evaluate(&mut self, position: &Position, settings: &Settings) -> Result<Evaluation, Error> {
@@ -88,6 +94,12 @@ impl Engine {
     pub fn analyse_many(&mut self, positions: &[Position], settings: &Settings) -> Result<Vec<Vec<RankedPlay>>, Error> {
         settings.check()?;
         self.for_each(positions, |thinker, position| thinker.analyse(position, None, settings, None))
+    }
+
+    /// [`Engine::cube`] for many positions, shared among the threads. If stopped, the rest are done at 0-ply.
+    pub fn cube_many(&mut self, positions: &[Position], settings: &Settings) -> Result<Vec<CubeDecision>, Error> {
+        settings.check()?;
+        self.for_each(positions, |thinker, position| thinker.cube(position, settings))
     }
 
     pub(crate) fn thinker(&self) -> &Thinker {

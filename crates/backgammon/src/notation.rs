@@ -44,8 +44,8 @@ fn parse_hops(text: &str) -> Result<Hops, String> {
             }
             hops.extend((0..repeats).map(|_| (pair[0], pair[1])));
         }
-        if hops.len() > 4 {
-            return Err(format!("{} has more than four steps", quoted(&text)));
+        if hops.len() > 8 {
+            return Err(format!("{} has too many steps", quoted(&text)));
         }
     }
     Ok(hops)
@@ -103,6 +103,32 @@ impl Board {
         let text = trimmed(text).map_err(Error::InvalidPlay)?;
         let hops = parse_hops(text).map_err(Error::InvalidPlay)?;
         self.resolve(&hops, dice, text).map(|(play, _)| play)
+    }
+
+    /// The board after moving checkers exactly as `text` says, whatever the dice and the rules, with the other player on
+    /// roll. This is for records of illegal plays. It fails only if the moves are physically impossible.
+    pub fn after_unchecked(&self, text: &str) -> Result<Board, Error> {
+        let text = trimmed(text).map_err(Error::InvalidPlay)?;
+        let (mut hops, mut board) = (parse_hops(text).map_err(Error::InvalidPlay)?, *self);
+        hops.sort_unstable_by(|a, b| b.cmp(a));
+        for (from, to) in hops {
+            if board.mover.on(from) == 0 || (to != OFF && board.opponent.on(BAR - to) > 1) {
+                let fault = if board.mover.on(from) == 0 { format!("no checker is on {from}") } else { format!("point {to} is blocked") };
+                return Err(Error::IllegalPlay(format!("{}: {fault}", quoted(text))));
+            }
+            board = Walk::new(&board).step(from, from - to).board;
+        }
+        Ok(board.flipped())
+    }
+
+    /// The board part of the way through a play, after one die is played from `from`; the same player is on roll. It
+    /// does not check that the rest of the roll can still be played.
+    pub fn after_step(&self, from: u8, die: u8) -> Result<Board, Error> {
+        Dice::new(die, die)?;
+        if !(1..=BAR).contains(&from) {
+            return Err(Error::InvalidPlay(format!("a checker moves from 1 to 25, not {from}")));
+        }
+        self.step_fault(from, die).map_or_else(|| Ok(Walk::new(self).step(from, die).board), |fault| Err(Error::IllegalPlay(fault)))
     }
 
     pub(crate) fn resolve(&self, hops: &[(u8, u8)], dice: Option<Dice>, text: &str) -> Result<(Play, Board), Error> {

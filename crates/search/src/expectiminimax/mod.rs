@@ -98,6 +98,11 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
         filters.clone_into(&mut self.options.filters);
     }
 
+    /// The states valued since it was made, counted as in [`Report::nodes`] but with unfinished depths too.
+    pub fn nodes(&self) -> u64 {
+        self.memories.iter().map(|memory| memory.lock().unwrap_or_else(PoisonError::into_inner).nodes).fold(0, u64::saturating_add)
+    }
+
     /// Empties the cache.
     pub fn clear(&mut self) {
         self.cache.clear();

@@ -20,6 +20,7 @@ pub struct Frame<S, V> {
 
 #[repr(align(128))]
 pub struct Memory<G: Game, M: Model<G>> {
+    pub nodes: u64,
     scratch: M::Scratch,
     #[expect(clippy::vec_box, reason = "frames move on and off the stack at every node")]
     frames: Vec<Box<Frame<G::State, M::Value>>>,
@@ -27,7 +28,7 @@ pub struct Memory<G: Game, M: Model<G>> {
 
 impl<G: Game, M: Model<G>> Memory<G, M> {
     pub fn new(model: &M) -> Self {
-        Memory { scratch: model.scratch(), frames: Vec::new() }
+        Memory { nodes: 0, scratch: model.scratch(), frames: Vec::new() }
     }
 }
 
@@ -60,6 +61,7 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
     /// Adds this thread's nodes to the shared count, and says whether the search may go on.
     pub fn settle_nodes(&mut self) -> bool {
         let unsettled = self.nodes - std::mem::replace(&mut self.settled_nodes, self.nodes);
+        self.memory.nodes = self.memory.nodes.saturating_add(unsettled);
         self.budget.spend(unsettled)
     }
 

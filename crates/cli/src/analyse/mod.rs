@@ -1,0 +1,57 @@
+//! `oihan analyse`.
+
+pub mod backgammon;
+mod baso;
+
+use std::time::Duration;
+
+use crate::Result;
+use crate::input::{EngineArgs, Position, PositionArgs, seconds};
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// How many moves to show [default: 5 plays, or 3 lines]
+    #[arg(long, visible_alias = "multipv", value_parser = clap::value_parser!(u16).range(1..))]
+    top: Option<u16>,
+    /// Seconds to search [default: 1 for Baso Xake, no limit for backgammon]
+    #[arg(long, value_parser = seconds)]
+    time: Option<Duration>,
+    /// Backgammon: rolls to look ahead, from 0 to 4 [default: 2]
+    #[arg(long)]
+    plies: Option<u32>,
+    /// Backgammon: rank plays as if there were no cube
+    #[arg(long)]
+    cubeless: bool,
+    /// Baso Xake: plies to search
+    #[arg(long)]
+    depth: Option<u32>,
+    /// Baso Xake: positions to search
+    #[arg(long)]
+    nodes: Option<u64>,
+    /// Baso Xake: say for certain whether there is a win within this many moves
+    #[arg(long, value_name = "MOVES")]
+    prove: Option<u32>,
+    /// Baso Xake: the size of the table in megabytes [default: 16]
+    #[arg(long, value_name = "MB")]
+    hash: Option<usize>,
+    /// Baso Xake: use the hand-made evaluation
+    #[arg(long, conflicts_with = "weights")]
+    handmade: bool,
+    #[command(flatten)]
+    engine: EngineArgs,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(options: &Options) -> Result {
+    let for_baso = options.depth.is_some() || options.nodes.is_some() || options.prove.is_some() || options.hash.is_some() || options.handmade;
+    match options.position.read()? {
+        Position::Backgammon(_) if for_baso => Err("--depth, --nodes, --prove, --hash and --handmade are for Baso Xake; use --plies".into()),
+        Position::Baso(_) if options.plies.is_some() || options.cubeless => Err("--plies and --cubeless are for backgammon; use --depth".into()),
+        Position::Backgammon(position) => backgammon::run(&position, options),
+        Position::Baso(board) => baso::run(&board, options),
+    }
+}
