@@ -95,3 +95,28 @@ pub fn train(options: &Options, course: &mut impl Course) -> Result<(), Box<dyn 
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use crate::Command;
+
+    fn weights(game: &str, stages: &[&str]) -> Vec<u8> {
+        let folder = tempfile::tempdir().unwrap();
+        for stage in stages {
+            let words = format!("train {game} --rounds 3 {stage} --dir");
+            Command::parse_from(words.split_whitespace().chain(folder.path().to_str())).run().unwrap();
+        }
+        std::fs::read(folder.path().join("weights.bin")).unwrap()
+    }
+
+    #[test]
+    fn a_resumed_run_equals_an_unbroken_one_on_any_threads() {
+        for game in ["backgammon --games 2 --hidden 32,16", "baso --games 2 --nodes 100 --handmade-rounds 1"] {
+            let whole = weights(game, &["--threads 1"]);
+            assert!(whole == weights(game, &["--threads 2 --pause-at 1", "--threads 3"]));
+            assert!(whole != weights(game, &["--pause-at 2"]));
+        }
+    }
+}

@@ -22,7 +22,11 @@ impl Rolls {
         let dice = weighted(side, |from| from.saturating_sub(point).div_ceil(6)) + extra.div_ceil(6);
         let pips = weighted(side, |from| from.saturating_sub(point)) + extra;
         let checkers = weighted(side, |from| u8::from(from > point));
-        Rolls { fewest: dice.div_ceil(4), most: (pips + checkers).div_ceil(3).min(pips.div_ceil(2)) }
+        // Once home, a 2 and a 1 waste nothing for as long as there are steps of both sizes to make.
+        let halves = weighted(side, |from| from.div_ceil(2));
+        let is_bearing_off = point == 0 && side.rearmost() <= 6;
+        let most = if is_bearing_off { halves.div_ceil(2).max(pips.div_ceil(3)) } else { (pips + checkers).div_ceil(3) };
+        Rolls { fewest: dice.div_ceil(4), most }
     }
 }
 

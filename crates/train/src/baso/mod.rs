@@ -22,7 +22,7 @@ pub struct Options {
     #[arg(long, default_value_t = 64)]
     games: u64,
     /// Nodes searched for each move
-    #[arg(long, default_value_t = 1500)]
+    #[arg(long, default_value_t = 700)]
     nodes: u64,
     /// Rounds played with the hand-made evaluation
     #[arg(long, default_value_t = 40)]

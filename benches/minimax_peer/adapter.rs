@@ -1,0 +1,101 @@
+//! Any game of our search crate as a game of the `minimax` crate, so that both get the same rules and evaluation.
+
+use std::cell::Cell;
+use std::marker::PhantomData;
+use std::time::Duration;
+
+use minimax::{IterativeOptions, IterativeSearch, Strategy, Winner};
+use oihan::search::alphabeta::{Game, Outcome};
+
+/// A game and evaluation that need no value to be called, as the `minimax` crate requires.
+pub trait Shared: 'static {
+    type Rules: Game<Position: Clone>;
+    fn rules() -> Self::Rules;
+    fn evaluate(position: &Position<Self>) -> i32;
+    /// Visits the noisy moves, and then the others unless `noisy_only`.
+    fn each_move(position: &Position<Self>, noisy_only: bool, visit: impl FnMut(Move<Self>));
+    /// The crate's options for this game.
+    fn options() -> IterativeOptions;
+}
+
+pub type Position<S> = <<S as Shared>::Rules as Game>::Position;
+pub type Move<S> = <<S as Shared>::Rules as Game>::Move;
+
+thread_local! {
+    /// Moves made, which is how our search counts nodes too.
+    pub static NODES: Cell<u64> = const { Cell::new(0) };
+}
+
+pub struct Adapter<S>(PhantomData<S>);
+
+/// The crate has no null move of its own, so `None` is one.
+impl<S: Shared> minimax::Game for Adapter<S> {
+    type S = Position<S>;
+    type M = Option<Move<S>>;
+
+    fn generate_moves(position: &Self::S, moves: &mut Vec<Self::M>) -> Option<Winner> {
+        Self::get_winner(position).or_else(|| {
+            S::each_move(position, false, |mv| moves.push(Some(mv)));
+            moves.is_empty().then_some(Winner::Draw)
+        })
+    }
+
+    fn apply(position: &mut Self::S, mv: Self::M) -> Option<Self::S> {
+        NODES.set(NODES.get() + 1);
+        mv.map_or_else(|| S::rules().pass(position), |mv| Some(S::rules().play(position, mv)))
+    }
+
+    fn get_winner(position: &Self::S) -> Option<Winner> {
+        S::rules().outcome(position).map(|outcome| match outcome {
+            Outcome::Win => Winner::PlayerToMove,
+            Outcome::Draw => Winner::Draw,
+            Outcome::Loss => Winner::PlayerJustMoved,
+        })
+    }
+
+    fn zobrist_hash(position: &Self::S) -> u64 {
+        let mixed = S::rules().key(position).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        mixed ^ mixed >> 32
+    }
+
+    fn null_move(position: &Self::S) -> Option<Self::M> {
+        S::rules().pass(position).map(|_| None)
+    }
+
+    fn table_index(mv: Self::M) -> u16 {
+        mv.map_or(0, |mv| S::rules().move_id(mv) % 512)
+    }
+
+    fn max_table_index() -> u16 {
+        511
+    }
+}
+
+impl<S: Shared> minimax::Evaluator for Adapter<S> {
+    type G = Self;
+
+    fn evaluate(&self, position: &Position<S>) -> minimax::Evaluation {
+        S::evaluate(position) as minimax::Evaluation
+    }
+
+    fn generate_noisy_moves(&self, position: &Position<S>, moves: &mut Vec<Option<Move<S>>>) {
+        S::each_move(position, true, |mv| moves.push(Some(mv)));
+    }
+}
+
+pub struct Peer<S: Shared>(IterativeSearch<Adapter<S>>);
+
+impl<S: Shared> Peer<S> {
+    pub fn new() -> Self {
+        Peer(IterativeSearch::new(Adapter(PhantomData), S::options().with_table_byte_size(16 << 20)))
+    }
+
+    /// The crate gives no move if its first iteration runs out of time, so it then gets depth 1 for free.
+    pub fn choose(&mut self, position: &Position<S>, time: Duration) -> Option<Move<S>> {
+        self.0.set_timeout(time);
+        self.0.choose_move(position).or_else(|| {
+            self.0.set_max_depth(1);
+            self.0.choose_move(position)
+        })?
+    }
+}
