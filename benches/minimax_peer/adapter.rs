@@ -90,6 +90,11 @@ impl<S: Shared> Peer<S> {
         Peer(IterativeSearch::new(Adapter(PhantomData), S::options().with_table_byte_size(16 << 20)))
     }
 
+    /// The nodes a second that the crate reports for its last search. It leaves out quiescence.
+    pub fn reported_speed(&self, position: &Position<S>) -> Option<f64> {
+        self.0.stats(&mut position.clone()).lines().last()?.strip_suffix(" nodes/sec")?.parse().ok()
+    }
+
     /// The crate gives no move if its first iteration runs out of time, so it then gets depth 1 for free.
     pub fn choose(&mut self, position: &Position<S>, time: Duration) -> Option<Move<S>> {
         self.0.set_timeout(time);

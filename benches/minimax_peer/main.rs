@@ -86,7 +86,7 @@ fn connect_four(time: Duration, games: u64) -> Result<Value> {
 fn speed(time: Duration, positions: u64) -> Result<Value> {
     let engine = |evaluation, threads| Engine::new(EngineOptions::new(evaluation).threads(threads));
     let mut engines = [engine(Evaluation::HandMade, 1)?, engine(Evaluation::default(), 1)?, engine(Evaluation::default(), 2)?];
-    let mut totals = [(0, Duration::ZERO); 4];
+    let mut totals = [(0, Duration::ZERO); 5];
     for index in 0..positions {
         let mut board = Openings::default().get(1, index);
         for _ in 0..4 + index % 10 * 6 {
@@ -100,10 +100,14 @@ fn speed(time: Duration, positions: u64) -> Result<Value> {
         let mut peer = Peer::<Position>::new();
         let started = Instant::now();
         peer.choose(board.position(), time);
-        totals[3] = (totals[3].0 + NODES.take(), totals[3].1 + started.elapsed());
+        let elapsed = started.elapsed();
+        let reported = peer.reported_speed(board.position()).ok_or("the crate reported no speed")? * elapsed.as_secs_f64();
+        for (total, nodes) in totals[3..].iter_mut().zip([NODES.take(), reported as u64]) {
+            *total = (total.0 + nodes, total.1 + elapsed);
+        }
     }
     let speeds = totals.map(|(nodes, time)| (nodes as f64 / time.as_secs_f64()).round());
-    Ok(["handmade", "network", "network_two_threads", "minimax"].into_iter().zip(speeds).collect())
+    Ok(["handmade", "network", "network_two_threads", "minimax", "minimax_reported"].into_iter().zip(speeds).collect())
 }
 
 fn main() -> Result<()> {

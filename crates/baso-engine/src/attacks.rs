@@ -49,11 +49,14 @@ pub fn reachers(position: &Position, target: u64, empty: u64) -> u64 {
 /// Unlike in chess, only an equal or greater piece can recapture, so each exchange climbs the ranks and soon ends.
 #[inline]
 pub fn exchange(position: &Position, mv: Move) -> i32 {
+    #[inline(always)]
     fn recapture(position: &Position, colour: Colour, target: u64, empty: u64, victim: Piece) -> i32 {
-        let able = reachers(position, target, empty) & position.side(colour) & !target;
-        let Some(&piece) = Piece::ALL[victim as usize..].iter().find(|&&piece| able & position.kind(piece) != 0) else {
-            return 0;
-        };
+        let outranked = position.prey_of(victim) ^ position.kind(victim);
+        let able = reachers(position, target, empty) & position.side(colour) & !(target | outranked);
+        if able == 0 { 0 } else { recapture_with(position, colour, target, empty, victim, able) }
+    }
+    fn recapture_with(position: &Position, colour: Colour, target: u64, empty: u64, victim: Piece, able: u64) -> i32 {
+        let piece = Piece::ALL.into_iter().find(|&piece| able & position.kind(piece) != 0).unwrap_or(victim);
         let origins = able & position.kind(piece);
         (VALUES[victim as usize] - recapture(position, colour.other(), target, empty | origins & origins.wrapping_neg(), piece)).max(0)
     }

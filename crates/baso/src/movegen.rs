@@ -98,7 +98,9 @@ impl Position {
         let [near, far] = [first, animals ^ first].map(|origin| reach(origin, self.empty(), animal.steps()) & ends);
         if near | far != 0 {
             for (from, destinations) in squares(animals).zip([near, far]) {
-                squares(destinations).for_each(|to| visit(Move::new(from, to, None)));
+                for to in squares(destinations) {
+                    visit(Move::new(from, to, None));
+                }
             }
         }
     }

@@ -106,6 +106,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         }
         let passed = self.game.pass(position)?;
         let surplus = pruning.futility.map_or(0, |margin| ((guess - beta) / (3 * margin)).min(3));
+        self.table.prefetch(self.game.key(&passed));
         self.descend(position, None, &passed, ply);
         let score = -self.search::<false>(&passed, node.scout(depth - 4 - depth / 4 - surplus, !node.cut));
         self.memory.evaluator.pop();
@@ -132,14 +133,23 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     #[inline]
     fn skips(&mut self, picked: &Picked<G::Move>, searched: i32, node: &Node, prospect: &Prospect) -> bool {
         let (pruning, depth) = (self.options.pruning, node.depth);
-        let Some(estimate) = prospect.estimate.filter(|_| depth <= 8) else { return false };
+        if prospect.estimate.is_none() || depth > 8 {
+            return false;
+        }
         if !picked.quiet {
             return pruning.late_moves && picked.priority < -pruning.futility.unwrap_or(100) * depth;
         }
         let late = pruning.late_moves && searched >= (4 + depth * depth) / (2 - i32::from(prospect.improving));
-        let hopeless = pruning.futility.is_some_and(|margin| estimate + margin * (depth + 1) <= node.alpha);
-        self.memory.frames[node.ply].picker.wants_quiets = !(late || hopeless);
-        late || hopeless
+        let skips = late || self.quiet_ceiling(node, prospect).is_some();
+        self.memory.frames[node.ply].picker.wants_quiets = !skips;
+        skips
+    }
+
+    /// The most that a quiet move is expected to reach, if that is too little to matter.
+    #[inline]
+    fn quiet_ceiling(&self, node: &Node, prospect: &Prospect) -> Option<i32> {
+        let ceiling = prospect.estimate? + self.options.pruning.futility? * (node.depth + 1);
+        (node.depth <= 8 && ceiling <= node.alpha && !is_decided(node.alpha)).then_some(ceiling)
     }
 
     #[inline]
@@ -174,15 +184,19 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             Ok(extension) => extension,
             Err(score) => return score,
         };
-        let (mut best, mut best_move, mut searched) = (-INFINITE, None, 0);
+        let ceiling = self.quiet_ceiling(&node, prospect).filter(|_| !PV);
+        let (mut best, mut best_move, mut searched) = (ceiling.unwrap_or(-INFINITE), None, 0);
         let mut failed_quiets = SmallVec::<[Tag; 32]>::new();
-        self.memory.frames[ply].picker.start(table_move, true);
+        self.memory.frames[ply].picker.start(table_move, ceiling.is_none());
         while let Some(picked) = self.memory.frames[ply].picker.next(game, position, &self.memory.history, &setting) {
             let tag = tag(game, position, picked.mv);
             if prospect.excluded == Some(tag.id) || (!is_decided(best) && self.skips(&picked, searched, &node, prospect)) {
                 continue;
             }
             let child = game.play(position, picked.mv);
+            if node.depth > 1 {
+                self.table.prefetch(game.key(&child));
+            }
             self.descend(position, Some(picked.mv), &child, ply);
             let score = if searched == 0 {
                 let depth = node.depth - 1 + if table_move == Some(tag.id) { extension } else { 0 };
@@ -218,7 +232,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         if prospect.excluded.is_some() {
             return best.max(node.alpha.min(node.beta - 1));
         }
-        if searched == 0 {
+        if best == -INFINITE {
             return of_outcome(game.outcome_without_moves(position), ply);
         }
         let bound = match best_move {

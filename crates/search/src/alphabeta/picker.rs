@@ -3,7 +3,7 @@
 use super::history::{History, Setting, Tag};
 use super::{Game, MOVE_CLASSES};
 
-/// The moves of one kind that have not been handed out, with their priorities.
+/// The moves of one kind, with their priorities.
 struct Pool<M> {
     moves: Vec<M>,
     /// The priority in the high bits and the index in the low 20, so that the best is a plain maximum.
@@ -12,30 +12,29 @@ struct Pool<M> {
 
 impl<M: Copy> Pool<M> {
     const INDEX: i64 = (1 << 20) - 1;
+    const TAKEN: i64 = i64::MIN;
 
     fn new() -> Self {
         Pool { moves: Vec::new(), keys: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rank(&mut self, mut priority: impl FnMut(M) -> i32) {
         self.keys.clear();
         // The index is inverted so that ties go to the move generated first.
         self.keys.extend(self.moves.iter().zip(0..).map(|(&mv, index)| i64::from(priority(mv)) << 20 | (Self::INDEX - index)));
     }
 
-    #[inline]
+    #[inline(always)]
     fn take_best(&mut self, least: i32) -> Option<(M, i32)> {
-        let (mut place, mut key) = (0, *self.keys.first()?);
-        for (index, &other) in self.keys.iter().enumerate() {
-            let better = other > key;
-            place = std::hint::select_unpredictable(better, index, place);
-            key = std::hint::select_unpredictable(better, other, key);
-        }
-        let priority = (key >> 20) as i32;
-        (priority >= least).then(|| {
-            self.keys.swap_remove(place);
-            (self.moves[(!key & Self::INDEX) as usize], priority)
+        // Four running maxima do not wait for each other.
+        let (blocks, rest) = self.keys.as_chunks::<4>();
+        let tops = blocks.iter().fold([Self::TAKEN; 4], |tops, keys| std::array::from_fn(|lane| tops[lane].max(keys[lane])));
+        let key = rest.iter().fold(tops[0].max(tops[1]).max(tops[2].max(tops[3])), |top, &key| top.max(key));
+        (key >> 20 >= least.into()).then(|| {
+            let index = (!key & Self::INDEX) as usize;
+            self.keys[index] = Self::TAKEN;
+            (self.moves[index], (key >> 20) as i32)
         })
     }
 }

@@ -98,10 +98,9 @@ impl<'a, G: Game, E: Evaluator<G>> Worker<'a, G, E> {
     }
 
     /// Steps from `position` at `ply` to `child`. The caller pops the evaluator afterwards.
-    #[inline]
+    #[inline(always)]
     pub fn descend(&mut self, position: &G::Position, mv: Option<G::Move>, child: &G::Position, ply: usize) {
         let key = self.game.key(child);
-        self.table.prefetch(key);
         self.memory.keys[self.root + ply + 1] = key;
         self.memory.evaluator.push(position, mv, child);
         let class = mv.map_or(0, |mv| super::picker::tag(self.game, position, mv).class);
