@@ -30,8 +30,14 @@ impl arena::Game for Referee {
         let (mut grid, mut lots) = (Grid::default(), DiceStream::new(seed, pair));
         for ply in 0..42 {
             let seat = ply as usize % 2;
-            let column = if ply < OPENING_PLIES { Ok(lots.below(7) as u8) } else { seats.ask(seat, &grid).map(|answer| answer.0) };
-            match column.and_then(|column| if legal(&grid).contains(&column) { Ok(column) } else { Err(Fault::new("full column")) }) {
+            let column = if ply < OPENING_PLIES {
+                Ok(lots.below(7) as u8)
+            } else {
+                seats.ask(seat, &grid).map(|answer| answer.0)
+            };
+            match column.and_then(|column| {
+                if legal(&grid).contains(&column) { Ok(column) } else { Err(Fault::new("full column")) }
+            }) {
                 Ok(column) => grid = ConnectFour.play(&grid, column),
                 Err(fault) => return Verdict::forfeited(seat, &fault),
             }
@@ -55,7 +61,10 @@ impl Shared for ConnectFour {
     }
 
     fn each_move(grid: &Grid, noisy_only: bool, visit: impl FnMut(u8)) {
-        [3, 2, 4, 1, 5, 0, 6].into_iter().filter(|column| !noisy_only && grid.all >> (7 * column + 5) & 1 == 0).for_each(visit);
+        [3, 2, 4, 1, 5, 0, 6]
+            .into_iter()
+            .filter(|column| !noisy_only && grid.all >> (7 * column + 5) & 1 == 0)
+            .for_each(visit);
     }
 
     fn options() -> minimax::IterativeOptions {

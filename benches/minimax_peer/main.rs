@@ -75,17 +75,24 @@ fn baso(ours: &str, time: Duration, games: u64) -> Result<Value> {
 }
 
 fn connect_four(time: Duration, games: u64) -> Result<Value> {
-    let start = || Searcher::new(ConnectFour, rules::evaluate, Options::default()).expect("the default options are valid");
-    let ours = move |searcher: &mut Searcher<_, _>, grid: &Grid| Some(searcher.search(grid, &[], &Limits::new().time(time), |_| {}).ok()?.best().first_move());
+    let start =
+        || Searcher::new(ConnectFour, rules::evaluate, Options::default()).expect("the default options are valid");
+    let ours = move |searcher: &mut Searcher<_, _>, grid: &Grid| {
+        Some(searcher.search(grid, &[], &Limits::new().time(time), |_| {}).ok()?.best().first_move())
+    };
     let theirs = move |peer: &mut Peer<ConnectFour>, grid: &Grid| peer.choose(grid, time);
-    let players = [Entrant::new("oihan", move || Ok(Fresh(start, None, ours))), Entrant::new("minimax", move || Ok(Fresh(Peer::new, None, theirs)))];
+    let players = [
+        Entrant::new("oihan", move || Ok(Fresh(start, None, ours))),
+        Entrant::new("minimax", move || Ok(Fresh(Peer::new, None, theirs))),
+    ];
     play(connect_four::Referee, players, games)
 }
 
 /// Nodes a second over positions from the engine's own games, each searcher taking its turn on each.
 fn speed(time: Duration, positions: u64) -> Result<Value> {
     let engine = |evaluation, threads| Engine::new(EngineOptions::new(evaluation).threads(threads));
-    let mut engines = [engine(Evaluation::HandMade, 1)?, engine(Evaluation::default(), 1)?, engine(Evaluation::default(), 2)?];
+    let mut engines =
+        [engine(Evaluation::HandMade, 1)?, engine(Evaluation::default(), 1)?, engine(Evaluation::default(), 2)?];
     let mut totals = [(0, Duration::ZERO); 5];
     for index in 0..positions {
         let mut board = Openings::default().get(1, index);
@@ -101,7 +108,8 @@ fn speed(time: Duration, positions: u64) -> Result<Value> {
         let started = Instant::now();
         peer.choose(board.position(), time);
         let elapsed = started.elapsed();
-        let reported = peer.reported_speed(board.position()).ok_or("the crate reported no speed")? * elapsed.as_secs_f64();
+        let reported =
+            peer.reported_speed(board.position()).ok_or("the crate reported no speed")? * elapsed.as_secs_f64();
         for (total, nodes) in totals[3..].iter_mut().zip([NODES.take(), reported as u64]) {
             *total = (total.0 + nodes, total.1 + elapsed);
         }

@@ -61,7 +61,10 @@ pub struct Entrant<G: Game> {
 
 impl<G: Game> Entrant<G> {
     /// An entrant whose players come from `factory`.
-    pub fn new<P: Player<G> + 'static>(name: &str, factory: impl Fn() -> Result<P, Fault> + Send + Sync + 'static) -> Self {
+    pub fn new<P: Player<G> + 'static>(
+        name: &str,
+        factory: impl Fn() -> Result<P, Fault> + Send + Sync + 'static,
+    ) -> Self {
         let factory = Arc::new(move || Ok(Box::new(factory()?) as Box<dyn Player<G>>));
         Entrant { name: name.to_owned(), identity: name.to_owned(), factory }
     }

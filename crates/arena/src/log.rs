@@ -30,7 +30,16 @@ pub struct Header {
 
 impl Header {
     pub fn new(game: String, players: Vec<String>, identities: Vec<String>, plan: &crate::Plan) -> Header {
-        Header { format: FORMAT.into(), version: VERSION, game, players, identities, schedule: plan.schedule, seed: plan.seed, sprt: plan.sprt }
+        Header {
+            format: FORMAT.into(),
+            version: VERSION,
+            game,
+            players,
+            identities,
+            schedule: plan.schedule,
+            seed: plan.seed,
+            sprt: plan.sprt,
+        }
     }
 
     fn parse(line: &str) -> Result<Header, String> {
@@ -39,16 +48,29 @@ impl Header {
             return Err("this is not an oihan results file".into());
         }
         if value["version"] != VERSION {
-            return Err(format!("it has format version {}, and this oihan reads version {VERSION}", quoted(&value["version"].to_string())));
+            return Err(format!(
+                "it has format version {}, and this oihan reads version {VERSION}",
+                quoted(&value["version"].to_string())
+            ));
         }
         let header: Header = serde_json::from_value(value).map_err(|error| error.to_string())?;
-        if (2..=crate::Plan::MAX_PLAYERS).contains(&header.players.len()) { Ok(header) } else { Err("it has too few or too many players".into()) }
+        if (2..=crate::Plan::MAX_PLAYERS).contains(&header.players.len()) {
+            Ok(header)
+        } else {
+            Err("it has too few or too many players".into())
+        }
     }
 
     fn difference(&self, other: &Header) -> Option<String> {
         let parts = |header: &Header| {
             let Header { game, identities, schedule, seed, sprt, .. } = header;
-            [format!("game {game:?}"), format!("players {identities:?}"), format!("{schedule:?}"), format!("seed {seed}"), format!("SPRT {sprt:?}")]
+            [
+                format!("game {game:?}"),
+                format!("players {identities:?}"),
+                format!("{schedule:?}"),
+                format!("seed {seed}"),
+                format!("SPRT {sprt:?}"),
+            ]
         };
         let (was, now) = parts(self).into_iter().zip(parts(other)).find(|(was, now)| was != now)?;
         Some(format!("it holds a run with {was}, not {now}; choose another file"))
@@ -60,7 +82,9 @@ pub type Contents = (Header, Vec<(usize, GameRecord)>);
 
 /// Also says whether an unfinished last line was left out.
 pub fn parse(text: &str) -> Result<(Contents, bool), FileError> {
-    let fault = |number: usize, why: &dyn std::fmt::Display| FileError::Contents(format!("line {number}: {}", oihan_files::printable(&why.to_string())));
+    let fault = |number: usize, why: &dyn std::fmt::Display| {
+        FileError::Contents(format!("line {number}: {}", oihan_files::printable(&why.to_string())))
+    };
     let mut lines = (1..).zip(text.split_inclusive('\n')).filter(|(_, line)| !line.trim().is_empty());
     let (number, first) = lines.next().unwrap_or((1, ""));
     let (header, mut games) = (Header::parse(first).map_err(|why| fault(number, &why))?, Vec::new());

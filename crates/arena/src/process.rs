@@ -28,7 +28,8 @@ impl Process {
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         #[cfg(unix)]
         unix::isolate(&mut command);
-        let mut child = command.spawn().map_err(|error| Fault::new(format!("{} did not start: {error}", quoted(program))))?;
+        let mut child =
+            command.spawn().map_err(|error| Fault::new(format!("{} did not start: {error}", quoted(program))))?;
         let pipes = child.stdin.take().zip(child.stdout.take());
         let ((input, to_write), (read, output)) = (channel::<String>(), sync_channel(256));
         let process = Process { child, input: Some(input), output };
@@ -40,7 +41,9 @@ impl Process {
             loop {
                 match read_line(&mut stdout, MAX_LINE) {
                     Ok(Line::Text(line)) if read.send(Ok(line.clone())).is_ok() => {}
-                    Ok(Line::TooLong) => return drop(read.send(Err(Fault::new("flooded its output with a line of over 64 KB")))),
+                    Ok(Line::TooLong) => {
+                        return drop(read.send(Err(Fault::new("flooded its output with a line of over 64 KB"))));
+                    }
                     _ => return,
                 }
             }
@@ -55,7 +58,12 @@ impl Process {
     }
 
     /// Reads until `wanted` accepts a line.
-    pub fn wait_for<T>(&self, deadline: Deadline, stop: &Stop, mut wanted: impl FnMut(&str) -> Option<T>) -> Result<T, Fault> {
+    pub fn wait_for<T>(
+        &self,
+        deadline: Deadline,
+        stop: &Stop,
+        mut wanted: impl FnMut(&str) -> Option<T>,
+    ) -> Result<T, Fault> {
         for _ in 0..MAX_LINES {
             if let Some(found) = wanted(&deadline.receive(&self.output, stop)??) {
                 return Ok(found);

@@ -64,7 +64,13 @@ pub struct Results {
 
 impl Results {
     pub(crate) fn new(header: Header) -> Results {
-        Results { pairings: header.schedule.pairings(header.players.len()), header, games: BTreeMap::new(), tested: Pentanomial::default(), log: None }
+        Results {
+            pairings: header.schedule.pairings(header.players.len()),
+            header,
+            games: BTreeMap::new(),
+            tested: Pentanomial::default(),
+            log: None,
+        }
     }
 
     fn from_contents((header, games): log::Contents, place: &str) -> Result<Results, Error> {
@@ -106,12 +112,17 @@ impl Results {
         let finite = verdict.points.iter().chain(&verdict.luck).chain(&game.seconds).all(|value| value.is_finite());
         if self.games.contains_key(&number) {
             return Err(Error::InvalidData(format!("game {number} is there twice")));
-        } else if game.players != Plan::seating(&self.pairings, number) || ![0.0, 0.5, 1.0].contains(&verdict.score) || !finite {
+        } else if game.players != Plan::seating(&self.pairings, number)
+            || ![0.0, 0.5, 1.0].contains(&verdict.score)
+            || !finite
+        {
             return Err(Error::InvalidData(format!("game {number} has the wrong players or an impossible result")));
         }
         self.log.iter_mut().try_for_each(|log| log.append(&game))?;
         self.games.insert(number, game);
-        while let Some([first, second]) = self.pair(self.tested.pairs()).filter(|_| self.header.sprt.is_some() && !self.is_decided()) {
+        while let Some([first, second]) =
+            self.pair(self.tested.pairs()).filter(|_| self.header.sprt.is_some() && !self.is_decided())
+        {
             self.tested.add(first.verdict.score + 1.0 - second.verdict.score);
         }
         Ok(())
@@ -157,7 +168,11 @@ impl Results {
         for index in self.games.keys().filter(|number| *number % 2 == 0).map(|number| number / 2) {
             pairs[(index % self.pairings.len() as u64) as usize].extend(self.pair(index));
         }
-        self.pairings.iter().zip(pairs).map(|(players, pairs)| matchup(players.map(|player| self.header.players[player].clone()), &pairs)).collect()
+        self.pairings
+            .iter()
+            .zip(pairs)
+            .map(|(players, pairs)| matchup(players.map(|player| self.header.players[player].clone()), &pairs))
+            .collect()
     }
 
     /// A rating for each player, the best first.
@@ -181,7 +196,8 @@ fn matchup(players: [String; 2], pairs: &[[&GameRecord; 2]]) -> Matchup {
             }
         }
         let total = first.verdict.score + 1.0 - second.verdict.score;
-        let mean_of = |field: fn(&Verdict) -> Option<f64>| Some((field(&first.verdict)? - field(&second.verdict)?) / 2.0);
+        let mean_of =
+            |field: fn(&Verdict) -> Option<f64>| Some((field(&first.verdict)? - field(&second.verdict)?) / 2.0);
         let (won, luck) = (mean_of(|verdict| verdict.points), mean_of(|verdict| verdict.luck));
         pentanomial.add(total);
         won.into_iter().for_each(|won| points.add(won));
@@ -189,6 +205,20 @@ fn matchup(players: [String; 2], pairs: &[[&GameRecord; 2]]) -> Matchup {
     }
     let (score, points, luck_adjusted) = (pentanomial.score(), points.interval(), adjusted.interval());
     let los = luck_adjusted.or(points).unwrap_or(score).chance_above(if points.is_some() { 0.0 } else { 0.5 });
-    let ([losses, draws, wins], seconds_per_move) = (outcomes, [0, 1].map(|player| seconds[player] / moves[player].max(1.0)));
-    Matchup { players, wins, draws, losses, forfeits, pentanomial, score, elo: score.to_elo(), los, points, luck_adjusted, seconds_per_move }
+    let ([losses, draws, wins], seconds_per_move) =
+        (outcomes, [0, 1].map(|player| seconds[player] / moves[player].max(1.0)));
+    Matchup {
+        players,
+        wins,
+        draws,
+        losses,
+        forfeits,
+        pentanomial,
+        score,
+        elo: score.to_elo(),
+        los,
+        points,
+        luck_adjusted,
+        seconds_per_move,
+    }
 }

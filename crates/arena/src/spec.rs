@@ -19,17 +19,26 @@ impl Spec {
     pub fn parse(text: &str) -> Result<Spec, Error> {
         let text = text.trim();
         let (kind, mut rest) = text.split_once(':').unwrap_or((text, ""));
-        let mut spec = Spec { text: text.into(), kind: kind.to_ascii_lowercase(), options: Vec::new(), known: Vec::new() };
+        let mut spec =
+            Spec { text: text.into(), kind: kind.to_ascii_lowercase(), options: Vec::new(), known: Vec::new() };
         if text.len() > 4096 || text.contains(['\n', '\r']) {
             return Err(spec.invalid("a player is one line of up to 4096 bytes"));
         }
-        let starts_with_option = ["cmd=", "name=", "option.", "time=", "depth=", "nodes=", "timeout="].iter().any(|key| rest.starts_with(key));
+        let starts_with_option = ["cmd=", "name=", "option.", "time=", "depth=", "nodes=", "timeout="]
+            .iter()
+            .any(|key| rest.starts_with(key));
         if spec.kind == "ugi" && !starts_with_option {
             spec.options.push(("cmd".into(), std::mem::take(&mut rest).into()));
         }
         while !rest.trim().is_empty() {
-            let (option, later) = if rest.trim_start().starts_with("cmd=") { (rest, "") } else { rest.split_once(',').unwrap_or((rest, "")) };
-            let (key, value) = option.split_once('=').ok_or_else(|| spec.invalid(format!("{} needs the form key=value", quoted(option))))?;
+            let (option, later) = if rest.trim_start().starts_with("cmd=") {
+                (rest, "")
+            } else {
+                rest.split_once(',').unwrap_or((rest, ""))
+            };
+            let (key, value) = option
+                .split_once('=')
+                .ok_or_else(|| spec.invalid(format!("{} needs the form key=value", quoted(option))))?;
             spec.options.push((key.trim().into(), value.trim().into()));
             rest = later;
         }
@@ -48,13 +57,19 @@ impl Spec {
     }
 
     pub fn take_seconds(&mut self, key: &'static str) -> Result<Option<Duration>, Error> {
-        let seconds = self.take::<f64>(key)?.map(|seconds| Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero()));
-        seconds.map(|time| time.ok_or_else(|| self.invalid(format!("{key} must be a positive number of seconds")))).transpose()
+        let seconds = self
+            .take::<f64>(key)?
+            .map(|seconds| Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero()));
+        seconds
+            .map(|time| time.ok_or_else(|| self.invalid(format!("{key} must be a positive number of seconds"))))
+            .transpose()
     }
 
     pub fn take_command(&mut self) -> Result<Option<Vec<String>>, Error> {
         let words = self.take::<String>("cmd")?.map(|command| shlex::split(&command).filter(|words| !words.is_empty()));
-        words.map(|words| words.ok_or_else(|| self.invalid("the command is empty or has an unclosed quote"))).transpose()
+        words
+            .map(|words| words.ok_or_else(|| self.invalid("the command is empty or has an unclosed quote")))
+            .transpose()
     }
 
     /// The options whose keys start with `prefix`, without it.
@@ -67,9 +82,14 @@ impl Spec {
     pub fn finish<G: Game>(mut self, entrant: Entrant<G>, weights: Option<u32>) -> Result<Entrant<G>, Error> {
         let name = self.take("name")?.unwrap_or_else(|| self.text.clone());
         if let Some((key, _)) = self.options.first() {
-            return Err(self.invalid(format!("{} is unknown or repeated; the options are {}", quoted(key), self.known.join(", "))));
+            return Err(self.invalid(format!(
+                "{} is unknown or repeated; the options are {}",
+                quoted(key),
+                self.known.join(", ")
+            )));
         }
-        let identity = weights.map_or_else(|| self.text.clone(), |checksum| format!("{} (weights {checksum:08x})", self.text));
+        let identity =
+            weights.map_or_else(|| self.text.clone(), |checksum| format!("{} (weights {checksum:08x})", self.text));
         Ok(Entrant { name, identity, ..entrant })
     }
 }

@@ -20,24 +20,44 @@ impl Matchup {
     pub fn headline(&self) -> String {
         match self.points {
             Some(points) => per_game(&self.luck_adjusted.unwrap_or(points)),
-            None => format!("+{} ={} -{}, Elo {:+.0} [{:+.0}, {:+.0}]", self.wins, self.draws, self.losses, self.elo.mean, self.elo.low, self.elo.high),
+            None => format!(
+                "+{} ={} -{}, Elo {:+.0} [{:+.0}, {:+.0}]",
+                self.wins, self.draws, self.losses, self.elo.mean, self.elo.low, self.elo.high
+            ),
         }
     }
 }
 
 impl fmt::Display for Matchup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([first, second], Matchup { wins, draws, losses, elo, .. }) = (self.players.each_ref().map(|name| printable(name)), self);
+        let ([first, second], Matchup { wins, draws, losses, elo, .. }) =
+            (self.players.each_ref().map(|name| printable(name)), self);
         writeln!(f, "{first} against {second}: +{wins} ={draws} -{losses}, pairs {:?}", self.pentanomial.0)?;
         match &self.points {
             Some(points) => writeln!(f, "  result         {}", per_game(points))?,
-            None => writeln!(f, "  score          {}, Elo {:+.1} [{:+.1}, {:+.1}]", percent(&self.score), elo.mean, elo.low, elo.high)?,
+            None => writeln!(
+                f,
+                "  score          {}, Elo {:+.1} [{:+.1}, {:+.1}]",
+                percent(&self.score),
+                elo.mean,
+                elo.low,
+                elo.high
+            )?,
         }
         if let Some(adjusted) = &self.luck_adjusted {
-            writeln!(f, "  luck-adjusted  {}", if self.points.is_some() { per_game(adjusted) } else { percent(adjusted) })?;
+            writeln!(
+                f,
+                "  luck-adjusted  {}",
+                if self.points.is_some() { per_game(adjusted) } else { percent(adjusted) }
+            )?;
         }
         writeln!(f, "  superiority    {:.1}% likely", 100.0 * self.los)?;
-        write!(f, "  time a move    {:.2} ms and {:.2} ms", 1e3 * self.seconds_per_move[0], 1e3 * self.seconds_per_move[1])
+        write!(
+            f,
+            "  time a move    {:.2} ms and {:.2} ms",
+            1e3 * self.seconds_per_move[0],
+            1e3 * self.seconds_per_move[1]
+        )
     }
 }
 
@@ -46,13 +66,27 @@ impl fmt::Display for Results {
         write!(f, "{}: {} games, with 95% intervals", printable(self.description()), self.games().len())?;
         self.matchups().iter().try_for_each(|matchup| write!(f, "\n\n{matchup}"))?;
         if let Some(state) = self.sprt() {
-            let verdict = state.accepted.map_or("undecided", |accepted| if accepted == Hypothesis::H1 { "H1 accepted" } else { "H0 accepted" });
-            write!(f, "\n\nSPRT: {verdict} after {} pairs, LLR {:.2} in [{:.2}, {:.2}]", state.pairs, state.llr, state.lower, state.upper)?;
+            let verdict = state
+                .accepted
+                .map_or("undecided", |accepted| if accepted == Hypothesis::H1 { "H1 accepted" } else { "H0 accepted" });
+            write!(
+                f,
+                "\n\nSPRT: {verdict} after {} pairs, LLR {:.2} in [{:.2}, {:.2}]",
+                state.pairs, state.llr, state.lower, state.upper
+            )?;
         }
         if self.players().len() > 2 {
             write!(f, "\n\n    Elo      ±  games   score  player")?;
             for rating in self.ratings() {
-                write!(f, "\n{:+7.0}{:7.0}{:7}{:7.1}%  {}", rating.elo, rating.margin, rating.games, 100.0 * rating.score, printable(&rating.name))?;
+                write!(
+                    f,
+                    "\n{:+7.0}{:7.0}{:7}{:7.1}%  {}",
+                    rating.elo,
+                    rating.margin,
+                    rating.games,
+                    100.0 * rating.score,
+                    printable(&rating.name)
+                )?;
             }
         }
         let forfeits: Vec<_> = self.games().filter(|game| game.verdict.forfeit).collect();

@@ -93,7 +93,11 @@ impl<G: Game> Tournament<G> {
             ("games at once", plan.concurrency as u64, 1..=MAX_THREADS as u64),
         ];
         if let Some((name, value, range)) = limits.iter().find(|(_, value, range)| !range.contains(value)) {
-            return Err(Error::InvalidOption(format!("there must be {} to {} {name}, not {value}", range.start(), range.end())));
+            return Err(Error::InvalidOption(format!(
+                "there must be {} to {} {name}, not {value}",
+                range.start(),
+                range.end()
+            )));
         }
         if plan.sprt.is_some() && entrants.len() != 2 {
             return Err(Error::InvalidOption("an SPRT is between exactly two players".into()));
@@ -112,7 +116,8 @@ impl<G: Game> Tournament<G> {
     }
 
     fn header(&self) -> Header {
-        let (names, identities) = self.entrants.iter().map(|entrant| (entrant.name.clone(), entrant.identity.clone())).unzip();
+        let (names, identities) =
+            self.entrants.iter().map(|entrant| (entrant.name.clone(), entrant.identity.clone())).unzip();
         Header::new(self.game.description(), names, identities, &self.plan)
     }
 
@@ -129,7 +134,10 @@ impl<G: Game> Tournament<G> {
     /// Starts each player once, so that a misspelt command is an error instead of a forfeit of every game.
     pub fn check_players(&self) -> Result<(), Error> {
         self.entrants.iter().try_for_each(|entrant| {
-            entrant.start().map(drop).map_err(|fault| Error::Player(format!("player {}: {fault}", quoted(&entrant.name))))
+            entrant
+                .start()
+                .map(drop)
+                .map_err(|fault| Error::Player(format!("player {}: {fault}", quoted(&entrant.name))))
         })
     }
 
@@ -142,7 +150,8 @@ impl<G: Game> Tournament<G> {
     fn play(&self, table: &mut Table<G>, number: u64, stop: &Stop) -> Option<GameRecord> {
         let (players, pair) = (Plan::seating(&self.pairings, number), number / 2 / self.pairings.len() as u64);
         let mut ready = [0, 1].map(|seat| -> Result<_, Fault> {
-            let mut player = table.players[players[seat]].take().map_or_else(|| self.entrants[players[seat]].start(), Ok)?;
+            let mut player =
+                table.players[players[seat]].take().map_or_else(|| self.entrants[players[seat]].start(), Ok)?;
             caught(|| player.new_game(self.plan.seed.rotate_left(32) ^ (2 * pair + seat as u64), stop))?;
             Ok(player)
         });

@@ -11,12 +11,13 @@ fn pair(rng: &mut impl Rng, elo: f64) -> f64 {
     let score = expected_score(elo);
     let room = score.min(1.0 - score);
     let bias = rng.random_range(-0.6..0.6) * room;
-    [bias, -bias].map(|bias| {
-        let draw = rng.random::<f64>();
-        if draw < score + bias - 0.3 * room { 1.0 } else { 0.5 * f64::from(draw < score + bias + 0.3 * room) }
-    })
-    .iter()
-    .sum()
+    [bias, -bias]
+        .map(|bias| {
+            let draw = rng.random::<f64>();
+            if draw < score + bias - 0.3 * room { 1.0 } else { 0.5 * f64::from(draw < score + bias + 0.3 * room) }
+        })
+        .iter()
+        .sum()
 }
 
 #[test]
@@ -85,13 +86,18 @@ impl Game for Lottery {
 fn rating_intervals_cover() {
     let mut covered = 0;
     for seed in 0..150 {
-        let players = [0.0, 100.0, 320.0].map(|rating: f64| Entrant::new(&rating.to_string(), move || Ok(move |(): &()| Ok(rating))));
+        let players = [0.0, 100.0, 320.0]
+            .map(|rating: f64| Entrant::new(&rating.to_string(), move || Ok(move |(): &()| Ok(rating))));
         let mut plan = Plan::pairs(60);
         plan.seed = seed;
         let tournament = Tournament::new(Lottery, players.into(), plan).unwrap();
         let mut results = tournament.results();
         tournament.run(&mut results, &Stop::new(), |_| {}).unwrap();
-        covered += results.ratings().iter().filter(|rating| (rating.elo + 140.0 - rating.name.parse::<f64>().unwrap()).abs() <= rating.margin).count();
+        covered += results
+            .ratings()
+            .iter()
+            .filter(|rating| (rating.elo + 140.0 - rating.name.parse::<f64>().unwrap()).abs() <= rating.margin)
+            .count();
     }
     assert!((414..=444).contains(&covered), "{covered} of 450");
 }

@@ -37,7 +37,8 @@ impl Engine {
     /// The positions valued since it was made. One found in the cache counts as all that it stands for.
     pub fn nodes(&self) -> u64 {
         let crew = self.crew.iter().flat_map(|crew| &crew.1);
-        self.thinker.searcher.nodes() + crew.map(|thinker| thinker.lock().unwrap_or_else(PoisonError::into_inner).searcher.nodes()).sum::<u64>()
+        self.thinker.searcher.nodes()
+            + crew.map(|thinker| thinker.lock().unwrap_or_else(PoisonError::into_inner).searcher.nodes()).sum::<u64>()
     }
 
     /// The worth of the position to the player on roll, before the roll; any dice are ignored. A cubeful equity
@@ -63,7 +64,12 @@ impl Engine {
     }
 
     /// Ranks just these plays, all at the full depth.
-    pub fn compare(&mut self, position: &Position, plays: &[Play], settings: &Settings) -> Result<Vec<RankedPlay>, Error> {
+    pub fn compare(
+        &mut self,
+        position: &Position,
+        plays: &[Play],
+        settings: &Settings,
+    ) -> Result<Vec<RankedPlay>, Error> {
         self.thinker.analyse(position, Some(plays), settings, None)
     }
 
@@ -121,7 +127,8 @@ impl Engine {
             none => {
                 let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
                 let pool = pool.map_err(|error| Error::InvalidOption(format!("the threads did not start: {error}")))?;
-                let thinkers = (0..threads).map(|_| Thinker::new(&self.options, 1, CACHE_ENTRIES / threads).map(Mutex::new));
+                let thinkers =
+                    (0..threads).map(|_| Thinker::new(&self.options, 1, CACHE_ENTRIES / threads).map(Mutex::new));
                 none.insert((pool, thinkers.collect::<Result<_, _>>()?))
             }
         };

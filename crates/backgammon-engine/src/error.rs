@@ -39,6 +39,8 @@ impl From<FileError> for Error {
 impl Error {
     /// Reads and parses a file, naming it in any error.
     pub(crate) fn load<T>(path: &Path, limit: u64, parse: impl FnOnce(&[u8]) -> Result<T, Error>) -> Result<T, Error> {
-        Ok(oihan_files::load(path, limit, |bytes| parse(bytes).map_err(|error| FileError::Contents(error.to_string())))?)
+        Ok(oihan_files::load(path, limit, |bytes| {
+            parse(bytes).map_err(|error| FileError::Contents(error.to_string()))
+        })?)
     }
 }

@@ -56,7 +56,8 @@ impl Evaluator {
 
     /// An evaluator on the given instructions.
     pub fn with_level(networks: Arc<Networks>, level: Level) -> Evaluator {
-        let (contact, race, screen) = (networks.contact.activations(), networks.race.activations(), networks.screen.sums());
+        let (contact, race, screen) =
+            (networks.contact.activations(), networks.race.activations(), networks.screen.sums());
         Evaluator { networks, level, contact, race, screen }
     }
 

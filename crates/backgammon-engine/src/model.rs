@@ -110,7 +110,10 @@ impl Model<Backgammon> for Networks {
     }
 
     fn back_up(&self, ladder: &Ladder, value: Value, _: bool) -> Value {
-        Value { probabilities: value.probabilities.flipped(), equities: ladder::flipped(&ladder.decide(&value.equities)) }
+        Value {
+            probabilities: value.probabilities.flipped(),
+            equities: ladder::flipped(&ladder.decide(&value.equities)),
+        }
     }
 
     fn rank(&self, _: &Ladder, value: &Value) -> f64 {

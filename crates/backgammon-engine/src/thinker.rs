@@ -4,6 +4,7 @@ use oihan_backgammon::{Board, Dice, Play, Position};
 use oihan_search::expectiminimax::{Candidate, Filter, Options, Searcher, Selection};
 
 use crate::cube::ladder::{Ladder, TAKEN};
+use crate::evaluator::Phase;
 use crate::model::{Backgammon, Networks, Value};
 use crate::{CubeDecision, EngineOptions, Error, MatchEquityTable, Probabilities, Settings};
 
@@ -26,7 +27,12 @@ pub struct Evaluation {
 
 impl Evaluation {
     fn new(ladder: &Ladder, value: &Value, equity: f64, plies: u32) -> Evaluation {
-        Evaluation { probabilities: value.probabilities.tidied(), equity, match_winning_chance: ladder.match_winning_chance(equity), plies }
+        Evaluation {
+            probabilities: value.probabilities.tidied(),
+            equity,
+            match_winning_chance: ladder.match_winning_chance(equity),
+            plies,
+        }
     }
 }
 
@@ -59,6 +65,31 @@ fn natural_order(board: &Board, dice: Dice) -> (Vec<Play>, Vec<Board>) {
         (std::cmp::Reverse(result.opponent().off()), crossovers, result.opponent().pips())
     });
     plays.into_iter().unzip()
+}
+
+/// Whether, in a race, `result` has every checker at least as far on as `other` has, and is not the same.
+fn is_ahead_of(result: &Board, other: &Board) -> bool {
+    let from_the_rear = result.opponent().counts().iter().zip(other.opponent().counts()).skip(1).rev();
+    let mut lags = from_the_rear.scan(0, |lag, (&own, &others)| {
+        *lag += i32::from(own) - i32::from(others);
+        Some(*lag)
+    });
+    lags.all(|lag| lag <= 0) && result != other && result.mover() == other.mover() && !other.has_contact()
+}
+
+/// The network's noise can put a play that wastes pips above one that is plainly no worse. They then change places.
+fn prefer_progress(candidates: &mut [Candidate<Value>], results: &[Board]) {
+    for equally_deep in candidates.chunk_by_mut(|a, b| a.depth == b.depth) {
+        for (upper, lower) in
+            (0..equally_deep.len()).flat_map(|upper| (upper + 1..results.len()).map(move |lower| (upper, lower)))
+        {
+            if let Ok([upper, lower]) = equally_deep.get_disjoint_mut([upper, lower])
+                && is_ahead_of(&results[lower.index], &results[upper.index])
+            {
+                std::mem::swap(&mut upper.index, &mut lower.index);
+            }
+        }
+    }
 }
 
 impl Thinker {
@@ -100,7 +131,8 @@ impl Thinker {
         } else {
             value.equities[0].into()
         };
-        let (owned, equities) = (stakes.cube().owner() == Some(position.turn()), [value.equities[0].into(), double_take]);
+        let (owned, equities) =
+            (stakes.cube().owner() == Some(position.turn()), [value.equities[0].into(), double_take]);
         Ok(CubeDecision::new(&ladder, owned, equities, value.probabilities.tidied(), plies))
     }
 
@@ -128,8 +160,17 @@ impl Thinker {
         }
         self.set_filters(if only.is_some() { plays.len() } else { settings.candidates });
         let ranked = |candidates: &[Candidate<Value>]| -> Vec<RankedPlay> {
-            let evaluation = |candidate: &Candidate<Value>| Evaluation::new(&ladder, &candidate.value, candidate.value.equity(), candidate.depth);
-            candidates.iter().map(|candidate| RankedPlay { play: plays[candidate.index], evaluation: evaluation(candidate) }).collect()
+            let mut candidates = candidates.to_vec();
+            if Phase::of(board) == Phase::Race && board.mover().rearmost() <= 6 {
+                prefer_progress(&mut candidates, &results);
+            }
+            let evaluation = |candidate: &Candidate<Value>| {
+                Evaluation::new(&ladder, &candidate.value, candidate.value.equity(), candidate.depth)
+            };
+            candidates
+                .iter()
+                .map(|candidate| RankedPlay { play: plays[candidate.index], evaluation: evaluation(candidate) })
+                .collect()
         };
         let report = self.searcher.rank(&ladder, board, &results, &limits, |report| {
             progress.iter_mut().for_each(|progress| progress(&ranked(&report.result)));
@@ -137,10 +178,17 @@ impl Thinker {
         Ok(ranked(&report.result))
     }
 
-    pub fn choose(&mut self, ladder: &Ladder, board: &Board, dice: Dice, settings: &Settings) -> Result<(Play, Board), Error> {
+    pub fn choose(
+        &mut self,
+        ladder: &Ladder,
+        board: &Board,
+        dice: Dice,
+        settings: &Settings,
+    ) -> Result<(Play, Board), Error> {
         let (limits, (plays, results)) = (settings.limits()?, natural_order(board, dice));
         self.set_filters(1);
-        let index = if plays.len() > 1 { self.searcher.choose(ladder, board, &results, &limits)?.index } else { 0 };
+        let best = if plays.len() > 1 { self.searcher.choose(ladder, board, &results, &limits)?.index } else { 0 };
+        let index = results.iter().position(|result| is_ahead_of(result, &results[best])).unwrap_or(best);
         Ok(plays.get(index).map_or((Play::pass(dice), board.flipped()), |&play| (play, results[index])))
     }
 

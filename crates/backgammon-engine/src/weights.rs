@@ -36,8 +36,9 @@ impl Weights {
 
 impl Default for Weights {
     fn default() -> Weights {
-        static BUILT_IN: LazyLock<Weights> =
-            LazyLock::new(|| Weights::from_bytes(include_bytes!("../data/weights.bin")).expect("the built-in weights are valid"));
+        static BUILT_IN: LazyLock<Weights> = LazyLock::new(|| {
+            Weights::from_bytes(include_bytes!("../data/weights.bin")).expect("the built-in weights are valid")
+        });
         BUILT_IN.clone()
     }
 }

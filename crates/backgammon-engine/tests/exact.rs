@@ -19,7 +19,13 @@ struct Solver(HashMap<(Board, usize), f64>);
 
 impl Solver {
     fn rolling(&mut self, board: &Board, cube: usize) -> f64 {
-        let mut best = |dice| board.plays_with_results(dice).iter().map(|(_, next)| -self.value(next, FLIPPED[cube])).fold(f64::MIN, f64::max);
+        let mut best = |dice| {
+            board
+                .plays_with_results(dice)
+                .iter()
+                .map(|(_, next)| -self.value(next, FLIPPED[cube]))
+                .fold(f64::MIN, f64::max)
+        };
         Dice::ALL.into_iter().map(|dice| f64::from(dice.ways()) / 36.0 * best(dice)).sum()
     }
 
@@ -43,7 +49,11 @@ fn equity(board: Board, settings: &Settings) -> f64 {
 #[test]
 fn the_two_sided_database_is_exact_at_any_depth() {
     let mut solver = Solver::default();
-    for board in [board(&[0, 1, 0, 0, 1], &[2]), board(&[1, 1, 1, 1, 1, 1], &[0, 2, 1, 0, 2]), board(&[0, 0, 0, 0, 0, 2], &[1, 0, 3, 1])] {
+    for board in [
+        board(&[0, 1, 0, 0, 1], &[2]),
+        board(&[1, 1, 1, 1, 1, 1], &[0, 2, 1, 0, 2]),
+        board(&[0, 0, 0, 0, 0, 2], &[1, 0, 3, 1]),
+    ] {
         for plies in 0..=3 {
             assert!((equity(board, &Settings::plies(plies).cubeful(false)) - solver.value(&board, 0)).abs() < 1e-5);
             let cube = Engine::default().cube(&board.into(), &Settings::plies(plies)).unwrap();
@@ -56,7 +66,11 @@ fn the_two_sided_database_is_exact_at_any_depth() {
 #[test]
 fn the_one_sided_database_is_nearly_exact_and_knows_gammons() {
     let mut solver = Solver::default();
-    for board in [board(&[2, 2, 2, 1], &[3, 1, 2, 0, 1]), board(&[3], &[0, 0, 0, 5, 5, 5]), board(&[0, 1, 0, 0, 7, 7], &[1, 0, 0, 1])] {
+    for board in [
+        board(&[2, 2, 2, 1], &[3, 1, 2, 0, 1]),
+        board(&[3], &[0, 0, 0, 5, 5, 5]),
+        board(&[0, 1, 0, 0, 7, 7], &[1, 0, 0, 1]),
+    ] {
         let cubeless = |plies| equity(board, &Settings::plies(plies).cubeful(false));
         assert!((cubeless(0) - solver.value(&board, 0)).abs() < 1e-3, "{board:?}");
         assert_eq!(cubeless(0), cubeless(2));
@@ -67,7 +81,10 @@ fn the_one_sided_database_is_nearly_exact_and_knows_gammons() {
 }
 
 fn roll_out(threads: usize, position: &Position, subject: &Subject, settings: &RolloutSettings) -> Rollout {
-    Engine::new(EngineOptions::default().threads(threads)).unwrap().rollout(position, subject, settings, |_| {}).unwrap()
+    Engine::new(EngineOptions::default().threads(threads))
+        .unwrap()
+        .rollout(position, subject, settings, |_| {})
+        .unwrap()
 }
 
 #[test]
@@ -110,7 +127,11 @@ fn a_rollout_is_the_same_however_it_is_shared_out() {
 
 #[test]
 fn a_rollout_ends_at_its_target_or_when_stopped() {
-    let (mut settings, stop, race) = (RolloutSettings::trials(1_000_000), Stop::new(), board(&[0, 2, 2, 2, 2, 2, 0, 2], &[2, 2, 2, 0, 2, 2, 2, 1]).into());
+    let (mut settings, stop, race) = (
+        RolloutSettings::trials(1_000_000),
+        Stop::new(),
+        board(&[0, 2, 2, 2, 2, 2, 0, 2], &[2, 2, 2, 0, 2, 2, 2, 1]).into(),
+    );
     settings.target_error = Some(0.002);
     let reached = roll_out(2, &race, &Subject::Position, &settings);
     assert!(reached.largest_error() <= 0.002 && reached.trials() < 10_000);

@@ -54,7 +54,11 @@ impl Game {
     pub fn result(&self) -> Option<GameResult> {
         let stakes = self.position.stakes();
         if self.passed {
-            return Some(GameResult { winner: self.position.turn, points: stakes.cube().value(), ending: Ending::Passed });
+            return Some(GameResult {
+                winner: self.position.turn,
+                points: stakes.cube().value(),
+                ending: Ending::Passed,
+            });
         }
         let (winner, win) = self.position.winner()?;
         Some(GameResult { winner, points: stakes.points(win), ending: Ending::BorneOff(win) })

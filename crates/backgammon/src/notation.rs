@@ -113,7 +113,11 @@ impl Board {
         hops.sort_unstable_by(|a, b| b.cmp(a));
         for (from, to) in hops {
             if board.mover.on(from) == 0 || (to != OFF && board.opponent.on(BAR - to) > 1) {
-                let fault = if board.mover.on(from) == 0 { format!("no checker is on {from}") } else { format!("point {to} is blocked") };
+                let fault = if board.mover.on(from) == 0 {
+                    format!("no checker is on {from}")
+                } else {
+                    format!("point {to} is blocked")
+                };
                 return Err(Error::IllegalPlay(format!("{}: {fault}", quoted(text))));
             }
             board = Walk::new(&board).step(from, from - to).board;
@@ -128,7 +132,8 @@ impl Board {
         if !(1..=BAR).contains(&from) {
             return Err(Error::InvalidPlay(format!("a checker moves from 1 to 25, not {from}")));
         }
-        self.step_fault(from, die).map_or_else(|| Ok(Walk::new(self).step(from, die).board), |fault| Err(Error::IllegalPlay(fault)))
+        self.step_fault(from, die)
+            .map_or_else(|| Ok(Walk::new(self).step(from, die).board), |fault| Err(Error::IllegalPlay(fault)))
     }
 
     pub(crate) fn resolve(&self, hops: &[(u8, u8)], dice: Option<Dice>, text: &str) -> Result<(Play, Board), Error> {

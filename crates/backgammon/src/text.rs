@@ -36,7 +36,9 @@ impl Position {
             Format::Money { jacoby, beavers } => {
                 format!("Money game{}{}", if jacoby { ", Jacoby" } else { "" }, if beavers { ", beavers" } else { "" })
             }
-            Format::Match { length, crawford } => format!("Match to {length}{}", if crawford { ", Crawford" } else { "" }),
+            Format::Match { length, crawford } => {
+                format!("Match to {length}{}", if crawford { ", Crawford" } else { "" })
+            }
         };
         let owner = stakes.cube().owner().map_or("centred", |owner| if owner == turn { "X's" } else { "O's" });
         let action = match (self.winner(), self.dice, self.offer) {

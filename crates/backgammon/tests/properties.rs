@@ -55,7 +55,8 @@ fn boards() -> impl Strategy<Value = Board> {
         let mut sides = [[0u8; 25]; 2];
         for (player, stacks) in [own, other].into_iter().enumerate() {
             for (point, count) in stacks {
-                if (point == 24 || sides[1 - player][23 - point] == 0) && sides[player].iter().sum::<u8>() + count <= 15 {
+                if (point == 24 || sides[1 - player][23 - point] == 0) && sides[player].iter().sum::<u8>() + count <= 15
+                {
                     sides[player][point] += count;
                 }
             }

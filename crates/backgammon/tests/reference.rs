@@ -15,7 +15,8 @@ fn rolled(id: &str, dice: &str) -> Position {
 }
 
 fn plays(id: &str, dice: &str) -> Vec<String> {
-    let mut plays: Vec<_> = position(id).board().legal_plays(dice.parse().unwrap()).iter().map(Play::to_string).collect();
+    let mut plays: Vec<_> =
+        position(id).board().legal_plays(dice.parse().unwrap()).iter().map(Play::to_string).collect();
     plays.sort();
     plays
 }

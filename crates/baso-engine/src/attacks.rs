@@ -41,7 +41,11 @@ pub fn reachers(position: &Position, target: u64, empty: u64) -> u64 {
     let three = two | neighbours(two & empty);
     let four = three | neighbours(three & empty);
     let near = one & (position.kind(Piece::Pawn) | position.kind(Piece::Bear));
-    (near | two & position.kind(Piece::Wolf) | three & position.kind(Piece::Rabbit) | four & position.kind(Piece::Squirrel)) & !empty
+    (near
+        | two & position.kind(Piece::Wolf)
+        | three & position.kind(Piece::Rabbit)
+        | four & position.kind(Piece::Squirrel))
+        & !empty
 }
 
 /// What a move wins once both sides have recaptured on its square for as long as that pays.
@@ -58,13 +62,17 @@ pub fn exchange(position: &Position, mv: Move) -> i32 {
     fn recapture_with(position: &Position, colour: Colour, target: u64, empty: u64, victim: Piece, able: u64) -> i32 {
         let piece = Piece::ALL.into_iter().find(|&piece| able & position.kind(piece) != 0).unwrap_or(victim);
         let origins = able & position.kind(piece);
-        (VALUES[victim as usize] - recapture(position, colour.other(), target, empty | origins & origins.wrapping_neg(), piece)).max(0)
+        (VALUES[victim as usize]
+            - recapture(position, colour.other(), target, empty | origins & origins.wrapping_neg(), piece))
+        .max(0)
     }
     let (target, piece) = (mv.to().bit(), position.kind_on(mv.from()));
     let captured = if position.empty() & target == 0 { VALUES[position.kind_on(mv.to()) as usize] } else { 0 };
     let arrived = mv.promotion().unwrap_or(piece);
     let empty = (position.empty() | mv.from().bit()) & !target;
-    captured + VALUES[arrived as usize] - VALUES[piece as usize] - recapture(position, position.turn().other(), target, empty, arrived)
+    captured + VALUES[arrived as usize]
+        - VALUES[piece as usize]
+        - recapture(position, position.turn().other(), target, empty, arrived)
 }
 
 #[cfg(test)]

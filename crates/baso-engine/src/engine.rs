@@ -10,7 +10,7 @@ use crate::wdl::WdlModel;
 use crate::{Error, Wdl, Weights, handmade};
 
 /// Fitted by the trainer to the hand-made evaluation's self-play.
-const HANDMADE_WDL: WdlModel = WdlModel { threshold: 50.0, scale: 250.0 };
+const HANDMADE_WDL: WdlModel = WdlModel { threshold: 50.0, scale: 210.0 };
 const FUTILITY_MARGIN: i32 = 80;
 
 /// How positions are judged.
@@ -136,11 +136,22 @@ impl Engine {
     /// An engine with these options.
     pub fn new(options: EngineOptions) -> Result<Engine, Error> {
         let (judge, wdl) = match &options.evaluation {
-            Evaluation::Network(weights) => (Judge(Some(NetworkEvaluator::new(weights.clone(), oihan_nn::Level::best()))), weights.0.wdl),
+            Evaluation::Network(weights) => {
+                (Judge(Some(NetworkEvaluator::new(weights.clone(), oihan_nn::Level::best()))), weights.0.wdl)
+            }
             Evaluation::HandMade => (Judge(None), HANDMADE_WDL),
         };
-        let search = Options::default().threads(options.threads).table_mb(options.table_mb).pruning(Pruning::all(FUTILITY_MARGIN));
-        Ok(Engine { searcher: Searcher::new(BasoXake::default(), judge.clone(), search)?, options, judge, wdl, has_searched: false })
+        let search = Options::default()
+            .threads(options.threads)
+            .table_mb(options.table_mb)
+            .pruning(Pruning::all(FUTILITY_MARGIN));
+        Ok(Engine {
+            searcher: Searcher::new(BasoXake::default(), judge.clone(), search)?,
+            options,
+            judge,
+            wdl,
+            has_searched: false,
+        })
     }
 
     /// The options that it was built with.
@@ -189,7 +200,13 @@ impl Engine {
     }
 
     /// [`Engine::play`] with several lines and a call of `progress` after each depth.
-    pub fn think(&mut self, board: &Board, limits: &Limits, multipv: usize, mut progress: impl FnMut(&[Line])) -> Result<Vec<Line>, Error> {
+    pub fn think(
+        &mut self,
+        board: &Board,
+        limits: &Limits,
+        multipv: usize,
+        mut progress: impl FnMut(&[Line]),
+    ) -> Result<Vec<Line>, Error> {
         if board.outcome().is_some() {
             return Err(oihan_baso::Error::GameOver.into());
         }
@@ -201,7 +218,16 @@ impl Engine {
         let wdl = self.wdl;
         let lines = |&Report { ref lines, nodes, elapsed, .. }: &Report<Move>| -> Vec<Line> {
             let lines = lines.iter();
-            lines.map(|line| Line { pv: line.pv.clone(), score: line.score, wdl: wdl.wdl(line.score), depth: line.depth, nodes, elapsed }).collect()
+            lines
+                .map(|line| Line {
+                    pv: line.pv.clone(),
+                    score: line.score,
+                    wdl: wdl.wdl(line.score),
+                    depth: line.depth,
+                    nodes,
+                    elapsed,
+                })
+                .collect()
         };
         self.has_searched = true;
         Ok(lines(&self.searcher.search(board.position(), &earlier, limits, |report| progress(&lines(report)))?))

@@ -91,7 +91,9 @@ impl Engine {
         let mut searcher = Searcher::new(game, |_: &Position| 0, options)?;
         searcher.search(root, &[], &limits.clone().depth(plies), |report| finished = Some(report.best().clone()))?;
         Ok(match finished {
-            Some(line) if line.score.plies_to_win().is_some_and(|distance| distance <= line.depth) => Proof::Win(line.pv),
+            Some(line) if line.score.plies_to_win().is_some_and(|distance| distance <= line.depth) => {
+                Proof::Win(line.pv)
+            }
             Some(line) if line.depth == plies || line.score.plies_to_loss().is_some() => Proof::NoWin,
             _ => Proof::Unknown,
         })

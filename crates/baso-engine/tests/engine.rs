@@ -16,7 +16,9 @@ fn fresh(position: &Position) -> i32 {
 /// `pieces` scattered over the first `ranks` ranks from the top, White to move.
 fn scattered(pieces: &'static str, ranks: usize) -> impl Strategy<Value = Vec<String>> {
     let cells: Vec<char> = pieces.chars().chain(std::iter::repeat('1')).take(8 * ranks).collect();
-    Just(cells).prop_shuffle().prop_map(|cells| cells.chunks(8).map(String::from_iter).chain(std::iter::repeat("8".into())).take(8).collect())
+    Just(cells)
+        .prop_shuffle()
+        .prop_map(|cells| cells.chunks(8).map(String::from_iter).chain(std::iter::repeat("8".into())).take(8).collect())
 }
 
 /// Whether the side to move wins within `moves`, by trying everything under the board's own rules.
@@ -28,7 +30,9 @@ fn wins(board: &mut Board, moves: u32) -> bool {
         board.pop();
         won
     };
-    let no_defence = |board: &mut Board| moves > 1 && board.legal_moves().into_iter().all(|reply| after(board, reply, &|board| wins(board, moves - 1)));
+    let no_defence = |board: &mut Board| {
+        moves > 1 && board.legal_moves().into_iter().all(|reply| after(board, reply, &|board| wins(board, moves - 1)))
+    };
     board.legal_moves().into_iter().any(|mv| after(board, mv, &no_defence))
 }
 
@@ -121,7 +125,11 @@ fn analysis_repeats_and_lists_distinct_lines() {
 fn finished_games_and_bad_options_are_refused() {
     let over = "8/8/8/8/8/8/8/P7 w".parse().unwrap();
     assert_eq!(Engine::default().analyse(&over, &Limits::new(), 1).unwrap_err().to_string(), "the game is over");
-    assert!(Engine::new(EngineOptions::default().table_mb(1 << 30)).is_err() && Level::new(0).is_err() && Level::new(11).is_err());
+    assert!(
+        Engine::new(EngineOptions::default().table_mb(1 << 30)).is_err()
+            && Level::new(0).is_err()
+            && Level::new(11).is_err()
+    );
     let bytes = Weights::default().to_bytes();
     assert!(bytes.len() < 1 << 20 && Weights::from_bytes(&bytes).unwrap().to_bytes() == bytes);
     assert!(Weights::from_bytes(&bytes[..1000]).unwrap_err().to_string().contains("damaged"));

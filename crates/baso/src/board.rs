@@ -67,7 +67,9 @@ impl DrawRules {
     pub fn new(repetitions: Option<u32>, quiet_plies: Option<u32>) -> Result<DrawRules, Error> {
         match (repetitions, quiet_plies) {
             (Some(count @ ..2), _) => Err(Error::InvalidOption(format!("repetitions must be at least 2, not {count}"))),
-            (_, Some(count @ (0 | 65_536..))) => Err(Error::InvalidOption(format!("quiet plies must be from 1 to 65535, not {count}"))),
+            (_, Some(count @ (0 | 65_536..))) => {
+                Err(Error::InvalidOption(format!("quiet plies must be from 1 to 65535, not {count}")))
+            }
             _ => Ok(DrawRules { repetitions, quiet_plies }),
         }
     }
@@ -166,6 +168,8 @@ impl Board {
         };
         now.outcome()
             .or_else(|| self.rules.repetitions.is_some_and(repeated).then(|| draw(Reason::Repetition)))
-            .or_else(|| self.rules.quiet_plies.is_some_and(|most| now.quiet_plies() >= most).then(|| draw(Reason::QuietPlies)))
+            .or_else(|| {
+                self.rules.quiet_plies.is_some_and(|most| now.quiet_plies() >= most).then(|| draw(Reason::QuietPlies))
+            })
     }
 }

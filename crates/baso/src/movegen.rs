@@ -31,7 +31,9 @@ impl Fault {
             Fault::OutOfReach if piece.steps() == 1 => format!("a {piece} takes one step up, down, left or right"),
             Fault::OutOfReach => format!("the {piece} has no free path of up to {} steps to {to}", piece.steps()),
             Fault::Outranked => format!("a {piece} cannot capture a {}", position.kind_on(to)),
-            Fault::CannotPromote => "only a pawn that ends in the opponent's half, with the game going on, promotes".into(),
+            Fault::CannotPromote => {
+                "only a pawn that ends in the opponent's half, with the game going on, promotes".into()
+            }
             Fault::NotCaptured => format!("{turn} has not lost a {}", mv.promotion().unwrap_or(piece)),
         }
     }
@@ -164,7 +166,9 @@ impl Position {
             total
         }
         if depth > MAX_PERFT_DEPTH {
-            return Err(Error::InvalidOption(format!("the perft depth must be from 0 to {MAX_PERFT_DEPTH}, not {depth}")));
+            return Err(Error::InvalidOption(format!(
+                "the perft depth must be from 0 to {MAX_PERFT_DEPTH}, not {depth}"
+            )));
         }
         Ok(count(self, depth))
     }

@@ -67,12 +67,15 @@ impl FromStr for Move {
         let text = trimmed(text);
         let malformed = || Error::InvalidMove(format!("{} is not a move such as e2e3 or e4e5w", quoted(text)));
         let (from, rest) = text.split_at_checked(2).ok_or_else(malformed)?;
-        let (to, rest) = rest.strip_prefix(['-', 'x', ' ']).unwrap_or(rest).split_at_checked(2).ok_or_else(malformed)?;
+        let (to, rest) =
+            rest.strip_prefix(['-', 'x', ' ']).unwrap_or(rest).split_at_checked(2).ok_or_else(malformed)?;
         let promotion = match rest.as_bytes() {
             [] => None,
-            &[letter] | &[b'=', letter] => Some(Piece::from_letter(letter.into()).filter(|&piece| piece != Piece::Pawn).ok_or_else(
-                || Error::InvalidMove(format!("{} must end in s, r, w or b to promote", quoted(text))),
-            )?),
+            &[letter] | &[b'=', letter] => {
+                Some(Piece::from_letter(letter.into()).filter(|&piece| piece != Piece::Pawn).ok_or_else(|| {
+                    Error::InvalidMove(format!("{} must end in s, r, w or b to promote", quoted(text)))
+                })?)
+            }
             _ => return Err(malformed()),
         };
         Ok(Move::new(from.parse()?, to.parse()?, promotion))

@@ -45,7 +45,9 @@ impl Position {
         for &(_, colour, piece) in pieces {
             let (count, most) = (position.pieces(colour, piece).count_ones(), if piece == Piece::Pawn { 8 } else { 2 });
             if count > most {
-                return Err(Error::ImpossiblePosition(format!("{colour} has {count} of the {piece}; the most is {most}")));
+                return Err(Error::ImpossiblePosition(format!(
+                    "{colour} has {count} of the {piece}; the most is {most}"
+                )));
             }
         }
         if position.kind(Piece::Pawn) == 0 {
@@ -118,7 +120,8 @@ impl Position {
 
     /// What stands on a square.
     pub fn piece_on(&self, square: Square) -> Option<(Colour, Piece)> {
-        let colour = [Colour::White, Colour::Black].into_iter().find(|&colour| self.side(colour) & square.bit() != 0)?;
+        let colour =
+            [Colour::White, Colour::Black].into_iter().find(|&colour| self.side(colour) & square.bit() != 0)?;
         Some((colour, self.kind_on(square)))
     }
 

@@ -16,7 +16,10 @@ fn fen_of(cells: &[char], turn: &str) -> String {
 fn cells() -> impl Strategy<Value = Vec<char>> {
     let armies = prop::sample::subsequence(ARMIES.chars().collect::<Vec<_>>(), 2..=32);
     let padded = |pieces: Vec<char>| pieces.into_iter().chain(std::iter::repeat('1')).take(64).collect();
-    armies.prop_filter("no pawn", |pieces| pieces.contains(&'P') || pieces.contains(&'p')).prop_map(padded).prop_shuffle()
+    armies
+        .prop_filter("no pawn", |pieces| pieces.contains(&'P') || pieces.contains(&'p'))
+        .prop_map(padded)
+        .prop_shuffle()
 }
 
 /// White's moves, by walking every path.

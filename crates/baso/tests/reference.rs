@@ -19,7 +19,8 @@ fn perft_from_the_start() {
 
 #[test]
 fn perft_table() {
-    let rows: Vec<Vec<&str>> = include_str!("data/perft.tsv").lines().skip(1).map(|line| line.split('\t').collect()).collect();
+    let rows: Vec<Vec<&str>> =
+        include_str!("data/perft.tsv").lines().skip(1).map(|line| line.split('\t').collect()).collect();
     assert_eq!(rows.len(), 108);
     for row in rows {
         let position: Position = row[0].parse().unwrap();
@@ -86,7 +87,13 @@ fn bad_fens_name_their_fault() {
 #[test]
 fn illegal_moves_say_why() {
     let position: Position = "7p/8/8/3w4/2pSb3/3P3P/8/8 w".parse().unwrap();
-    for (mv, cause) in [("a1a2", "no piece"), ("d4d3", "own piece"), ("d4d6", "no free path"), ("d4d5", "capture a wolf"), ("h3h4w", "half")] {
+    for (mv, cause) in [
+        ("a1a2", "no piece"),
+        ("d4d3", "own piece"),
+        ("d4d6", "no free path"),
+        ("d4d5", "capture a wolf"),
+        ("h3h4w", "half"),
+    ] {
         let message = position.try_play(mv.parse().unwrap()).unwrap_err().to_string();
         assert!(message.contains(cause), "{mv}: {message}");
     }

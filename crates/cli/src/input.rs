@@ -38,12 +38,21 @@ impl PositionArgs {
     pub fn read(&self) -> Result<Position> {
         let text = [std::slice::from_ref(&self.position), &self.rest].concat().join(" ");
         let first = text.split_whitespace().next().unwrap_or("");
-        match (text.parse::<backgammon::Position>(), if first == "startpos" { Ok(baso::Board::default()) } else { text.parse() }) {
-            (_, Ok(_)) if self.dice.is_some() => Err("--dice is for backgammon, and this is a Baso Xake position".into()),
+        match (
+            text.parse::<backgammon::Position>(),
+            if first == "startpos" { Ok(baso::Board::default()) } else { text.parse() },
+        ) {
+            (_, Ok(_)) if self.dice.is_some() => {
+                Err("--dice is for backgammon, and this is a Baso Xake position".into())
+            }
             (_, Ok(board)) => Ok(Position::Baso(board)),
-            (Ok(position), _) => Ok(Position::Backgammon(self.dice.map_or(position, |dice| position.with_dice(Some(dice))))),
+            (Ok(position), _) => {
+                Ok(Position::Backgammon(self.dice.map_or(position, |dice| position.with_dice(Some(dice)))))
+            }
             // Position IDs have slashes too, but seldom so many, and always 14 characters.
-            (_, Err(error)) if first.matches('/').count() >= 2 && first.len() != 14 && !first.contains([':', 'A']) => Err(error.into()),
+            (_, Err(error)) if first.matches('/').count() >= 2 && first.len() != 14 && !first.contains([':', 'A']) => {
+                Err(error.into())
+            }
             (Err(error), _) => Err(error.into()),
         }
     }
@@ -66,7 +75,10 @@ impl EngineArgs {
     pub fn backgammon(&self, default_threads: usize) -> Result<backgammon::EngineOptions> {
         let weights = self.weights.as_ref().map(backgammon::Weights::load).transpose()?.unwrap_or_default();
         let table = self.met.as_ref().map(backgammon::MatchEquityTable::load).transpose()?.unwrap_or_default();
-        Ok(backgammon::EngineOptions::default().threads(self.threads.unwrap_or(default_threads)).weights(weights).match_equity_table(table))
+        Ok(backgammon::EngineOptions::default()
+            .threads(self.threads.unwrap_or(default_threads))
+            .weights(weights)
+            .match_equity_table(table))
     }
 
     pub fn baso(&self) -> Result<baso::EngineOptions> {

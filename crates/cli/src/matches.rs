@@ -17,7 +17,9 @@ use crate::output::{interrupt, progress_bar, remark, say, say_json};
 #[derive(clap::Subcommand)]
 pub enum Game {
     /// Baso Xake, each opening played with both colours
-    #[command(after_help = "Players:\n  oihan[:time=S,depth=N,nodes=N,level=N,threads=N,hash=MB,eval=handmade,weights=FILE,name=TEXT]\n  ugi:COMMAND  or  ugi:[time=S,timeout=S,option.NAME=VALUE,name=TEXT,]cmd=COMMAND\n  random")]
+    #[command(
+        after_help = "Players:\n  oihan[:time=S,depth=N,nodes=N,level=N,threads=N,hash=MB,eval=handmade,weights=FILE,name=TEXT]\n  ugi:COMMAND  or  ugi:[time=S,timeout=S,option.NAME=VALUE,name=TEXT,]cmd=COMMAND\n  random"
+    )]
     Baso {
         #[command(flatten)]
         run: RunOptions,
@@ -41,7 +43,9 @@ pub enum Game {
         random_plies: Option<u32>,
     },
     /// Backgammon, each set of dice played from both sides
-    #[command(after_help = "Players:\n  oihan[:plies=N,cubeful=false,threads=N,weights=FILE,name=TEXT]\n  gnubg[:plies=N,cubeful=false,timeout=S,name=TEXT,cmd=PROGRAM]\n  external:address=HOST:PORT\n  random")]
+    #[command(
+        after_help = "Players:\n  oihan[:plies=N,cubeful=false,threads=N,weights=FILE,name=TEXT]\n  gnubg[:plies=N,cubeful=false,timeout=S,name=TEXT,cmd=PROGRAM]\n  external:address=HOST:PORT\n  random"
+    )]
     Backgammon {
         #[command(flatten)]
         run: RunOptions,
@@ -125,7 +129,11 @@ fn sprt(text: &str) -> std::result::Result<Sprt, String> {
     .map_err(|error| error.to_string())
 }
 
-fn play<G: arena::Game>(game: G, entrant: fn(&str) -> std::result::Result<Entrant<G>, arena::Error>, options: &RunOptions) -> Result {
+fn play<G: arena::Game>(
+    game: G,
+    entrant: fn(&str) -> std::result::Result<Entrant<G>, arena::Error>,
+    options: &RunOptions,
+) -> Result {
     let mut plan = Plan::pairs(options.games.unwrap_or(if options.sprt.is_some() { 100_000 } else { 100 }).div_ceil(2));
     (plan.seed, plan.concurrency, plan.sprt) = (options.seed, options.concurrency, options.sprt);
     if options.gauntlet || options.ladder {
@@ -133,8 +141,10 @@ fn play<G: arena::Game>(game: G, entrant: fn(&str) -> std::result::Result<Entran
     }
     let entrants = options.players.iter().map(|player| entrant(player)).collect::<std::result::Result<_, _>>()?;
     let tournament = Tournament::new(game, entrants, plan)?;
-    let mut results = options.results.as_ref().map_or_else(|| Ok(tournament.results()), |path| tournament.results_in(path))?;
-    let (bar, mut logged) = (progress_bar(tournament.total_games()).with_position(results.games().len() as u64), Instant::now());
+    let mut results =
+        options.results.as_ref().map_or_else(|| Ok(tournament.results()), |path| tournament.results_in(path))?;
+    let (bar, mut logged) =
+        (progress_bar(tournament.total_games()).with_position(results.games().len() as u64), Instant::now());
     bar.reset_eta();
     tournament.run(&mut results, interrupt(), |so_far| {
         let test = so_far.sprt().map(|state| format!(", LLR {:.2}", state.llr)).unwrap_or_default();
@@ -152,7 +162,12 @@ fn play<G: arena::Game>(game: G, entrant: fn(&str) -> std::result::Result<Entran
 pub fn run(game: Game) -> Result {
     match game {
         Game::Baso { run, time, nodes, depth, clock, openings, random_plies } => {
-            let controls = [time.map(TimeControl::PerMove), nodes.map(TimeControl::Nodes), depth.map(TimeControl::Depth), clock.map(TimeControl::Clock)];
+            let controls = [
+                time.map(TimeControl::PerMove),
+                nodes.map(TimeControl::Nodes),
+                depth.map(TimeControl::Depth),
+                clock.map(TimeControl::Clock),
+            ];
             let mut game = controls.into_iter().flatten().next().map(arena::baso::BasoXake::new).unwrap_or_default();
             game.openings = match openings {
                 Some(path) => Openings::load(path, random_plies.unwrap_or(0))?,
@@ -196,7 +211,11 @@ pub struct SuiteOptions {
 
 pub fn score_suite(options: &SuiteOptions) -> Result {
     let suite = arena::backgammon::Suite::load(&options.file)?;
-    let entrants = options.players.iter().map(|player| arena::backgammon::entrant(player)).collect::<std::result::Result<Vec<_>, _>>()?;
+    let entrants = options
+        .players
+        .iter()
+        .map(|player| arena::backgammon::entrant(player))
+        .collect::<std::result::Result<Vec<_>, _>>()?;
     let mut scores = Vec::new();
     for entrant in entrants.iter().take_while(|_| !interrupt().is_stopped()) {
         let bar = progress_bar(suite.positions().len() as u64);

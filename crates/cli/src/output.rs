@@ -26,7 +26,9 @@ pub fn say_json(value: &impl serde::Serialize) -> Result {
 /// A bar on standard error, hidden unless that is a terminal.
 pub fn progress_bar(total: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:24} {pos}/{len}, {eta} left  {wide_msg}");
-    ProgressBar::new(total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())).with_finish(indicatif::ProgressFinish::AndClear)
+    ProgressBar::new(total)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_finish(indicatif::ProgressFinish::AndClear)
 }
 
 static INTERRUPT: OnceLock<Stop> = OnceLock::new();

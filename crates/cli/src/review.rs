@@ -51,14 +51,32 @@ fn review(path: &Path, options: &Options) -> Result<Vec<Reviewed>> {
     match Record::load(path)? {
         Record::Backgammon(record) => {
             let mut engine = backgammon::Engine::new(options.engine.backgammon(cores())?)?;
-            let review = backgammon::Review::new(&mut engine, &record, &backgammon::Settings::plies(options.plies).stop(interrupt()), progress);
+            let review = backgammon::Review::new(
+                &mut engine,
+                &record,
+                &backgammon::Settings::plies(options.plies).stop(interrupt()),
+                progress,
+            );
             let review = review.map_err(|error| format!("{}: {error}", path.display()))?;
-            Ok(vec![Reviewed { summary: review.to_string(), json: tagged("backgammon", json!(review)), html: review.to_html() }])
+            Ok(vec![Reviewed {
+                summary: review.to_string(),
+                json: tagged("backgammon", json!(review)),
+                html: review.to_html(),
+            }])
         }
         Record::Baso(records) => {
-            let (mut engine, limits) = (baso::Engine::new(options.engine.baso()?)?, Limits::new().nodes(options.nodes).stop(interrupt()));
+            let (mut engine, limits) =
+                (baso::Engine::new(options.engine.baso()?)?, Limits::new().nodes(options.nodes).stop(interrupt()));
             let reviews = records.iter().map(|record| baso::Review::new(&mut engine, record, &limits, progress));
-            reviews.map(|review| Ok(review.map(|review| Reviewed { summary: review.to_string(), json: tagged("baso", json!(review)), html: review.to_html() })?)).collect()
+            reviews
+                .map(|review| {
+                    Ok(review.map(|review| Reviewed {
+                        summary: review.to_string(),
+                        json: tagged("baso", json!(review)),
+                        html: review.to_html(),
+                    })?)
+                })
+                .collect()
         }
     }
 }
@@ -71,10 +89,15 @@ fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    let entries = path.read_dir().map_err(|error| FileError::Io(error).at(path))?.filter_map(|entry| Some(entry.ok()?.path()));
+    let entries =
+        path.read_dir().map_err(|error| FileError::Io(error).at(path))?.filter_map(|entry| Some(entry.ok()?.path()));
     let mut files: Vec<_> = entries.filter(|file| file.is_file() && has_extension(file, &EXTENSIONS)).collect();
     files.sort();
-    if files.is_empty() { Err(format!("{} has no .mat, .txt, .sgf, .pgn or .xg file", path.display()).into()) } else { Ok(files) }
+    if files.is_empty() {
+        Err(format!("{} has no .mat, .txt, .sgf, .pgn or .xg file", path.display()).into())
+    } else {
+        Ok(files)
+    }
 }
 
 /// Writes a report under a name that this run has not used yet.
@@ -101,7 +124,11 @@ pub fn run(options: &Options) -> Result {
             Ok(_) if interrupt().is_stopped() => {}
             Ok(reviews) => {
                 for Reviewed { summary, json, html } in reviews {
-                    if options.json { entries.push(json) } else { say(format!("{}\n{summary}\n", printable(&path.to_string_lossy())))? }
+                    if options.json {
+                        entries.push(json)
+                    } else {
+                        say(format!("{}\n{summary}\n", printable(&path.to_string_lossy())))?
+                    }
                     options.html.iter().try_for_each(|target| write_report(&html, path, target, &mut used))?;
                 }
             }
@@ -116,7 +143,11 @@ pub fn run(options: &Options) -> Result {
     if options.json {
         say_json(&entries)?;
     }
-    if failures == 0 { Ok(()) } else { Err(format!("{failures} of {} files could not be reviewed", files.len()).into()) }
+    if failures == 0 {
+        Ok(())
+    } else {
+        Err(format!("{failures} of {} files could not be reviewed", files.len()).into())
+    }
 }
 
 #[derive(clap::Args)]

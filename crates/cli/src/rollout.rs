@@ -52,9 +52,14 @@ fn subject(engine: &mut Engine, position: &Position, options: &Options) -> Resul
         return Ok(Subject::Plays(plays.collect::<std::result::Result<_, _>>()?));
     }
     let Some(dice) = position.dice() else {
-        return Ok(if options.cubeless || !position.stakes().has_live_cube(position.turn()) { Subject::Position } else { Subject::Cube });
+        return Ok(if options.cubeless || !position.stakes().has_live_cube(position.turn()) {
+            Subject::Position
+        } else {
+            Subject::Cube
+        });
     };
-    let ranked = engine.analyse(position, &Settings::default().cubeful(!options.cubeless).candidates(options.top.into()))?;
+    let ranked =
+        engine.analyse(position, &Settings::default().cubeful(!options.cubeless).candidates(options.top.into()))?;
     let plays: Vec<_> = ranked.iter().take(options.top.into()).map(|ranked| ranked.play).collect();
     Ok(Subject::Plays(if plays.is_empty() { vec![oihan::backgammon::Play::pass(dice)] } else { plays }))
 }
@@ -63,7 +68,9 @@ fn subject(engine: &mut Engine, position: &Position, options: &Options) -> Resul
 fn rows(rollout: &Rollout) -> Vec<(String, Estimate)> {
     let names = match rollout.subject() {
         Subject::Plays(plays) => plays.iter().map(ToString::to_string).collect(),
-        Subject::Cube => return ["no double".into(), "double, take".into()].into_iter().zip(rollout.estimates()).collect(),
+        Subject::Cube => {
+            return ["no double".into(), "double, take".into()].into_iter().zip(rollout.estimates()).collect();
+        }
         _ => vec!["position".to_owned()],
     };
     let mut rows: Vec<_> = names.into_iter().zip(rollout.estimates()).collect();
@@ -78,16 +85,23 @@ fn table(rollout: &Rollout) -> String {
     }
     let (width, best) = (rows.iter().map(|row| row.0.len()).fold(0, usize::max), rows[0].1.equity);
     let lines = rows.iter().map(|(name, own @ Estimate { equity, std_error, gap_std_error, .. })| {
-        format!("\n{name:width$}  {equity:+.4} ± {std_error:.4}  {:.4} ± {gap_std_error:.4} {}", best - equity, chances(&own.probabilities))
+        format!(
+            "\n{name:width$}  {equity:+.4} ± {std_error:.4}  {:.4} ± {gap_std_error:.4} {}",
+            best - equity,
+            chances(&own.probabilities)
+        )
     });
     format!("{:width$}  {:16}  {:15} {CHANCES_HEADING}{}", "", "Equity", "Loss", lines.collect::<String>())
 }
 
 pub fn run(options: &Options) -> Result {
-    let input::Position::Backgammon(position) = options.position.read()? else { return Err("only backgammon has rollouts".into()) };
+    let input::Position::Backgammon(position) = options.position.read()? else {
+        return Err("only backgammon has rollouts".into());
+    };
     let mut engine = Engine::new(options.engine.backgammon(input::cores())?)?;
     let mut settings = RolloutSettings::trials(options.trials).seed(options.seed).cubeful(!options.cubeless);
-    (settings.plies, settings.truncate, settings.target_error) = (options.plies, options.truncate, options.target_error);
+    (settings.plies, settings.truncate, settings.target_error) =
+        (options.plies, options.truncate, options.target_error);
     (settings.variance_reduction, settings.stop) = (!options.no_variance_reduction, Some(interrupt().clone()));
     let (subject, bar) = (subject(&mut engine, &position, options)?, progress_bar(options.trials));
     let rollout = engine.rollout(&position, &subject, &settings, |so_far| {
@@ -98,7 +112,12 @@ pub fn run(options: &Options) -> Result {
     if rollout.trials() == 0 {
         return Err("stopped before the first trial".into());
     } else if !options.json {
-        return say(format!("{position}\n\n{} trials at {}-ply, with standard errors\n{}", rollout.trials(), options.plies, table(&rollout)));
+        return say(format!(
+            "{position}\n\n{} trials at {}-ply, with standard errors\n{}",
+            rollout.trials(),
+            options.plies,
+            table(&rollout)
+        ));
     }
     let results = rows(&rollout).into_iter().map(|(name, own @ Estimate { equity, std_error, gap_std_error, .. })| {
         let fields = json!({"name": name, "equity": equity, "std_error": std_error, "gap_std_error": gap_std_error, "match_winning_chance": own.match_winning_chance});

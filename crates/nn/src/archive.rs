@@ -56,7 +56,11 @@ impl Archive {
     pub fn get_into<T: Pod>(&self, name: &str, values: &mut [T]) -> Result<(), FileError> {
         let stored = self.get(name)?;
         if stored.len() != values.len() {
-            return Err(FileError::Contents(format!("the entry {name} has {} values, not {}", stored.len(), values.len())));
+            return Err(FileError::Contents(format!(
+                "the entry {name} has {} values, not {}",
+                stored.len(),
+                values.len()
+            )));
         }
         values.copy_from_slice(&stored);
         Ok(())
@@ -86,7 +90,10 @@ impl Archive {
         };
         let version = u32::from_le_bytes(*version);
         if version != kind.version {
-            return fault(format!("the file has format version {version}, and this oihan reads version {}", kind.version));
+            return fault(format!(
+                "the file has format version {version}, and this oihan reads version {}",
+                kind.version
+            ));
         }
         let mut archive = Archive::default();
         while !rest.is_empty() {
@@ -98,4 +105,3 @@ impl Archive {
         Ok(archive)
     }
 }
-

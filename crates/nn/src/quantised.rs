@@ -45,7 +45,8 @@ impl<S: Simd> Tile<S> {
     #[inline(always)]
     pub fn add_times(&mut self, row: &[i16; TILE], factor: i16) {
         for index in 0..Self::USED {
-            self.registers[index] = self.simd.add(self.registers[index], self.simd.times(Self::part(row, index), factor));
+            self.registers[index] =
+                self.simd.add(self.registers[index], self.simd.times(Self::part(row, index), factor));
         }
     }
 
@@ -61,7 +62,8 @@ impl<S: Simd> Tile<S> {
     #[inline(always)]
     pub fn store(&self, row: &mut [i16; TILE]) {
         for index in 0..Self::USED {
-            cast_slice_mut(&mut row[index * Self::LANES..][..Self::LANES]).copy_from_slice(bytes_of(&self.registers[index]));
+            cast_slice_mut(&mut row[index * Self::LANES..][..Self::LANES])
+                .copy_from_slice(bytes_of(&self.registers[index]));
         }
     }
 

@@ -63,5 +63,7 @@ fn any_damage_to_a_file_is_noticed() {
         flipped[index] ^= 4;
         assert!(Archive::from_bytes(&flipped, &KIND).is_err() && Archive::from_bytes(&bytes[..index], &KIND).is_err());
     }
-    assert!(Archive::from_bytes(&bytes, &Kind { version: 1, ..KIND }).unwrap_err().to_string().contains("format version 2"));
+    assert!(
+        Archive::from_bytes(&bytes, &Kind { version: 1, ..KIND }).unwrap_err().to_string().contains("format version 2")
+    );
 }

@@ -58,7 +58,9 @@ fn entrant<G: Scripted>(player: &Bound<'_, PyAny>) -> PyResult<Entrant<G>> {
     let entrant = Entrant::new(&player.get_item("name")?.extract::<String>()?, move || {
         let function = function.clone();
         Ok(move |view: &G::View| {
-            let answer = Python::try_attach(|py| G::ask(function.bind(py), view).map_err(|error| Fault::new(format!("raised {error}"))));
+            let answer = Python::try_attach(|py| {
+                G::ask(function.bind(py), view).map_err(|error| Fault::new(format!("raised {error}")))
+            });
             G::parse(&answer.ok_or_else(|| Fault::new("Python is shutting down"))??, view)
         })
     });
@@ -74,7 +76,9 @@ fn baso_game(options: &Options<'_, '_>) -> PyResult<BasoXake> {
     ];
     let mut game = match controls.into_iter().flatten().collect::<Vec<_>>()[..] {
         [] => BasoXake::default(),
-        [TimeControl::Depth(depth)] if !(1..=oihan::search::MAX_DEPTH).contains(&depth) => return Err(invalid_option("the depth is out of range")),
+        [TimeControl::Depth(depth)] if !(1..=oihan::search::MAX_DEPTH).contains(&depth) => {
+            return Err(invalid_option("the depth is out of range"));
+        }
         [control] => BasoXake::new(control),
         _ => return Err(invalid_option("give only one of time, nodes, depth and clock")),
     };
@@ -82,7 +86,10 @@ fn baso_game(options: &Options<'_, '_>) -> PyResult<BasoXake> {
     game.openings = match openings.map(|openings| (openings.extract::<PathBuf>(), openings)) {
         None => Openings::new(vec![Default::default()], plies.unwrap_or(8)),
         Some((Ok(path), _)) => Openings::load(path, plies.unwrap_or(0)),
-        Some((_, boards)) => Openings::new(boards.extract::<Vec<BasoBoard>>()?.into_iter().map(|board| board.0).collect(), plies.unwrap_or(0)),
+        Some((_, boards)) => Openings::new(
+            boards.extract::<Vec<BasoBoard>>()?.into_iter().map(|board| board.0).collect(),
+            plies.unwrap_or(0),
+        ),
     }
     .or_raise()?;
     Ok(game)
@@ -94,17 +101,23 @@ fn backgammon_game(options: &Options<'_, '_>) -> PyResult<Backgammon> {
         0 => Format::Money { jacoby: jacoby && cube, beavers },
         length => Format::Match { length, crawford: false },
     };
-    let stakes = Stakes::new(format, [0, 0]).and_then(|stakes| if cube { Ok(stakes) } else { stakes.with_cube_limit(1) });
+    let stakes =
+        Stakes::new(format, [0, 0]).and_then(|stakes| if cube { Ok(stakes) } else { stakes.with_cube_limit(1) });
     let mut game = Backgammon::new(stakes.or_raise()?).or_raise()?;
     game.luck_adjusted = options.flag("luck_adjusted")?;
     Ok(game)
 }
 
-fn tournament<G: Scripted>(game: G, players: &[Bound<'_, PyAny>], options: &Options<'_, '_>) -> PyResult<arena::Tournament<G>> {
+fn tournament<G: Scripted>(
+    game: G,
+    players: &[Bound<'_, PyAny>],
+    options: &Options<'_, '_>,
+) -> PyResult<arena::Tournament<G>> {
     let mut plan = Plan::pairs(options.whole::<u64>("games")?.unwrap_or(0).div_ceil(2));
     (plan.seed, plan.concurrency) = (options.whole("seed")?.unwrap_or(1), options.whole("concurrency")?.unwrap_or(1));
     let schedule = serde_json::Value::String(options.0.get_item("schedule")?.extract()?);
-    plan.schedule = serde_json::from_value(schedule).map_err(|_| invalid_option("the schedule is round-robin, gauntlet or ladder"))?;
+    plan.schedule = serde_json::from_value(schedule)
+        .map_err(|_| invalid_option("the schedule is round-robin, gauntlet or ladder"))?;
     let sprt = options.find("sprt").map(|sprt| sprt.extract::<[f64; 4]>()).transpose()?;
     plan.sprt = sprt.map(|[elo0, elo1, alpha, beta]| Sprt::new(elo0, elo1, alpha, beta)).transpose().or_raise()?;
     arena::Tournament::new(game, players.iter().map(entrant).collect::<PyResult<_>>()?, plan).or_raise()
@@ -143,7 +156,9 @@ impl Tournament {
     }
 
     fn results(&self, path: Option<PathBuf>) -> PyResult<Results> {
-        either!(self, own => path.map_or_else(|| Ok(own.results()), |path| own.results_in(path))).map(|results| Results(results.into())).or_raise()
+        either!(self, own => path.map_or_else(|| Ok(own.results()), |path| own.results_in(path)))
+            .map(|results| Results(results.into()))
+            .or_raise()
     }
 
     /// Progress is the statistics as JSON.
@@ -159,7 +174,8 @@ impl Tournament {
     fn play_games(&self, numbers: Vec<u64>, options: &Bound<'_, PyAny>) -> PyResult<Vec<String>> {
         let games = worker::run::<(), _>(&Options(options), |stop, _| {
             let mut games = Vec::new();
-            either!(self, own => own.check_players().map(|()| own.play_games(numbers, stop, |game| games.push(game)))).map(|()| games)
+            either!(self, own => own.check_players().map(|()| own.play_games(numbers, stop, |game| games.push(game))))
+                .map(|()| games)
         });
         games?.or_raise()?.iter().map(to_json).collect()
     }
@@ -214,5 +230,8 @@ impl Results {
 pub fn score_suite(path: PathBuf, player: &Bound<'_, PyAny>, options: &Bound<'_, PyAny>) -> PyResult<String> {
     let (suite, entrant) = (Suite::load(path).or_raise()?, entrant::<Backgammon>(player)?);
     let total = suite.positions().len();
-    to_json(&worker::run(&Options(options), |stop, report| suite.score(&entrant, stop, |done| report((done, total))))?.or_raise()?)
+    to_json(
+        &worker::run(&Options(options), |stop, report| suite.score(&entrant, stop, |done| report((done, total))))?
+            .or_raise()?,
+    )
 }

@@ -90,7 +90,10 @@ impl<'py> Options<'_, 'py> {
     }
 
     pub fn seconds(&self, name: &str) -> PyResult<Option<Duration>> {
-        let convert = |seconds: f64| Duration::try_from_secs_f64(seconds).map_err(|_| invalid_option(format!("{name} cannot be {seconds} seconds")));
+        let convert = |seconds: f64| {
+            Duration::try_from_secs_f64(seconds)
+                .map_err(|_| invalid_option(format!("{name} cannot be {seconds} seconds")))
+        };
         self.find(name).map(|value| convert(value.extract()?)).transpose()
     }
 }

@@ -42,7 +42,10 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Runs `work` with a stop handle and a way to report progress, honouring the options `stop` and `progress`.
-pub fn run<P, R>(options: &Options<'_, '_>, work: impl FnOnce(&oihan::Stop, &(dyn Fn(P) + Sync)) -> R + Send) -> PyResult<R>
+pub fn run<P, R>(
+    options: &Options<'_, '_>,
+    work: impl FnOnce(&oihan::Stop, &(dyn Fn(P) + Sync)) -> R + Send,
+) -> PyResult<R>
 where
     P: Send + for<'py> IntoPyObject<'py>,
     R: Send,
@@ -51,11 +54,13 @@ where
     let users_stop = options.find("stop").map(|stop| PyResult::Ok(stop.cast::<Stop>()?.get().0.clone())).transpose()?;
     // Ctrl-C must not set the user's own handle, which they may mean to use again.
     let (stop, (reports, inbox), wanted) = (oihan::Stop::new(), channel(), progress.is_some());
-    let (inbox, pass_on_stop) = (Mutex::new(inbox), || users_stop.iter().filter(|own| own.is_stopped()).for_each(|_| stop.stop()));
+    let (inbox, pass_on_stop) =
+        (Mutex::new(inbox), || users_stop.iter().filter(|own| own.is_stopped()).for_each(|_| stop.stop()));
     pass_on_stop();
     std::thread::scope(|scope| {
         let stop = &stop;
-        let worker = std::thread::Builder::new().spawn_scoped(scope, move || work(stop, &|report| drop(wanted.then(|| reports.send(report)))))?;
+        let worker = std::thread::Builder::new()
+            .spawn_scoped(scope, move || work(stop, &|report| drop(wanted.then(|| reports.send(report)))))?;
         let wait = || loop {
             match (py.detach(|| lock(&inbox).recv_timeout(SLICE)), &progress) {
                 (Err(RecvTimeoutError::Disconnected), _) => return PyResult::Ok(()),
@@ -73,7 +78,11 @@ where
 }
 
 /// [`run`], except that work which takes only milliseconds stays on this thread, where its caches are warm.
-pub fn run_if_long<P, R>(is_long: bool, options: &Options<'_, '_>, work: impl FnOnce(&oihan::Stop, &(dyn Fn(P) + Sync)) -> R + Send) -> PyResult<R>
+pub fn run_if_long<P, R>(
+    is_long: bool,
+    options: &Options<'_, '_>,
+    work: impl FnOnce(&oihan::Stop, &(dyn Fn(P) + Sync)) -> R + Send,
+) -> PyResult<R>
 where
     P: Send + for<'py> IntoPyObject<'py>,
     R: Send,

@@ -11,8 +11,12 @@ type Outline = ([u32; 2], Option<Player>, u32, Ending, Vec<(Player, String, Stri
 
 /// Everything about the games that no format or dialect should change.
 fn outline(record: &Match) -> Vec<Outline> {
-    let action = |action: &Action| if let Action::IllegalPlay(play) = action { format!("{:?}", play.result) } else { format!("{action:?}") };
-    let turns = |game: &Game| game.turns.iter().map(|turn| (turn.player, turn.position.gnubg_id(), action(&turn.action))).collect();
+    let action = |action: &Action| {
+        if let Action::IllegalPlay(play) = action { format!("{:?}", play.result) } else { format!("{action:?}") }
+    };
+    let turns = |game: &Game| {
+        game.turns.iter().map(|turn| (turn.player, turn.position.gnubg_id(), action(&turn.action))).collect()
+    };
     record.games.iter().map(|game| (game.score_before, game.winner, game.points, game.ending, turns(game))).collect()
 }
 
@@ -21,7 +25,9 @@ fn read(text: &str) -> Match {
 }
 
 fn one_game(length: u16, rows: &str) -> Match {
-    read(&format!("{length} point match\nGame 1\nAnn : 0   Bob : 0\n  1) 31: 8/5 6/5                 42: 8/4 6/4\n{rows}"))
+    read(&format!(
+        "{length} point match\nGame 1\nAnn : 0   Bob : 0\n  1) 31: 8/5 6/5                 42: 8/4 6/4\n{rows}"
+    ))
 }
 
 #[test]
@@ -39,8 +45,12 @@ fn a_match_file_is_read_whole() {
 
 #[test]
 fn dialects_change_nothing() {
-    let squeezed: String = CLUB.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n").collect();
-    let tabbed: String = CLUB.lines().map(|line| line.split("  ").filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\t") + "\n").collect();
+    let squeezed: String =
+        CLUB.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n").collect();
+    let tabbed: String = CLUB
+        .lines()
+        .map(|line| line.split("  ").filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\t") + "\n")
+        .collect();
     for text in [
         CLUB.replace('*', "").replace("25/", "Bar/").replace("66:            ", "66: Cannot Move"),
         CLUB.replace(" 31:", " 13:").replace("Ann :", "Ann,1666 :").replace("????", "???"),
@@ -61,7 +71,8 @@ fn encodings_change_nothing() {
     let (path, units) = (path.path().join("match.xg"), || CLUB.encode_utf16());
     let latin1: Vec<u8> = CLUB.chars().map(|c| c as u8).collect();
     let little = [0xfeff].into_iter().chain(units()).flat_map(u16::to_le_bytes).collect();
-    for bytes in [format!("\u{feff}{CLUB}").into_bytes(), latin1, little, units().flat_map(u16::to_be_bytes).collect()] {
+    for bytes in [format!("\u{feff}{CLUB}").into_bytes(), latin1, little, units().flat_map(u16::to_be_bytes).collect()]
+    {
         std::fs::write(&path, bytes).unwrap();
         assert_eq!(Match::load(&path).unwrap(), read(CLUB));
     }
@@ -74,13 +85,29 @@ fn endings_are_kept_as_they_were() {
     let right = " ".repeat(34);
     for (length, rows, expected) in [
         (3, "  2) Resigns                     Wins 2 points".to_owned(), (Player::One, 2, Ending::Resigned)),
-        (3, format!("  2) 21: 13/11 6/5{right}2)  Losses 3 point{right}Wins 3 point and the match"), (Player::One, 3, Ending::Resigned)),
-        (5, format!("  2)  Doubles => 2{right}Takes\n Losses 5 point\n      Wins 5 point and the match"), (Player::Zero, 5, Ending::Forfeited)),
+        (
+            3,
+            format!("  2) 21: 13/11 6/5{right}2)  Losses 3 point{right}Wins 3 point and the match"),
+            (Player::One, 3, Ending::Resigned),
+        ),
+        (
+            5,
+            format!("  2)  Doubles => 2{right}Takes\n Losses 5 point\n      Wins 5 point and the match"),
+            (Player::Zero, 5, Ending::Forfeited),
+        ),
         (7, "  2) 21: ????                    Wins 4016 point".into(), (Player::One, 7, Ending::Forfeited)),
-        (0, format!("  2)  Doubles => 2{right}Beavers => 4\n  3)  Raccoons => 8\n{right}Wins 8 points"), (Player::One, 8, Ending::Resigned)),
+        (
+            0,
+            format!("  2)  Doubles => 2{right}Beavers => 4\n  3)  Raccoons => 8\n{right}Wins 8 points"),
+            (Player::One, 8, Ending::Resigned),
+        ),
     ] {
         let record = one_game(length, &rows);
-        assert_eq!((record.games[0].winner.unwrap(), record.games[0].points, record.games[0].ending), expected, "{rows}");
+        assert_eq!(
+            (record.games[0].winner.unwrap(), record.games[0].points, record.games[0].ending),
+            expected,
+            "{rows}"
+        );
         assert_eq!(outline(&read(&record.to_sgf())), outline(&record));
         assert_eq!(outline(&read(&record.to_mat().unwrap())), outline(&record));
     }
@@ -99,8 +126,13 @@ fn both_writers_keep_illegal_plays_names_and_comments() {
 
 #[test]
 fn sgf_set_ups_and_variations() {
-    let record = read("(;FF[4]GM[6]MI[length:0][ws:1][bs:2]RE[B+4];PL[B]AE[a:y]AW[f][f]AB[x][w];CV[4];CP[b](;B[21wzxz]C[main])(;B[21wxxz]))");
-    assert_eq!((record.score(), record.games[0].ending, record.games[0].turns[0].comment.as_str()), ([1, 6], Ending::BorneOff, "main"));
+    let record = read(
+        "(;FF[4]GM[6]MI[length:0][ws:1][bs:2]RE[B+4];PL[B]AE[a:y]AW[f][f]AB[x][w];CV[4];CP[b](;B[21wzxz]C[main])(;B[21wxxz]))",
+    );
+    assert_eq!(
+        (record.score(), record.games[0].ending, record.games[0].turns[0].comment.as_str()),
+        ([1, 6], Ending::BorneOff, "main")
+    );
     assert_eq!(outline(&read(&record.to_sgf())), outline(&record));
     assert!(record.to_mat().unwrap_err().to_string().contains("set-up"));
 }
@@ -125,19 +157,33 @@ fn unreadable_files_name_the_line_and_cause() {
 /// A match of random plays and cube actions.
 fn random_match(seed: u64, length: u16) -> Match {
     let (mut lots, mut record) = (DiceStream::new(seed, 0), Match::new(["Ann".into(), "Bob".into()], length));
-    let format = if length == 0 { Format::Money { jacoby: true, beavers: true } } else { Format::Match { length, crawford: false } };
+    let format = if length == 0 {
+        Format::Money { jacoby: true, beavers: true }
+    } else {
+        Format::Match { length, crawford: false }
+    };
     let mut next = Stakes::new(format, [0, 0]).ok();
     while let Some(stakes) = next.filter(|_| record.games.len() < 4) {
         let (mut game, mut player) = (Game::new(stakes), lots.opening_roll().0);
         while game.winner.is_none() {
             if !game.turns.is_empty() && game.position.stakes().has_live_cube(player) && lots.below(40) == 0 {
                 game.push(player, Action::Double).unwrap();
-                game.push(player.other(), [Action::Take, Action::Pass, Action::Beaver][lots.below(if length == 0 { 3 } else { 2 }) as usize].clone()).unwrap();
+                game.push(
+                    player.other(),
+                    [Action::Take, Action::Pass, Action::Beaver][lots.below(if length == 0 { 3 } else { 2 }) as usize]
+                        .clone(),
+                )
+                .unwrap();
                 continue;
             }
             let dice = lots.roll();
-            let plays = if game.turns.is_empty() { Position::default() } else { game.position }.board().legal_plays(dice);
-            game.push(player, Action::Play(plays.get(lots.below(plays.len() as u64) as usize).copied().unwrap_or(Play::pass(dice)))).unwrap();
+            let plays =
+                if game.turns.is_empty() { Position::default() } else { game.position }.board().legal_plays(dice);
+            game.push(
+                player,
+                Action::Play(plays.get(lots.below(plays.len() as u64) as usize).copied().unwrap_or(Play::pass(dice))),
+            )
+            .unwrap();
             player = player.other();
         }
         next = stakes.next_game(game.winner.unwrap(), game.points);

@@ -16,9 +16,15 @@ pub type Sample = (f64, Grade);
 
 impl Page {
     pub fn new(title: &str) -> Page {
-        let policy = r#"<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"#;
-        let head = format!(r#"<meta charset="utf-8">{policy}<meta name="viewport" content="width=device-width, initial-scale=1">"#);
-        Page(format!("<!DOCTYPE html>\n<html lang=\"en\"><head>{head}<title>{0}</title><style>{STYLE}</style></head><body>\n<h1>{0}</h1>\n", escape(title)))
+        let policy =
+            r#"<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"#;
+        let head = format!(
+            r#"<meta charset="utf-8">{policy}<meta name="viewport" content="width=device-width, initial-scale=1">"#
+        );
+        Page(format!(
+            "<!DOCTYPE html>\n<html lang=\"en\"><head>{head}<title>{0}</title><style>{STYLE}</style></head><body>\n<h1>{0}</h1>\n",
+            escape(title)
+        ))
     }
 
     pub fn heading(&mut self, text: &str) {
@@ -36,7 +42,10 @@ impl Page {
         self.0 += "<table>";
         for (index, row) in rows.iter().enumerate() {
             let tag = if index == 0 { "th" } else { "td" };
-            self.0 += &format!("<tr>{}</tr>", row.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape(cell))).collect::<String>());
+            self.0 += &format!(
+                "<tr>{}</tr>",
+                row.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape(cell))).collect::<String>()
+            );
         }
         self.0 += "</table>\n";
     }
@@ -52,7 +61,11 @@ impl Page {
         }
         let (step, mut x) = (width / games.iter().map(Vec::len).sum::<usize>().max(1) as f64, left);
         for (samples, number) in games.iter().zip(1..) {
-            let points: Vec<_> = samples.iter().zip(0..).map(|(sample, index)| (x + step * f64::from(index), top + height * (1.0 - sample.0.clamp(0.0, 1.0)))).collect();
+            let points: Vec<_> = samples
+                .iter()
+                .zip(0..)
+                .map(|(sample, index)| (x + step * f64::from(index), top + height * (1.0 - sample.0.clamp(0.0, 1.0))))
+                .collect();
             svg.line(&[(x, top), (x, top + height)], 1.0, "#ddd");
             svg.line(&points, 1.5, "#2b8a3e");
             for (&point, &(_, grade)) in points.iter().zip(samples).filter(|(_, sample)| sample.1 > Grade::Good) {
@@ -61,7 +74,12 @@ impl Page {
             }
             let span = step * samples.len() as f64;
             if games.len() > 1 && span > 14.0 {
-                svg.text((x + span / 2.0, top + height + 14.0), 12.0, "#555", &format!("{}{number}", if span > 60.0 { "game " } else { "" }));
+                svg.text(
+                    (x + span / 2.0, top + height + 14.0),
+                    12.0,
+                    "#555",
+                    &format!("{}{number}", if span > 60.0 { "game " } else { "" }),
+                );
             }
             x += span;
         }
@@ -69,9 +87,20 @@ impl Page {
     }
 
     /// A board, which is markup from this crate, beside what was played and what was better.
-    pub fn mistake(&mut self, board: String, grade: Grade, heading: &str, [played, better]: [&str; 2], details: impl FnOnce(&mut Page)) {
+    pub fn mistake(
+        &mut self,
+        board: String,
+        grade: Grade,
+        heading: &str,
+        [played, better]: [&str; 2],
+        details: impl FnOnce(&mut Page),
+    ) {
         self.0 += &format!("<section>{board}<div><h3>{} <span class=\"{grade}\">{grade}</span></h3>", escape(heading));
-        self.0 += &format!("<p>Played <b style=\"color:{PLAYED}\">{}</b>. Better is <b style=\"color:{BETTER}\">{}</b>.</p>", escape(played), escape(better));
+        self.0 += &format!(
+            "<p>Played <b style=\"color:{PLAYED}\">{}</b>. Better is <b style=\"color:{BETTER}\">{}</b>.</p>",
+            escape(played),
+            escape(better)
+        );
         details(self);
         self.0 += "</div></section>\n";
     }
@@ -87,7 +116,13 @@ pub fn text_table(rows: &[Vec<String>]) -> String {
     let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
     let line = |row: &Vec<String>| -> String {
         let cells = row.iter().zip(&widths).enumerate();
-        cells.map(|(column, (cell, &width))| if column == 0 { format!("{cell:width$}") } else { format!("  {cell:>width$}") }).collect()
+        cells
+            .map(
+                |(column, (cell, &width))| {
+                    if column == 0 { format!("{cell:width$}") } else { format!("  {cell:>width$}") }
+                },
+            )
+            .collect()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }

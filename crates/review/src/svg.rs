@@ -25,7 +25,10 @@ pub struct Svg(String);
 impl Svg {
     pub fn new(width: f64, height: f64, title: &str) -> Svg {
         let size = format!(r#"viewBox="0 0 {width} {height}" width="{width}" height="{height}""#);
-        Svg(format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" font-family="sans-serif"><title>{}</title>"#, escape(title)))
+        Svg(format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" font-family="sans-serif"><title>{}</title>"#,
+            escape(title)
+        ))
     }
 
     pub fn rect(&mut self, (x, y): Point, (width, height): Point, radius: f64, fill: &str) {
@@ -45,21 +48,29 @@ impl Svg {
     }
 
     pub fn line(&mut self, points: &[Point], width: f64, stroke: &str) {
-        self.0 += &format!(r#"<polyline points="{}" fill="none" stroke="{stroke}" stroke-width="{width}"/>"#, Svg::list(points));
+        self.0 += &format!(
+            r#"<polyline points="{}" fill="none" stroke="{stroke}" stroke-width="{width}"/>"#,
+            Svg::list(points)
+        );
     }
 
     /// Text centred on a point.
     pub fn text(&mut self, (x, y): Point, size: f64, fill: &str, text: &str) {
         let y = y + 0.36 * size;
-        self.0 += &format!(r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}" text-anchor="middle" fill="{fill}">{}</text>"#, escape(text));
+        self.0 += &format!(
+            r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}" text-anchor="middle" fill="{fill}">{}</text>"#,
+            escape(text)
+        );
     }
 
     pub fn arrow(&mut self, from: Point, to: Point, fill: &str) {
         let length = (to.0 - from.0).hypot(to.1 - from.1).max(1.0);
         let (dx, dy, neck) = ((to.0 - from.0) / length, (to.1 - from.1) / length, (length - 14.0).max(0.0));
         let at = |along: f64, across: f64| (from.0 + along * dx - across * dy, from.1 + along * dy + across * dx);
-        let outline = Svg::list(&[at(0.0, 2.5), at(neck, 2.5), at(neck, 8.0), to, at(neck, -8.0), at(neck, -2.5), at(0.0, -2.5)]);
-        self.0 += &format!(r#"<polygon class="arrow" points="{outline}" fill="{fill}" stroke="white" opacity="0.88"/>"#);
+        let outline =
+            Svg::list(&[at(0.0, 2.5), at(neck, 2.5), at(neck, 8.0), to, at(neck, -8.0), at(neck, -2.5), at(0.0, -2.5)]);
+        self.0 +=
+            &format!(r#"<polygon class="arrow" points="{outline}" fill="{fill}" stroke="white" opacity="0.88"/>"#);
     }
 
     pub fn finish(self) -> String {

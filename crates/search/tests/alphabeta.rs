@@ -13,7 +13,7 @@ fn mix(value: u64) -> u64 {
 }
 
 /// Each ply has a limited number of positions, so that lines transpose and the table matters.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Tree {
     seed: u64,
     width: u64,
@@ -33,7 +33,11 @@ impl Tree {
 
     fn children(&self, node: &Node, noisy_only: bool) -> Vec<Node> {
         let mut moves = Vec::new();
-        if noisy_only { self.noisy_moves(node, &mut moves) } else { self.moves(node, &mut moves) }
+        if noisy_only {
+            self.noisy_moves(node, &mut moves)
+        } else {
+            self.moves(node, &mut moves)
+        }
         moves.into_iter().map(|mv| self.play(node, mv)).collect()
     }
 
@@ -43,7 +47,10 @@ impl Tree {
             Some(Outcome::Loss) => -Score::win_in(node.0),
             Some(Outcome::Draw) => Score::from_estimate(0),
             None => {
-                let replies = self.children(node, depth == 0).into_iter().map(|child| -self.minimax(&child, depth.saturating_sub(1)));
+                let replies = self
+                    .children(node, depth == 0)
+                    .into_iter()
+                    .map(|child| -self.minimax(&child, depth.saturating_sub(1)));
                 replies.chain((depth == 0).then(|| Score::from_estimate(self.evaluate(node)))).max().unwrap()
             }
         }
@@ -67,7 +74,10 @@ impl Game for Tree {
     }
 
     fn outcome(&self, node: &Node) -> Option<Outcome> {
-        [Outcome::Win, Outcome::Draw, Outcome::Loss].get((self.draw(node, 3) % 25) as usize).copied().filter(|_| node.0 > 0)
+        [Outcome::Win, Outcome::Draw, Outcome::Loss]
+            .get((self.draw(node, 3) % 25) as usize)
+            .copied()
+            .filter(|_| node.0 > 0)
     }
 
     fn key(&self, node: &Node) -> u64 {
@@ -113,7 +123,11 @@ impl Evaluator<Tree> for Checked {
 const ROOT: Node = (0, 0);
 
 fn trees() -> impl Strategy<Value = Tree> {
-    (any::<u64>(), prop_oneof![Just(12), Just(1 << 30)], any::<bool>()).prop_map(|(seed, width, noisy)| Tree { seed, width, noisy })
+    (any::<u64>(), prop_oneof![Just(12), Just(1 << 30)], any::<bool>()).prop_map(|(seed, width, noisy)| Tree {
+        seed,
+        width,
+        noisy,
+    })
 }
 
 proptest! {
@@ -184,7 +198,11 @@ fn progress_reports_each_depth_until_stopped() {
 fn spent_limits_still_give_a_move() {
     let stop = Stop::new();
     stop.stop();
-    for limits in [Limits::new().stop(&stop), Limits::new().time(Duration::ZERO), Limits::new().clock(Clock::new(Duration::ZERO, Duration::ZERO))] {
+    for limits in [
+        Limits::new().stop(&stop),
+        Limits::new().time(Duration::ZERO),
+        Limits::new().clock(Clock::new(Duration::ZERO, Duration::ZERO)),
+    ] {
         let report = TREE.searcher(Options::default()).search(&ROOT, &[], &limits, |_| {}).unwrap();
         assert_eq!((report.best().depth, report.best().score), (0, TREE.minimax(&ROOT, 1)));
     }
@@ -192,7 +210,12 @@ fn spent_limits_still_give_a_move() {
 
 #[test]
 fn absurd_options_are_refused() {
-    for options in [Options::default().threads(0), Options::default().threads(100_000), Options::default().table_mb(1 << 30), Options::default().multipv(0)] {
+    for options in [
+        Options::default().threads(0),
+        Options::default().threads(100_000),
+        Options::default().table_mb(1 << 30),
+        Options::default().multipv(0),
+    ] {
         assert!(matches!(Searcher::new(TREE, |_: &Node| 0, options), Err(Error::InvalidOption(_))));
     }
     assert!(TREE.searcher(Options::default()).search(&ROOT, &[], &Limits::new().depth(1000), |_| {}).is_err());
@@ -229,7 +252,8 @@ impl Game for Shuttle {
 #[test]
 fn the_losing_side_finds_a_repetition() {
     let score = |earlier: &[u64], depth| {
-        let mut searcher = Searcher::new(Shuttle, |at: &u64| if at.is_multiple_of(2) { -50 } else { 50 }, Options::default()).unwrap();
+        let mut searcher =
+            Searcher::new(Shuttle, |at: &u64| if at.is_multiple_of(2) { -50 } else { 50 }, Options::default()).unwrap();
         searcher.search(&0, earlier, &Limits::new().depth(depth), |_| {}).unwrap().best().score.estimate().unwrap()
     };
     assert_eq!([score(&[], 2), score(&[], 3)], [-50, 0]);

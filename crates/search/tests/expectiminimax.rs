@@ -30,16 +30,19 @@ impl Tree {
         let best = |roll: &u64| {
             let mut choices = Vec::new();
             self.choices(&state, roll, &mut choices);
-            choices.sort_by(|&a, &b| self.backed_up(state, b, 0, greedy).total_cmp(&self.backed_up(state, a, 0, greedy)));
+            choices
+                .sort_by(|&a, &b| self.backed_up(state, b, 0, greedy).total_cmp(&self.backed_up(state, a, 0, greedy)));
             choices.truncate(if greedy { 1 } else { 9 });
             choices.iter().map(|&choice| self.backed_up(state, choice, depth - 1, greedy)).fold(f64::MIN, f64::max)
         };
         let rolls = self.rolls(&state);
-        rolls.iter().map(|(roll, weight)| weight * best(roll)).sum::<f64>() / rolls.iter().map(|roll| roll.1).sum::<f64>()
+        rolls.iter().map(|(roll, weight)| weight * best(roll)).sum::<f64>()
+            / rolls.iter().map(|roll| roll.1).sum::<f64>()
     }
 
     fn searcher(self, options: Options) -> Searcher<Tree, impl Model<Tree, Value = f64, Context = ()>> {
-        Searcher::new(self, Scalar::new(1.0, move |&state: &u64| self.evaluate(state)), options.cache_entries(256)).unwrap()
+        Searcher::new(self, Scalar::new(1.0, move |&state: &u64| self.evaluate(state)), options.cache_entries(256))
+            .unwrap()
     }
 }
 
@@ -52,7 +55,9 @@ impl Game for Tree {
     }
 
     fn choices(&self, &state: &u64, roll: &u64, choices: &mut Vec<u64>) {
-        choices.extend((0..=self.draw(state, 10 + roll) % 4).map(|choice| 1 + self.draw(state, 100 + 10 * roll + choice) % 60));
+        choices.extend(
+            (0..=self.draw(state, 10 + roll) % 4).map(|choice| 1 + self.draw(state, 100 + 10 * roll + choice) % 60),
+        );
     }
 
     fn is_over(&self, &state: &u64) -> bool {
@@ -102,18 +107,28 @@ proptest! {
 #[test]
 fn star_pruning_saves_nodes() {
     let nodes = |selection| -> u64 {
-        let search = |seed| Tree(seed).searcher(Options::default().selection(selection)).value(&(), &0, &Limits::new().depth(5), |_| {});
+        let search = |seed| {
+            Tree(seed).searcher(Options::default().selection(selection)).value(&(), &0, &Limits::new().depth(5), |_| {})
+        };
         (0..40).map(|seed| search(seed).unwrap().nodes).sum()
     };
     assert!(nodes(Selection::Star1) < nodes(Selection::FullWidth) * 3 / 4);
     assert!(nodes(Selection::Star2) < nodes(Selection::FullWidth));
-    assert!(Searcher::new(Tree(0), Scalar::new(f64::INFINITY, |_: &u64| 0.0), Options::default().selection(Selection::Star1)).is_err());
+    assert!(
+        Searcher::new(
+            Tree(0),
+            Scalar::new(f64::INFINITY, |_: &u64| 0.0),
+            Options::default().selection(Selection::Star1)
+        )
+        .is_err()
+    );
 }
 
 #[test]
 fn a_stopped_search_keeps_its_last_finished_depth() {
     let (stop, mut searcher) = (Stop::new(), Tree(1).searcher(Options::default()));
-    let stop_at_two = |report: &oihan_search::expectiminimax::Ranking<f64>| (report.depth == 2).then(|| stop.stop()).unwrap_or(());
+    let stop_at_two =
+        |report: &oihan_search::expectiminimax::Ranking<f64>| (report.depth == 2).then(|| stop.stop()).unwrap_or(());
     let stopped = searcher.rank(&(), &0, &CHOICES, &Limits::new().stop(&stop), stop_at_two).unwrap();
     assert_eq!(stopped.result, searcher.rank(&(), &0, &CHOICES, &Limits::new().depth(2), |_| {}).unwrap().result);
 }

@@ -19,7 +19,9 @@ const MAX_REPLY: usize = 4096;
 pub fn find_gnubg() -> Option<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let folders = std::env::split_paths(&path).chain(["/usr/games".into()]);
-    folders.map(|folder| folder.join(format!("gnubg{}", std::env::consts::EXE_SUFFIX))).find(|program| program.is_file())
+    folders
+        .map(|folder| folder.join(format!("gnubg{}", std::env::consts::EXE_SUFFIX)))
+        .find(|program| program.is_file())
 }
 
 #[derive(Clone)]
@@ -56,12 +58,15 @@ impl External {
     }
 
     fn start_gnubg_with(options: &GnubgOptions, jacoby: bool) -> Result<External, Fault> {
-        let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|spare| spare.local_addr()).map_err(Fault::new)?;
+        let address =
+            TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|spare| spare.local_addr()).map_err(Fault::new)?;
         let process = Process::start(&[&options.command[..], &["-t", "-q", "-r"].map(String::from)].concat())?;
         let (plies, switch) = (options.plies, |on| if on { "on" } else { "off" });
         process.send(&format!("set threads 1\nset jacoby {}", switch(jacoby)));
         process.send(&format!("set evaluation chequerplay evaluation cubeful {}", switch(options.cubeful)));
-        process.send(&format!("set evaluation chequerplay evaluation plies {plies}\nset evaluation cubedecision evaluation plies {plies}"));
+        process.send(&format!(
+            "set evaluation chequerplay evaluation plies {plies}\nset evaluation cubedecision evaluation plies {plies}"
+        ));
         process.send(&format!("external {address}"));
         let deadline = Deadline::after(options.timeout);
         loop {
@@ -85,7 +90,9 @@ impl External {
             match std::io::Read::take(&mut self.stream, room).read_until(b'\n', &mut reply) {
                 Ok(0) if room == 0 => return Err(Fault::new("flooded the connection with a line of over 4 KB")),
                 Ok(0) => return Err(lost(ErrorKind::UnexpectedEof.into())),
-                Err(error) if !matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => return Err(lost(error)),
+                Err(error) if !matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
+                    return Err(lost(error));
+                }
                 _ => {}
             }
         }
@@ -103,7 +110,8 @@ impl Player<Backgammon> for External {
                 *self = External::start_gnubg_with(options, jacoby)?;
             }
         }
-        let may_beaver = matches!(stakes.format(), Format::Money { beavers: true, .. }) && stakes.doubled(taker).may_double(taker);
+        let may_beaver =
+            matches!(stakes.format(), Format::Money { beavers: true, .. }) && stakes.doubled(taker).may_double(taker);
         Ok(match Action::parse(&self.ask(&fibs::write(position), stop)?, position)? {
             // gnubg beavers whether or not the rules allow it.
             Action::Beaver if !may_beaver => Action::Take,

@@ -33,12 +33,22 @@ pub fn write(position: &Position) -> String {
     };
     let places: String = (0..=BAR).map(|place| format!("{}:", count(place))).collect();
     let doubled = position.offer().is_some();
-    let [first, second] = if doubled { [turn, turn.other()] } else { [turn.other(), turn] }.map(|player| stakes.score()[player.index()]);
+    let [first, second] =
+        if doubled { [turn, turn.other()] } else { [turn.other(), turn] }.map(|player| stakes.score()[player.index()]);
     let (high, low) = position.dice().map_or((0, 0), |dice| (dice.high(), dice.low()));
     let [may, other_may] = [turn, turn.other()].map(|player| u8::from(stakes.cube().owner() != Some(player.other())));
-    let (length, cube, doubled, not_crawford) = (stakes.match_length(), stakes.cube().value(), u8::from(doubled), u8::from(!stakes.is_crawford()));
-    let offs = format!("{}:{}:{}:{}", board.mover().off(), board.opponent().off(), board.mover().bar(), board.opponent().bar());
-    format!("board:a:b:{length}:{first}:{second}:{places}1:{high}:{low}:0:0:{cube}:{may}:{other_may}:{doubled}:1:-1:0:25:{offs}:0:0:0:{not_crawford}")
+    let (length, cube, doubled, not_crawford) =
+        (stakes.match_length(), stakes.cube().value(), u8::from(doubled), u8::from(!stakes.is_crawford()));
+    let offs = format!(
+        "{}:{}:{}:{}",
+        board.mover().off(),
+        board.opponent().off(),
+        board.mover().bar(),
+        board.opponent().bar()
+    );
+    format!(
+        "board:a:b:{length}:{first}:{second}:{places}1:{high}:{low}:0:0:{cube}:{may}:{other_may}:{doubled}:1:-1:0:25:{offs}:0:0:0:{not_crawford}"
+    )
 }
 
 /// One step for each die, as gnubg writes and reads plays.
@@ -65,7 +75,9 @@ pub fn parse(line: &str, rules: Rules) -> Result<Question, String> {
         number.ok_or_else(|| format!("field {} is {}, not a small number", index + 1, quoted(field)))
     };
     let numbers = fields.iter().enumerate().skip(3).map(number).collect::<Result<Vec<_>, _>>()?;
-    let &[length, first, second, ref places @ .., turn, a, b, c, d, cube, may, other_may, doubled, colour, direction] = &numbers[..40] else {
+    let &[length, first, second, ref places @ .., turn, a, b, c, d, cube, may, other_may, doubled, colour, direction] =
+        &numbers[..40]
+    else {
         return Err("the board line is cut short".into());
     };
     if turn == 0 || colour == 0 || direction == 0 || length.min(first).min(second) < 0 {
@@ -79,13 +91,16 @@ pub fn parse(line: &str, rules: Rules) -> Result<Question, String> {
     let build = || {
         let board = parse_board(places, turn.signum(), (direction < 0) == has_colour)?;
         let score = if has_colour == doubled { [second, first] } else { [first, second] }.map(|points| points as u16);
-        let crawford = rules.crawford && numbers[48..] == [0, 0] && first.max(second) == length - 1 && cube == 1 && !doubled;
+        let crawford =
+            rules.crawford && numbers[48..] == [0, 0] && first.max(second) == length - 1 && cube == 1 && !doubled;
         let format = match length {
             0 | 9999 => Format::Money { jacoby: rules.jacoby, beavers: rules.beavers },
             _ => Format::Match { length: length as u16, crawford },
         };
         let owner = (may != other_may).then_some(if may { Player::One } else { Player::Zero });
-        let stakes = Stakes::new(format, score)?.with_cube(Cube::new(cube.unsigned_abs(), owner)?)?.with_cube_limit(Cube::MAX)?;
+        let stakes = Stakes::new(format, score)?
+            .with_cube(Cube::new(cube.unsigned_abs(), owner)?)?
+            .with_cube_limit(Cube::MAX)?;
         let position = Position::new(board, Player::One, stakes);
         let die = |die: i32| u8::try_from(die).unwrap_or(u8::MAX);
         match [(a, b), (c, d)].into_iter().find(|&dice| dice != (0, 0)) {

@@ -11,7 +11,11 @@ use crate::spec::Spec;
 use crate::{Entrant, Error, Fault, Player};
 
 /// What the engine does in a position: a play, a double or roll, or the answer to a double.
-pub fn choose(engine: &mut Engine, position: &Position, settings: &Settings) -> Result<Action, oihan_backgammon_engine::Error> {
+pub fn choose(
+    engine: &mut Engine,
+    position: &Position,
+    settings: &Settings,
+) -> Result<Action, oihan_backgammon_engine::Error> {
     if position.dice().is_some() {
         return Ok(Action::Play(engine.best_play(position, settings)?));
     }
@@ -47,7 +51,9 @@ impl Player<Backgammon> for Random {
     }
 
     fn act(&mut self, position: &Position, _: &Stop) -> Result<Action, Fault> {
-        let Some(dice) = position.dice() else { return Ok(if position.offer().is_some() { Action::Take } else { Action::Roll }) };
+        let Some(dice) = position.dice() else {
+            return Ok(if position.offer().is_some() { Action::Take } else { Action::Roll });
+        };
         let plays = position.board().legal_plays(dice);
         Ok(Action::Play(plays.get(self.0.below(plays.len() as u64) as usize).copied().unwrap_or(Play::pass(dice))))
     }
@@ -74,8 +80,11 @@ pub fn entrant(description: &str) -> Result<Entrant<Backgammon>, Error> {
     match spec.kind.as_str() {
         "oihan" => {
             let settings = search_settings(&mut spec)?;
-            let weights = spec.take::<PathBuf>("weights")?.map(Weights::load).transpose().map_err(|error| spec.invalid(error))?;
-            let options = EngineOptions::default().weights(weights.unwrap_or_default()).threads(spec.take("threads")?.unwrap_or(1));
+            let weights =
+                spec.take::<PathBuf>("weights")?.map(Weights::load).transpose().map_err(|error| spec.invalid(error))?;
+            let options = EngineOptions::default()
+                .weights(weights.unwrap_or_default())
+                .threads(spec.take("threads")?.unwrap_or(1));
             let checksum = options.weights.checksum();
             let start = move || Ok(BuiltIn(Engine::new(options.clone()).map_err(Fault::new)?, settings.clone()));
             spec.finish(Entrant::new("", start), Some(checksum))
@@ -83,7 +92,8 @@ pub fn entrant(description: &str) -> Result<Entrant<Backgammon>, Error> {
         "gnubg" => {
             let (Settings { plies, cubeful, .. }, timeout) = (search_settings(&mut spec)?, timeout(&mut spec)?);
             let command = spec.take_command()?.or_else(|| Some(vec![find_gnubg()?.to_str()?.to_owned()]));
-            let command = command.ok_or_else(|| spec.invalid("gnubg is not installed; install it, or give cmd=PROGRAM"))?;
+            let command =
+                command.ok_or_else(|| spec.invalid("gnubg is not installed; install it, or give cmd=PROGRAM"))?;
             let options = GnubgOptions { command, plies, cubeful, timeout };
             spec.finish(Entrant::new("", move || External::start_gnubg(&options)), None)
         }

@@ -62,13 +62,17 @@ impl Connection {
     /// Splits a board line, whose names may hold spaces, from the options after it, and applies those.
     fn read_board(&mut self, text: &str, settings: &mut Settings) -> Result<Question, String> {
         let last_field = text.rfind(':').unwrap_or(0);
-        let (board, options) = text.split_at(text[last_field..].find(' ').map_or(text.len(), |space| last_field + space));
+        let (board, options) =
+            text.split_at(text[last_field..].find(' ').map_or(text.len(), |space| last_field + space));
         let (before, mut words) = (self.rules, options.split_whitespace());
         let mut apply = || {
             while let Some(word) = words.next() {
                 match word {
                     "cubeful" | "cubeless" => settings.cubeful = word == "cubeful",
-                    "plies" => settings.plies = words.next().and_then(|plies| plies.parse().ok()).ok_or("plies needs a number")?,
+                    "plies" => {
+                        settings.plies =
+                            words.next().and_then(|plies| plies.parse().ok()).ok_or("plies needs a number")?
+                    }
                     "deterministic" | "prune" => {}
                     _ => drop(self.set(word, words.next().unwrap_or(""))?),
                 }
@@ -84,9 +88,12 @@ impl Connection {
         let mut settings = self.settings.clone();
         if let Some(board) = line.strip_prefix("evaluation fibsboard") {
             settings.cubeful = false;
-            let Question::Decide(position) = self.read_board(board.trim(), &mut settings)? else { return Err("a beaver is on offer".into()) };
+            let Question::Decide(position) = self.read_board(board.trim(), &mut settings)? else {
+                return Err("a beaver is on offer".into());
+            };
             let evaluation = self.engine.evaluate(&position, &settings).map_err(|error| error.to_string())?;
-            let chances: String = evaluation.probabilities.to_array().iter().map(|chance| format!("{chance:.6} ")).collect();
+            let chances: String =
+                evaluation.probabilities.to_array().iter().map(|chance| format!("{chance:.6} ")).collect();
             return Ok(format!("{chances}{:.6}", evaluation.equity));
         }
         if line.starts_with("board:") {
@@ -128,7 +135,11 @@ impl Connection {
 impl Server {
     /// Starts listening. The protocol has no authentication, so use a loopback address unless the network is trusted.
     pub fn bind(address: impl ToSocketAddrs, options: ServerOptions) -> Result<Server, Error> {
-        options.settings.check().and_then(|()| Engine::new(options.engine.clone())).map_err(|error| Error::InvalidOption(error.to_string()))?;
+        options
+            .settings
+            .check()
+            .and_then(|()| Engine::new(options.engine.clone()))
+            .map_err(|error| Error::InvalidOption(error.to_string()))?;
         let listener = TcpListener::bind(address)?;
         listener.set_nonblocking(true)?;
         Ok(Server { listener, options })

@@ -40,22 +40,35 @@ pub struct SuiteScore {
 }
 
 fn number(text: &str) -> Result<f64, String> {
-    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| format!("{} is not a number", quoted(text)))
+    text.parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+        .ok_or_else(|| format!("{} is not a number", quoted(text)))
 }
 
 fn parse_row(line: &str) -> Result<(Position, Answer), String> {
     let rule = |error: oihan_backgammon::Error| error.to_string();
-    let words: Vec<&str> = line.split(|c: char| c.is_whitespace() || c == '"').filter(|word| !word.is_empty()).collect();
-    let [id, second, rest @ ..] = &words[..] else { return Err("a row has an ID and at least two more columns".into()) };
+    let words: Vec<&str> =
+        line.split(|c: char| c.is_whitespace() || c == '"').filter(|word| !word.is_empty()).collect();
+    let [id, second, rest @ ..] = &words[..] else {
+        return Err("a row has an ID and at least two more columns".into());
+    };
     let position: Position = id.parse().map_err(rule)?;
     match rest {
         [first, ..] if first.contains('=') => {
             let entry = |word: &&str| {
-                let (id, loss) = word.rsplit_once('=').ok_or_else(|| format!("{} is not resultID=loss", quoted(word)))?;
+                let (id, loss) =
+                    word.rsplit_once('=').ok_or_else(|| format!("{} is not resultID=loss", quoted(word)))?;
                 Ok((Board::from_position_id(id).map_err(rule)?, number(loss)?))
             };
-            let (dice, losses) = (second.parse().map_err(rule)?, rest.iter().map(entry).collect::<Result<Vec<_>, String>>()?);
-            match position.board().plays_with_results(dice).iter().find(|(_, result)| losses.iter().all(|loss| loss.0 != *result)) {
+            let (dice, losses) =
+                (second.parse().map_err(rule)?, rest.iter().map(entry).collect::<Result<Vec<_>, String>>()?);
+            match position
+                .board()
+                .plays_with_results(dice)
+                .iter()
+                .find(|(_, result)| losses.iter().all(|loss| loss.0 != *result))
+            {
                 Some((play, _)) => Err(format!("the legal play {play} has no loss")),
                 None => Ok((position.with_dice(Some(dice)), Answer::Plays(losses))),
             }
@@ -92,8 +105,13 @@ impl Suite {
     pub fn load(path: impl AsRef<Path>) -> Result<Suite, Error> {
         Ok(oihan_files::load(path.as_ref(), 64 << 20, |bytes| {
             let text = oihan_files::decode(bytes);
-            let lines = oihan_files::numbered_lines(&text).filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
-            let row = |(line, text)| parse_row(text).map(|(position, answer)| (line, position, answer)).map_err(|why| format!("line {line}: {why}"));
+            let lines = oihan_files::numbered_lines(&text)
+                .filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+            let row = |(line, text)| {
+                parse_row(text)
+                    .map(|(position, answer)| (line, position, answer))
+                    .map_err(|why| format!("line {line}: {why}"))
+            };
             let rows: Vec<_> = lines.map(row).collect::<Result<_, _>>().map_err(FileError::Contents)?;
             if rows.is_empty() { Err(FileError::Contents("it has no positions".into())) } else { Ok(Suite(rows)) }
         })?)
@@ -106,10 +124,21 @@ impl Suite {
 
     /// Asks one player about each position in turn, calling `progress` with the number done. A player that fails or
     /// answers illegally is an error. If stopped, the score covers the positions that were answered.
-    pub fn score(&self, entrant: &Entrant<Backgammon>, stop: &Stop, mut progress: impl FnMut(usize)) -> Result<SuiteScore, Error> {
-        let failed = |place: &str, fault: Fault| Error::Player(format!("player {}{place}: {fault}", quoted(entrant.name())));
+    pub fn score(
+        &self,
+        entrant: &Entrant<Backgammon>,
+        stop: &Stop,
+        mut progress: impl FnMut(usize),
+    ) -> Result<SuiteScore, Error> {
+        let failed =
+            |place: &str, fault: Fault| Error::Player(format!("player {}{place}: {fault}", quoted(entrant.name())));
         let mut player = entrant.start().map_err(|fault| failed("", fault))?;
-        let mut seats = Seats { players: [Ok(&mut player), Err(Fault::new("empty"))], stop, moves: [0; 2], time: [Duration::ZERO; 2] };
+        let mut seats = Seats {
+            players: [Ok(&mut player), Err(Fault::new("empty"))],
+            stop,
+            moves: [0; 2],
+            time: [Duration::ZERO; 2],
+        };
         let (mut losses, mut positions, mut mistakes) = (Sample::default(), 0, 0);
         for (line, position, answer) in &self.0 {
             let cost = cost(&mut seats, position, answer);
@@ -131,6 +160,11 @@ impl std::fmt::Display for SuiteScore {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let SuiteScore { positions, mistakes, loss, .. } = self;
         let (name, time) = (oihan_files::printable(&self.player), 1e3 * self.seconds_per_decision);
-        write!(f, "{name}: loss {:.5} ± {:.5}, {mistakes} mistakes in {positions} positions, {time:.3} ms a decision", loss.mean, loss.high - loss.mean)
+        write!(
+            f,
+            "{name}: loss {:.5} ± {:.5}, {mistakes} mistakes in {positions} positions, {time:.3} ms a decision",
+            loss.mean,
+            loss.high - loss.mean
+        )
     }
 }

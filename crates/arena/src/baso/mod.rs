@@ -95,7 +95,9 @@ impl Game for BasoXake {
             TimeControl::PerMove(time) => format!("{} s a move", time.as_secs_f64()),
             TimeControl::Nodes(nodes) => format!("{nodes} nodes a move"),
             TimeControl::Depth(depth) => format!("depth {depth}"),
-            TimeControl::Clock(clock) => format!("{}+{} s", clock.remaining.as_secs_f64(), clock.increment.as_secs_f64()),
+            TimeControl::Clock(clock) => {
+                format!("{}+{} s", clock.remaining.as_secs_f64(), clock.increment.as_secs_f64())
+            }
         };
         format!("Baso Xake, {control}, {}", self.openings)
     }

@@ -64,12 +64,14 @@ impl Openings {
     pub fn load(path: impl AsRef<Path>, random_plies: u32) -> Result<Openings, Error> {
         let read = |(number, line): (usize, &str)| {
             let board = read_game(line, DrawRules::default());
-            let board = board.and_then(|board| if board.outcome().is_some() { Err(oihan_baso::Error::GameOver) } else { Ok(board) });
+            let board = board
+                .and_then(|board| if board.outcome().is_some() { Err(oihan_baso::Error::GameOver) } else { Ok(board) });
             board.map_err(|error| FileError::Contents(format!("line {number}: {error}")))
         };
         let starts = oihan_files::load(path.as_ref(), 64 << 20, |bytes| {
             let text = oihan_files::decode(bytes);
-            let lines = oihan_files::numbered_lines(&text).map(|(number, line)| (number, line.split('#').next().unwrap_or("").trim()));
+            let lines = oihan_files::numbered_lines(&text)
+                .map(|(number, line)| (number, line.split('#').next().unwrap_or("").trim()));
             lines.filter(|(_, line)| !line.is_empty()).map(read).collect()
         })?;
         Openings::new(starts, random_plies)

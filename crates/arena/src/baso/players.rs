@@ -60,17 +60,30 @@ fn built_in(mut spec: Spec) -> Result<Entrant<BasoXake>, Error> {
     let evaluation = match (spec.take::<String>("eval")?.as_deref(), spec.take::<PathBuf>("weights")?) {
         (Some("handmade"), None) => Evaluation::HandMade,
         (Some("network") | None, None) => Evaluation::default(),
-        (Some("network") | None, Some(path)) => Evaluation::Network(Weights::load(path).map_err(|error| spec.invalid(error))?),
+        (Some("network") | None, Some(path)) => {
+            Evaluation::Network(Weights::load(path).map_err(|error| spec.invalid(error))?)
+        }
         _ => return Err(spec.invalid("eval is network or handmade, and only the network takes weights")),
     };
     let checksum = if let Evaluation::Network(weights) = &evaluation { Some(weights.checksum()) } else { None };
-    let options = EngineOptions::new(evaluation).threads(spec.take("threads")?.unwrap_or(1)).table_mb(spec.take("hash")?.unwrap_or(16));
+    let options = EngineOptions::new(evaluation)
+        .threads(spec.take("threads")?.unwrap_or(1))
+        .table_mb(spec.take("hash")?.unwrap_or(16));
     let level = spec.take("level")?.map(Level::new).transpose().map_err(|error| spec.invalid(error))?;
     let limits = own_limits(&mut spec)?.or(level.map(|_| Limits::new()));
     // An engine that refuses these would otherwise forfeit every game.
     let trial = limits.clone().unwrap_or_default().nodes(1);
-    Engine::new(options.clone()).and_then(|mut engine| engine.play(&Board::default(), &trial)).map_err(|error| spec.invalid(error))?;
-    let start = move || Ok(BuiltIn { engine: Engine::new(options.clone()).map_err(Fault::new)?, limits: limits.clone(), level, seed: 0 });
+    Engine::new(options.clone())
+        .and_then(|mut engine| engine.play(&Board::default(), &trial))
+        .map_err(|error| spec.invalid(error))?;
+    let start = move || {
+        Ok(BuiltIn {
+            engine: Engine::new(options.clone()).map_err(Fault::new)?,
+            limits: limits.clone(),
+            level,
+            seed: 0,
+        })
+    };
     spec.finish(Entrant::new("", start), checksum)
 }
 

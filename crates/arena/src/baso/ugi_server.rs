@@ -43,7 +43,12 @@ fn info(index: usize, line: &Line) -> String {
     };
     let (time, nps) = (line.elapsed.as_millis(), (line.nodes as f64 / line.elapsed.as_secs_f64().max(1e-6)) as u64);
     let pv: String = line.pv.iter().map(|mv| format!(" {mv}")).collect();
-    format!("info depth {} multipv {} score {score} time {time} nodes {} nps {nps} pv{pv}", line.depth, index + 1, line.nodes)
+    format!(
+        "info depth {} multipv {} score {score} time {time} nodes {} nps {nps} pv{pv}",
+        line.depth,
+        index + 1,
+        line.nodes
+    )
 }
 
 fn search(engine: &mut Engine, job: &Search, say: &impl Fn(&str)) -> Result<String, oihan_baso_engine::Error> {
@@ -71,7 +76,8 @@ fn work(mut engine: Engine, jobs: Receiver<Job>, say: &impl Fn(&str)) {
             },
             Job::NewGame => engine.clear(),
             Job::Search(job) => {
-                let best = search(&mut engine, &job, say).inspect_err(|error| say(&format!("info string error: {error}")));
+                let best =
+                    search(&mut engine, &job, say).inspect_err(|error| say(&format!("info string error: {error}")));
                 while job.infinite && !job.limits.stop.as_ref().is_some_and(Stop::is_stopped) {
                     std::thread::sleep(Duration::from_millis(1));
                 }
@@ -99,7 +105,10 @@ impl State {
     }
 
     fn set_option(&mut self, text: &str) -> Result<Option<Job>, String> {
-        let (name, value) = text.strip_prefix("name").and_then(|rest| rest.split_once(" value")).ok_or("expected setoption name N value V")?;
+        let (name, value) = text
+            .strip_prefix("name")
+            .and_then(|rest| rest.split_once(" value"))
+            .ok_or("expected setoption name N value V")?;
         let (name, value) = (name.trim(), value.trim());
         if name.eq_ignore_ascii_case("Weights") {
             self.options.evaluation = match value {
@@ -109,7 +118,10 @@ impl State {
             };
             return Ok(Some(Job::Configure(self.options.clone())));
         }
-        let &(name, _, least, most) = SPINS.iter().find(|spin| spin.0.eq_ignore_ascii_case(name)).ok_or(format!("there is no option {}", quoted(name)))?;
+        let &(name, _, least, most) = SPINS
+            .iter()
+            .find(|spin| spin.0.eq_ignore_ascii_case(name))
+            .ok_or(format!("there is no option {}", quoted(name)))?;
         let number = value.parse().ok().filter(|number| (least..=most).contains(number));
         let number = number.ok_or(format!("{name} must be from {least} to {most}, not {}", quoted(value)))?;
         match name {
@@ -140,18 +152,27 @@ impl State {
         let words: Vec<&str> = text.split_whitespace().collect();
         let number = |key: &str| {
             let value = *words.iter().position(|word| *word == key).map(|index| words.get(index + 1).unwrap_or(&""))?;
-            let number = value.parse::<i128>().inspect_err(|_| say(&format!("info string error: {key} needs a number, not {}", quoted(value))));
+            let number = value
+                .parse::<i128>()
+                .inspect_err(|_| say(&format!("info string error: {key} needs a number, not {}", quoted(value))));
             number.ok().map(|number| number.clamp(0, u32::MAX as i128 * 1000) as u64)
         };
         let mut limits = Limits::new().stop(&self.stop);
         (limits.time, limits.nodes) = (number("movetime").map(Duration::from_millis), number("nodes"));
         limits.depth = number("depth").map(|depth| depth.clamp(1, MAX_DEPTH.into()) as u32);
-        limits.clock = number(own[0]).map(|time| Clock::new(Duration::from_millis(time), Duration::from_millis(number(own[1]).unwrap_or(0))));
+        limits.clock = number(own[0])
+            .map(|time| Clock::new(Duration::from_millis(time), Duration::from_millis(number(own[1]).unwrap_or(0))));
         self.infinite = words.is_empty() || words.contains(&"infinite");
         if !self.infinite && (limits.time, limits.nodes, limits.depth, limits.clock) == (None, None, None, None) {
             limits.time = Some(Duration::from_millis(100));
         }
-        Job::Search(Box::new(Search { board: self.board.clone(), limits, infinite: self.infinite, multipv: self.multipv, level: self.level }))
+        Job::Search(Box::new(Search {
+            board: self.board.clone(),
+            limits,
+            infinite: self.infinite,
+            multipv: self.multipv,
+            level: self.level,
+        }))
     }
 
     fn query(&self, question: &str) -> Result<String, String> {
@@ -159,7 +180,9 @@ impl State {
         Ok(match question {
             "p1turn" => (self.board.position().turn() == Colour::White).to_string(),
             "gameover" => outcome.is_some().to_string(),
-            "result" => outcome.map_or("none", |outcome| outcome.winner.map_or("draw", |winner| ["p1win", "p2win"][winner as usize])).into(),
+            "result" => outcome
+                .map_or("none", |outcome| outcome.winner.map_or("draw", |winner| ["p1win", "p2win"][winner as usize]))
+                .into(),
             _ => return Err(format!("there is no query {}", quoted(question))),
         })
     }
@@ -168,7 +191,9 @@ impl State {
         match command {
             "ugi" => {
                 say(concat!("id name oihan ", env!("CARGO_PKG_VERSION"), "\nid author the oihan developers"));
-                SPINS.iter().for_each(|(name, default, least, most)| say(&format!("option name {name} type spin default {default} min {least} max {most}")));
+                SPINS.iter().for_each(|(name, default, least, most)| {
+                    say(&format!("option name {name} type spin default {default} min {least} max {most}"))
+                });
                 say("option name Weights type string default default\nugiok");
             }
             "isready" => say("readyok"),
@@ -198,7 +223,14 @@ pub fn serve_ugi(mut input: impl BufRead, output: impl Write + Send) -> io::Resu
         let _ = output.write_all(format!("{line}\n").as_bytes()).and_then(|()| output.flush());
     };
     let engine = Engine::default();
-    let mut state = State { board: Board::default(), options: engine.options().clone(), multipv: 1, level: None, stop: Stop::new(), infinite: false };
+    let mut state = State {
+        board: Board::default(),
+        options: engine.options().clone(),
+        multipv: 1,
+        level: None,
+        stop: Stop::new(),
+        infinite: false,
+    };
     std::thread::scope(|scope| {
         let (jobs, queue) = channel();
         scope.spawn(|| work(engine, queue, &say));

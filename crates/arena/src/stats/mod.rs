@@ -45,7 +45,11 @@ impl Interval {
 
     /// The likelihood that the true value is above `par`.
     pub fn chance_above(&self, par: f64) -> f64 {
-        if self.mean == par { 0.5 } else { libm::erfc((par - self.mean) / self.std_error / std::f64::consts::SQRT_2) / 2.0 }
+        if self.mean == par {
+            0.5
+        } else {
+            libm::erfc((par - self.mean) / self.std_error / std::f64::consts::SQRT_2) / 2.0
+        }
     }
 }
 
@@ -69,7 +73,8 @@ impl Sample {
         let variance = (self.squares / self.count - mean * mean).max(0.0) / freedom;
         let std_error = if freedom > 0.0 { variance.sqrt() } else { f64::INFINITY };
         // Fisher's expansion of Student's quantile.
-        let reach = std_error * (Z + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3) + 3.0 / freedom.powi(5));
+        let reach = std_error
+            * (Z + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3) + 3.0 / freedom.powi(5));
         (self.count > 0.0).then_some(Interval { mean, low: mean - reach, high: mean + reach, std_error })
     }
 }
@@ -94,7 +99,11 @@ impl Pentanomial {
     /// The variance includes half a pair won and half a pair lost, or a short run of equal results would look certain.
     fn moments(&self) -> (f64, f64) {
         let (pairs, outcomes) = (self.pairs() as f64, self.0.iter().zip([0.0, 0.25, 0.5, 0.75, 1.0]));
-        let mean = if pairs > 0.0 { outcomes.clone().map(|(&count, score)| count as f64 * score).sum::<f64>() / pairs } else { 0.5 };
+        let mean = if pairs > 0.0 {
+            outcomes.clone().map(|(&count, score)| count as f64 * score).sum::<f64>() / pairs
+        } else {
+            0.5
+        };
         let squares: f64 = outcomes.map(|(&count, score)| count as f64 * (score - mean).powi(2)).sum();
         (mean, (squares + (mean.powi(2) + (1.0 - mean).powi(2)) / 2.0) / (pairs + 1.0))
     }
@@ -109,7 +118,8 @@ impl Pentanomial {
         let smoothed = (mean * pairs + 0.5) / (pairs + 1.0);
         let pull = Z * Z * variance / (pairs * smoothed * (1.0 - smoothed));
         let (centre, reach) = (mean + pull / 2.0, (pull * mean * (1.0 - mean) + pull * pull / 4.0).sqrt());
-        let (low, high) = (((centre - reach) / (1.0 + pull)).clamp(0.0, mean), ((centre + reach) / (1.0 + pull)).clamp(mean, 1.0));
+        let (low, high) =
+            (((centre - reach) / (1.0 + pull)).clamp(0.0, mean), ((centre + reach) / (1.0 + pull)).clamp(mean, 1.0));
         Interval { mean, low, high, std_error: (variance / pairs).sqrt() }
     }
 }

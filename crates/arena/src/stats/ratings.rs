@@ -42,7 +42,10 @@ pub(crate) fn ratings(names: &[String], matchups: &[([usize; 2], Pentanomial)]) 
         let (mut curvature, mut slope) = (vec![vec![1.0; names.len()]; names.len()], vec![0.0; names.len()]);
         for &([a, b], counts) in matchups {
             let (pairs, expected) = (counts.pairs() as f64, 1.0 / (1.0 + (strengths[b] - strengths[a]).exp()));
-            let (surprise, weight) = (pairs * counts.moments().0 + 0.25 - (pairs + 0.5) * expected, (pairs + 0.5) * expected * (1.0 - expected));
+            let (surprise, weight) = (
+                pairs * counts.moments().0 + 0.25 - (pairs + 0.5) * expected,
+                (pairs + 0.5) * expected * (1.0 - expected),
+            );
             for (own, other, sign) in [(a, b, 1.0), (b, a, -1.0)] {
                 slope[own] += sign * surprise;
                 curvature[own][own] += weight;
@@ -65,7 +68,13 @@ pub(crate) fn ratings(names: &[String], matchups: &[([usize; 2], Pentanomial)]) 
             }
         }
         let (elo, margin) = (strengths[player] * 400.0 / LN_10, Z * variance.sqrt() * 400.0 / LN_10);
-        Rating { name: name.clone(), elo, margin, games: 2 * pairs, score: if pairs > 0 { points / pairs as f64 } else { 0.5 } }
+        Rating {
+            name: name.clone(),
+            elo,
+            margin,
+            games: 2 * pairs,
+            score: if pairs > 0 { points / pairs as f64 } else { 0.5 },
+        }
     };
     let mut table: Vec<Rating> = names.iter().enumerate().map(rating).collect();
     table.sort_by(|a, b| b.elo.total_cmp(&a.elo));

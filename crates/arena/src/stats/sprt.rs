@@ -39,10 +39,14 @@ impl Sprt {
     /// `alpha` is the chance of accepting H1 when the difference is `elo0`, and `beta` that of accepting H0 at `elo1`.
     pub fn new(elo0: f64, elo1: f64, alpha: f64, beta: f64) -> Result<Sprt, Error> {
         if !(-1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0) {
-            return Err(Error::InvalidOption(format!("an SPRT needs elo0 below elo1, both within ±1000, not {elo0} and {elo1}")));
+            return Err(Error::InvalidOption(format!(
+                "an SPRT needs elo0 below elo1, both within ±1000, not {elo0} and {elo1}"
+            )));
         }
         if ![alpha, beta].iter().all(|&rate| rate > 0.0 && rate < 0.5) {
-            return Err(Error::InvalidOption(format!("an SPRT's error rates lie between 0 and 0.5, not {alpha} and {beta}")));
+            return Err(Error::InvalidOption(format!(
+                "an SPRT's error rates lie between 0 and 0.5, not {alpha} and {beta}"
+            )));
         }
         Ok(Sprt { elo0, elo1, alpha, beta })
     }

@@ -87,7 +87,8 @@ impl Table {
                         }
                     }
                     for opponent in first..starts[rest + 1].min(first + 4) {
-                        equities[opponent * HOMES + mover] = decide(before_decision(totals.as_chunks().0[opponent - start]));
+                        equities[opponent * HOMES + mover] =
+                            decide(before_decision(totals.as_chunks().0[opponent - start]));
                     }
                 }
             }
@@ -118,7 +119,8 @@ pub fn without_doubling(board: &Board) -> Option<Equities> {
     let mut total = [0.0; 4];
     for (dice, ends) in Dice::ALL.iter().zip(&TABLE.successors[mover]) {
         let replies = ends.iter().map(|end| TABLE.equities[end * HOMES + opponent]);
-        let least = replies.fold([1.0f32; 4], |least, reply| std::array::from_fn(|state| least[state].min(reply[state])));
+        let least =
+            replies.fold([1.0f32; 4], |least, reply| std::array::from_fn(|state| least[state].min(reply[state])));
         total = std::array::from_fn(|state| total[state] + f32::from(dice.ways()) * least[state]);
     }
     Some(before_decision(total))

@@ -72,13 +72,25 @@ impl CubeDecision {
         let sure_cash = response == CubeResponse::Pass && no_double < 1.0 + 1e-5;
         let action = match f64::from(ladder.doubled(double_take as f32, 1.0)) {
             _ if !ladder.can_double() => CubeAction::Unavailable,
-            doubled if doubled > no_double + 1e-6 || sure_cash => CubeAction::Double,
+            doubled if doubled > no_double + 1e-6 || sure_cash || (ladder.doubles_for_free() && no_double < 1.0) => {
+                CubeAction::Double
+            }
             _ if no_double > 1.0 => CubeAction::TooGood,
             _ => CubeAction::NoDouble,
         };
         let [a, b, c] = [no_double, double_take, 1.0].map(|equity| ladder.match_winning_chance(equity));
         let match_winning_chances = a.zip(b).zip(c).map(|((a, b), c)| [a, b, c]);
-        CubeDecision { no_double, double_take, double_pass: 1.0, action, response, is_redouble, probabilities, match_winning_chances, plies }
+        CubeDecision {
+            no_double,
+            double_take,
+            double_pass: 1.0,
+            action,
+            response,
+            is_redouble,
+            probabilities,
+            match_winning_chances,
+            plies,
+        }
     }
 
     /// The equity of doubling when the opponent gives this answer.

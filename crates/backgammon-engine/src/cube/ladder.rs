@@ -81,20 +81,25 @@ impl Origin {
         let Origin { stakes, cubeful, table, .. } = self;
         let (cube, money, cubeful) = (i64::from(stakes.cube().value()), stakes.match_length() == 0, *cubeful);
         // `Ladder::new` has checked that the table covers the score, so only money play has no chance.
-        let worth = |points: i64| if money { points as f64 } else { table.chance_after(stakes, player, points).unwrap_or(0.5) };
+        let worth =
+            |points: i64| if money { points as f64 } else { table.chance_after(stakes, player, points).unwrap_or(0.5) };
         let (won, lost) = (worth(cube), worth(-cube));
         let (middle, unit) = ((won + lost) / 2.0, ((won - lost) / 2.0).max(1e-9));
         let access = [player, player.other()].map(|side| cubeful && stakes.has_live_cube(side));
 
         let mut rungs = [Rung::default(); RUNGS];
         let mut rungs_used = 0;
-        while rungs_used == 0 || (access != [false; 2] && rungs_used < RUNGS && rungs[rungs_used - 1].live != [false; 2]) {
+        while rungs_used == 0
+            || (access != [false; 2] && rungs_used < RUNGS && rungs[rungs_used - 1].live != [false; 2])
+        {
             let (rung, value) = (&mut rungs[rungs_used], cube << rungs_used);
             for size in 0..3 {
                 rung.payoffs.win[size] = ((worth(value * (size as i64 + 1)) - middle) / unit) as f32;
                 rung.payoffs.lose[size] = ((worth(-value * (size as i64 + 1)) - middle) / unit) as f32;
             }
-            let live = |side| value < stakes.cube_limit().into() && stakes.away(side).is_none_or(|away| i64::from(away) > value);
+            let live = |side| {
+                value < stakes.cube_limit().into() && stakes.away(side).is_none_or(|away| i64::from(away) > value)
+            };
             rung.live = [player, player.other()].map(live);
             rungs_used += 1;
         }
@@ -104,7 +109,11 @@ impl Origin {
         let states_used = if table_applies { 3 } else { (2 * rungs_used - 1).min(STATES) };
         let states = std::array::from_fn(|index| {
             let rung = index.div_ceil(2);
-            let access = if index == 0 { access } else { [index % 2 == 1 && rungs[rung].live[0], index % 2 == 0 && rungs[rung].live[1]] };
+            let access = if index == 0 {
+                access
+            } else {
+                [index % 2 == 1 && rungs[rung].live[0], index % 2 == 0 && rungs[rung].live[1]]
+            };
             let has_next = 2 * rung + 2 < states_used;
             let taken = if has_next { Some((2 * rung + 2, 1.0)) } else { table_applies.then_some((TAKEN, 2.0)) };
             let wins_match = stakes.away(player).is_some_and(|away| i64::from(away) <= cube << rung);
@@ -118,7 +127,20 @@ impl Origin {
         let mut hasher = DefaultHasher::new();
         (stakes, player, cubeful, table.checksum()).hash(&mut hasher);
         let (origin, key) = (Origin { player, ..self.clone() }, hasher.finish());
-        Ladder { origin, rungs, states, rungs_used, states_used, money, jacoby, beavers, table_applies, middle, unit, key }
+        Ladder {
+            origin,
+            rungs,
+            states,
+            rungs_used,
+            states_used,
+            money,
+            jacoby,
+            beavers,
+            table_applies,
+            middle,
+            unit,
+            key,
+        }
     }
 }
 
@@ -144,6 +166,12 @@ impl Ladder {
     /// Whether the player on roll can usefully double.
     pub fn can_double(&self) -> bool {
         self.states[0].taken.is_some()
+    }
+
+    /// Whether any loss at the present cube already loses the match, so that doubling risks nothing.
+    pub fn doubles_for_free(&self) -> bool {
+        let Origin { stakes, player, .. } = &self.origin;
+        stakes.away(player.other()).is_some_and(|away| u32::from(away) <= stakes.cube().value())
     }
 
     /// An equity in points for money, or as the chance of winning the match.
@@ -184,7 +212,9 @@ impl Ladder {
                 let size = if index == 0 && self.jacoby { Win::Single } else { size };
                 equities[index] = self.rungs[state.rung].payoffs.lose[size as usize - 1];
             }
-        } else if let Some(exact) = (phase == Phase::Bearoff && self.table_applies).then(|| two_sided::without_doubling(board)).flatten() {
+        } else if let Some(exact) =
+            (phase == Phase::Bearoff && self.table_applies).then(|| two_sided::without_doubling(board)).flatten()
+        {
             let root = match self.states[0].access {
                 [true, true] => exact[1],
                 [true, false] => exact[2],
@@ -212,7 +242,8 @@ impl Ladder {
                 ((average_loss + 1.0) * scale, (average_loss - 0.5) * scale)
             } else if index + 1 < rungs_used {
                 let (next, live) = (&lines[index + 1], self.rungs[index + 1].live);
-                let (low, high) = (if live[1] { next.pass } else { next.bottom }, if live[0] { next.cash } else { next.top });
+                let (low, high) =
+                    (if live[1] { next.pass } else { next.bottom }, if live[0] { next.cash } else { next.top });
                 (crossing(low, next.top, payoffs.win[0]), crossing(next.bottom, high, payoffs.lose[0]))
             } else {
                 (1.0, 0.0)
@@ -226,7 +257,8 @@ impl Ladder {
                 (line.bottom.1, line.top.1, line.dead) = (-1.0, 1.0, 2.0 * win - 1.0);
             }
             let equity = line.dead + efficiency * (line.live(win, state.access) - line.dead);
-            equities[index] = state.doubled_anyway.map_or(equity, |doubled| equity.min(equities[doubled].max(line.pass.1)));
+            equities[index] =
+                state.doubled_anyway.map_or(equity, |doubled| equity.min(equities[doubled].max(line.pass.1)));
         }
     }
 
@@ -259,7 +291,9 @@ impl Payoffs {
     /// What the wins and the losses contribute to the equity.
     #[inline]
     fn totals(&self, outcomes: &[f32; 6]) -> (f32, f32) {
-        let total = |payoffs: &[f32; 3], chances: &[f32]| payoffs[0] * chances[0] + payoffs[1] * chances[1] + payoffs[2] * chances[2];
+        let total = |payoffs: &[f32; 3], chances: &[f32]| {
+            payoffs[0] * chances[0] + payoffs[1] * chances[1] + payoffs[2] * chances[2]
+        };
         (total(&self.win, &outcomes[..3]), total(&self.lose, &outcomes[3..]))
     }
 }
@@ -280,8 +314,15 @@ struct Line {
 impl Line {
     #[inline]
     fn live(&self, win: f32, access: [bool; 2]) -> f32 {
-        let (low, high) = (if access[1] { self.pass } else { self.bottom }, if access[0] { self.cash } else { self.top });
-        let (from, to) = if win < low.0 { (self.bottom, low) } else if win > high.0 { (high, self.top) } else { (low, high) };
+        let (low, high) =
+            (if access[1] { self.pass } else { self.bottom }, if access[0] { self.cash } else { self.top });
+        let (from, to) = if win < low.0 {
+            (self.bottom, low)
+        } else if win > high.0 {
+            (high, self.top)
+        } else {
+            (low, high)
+        };
         from.1 + (to.1 - from.1) * (win - from.0) / (to.0 - from.0).max(1e-6)
     }
 }

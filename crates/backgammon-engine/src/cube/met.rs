@@ -50,7 +50,11 @@ impl MatchEquityTable {
             return invalid(format!("it needs 1 to 64 rows, not {size}"));
         }
         if post_crawford.len() < size - 1 {
-            return invalid(format!("the post-Crawford row has {} entries, and needs {}", post_crawford.len(), size - 1));
+            return invalid(format!(
+                "the post-Crawford row has {} entries, and needs {}",
+                post_crawford.len(),
+                size - 1
+            ));
         }
         post_crawford.truncate(size);
         if let Some(row) = pre_crawford.iter().position(|row| row.len() != size) {
@@ -59,7 +63,11 @@ impl MatchEquityTable {
         for (index, row) in pre_crawford.iter().chain([&post_crawford]).enumerate() {
             if let Some(column) = row.iter().position(|chance| !(0.0..=1.0).contains(chance)) {
                 let row_name = if index < size { format!("row {}", index + 1) } else { "the post-Crawford row".into() };
-                return invalid(format!("{row_name}, entry {}: {} is not a chance from 0 to 1", column + 1, row[column]));
+                return invalid(format!(
+                    "{row_name}, entry {}: {} is not a chance from 0 to 1",
+                    column + 1,
+                    row[column]
+                ));
             }
         }
         for (i, j) in (0..size).flat_map(|i| (0..=i).map(move |j| (i, j))) {
@@ -72,7 +80,8 @@ impl MatchEquityTable {
             pre_crawford[i][j] = 1.0 - pre_crawford[j][i];
         }
         // Rounding keeps the checksum when a table is rebuilt from its own numbers.
-        let numbers: Vec<f32> = pre_crawford.iter().flatten().chain(&post_crawford).map(|&chance| chance as f32).collect();
+        let numbers: Vec<f32> =
+            pre_crawford.iter().flatten().chain(&post_crawford).map(|&chance| chance as f32).collect();
         let checksum = crc32fast::hash(bytemuck::cast_slice(&numbers));
         Ok(MatchEquityTable(Arc::new(Tables { pre_crawford, post_crawford, checksum })))
     }
@@ -86,7 +95,8 @@ impl MatchEquityTable {
     pub fn from_xml(text: &str) -> Result<MatchEquityTable, Error> {
         // The parser recurses into elements, and a table has no use for more than a few levels.
         let depths = text.split('<').skip(1).scan(0i32, |depth, tag| {
-            let opens = !tag.starts_with(['!', '?', '/']) && !tag.split('>').next().is_some_and(|tag| tag.ends_with('/'));
+            let opens =
+                !tag.starts_with(['!', '?', '/']) && !tag.split('>').next().is_some_and(|tag| tag.ends_with('/'));
             *depth = (*depth + i32::from(opens) - i32::from(tag.starts_with('/'))).max(0);
             Some(*depth)
         });
@@ -94,8 +104,11 @@ impl MatchEquityTable {
             return invalid("it is larger than 1 MB, or nested more than 32 deep".into());
         }
         let options = ParsingOptions { allow_dtd: true, nodes_limit: 100_000, ..ParsingOptions::default() };
-        let document = Document::parse_with_options(text.trim_start_matches(['\u{feff}', ' ', '\r', '\n', '\t']), options);
-        let document = document.or_else(|error| invalid(format!("it is not GNU Backgammon's XML: {}", error.to_string().escape_debug())))?;
+        let document =
+            Document::parse_with_options(text.trim_start_matches(['\u{feff}', ' ', '\r', '\n', '\t']), options);
+        let document = document.or_else(|error| {
+            invalid(format!("it is not GNU Backgammon's XML: {}", error.to_string().escape_debug()))
+        })?;
         let post_crawford = read_rows(&document, "post-crawford-table")?.into_iter().next().unwrap_or_default();
         MatchEquityTable::new(read_rows(&document, "pre-crawford-table")?, post_crawford)
     }
@@ -142,7 +155,8 @@ impl MatchEquityTable {
 impl Default for MatchEquityTable {
     fn default() -> MatchEquityTable {
         static KAZAROSS_XG2: LazyLock<MatchEquityTable> = LazyLock::new(|| {
-            MatchEquityTable::from_xml(include_str!("../../data/Kazaross-XG2.xml")).expect("the built-in table is valid")
+            MatchEquityTable::from_xml(include_str!("../../data/Kazaross-XG2.xml"))
+                .expect("the built-in table is valid")
         });
         KAZAROSS_XG2.clone()
     }

@@ -25,7 +25,8 @@ impl Rolls {
         // Once home, a 2 and a 1 waste nothing for as long as there are steps of both sizes to make.
         let halves = weighted(side, |from| from.div_ceil(2));
         let is_bearing_off = point == 0 && side.rearmost() <= 6;
-        let most = if is_bearing_off { halves.div_ceil(2).max(pips.div_ceil(3)) } else { (pips + checkers).div_ceil(3) };
+        let most =
+            if is_bearing_off { halves.div_ceil(2).max(pips.div_ceil(3)) } else { (pips + checkers).div_ceil(3) };
         Rolls { fewest: dice.div_ceil(4), most }
     }
 }
@@ -34,7 +35,8 @@ impl Rolls {
 #[inline(always)]
 fn race_wins(winner: &Side, loser: &Side, tempo: u16) -> u8 {
     let finish = Rolls::to_reach(winner, 0, 0);
-    let (fewest_turns, most_turns) = ((finish.fewest + tempo).saturating_sub(1), (finish.most + tempo).saturating_sub(1));
+    let (fewest_turns, most_turns) =
+        ((finish.fewest + tempo).saturating_sub(1), (finish.most + tempo).saturating_sub(1));
     if Rolls::to_reach(loser, 0, 0).most <= fewest_turns {
         return 0;
     }

@@ -81,7 +81,14 @@ impl Screen {
 
     /// Keeps the most promising of the `results` of one roll from `parent`, in their original order.
     #[inline(always)]
-    pub fn keep<S: Simd>(&self, simd: S, parent: &Board, results: &mut Vec<Board>, list: Shortlist, memory: &mut ScreenSums) {
+    pub fn keep<S: Simd>(
+        &self,
+        simd: S,
+        parent: &Board,
+        results: &mut Vec<Board>,
+        list: Shortlist,
+        memory: &mut ScreenSums,
+    ) {
         let Some(stacks) = self.stacks.first_chunk() else { return };
         let origin = counts(&parent.flipped());
         let base = Screen::updated(simd, stacks, Tile::load(simd, &memory.sums), &memory.counts, &origin);

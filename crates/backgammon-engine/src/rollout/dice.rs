@@ -44,7 +44,10 @@ mod tests {
         };
         let pairs: Vec<_> = (0..1296).map(pair).collect();
         for (first, second) in Dice::ALL.into_iter().flat_map(|first| Dice::ALL.map(|second| (first, second))) {
-            assert_eq!(pairs.iter().filter(|&&pair| pair == (first, second)).count(), usize::from(first.ways() * second.ways()));
+            assert_eq!(
+                pairs.iter().filter(|&&pair| pair == (first, second)).count(),
+                usize::from(first.ways() * second.ways())
+            );
             assert_eq!(pairs[36..72].iter().filter(|pair| pair.1 == second).count(), usize::from(second.ways()));
         }
     }

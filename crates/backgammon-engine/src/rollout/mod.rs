@@ -111,7 +111,9 @@ fn arms(position: &Position, subject: &Subject) -> Result<Vec<Arm>, Error> {
         Subject::Plays(plays) if !(1..=64).contains(&plays.len()) => {
             Err(Error::InvalidOption(format!("1 to 64 plays can be rolled out, not {}", plays.len())))
         }
-        Subject::Plays(plays) => plays.iter().map(|play| Ok(Arm { start: position.after(play)?, may_double: true })).collect(),
+        Subject::Plays(plays) => {
+            plays.iter().map(|play| Ok(Arm { start: position.after(play)?, may_double: true })).collect()
+        }
         Subject::Cube => {
             before_roll.with_double_offered()?;
             let taken = before_roll.with_stakes(position.stakes().doubled(position.turn().other()));

@@ -46,7 +46,12 @@ pub struct Rollout {
 }
 
 impl Rollout {
-    pub(super) fn new(position: &Position, subject: &Subject, settings: &RolloutSettings, engine: &EngineOptions) -> Rollout {
+    pub(super) fn new(
+        position: &Position,
+        subject: &Subject,
+        settings: &RolloutSettings,
+        engine: &EngineOptions,
+    ) -> Rollout {
         let method = [
             settings.seed,
             settings.plies.into(),
@@ -65,7 +70,15 @@ impl Rollout {
             Subject::Plays(plays) => plays.len(),
             Subject::Cube => 2,
         };
-        Rollout { position, subject, table, method, done: vec![], sums: vec![[0; 6]; arms], products: vec![0; arms * arms] }
+        Rollout {
+            position,
+            subject,
+            table,
+            method,
+            done: vec![],
+            sums: vec![[0; 6]; arms],
+            products: vec![0; arms * arms],
+        }
     }
 
     pub(super) fn add(&mut self, number: u64, outcomes: &[Outcome]) {
@@ -120,7 +133,10 @@ impl Rollout {
         let estimate = |(arm, sums): (usize, &[i128; 6])| Estimate {
             equity: mean(sums[5]),
             std_error: error(sums[5], product(arm, arm)),
-            gap_std_error: error(sums[5].saturating_sub(self.sums[best][5]), product(arm, arm) + product(best, best) - 2.0 * product(arm, best)),
+            gap_std_error: error(
+                sums[5].saturating_sub(self.sums[best][5]),
+                product(arm, arm) + product(best, best) - 2.0 * product(arm, best),
+            ),
             probabilities: Probabilities::from(std::array::from_fn(|part| mean(sums[part]) as f32)).tidied(),
             match_winning_chance: ladder.match_winning_chance(mean(sums[5])),
         };
@@ -156,7 +172,8 @@ impl Rollout {
         self.done.clear();
         ranges.into_iter().for_each(|range| Rollout::append(&mut self.done, range));
         let own = self.sums.as_flattened_mut().iter_mut().chain(&mut self.products);
-        own.zip(other.sums.as_flattened().iter().chain(&other.products)).for_each(|(sum, part)| *sum = sum.saturating_add(*part));
+        own.zip(other.sums.as_flattened().iter().chain(&other.products))
+            .for_each(|(sum, part)| *sum = sum.saturating_add(*part));
         Ok(())
     }
 

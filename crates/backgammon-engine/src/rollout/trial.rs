@@ -46,12 +46,15 @@ struct Lookahead {
 
 impl Trial<'_> {
     fn table(&self, position: Position) -> Result<Table, Error> {
-        let ladder = self.thinker.ladder(&Position::new(Board::START, position.turn(), *position.stakes()), self.settings.cubeful)?;
+        let ladder = self
+            .thinker
+            .ladder(&Position::new(Board::START, position.turn(), *position.stakes()), self.settings.cubeful)?;
         Ok(Table { position, ladders: [ladder.clone(), ladder.other_side()] })
     }
 
     fn look_ahead(&mut self, table: &Table) -> Lookahead {
-        let (mut ahead, mut roll) = (Lookahead { boards: [Board::START; 21], values: [(Value::default(), 0.0); 21] }, 0);
+        let (mut ahead, mut roll) =
+            (Lookahead { boards: [Board::START; 21], values: [(Value::default(), 0.0); 21] }, 0);
         self.thinker.searcher.best_choices(table.ladders.each_ref(), table.position.board(), |dice, board, value| {
             (ahead.boards[roll], ahead.values[roll]) = (*board, (value, dice.ways().into()));
             roll += 1;
@@ -116,7 +119,8 @@ impl Trial<'_> {
                         break value;
                     }
                     let (stakes, taker) = (table.position.stakes(), table.position.turn().other());
-                    let stakes = if ladder.beavers && taken < 0.0 { stakes.doubled(taker) } else { *stakes }.doubled(taker);
+                    let stakes =
+                        if ladder.beavers && taken < 0.0 { stakes.doubled(taker) } else { *stakes }.doubled(taker);
                     table = self.table(table.position.with_stakes(stakes))?;
                     ahead = Some(self.look_ahead(&table));
                 }
@@ -126,7 +130,8 @@ impl Trial<'_> {
             let index = Dice::ALL.partition_point(|&earlier| earlier < roll);
             if let Some(ahead) = ahead.as_ref().filter(|_| self.settings.variance_reduction) {
                 // Whatever the evaluation's errors, this has a mean of zero over the rolls, and so adds no bias.
-                let (got, expected) = (self.outcome(&table, &ahead.values[index].0), self.outcome(&table, &Value::mean(&ahead.values)));
+                let (got, expected) =
+                    (self.outcome(&table, &ahead.values[index].0), self.outcome(&table, &Value::mean(&ahead.values)));
                 luck = std::array::from_fn(|part| luck[part] + (got[part] - expected[part]));
             }
             let next = self.play_roll(&table, roll, ahead.map(|ahead| ahead.boards[index]))?;

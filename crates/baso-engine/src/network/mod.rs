@@ -82,7 +82,8 @@ impl NetworkEvaluator {
         for tile in &tiles {
             total += i64::from(tile.relu_dot(&network.outputs[bucket]));
         }
-        ((total + i64::from(network.output_biases[bucket])) * i64::from(UNITS_PER_LOGIT) / i64::from(SUM_SCALE * OUTPUT_SCALE)) as i32
+        ((total + i64::from(network.output_biases[bucket])) * i64::from(UNITS_PER_LOGIT)
+            / i64::from(SUM_SCALE * OUTPUT_SCALE)) as i32
     }
 }
 

@@ -76,17 +76,20 @@ impl Weights {
     pub fn quantise(mlp: &Mlp, wdl: WdlModel) -> Weights {
         let (hidden, output) = (&mlp.layers[0], &mlp.layers[1]);
         let row = |input| std::array::from_fn(|unit| (hidden.row(input)[unit] * SUM_SCALE as f32).round() as i16);
-        let column = |bucket: usize| std::array::from_fn(|unit| (output.row(unit)[bucket] * OUTPUT_SCALE as f32).round() as i16);
+        let column =
+            |bucket: usize| std::array::from_fn(|unit| (output.row(unit)[bucket] * OUTPUT_SCALE as f32).round() as i16);
         let bias = |bucket: usize| (2.0 * output.biases()[bucket] * (SUM_SCALE * OUTPUT_SCALE) as f32) as i32;
-        let (rows, outputs): (Vec<Row>, [Row; BUCKETS]) = ((0..=INPUTS).map(row).collect(), std::array::from_fn(column));
+        let (rows, outputs): (Vec<Row>, [Row; BUCKETS]) =
+            ((0..=INPUTS).map(row).collect(), std::array::from_fn(column));
         Weights::assemble(&rows, outputs.as_slice().into(), std::array::from_fn(bias), wdl)
     }
 }
 
 impl Default for Weights {
     fn default() -> Weights {
-        static BUILT_IN: LazyLock<Weights> =
-            LazyLock::new(|| Weights::from_bytes(include_bytes!("../../data/weights.bin")).expect("the built-in weights are valid"));
+        static BUILT_IN: LazyLock<Weights> = LazyLock::new(|| {
+            Weights::from_bytes(include_bytes!("../../data/weights.bin")).expect("the built-in weights are valid")
+        });
         BUILT_IN.clone()
     }
 }

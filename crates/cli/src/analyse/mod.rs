@@ -47,10 +47,18 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result {
-    let for_baso = options.depth.is_some() || options.nodes.is_some() || options.prove.is_some() || options.hash.is_some() || options.handmade;
+    let for_baso = options.depth.is_some()
+        || options.nodes.is_some()
+        || options.prove.is_some()
+        || options.hash.is_some()
+        || options.handmade;
     match options.position.read()? {
-        Position::Backgammon(_) if for_baso => Err("--depth, --nodes, --prove, --hash and --handmade are for Baso Xake; use --plies".into()),
-        Position::Baso(_) if options.plies.is_some() || options.cubeless => Err("--plies and --cubeless are for backgammon; use --depth".into()),
+        Position::Backgammon(_) if for_baso => {
+            Err("--depth, --nodes, --prove, --hash and --handmade are for Baso Xake; use --plies".into())
+        }
+        Position::Baso(_) if options.plies.is_some() || options.cubeless => {
+            Err("--plies and --cubeless are for backgammon; use --depth".into())
+        }
         Position::Backgammon(position) => backgammon::run(&position, options),
         Position::Baso(board) => baso::run(&board, options),
     }

@@ -66,7 +66,9 @@ impl Options {
     fn names(&self, saved: Option<[String; 2]>, computer_seat: usize) -> [String; 2] {
         let seat = saved.as_ref().and_then(computer).map(|(seat, _)| seat);
         let changes = saved.is_none() || self.level.is_some();
-        let mut names = saved.unwrap_or_else(|| if self.two_players { ["Player 1", "Player 2"] } else { ["Player"; 2] }.map(String::from));
+        let mut names = saved.unwrap_or_else(|| {
+            if self.two_players { ["Player 1", "Player 2"] } else { ["Player"; 2] }.map(String::from)
+        });
         if self.two_players {
             seat.into_iter().for_each(|seat| names[seat] = format!("Player {}", seat + 1));
         } else if changes {
@@ -140,18 +142,26 @@ fn play_by_lines(session: &mut Session) -> Result {
 
 pub fn run(options: &Options) -> Result {
     let (table, name, extension): (Box<dyn Table>, _, _) = match options.game {
-        Game::Baso if options.cube || options.stakes.length.is_some() => return Err("--cube and --length are for backgammon".into()),
-        Game::Backgammon if options.black || options.fen.is_some() => return Err("--black and --fen are for Baso Xake".into()),
+        Game::Baso if options.cube || options.stakes.length.is_some() => {
+            return Err("--cube and --length are for backgammon".into());
+        }
+        Game::Backgammon if options.black || options.fen.is_some() => {
+            return Err("--black and --fen are for Baso Xake".into());
+        }
         Game::Baso => (Box::new(baso::BasoTable::new(options)?), "baso", "pgn"),
         Game::Backgammon => (Box::new(backgammon::BackgammonTable::new(options)?), "backgammon", "sgf"),
     };
     if let Some(path) = options.save.as_ref().filter(|path| path.exists() && options.resume.as_ref() != Some(path)) {
         return Err(format!("{} exists; continue it with --resume, or choose another name", path.display()).into());
     }
-    let unused = || (1..).map(|number| PathBuf::from(format!("oihan-{name}-{number}.{extension}"))).find(|path| !path.exists());
+    let unused =
+        || (1..).map(|number| PathBuf::from(format!("oihan-{name}-{number}.{extension}"))).find(|path| !path.exists());
     let path = options.save.clone().or(options.resume.clone()).or_else(unused).unwrap_or_default();
     let mut session = Session::new(table, path, !options.no_bell)?;
-    let full_screen = !options.plain && io::stdin().is_terminal() && io::stdout().is_terminal() && std::env::var("TERM").as_deref() != Ok("dumb");
+    let full_screen = !options.plain
+        && io::stdin().is_terminal()
+        && io::stdout().is_terminal()
+        && std::env::var("TERM").as_deref() != Ok("dumb");
     let played = if full_screen { screen::play(&mut session) } else { play_by_lines(&mut session) };
     let path = oihan_files::printable(&session.save_somewhere()?.to_string_lossy());
     played.and(say(format!("Saved in {path}. Continue with: oihan play {name} --resume {path}")))

@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
+use ratatui::crossterm::event::{
+    self, DisableMouseCapture, EnableMouseCapture, Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind,
+};
 use ratatui::crossterm::execute;
 use ratatui::layout::{Constraint, Layout, Size};
 use ratatui::style::{Color, Style, Stylize};
@@ -34,11 +36,13 @@ fn draw(frame: &mut Frame, session: &Session, typed: &str) {
         let advice = "The window needs 70 columns and 23 rows. Enlarge it, or quit with Ctrl-Q and use --plain.";
         return frame.render_widget(Paragraph::new(advice).wrap(Wrap { trim: true }), frame.area());
     }
-    let [top, prompt, entry, keys] = Layout::vertical([Constraint::Min(BOARD.height), 2.into(), 1.into(), 1.into()]).areas(frame.area());
+    let [top, prompt, entry, keys] =
+        Layout::vertical([Constraint::Min(BOARD.height), 2.into(), 1.into(), 1.into()]).areas(frame.area());
     let [_, panel] = Layout::horizontal([Constraint::Length(BOARD.width + 1), Constraint::Fill(1)]).areas(top);
     session.table.draw(frame.buffer_mut(), typed);
 
-    let mut lines: Vec<Line> = session.table.status().into_iter().map(|line| Line::from(line).bold()).chain([Line::default()]).collect();
+    let mut lines: Vec<Line> =
+        session.table.status().into_iter().map(|line| Line::from(line).bold()).chain([Line::default()]).collect();
     let room = usize::from(panel.height).saturating_sub(lines.len());
     let recent = session.log.lines[session.log.lines.len().saturating_sub(room)..].iter().flat_map(|(tone, text)| {
         let style = match tone {
@@ -86,7 +90,10 @@ fn run(terminal: &mut DefaultTerminal, session: &mut Session) -> Result {
             Event::Key(key) if key.is_press() => press(key, session, &mut typed),
             Event::Mouse(mouse) => {
                 if let MouseEventKind::Down(button) = mouse.kind {
-                    typed = session.table.click(mouse.column, mouse.row, button == MouseButton::Right, &typed).unwrap_or(typed);
+                    typed = session
+                        .table
+                        .click(mouse.column, mouse.row, button == MouseButton::Right, &typed)
+                        .unwrap_or(typed);
                 }
             }
             _ => {}
@@ -100,7 +107,8 @@ fn run(terminal: &mut DefaultTerminal, session: &mut Session) -> Result {
 
 pub fn play(session: &mut Session) -> Result {
     let mut terminal = ratatui::try_init()?;
-    let played = execute!(io::stdout(), EnableMouseCapture).map_err(Into::into).and_then(|()| run(&mut terminal, session));
+    let played =
+        execute!(io::stdout(), EnableMouseCapture).map_err(Into::into).and_then(|()| run(&mut terminal, session));
     // The terminal may be gone, and the game must still be saved.
     let _ = (execute!(io::stdout(), DisableMouseCapture), ratatui::try_restore());
     played

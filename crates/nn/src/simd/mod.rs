@@ -55,7 +55,8 @@ impl Level {
     pub fn available() -> Vec<Level> {
         let portable = std::iter::once(Level::Portable(portable::Portable));
         #[cfg(target_arch = "x86_64")]
-        let portable = portable.chain(x86::Avx2::detect().map(Level::Avx2)).chain(x86::Avx512::detect().map(Level::Avx512));
+        let portable =
+            portable.chain(x86::Avx2::detect().map(Level::Avx2)).chain(x86::Avx512::detect().map(Level::Avx512));
         portable.collect()
     }
 

@@ -1,7 +1,9 @@
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use oihan::backgammon::{self as rules, CubeAction, CubeDecision, Engine, EngineError, EngineOptions, Evaluation, MatchEquityTable};
+use oihan::backgammon::{
+    self as rules, CubeAction, CubeDecision, Engine, EngineError, EngineOptions, Evaluation, MatchEquityTable,
+};
 use oihan::backgammon::{RankedPlay, Review, Settings, Weights};
 use pyo3::prelude::*;
 
@@ -29,7 +31,17 @@ fn ranking(position: &rules::Position, ranked: &[RankedPlay]) -> Vec<(Play, Valu
 pub fn cube_values(cube: &CubeDecision) -> CubeValues {
     let CubeDecision { no_double, double_take, double_pass, match_winning_chances, plies, .. } = *cube;
     let (doubles, response) = (cube.action == CubeAction::Double, cube.response.to_string());
-    (no_double, double_take, double_pass, cube.to_string(), doubles, response, cube.probabilities.to_array(), match_winning_chances, plies)
+    (
+        no_double,
+        double_take,
+        double_pass,
+        cube.to_string(),
+        doubles,
+        response,
+        cube.probabilities.to_array(),
+        match_winning_chances,
+        plies,
+    )
 }
 
 /// The pre- and post-Crawford tables in a file, or the built-in ones.
@@ -56,9 +68,11 @@ impl BackgammonEngine {
     {
         let options = Options(options);
         let mut settings = Settings::plies(options.whole("plies")?.unwrap_or(2)).cubeful(options.flag("cubeful")?);
-        (settings.candidates, settings.time) = (options.whole("candidates")?.unwrap_or(settings.candidates), options.seconds("time")?);
+        (settings.candidates, settings.time) =
+            (options.whole("candidates")?.unwrap_or(settings.candidates), options.seconds("time")?);
         let is_long = count > 1 || settings.plies > 2 || settings.candidates > 20;
-        worker::run_if_long(is_long, &options, |stop, report| work(&mut lock(&self.0), &settings.stop(stop), report))?.or_raise()
+        worker::run_if_long(is_long, &options, |stop, report| work(&mut lock(&self.0), &settings.stop(stop), report))?
+            .or_raise()
     }
 }
 
@@ -96,7 +110,9 @@ impl BackgammonEngine {
             let from_bytes = weights.extract::<&[u8]>().map(Weights::from_bytes);
             built_from.weights = from_bytes.or_else(|_| weights.extract::<PathBuf>().map(Weights::load))?.or_raise()?;
         }
-        if let Some((pre_crawford, post_crawford)) = options.find("table").map(|table| table.extract::<Tables>()).transpose()? {
+        if let Some((pre_crawford, post_crawford)) =
+            options.find("table").map(|table| table.extract::<Tables>()).transpose()?
+        {
             built_from.match_equity_table = MatchEquityTable::new(pre_crawford, post_crawford).or_raise()?;
         }
         Ok(BackgammonEngine(Mutex::new(Box::new(Engine::new(built_from).or_raise()?))))
@@ -115,7 +131,9 @@ impl BackgammonEngine {
     }
 
     fn best_play(&self, position: &Position, options: &Bound<'_, PyAny>) -> PyResult<Play> {
-        self.search::<(), _>(1, options, |engine, settings, _| Ok(Play::new(&position.0, engine.best_play(&position.0, settings)?)))
+        self.search::<(), _>(1, options, |engine, settings, _| {
+            Ok(Play::new(&position.0, engine.best_play(&position.0, settings)?))
+        })
     }
 
     fn analyse(&self, position: &Position, options: &Bound<'_, PyAny>) -> PyResult<Vec<(Play, Values)>> {
@@ -129,9 +147,16 @@ impl BackgammonEngine {
         })
     }
 
-    fn compare(&self, position: &Position, plays: Vec<Bound<'_, PyAny>>, options: &Bound<'_, PyAny>) -> PyResult<Vec<(Play, Values)>> {
+    fn compare(
+        &self,
+        position: &Position,
+        plays: Vec<Bound<'_, PyAny>>,
+        options: &Bound<'_, PyAny>,
+    ) -> PyResult<Vec<(Play, Values)>> {
         let plays = plays.iter().map(|play| Play::from_object(&position.0, play)).collect::<PyResult<Vec<_>>>()?;
-        self.search::<(), _>(plays.len(), options, |engine, settings, _| Ok(ranking(&position.0, &engine.compare(&position.0, &plays, settings)?)))
+        self.search::<(), _>(plays.len(), options, |engine, settings, _| {
+            Ok(ranking(&position.0, &engine.compare(&position.0, &plays, settings)?))
+        })
     }
 
     /// Six little-endian `f64` for each position.
@@ -139,12 +164,18 @@ impl BackgammonEngine {
         let positions = unwrapped(&positions);
         self.search(positions.len(), options, |engine, settings, report| {
             let evaluations = in_slices(&positions, settings, report, |slice| engine.evaluate_many(slice, settings))?;
-            let numbers = evaluations.iter().flat_map(|own| own.probabilities.to_array().map(f64::from).into_iter().chain([own.equity]));
+            let numbers = evaluations
+                .iter()
+                .flat_map(|own| own.probabilities.to_array().map(f64::from).into_iter().chain([own.equity]));
             Ok(numbers.flat_map(f64::to_le_bytes).collect())
         })
     }
 
-    fn analyse_many(&self, positions: Vec<PyRef<'_, Position>>, options: &Bound<'_, PyAny>) -> PyResult<Vec<Vec<(Play, Values)>>> {
+    fn analyse_many(
+        &self,
+        positions: Vec<PyRef<'_, Position>>,
+        options: &Bound<'_, PyAny>,
+    ) -> PyResult<Vec<Vec<(Play, Values)>>> {
         let positions = unwrapped(&positions);
         self.search(positions.len(), options, |engine, settings, report| {
             let rankings = in_slices(&positions, settings, report, |slice| engine.analyse_many(slice, settings))?;
@@ -157,14 +188,18 @@ impl BackgammonEngine {
         let (subject, mut settings) = rollout::read_options(&position.0, &options)?;
         let rollout = worker::run(&options, |stop, report| {
             settings.stop = Some(stop.clone());
-            lock(&self.0).rollout(&position.0, &subject, &settings, |so_far| report(RolloutData::from(so_far.clone()))).map(RolloutData::from)
+            lock(&self.0)
+                .rollout(&position.0, &subject, &settings, |so_far| report(RolloutData::from(so_far.clone())))
+                .map(RolloutData::from)
         });
         rollout?.or_raise()
     }
 
     /// The review as JSON, as a summary and as HTML.
     fn review(&self, record: &MatchRecord, options: &Bound<'_, PyAny>) -> PyResult<(String, String, String)> {
-        let review = self.search(usize::MAX, options, |engine, settings, report| Review::new(engine, &record.0, settings, |done, total| report((done, total))))?;
+        let review = self.search(usize::MAX, options, |engine, settings, report| {
+            Review::new(engine, &record.0, settings, |done, total| report((done, total)))
+        })?;
         Ok((to_json(&review)?, review.to_string(), review.to_html()))
     }
 }

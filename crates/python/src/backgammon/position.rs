@@ -66,7 +66,10 @@ impl Play {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (Position, String, String)) {
-        (py.get_type::<Play>(), (rules::Position::from(*self.board).into(), self.play.to_string(), self.play.dice().to_string()))
+        (
+            py.get_type::<Play>(),
+            (rules::Position::from(*self.board).into(), self.play.to_string(), self.play.dice().to_string()),
+        )
     }
 }
 
@@ -222,7 +225,8 @@ impl Position {
     /// One play for each distinct result of `dice`, which default to the position's. It is empty when they are blocked.
     #[pyo3(signature = (dice = None))]
     fn legal_plays(&self, dice: Option<&Bound<'_, PyAny>>) -> PyResult<Vec<Play>> {
-        let dice = self.rolled(dice)?.dice().ok_or_else(|| invalid_dice("the position has no dice, and none were given"))?;
+        let dice =
+            self.rolled(dice)?.dice().ok_or_else(|| invalid_dice("the position has no dice, and none were given"))?;
         Ok(self.0.board().legal_plays(dice).into_iter().map(|play| Play::new(&self.0, play)).collect())
     }
 

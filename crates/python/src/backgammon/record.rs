@@ -35,7 +35,15 @@ fn game(game: &record::Game) -> Game {
         _ => "unfinished",
     };
     let turns = game.turns.iter().map(turn).collect();
-    (game.score_before.into(), game.winner.map(Player::index), game.points, ending, game.position.into(), game.comment.clone(), turns)
+    (
+        game.score_before.into(),
+        game.winner.map(Player::index),
+        game.points,
+        ending,
+        game.position.into(),
+        game.comment.clone(),
+        turns,
+    )
 }
 
 #[pyclass(frozen, module = "oihan._native")]

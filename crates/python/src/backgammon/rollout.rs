@@ -7,14 +7,18 @@ use crate::convert::{Options, OrRaise};
 
 pub fn read_options(position: &rules::Position, options: &Options<'_, '_>) -> PyResult<(Subject, RolloutSettings)> {
     let subject = match options.find("plays") {
-        Some(plays) => Subject::Plays(plays.try_iter()?.map(|play| Play::from_object(position, &play?)).collect::<PyResult<_>>()?),
+        Some(plays) => {
+            Subject::Plays(plays.try_iter()?.map(|play| Play::from_object(position, &play?)).collect::<PyResult<_>>()?)
+        }
         None if options.flag("cube")? => Subject::Cube,
         None => Subject::Position,
     };
     let mut settings = RolloutSettings::trials(options.whole("trials")?.unwrap_or(0)).cubeful(options.flag("cubeful")?);
-    (settings.seed, settings.first_trial) = (options.whole("seed")?.unwrap_or(1), options.whole("first_trial")?.unwrap_or(0));
+    (settings.seed, settings.first_trial) =
+        (options.whole("seed")?.unwrap_or(1), options.whole("first_trial")?.unwrap_or(0));
     (settings.plies, settings.truncate) = (options.whole("plies")?.unwrap_or(0), options.whole("truncate")?);
-    (settings.variance_reduction, settings.stop_at_database) = (options.flag("variance_reduction")?, options.flag("stop_at_database")?);
+    (settings.variance_reduction, settings.stop_at_database) =
+        (options.flag("variance_reduction")?, options.flag("stop_at_database")?);
     settings.target_error = options.find("target_error").map(|error| error.extract()).transpose()?;
     settings.check().or_raise()?;
     Ok((subject, settings))
@@ -64,7 +68,11 @@ impl RolloutData {
 
     fn estimates(&self) -> Vec<Estimate> {
         let estimates = self.0.estimates().into_iter();
-        estimates.map(|own| (own.equity, own.std_error, own.gap_std_error, own.probabilities.to_array(), own.match_winning_chance)).collect()
+        estimates
+            .map(|own| {
+                (own.equity, own.std_error, own.gap_std_error, own.probabilities.to_array(), own.match_winning_chance)
+            })
+            .collect()
     }
 
     fn cube(&self) -> Option<CubeValues> {

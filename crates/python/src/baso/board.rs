@@ -53,7 +53,12 @@ fn perft(position: &Position, depth: u32, stop: &oihan::Stop) -> Result<u64, rul
     if !(4..=rules::MAX_PERFT_DEPTH).contains(&depth) {
         return position.perft(depth);
     }
-    position.legal_moves().into_iter().take_while(|_| !stop.is_stopped()).map(|mv| perft(&position.play(mv), depth - 1, stop)).sum()
+    position
+        .legal_moves()
+        .into_iter()
+        .take_while(|_| !stop.is_stopped())
+        .map(|mv| perft(&position.play(mv), depth - 1, stop))
+        .sum()
 }
 
 #[pyclass(eq, from_py_object, module = "oihan._native")]
@@ -64,7 +69,8 @@ pub struct BasoBoard(pub Board);
 impl BasoBoard {
     #[new]
     fn new(fen: Option<&str>, options: &Bound<'_, PyAny>) -> PyResult<BasoBoard> {
-        let rules = DrawRules::new(Options(options).whole("repetitions")?, Options(options).whole("quiet_plies")?).or_raise()?;
+        let rules = DrawRules::new(Options(options).whole("repetitions")?, Options(options).whole("quiet_plies")?)
+            .or_raise()?;
         Ok(BasoBoard(Board::new(fen.map(str::parse).transpose().or_raise()?.unwrap_or_default(), rules)))
     }
 
@@ -102,11 +108,15 @@ impl BasoBoard {
     }
 
     fn outcome(&self) -> Option<(Option<usize>, String, &'static str)> {
-        self.0.outcome().map(|outcome| (outcome.winner.map(|winner| winner as usize), outcome.reason.to_string(), outcome.result()))
+        self.0
+            .outcome()
+            .map(|outcome| (outcome.winner.map(|winner| winner as usize), outcome.reason.to_string(), outcome.result()))
     }
 
     fn pieces(&self) -> Vec<(String, char)> {
-        let piece = |square: rules::Square| self.0.position().piece_on(square).map(|(colour, piece)| (square.to_string(), piece.letter(colour)));
+        let piece = |square: rules::Square| {
+            self.0.position().piece_on(square).map(|(colour, piece)| (square.to_string(), piece.letter(colour)))
+        };
         rules::bitboard::squares(u64::MAX).filter_map(piece).collect()
     }
 

@@ -15,7 +15,16 @@ type LineValues = (Vec<Move>, Option<i32>, Option<u32>, Option<u32>, (f64, f64, 
 fn values(lines: &[Line]) -> Vec<LineValues> {
     let values = |Line { pv, score, wdl, depth, nodes, elapsed, .. }: &Line| {
         let (pv, chances) = (pv.iter().copied().map(Move).collect(), (wdl.win, wdl.draw, wdl.loss));
-        (pv, score.estimate(), score.plies_to_win(), score.plies_to_loss(), chances, *depth, *nodes, elapsed.as_secs_f64())
+        (
+            pv,
+            score.estimate(),
+            score.plies_to_win(),
+            score.plies_to_loss(),
+            chances,
+            *depth,
+            *nodes,
+            elapsed.as_secs_f64(),
+        )
     };
     lines.iter().map(values).collect()
 }
@@ -54,16 +63,26 @@ impl BasoEngine {
             _ if options.flag("handmade")? => Evaluation::HandMade,
             Some(weights) => {
                 let from_bytes = weights.extract::<&[u8]>().map(Weights::from_bytes);
-                Evaluation::Network(from_bytes.or_else(|_| weights.extract::<PathBuf>().map(Weights::load))?.or_raise()?)
+                Evaluation::Network(
+                    from_bytes.or_else(|_| weights.extract::<PathBuf>().map(Weights::load))?.or_raise()?,
+                )
             }
             None => Evaluation::default(),
         };
-        let built_from = EngineOptions::new(evaluation).threads(options.whole("threads")?.unwrap_or(1)).table_mb(options.whole("table_mb")?.unwrap_or(16));
+        let built_from = EngineOptions::new(evaluation)
+            .threads(options.whole("threads")?.unwrap_or(1))
+            .table_mb(options.whole("table_mb")?.unwrap_or(16));
         Ok(BasoEngine(Mutex::new(Engine::new(built_from).or_raise()?)))
     }
 
     fn weights(&self, py: Python<'_>) -> Option<Vec<u8>> {
-        py.detach(|| if let Evaluation::Network(weights) = &lock(&self.0).options().evaluation { Some(weights.to_bytes()) } else { None })
+        py.detach(|| {
+            if let Evaluation::Network(weights) = &lock(&self.0).options().evaluation {
+                Some(weights.to_bytes())
+            } else {
+                None
+            }
+        })
     }
 
     fn clear(&self, py: Python<'_>) {
@@ -76,11 +95,14 @@ impl BasoEngine {
 
     fn analyse(&self, board: BasoBoard, options: &Bound<'_, PyAny>) -> PyResult<Vec<LineValues>> {
         let multipv = Options(options).whole("multipv")?.unwrap_or(1);
-        self.search(options, |engine, limits, report| Ok(values(&engine.analyse_with_progress(&board.0, limits, multipv, |lines| report(values(lines)))?)))
+        self.search(options, |engine, limits, report| {
+            Ok(values(&engine.analyse_with_progress(&board.0, limits, multipv, |lines| report(values(lines)))?))
+        })
     }
 
     fn play(&self, board: BasoBoard, options: &Bound<'_, PyAny>) -> PyResult<Move> {
-        let (level, seed) = (Options(options).whole("level")?.map(Level::new).transpose().or_raise()?, Options(options).whole("seed")?);
+        let (level, seed) =
+            (Options(options).whole("level")?.map(Level::new).transpose().or_raise()?, Options(options).whole("seed")?);
         self.search::<(), _>(options, |engine, limits, _| match level {
             Some(level) => engine.play_at(&board.0, level, seed.unwrap_or(0), limits).map(Move),
             None => Ok(Move(engine.play(&board.0, limits)?.first_move())),
@@ -99,7 +121,9 @@ impl BasoEngine {
     /// The review of a record's text as JSON, as a summary and as HTML.
     fn review(&self, text: &str, options: &Bound<'_, PyAny>) -> PyResult<(String, String, String)> {
         let record: Record = text.parse().or_raise()?;
-        let review = self.search(options, |engine, limits, report| Review::new(engine, &record, limits, |done, total| report((done, total))))?;
+        let review = self.search(options, |engine, limits, report| {
+            Review::new(engine, &record, limits, |done, total| report((done, total)))
+        })?;
         Ok((to_json(&review)?, review.to_string(), review.to_html()))
     }
 }

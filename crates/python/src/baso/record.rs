@@ -19,7 +19,12 @@ pub fn read_games(py: Python<'_>, text: &str) -> PyResult<Vec<Game>> {
 }
 
 #[pyfunction]
-pub fn write_game(board: BasoBoard, tags: Vec<(String, String)>, comments: BTreeMap<usize, String>, result: &str) -> PyResult<String> {
+pub fn write_game(
+    board: BasoBoard,
+    tags: Vec<(String, String)>,
+    comments: BTreeMap<usize, String>,
+    result: &str,
+) -> PyResult<String> {
     if let Some(ply) = comments.keys().find(|&&ply| ply > board.0.moves().len()) {
         return Err(invalid_option(format!("there is a comment after ply {ply}, which has not been played")));
     }

@@ -60,7 +60,11 @@ impl<'a> Place<'a> {
             luck: None,
             match_winning_chance: None,
             plies,
-            comment: if kind == Kind::Checker || turn.position.dice().is_none() { turn.comment.clone() } else { String::new() },
+            comment: if kind == Kind::Checker || turn.position.dice().is_none() {
+                turn.comment.clone()
+            } else {
+                String::new()
+            },
             plays: None,
             choices,
         }
@@ -73,20 +77,38 @@ impl<'a> Place<'a> {
             Action::Pass => CubeResponse::Pass,
             Action::Beaver => CubeResponse::Beaver,
             _ => {
-                let (double, no_double) = (("double".to_owned(), cube.equity_if(cube.response)), ("no double".to_owned(), cube.no_double));
+                let (double, no_double) =
+                    (("double".to_owned(), cube.equity_if(cube.response)), ("no double".to_owned(), cube.no_double));
                 let (doubled, margin) = (self.turn().action == Action::Double, no_double.1 - double.1);
                 let played = if doubled { double.clone() } else { no_double.clone() };
-                let choices = if cube.action == CubeAction::Double { vec![double, no_double] } else { vec![no_double, double] };
-                return Decision { counted: doubled || margin < CLOSE_CUBE, ..self.decision(Kind::Double, played, choices, cube.plies) };
+                let choices =
+                    if cube.action == CubeAction::Double { vec![double, no_double] } else { vec![no_double, double] };
+                return Decision {
+                    counted: doubled || margin < CLOSE_CUBE,
+                    ..self.decision(Kind::Double, played, choices, cube.plies)
+                };
             }
         };
         let others = [CubeResponse::Take, CubeResponse::Pass].into_iter().filter(|&other| other != cube.response);
-        self.decision(Kind::Take, answer(response), [cube.response].into_iter().chain(others).map(answer).collect(), cube.plies)
+        self.decision(
+            Kind::Take,
+            answer(response),
+            [cube.response].into_iter().chain(others).map(answer).collect(),
+            cube.plies,
+        )
     }
 
-    fn judge_play(&self, engine: &mut Engine, mut ranked: Vec<RankedPlay>, settings: &Settings) -> Result<Decision, Error> {
+    fn judge_play(
+        &self,
+        engine: &mut Engine,
+        mut ranked: Vec<RankedPlay>,
+        settings: &Settings,
+    ) -> Result<Decision, Error> {
         let Turn { position, action, .. } = self.turn();
-        let spread = ranked.first().zip(ranked.last()).map_or(0.0, |(best, worst)| best.evaluation.equity - worst.evaluation.equity);
+        let spread = ranked
+            .first()
+            .zip(ranked.last())
+            .map_or(0.0, |(best, worst)| best.evaluation.equity - worst.evaluation.equity);
         let depth = ranked.first().map_or(settings.plies, |best| best.evaluation.plies);
         ranked.retain(|candidate| candidate.evaluation.plies == depth);
         let played = if let Action::Play(play) = action { Some(*play) } else { None };
@@ -105,7 +127,8 @@ impl<'a> Place<'a> {
         let choices = shown.map(|(_, candidate)| (candidate.play.to_string(), candidate.evaluation.equity)).collect();
         let roll = position.dice().and_then(|dice| Dice::ALL.binary_search(&dice).ok()).unwrap_or(0);
         Ok(Decision {
-            counted: played.is_some() && (spread.abs() >= MEANINGFUL || ranked[0].evaluation.equity - made.evaluation.equity >= MEANINGFUL),
+            counted: played.is_some()
+                && (spread.abs() >= MEANINGFUL || ranked[0].evaluation.equity - made.evaluation.equity >= MEANINGFUL),
             illegal: matches!(action, Action::IllegalPlay(_)),
             luck: Some(engine.luck(position, settings.cubeful)?[roll]),
             plays: played.map(|play| [play, ranked[0].play]),
@@ -117,16 +140,27 @@ impl<'a> Place<'a> {
 impl Review {
     /// Judges every decision of `record` on the engine's threads, calling `progress` with the turns done and their total.
     /// If the settings' handle is stopped, the review covers the turns that were finished.
-    pub fn new(engine: &mut Engine, record: &Match, settings: &Settings, mut progress: impl FnMut(usize, usize)) -> Result<Review, Error> {
+    pub fn new(
+        engine: &mut Engine,
+        record: &Match,
+        settings: &Settings,
+        mut progress: impl FnMut(usize, usize),
+    ) -> Result<Review, Error> {
         settings.check()?;
         let settings = &settings.clone().candidates(1);
         let games = record.games.iter().enumerate();
-        let places: Vec<Place> = games.flat_map(|(game, own)| (0..own.turns.len()).map(move |index| Place { record, game, index })).collect();
+        let places: Vec<Place> = games
+            .flat_map(|(game, own)| (0..own.turns.len()).map(move |index| Place { record, game, index }))
+            .collect();
         let (mut decisions, mut done) = (Vec::new(), 0);
         for batch in places.chunks(16 * engine.options().threads) {
             let cube_positions: Vec<Position> = batch.iter().filter_map(Place::cube_position).collect();
-            let rolled: Vec<Position> = batch.iter().map(|place| place.turn().position).filter(|position| position.dice().is_some()).collect();
-            let (mut cubes, mut rankings) = (engine.cube_many(&cube_positions, settings)?.into_iter(), engine.analyse_many(&rolled, settings)?.into_iter());
+            let rolled: Vec<Position> =
+                batch.iter().map(|place| place.turn().position).filter(|position| position.dice().is_some()).collect();
+            let (mut cubes, mut rankings) = (
+                engine.cube_many(&cube_positions, settings)?.into_iter(),
+                engine.analyse_many(&rolled, settings)?.into_iter(),
+            );
             let mut judged = Vec::new();
             for place in batch {
                 judged.extend(place.cube_position().and_then(|_| cubes.next()).map(|cube| place.judge_cube(&cube)));
@@ -143,8 +177,11 @@ impl Review {
         }
         for decision in &mut decisions {
             let (stakes, table) = (decision.position.stakes(), &engine.options().match_equity_table);
-            let after = |sign: i64| table.chance_after(stakes, decision.player, sign * i64::from(stakes.cube().value())).ok();
-            decision.match_winning_chance = after(1).zip(after(-1)).map(|(won, lost)| (lost + (won - lost) * (decision.played_equity + 1.0) / 2.0).clamp(0.0, 1.0));
+            let after =
+                |sign: i64| table.chance_after(stakes, decision.player, sign * i64::from(stakes.cube().value())).ok();
+            decision.match_winning_chance = after(1)
+                .zip(after(-1))
+                .map(|(won, lost)| (lost + (won - lost) * (decision.played_equity + 1.0) / 2.0).clamp(0.0, 1.0));
         }
         Ok(Review::summarise(record, settings.plies, decisions))
     }

@@ -35,7 +35,10 @@ fn draw_table(svg: &mut Svg) {
     }
     for point in 1..=24 {
         let (x, (base, direction)) = (column(point), if point > 12 { (TOP, 1.0) } else { (TOP + HEIGHT, -1.0) });
-        svg.polygon(&[(x - POINT / 2.0, base), (x + POINT / 2.0, base), (x, base + direction * 125.0)], ["#47694a", "#93743f"][usize::from(point % 2)]);
+        svg.polygon(
+            &[(x - POINT / 2.0, base), (x + POINT / 2.0, base), (x, base + direction * 125.0)],
+            ["#47694a", "#93743f"][usize::from(point % 2)],
+        );
         svg.text((x, base - direction * 9.0), 11.0, "#e9dcc0", &point.to_string());
     }
 }
@@ -45,7 +48,8 @@ fn draw_checkers(svg: &mut Svg, board: &Board, turn: Player) {
         let ((fill, ink), on_roll) = (COLOURS[player.index()], player == turn);
         for own in 1..=BAR {
             let (place, count) = (if on_roll || own == BAR { own } else { BAR - own }, side.on(own));
-            (0..count.min(5)).for_each(|level| svg.circle(spot(place, level, on_roll), CHECKER / 2.0 - 0.5, fill, "#777"));
+            (0..count.min(5))
+                .for_each(|level| svg.circle(spot(place, level, on_roll), CHECKER / 2.0 - 0.5, fill, "#777"));
             if count > 5 {
                 svg.text(spot(place, 4, on_roll), 13.0, ink, &count.to_string());
             }
@@ -69,7 +73,10 @@ fn draw_stakes(svg: &mut Svg, position: &Position) {
     let (stakes, turn, pips) = (position.stakes(), position.turn(), position.board().pips());
     let (centre, value) = match (position.offer(), stakes.cube().owner()) {
         (Some(_), _) => ((LEFT + 3.0 * POINT, MIDDLE), 2 * stakes.cube().value()),
-        (None, owner) => ((22.0, owner.map_or(MIDDLE, |owner| if owner == turn { TOP + HEIGHT - 15.0 } else { TOP + 15.0 })), stakes.cube().value()),
+        (None, owner) => (
+            (22.0, owner.map_or(MIDDLE, |owner| if owner == turn { TOP + HEIGHT - 15.0 } else { TOP + 15.0 })),
+            stakes.cube().value(),
+        ),
     };
     if stakes.cube_limit() > 1 && !stakes.is_crawford() {
         svg.rect((centre.0 - 15.0, centre.1 - 15.0), (30.0, 30.0), 4.0, "#f1f3f5");
@@ -79,9 +86,16 @@ fn draw_stakes(svg: &mut Svg, position: &Position) {
         Format::Money { jacoby, .. } => format!(", money{}", if jacoby { ", Jacoby" } else { "" }),
         Format::Match { length, crawford } => format!(" of {length}{}", if crawford { ", Crawford" } else { "" }),
     };
-    for (player, pips, y, role) in [(turn.other(), pips.1, 13.0, "Opponent"), (turn, pips.0, 2.0 * MIDDLE - 13.0, "On roll")] {
+    for (player, pips, y, role) in
+        [(turn.other(), pips.1, 13.0, "Opponent"), (turn, pips.0, 2.0 * MIDDLE - 13.0, "On roll")]
+    {
         svg.circle((LEFT + 8.0, y), 7.0, COLOURS[player.index()].0, "#aaa");
-        svg.text((LEFT + 6.5 * POINT, y), 13.0, "#fff", &format!("{role}: {pips} pips, score {}{format}", stakes.score()[player.index()]));
+        svg.text(
+            (LEFT + 6.5 * POINT, y),
+            13.0,
+            "#fff",
+            &format!("{role}: {pips} pips, score {}{format}", stakes.score()[player.index()]),
+        );
     }
 }
 
@@ -107,7 +121,13 @@ pub(super) fn draw(position: &Position, plays: &[(&Play, &str)]) -> String {
         }
     }
     for (&(play, colour), index) in plays.iter().zip(0..) {
-        draw_play(&mut svg, position.board(), play, colour, if plays.len() > 1 { 8.0 * f64::from(index) - 4.0 } else { 0.0 });
+        draw_play(
+            &mut svg,
+            position.board(),
+            play,
+            colour,
+            if plays.len() > 1 { 8.0 * f64::from(index) - 4.0 } else { 0.0 },
+        );
     }
     svg.finish()
 }

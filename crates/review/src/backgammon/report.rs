@@ -23,13 +23,18 @@ pub(super) fn game_heading(record: &Match, game: &Game, number: usize) -> String
         Ending::Forfeited => " by forfeit",
         _ => "",
     };
-    let result = game.winner.map_or("unfinished".into(), |winner| format!("{} wins {}{how}", name(&record.players[winner.index()], winner), game.points));
+    let result = game.winner.map_or("unfinished".into(), |winner| {
+        format!("{} wins {}{how}", name(&record.players[winner.index()], winner), game.points)
+    });
     format!("Game {number}, at {}–{}: {result}", game.score_before[0], game.score_before[1])
 }
 
 impl Decision {
     fn heading(&self) -> String {
-        let question = self.dice.as_ref().map_or_else(|| if self.kind == Kind::Take { "is doubled" } else { "on roll" }.into(), |dice| format!("to play {dice}"));
+        let question = self.dice.as_ref().map_or_else(
+            || if self.kind == Kind::Take { "is doubled" } else { "on roll" }.into(),
+            |dice| format!("to play {dice}"),
+        );
         format!("Turn {}: {} {question}", self.turn, name(&self.name, self.player))
     }
 }
@@ -40,16 +45,30 @@ impl Review {
     }
 
     fn title(&self) -> String {
-        let ([left, right], format) = (self.names(), if self.length == 0 { "money play".into() } else { format!("match to {}", self.length) });
+        let ([left, right], format) =
+            (self.names(), if self.length == 0 { "money play".into() } else { format!("match to {}", self.length) });
         format!("{left} {}–{} {right}, {format}", self.score[0], self.score[1])
     }
 
     fn totals(&self) -> Vec<Vec<String>> {
-        let head = ["Player", "PR", "Error rate", "Decisions", "Errors", "Blunders", "Checker", "Cube", "Luck"].map(String::from).to_vec();
+        let head = ["Player", "PR", "Error rate", "Decisions", "Errors", "Blunders", "Checker", "Cube", "Luck"]
+            .map(String::from)
+            .to_vec();
         let row = |(name, own): (String, &Performance)| {
             let [rating, rate] = [own.performance_rating, own.error_rate].map(|figure| format!("{figure:.1}"));
-            let [decisions, errors, blunders] = [own.decisions, own.errors, own.blunders].map(|count| count.to_string());
-            vec![name, rating, rate, decisions, errors, blunders, format!("{:.3}", own.checker_loss), format!("{:.3}", own.cube_loss), format!("{:+.2}", own.luck)]
+            let [decisions, errors, blunders] =
+                [own.decisions, own.errors, own.blunders].map(|count| count.to_string());
+            vec![
+                name,
+                rating,
+                rate,
+                decisions,
+                errors,
+                blunders,
+                format!("{:.3}", own.checker_loss),
+                format!("{:.3}", own.cube_loss),
+                format!("{:+.2}", own.luck),
+            ]
         };
         [head].into_iter().chain(self.names().into_iter().zip(&self.players).map(row)).collect()
     }
@@ -75,10 +94,13 @@ impl Review {
             page.heading(heading);
             page.note(comment);
             for decision in decisions.into_iter().filter(|decision| decision.grade > Grade::Good) {
-                let arrows: Vec<_> = decision.plays.iter().flat_map(|[played, best]| [(played, PLAYED), (best, BETTER)]).collect();
+                let arrows: Vec<_> =
+                    decision.plays.iter().flat_map(|[played, best]| [(played, PLAYED), (best, BETTER)]).collect();
                 let board = picture::draw(&decision.position, &arrows);
                 page.mistake(board, decision.grade, &decision.heading(), [&decision.played, &decision.best], |page| {
-                    let row = |(choice, equity): &(String, f64)| vec![choice.clone(), format!("{equity:+.3}"), format!("{:.3}", decision.best_equity - equity)];
+                    let row = |(choice, equity): &(String, f64)| {
+                        vec![choice.clone(), format!("{equity:+.3}"), format!("{:.3}", decision.best_equity - equity)]
+                    };
                     let head = ["Choice", "Equity", "Loss"].map(String::from).to_vec();
                     page.table(&[head].into_iter().chain(decision.choices.iter().map(row)).collect::<Vec<_>>());
                     page.note(&decision.comment);
@@ -99,7 +121,15 @@ impl fmt::Display for Review {
             write!(f, "\n\nThe worst blunders:")?;
         }
         for blunder in blunders.iter().take(10) {
-            write!(f, "\n  {:.3}  Game {}, {}: {} instead of {}", blunder.loss, blunder.game, blunder.heading(), blunder.played, blunder.best)?;
+            write!(
+                f,
+                "\n  {:.3}  Game {}, {}: {} instead of {}",
+                blunder.loss,
+                blunder.game,
+                blunder.heading(),
+                blunder.played,
+                blunder.best
+            )?;
         }
         self.warnings.iter().take(10).try_for_each(|warning| write!(f, "\nWarning, {warning}"))
     }

@@ -77,7 +77,12 @@ fn judge(engine: &mut Engine, board: &Board, limits: &Limits) -> Result<(Vec<Mov
 impl Review {
     /// Searches each position of `record` within `limits`, calling `progress` with the moves done and their total. It
     /// works backwards, so that each search knows what followed; if stopped, the review covers the end of the game.
-    pub fn new(engine: &mut Engine, record: &Record, limits: &Limits, mut progress: impl FnMut(usize, usize)) -> Result<Review, Error> {
+    pub fn new(
+        engine: &mut Engine,
+        record: &Record,
+        limits: &Limits,
+        mut progress: impl FnMut(usize, usize),
+    ) -> Result<Review, Error> {
         let players = ["White", "Black"].map(|side| record.tag(side).unwrap_or(side).to_owned());
         let (mut board, mut decisions) = (record.board.clone(), Vec::new());
         engine.clear();
@@ -88,7 +93,8 @@ impl Review {
                 break;
             }
             let loss = if before.0[0] == played { 0.0 } else { (before.2 - (1.0 - after.2)).max(0.0) };
-            let (score, expectation) = if position.turn() == Colour::White { (-after.1, 1.0 - after.2) } else { (after.1, after.2) };
+            let (score, expectation) =
+                if position.turn() == Colour::White { (-after.1, 1.0 - after.2) } else { (after.1, after.2) };
             decisions.push(Decision {
                 ply,
                 player: position.turn() as usize,
@@ -124,14 +130,24 @@ impl Review {
             let own: Vec<_> = self.decisions.iter().filter(|decision| decision.player == player).collect();
             let graded = |grade| own.iter().filter(|decision| decision.grade == grade).count().to_string();
             let mean = own.iter().fold(0.0, |sum, decision| sum + decision.loss) / own.len().max(1) as f64;
-            vec![self.name(player), own.len().to_string(), graded(Grade::Error), graded(Grade::Blunder), format!("{:.1}%", 100.0 * mean)]
+            vec![
+                self.name(player),
+                own.len().to_string(),
+                graded(Grade::Error),
+                graded(Grade::Blunder),
+                format!("{:.1}%", 100.0 * mean),
+            ]
         };
         vec![["Player", "Moves", "Errors", "Blunders", "Mean loss"].map(String::from).to_vec(), row(0), row(1)]
     }
 
     fn mistakes(&self) -> impl Iterator<Item = (String, &Decision)> {
-        let heading = |decision: &Decision| format!("Move {}: {}", decision.diagram.0.move_number(), self.name(decision.player));
-        self.decisions.iter().filter(|decision| decision.grade > Grade::Good).map(move |decision| (heading(decision), decision))
+        let heading =
+            |decision: &Decision| format!("Move {}: {}", decision.diagram.0.move_number(), self.name(decision.player));
+        self.decisions
+            .iter()
+            .filter(|decision| decision.grade > Grade::Good)
+            .map(move |decision| (heading(decision), decision))
     }
 
     /// A page with the totals, a chart of the expected score, and a board for each mistake. It loads nothing else.
@@ -139,7 +155,11 @@ impl Review {
         let mut page = Page::new(&self.title());
         page.table(&self.totals());
         page.note("A move's loss is the drop in its player's expected score. An error loses 8%, a blunder 20%.");
-        page.chart("White's expected score", ["0%", "50%", "100%"], &[self.decisions.iter().map(|decision| (decision.expectation, decision.grade)).collect()]);
+        page.chart(
+            "White's expected score",
+            ["0%", "50%", "100%"],
+            &[self.decisions.iter().map(|decision| (decision.expectation, decision.grade)).collect()],
+        );
         for (heading, decision) in self.mistakes() {
             let (position, [played, best]) = decision.diagram;
             let board = picture::draw(&position, &[(played, PLAYED), (best, BETTER)]);

@@ -20,7 +20,9 @@ fn draw_piece(svg: &mut Svg, (x, y): Point, colour: Colour, piece: Piece) {
         match piece {
             Piece::Pawn => {}
             Piece::Squirrel => svg.circle(at(8.0, 10.5), 3.5, fill, "#555"),
-            Piece::Rabbit => svg.polygon(&[at(1.5, 8.0), at(1.5, 19.0), at(5.5, 24.0), at(9.0, 18.0), at(7.5, 7.0)], fill),
+            Piece::Rabbit => {
+                svg.polygon(&[at(1.5, 8.0), at(1.5, 19.0), at(5.5, 24.0), at(9.0, 18.0), at(7.5, 7.0)], fill)
+            }
             Piece::Wolf => svg.polygon(&[at(3.0, 12.0), at(13.5, 22.0), at(13.5, 4.0)], fill),
             Piece::Bear => svg.circle(at(12.0, 13.0), 6.5, fill, "#555"),
         }
@@ -36,7 +38,12 @@ pub(super) fn draw(position: &Position, arrows: &[(Move, &str)]) -> String {
     svg.rect((0.0, 0.0), (SIZE, SIZE), 6.0, "#33472f");
     for square in squares(u64::MAX) {
         let (x, y) = centre(square);
-        svg.rect((x - SQUARE / 2.0, y - SQUARE / 2.0), (SQUARE, SQUARE), 0.0, ["#7d9b62", "#b9c795"][usize::from((square.file() + square.rank()) % 2)]);
+        svg.rect(
+            (x - SQUARE / 2.0, y - SQUARE / 2.0),
+            (SQUARE, SQUARE),
+            0.0,
+            ["#7d9b62", "#b9c795"][usize::from((square.file() + square.rank()) % 2)],
+        );
         if let Some((colour, piece)) = position.piece_on(square) {
             draw_piece(&mut svg, (x, y), colour, piece);
         }
@@ -47,7 +54,12 @@ pub(super) fn draw(position: &Position, arrows: &[(Move, &str)]) -> String {
         }
     }
     svg.line(&[(MARGIN, SIZE / 2.0), (SIZE - MARGIN, SIZE / 2.0)], 1.5, "#33472f");
-    svg.text((SIZE / 2.0, MARGIN / 2.0), 12.0, "#e9f0d8", &position.outcome().map_or(format!("{} to move", position.turn()), |outcome| outcome.to_string()));
+    svg.text(
+        (SIZE / 2.0, MARGIN / 2.0),
+        12.0,
+        "#e9f0d8",
+        &position.outcome().map_or(format!("{} to move", position.turn()), |outcome| outcome.to_string()),
+    );
     arrows.iter().for_each(|&(mv, colour)| svg.arrow(centre(mv.from()), centre(mv.to()), colour));
     svg.finish()
 }

@@ -11,7 +11,10 @@ use rules::{ConnectFour, Grid, evaluate};
 fn draw(grid: &Grid) {
     let first_player = if grid.all.count_ones().is_multiple_of(2) { grid.own } else { grid.own ^ grid.all };
     for row in (0..6).rev() {
-        let cell = |column: u32| [" .", " O", " X"][((grid.all >> (7 * column + row) & 1) + (first_player >> (7 * column + row) & 1)) as usize];
+        let cell = |column: u32| {
+            [" .", " O", " X"]
+                [((grid.all >> (7 * column + row) & 1) + (first_player >> (7 * column + row) & 1)) as usize]
+        };
         println!("{}", (0..7).map(cell).collect::<String>());
     }
 }

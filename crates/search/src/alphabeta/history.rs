@@ -38,7 +38,9 @@ impl Scores<'_> {
     #[inline]
     pub fn of(&self, tag: Tag) -> i32 {
         let class = usize::from(tag.class) % MOVE_CLASSES;
-        i32::from(self.by_id[usize::from(tag.id) % IDS]) + i32::from(self.by_earlier[0][class]) + i32::from(self.by_earlier[1][class])
+        i32::from(self.by_id[usize::from(tag.id) % IDS])
+            + i32::from(self.by_earlier[0][class])
+            + i32::from(self.by_earlier[1][class])
     }
 }
 

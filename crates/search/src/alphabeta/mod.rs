@@ -159,7 +159,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         }
         self.table.age();
         let (game, table, options, budget, moves) = (&self.game, &self.table, &self.options, &budget, &moves);
-        let mut workers = self.threads.iter_mut().map(|memory| Worker::new(game, table, options, budget, memory, earlier));
+        let mut workers =
+            self.threads.iter_mut().map(|memory| Worker::new(game, table, options, budget, memory, earlier));
         let mut main = workers.next().ok_or(Error::InvalidOption("there is no thread".into()))?;
         // Lazy SMP: helpers search the same root, and help only by filling the shared table.
         let lines = std::thread::scope(|scope| {

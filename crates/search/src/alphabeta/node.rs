@@ -68,7 +68,9 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             return if node.alpha > 0 { node.alpha } else { node.beta };
         }
         let entry = self.table.probe(self.key(ply), ply);
-        if let Some(entry) = entry.filter(|entry| !PV && entry.depth >= node.depth && entry.settles(node.alpha, node.beta)) {
+        if let Some(entry) =
+            entry.filter(|entry| !PV && entry.depth >= node.depth && entry.settles(node.alpha, node.beta))
+        {
             return entry.score;
         }
 
@@ -82,7 +84,11 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             return score;
         }
         // Without a move from the table the ordering is poor, and a shallower search finds one cheaply.
-        if pruning.reductions && node.depth >= 4 && (PV || node.cut) && entry.is_none_or(|entry| entry.move_id.is_none()) {
+        if pruning.reductions
+            && node.depth >= 4
+            && (PV || node.cut)
+            && entry.is_none_or(|entry| entry.move_id.is_none())
+        {
             node.depth -= 1;
         }
         self.search_moves::<PV>(position, node, &prospect)
@@ -98,7 +104,9 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         if guess < beta || is_decided(guess) {
             return None;
         }
-        if pruning.futility.is_some_and(|margin| depth <= 8 && guess - margin * (2 * depth - i32::from(prospect.improving)) / 2 >= beta) {
+        if pruning.futility.is_some_and(|margin| {
+            depth <= 8 && guess - margin * (2 * depth - i32::from(prospect.improving)) / 2 >= beta
+        }) {
             return Some(beta + (guess - beta) / 2);
         }
         if !pruning.null_move || depth < 2 || self.memory.frames[ply].since_pass == 0 {
@@ -116,8 +124,10 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     /// How much deeper to search the table's move: one ply if every other move is clearly worse. `Err` is a cut-off,
     /// when another move beats beta as well.
     fn singular_extension(&mut self, position: &G::Position, node: &Node, prospect: &Prospect) -> Result<i32, i32> {
-        let applies = self.options.pruning.singular_extensions && node.depth >= 6 && (node.ply as i32) < 2 * self.root_depth;
-        let trusted = |entry: &Entry| entry.bound != Bound::Upper && entry.depth >= node.depth - 3 && !is_decided(entry.score);
+        let applies =
+            self.options.pruning.singular_extensions && node.depth >= 6 && (node.ply as i32) < 2 * self.root_depth;
+        let trusted =
+            |entry: &Entry| entry.bound != Bound::Upper && entry.depth >= node.depth - 3 && !is_decided(entry.score);
         let entry = prospect.entry.filter(|entry| applies && prospect.excluded.is_none() && trusted(entry));
         let Some(Entry { score, move_id: excluded @ Some(_), .. }) = entry else { return Ok(0) };
         let bar = score - node.depth * self.options.pruning.futility.unwrap_or(64) / 32;
@@ -153,8 +163,18 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     }
 
     #[inline]
-    fn reduction<const PV: bool>(&self, picked: &Picked<G::Move>, searched: i32, node: &Node, prospect: &Prospect) -> i32 {
-        if !self.options.pruning.reductions || node.depth < 2 || searched <= i32::from(PV) || (!picked.quiet && picked.priority >= 0) {
+    fn reduction<const PV: bool>(
+        &self,
+        picked: &Picked<G::Move>,
+        searched: i32,
+        node: &Node,
+        prospect: &Prospect,
+    ) -> i32 {
+        if !self.options.pruning.reductions
+            || node.depth < 2
+            || searched <= i32::from(PV)
+            || (!picked.quiet && picked.priority >= 0)
+        {
             return 0;
         }
         let base = 700 + log(node.depth) * log(searched + 1) * 7 / 16;
@@ -190,7 +210,9 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         self.memory.frames[ply].picker.start(table_move, ceiling.is_none());
         while let Some(picked) = self.memory.frames[ply].picker.next(game, position, &self.memory.history, &setting) {
             let tag = tag(game, position, picked.mv);
-            if prospect.excluded == Some(tag.id) || (!is_decided(best) && self.skips(&picked, searched, &node, prospect)) {
+            if prospect.excluded == Some(tag.id)
+                || (!is_decided(best) && self.skips(&picked, searched, &node, prospect))
+            {
                 continue;
             }
             let child = game.play(position, picked.mv);

@@ -22,7 +22,13 @@ pub struct Pruning {
 impl Pruning {
     /// Everything on, with this futility margin. A little under a pawn is a good start.
     pub fn all(futility: i32) -> Pruning {
-        Pruning { null_move: true, reductions: true, futility: Some(futility), late_moves: true, singular_extensions: true }
+        Pruning {
+            null_move: true,
+            reductions: true,
+            futility: Some(futility),
+            late_moves: true,
+            singular_extensions: true,
+        }
     }
 }
 

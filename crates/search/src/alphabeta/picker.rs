@@ -22,14 +22,17 @@ impl<M: Copy> Pool<M> {
     fn rank(&mut self, mut priority: impl FnMut(M) -> i32) {
         self.keys.clear();
         // The index is inverted so that ties go to the move generated first.
-        self.keys.extend(self.moves.iter().zip(0..).map(|(&mv, index)| i64::from(priority(mv)) << 20 | (Self::INDEX - index)));
+        self.keys.extend(
+            self.moves.iter().zip(0..).map(|(&mv, index)| i64::from(priority(mv)) << 20 | (Self::INDEX - index)),
+        );
     }
 
     #[inline(always)]
     fn take_best(&mut self, least: i32) -> Option<(M, i32)> {
         // Four running maxima do not wait for each other.
         let (blocks, rest) = self.keys.as_chunks::<4>();
-        let tops = blocks.iter().fold([Self::TAKEN; 4], |tops, keys| std::array::from_fn(|lane| tops[lane].max(keys[lane])));
+        let tops =
+            blocks.iter().fold([Self::TAKEN; 4], |tops, keys| std::array::from_fn(|lane| tops[lane].max(keys[lane])));
         let key = rest.iter().fold(tops[0].max(tops[1]).max(tops[2].max(tops[3])), |top, &key| top.max(key));
         (key >> 20 >= least.into()).then(|| {
             let index = (!key & Self::INDEX) as usize;
@@ -76,12 +79,21 @@ pub fn tag<G: Game>(game: &G, position: &G::Position, mv: G::Move) -> Tag {
 impl<M: Copy + Eq> Picker<M> {
     pub fn new() -> Self {
         let (noisy, quiet) = (Pool::new(), Pool::new());
-        Picker { stage: Stage::TableMove, table_move: None, tried_first: None, killers: [None; 2], wants_quiets: true, noisy, quiet }
+        Picker {
+            stage: Stage::TableMove,
+            table_move: None,
+            tried_first: None,
+            killers: [None; 2],
+            wants_quiets: true,
+            noisy,
+            quiet,
+        }
     }
 
     #[inline]
     pub fn start(&mut self, table_move: Option<u16>, wants_quiets: bool) {
-        (self.stage, self.table_move, self.tried_first, self.wants_quiets) = (Stage::TableMove, table_move, None, wants_quiets);
+        (self.stage, self.table_move, self.tried_first, self.wants_quiets) =
+            (Stage::TableMove, table_move, None, wants_quiets);
     }
 
     #[inline]
@@ -107,7 +119,9 @@ impl<M: Copy + Eq> Picker<M> {
                     self.noisy.moves.clear();
                     game.noisy_moves(position, &mut self.noisy.moves);
                     let table_move = self.table_move;
-                    self.noisy.rank(|mv| if table_move == Some(game.move_id(mv)) { i32::MAX } else { game.gain(position, mv) });
+                    self.noisy.rank(|mv| {
+                        if table_move == Some(game.move_id(mv)) { i32::MAX } else { game.gain(position, mv) }
+                    });
                     self.stage = Stage::GoodNoisy;
                     continue;
                 }
@@ -125,7 +139,13 @@ impl<M: Copy + Eq> Picker<M> {
         }
     }
 
-    fn generate_quiets<G: Game<Move = M>>(&mut self, game: &G, position: &G::Position, history: &History, setting: &Setting) {
+    fn generate_quiets<G: Game<Move = M>>(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        history: &History,
+        setting: &Setting,
+    ) {
         self.stage = Stage::Quiet;
         self.quiet.moves.clear();
         game.quiet_moves(position, &self.noisy.moves, &mut self.quiet.moves);
@@ -135,7 +155,10 @@ impl<M: Copy + Eq> Picker<M> {
         self.quiet.rank(|mv| {
             let tag = tag(game, position, mv);
             let bonus = |favourite: i32, bonus: i32| i32::from(favourite == i32::from(tag.id)) * bonus;
-            let bonuses = bonus(table_move, 1 << 24) + bonus(killer, 24_000) + bonus(old_killer, 12_000) + bonus(countermove, 6_000);
+            let bonuses = bonus(table_move, 1 << 24)
+                + bonus(killer, 24_000)
+                + bonus(old_killer, 12_000)
+                + bonus(countermove, 6_000);
             (scores.of(tag) + bonuses).saturating_add(game.promise(position, mv))
         });
     }

@@ -7,7 +7,14 @@ use super::{Evaluator, Game};
 impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     /// `threats` is how many more times along this line a threatened side gets all its moves. Without such a bound,
     /// answers that threaten back could go on for ever.
-    pub fn quiesce<const PV: bool>(&mut self, position: &G::Position, ply: usize, mut alpha: i32, beta: i32, threats: u8) -> i32 {
+    pub fn quiesce<const PV: bool>(
+        &mut self,
+        position: &G::Position,
+        ply: usize,
+        mut alpha: i32,
+        beta: i32,
+        threats: u8,
+    ) -> i32 {
         if let Some(score) = self.settled(position, ply) {
             return score;
         }

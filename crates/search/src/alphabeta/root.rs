@@ -15,7 +15,12 @@ struct RootMove<M> {
 
 impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     /// The main thread's search. Returns the best lines.
-    pub fn lead(&mut self, position: &G::Position, moves: &[G::Move], progress: &mut impl FnMut(&Report<G::Move>)) -> Vec<Line<G::Move>> {
+    pub fn lead(
+        &mut self,
+        position: &G::Position,
+        moves: &[G::Move],
+        progress: &mut impl FnMut(&Report<G::Move>),
+    ) -> Vec<Line<G::Move>> {
         let mut moves = self.first_look(position, moves);
         let wanted = self.options.multipv.min(moves.len());
         let best_lines = |moves: &[RootMove<G::Move>]| moves[..wanted].iter().map(|root| root.line.clone()).collect();
@@ -32,7 +37,10 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             // A clock is spent more freely when the best move has rivals that take effort to refute.
             let effort_on_best = moves[0].nodes as f64 / self.nodes as f64;
             let forced = moves.len() == 1 && self.budget.is_on_clock();
-            if forced || report.lines.iter().all(|line| self.is_final(line)) || !self.budget.may_deepen(1.9 - 1.4 * effort_on_best) {
+            if forced
+                || report.lines.iter().all(|line| self.is_final(line))
+                || !self.budget.may_deepen(1.9 - 1.4 * effort_on_best)
+            {
                 break;
             }
         }
@@ -118,7 +126,8 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
                 -self.search::<true>(&child, node.child(node.depth - 1))
             } else {
                 let late = self.options.pruning.reductions && node.depth >= 3;
-                let reduction = if late { (index.ilog2() as i32 * node.depth.ilog2() as i32 / 4).min(node.depth - 2) } else { 0 };
+                let reduction =
+                    if late { (index.ilog2() as i32 * node.depth.ilog2() as i32 / 4).min(node.depth - 2) } else { 0 };
                 self.search_later_move::<true>(&child, &node, reduction)
             };
             self.memory.evaluator.pop();

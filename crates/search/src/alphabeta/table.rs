@@ -43,7 +43,13 @@ impl Packed {
     #[inline]
     fn new(entry: &Entry, generation: u64) -> Packed {
         let mv = entry.move_id.map_or(0, |id| u64::from(id) << 32 | 1 << 58);
-        Packed(u64::from(entry.score as u32) | mv | u64::from(entry.depth as u8) << 48 | (entry.bound as u64) << 56 | generation << 59)
+        Packed(
+            u64::from(entry.score as u32)
+                | mv
+                | u64::from(entry.depth as u8) << 48
+                | (entry.bound as u64) << 56
+                | generation << 59,
+        )
     }
 
     #[inline]

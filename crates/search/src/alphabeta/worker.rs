@@ -32,7 +32,13 @@ pub struct Memory<G: Game, E> {
 
 impl<G: Game, E> Memory<G, E> {
     pub fn new(evaluator: E) -> Self {
-        let frame = |_| Frame { picker: Picker::new(), pv: Vec::new(), estimate: None, earlier: [0; 2], since_pass: usize::MAX };
+        let frame = |_| Frame {
+            picker: Picker::new(),
+            pv: Vec::new(),
+            estimate: None,
+            earlier: [0; 2],
+            since_pass: usize::MAX,
+        };
         Memory { evaluator, history: History::new(), frames: (0..MAX_PLY + 3).map(frame).collect(), keys: Vec::new() }
     }
 }
@@ -67,7 +73,19 @@ impl<'a, G: Game, E: Evaluator<G>> Worker<'a, G, E> {
         memory.keys.resize(earlier.len() + MAX_PLY + 2, 0);
         memory.frames.iter_mut().for_each(|frame| frame.picker.killers = [None; 2]);
         let root = earlier.len();
-        Worker { game, table, options, budget, memory, aborted: false, root_depth: 0, nodes: 0, reported_nodes: 0, next_check: 0, root }
+        Worker {
+            game,
+            table,
+            options,
+            budget,
+            memory,
+            aborted: false,
+            root_depth: 0,
+            nodes: 0,
+            reported_nodes: 0,
+            next_check: 0,
+            root,
+        }
     }
 
     pub fn begin(&mut self, root: &G::Position) {

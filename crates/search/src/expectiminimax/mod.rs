@@ -100,7 +100,10 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
 
     /// The states valued since it was made, counted as in [`Report::nodes`] but with unfinished depths too.
     pub fn nodes(&self) -> u64 {
-        self.memories.iter().map(|memory| memory.lock().unwrap_or_else(PoisonError::into_inner).nodes).fold(0, u64::saturating_add)
+        self.memories
+            .iter()
+            .map(|memory| memory.lock().unwrap_or_else(PoisonError::into_inner).nodes)
+            .fold(0, u64::saturating_add)
     }
 
     /// Empties the cache.
@@ -123,7 +126,8 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
         progress(&report);
         while report.depth < budget.depth && budget.may_deepen(0.3) && !self.is_known(context, state) {
             let Some(values) = self.deepen(contexts, &budget, &[(state, 0)], report.depth + 1) else { break };
-            report = Report { result: values[0], depth: report.depth + 1, nodes: budget.nodes(), elapsed: budget.elapsed() };
+            report =
+                Report { result: values[0], depth: report.depth + 1, nodes: budget.nodes(), elapsed: budget.elapsed() };
             progress(&report);
         }
         Ok(report)
@@ -173,8 +177,10 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
             candidates.sort_by(|a, b| rank(b).total_cmp(&rank(a)).then(a.index.cmp(&b.index)));
         };
         let values = self.with_tree(contexts, &budget, |tree| tree.static_choices(state, choices));
-        let result = values.into_iter().enumerate().map(|(index, value)| Candidate { index, value, depth: 0 }).collect();
-        let mut report: Ranking<M::Value> = Report { result, depth: 0, nodes: budget.nodes(), elapsed: budget.elapsed() };
+        let result =
+            values.into_iter().enumerate().map(|(index, value)| Candidate { index, value, depth: 0 }).collect();
+        let mut report: Ranking<M::Value> =
+            Report { result, depth: 0, nodes: budget.nodes(), elapsed: budget.elapsed() };
         sort(&mut report.result);
         progress(&report);
 
@@ -216,7 +222,12 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
     }
 
     /// [`Searcher::best_choice`] for each roll in turn.
-    pub fn best_choices(&mut self, contexts: [&M::Context; 2], state: &G::State, mut visit: impl FnMut(&G::Roll, &G::State, M::Value)) {
+    pub fn best_choices(
+        &mut self,
+        contexts: [&M::Context; 2],
+        state: &G::State,
+        mut visit: impl FnMut(&G::Roll, &G::State, M::Value),
+    ) {
         self.with_tree(contexts, &Budget::unlimited(), |tree| {
             for (roll, _) in self.game.rolls(state) {
                 tree.visit_best_choice(state, roll, |choice, value| visit(roll, choice, value));
@@ -231,16 +242,25 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
     fn with_tree<R>(&self, contexts: [&M::Context; 2], budget: &Budget, work: impl FnOnce(&mut Tree<G, M>) -> R) -> R {
         let thread = self.pool.as_ref().and_then(|pool| pool.current_thread_index()).unwrap_or(0);
         let memory = &mut self.memories[thread].lock().unwrap_or_else(PoisonError::into_inner);
-        let mut tree = Tree::new(&self.game, &self.model, contexts, self.options.selection, &self.cache, budget, memory);
+        let mut tree =
+            Tree::new(&self.game, &self.model, contexts, self.options.selection, &self.cache, budget, memory);
         let result = work(&mut tree);
         tree.settle_nodes();
         result
     }
 
     /// The states' values at `depth`, or `None` if a limit was reached. Each roll of each state is one task.
-    fn deepen(&self, contexts: [&M::Context; 2], budget: &Budget, states: &[Sided<G>], depth: u32) -> Option<Vec<M::Value>> {
-        let rolls = |&(state, side): &Sided<G>| if self.is_known(contexts[side], state) { &[] } else { self.game.rolls(state) };
-        let tasks: Vec<_> = states.iter().flat_map(|sided| rolls(sided).iter().map(move |roll| (*sided, roll))).collect();
+    fn deepen(
+        &self,
+        contexts: [&M::Context; 2],
+        budget: &Budget,
+        states: &[Sided<G>],
+        depth: u32,
+    ) -> Option<Vec<M::Value>> {
+        let rolls =
+            |&(state, side): &Sided<G>| if self.is_known(contexts[side], state) { &[] } else { self.game.rolls(state) };
+        let tasks: Vec<_> =
+            states.iter().flat_map(|sided| rolls(sided).iter().map(move |roll| (*sided, roll))).collect();
         let run = |&((state, side), (roll, weight)): &(Sided<G>, &(G::Roll, f64))| {
             self.with_tree(contexts, budget, |tree| Some((tree.roll_value(state, side, roll, depth)?, *weight)))
         };

@@ -50,7 +50,13 @@ pub trait Model<G: Game>: Sync {
     fn context_key(&self, context: &Self::Context) -> u64;
 
     /// Appends the static value of each state. The result must not depend on what the scratch was used for before.
-    fn evaluate(&self, scratch: &mut Self::Scratch, context: &Self::Context, states: &[G::State], values: &mut Vec<Self::Value>);
+    fn evaluate(
+        &self,
+        scratch: &mut Self::Scratch,
+        context: &Self::Context,
+        states: &[G::State],
+        values: &mut Vec<Self::Value>,
+    );
 
     /// The weighted mean of the values that the rolls of `state` lead to.
     fn average(&self, context: &Self::Context, state: &G::State, values: &[(Self::Value, f64)]) -> Self::Value;

@@ -21,7 +21,8 @@ impl Filter {
     /// How many pass, given their ranks from the best down.
     pub fn passing(&self, mut ranks: impl Iterator<Item = f64>) -> usize {
         let Some(best) = ranks.next() else { return 0 };
-        let passes = |&(rank, place): &(f64, usize)| place < self.least || (place < self.most && best - rank <= self.margin);
+        let passes =
+            |&(rank, place): &(f64, usize)| place < self.least || (place < self.most && best - rank <= self.margin);
         1 + ranks.zip(1..).take_while(passes).count()
     }
 }

@@ -14,7 +14,13 @@ pub struct Node<'a, S> {
 
 impl<G: Game, M: Model<G>> Tree<'_, G, M> {
     /// The best of the first `most` choices after `roll`.
-    pub fn star_choice(&mut self, node: &Node<G::State>, roll: &G::Roll, (alpha, beta): (f64, f64), most: usize) -> Option<f64> {
+    pub fn star_choice(
+        &mut self,
+        node: &Node<G::State>,
+        roll: &G::Roll,
+        (alpha, beta): (f64, f64),
+        most: usize,
+    ) -> Option<f64> {
         self.may_go_on()?;
         self.with_frame(|tree, frame| {
             tree.generate(node.state, roll, &mut frame.choices);

@@ -70,7 +70,8 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
     }
 
     pub fn with_frame<R>(&mut self, work: impl FnOnce(&mut Self, &mut Frame<G::State, M::Value>) -> R) -> R {
-        let new = || Box::new(Frame { choices: vec![], values: vec![], order: vec![], by_roll: vec![], probes: vec![] });
+        let new =
+            || Box::new(Frame { choices: vec![], values: vec![], order: vec![], by_roll: vec![], probes: vec![] });
         let mut frame = self.memory.frames.pop().unwrap_or_else(new);
         let result = work(self, &mut frame);
         self.memory.frames.push(frame);
@@ -89,7 +90,12 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
         self.nodes += 1;
         self.with_frame(|tree, frame| {
             frame.values.clear();
-            tree.model.evaluate(&mut tree.memory.scratch, tree.contexts[side], slice::from_ref(state), &mut frame.values);
+            tree.model.evaluate(
+                &mut tree.memory.scratch,
+                tree.contexts[side],
+                slice::from_ref(state),
+                &mut frame.values,
+            );
             frame.values[0]
         })
     }
@@ -129,7 +135,12 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
         ranks.fold((0, f64::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best }).0
     }
 
-    pub fn visit_best_choice<R>(&mut self, state: &G::State, roll: &G::Roll, visit: impl FnOnce(&G::State, M::Value) -> R) -> R {
+    pub fn visit_best_choice<R>(
+        &mut self,
+        state: &G::State,
+        roll: &G::Roll,
+        visit: impl FnOnce(&G::State, M::Value) -> R,
+    ) -> R {
         self.with_frame(|tree, frame| {
             tree.generate(state, roll, &mut frame.choices);
             tree.evaluate_choices(state, 0, &frame.choices, &mut frame.values);

@@ -128,7 +128,8 @@ impl Lesson for Choice {
             let total: f32 = scores.iter().map(weight).sum();
             scores.iter().map(|score| weight(score) / total).collect()
         }
-        let (scores, equities): (Vec<f32>, _) = (outputs.iter().map(|row| row[0]).collect(), &self.equities[..outputs.len()]);
+        let (scores, equities): (Vec<f32>, _) =
+            (outputs.iter().map(|row| row[0]).collect(), &self.equities[..outputs.len()]);
         let wanted = shares(&equities.iter().map(|equity| equity / TEMPERATURE).collect::<Vec<_>>());
         for ((gradient, share), wanted) in outputs.iter_mut().zip(shares(&scores)).zip(wanted) {
             *gradient = [0.0; 16];

@@ -69,7 +69,8 @@ impl Player {
     /// Every result of a random roll, best first.
     fn ranked_results(&mut self, board: &Board) -> Vec<(Board, Outcomes)> {
         results(board, Dice::from_throw(self.rng.random_range(0..36)), &mut self.results);
-        let mut ranked: Vec<_> = self.results.iter().map(|&at| (at, self.evaluator.evaluate(&at).0.outcomes())).collect();
+        let mut ranked: Vec<_> =
+            self.results.iter().map(|&at| (at, self.evaluator.evaluate(&at).0.outcomes())).collect();
         ranked.sort_by(|a, b| equity(&a.1).total_cmp(&equity(&b.1)));
         ranked
     }
@@ -119,7 +120,8 @@ pub fn play(evaluator: Evaluator, style: &Style, mut rng: Rng) -> Lessons {
     let mut correction = [0.0; 6];
     for plays in turns.iter().rev() {
         // Rivals differ by one play, so an error found after either is largely the other's too.
-        let target = |play: &Valued| -> Outcomes { std::array::from_fn(|outcome| play.ahead[outcome] + correction[outcome]) };
+        let target =
+            |play: &Valued| -> Outcomes { std::array::from_fn(|outcome| play.ahead[outcome] + correction[outcome]) };
         let graded: Vec<_> = plays.iter().flatten().map(|play| (play, target(play))).collect();
         for group in graded.chunk_by(|a, b| Phase::of(&a.0.board) == Phase::of(&b.0.board)) {
             let (first, last) = (group[0], group[group.len() - 1]);

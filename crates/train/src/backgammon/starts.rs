@@ -67,7 +67,8 @@ impl Layout {
 
     fn anywhere(&mut self, rng: &mut Rng) {
         for player in 0..2 {
-            let (total, high) = (if rng.random_bool(0.7) { 15 } else { rng.random_range(3..=15) }, rng.random_range(6..=BAR));
+            let (total, high) =
+                (if rng.random_bool(0.7) { 15 } else { rng.random_range(3..=15) }, rng.random_range(6..=BAR));
             self.scatter(rng, player, total, 1, high);
         }
     }

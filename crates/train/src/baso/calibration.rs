@@ -30,7 +30,11 @@ impl Tally {
     fn likelihood(&self, model: &WdlModel) -> f64 {
         let bins = self.0.iter().zip(-(BINS as i32 / 2)..).map(|(counts, bin)| {
             let wdl = model.wdl(Score::from_estimate(bin * BIN_WIDTH));
-            counts.iter().zip([wdl.win, wdl.draw, wdl.loss]).map(|(&count, chance)| f64::from(count) * chance.max(1e-9).ln()).sum::<f64>()
+            counts
+                .iter()
+                .zip([wdl.win, wdl.draw, wdl.loss])
+                .map(|(&count, chance)| f64::from(count) * chance.max(1e-9).ln())
+                .sum::<f64>()
         });
         bins.sum()
     }
@@ -39,9 +43,14 @@ impl Tally {
     pub fn fit(&self) -> WdlModel {
         let (mut best, mut step) = (WdlModel { threshold: 100.0, scale: 200.0 }, 64.0);
         while step >= 1.0 {
-            let moved = |(dx, dy): (f32, f32)| WdlModel { threshold: best.threshold + dx * step, scale: best.scale + dy * step };
-            let usable = |model: &WdlModel| (0.0..5000.0).contains(&model.threshold) && (1.0..5000.0).contains(&model.scale);
-            let mut neighbours = [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)].into_iter().map(moved).filter(usable);
+            let moved = |(dx, dy): (f32, f32)| WdlModel {
+                threshold: best.threshold + dx * step,
+                scale: best.scale + dy * step,
+            };
+            let usable =
+                |model: &WdlModel| (0.0..5000.0).contains(&model.threshold) && (1.0..5000.0).contains(&model.scale);
+            let mut neighbours =
+                [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)].into_iter().map(moved).filter(usable);
             match neighbours.find(|model| self.likelihood(model) > self.likelihood(&best)) {
                 Some(better) => best = better,
                 None => step /= 2.0,

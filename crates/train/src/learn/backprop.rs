@@ -65,7 +65,10 @@ impl Backprop {
         for (layer, transposed) in network.layers.iter().zip(&mut self.transposed).skip(1) {
             let (inputs, matrix): (usize, &[f32]) = (layer.inputs(), &layer.matrix);
             for (output, column) in transposed.chunks_mut(inputs).enumerate() {
-                column.iter_mut().enumerate().for_each(|(input, weight)| *weight = matrix[input * layer.width + output]);
+                column
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(input, weight)| *weight = matrix[input * layer.width + output]);
             }
         }
         for chunk in lessons.chunks(CHUNK / L::MAX_POSITIONS) {
@@ -120,7 +123,9 @@ impl Backprop {
         let (inputs, width, stride) = (layer.inputs(), layer.width, self.values[index].len() / CHUNK);
         let users = &mut self.users[..inputs];
         users.iter_mut().for_each(|(positions, _)| positions.clear());
-        for (position, (active, values)) in self.active[index][..count].iter().zip(self.values[index].chunks(stride)).enumerate() {
+        for (position, (active, values)) in
+            self.active[index][..count].iter().zip(self.values[index].chunks(stride)).enumerate()
+        {
             for &unit in active {
                 let (positions, by_position) = &mut users[usize::from(unit)];
                 positions.push(position as u16);

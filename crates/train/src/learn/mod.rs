@@ -135,12 +135,14 @@ impl<L: Lesson> Learner<L> {
         let steps = self.counters.steps;
         let (rate, blend) = (rate * (steps as f32 / 100.0).min(1.0), (20.0 / steps as f32).clamp(0.002, 1.0));
         let layers = self.network.layers.par_iter_mut().zip(&mut self.average.layers);
-        layers.zip(&mut self.optimisers).zip(&total.gradient.layers).for_each(|(((layer, average), soap), gradient)| {
-            soap.step(&mut layer.matrix, &gradient.matrix, rate, steps);
-            for (average, weight) in average.matrix.iter_mut().zip(layer.matrix.iter()) {
-                *average += blend * (weight - *average);
-            }
-        });
+        layers.zip(&mut self.optimisers).zip(&total.gradient.layers).for_each(
+            |(((layer, average), soap), gradient)| {
+                soap.step(&mut layer.matrix, &gradient.matrix, rate, steps);
+                for (average, weight) in average.matrix.iter_mut().zip(layer.matrix.iter()) {
+                    *average += blend * (weight - *average);
+                }
+            },
+        );
 
         for (layer, &wanted) in self.settings.densities.iter().enumerate() {
             let excess = (total.density(layer) / wanted - 1.0).clamp(-0.2, 0.2);
@@ -175,7 +177,10 @@ impl<L: Lesson> Learner<L> {
         let (name, inputs) = (self.name, self.settings.sizes[0]);
         let network = Mlp::read(archive, name, inputs)?;
         if network.sizes() != self.network.sizes() {
-            return Err(FileError::Contents(format!("the {name} network was started with sizes {:?}", network.sizes())));
+            return Err(FileError::Contents(format!(
+                "the {name} network was started with sizes {:?}",
+                network.sizes()
+            )));
         }
         (self.network, self.average) = (network, Mlp::read(archive, &format!("{name}.average"), inputs)?);
         archive.get_into(&format!("{name}.counters"), std::slice::from_mut(&mut self.counters))?;

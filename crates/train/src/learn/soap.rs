@@ -31,12 +31,26 @@ impl<'a> Matrix<'a> {
     fn times(self, other: Matrix<'_>, keep: f32, product: &mut [f32]) {
         let ([rows, inner], [other_rows, columns]) = (self.shape, other.shape);
         assert!(inner == other_rows && product.len() == rows * columns);
-        let ([a_row, a_column], [b_row, b_column]) = (self.strides.map(|n| n as isize), other.strides.map(|n| n as isize));
+        let ([a_row, a_column], [b_row, b_column]) =
+            (self.strides.map(|n| n as isize), other.strides.map(|n| n as isize));
         let (a, b, c) = (self.values.as_ptr(), other.values.as_ptr(), product.as_mut_ptr());
         // SAFETY: the constructors keep shapes and strides within their slices, and the product's size was checked.
         unsafe {
             matrixmultiply::sgemm(
-                rows, inner, columns, 1.0, a, a_row, a_column, b, b_row, b_column, keep, c, columns as isize, 1,
+                rows,
+                inner,
+                columns,
+                1.0,
+                a,
+                a_row,
+                a_column,
+                b,
+                b_row,
+                b_column,
+                keep,
+                c,
+                columns as isize,
+                1,
             );
         }
     }
@@ -99,7 +113,8 @@ impl Soap {
     pub fn new(rows: usize, columns: usize) -> Soap {
         let identity = |size: usize| (0..size * size).map(|index| f32::from(index % (size + 1) == 0)).collect();
         let zeros = |len| vec![0.0; len];
-        let state = [zeros(2 * rows * columns + rows * rows), identity(rows), zeros(columns * columns), identity(columns)];
+        let state =
+            [zeros(2 * rows * columns + rows * rows), identity(rows), zeros(columns * columns), identity(columns)];
         Soap { rows, columns, state: state.concat(), scratch: [zeros(rows * columns), zeros(rows * columns)] }
     }
 

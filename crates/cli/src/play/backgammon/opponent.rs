@@ -21,7 +21,9 @@ impl Level {
         let (Level(plies, lapse), mut lots) = (self, DiceStream::new(seed, position.board().key()));
         if position.dice().is_some() && lapse > 0.0 {
             let ranked = engine.analyse(position, &Settings::plies(plies))?;
-            let misjudged = ranked.iter().map(|ranked| (ranked.evaluation.equity + lapse * lots.below(1000) as f64 / 1000.0, ranked.play));
+            let misjudged = ranked
+                .iter()
+                .map(|ranked| (ranked.evaluation.equity + lapse * lots.below(1000) as f64 / 1000.0, ranked.play));
             if let Some((_, play)) = misjudged.max_by(|a, b| a.0.total_cmp(&b.0)) {
                 return Ok(Action::Play(play));
             }

@@ -41,8 +41,14 @@ pub fn point_at(x: u16, y: u16) -> Option<u8> {
 impl Picture {
     fn stack(&self, buffer: &mut Buffer, x: u16, rows: impl Iterator<Item = u16>, count: u8, player: Player) {
         for (y, level) in rows.zip(1..=count.min(6)) {
-            let (symbol, style) = if player == Player::Zero { ("(X)", colours(16, 231)) } else { ("(O)", colours(231, 124)) };
-            buffer.set_string(x, y, if level == 6 && count > 6 { format!("{count:^3}") } else { symbol.into() }, style.bold());
+            let (symbol, style) =
+                if player == Player::Zero { ("(X)", colours(16, 231)) } else { ("(O)", colours(231, 124)) };
+            buffer.set_string(
+                x,
+                y,
+                if level == 6 && count > 6 { format!("{count:^3}") } else { symbol.into() },
+                style.bold(),
+            );
         }
     }
 
@@ -59,14 +65,25 @@ impl Picture {
                 () if self.touched.contains(&point) => 136,
                 () => [22, 65][usize::from(point % 2)],
             };
-            (0..8).for_each(|level| buffer.set_string(x, row(level), "   ", colours(0, if level < 7 { ground } else { 234 })));
-            let (count, player) = if self.board.mover().on(point) > 0 { (self.board.mover().on(point), own) } else { (self.board.opponent().on(BAR - point), other) };
+            (0..8).for_each(|level| {
+                buffer.set_string(x, row(level), "   ", colours(0, if level < 7 { ground } else { 234 }))
+            });
+            let (count, player) = if self.board.mover().on(point) > 0 {
+                (self.board.mover().on(point), own)
+            } else {
+                (self.board.opponent().on(BAR - point), other)
+            };
             self.stack(buffer, x, (0..6).map(row), count, player);
             buffer.set_string(x, if is_top { TOP - 1 } else { bottom + 1 }, format!("{point:2} "), wood);
         }
         for point in 1..=BAR {
             let style = if self.sources.contains(&point) { colours(16, 220).bold() } else { wood };
-            buffer.set_string(column(point), if point > 12 { 0 } else { bottom + 2 }, format!(" {} ", letter(point)), style);
+            buffer.set_string(
+                column(point),
+                if point > 12 { 0 } else { bottom + 2 },
+                format!(" {} ", letter(point)),
+                style,
+            );
         }
         self.stack(buffer, BAR_X, (TOP..TOP + 6).rev(), self.board.mover().bar(), own);
         self.stack(buffer, BAR_X, bottom - 5..=bottom, self.board.opponent().bar(), other);

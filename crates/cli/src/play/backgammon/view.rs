@@ -19,9 +19,15 @@ impl BackgammonTable {
     }
 
     fn touched(&self) -> Vec<u8> {
-        let last = self.game().turns.iter().rev().find_map(|turn| if let Action::Play(play) = &turn.action { Some((turn.player, play)) } else { None });
+        let last = self
+            .game()
+            .turns
+            .iter()
+            .rev()
+            .find_map(|turn| if let Action::Play(play) = &turn.action { Some((turn.player, play)) } else { None });
         let Some((player, play)) = last else { return Vec::new() };
-        let points = play.steps().iter().flat_map(|step| [step.from, step.to]).filter(|point| ![OFF, BAR].contains(point));
+        let points =
+            play.steps().iter().flat_map(|step| [step.from, step.to]).filter(|point| ![OFF, BAR].contains(point));
         points.map(|point| if player == self.seen_by() { point } else { BAR - point }).collect()
     }
 }
@@ -30,7 +36,8 @@ impl Table for BackgammonTable {
     fn diagram(&self) -> String {
         let mut position = self.position();
         if let Some(partial) = &self.entered {
-            position = oihan::backgammon::Position::new(partial.board, position.turn(), *position.stakes()).with_dice(position.dice());
+            position = oihan::backgammon::Position::new(partial.board, position.turn(), *position.stakes())
+                .with_dice(position.dice());
         }
         format!("  m  n  o  p  q  r   y   s  t  u  v  w  x\n{position}\n  l  k  j  i  h  g       f  e  d  c  b  a")
     }
@@ -45,10 +52,14 @@ impl Table for BackgammonTable {
             board: partial.as_ref().map_or(board, |partial| partial.board),
             seen_by,
             sources: (1..=BAR).filter(|&point| !dice_from(point).is_empty()).collect(),
-            targets: chosen.into_iter().flat_map(|from| dice_from(from).into_iter().map(move |die| from.saturating_sub(die))).collect(),
+            targets: chosen
+                .into_iter()
+                .flat_map(|from| dice_from(from).into_iter().map(move |die| from.saturating_sub(die)))
+                .collect(),
             touched: self.touched(),
             dice: self.partial().map(|partial| partial.dice).unwrap_or_default(),
-            cube: (position.stakes().cube_limit() > 1).then(|| (position.stakes().cube().value(), position.stakes().cube().owner())),
+            cube: (position.stakes().cube_limit() > 1)
+                .then(|| (position.stakes().cube().value(), position.stakes().cube().owner())),
         };
         picture.draw(buffer);
     }
@@ -57,10 +68,18 @@ impl Table for BackgammonTable {
         let (position, score) = (self.position(), self.record.score());
         let line = |player: Player| {
             let side = if player == position.turn() { position.board().mover() } else { position.board().opponent() };
-            format!("{} {}: {} pips, score {}", ["X", "O"][player.index()], self.name(player), side.pips(), score[player.index()])
+            format!(
+                "{} {}: {} pips, score {}",
+                ["X", "O"][player.index()],
+                self.name(player),
+                side.pips(),
+                score[player.index()]
+            )
         };
         let format = match position.stakes().format() {
-            Format::Match { length, crawford } => format!("Match to {length}{}", if crawford { ", Crawford game" } else { "" }),
+            Format::Match { length, crawford } => {
+                format!("Match to {length}{}", if crawford { ", Crawford game" } else { "" })
+            }
             Format::Money { .. } => format!("Game {}", self.record.games.len()),
         };
         vec![format, line(Player::Zero), line(Player::One)]
@@ -68,13 +87,21 @@ impl Table for BackgammonTable {
 
     fn prompt(&self) -> String {
         let (name, result) = (self.name(self.to_act()), self.result().unwrap_or_default());
-        let beaver = if matches!(self.position().stakes().format(), Format::Money { beavers: true, .. }) { ", beaver" } else { "" };
+        let beaver = if matches!(self.position().stakes().format(), Format::Money { beavers: true, .. }) {
+            ", beaver"
+        } else {
+            ""
+        };
         match (self.phase(), self.partial()) {
-            (Phase::Over, _) if self.next_stakes().is_some() => format!("{result} Type next for another game, or quit."),
+            (Phase::Over, _) if self.next_stakes().is_some() => {
+                format!("{result} Type next for another game, or quit.")
+            }
             (Phase::Over, _) => format!("{result} Type undo or quit."),
             _ if self.level_of(self.to_act()).is_some() => "Thinking…".into(),
             (Phase::Answer, _) => format!("{name} is doubled: type take{beaver} or pass."),
-            (_, Some(partial)) if partial.is_blocked() => format!("{name} cannot move {}-{}. Press Enter to pass.", partial.dice[0], partial.dice[1]),
+            (_, Some(partial)) if partial.is_blocked() => {
+                format!("{name} cannot move {}-{}. Press Enter to pass.", partial.dice[0], partial.dice[1])
+            }
             (_, Some(partial)) => {
                 let dice: Vec<String> = partial.dice.iter().map(u8::to_string).collect();
                 format!("{name} to play {}: a point's letter and a die, or a play such as 8/5 6/5.", dice.join("-"))
@@ -93,7 +120,10 @@ impl Table for BackgammonTable {
             (Phase::Opening, _) => {
                 let (starter, dice) = self.dice().opening_roll();
                 let (first, second) = (self.name(starter), self.name(starter.other()));
-                log.add(Tone::Plain, format!("Opening roll: {first} {}, {second} {}. {first} starts.", dice.high(), dice.low()));
+                log.add(
+                    Tone::Plain,
+                    format!("Opening roll: {first} {}, {second} {}. {first} starts.", dice.high(), dice.low()),
+                );
                 self.push(starter, Action::Roll(dice))?;
             }
             (Phase::Roll, _) => self.act(Choice::Roll, log)?,
@@ -108,13 +138,19 @@ impl Table for BackgammonTable {
 
     fn enter(&mut self, text: &str, log: &mut Log) -> Result {
         if self.phase() == Phase::Over {
-            let stakes = self.next_stakes().filter(|_| ["n", "next"].contains(&&*text.to_lowercase())).ok_or("the game is over")?;
+            let stakes = self
+                .next_stakes()
+                .filter(|_| ["n", "next"].contains(&&*text.to_lowercase()))
+                .ok_or("the game is over")?;
             self.record.games.push(Game::new(stakes));
         } else if let Some(choice) = self.read_choice(text)? {
             let (loss, better) = self.judge(choice)?;
             self.act(choice, log)?;
             if loss >= BLUNDER {
-                log.add(Tone::Warning, format!("Blunder: that loses {loss:.3}. Better was {better}; undo takes it back."));
+                log.add(
+                    Tone::Warning,
+                    format!("Blunder: that loses {loss:.3}. Better was {better}; undo takes it back."),
+                );
             }
         }
         Ok(())
@@ -137,7 +173,11 @@ impl Table for BackgammonTable {
             Phase::Over => Err("the game is over".into()),
             Phase::Move => {
                 let ranked = self.engine.analyse(&position, &settings)?;
-                let plays: Vec<_> = ranked.iter().take(3).map(|ranked| format!("{} ({:+.3})", ranked.play, ranked.evaluation.equity)).collect();
+                let plays: Vec<_> = ranked
+                    .iter()
+                    .take(3)
+                    .map(|ranked| format!("{} ({:+.3})", ranked.play, ranked.evaluation.equity))
+                    .collect();
                 Ok(format!("Hint: {}", if plays.is_empty() { "nothing can move".into() } else { plays.join(", ") }))
             }
             _ => Ok(format!("Hint: {}", self.engine.cube(&position, &settings)?)),
@@ -148,7 +188,9 @@ impl Table for BackgammonTable {
         if self.entered.take().is_some() {
             return Ok(());
         }
-        let by_person = |turn: &oihan::backgammon::record::Turn| self.level_of(turn.player).is_none() && !matches!(turn.action, Action::Roll(_));
+        let by_person = |turn: &oihan::backgammon::record::Turn| {
+            self.level_of(turn.player).is_none() && !matches!(turn.action, Action::Roll(_))
+        };
         let index = self.game().turns.iter().rposition(by_person).ok_or("there is nothing to undo in this game")?;
         let game = self.record.games.last_mut().ok_or("there is no game")?;
         game.turns.truncate(index + 1);
