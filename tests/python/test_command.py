@@ -92,8 +92,7 @@ def test_playing_backgammon_to_the_end_across_resumes(oihan, tmp_path):
     assert "Opening roll" in output and "so you must" in output
     while (game := bg.read_match(path).games[0]).winner is None:
         play = bg.Engine().best_play(game.position, plies=0)
-        high, low = play.dice
-        is_plain = all(start - end in (high, low) for start, end, _ in play.steps)
+        is_plain = all(end > 0 for _, end, _ in play.steps)
         quick = "\n".join(f"{chr(96 + start)}{start - end}" for start, end, _ in play.steps)
         output = oihan("play", "backgammon", "--seed", 3, "--resume", path, stdin=(quick if is_plain else str(play)) + "\n")
         assert len(bg.read_match(path).games[0].turns) > len(game.turns) or bg.read_match(path).games[0].winner is not None, output

@@ -49,7 +49,7 @@ def test_gnubg_referees_a_match_and_we_read_its_files(gnubg, server, seat, tmp_p
         f"{other} cube evaluation plies 0", f"set player {seat} external {server}", "new match 11", "save match m.sgf",
         "export match mat m.mat", "show score",
     )  # fmt: skip
-    score = tuple(map(int, re.search(r"is: \S+ (\d+), \S+ (\d+)", output).groups()))
+    score = tuple(map(int, re.findall(r"is: \S+ (\d+), \S+ (\d+)", output)[-1]))
     match = bg.read_match(tmp_path / "m.sgf")
     assert max(score) >= 11 and match.score == bg.read_match(tmp_path / "m.mat").score == score and not match.warnings
     # A score or cube that was misread would show as large cube errors.

@@ -141,7 +141,10 @@ impl Board {
             return Err(Error::GameOver);
         }
         let mut meant: Vec<(Play, Board)> = Vec::new();
-        for &roll in dice.as_ref().map_or(&Dice::ALL[..], std::slice::from_ref) {
+        // Where several rolls fit, `8/5 6/5` is better read as 31 than as 11.
+        let mut any_roll = Dice::ALL;
+        any_roll.sort_by_key(|roll| roll.is_double());
+        for &roll in dice.as_ref().map_or(&any_roll[..], std::slice::from_ref) {
             let routes = Routes::of(self, hops, roll);
             if routes.results.is_empty() {
                 continue;

@@ -35,7 +35,7 @@ impl Attacks {
 
 /// The pieces of both colours that can walk to `target` through `empty` squares.
 #[inline(always)]
-pub fn reachers(position: &Position, target: u64, empty: u64) -> u64 {
+fn reachers(position: &Position, target: u64, empty: u64) -> u64 {
     let one = neighbours(target);
     let two = one | neighbours(one & empty);
     let three = two | neighbours(two & empty);

@@ -3,18 +3,11 @@
 use oihan_baso::{DrawRules, Move, Piece, Position};
 use oihan_search::alphabeta::{Game, Outcome};
 
-use crate::attacks::{exchange, reachers};
+use crate::attacks::exchange;
 
 /// The rules, with the heuristics that suit them.
 #[derive(Clone, Copy, PartialEq, Debug, Default)]
 pub struct BasoXake(pub DrawRules);
-
-/// The side's last pawn, if it has just one.
-#[inline(always)]
-fn last_pawn(position: &Position, colour: oihan_baso::Colour) -> u64 {
-    let pawns = position.pieces(colour, Piece::Pawn);
-    if pawns & pawns.wrapping_sub(1) == 0 { pawns } else { 0 }
-}
 
 impl Game for BasoXake {
     type Position = Position;
@@ -65,14 +58,14 @@ impl Game for BasoXake {
 
     #[inline]
     fn gain(&self, position: &Position, mv: Move) -> i32 {
-        if last_pawn(position, position.turn().other()) == mv.to().bit() { 1_000_000 } else { exchange(position, mv) }
+        let takes_last_pawn = position.pieces(position.turn().other(), Piece::Pawn) == mv.to().bit();
+        if takes_last_pawn { 1_000_000 } else { exchange(position, mv) }
     }
 
-    /// An attack on the last pawn is this game's check.
+    /// A promotion changes the material, so it is tried early and reduced less.
     #[inline(always)]
-    fn is_threatened(&self, position: &Position) -> bool {
-        let pawn = last_pawn(position, position.turn());
-        pawn != 0 && reachers(position, pawn, position.empty()) & position.side(position.turn().other()) != 0
+    fn promise(&self, _: &Position, mv: Move) -> i32 {
+        if mv.promotion().is_some() { 12_000 } else { 0 }
     }
 
     /// Animals nearly always have a harmless move, but bare pawns can be hurt by having to move.
