@@ -12,12 +12,12 @@ from typing import Any
 
 import bgsage
 import matplotlib.pyplot as plt
-
 from oihan import arena
 from oihan import backgammon as bg
 
 ROOT = Path(__file__).resolve().parents[1]
 ENGINES = ("oihan", "gnubg", "bgsage")
+CUBEFUL = ("oihan", "gnubg", "ranking")
 # The part of minimax_peer, its row, the peer's milliseconds a move, and the games.
 MATCHES = [
     ("handmade", "Baso Xake, both with the hand-made evaluation", 4, 200),
@@ -42,10 +42,10 @@ def bgsage_player(plies: int) -> Callable[[bg.Position], bg.Play]:
 
 
 def score(suite: Path, engine: str, plies: int, cubeful: bool) -> dict[str, Any]:
-    """oihan is timed on a full ranking of the plays, which is slower than choosing one."""
     ours = bg.Engine()
     players: dict[str, Callable[[], Any]] = {
-        "oihan": lambda: lambda position: ours.analyse(position, plies=plies, cubeful=cubeful)[0].play,
+        "oihan": lambda: f"oihan:plies={plies},cubeful={str(cubeful).lower()}",
+        "ranking": lambda: lambda position: ours.analyse(position, plies=plies, cubeful=cubeful)[0].play,
         "gnubg": lambda: f"gnubg:plies={plies},cubeful={str(cubeful).lower()}",
         "bgsage": lambda: bgsage_player(plies),
     }
@@ -66,7 +66,8 @@ def measure(suite: Path, folder: Path, only: str) -> dict[str, Any]:
         for engine in ENGINES:
             rows = sample if (engine, plies) == ("bgsage", 2) else suite
             jobs[f"{engine}-{plies}"] = lambda rows=rows, engine=engine, plies=plies: score(rows, engine, plies, False)
-    for engine in ENGINES[:2]:
+    jobs["ranking-2"] = lambda: score(suite, "ranking", 2, False)
+    for engine in CUBEFUL:
         jobs[f"{engine}-cubeful"] = lambda engine=engine: score(sample, engine, 2, True)
     jobs["speed"] = lambda: minimax("speed", 200, 20)
     for part, _, milliseconds, games in MATCHES:
@@ -93,7 +94,9 @@ def draw_chart(figures: dict[str, Any], path: Path) -> None:
         axes.plot(*zip(*points, strict=True), marker="o", label=engine)
         for plies, point in enumerate(points):
             axes.annotate(f"{plies}-ply", point, textcoords="offset points", xytext=(5, 5), fontsize=8)
-    axes.set(xscale="log", xlabel="Milliseconds a decision, one thread", ylabel="Equity lost a decision", ylim=(0, None))
+    axes.set(
+        xscale="log", xlabel="Milliseconds a decision, one thread", ylabel="Equity lost a decision", ylim=(0, None)
+    )
     axes.legend()
     figure.savefig(path, metadata={"Date": None})
 
@@ -109,9 +112,11 @@ def page(figures: dict[str, Any]) -> str:
         own, gnubg = figures[f"{engine}-{level}"], figures[f"gnubg-{level}"]
         loss, time = own["loss"], own["seconds_per_decision"]
         shown = f"{loss['mean']:.5f} ± {loss['high'] - loss['mean']:.5f}"
-        shown = "cubeful play is not judged" if level == "cubeful" else "the judge" if (engine, level) == ("bgsage", 2) else shown
+        if level == "cubeful" or (engine, level) == ("bgsage", 2):
+            shown = "not judged"
         plies = "2, cubeful" if level == "cubeful" else level
-        return f"| {plies} | {engine} | {own['positions']} | {shown} | {1000 * time:.2f} | {time / gnubg['seconds_per_decision']:.3f} |"
+        name = "oihan, `analyse` from Python" if engine == "ranking" else engine
+        return f"| {plies} | {name} | {own['positions']} | {shown} | {1000 * time:.2f} | {time / gnubg['seconds_per_decision']:.3f} |"
 
     def match_row(part: str, title: str, milliseconds: int, games: int) -> str:
         own = figures[part]["matchups"][0]
@@ -120,16 +125,23 @@ def page(figures: dict[str, Any]) -> str:
         return f"| {title} | {times} | +{own['wins']} ={own['draws']} −{own['losses']} | {result} |"
 
     suite_rows = [suite_row(engine, plies) for plies in range(3) for engine in ENGINES]
-    suite_rows += [suite_row(engine, "cubeful") for engine in ENGINES[:2]]
+    suite_rows += [suite_row("ranking", 2), *(suite_row(engine, "cubeful") for engine in CUBEFUL)]
     speed = {name: f"{value / 1e6:.2f}" for name, value in figures["speed"].items()}
     template = (ROOT / "benches/peers.template.md").read_text("utf-8")
-    return template.format(processor=processor(), suite="\n".join(suite_rows), matches="\n".join(match_row(*row) for row in MATCHES), **speed)
+    return template.format(
+        processor=processor(),
+        suite="\n".join(suite_rows),
+        matches="\n".join(match_row(*row) for row in MATCHES),
+        **speed,
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suite", type=Path, help="checker plays with their losses, as for `oihan suite`")
-    parser.add_argument("--folder", type=Path, default=ROOT / "runs/peers", help="where figures are kept; empty it to measure again")
+    parser.add_argument(
+        "--folder", type=Path, default=ROOT / "runs/peers", help="where figures are kept; empty it to measure again"
+    )
     parser.add_argument("--only", default="", help="measure only the figures whose names match this pattern")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)

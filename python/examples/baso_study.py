@@ -14,7 +14,6 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import numpy as np
 from numpy.typing import NDArray
-
 from oihan import arena, baso
 
 START = "srwbbwrs/pppppppp/8/8/8/8/PPPPPPPP/SRWBBWRS"
@@ -71,20 +70,31 @@ def mean(values: Sequence[float]) -> tuple[float, float]:
 def share(hits: Sequence[float], totals: Sequence[float]) -> tuple[float, float]:
     """The same for a ratio of sums, with games as the independent unit."""
     ratio = sum(hits) / max(sum(totals), 1)
-    return ratio, mean([hit - ratio * total for hit, total in zip(hits, totals, strict=True)])[1] / float(np.mean(totals))
+    return ratio, mean([hit - ratio * total for hit, total in zip(hits, totals, strict=True)])[1] / float(
+        np.mean(totals)
+    )
 
 
 def balance(games: Sequence[Game]) -> list[tuple[float, float]]:
     """White's score and the draws in percent, plies, branching, and promotions declined in percent."""
-    declined = share([100 * (game.could_promote - game.promoted) for game in games], [game.could_promote for game in games])
+    declined = share(
+        [100 * (game.could_promote - game.promoted) for game in games], [game.could_promote for game in games]
+    )
     columns = [(100 * game.white_score, 100 * (game.white_score == 0.5), game.plies, game.branching) for game in games]
     return [*(mean(column) for column in zip(*columns, strict=True)), declined]
 
 
 def balance_table(heading: str, rows: dict[str, list[Game]]) -> str:
-    lines = [f"| {heading} | Games | White's score, % | Draws, % | Plies | Legal moves | Promotions declined, % |", "|---" * 7 + "|"]
+    lines = [
+        f"| {heading} | Games | White's score, % | Draws, % | Plies | Legal moves | Promotions declined, % |",
+        "|---" * 7 + "|",
+    ]
     for name, games in rows.items():
-        lines.append(f"| {name} | {len(games)} | " + " | ".join(f"{value:.1f} ± {margin:.1f}" for value, margin in balance(games)) + " |")
+        lines.append(
+            f"| {name} | {len(games)} | "
+            + " | ".join(f"{value:.1f} ± {margin:.1f}" for value, margin in balance(games))
+            + " |"
+        )
     return "\n".join(lines)
 
 
@@ -96,21 +106,32 @@ def thinned(rng: random.Random) -> str:
 
 def piece_values(placements: Sequence[str], games: Sequence[Game]) -> NDArray[np.float64]:
     """Each animal in pawns, from a logistic fit of results to starting material: the estimate and its bootstrap interval."""
-    material = np.array([[*(placement.count(piece) - placement.count(piece.lower()) for piece in PIECES), 1] for placement in placements])
+    material = np.array(
+        [
+            [*(placement.count(piece) - placement.count(piece.lower()) for piece in PIECES), 1]
+            for placement in placements
+        ]
+    )
     scores = np.array([game.white_score for game in games])
 
     def fit(sample: NDArray[np.int64]) -> NDArray[np.float64]:
         inputs, weights = material[sample], np.zeros(material.shape[1])
         for _ in range(12):
             expected = 1 / (1 + np.exp(-inputs @ weights))
-            weights += np.linalg.solve(inputs.T * (expected * (1 - expected)) @ inputs, inputs.T @ (scores[sample] - expected))
+            weights += np.linalg.solve(
+                inputs.T * (expected * (1 - expected)) @ inputs, inputs.T @ (scores[sample] - expected)
+            )
         return np.asarray(weights[1:5] / weights[0])
 
     resamples = np.random.default_rng(1).integers(len(games), size=(500, len(games)))
-    return np.vstack([fit(np.arange(len(games))), np.percentile([fit(sample) for sample in resamples], [2.5, 97.5], axis=0)]).T
+    return np.vstack(
+        [fit(np.arange(len(games))), np.percentile([fit(sample) for sample in resamples], [2.5, 97.5], axis=0)]
+    ).T
 
 
-def draw_charts(path: Path, by_effort: dict[int, list[Game]], ladder: Sequence[arena.Matchup], values: NDArray[np.float64]) -> None:
+def draw_charts(
+    path: Path, by_effort: dict[int, list[Game]], ladder: Sequence[arena.Matchup], values: NDArray[np.float64]
+) -> None:
     plt.rcParams["svg.fonttype"] = "none"
     figure, (effort, doubling, animals) = plt.subplots(1, 3, figsize=(11, 3.4), layout="constrained")
     for column, label in enumerate(["White's score", "Draws"]):
@@ -119,7 +140,10 @@ def draw_charts(path: Path, by_effort: dict[int, list[Game]], ladder: Sequence[a
     effort.set(xscale="log", xlabel="Nodes a move", ylabel="%", ylim=(0, 70), title="Balance")
     effort.legend()
     gains = np.array([[-matchup.elo.mean, -matchup.elo.high, -matchup.elo.low] for matchup in ladder])
-    for axes, labels, rows in [(doubling, [str(nodes) for nodes in LADDER[1:]], gains), (animals, list(PIECES.values())[1:], values)]:
+    for axes, labels, rows in [
+        (doubling, [str(nodes) for nodes in LADDER[1:]], gains),
+        (animals, list(PIECES.values())[1:], values),
+    ]:
         axes.bar(labels, rows[:, 0], yerr=abs(rows[:, 1:] - rows[:, :1]).T, capsize=3)
     doubling.set(xlabel="Nodes a move, against half as many", ylabel="Elo", title="Gain from a doubling")
     animals.set(ylabel="Pawns", title="Worth of each animal")
@@ -139,25 +163,44 @@ def main() -> None:
     # The engine releases the GIL, so threads are enough.
     with ThreadPoolExecutor(options.threads) as pool:
         by_effort = {nodes: play_many(pool, [START] * sized(games), nodes) for nodes, games in EFFORTS.items()}
-        armies = {f"{name}: `{placement}`": play_many(pool, [placement] * sized(150), 2000) for name, placement in ARMIES.items()}
+        armies = {
+            f"{name}: `{placement}`": play_many(pool, [placement] * sized(150), 2000)
+            for name, placement in ARMIES.items()
+        }
         placements = [thinned(random.Random(seed)) for seed in range(sized(2000))]
         values = piece_values(placements, play_many(pool, placements, 500))
     players = [f"oihan:nodes={nodes},hash=2,name={nodes}" for nodes in LADDER]
-    ladder = arena.run(arena.BasoXake(), players, games=sized(200), schedule="ladder", concurrency=options.threads).matchups
+    ladder = arena.run(
+        arena.BasoXake(), players, games=sized(200), schedule="ladder", concurrency=options.threads
+    ).matchups
     openings = baso.Engine().analyse(baso.Board(), nodes=20_000_000, multipv=8)
 
     (options.docs / "images").mkdir(parents=True, exist_ok=True)
     draw_charts(options.docs / "images/baso-study.svg", by_effort, ladder, values)
-    page = Path(__file__).with_name("baso_study.template.md").read_text("utf-8").format(
-        random_plies=RANDOM_PLIES,
-        effort=balance_table("Nodes a move", {f"{nodes:,}": games for nodes, games in by_effort.items()}),
-        ladder_games=sized(200),
-        ladder="\n".join(f"| {own.players[1]} against {own.players[0]} | {-own.elo.mean:+.0f} | {-own.elo.high:+.0f} to {-own.elo.low:+.0f} |" for own in ladder),
-        value_games=len(placements),
-        values="\n".join(f"| {name} | {row[0]:.1f} | {row[1]:.1f} to {row[2]:.1f} |" for name, row in zip(list(PIECES.values())[1:], values, strict=True)),
-        depth=openings[0].depth,
-        openings="\n".join(f"| {line.move} | {line.score:+d} | {line.wdl[0] + line.wdl[1] / 2:.0%} | {' '.join(map(str, line.pv[1:7]))} |" for line in openings),
-        armies=balance_table("Army", {"The usual one": by_effort[2000], **armies}),
+    page = (
+        Path(__file__)
+        .with_name("baso_study.template.md")
+        .read_text("utf-8")
+        .format(
+            random_plies=RANDOM_PLIES,
+            effort=balance_table("Nodes a move", {f"{nodes:,}": games for nodes, games in by_effort.items()}),
+            ladder_games=sized(200),
+            ladder="\n".join(
+                f"| {own.players[1]} against {own.players[0]} | {-own.elo.mean:+.0f} | {-own.elo.high:+.0f} to {-own.elo.low:+.0f} |"
+                for own in ladder
+            ),
+            value_games=len(placements),
+            values="\n".join(
+                f"| {name} | {row[0]:.1f} | {row[1]:.1f} to {row[2]:.1f} |"
+                for name, row in zip(list(PIECES.values())[1:], values, strict=True)
+            ),
+            depth=openings[0].depth,
+            openings="\n".join(
+                f"| {line.move} | {line.score:+d} | {line.wdl[0] + line.wdl[1] / 2:.0%} | {' '.join(map(str, line.pv[1:7]))} |"
+                for line in openings
+            ),
+            armies=balance_table("Army", {"The usual one": by_effort[2000], **armies}),
+        )
     )
     (options.docs / "baso-study.md").write_text(page, "utf-8")
 

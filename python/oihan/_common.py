@@ -51,7 +51,9 @@ def run_tasks(
     running: deque[Future[T]] = deque()
     try:
         while stop is None or not stop.is_stopped:
-            running.extend(executor.submit(function, *task) for task in islice(waiting, _TASKS_IN_FLIGHT - len(running)))
+            running.extend(
+                executor.submit(function, *task) for task in islice(waiting, _TASKS_IN_FLIGHT - len(running))
+            )
             if not running:
                 return
             finished = next((task for task in islice(running, 1 if in_order else None) if task.done()), None)

@@ -3,9 +3,25 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias, final
 
 __all__ = [
-    "Results", "Tournament", "score_suite", "BackgammonEngine", "load_table", "Play", "Position", "MatchRecord",
-    "RolloutData", "BasoBoard", "Move", "BasoEngine", "read_games", "write_game", "main", "read_text", "Stop",
-    "write_text", "VERSION",
+    "Results",
+    "Tournament",
+    "score_suite",
+    "BackgammonEngine",
+    "load_table",
+    "Play",
+    "Position",
+    "MatchRecord",
+    "RolloutData",
+    "BasoBoard",
+    "Move",
+    "BasoEngine",
+    "read_games",
+    "write_game",
+    "main",
+    "read_text",
+    "Stop",
+    "write_text",
+    "VERSION",
 ]
 
 _Path: TypeAlias = str | os.PathLike[str]
@@ -14,7 +30,9 @@ _Dice: TypeAlias = Sequence[int] | str
 _Tags: TypeAlias = list[tuple[str, str]]
 _Values: TypeAlias = tuple[float, float, float, float, float, float, float | None, int]
 _CubeValues: TypeAlias = tuple[float, float, float, str, bool, str, list[float], list[float] | None, int]
-_LineValues: TypeAlias = tuple[list[Move], int | None, int | None, int | None, tuple[float, float, float], int, int, float]
+_LineValues: TypeAlias = tuple[
+    list[Move], int | None, int | None, int | None, tuple[float, float, float], int, int, float
+]
 _Turn: TypeAlias = tuple[int, Position, str, Play | None, str | None, int, str]
 
 VERSION: str
@@ -97,7 +115,9 @@ class BackgammonEngine:
     def cube(self, position: Position, options: _Options) -> _CubeValues: ...
     def best_play(self, position: Position, options: _Options) -> Play: ...
     def analyse(self, position: Position, options: _Options) -> list[tuple[Play, _Values]]: ...
-    def compare(self, position: Position, plays: Sequence[Play | str], options: _Options) -> list[tuple[Play, _Values]]: ...
+    def compare(
+        self, position: Position, plays: Sequence[Play | str], options: _Options
+    ) -> list[tuple[Play, _Values]]: ...
     def evaluate_many(self, positions: Sequence[Position], options: _Options) -> bytes: ...
     def analyse_many(self, positions: Sequence[Position], options: _Options) -> list[list[tuple[Play, _Values]]]: ...
     def rollout(self, position: Position, options: _Options) -> RolloutData: ...

@@ -20,7 +20,9 @@ def command():
 @pytest.fixture
 def oihan(command, tmp_path):
     def run(*arguments, stdin="", status=0):
-        done = subprocess.run([*command, *map(str, arguments)], input=stdin, capture_output=True, text=True, cwd=tmp_path, timeout=120)
+        done = subprocess.run(
+            [*command, *map(str, arguments)], input=stdin, capture_output=True, text=True, cwd=tmp_path, timeout=120
+        )
         assert done.returncode == status, done.stderr
         return done.stdout if status == 0 else done.stdout + done.stderr
 
@@ -34,7 +36,14 @@ def gnubg(tmp_path):
         pytest.skip("GNU Backgammon (gnubg) is not installed")
 
     def run(*lines):
-        done = subprocess.run([program, "-t", "-q", "-r"], input="\n".join(lines) + "\n", capture_output=True, text=True, cwd=tmp_path, timeout=240)
+        done = subprocess.run(
+            [program, "-t", "-q", "-r"],
+            input="\n".join(lines) + "\n",
+            capture_output=True,
+            text=True,
+            cwd=tmp_path,
+            timeout=240,
+        )
         return done.stdout + done.stderr
 
     return run

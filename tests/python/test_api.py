@@ -8,10 +8,9 @@ import time
 from xml.etree import ElementTree
 
 import numpy as np
+import oihan
 import pandas as pd
 import pytest
-
-import oihan
 from oihan import arena, baso, errors
 from oihan import backgammon as bg
 
@@ -25,14 +24,18 @@ def test_baso_board():
     twin = copy.copy(board)
     assert eval(repr(board), {"Board": baso.Board}) == board == pickle.loads(pickle.dumps(board))
     assert str(board.pop()) == "e2e3" and board.fen == baso.Board().fen and twin.turn == "black"
-    assert baso.Board("8/8/8/4p3/4P3/8/8/8 w", moves=["e4e5"]).outcome == baso.Outcome(baso.Colour.WHITE, "no pawns", "1-0")
+    assert baso.Board("8/8/8/4p3/4P3/8/8/8 w", moves=["e4e5"]).outcome == baso.Outcome(
+        baso.Colour.WHITE, "no pawns", "1-0"
+    )
 
 
 def test_baso_engine():
     engine, depths = baso.Engine(threads=1), []
     lines = engine.analyse(baso.Board(), depth=5, multipv=3, progress=lambda lines: depths.append(lines[0].depth))
     assert depths == [1, 2, 3, 4, 5] and lines == engine.analyse(baso.Board(), depth=5, multipv=3)
-    assert lines[0].score >= lines[2].score and lines[0].pv[0] == lines[0].move and sum(lines[0].wdl) == pytest.approx(1)
+    assert (
+        lines[0].score >= lines[2].score and lines[0].pv[0] == lines[0].move and sum(lines[0].wdl) == pytest.approx(1)
+    )
     ending = "7p/8/8/8/8/6S1/8/P7 w"
     assert engine.analyse(ending, depth=6)[0].score == baso.WIN - 3
     assert [engine.prove(ending, moves).win for moves in (1, 2)] == [False, True]
@@ -57,7 +60,9 @@ def test_batches_equal_single_calls():
     positions = [start.after(play) for play in start.legal_plays("66")]
     table = engine.evaluate_many(positions, plies=1)
     assert isinstance(table, np.ndarray) and table.shape == (11, 6) and engine.evaluate_many([]).shape == (0, 6)
-    assert table[:, [0, 5]].tolist() == [[value.win, value.equity] for value in (engine.evaluate(p, 1) for p in positions)]
+    assert table[:, [0, 5]].tolist() == [
+        [value.win, value.equity] for value in (engine.evaluate(p, 1) for p in positions)
+    ]
 
 
 def test_values_hash_compare_and_pickle(club):
@@ -95,7 +100,10 @@ def test_values_hash_compare_and_pickle(club):
         (lambda: baso.Engine().analyse("8/8/8/8/8/8/8/P7 w"), errors.GameOverError),
         (lambda: bg.Position("nonsense"), errors.InvalidPositionError),
         (lambda: bg.Position().legal_plays((7, -1)), errors.InvalidDiceError),
-        (lambda: bg.Position("-b----E-C---dE---cae----B-:0:0:1:64:0:0:0:0:10").after("24/14"), errors.AmbiguousMoveError),
+        (
+            lambda: bg.Position("-b----E-C---dE---cae----B-:0:0:1:64:0:0:0:0:10").after("24/14"),
+            errors.AmbiguousMoveError,
+        ),
         (lambda: bg.Engine().analyse(START), errors.InvalidDiceError),
         (lambda: bg.Engine().evaluate(START, plies=9), errors.InvalidOptionError),
         (lambda: bg.Engine().rollout(START, trials=0), errors.InvalidOptionError),
@@ -139,7 +147,11 @@ def test_a_callback_can_stop_or_raise(call):
 def test_match_review(club, tmp_path):
     match = bg.Match(club.read_text("utf-8").replace("Ann", "<b>&Ann").replace("a quiet move", "<script>\x1b"))
     assert (match.players, match.length) == (("<b>&Ann", "José"), 5)
-    assert [(game.score_before, game.winner, game.points) for game in match.games] == [((0, 0), 0, 2), ((2, 0), 0, 1), ((3, 0), None, 0)]
+    assert [(game.score_before, game.winner, game.points) for game in match.games] == [
+        ((0, 0), 0, 2),
+        ((2, 0), 0, 1),
+        ((3, 0), None, 0),
+    ]
     review = bg.Engine().review(match, plies=1)
     frame = pd.DataFrame(review.rows())
     assert set(frame.kind) == {"checker", "double", "take"} and frame.illegal.sum() == 1 and set(frame.plies) == {1}
@@ -162,5 +174,9 @@ def test_baso_records_and_review(tmp_path):
 
 
 def test_pictures_are_svg_with_arrows():
-    for picture, arrows in [(bg.Position().svg("8/5 6/5"), 2), (bg.Position()._repr_svg_(), 0), (baso.Board(moves=["e2e3"])._repr_svg_(), 1)]:
+    for picture, arrows in [
+        (bg.Position().svg("8/5 6/5"), 2),
+        (bg.Position()._repr_svg_(), 0),
+        (baso.Board(moves=["e2e3"])._repr_svg_(), 1),
+    ]:
         assert sum(element.get("class") == "arrow" for element in ElementTree.fromstring(picture)) == arrows

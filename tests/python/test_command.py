@@ -7,7 +7,6 @@ import subprocess
 import time
 
 import pytest
-
 from oihan import backgammon as bg
 from oihan import baso
 
@@ -57,7 +56,11 @@ def test_ugi_survives_nonsense(oihan):
         "stop", "go depth banana", "position fen 8/8/8/8/8/8/8/P7 b", "query result", "go depth 3",
     ]  # fmt: skip
     lines = oihan("ugi", stdin="\n".join(script)).splitlines()
-    assert [line for line in lines if line.startswith("response")] == ["response false", "response none", "response p1win"]
+    assert [line for line in lines if line.startswith("response")] == [
+        "response false",
+        "response none",
+        "response p1win",
+    ]
     best = [line.split()[1] for line in lines if line.startswith("bestmove")]
     assert {*best[:2]} <= {*map(str, baso.Board(moves=["e2e3"]).legal_moves)} and best[2:] == ["0000"]
     assert lines.index("ugiok") < lines.index("readyok") < lines.index(f"bestmove {best[0]}")
@@ -65,7 +68,19 @@ def test_ugi_survives_nonsense(oihan):
 
 
 def test_a_killed_match_resumes(oihan, command, tmp_path):
-    arguments = ["match", "baso", f"ugi:{shlex.join(command)} ugi", "random", "--nodes", "300", "--games", "40", "--results", "run.jsonl", "--json"]
+    arguments = [
+        "match",
+        "baso",
+        f"ugi:{shlex.join(command)} ugi",
+        "random",
+        "--nodes",
+        "300",
+        "--games",
+        "40",
+        "--results",
+        "run.jsonl",
+        "--json",
+    ]
     path = tmp_path / "run.jsonl"
     with subprocess.Popen([*command, *arguments], cwd=tmp_path, stdout=subprocess.DEVNULL) as run:
         while run.poll() is None and (not path.exists() or path.read_text().count("\n") < 4):
@@ -94,6 +109,10 @@ def test_playing_backgammon_to_the_end_across_resumes(oihan, tmp_path):
         play = bg.Engine().best_play(game.position, plies=0)
         is_plain = all(end > 0 for _, end, _ in play.steps)
         quick = "\n".join(f"{chr(96 + start)}{start - end}" for start, end, _ in play.steps)
-        output = oihan("play", "backgammon", "--seed", 3, "--resume", path, stdin=(quick if is_plain else str(play)) + "\n")
-        assert len(bg.read_match(path).games[0].turns) > len(game.turns) or bg.read_match(path).games[0].winner is not None, output
+        output = oihan(
+            "play", "backgammon", "--seed", 3, "--resume", path, stdin=(quick if is_plain else str(play)) + "\n"
+        )
+        assert (
+            len(bg.read_match(path).games[0].turns) > len(game.turns) or bg.read_match(path).games[0].winner is not None
+        ), output
     assert f"a {['single', 'double', 'triple'][game.points - 1]} game" in output

@@ -5,7 +5,6 @@ import socket
 import subprocess
 
 import pytest
-
 from oihan import arena
 from oihan import backgammon as bg
 
@@ -15,7 +14,9 @@ OPENING = f"board:a:b:0:0:0:{POINTS}:1:3:1:0:0:1:1:1:0:1:-1:0:25:0:0:0:0:2:0:0:0
 
 @pytest.fixture
 def server(command):
-    with subprocess.Popen([*command, "serve", "--port", "0", "--plies", "1"], stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        [*command, "serve", "--port", "0", "--plies", "1"], stdout=subprocess.PIPE, text=True
+    ) as process:
         yield process.stdout.readline().split()[-1]
         process.terminate()
 
@@ -29,7 +30,9 @@ def test_the_server_answers_and_survives_bad_lines(server):
             print(line, end="\n\0", file=stream, flush=True)
             return stream.readline().strip()
 
-        assert all(ask(line).startswith("Error") for line in ["board:1:2", "x" * 100_000, OPENING.replace(":5:0:3", ":99:0:3")])
+        assert all(
+            ask(line).startswith("Error") for line in ["board:1:2", "x" * 100_000, OPENING.replace(":5:0:3", ":99:0:3")]
+        )
         assert ask(OPENING) == "8/5 6/5"
         assert float(ask(f"evaluation fibsboard {OPENING}").split()[0]) == pytest.approx(0.525, abs=0.01)
         doubled = OPENING.replace(":1:3:1:0:0:1:1:1:0:", ":1:0:0:0:0:1:1:1:1:")
@@ -37,7 +40,9 @@ def test_the_server_answers_and_survives_bad_lines(server):
 
 
 def test_our_client_and_server_lose_nothing_in_between(server):
-    results = arena.run(arena.Backgammon(length=5, luck_adjusted=False), [f"external:address={server}", "oihan:plies=1"], games=8)
+    results = arena.run(
+        arena.Backgammon(length=5, luck_adjusted=False), [f"external:address={server}", "oihan:plies=1"], games=8
+    )
     assert results.matchups[0].pentanomial == (0, 0, 4, 0, 0) and results.matchups[0].forfeits == (0, 0)
 
 

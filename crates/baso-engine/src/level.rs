@@ -15,10 +15,10 @@ const LEVELS: [(u64, usize, f64); 10] = [
     (1_000, 4, 30.0),
     (2_000, 3, 12.0),
     (3_000, 1, 0.0),
-    (10_000, 1, 0.0),
-    (40_000, 1, 0.0),
-    (200_000, 1, 0.0),
-    (2_000_000, 1, 0.0),
+    (8_000, 1, 0.0),
+    (25_000, 1, 0.0),
+    (80_000, 1, 0.0),
+    (400_000, 1, 0.0),
 ];
 
 /// A playing strength from 1, for beginners, to 10. It is counted in nodes, so it is the same on every machine.

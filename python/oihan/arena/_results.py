@@ -90,7 +90,9 @@ def standings(text: str) -> Standings:
     raw = json.loads(text)
     matchups = []
     for own in raw["matchups"]:
-        intervals = {name: interval(value, own["score"]["mean"] - 0.5) for name, value in own.items() if isinstance(value, dict)}
+        intervals = {
+            name: interval(value, own["score"]["mean"] - 0.5) for name, value in own.items() if isinstance(value, dict)
+        }
         matchups.append(Matchup(**{**_tupled(own), **intervals}))
     ratings = tuple(Rating(**rating) for rating in raw["ratings"])
     return Standings(raw["games"], tuple(matchups), ratings, raw["sprt"] and SprtState(**raw["sprt"]))
@@ -141,7 +143,9 @@ class Results:
     @cached_property
     def games(self) -> tuple[GameRecord, ...]:
         """The finished games, by number."""
-        return tuple(GameRecord(**_tupled(json.loads(line))) for line in self._results.to_json_lines().split("\n")[1:-1])
+        return tuple(
+            GameRecord(**_tupled(json.loads(line))) for line in self._results.to_json_lines().split("\n")[1:-1]
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Results, (self._results.to_json_lines(),)

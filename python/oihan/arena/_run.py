@@ -93,7 +93,9 @@ def _tournament(game: BasoXake | Backgammon, players: Sequence[AnyPlayer], plan:
     return _native.Tournament([_entrant(player) for player in players], options)
 
 
-def _play_games(game: BasoXake | Backgammon, players: Sequence[AnyPlayer], plan: dict[str, Any], numbers: list[int]) -> list[str]:
+def _play_games(
+    game: BasoXake | Backgammon, players: Sequence[AnyPlayer], plan: dict[str, Any], numbers: list[int]
+) -> list[str]:
     return _tournament(game, players, plan).play_games(numbers, {})
 
 
@@ -122,7 +124,13 @@ def run(
     game is appended to that file, and the same call continues an interrupted run. Games run `concurrency` at a time, or
     on `executor`.
     """
-    plan = {"games": games, "schedule": schedule, "seed": seed, "concurrency": concurrency, "sprt": sprt and astuple(sprt)}
+    plan = {
+        "games": games,
+        "schedule": schedule,
+        "seed": seed,
+        "concurrency": concurrency,
+        "sprt": sprt and astuple(sprt),
+    }
     tournament = _tournament(game, players, plan)
     so_far = tournament.results(results)
     try:
@@ -145,7 +153,9 @@ def run(
     return Results(so_far)
 
 
-def score_suite(path: Path, player: AnyPlayer = "oihan", *, progress: Progress | None = None, stop: Stop | None = None) -> SuiteScore:
+def score_suite(
+    path: Path, player: AnyPlayer = "oihan", *, progress: Progress | None = None, stop: Stop | None = None
+) -> SuiteScore:
     """Scores a backgammon player on a file of checker plays with their losses, or cube decisions with their equities."""
     raw = json.loads(_native.score_suite(path, _entrant(player), {"progress": counted(progress), "stop": stop}))
     return SuiteScore(**{**raw, "loss": interval(raw["loss"])})

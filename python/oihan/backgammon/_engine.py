@@ -71,7 +71,9 @@ class Engine:
         table = match_equity_table
         if table is not None and not isinstance(table, MatchEquityTable):
             table = MatchEquityTable.load(table)
-        self.__setstate__({"threads": threads, "weights": weights, "table": table and (table.pre_crawford, table.post_crawford)})
+        self.__setstate__(
+            {"threads": threads, "weights": weights, "table": table and (table.pre_crawford, table.post_crawford)}
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         # Other machines may not have the weights file.
@@ -106,24 +108,41 @@ class Engine:
         last finished ply.
         """
         options = {"plies": plies, "cubeful": cubeful, "candidates": candidates, "time": time, "stop": stop}
-        return ranking(self._engine.analyse(_position(position, dice), {**options, "progress": adapted(progress, ranking)}))
+        return ranking(
+            self._engine.analyse(_position(position, dice), {**options, "progress": adapted(progress, ranking)})
+        )
 
-    def best_play(self, position: Position | str, dice: Dice | None = None, plies: int = 2, cubeful: bool = True) -> Play:
+    def best_play(
+        self, position: Position | str, dice: Dice | None = None, plies: int = 2, cubeful: bool = True
+    ) -> Play:
         """The play to make, which is `cannot move` when blocked. It is faster than `analyse`."""
         return self._engine.best_play(_position(position, dice), {"plies": plies, "cubeful": cubeful})
 
     def compare(
-        self, position: Position | str, plays: Iterable[Play | str], *, dice: Dice | None = None, plies: int = 2, cubeful: bool = True
+        self,
+        position: Position | str,
+        plays: Iterable[Play | str],
+        *,
+        dice: Dice | None = None,
+        plies: int = 2,
+        cubeful: bool = True,
     ) -> list[RankedPlay]:
         """Ranks just these plays, all at the full depth."""
-        return ranking(self._engine.compare(_position(position, dice), list(plays), {"plies": plies, "cubeful": cubeful}))
+        return ranking(
+            self._engine.compare(_position(position, dice), list(plays), {"plies": plies, "cubeful": cubeful})
+        )
 
     def cube(self, position: Position | str, plies: int = 2) -> CubeDecision:
         """Whether the player on roll should double, and whether the opponent should take. Any dice are ignored."""
         return cube_decision(self._engine.cube(_position(position), {"plies": plies}))
 
     def _many(
-        self, method: str, positions: Iterable[Position | str], options: dict[str, Any], progress: Progress | None, executor: Executor | None
+        self,
+        method: str,
+        positions: Iterable[Position | str],
+        options: dict[str, Any],
+        progress: Progress | None,
+        executor: Executor | None,
     ) -> list[Any]:
         """The native method's results for successive slices of the positions."""
         items = [_position(position) for position in positions]
@@ -154,7 +173,9 @@ class Engine:
         """
         import numpy as np
 
-        parts = self._many("evaluate_many", positions, {"plies": plies, "cubeful": cubeful, "stop": stop}, progress, executor)
+        parts = self._many(
+            "evaluate_many", positions, {"plies": plies, "cubeful": cubeful, "stop": stop}, progress, executor
+        )
         return np.frombuffer(bytearray().join(parts), dtype="<f8").reshape(-1, 6)
 
     def analyse_many(
@@ -170,7 +191,9 @@ class Engine:
     ) -> list[list[RankedPlay]]:
         """`analyse` for each position, which must have dice. If stopped, the list ends early."""
         options = {"plies": plies, "cubeful": cubeful, "candidates": candidates, "stop": stop}
-        return [ranking(raw) for part in self._many("analyse_many", positions, options, progress, executor) for raw in part]
+        return [
+            ranking(raw) for part in self._many("analyse_many", positions, options, progress, executor) for raw in part
+        ]
 
     def _roll_out(self, position: Position, fixed: dict[str, Any], options: RolloutOptions) -> Rollout:
         if unknown := set(options) - RolloutOptions.__optional_keys__:
@@ -178,7 +201,9 @@ class Engine:
         settings = {"variance_reduction": True, "stop_at_database": True, **fixed, **options}
         executor, progress, stop = (settings.pop(name, None) for name in ("executor", "progress", "stop"))
         if executor is None:
-            return Rollout(self._engine.rollout(position, {**settings, "progress": adapted(progress, Rollout), "stop": stop}))
+            return Rollout(
+                self._engine.rollout(position, {**settings, "progress": adapted(progress, Rollout), "stop": stop})
+            )
 
         # A rollout that is stopped before it starts checks the options, and is the total of no trials.
         at_once = Stop()
@@ -186,7 +211,10 @@ class Engine:
         total = Rollout(self._engine.rollout(position, {**settings, "stop": at_once}))
         recipe, first, target = self.__getstate__(), settings.get("first_trial", 0), settings.get("target_error")
         end = first + settings["trials"]
-        blocks = ({**settings, "first_trial": start, "trials": min(_BLOCK, end - start)} for start in range(first, end, _BLOCK))
+        blocks = (
+            {**settings, "first_trial": start, "trials": min(_BLOCK, end - start)}
+            for start in range(first, end, _BLOCK)
+        )
         for part in run_tasks(executor, _task, ((recipe, "rollout", position, block) for block in blocks), stop):
             total = total.merge(part)
             if progress is not None:
@@ -196,7 +224,13 @@ class Engine:
         return total
 
     def rollout(
-        self, position: Position | str, trials: int = 1296, seed: int = 1, *, cubeful: bool = False, **options: Unpack[RolloutOptions]
+        self,
+        position: Position | str,
+        trials: int = 1296,
+        seed: int = 1,
+        *,
+        cubeful: bool = False,
+        **options: Unpack[RolloutOptions],
     ) -> Rollout:
         """Plays the position out from before the roll. Like `evaluate`, it is cubeless unless asked.
 
@@ -219,13 +253,19 @@ class Engine:
         position = _position(position, dice)
         if isinstance(plays, int):
             plays = [ranked.play for ranked in self.analyse(position, cubeful=cubeful, candidates=plays)[:plays]]
-        return self._roll_out(position, {"plays": list(plays), "trials": trials, "seed": seed, "cubeful": cubeful}, options)
+        return self._roll_out(
+            position, {"plays": list(plays), "trials": trials, "seed": seed, "cubeful": cubeful}, options
+        )
 
-    def rollout_cube(self, position: Position | str, trials: int = 1296, seed: int = 1, **options: Unpack[RolloutOptions]) -> Rollout:
+    def rollout_cube(
+        self, position: Position | str, trials: int = 1296, seed: int = 1, **options: Unpack[RolloutOptions]
+    ) -> Rollout:
         """Rolls out no double and double/take with the same dice. The verdict is the result's `cube`."""
         return self._roll_out(_position(position), {"cube": True, "trials": trials, "seed": seed}, options)
 
-    def review(self, match: Match, plies: int = 2, *, progress: Progress | None = None, stop: Stop | None = None) -> Review:
+    def review(
+        self, match: Match, plies: int = 2, *, progress: Progress | None = None, stop: Stop | None = None
+    ) -> Review:
         """Judges every checker play and cube decision. `progress` gets the turns done and their total."""
         options = {"plies": plies, "cubeful": True, "progress": counted(progress), "stop": stop}
         return Review(*self._engine.review(match._record, options))

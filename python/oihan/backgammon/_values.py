@@ -62,4 +62,6 @@ def ranking(raw: "list[tuple[_native.Play, _native._Values]]") -> list[RankedPla
 def cube_decision(raw: "_native._CubeValues") -> CubeDecision:
     chances, match = raw[6], raw[7]
     win, gammon, backgammon, gammoned, backgammoned = chances
-    return CubeDecision(win, gammon, backgammon, gammoned, backgammoned, *raw[:6], match and tuple(match) or None, raw[8])
+    return CubeDecision(
+        win, gammon, backgammon, gammoned, backgammoned, *raw[:6], match and tuple(match) or None, raw[8]
+    )

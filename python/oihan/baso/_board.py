@@ -48,7 +48,12 @@ class Board:
     """
 
     def __init__(
-        self, fen: str | None = None, *, moves: Iterable[Move | str] = (), repetitions: int | None = 3, quiet_plies: int | None = 100
+        self,
+        fen: str | None = None,
+        *,
+        moves: Iterable[Move | str] = (),
+        repetitions: int | None = 3,
+        quiet_plies: int | None = 100,
     ) -> None:
         self._board = _native.BasoBoard(fen, {"repetitions": repetitions, "quiet_plies": quiet_plies})
         for move in moves.split() if isinstance(moves, str) else moves:
@@ -129,7 +134,12 @@ class Board:
 
     def __getstate__(self) -> dict[str, Any]:
         fen, repetitions, quiet_plies = self._board.origin()
-        return {"fen": fen, "moves": " ".join(map(str, self.moves)), "repetitions": repetitions, "quiet_plies": quiet_plies}
+        return {
+            "fen": fen,
+            "moves": " ".join(map(str, self.moves)),
+            "repetitions": repetitions,
+            "quiet_plies": quiet_plies,
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._board = Board(**state)._board

@@ -85,8 +85,12 @@ class Engine:
         weights: Path | bytes | None = None,
     ) -> None:
         if evaluation != "network" and (evaluation != "handmade" or weights is not None):
-            raise InvalidOptionError("invalid option: evaluation is network or handmade, and only the network takes weights")
-        self.__setstate__({"threads": threads, "table_mb": table_mb, "handmade": evaluation == "handmade", "weights": weights})
+            raise InvalidOptionError(
+                "invalid option: evaluation is network or handmade, and only the network takes weights"
+            )
+        self.__setstate__(
+            {"threads": threads, "table_mb": table_mb, "handmade": evaluation == "handmade", "weights": weights}
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         # Other machines may not have the weights file.
@@ -114,7 +118,9 @@ class Engine:
         On one thread and without `time`, the same question always gets the same answer.
         """
         limits = _limits(time=time, depth=depth, nodes=nodes, stop=stop)
-        return _lines(self._engine.analyse(_board(board), {**limits, "multipv": multipv, "progress": adapted(progress, _lines)}))
+        return _lines(
+            self._engine.analyse(_board(board), {**limits, "multipv": multipv, "progress": adapted(progress, _lines)})
+        )
 
     def play(
         self,
@@ -137,7 +143,15 @@ class Engine:
         limits = _limits(time=time, depth=depth, nodes=nodes, clock=clock, level=level, stop=stop)
         return self._engine.play(_board(board), {**limits, "increment": increment, "seed": seed})
 
-    def prove(self, board: Board | str, moves: int, *, time: float | None = None, nodes: int | None = None, stop: Stop | None = None) -> Proof:
+    def prove(
+        self,
+        board: Board | str,
+        moves: int,
+        *,
+        time: float | None = None,
+        nodes: int | None = None,
+        stop: Stop | None = None,
+    ) -> Proof:
         """Whether the side to move can force a win within `moves` of its own moves. Nothing is pruned."""
         win, pv = self._engine.prove(_board(board), {"moves": moves, "time": time, "nodes": nodes, "stop": stop})
         return Proof(win, tuple(pv))
@@ -152,7 +166,9 @@ class Engine:
 
         return np.array(self._engine.evaluate_many([_board(board) for board in boards]), dtype=np.int32)
 
-    def review(self, game: Record | Board, *, nodes: int = 300_000, progress: Progress | None = None, stop: Stop | None = None) -> Review:
+    def review(
+        self, game: Record | Board, *, nodes: int = 300_000, progress: Progress | None = None, stop: Stop | None = None
+    ) -> Review:
         """Judges each move with a search of `nodes`. `progress` gets the moves done and their total."""
         text = str(game if isinstance(game, Record) else Record(game))
         return Review(*self._engine.review(text, {"nodes": nodes, "progress": counted(progress), "stop": stop}))

@@ -101,7 +101,15 @@ fn draw_stakes(svg: &mut Svg, position: &Position) {
 
 fn draw_play(svg: &mut Svg, board: &Board, play: &Play, colour: &str, shift: f64) {
     let mut counts = *board.mover().counts();
+    // A checker that only touches down on its way gets one arrow.
+    let mut hops: Vec<oihan_backgammon::Step> = Vec::new();
     for step in play.steps() {
+        match hops.iter_mut().find(|hop| hop.to == step.from && !hop.hit) {
+            Some(hop) => (hop.to, hop.hit) = (step.to, step.hit),
+            None => hops.push(*step),
+        }
+    }
+    for step in hops {
         let (from, to) = (usize::from(step.from), usize::from(step.to));
         counts[from] = counts[from].saturating_sub(1);
         let (start, end) = (spot(step.from, counts[from], true), spot(step.to, counts[to], true));
