@@ -116,7 +116,8 @@ def page(figures: dict[str, Any]) -> str:
             shown = "not judged"
         plies = "2, cubeful" if level == "cubeful" else level
         name = "oihan, `analyse` from Python" if engine == "ranking" else engine
-        return f"| {plies} | {name} | {own['positions']} | {shown} | {1000 * time:.2f} | {time / gnubg['seconds_per_decision']:.3f} |"
+        ratio = time / gnubg["seconds_per_decision"]
+        return f"| {plies} | {name} | {own['positions']} | {shown} | {1000 * time:.2f} | {ratio:.3f} |"
 
     def match_row(part: str, title: str, milliseconds: int, games: int) -> str:
         own = figures[part]["matchups"][0]

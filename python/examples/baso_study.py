@@ -84,6 +84,15 @@ def balance(games: Sequence[Game]) -> list[tuple[float, float]]:
     return [*(mean(column) for column in zip(*columns, strict=True)), declined]
 
 
+def gain(matchup: arena.Matchup) -> tuple[float, float, float]:
+    """The second player's lead in Elo, and the ends of its interval."""
+    return -matchup.elo.mean, -matchup.elo.high, -matchup.elo.low
+
+
+def table_rows(rows: Sequence[Sequence[object]]) -> str:
+    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in rows)
+
+
 def balance_table(heading: str, rows: dict[str, list[Game]]) -> str:
     lines = [
         f"| {heading} | Games | White's score, % | Draws, % | Plies | Legal moves | Promotions declined, % |",
@@ -105,7 +114,7 @@ def thinned(rng: random.Random) -> str:
 
 
 def piece_values(placements: Sequence[str], games: Sequence[Game]) -> NDArray[np.float64]:
-    """Each animal in pawns, from a logistic fit of results to starting material: the estimate and its bootstrap interval."""
+    """Each animal in pawns with its bootstrap interval, from a logistic fit of results to starting material."""
     material = np.array(
         [
             [*(placement.count(piece) - placement.count(piece.lower()) for piece in PIECES), 1]
@@ -139,7 +148,7 @@ def draw_charts(
         effort.errorbar(list(by_effort), means, margins, marker="o", capsize=3, label=label)
     effort.set(xscale="log", xlabel="Nodes a move", ylabel="%", ylim=(0, 70), title="Balance")
     effort.legend()
-    gains = np.array([[-matchup.elo.mean, -matchup.elo.high, -matchup.elo.low] for matchup in ladder])
+    gains = np.array([gain(matchup) for matchup in ladder])
     for axes, labels, rows in [
         (doubling, [str(nodes) for nodes in LADDER[1:]], gains),
         (animals, list(PIECES.values())[1:], values),
@@ -177,30 +186,23 @@ def main() -> None:
 
     (options.docs / "images").mkdir(parents=True, exist_ok=True)
     draw_charts(options.docs / "images/baso-study.svg", by_effort, ladder, values)
-    page = (
-        Path(__file__)
-        .with_name("baso_study.template.md")
-        .read_text("utf-8")
-        .format(
-            random_plies=RANDOM_PLIES,
-            effort=balance_table("Nodes a move", {f"{nodes:,}": games for nodes, games in by_effort.items()}),
-            ladder_games=sized(200),
-            ladder="\n".join(
-                f"| {own.players[1]} against {own.players[0]} | {-own.elo.mean:+.0f} | {-own.elo.high:+.0f} to {-own.elo.low:+.0f} |"
-                for own in ladder
-            ),
-            value_games=len(placements),
-            values="\n".join(
-                f"| {name} | {row[0]:.1f} | {row[1]:.1f} to {row[2]:.1f} |"
-                for name, row in zip(list(PIECES.values())[1:], values, strict=True)
-            ),
-            depth=openings[0].depth,
-            openings="\n".join(
-                f"| {line.move} | {line.score:+d} | {line.wdl[0] + line.wdl[1] / 2:.0%} | {' '.join(map(str, line.pv[1:7]))} |"
-                for line in openings
-            ),
-            armies=balance_table("Army", {"The usual one": by_effort[2000], **armies}),
-        )
+    ladder_rows = [(" against ".join(own.players[::-1]), *(f"{elo:+.0f}" for elo in gain(own))) for own in ladder]
+    value_rows = [(name, *row.round(1)) for name, row in zip(list(PIECES.values())[1:], values, strict=True)]
+    opening_rows = [
+        (line.move, f"{line.score:+d}", f"{line.wdl[0] + line.wdl[1] / 2:.0%}", " ".join(map(str, line.pv[1:7])))
+        for line in openings
+    ]
+    template = Path(__file__).with_name("baso_study.template.md").read_text("utf-8")
+    page = template.format(
+        random_plies=RANDOM_PLIES,
+        effort=balance_table("Nodes a move", {f"{nodes:,}": games for nodes, games in by_effort.items()}),
+        ladder_games=sized(200),
+        ladder=table_rows(ladder_rows),
+        value_games=len(placements),
+        values=table_rows(value_rows),
+        depth=openings[0].depth,
+        openings=table_rows(opening_rows),
+        armies=balance_table("Army", {"The usual one": by_effort[2000], **armies}),
     )
     (options.docs / "baso-study.md").write_text(page, "utf-8")
 

@@ -51,9 +51,10 @@ def test_one_bad_file_does_not_stop_a_folder(oihan, club, tmp_path):
 
 def test_ugi_survives_nonsense(oihan):
     script = [
-        "ugi", "\0\xff", "x" * 2_000_000, "setoption name Hash value -1", "setoption name MultiPV value 2", "position fen 8/8",
-        "position startpos moves e2e3", "position startpos moves e2e5", "query p1turn", "query result", "go infinite", "isready",
-        "stop", "go depth banana", "position fen 8/8/8/8/8/8/8/P7 b", "query result", "go depth 3",
+        "ugi", "\0\xff", "x" * 2_000_000, "setoption name Hash value -1", "setoption name MultiPV value 2",
+        "position fen 8/8", "position startpos moves e2e3", "position startpos moves e2e5", "query p1turn",
+        "query result", "go infinite", "isready", "stop", "go depth banana", "position fen 8/8/8/8/8/8/8/P7 b",
+        "query result", "go depth 3",
     ]  # fmt: skip
     lines = oihan("ugi", stdin="\n".join(script)).splitlines()
     assert [line for line in lines if line.startswith("response")] == [

@@ -1,4 +1,4 @@
-"""GNU Backgammon's external protocol in both directions, and its files. Tests that need the real program skip without it."""
+"""GNU Backgammon's external protocol in both directions, and its files."""
 
 import re
 import socket
@@ -50,9 +50,10 @@ def test_our_client_and_server_lose_nothing_in_between(server):
 def test_gnubg_referees_a_match_and_we_read_its_files(gnubg, server, seat, tmp_path):
     other = f"set player {1 - seat}"
     output = gnubg(
-        "set seed 4", "set display off", "set automatic game on", f"{other} gnubg", f"{other} chequer evaluation plies 0",
-        f"{other} cube evaluation plies 0", f"set player {seat} external {server}", "new match 11", "save match m.sgf",
-        "export match mat m.mat", "show score",
+        "set seed 4", "set display off", "set automatic game on", f"{other} gnubg",
+        f"{other} chequer evaluation plies 0", f"{other} cube evaluation plies 0",
+        f"set player {seat} external {server}", "new match 11", "save match m.sgf", "export match mat m.mat",
+        "show score",
     )  # fmt: skip
     score = tuple(map(int, re.findall(r"is: \S+ (\d+), \S+ (\d+)", output)[-1]))
     match = bg.read_match(tmp_path / "m.sgf")

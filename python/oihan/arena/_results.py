@@ -32,8 +32,8 @@ def interval(raw: dict[str, Any], sign: float = 1.0) -> Interval:
 class Matchup:
     """One player's results against another, over the finished pairs of games.
 
-    `pentanomial` counts the pairs that scored 0, ½, 1, 1½ and 2, and `los` is the likelihood of superiority. `points` is
-    per game, in money play. `luck_adjusted` is the points, or else the score, without the luck of the dice.
+    `pentanomial` counts the pairs that scored 0, ½, 1, 1½ and 2, and `los` is the likelihood of superiority.
+    `points` is per game, in money play. `luck_adjusted` is the points, or else the score, without the luck of the dice.
     """
 
     players: tuple[str, str]

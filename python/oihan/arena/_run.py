@@ -48,8 +48,8 @@ class Player:
     """A callable as a player. A bare callable is the same, named after itself.
 
     In Baso Xake it gets a `Board` and returns a move. In backgammon it gets a `Position`: with dice it returns a play,
-    if `is_doubled` then `take`, `pass` or `beaver`, and otherwise `roll` or `double`. It forfeits the game if it raises,
-    answers illegally, or takes more than `timeout` seconds.
+    if `is_doubled` then `take`, `pass` or `beaver`, and otherwise `roll` or `double`. It forfeits the game if it
+    raises, answers illegally, or takes more than `timeout` seconds.
     """
 
     name: str
@@ -156,6 +156,6 @@ def run(
 def score_suite(
     path: Path, player: AnyPlayer = "oihan", *, progress: Progress | None = None, stop: Stop | None = None
 ) -> SuiteScore:
-    """Scores a backgammon player on a file of checker plays with their losses, or cube decisions with their equities."""
+    """Scores a backgammon player on a file of checker plays with their losses, or of cube equities."""
     raw = json.loads(_native.score_suite(path, _entrant(player), {"progress": counted(progress), "stop": stop}))
     return SuiteScore(**{**raw, "loss": interval(raw["loss"])})

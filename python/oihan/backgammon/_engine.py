@@ -103,9 +103,9 @@ class Engine:
     ) -> list[RankedPlay]:
         """Every legal play, best first; none when the roll is blocked. The dice default to the position's.
 
-        Plays that look clearly worse are searched less deeply, and come after all the deeper ones; at least `candidates`
-        get the full depth. `progress` gets the ranking after each ply. `time` (seconds) and `stop` end the search at the
-        last finished ply.
+        Plays that look clearly worse are searched less deeply, and come after all the deeper ones; at least
+        `candidates` get the full depth. `progress` gets the ranking after each ply. `time` (seconds) and `stop` end the
+        search at the last finished ply.
         """
         options = {"plies": plies, "cubeful": cubeful, "candidates": candidates, "time": time, "stop": stop}
         return ranking(

@@ -18,7 +18,7 @@ enum Answer {
     Cube([f64; 3]),
 }
 
-/// Positions with the cost of each answer, one to a line, in columns separated by tabs or spaces. A checker play is an
+/// Positions with the cost of each answer, one to a line, in columns separated by tabs, spaces or commas. A checker play is an
 /// ID, the dice, and `resultID=loss` for every legal play. A cube decision is an ID and the equities of no double,
 /// double/take and double/pass; anything after them is ignored. Lines that start with `#` are skipped.
 pub struct Suite(Vec<(usize, Position, Answer)>);
@@ -49,7 +49,7 @@ fn number(text: &str) -> Result<f64, String> {
 fn parse_row(line: &str) -> Result<(Position, Answer), String> {
     let rule = |error: oihan_backgammon::Error| error.to_string();
     let words: Vec<&str> =
-        line.split(|c: char| c.is_whitespace() || c == '"').filter(|word| !word.is_empty()).collect();
+        line.split(|c: char| c.is_whitespace() || "\",;".contains(c)).filter(|word| !word.is_empty()).collect();
     let [id, second, rest @ ..] = &words[..] else {
         return Err("a row has an ID and at least two more columns".into());
     };
