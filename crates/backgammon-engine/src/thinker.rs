@@ -46,6 +46,8 @@ pub struct RankedPlay {
     pub evaluation: Evaluation,
 }
 
+type Progress<'a> = &'a mut dyn FnMut(&[RankedPlay]);
+
 pub struct Thinker {
     pub searcher: Searcher<Backgammon, Networks>,
     table: MatchEquityTable,
@@ -145,7 +147,7 @@ impl Thinker {
         position: &Position,
         only: Option<&[Play]>,
         settings: &Settings,
-        mut progress: Option<&mut dyn FnMut(&[RankedPlay])>,
+        mut progress: Option<Progress>,
     ) -> Result<Vec<RankedPlay>, Error> {
         let (ladder, limits, board) = (self.ladder(position, settings.cubeful)?, settings.limits()?, position.board());
         let (plays, results) = match only {

@@ -127,8 +127,11 @@ fn star_pruning_saves_nodes() {
 #[test]
 fn a_stopped_search_keeps_its_last_finished_depth() {
     let (stop, mut searcher) = (Stop::new(), Tree(1).searcher(Options::default()));
-    let stop_at_two =
-        |report: &oihan_search::expectiminimax::Ranking<f64>| (report.depth == 2).then(|| stop.stop()).unwrap_or(());
+    let stop_at_two = |report: &oihan_search::expectiminimax::Ranking<f64>| {
+        if report.depth == 2 {
+            stop.stop()
+        }
+    };
     let stopped = searcher.rank(&(), &0, &CHOICES, &Limits::new().stop(&stop), stop_at_two).unwrap();
     assert_eq!(stopped.result, searcher.rank(&(), &0, &CHOICES, &Limits::new().depth(2), |_| {}).unwrap().result);
 }

@@ -12,8 +12,10 @@ pub struct Cached<V> {
 /// The state's key, the context's key and the depth. A searcher's selection never changes, so it needs no part.
 pub type Key = (u64, u64, u32);
 
+type Slot<V> = Mutex<Option<(Key, Cached<V>)>>;
+
 /// One value a slot, the newest winning. Values can be large, so slots are locked; a busy slot counts as a miss.
-pub struct Cache<V>(Vec<Mutex<Option<(Key, Cached<V>)>>>);
+pub struct Cache<V>(Vec<Slot<V>>);
 
 impl<V: Copy> Cache<V> {
     pub fn new(entries: usize) -> Result<Self, Error> {
@@ -24,7 +26,7 @@ impl<V: Copy> Cache<V> {
         self.0.fill_with(Mutex::default);
     }
 
-    fn slot(&self, (state, context, depth): Key) -> Option<&Mutex<Option<(Key, Cached<V>)>>> {
+    fn slot(&self, (state, context, depth): Key) -> Option<&Slot<V>> {
         self.0.get(slot(state ^ crate::spread(context.wrapping_add(depth.into())), self.0.len()))
     }
 

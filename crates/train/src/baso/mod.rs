@@ -46,7 +46,7 @@ impl Training {
     }
 
     fn network(&self) -> Weights {
-        Weights::quantise(self.learner.network(), self.tally.fit())
+        Weights::quantise(self.learner.average(), self.tally.fit())
     }
 }
 

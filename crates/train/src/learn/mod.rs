@@ -93,7 +93,7 @@ impl<L: Lesson> Learner<L> {
         }
     }
 
-    pub fn network(&self) -> &Mlp {
+    pub fn average(&self) -> &Mlp {
         &self.average
     }
 

@@ -70,7 +70,8 @@ fn refine(basis: &mut [f32], covariance: &[f32], size: usize) {
     let trace: f32 = covariance.iter().step_by(size + 1).sum::<f32>().max(1e-20);
     // The damping keeps the rows independent when some inputs are never active.
     let scaled: Vec<f32> = covariance.iter().map(|value| value / trace).collect();
-    Matrix::new(&basis.to_vec(), size).times(Matrix::new(&scaled, size), 1e-5, basis);
+    let previous = basis.to_vec();
+    Matrix::new(&previous, size).times(Matrix::new(&scaled, size), 1e-5, basis);
     for index in 0..size {
         let (done, rest) = basis.split_at_mut(index * size);
         let row = &mut rest[..size];
