@@ -36,14 +36,18 @@ impl Shared for Position {
     }
 
     fn each_move(position: &Position, noisy_only: bool, mut visit: impl FnMut(Move)) {
-        position.for_each_move(position.side(position.turn().other()), &mut visit);
+        // The crate tries moves as they come, and its quiescence explodes unless the best captures come first.
+        let mut captures = oihan::baso::MoveList::new();
+        position.for_each_move(position.side(position.turn().other()), |mv| captures.push(mv));
+        captures.sort_unstable_by_key(|mv| (std::cmp::Reverse(position.kind_on(mv.to())), position.kind_on(mv.from())));
+        captures.into_iter().for_each(&mut visit);
         if !noisy_only {
             position.for_each_move(position.empty(), visit);
         }
     }
 
     fn options() -> minimax::IterativeOptions {
-        minimax::IterativeOptions::new().with_quiescence_search_depth(8).with_null_move_depth(3)
+        minimax::IterativeOptions::new().with_quiescence_search_depth(4).with_null_move_depth(3)
     }
 }
 
