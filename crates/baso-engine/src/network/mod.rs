@@ -57,21 +57,20 @@ impl NetworkEvaluator {
         let from = &self.stack[if self.stack[self.top].holds_sibling { self.top } else { self.top - 2 }];
         let rows = &network.rows[..INPUTS];
         let mut tiles = [Tile::load(simd, &from.sums[0]), Tile::load(simd, &from.sums[1])];
-        let mut changed_planes = 0u32;
-        for (index, (now, before)) in planes.iter().zip(&from.planes).enumerate() {
-            changed_planes |= u32::from(now != before) << index;
+        let (mut changes, mut changed_planes) = ([0; PLANES], 0u32);
+        for (index, change) in changes.iter_mut().enumerate() {
+            *change = planes[index] ^ from.planes[index];
+            changed_planes |= u32::from(*change != 0) << index;
         }
+        // One flat loop, since a loop for each plane would mispredict its end each time.
         while changed_planes != 0 {
             let plane = changed_planes.trailing_zeros() as usize % PLANES;
-            changed_planes &= changed_planes - 1;
-            let mut changed = planes[plane] ^ from.planes[plane];
-            while changed != 0 {
-                let bit = changed.trailing_zeros() as usize % 64;
-                changed &= changed - 1;
-                let (row, sign) = (&rows[64 * plane + bit], 2 * (planes[plane] >> bit & 1) as i16 - 1);
-                tiles[0].add_times(&row[0], sign);
-                tiles[1].add_times(&row[1], sign);
-            }
+            let bit = changes[plane].trailing_zeros() as usize % 64;
+            changes[plane] &= changes[plane].wrapping_sub(1);
+            changed_planes &= changed_planes - u32::from(changes[plane] == 0);
+            let (row, sign) = (&rows[64 * plane + bit], 2 * (planes[plane] >> bit & 1) as i16 - 1);
+            tiles[0].add_times(&row[0], sign);
+            tiles[1].add_times(&row[1], sign);
         }
         let to = &mut self.stack[self.top];
         tiles[0].store(&mut to.sums[0]);
