@@ -73,7 +73,7 @@ impl EngineOptions {
 pub struct Line {
     /// The principal variation. It is never empty.
     pub pv: Vec<Move>,
-    /// For the side to move: about 100 for a pawn, or a forced result with its distance.
+    /// For the side to move: an estimate, in which 100 means an expected score of about 60%, or a forced result.
     pub score: Score,
     /// The chances that the score stands for.
     pub wdl: Wdl,

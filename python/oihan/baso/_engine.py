@@ -26,8 +26,9 @@ WIN = 1_000_000
 class Line:
     """A move with its score and the play expected to follow.
 
-    `score` is for the side to move, with about 100 for a pawn; see `WIN` for forced results, whose distance in plies is
-    `win_in` or `loss_in`. `wdl` is the chances of a win, a draw and a loss. `nodes` and `time` are the whole search's.
+    `score` is for the side to move, and 100 means an expected score of about 60%. See `WIN` for forced results, whose
+    distance in plies is `win_in` or `loss_in`. `wdl` is the chances of a win, a draw and a loss. `nodes` and `time` are
+    the whole search's.
     """
 
     move: Move

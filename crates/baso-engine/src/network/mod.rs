@@ -15,7 +15,7 @@ use weights::{Network, Row, Weights};
 
 /// The size of the hidden layer.
 pub const HIDDEN: usize = TILE;
-/// The evaluation is the log-odds of the expected score times this, which makes an early pawn worth about 100.
+/// The evaluation is the log-odds of the expected score times this.
 pub const UNITS_PER_LOGIT: i32 = 200;
 const BUCKETS: usize = 16;
 const SUM_SCALE: i32 = 512;

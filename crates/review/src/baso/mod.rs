@@ -38,7 +38,7 @@ pub struct Decision {
     pub best: String,
     /// The engine's line, starting with that move.
     pub best_line: String,
-    /// White's score after the move, about 100 for a pawn; `None` if the result is forced.
+    /// White's score after the move in the engine's units; `None` if the result is forced.
     pub score: Option<i32>,
     /// White's expected score after the move, from 0 to 1.
     pub expectation: f64,

@@ -20,7 +20,7 @@ pub struct Pruning {
 }
 
 impl Pruning {
-    /// Everything on, with this futility margin. A little under a pawn is a good start.
+    /// Everything on, with this futility margin. What a good quiet move can gain is a good start.
     pub fn all(futility: i32) -> Pruning {
         Pruning {
             null_move: true,
