@@ -4,6 +4,7 @@
 use std::sync::LazyLock;
 
 use oihan_backgammon::{Board, CHECKERS, Dice, Side};
+use oihan_nn::{Level, dispatch};
 
 use super::{Home, after_die, all_homes, home_of, rank};
 use crate::Probabilities;
@@ -14,11 +15,12 @@ const MAX_ROLLS: usize = 32;
 /// The chance of needing exactly each number of rolls.
 type Distribution = [f32; MAX_ROLLS];
 
-static DISTRIBUTIONS: LazyLock<Vec<Distribution>> = LazyLock::new(compute);
+static DISTRIBUTIONS: LazyLock<Vec<Distribution>> = LazyLock::new(|| dispatch!(Level::best(), |_| compute()));
 
 /// A home and its mean number of rolls. The mean's bits come first, so that the smallest number is the best home.
 type Choice = u64;
 
+#[inline(always)]
 fn compute() -> Vec<Distribution> {
     let homes = all_homes(CHECKERS);
     let mut distributions = vec![[0.0; MAX_ROLLS]; homes.len()];

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use oihan_backgammon::{Board, CHECKERS, Dice};
+use oihan_nn::{Level, dispatch};
 
 use super::{Home, after_die, all_homes, home_of, homes_up_to, rank};
 
@@ -20,39 +21,50 @@ struct Table {
     successors: Vec<[Vec<usize>; 21]>,
 }
 
-static TABLE: LazyLock<Table> = LazyLock::new(Table::compute);
+static TABLE: LazyLock<Table> = LazyLock::new(|| dispatch!(Level::best(), |_| Table::compute()));
 
 fn pips(home: &Home) -> usize {
     home.iter().zip(1..).map(|(&count, point)| usize::from(count) * point).sum()
 }
 
-/// The places of the homes that each roll can lead to.
-fn successors(home: Home, places: &[usize]) -> [Vec<usize>; 21] {
-    let play = |dice: &[u8]| {
-        dice.iter().fold(vec![home], |homes, &die| homes.into_iter().flat_map(|at| after_die(at, die.into())).collect())
-    };
-    Dice::ALL.map(|dice| {
-        let (high, low) = (dice.high(), dice.low());
-        let ends = if high == low { play(&[high; 4]) } else { [play(&[high, low]), play(&[low, high])].concat() };
-        let mut ends: Vec<usize> = ends.iter().map(|end| places[rank(end)]).collect();
+/// For each home, the places of the homes that each roll can lead to.
+fn successors(homes: &[Home], places: &[usize]) -> Vec<[Vec<usize>; 21]> {
+    let one_die =
+        |&home: &Home| std::array::from_fn(|die| after_die(home, die + 1).map(|end| places[rank(&end)]).collect());
+    let by_die: Vec<[Vec<usize>; 6]> = homes.iter().map(one_die).collect();
+    let distinct = |mut ends: Vec<usize>| {
         ends.sort_unstable();
         ends.dedup();
         ends
-    })
+    };
+    let then =
+        |starts: &[usize], die: u8| starts.iter().flat_map(|&at| &by_die[at][usize::from(die) - 1]).copied().collect();
+    let roll = |place: usize, high: u8, low: u8| -> Vec<usize> {
+        if high == low {
+            (0..4).fold(vec![place], |starts, _| distinct(then(&starts, high)))
+        } else {
+            let first = |die: u8| &by_die[place][usize::from(die) - 1];
+            distinct([then(first(high), low), then(first(low), high)].concat())
+        }
+    };
+    (0..homes.len()).map(|place| Dice::ALL.map(|dice| roll(place, dice.high(), dice.low()))).collect()
 }
 
 /// From the sum of the opponent's equities after the best plays, to the mover's before the cube decision.
+#[inline(always)]
 fn before_decision(total: Equities) -> Equities {
     let [cubeless, centred, unavailable, owned] = total.map(|sum| -sum / 36.0);
     [cubeless, centred, owned, unavailable]
 }
 
+#[inline(always)]
 fn decide([cubeless, centred, owned, unavailable]: Equities) -> Equities {
     let doubled = (2.0 * unavailable).min(1.0);
     [cubeless, centred.max(doubled), owned.max(doubled), unavailable]
 }
 
 impl Table {
+    #[inline(always)]
     fn compute() -> Table {
         let mut homes = all_homes(MAX_CHECKERS);
         homes.sort_by_key(pips);
@@ -60,7 +72,7 @@ impl Table {
         for (place, home) in homes.iter().enumerate() {
             places[rank(home)] = place;
         }
-        let successors: Vec<_> = homes.iter().map(|&home| successors(home, &places)).collect();
+        let successors = successors(&homes, &places);
         let most_pips = 6 * usize::from(MAX_CHECKERS);
         let starts: Vec<usize> = (0..=most_pips + 1).map(|n| homes.partition_point(|home| pips(home) < n)).collect();
 
@@ -77,8 +89,10 @@ impl Table {
                     for (dice, ends) in Dice::ALL.iter().zip(&successors[mover]) {
                         let mut least = [1.0f32; 16];
                         for end in ends {
-                            let replies = equities[end * HOMES + start..][..4].as_flattened();
-                            for (least, &reply) in least.iter_mut().zip(replies) {
+                            let replies: [f32; 16] = bytemuck::pod_read_unaligned(bytemuck::cast_slice(
+                                &equities[end * HOMES + start..][..4],
+                            ));
+                            for (least, reply) in least.iter_mut().zip(replies) {
                                 *least = if reply < *least { reply } else { *least };
                             }
                         }
