@@ -95,6 +95,7 @@ fn endings_are_kept_as_they_were() {
             format!("  2)  Doubles => 2{right}Takes\n Losses 5 point\n      Wins 5 point and the match"),
             (Player::Zero, 5, Ending::Forfeited),
         ),
+        (1, " Losses 1 point\n\tWins 1 point and the match".into(), (Player::Zero, 1, Ending::Resigned)),
         (7, "  2) 21: ????                    Wins 4016 point".into(), (Player::One, 7, Ending::Forfeited)),
         (
             0,
