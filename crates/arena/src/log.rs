@@ -146,3 +146,10 @@ impl Log {
         Ok(self.file.write_all(line(game).as_bytes()).map_err(|error| FileError::Io(error).at(&self.path))?)
     }
 }
+
+/// Closing the file is not enough: a process that another thread is starting shares the lock for a moment.
+impl Drop for Log {
+    fn drop(&mut self) {
+        let _ = self.file.unlock();
+    }
+}
