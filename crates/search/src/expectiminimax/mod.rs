@@ -7,6 +7,7 @@
 //! Values are summed in a fixed order, so neither the thread count nor the cache changes a result.
 
 mod cache;
+mod crew;
 mod model;
 mod options;
 mod star;
@@ -15,15 +16,17 @@ mod tree;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use rayon::prelude::*;
-
 pub use model::{Bounds, Game, Model, Scalar};
 pub use options::{Filter, Options, Selection};
 
 use crate::limits::Budget;
 use crate::{Error, Limits};
 use cache::Cache;
+use crew::Crew;
 use tree::{Memory, Tree};
+
+/// The number of the thread that asked.
+const CALLER: usize = 0;
 
 /// A choice at the root with its value for the player who makes it.
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -60,7 +63,7 @@ pub struct Searcher<G: Game, M: Model<G>> {
     model: M,
     options: Options,
     cache: Cache<M::Value>,
-    pool: Option<rayon::ThreadPool>,
+    crew: Crew,
     memories: Vec<Mutex<Memory<G, M>>>,
 }
 
@@ -71,11 +74,9 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
     /// Allocates the cache and starts the threads.
     pub fn new(game: G, model: M, options: Options) -> Result<Self, Error> {
         options.check(model.bounds().is_some())?;
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads);
-        let pool = (options.threads > 1).then(|| threads.build()).transpose();
         Ok(Searcher {
             cache: Cache::new(options.cache_entries)?,
-            pool: pool.map_err(|error| Error::InvalidOption(format!("the threads did not start: {error}")))?,
+            crew: Crew::new(options.threads)?,
             memories: (0..options.threads).map(|_| Mutex::new(Memory::new(&model))).collect(),
             game,
             model,
@@ -121,7 +122,7 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
     ) -> Result<Report<M::Value>, Error> {
         let (budget, other) = (Budget::start(limits, 0)?, self.model.other_side(context));
         let contexts = [context, &other];
-        let result = self.with_tree(contexts, &budget, |tree| tree.static_value(state, 0));
+        let result = self.with_tree(CALLER, contexts, &budget, |tree| tree.static_value(state, 0));
         let mut report = Report { result, depth: 0, nodes: 1, elapsed: budget.elapsed() };
         progress(&report);
         while report.depth < budget.depth && budget.may_deepen(0.3) && !self.is_known(context, state) {
@@ -176,7 +177,7 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
         let sort = |candidates: &mut [Candidate<M::Value>]| {
             candidates.sort_by(|a, b| rank(b).total_cmp(&rank(a)).then(a.index.cmp(&b.index)));
         };
-        let values = self.with_tree(contexts, &budget, |tree| tree.static_choices(state, choices));
+        let values = self.with_tree(CALLER, contexts, &budget, |tree| tree.static_choices(state, choices));
         let result =
             values.into_iter().enumerate().map(|(index, value)| Candidate { index, value, depth: 0 }).collect();
         let mut report: Ranking<M::Value> =
@@ -218,7 +219,7 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
         roll: &G::Roll,
         visit: impl FnOnce(&G::State, M::Value) -> R,
     ) -> R {
-        self.with_tree(contexts, &Budget::unlimited(), |tree| tree.visit_best_choice(state, roll, visit))
+        self.with_tree(CALLER, contexts, &Budget::unlimited(), |tree| tree.visit_best_choice(state, roll, visit))
     }
 
     /// [`Searcher::best_choice`] for each roll in turn.
@@ -228,7 +229,7 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
         state: &G::State,
         mut visit: impl FnMut(&G::Roll, &G::State, M::Value),
     ) {
-        self.with_tree(contexts, &Budget::unlimited(), |tree| {
+        self.with_tree(CALLER, contexts, &Budget::unlimited(), |tree| {
             for (roll, _) in self.game.rolls(state) {
                 tree.visit_best_choice(state, roll, |choice, value| visit(roll, choice, value));
             }
@@ -239,8 +240,13 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
         self.game.is_over(state) || self.model.is_exact(context, state)
     }
 
-    fn with_tree<R>(&self, contexts: [&M::Context; 2], budget: &Budget, work: impl FnOnce(&mut Tree<G, M>) -> R) -> R {
-        let thread = self.pool.as_ref().and_then(|pool| pool.current_thread_index()).unwrap_or(0);
+    fn with_tree<R>(
+        &self,
+        thread: usize,
+        contexts: [&M::Context; 2],
+        budget: &Budget,
+        work: impl FnOnce(&mut Tree<G, M>) -> R,
+    ) -> R {
         let memory = &mut self.memories[thread].lock().unwrap_or_else(PoisonError::into_inner);
         let mut tree =
             Tree::new(&self.game, &self.model, contexts, self.options.selection, &self.cache, budget, memory);
@@ -261,16 +267,12 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
             |&(state, side): &Sided<G>| if self.is_known(contexts[side], state) { &[] } else { self.game.rolls(state) };
         let tasks: Vec<_> =
             states.iter().flat_map(|sided| rolls(sided).iter().map(move |roll| (*sided, roll))).collect();
-        let run = |&((state, side), (roll, weight)): &(Sided<G>, &(G::Roll, f64))| {
-            self.with_tree(contexts, budget, |tree| Some((tree.roll_value(state, side, roll, depth)?, *weight)))
-        };
-        let by_roll: Option<Vec<_>> = match &self.pool {
-            Some(pool) => pool.install(|| tasks.par_iter().with_max_len(1).map(run).collect()),
-            None => tasks.iter().map(run).collect(),
-        };
+        let by_roll = self.crew.map(&tasks, |thread, &((state, side), (roll, weight))| {
+            self.with_tree(thread, contexts, budget, |tree| Some((tree.roll_value(state, side, roll, depth)?, *weight)))
+        });
         let mut by_roll = by_roll.as_deref().filter(|_| budget.nodes() < budget.node_limit)?;
         let values = states.iter().map(|sided| match by_roll.split_off(..rolls(sided).len())? {
-            [] => Some(self.with_tree(contexts, budget, |tree| tree.static_value(sided.0, sided.1))),
+            [] => Some(self.with_tree(CALLER, contexts, budget, |tree| tree.static_value(sided.0, sided.1))),
             own => Some(self.model.average(contexts[sided.1], sided.0, own)),
         });
         values.collect()
