@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use oihan_files::FileError;
 
 /// Why the engine refused.
@@ -33,14 +31,5 @@ impl From<oihan_search::Error> for Error {
 impl From<FileError> for Error {
     fn from(error: FileError) -> Error {
         error.into_io().map_or_else(Error::InvalidData, Error::Io)
-    }
-}
-
-impl Error {
-    /// Reads and parses a file, naming it in any error.
-    pub(crate) fn load<T>(path: &Path, limit: u64, parse: impl FnOnce(&[u8]) -> Result<T, Error>) -> Result<T, Error> {
-        Ok(oihan_files::load(path, limit, |bytes| {
-            parse(bytes).map_err(|error| FileError::Contents(error.to_string()))
-        })?)
     }
 }

@@ -14,7 +14,7 @@ pub struct Weights {
 impl Weights {
     /// Reads a file written by the trainer, of up to 64 MB.
     pub fn load(path: impl AsRef<Path>) -> Result<Weights, Error> {
-        Error::load(path.as_ref(), Networks::FILE.max_bytes, Weights::from_bytes)
+        Ok(oihan_files::load(path.as_ref(), Networks::FILE.max_bytes, Weights::from_bytes)?)
     }
 
     /// Reads the contents of such a file.

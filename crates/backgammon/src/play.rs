@@ -18,6 +18,8 @@ pub struct Step {
 }
 
 /// Everything that a player does with one roll. It displays in standard notation, such as `24/18*/13`.
+///
+/// With `{:#}` it shows each step in numbers, as match files have it: `25/22 22/21*`, and nothing for a blocked roll.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Play {
     steps: [Step; 4],
@@ -81,6 +83,10 @@ type Journey = SmallVec<[(u8, bool); 5]>;
 
 impl fmt::Display for Play {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if f.alternate() {
+            let written = |step: &Step| format!("{}/{}{}", step.from, step.to, if step.hit { "*" } else { "" });
+            return f.pad(&self.steps().iter().map(written).collect::<Vec<_>>().join(" "));
+        }
         if self.len == 0 {
             return f.pad("cannot move");
         }

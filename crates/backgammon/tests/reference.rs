@@ -46,6 +46,14 @@ fn ids_convert_both_ways() {
 }
 
 #[test]
+fn the_alternate_form_shows_each_step() {
+    let plays = position(START).board().legal_plays("65".parse().unwrap());
+    let run = plays.iter().find(|play| play.to_string() == "24/13").unwrap();
+    assert_eq!(format!("{run:#}"), "24/18 18/13");
+    assert_eq!(format!("{:#}", Play::pass(run.dice())), "");
+}
+
+#[test]
 fn forced_plays() {
     assert_eq!(plays("8N4ZAAbg/xMAIA", "62"), ["24/22 8/2"]);
     assert_eq!(plays("/H8AAwD/PwAAIA", "65"), ["24/18"]);

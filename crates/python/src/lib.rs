@@ -18,8 +18,11 @@ fn main(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
 #[pyfunction]
 fn read_text(py: Python<'_>, path: std::path::PathBuf) -> PyResult<String> {
     use convert::OrRaise;
-    let read =
-        || oihan_files::load(&path, oihan_records::MAX_BYTES, |bytes| Ok(oihan_files::decode(bytes).into_owned()));
+    let read = || {
+        oihan_files::load(&path, oihan_records::MAX_BYTES, |bytes| {
+            Ok::<_, String>(oihan_files::decode(bytes).into_owned())
+        })
+    };
     py.detach(read).map_err(oihan::RecordError::from).or_raise()
 }
 

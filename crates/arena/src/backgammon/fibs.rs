@@ -6,7 +6,7 @@
 //! It departs from FIBS in two ways. The turn stays with the player on roll while a double is on offer. And the first
 //! score is that of the side with the line's colour only then; at all other times it is the other side's.
 
-use oihan_backgammon::{BAR, Board, Cube, Dice, Format, Play, Player, Position, Side, Stakes};
+use oihan_backgammon::{BAR, Board, Cube, Dice, Format, Player, Position, Side, Stakes};
 use oihan_files::quoted;
 
 const NUMBERS: usize = 50;
@@ -49,12 +49,6 @@ pub fn write(position: &Position) -> String {
     format!(
         "board:a:b:{length}:{first}:{second}:{places}1:{high}:{low}:0:0:{cube}:{may}:{other_may}:{doubled}:1:-1:0:25:{offs}:0:0:0:{not_crawford}"
     )
-}
-
-/// One step for each die, as gnubg writes and reads plays.
-pub fn write_play(play: &Play) -> String {
-    let steps = play.steps().iter().map(|step| format!("{}/{}{}", step.from, step.to, if step.hit { "*" } else { "" }));
-    steps.collect::<Vec<_>>().join(" ")
 }
 
 fn parse_board(places: &[i32], sign: i32, descending: bool) -> Result<Board, oihan_backgammon::Error> {

@@ -99,7 +99,7 @@ impl Connection {
         if line.starts_with("board:") {
             let Question::Decide(position) = self.read_board(line, &mut settings)? else { return Ok("take".into()) };
             return Ok(match choose(&mut self.engine, &position, &settings).map_err(|error| error.to_string())? {
-                Action::Play(play) => fibs::write_play(&play),
+                Action::Play(play) => format!("{play:#}"),
                 Action::Pass => "drop".into(),
                 action => format!("{action:?}").to_lowercase(),
             });

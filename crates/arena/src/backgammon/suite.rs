@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use oihan_backgammon::{Board, Position};
-use oihan_files::{FileError, quoted};
+use oihan_files::quoted;
 use oihan_search::Stop;
 
 use super::{Action, Backgammon};
@@ -112,8 +112,8 @@ impl Suite {
                     .map(|(position, answer)| (line, position, answer))
                     .map_err(|why| format!("line {line}: {why}"))
             };
-            let rows: Vec<_> = lines.map(row).collect::<Result<_, _>>().map_err(FileError::Contents)?;
-            if rows.is_empty() { Err(FileError::Contents("it has no positions".into())) } else { Ok(Suite(rows)) }
+            let rows: Vec<_> = lines.map(row).collect::<Result<_, _>>()?;
+            if rows.is_empty() { Err("it has no positions".to_owned()) } else { Ok(Suite(rows)) }
         })?)
     }
 

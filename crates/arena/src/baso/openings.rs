@@ -2,7 +2,6 @@ use std::fmt;
 use std::path::Path;
 
 use oihan_baso::{Board, DrawRules, Position};
-use oihan_files::FileError;
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
@@ -66,7 +65,7 @@ impl Openings {
             let board = read_game(line, DrawRules::default());
             let board = board
                 .and_then(|board| if board.outcome().is_some() { Err(oihan_baso::Error::GameOver) } else { Ok(board) });
-            board.map_err(|error| FileError::Contents(format!("line {number}: {error}")))
+            board.map_err(|error| format!("line {number}: {error}"))
         };
         let starts = oihan_files::load(path.as_ref(), 64 << 20, |bytes| {
             let text = oihan_files::decode(bytes);

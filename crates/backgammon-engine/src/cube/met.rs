@@ -88,7 +88,9 @@ impl MatchEquityTable {
 
     /// Reads a file of up to 1 MB in GNU Backgammon's XML format, with explicit tables.
     pub fn load(path: impl AsRef<Path>) -> Result<MatchEquityTable, Error> {
-        Error::load(path.as_ref(), MAX_BYTES, |bytes| MatchEquityTable::from_xml(&oihan_files::decode(bytes)))
+        Ok(oihan_files::load(path.as_ref(), MAX_BYTES, |bytes| {
+            MatchEquityTable::from_xml(&oihan_files::decode(bytes))
+        })?)
     }
 
     /// Reads the text of such a file.
