@@ -4,52 +4,26 @@
 //! `network`, `tenth` (the network with a tenth of the time) and `connect-four`. `benches/peers.py` runs them all.
 
 mod adapter;
+mod baso;
 mod connect_four;
 #[path = "../../crates/search/examples/connect_four/rules.rs"]
 mod rules;
+mod speed;
 
 use std::error::Error;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use oihan::arena::baso::{Openings, TimeControl, Turn};
+use oihan::arena::baso::{TimeControl, Turn};
 use oihan::arena::{self, Entrant, Fault, Plan, Player, Tournament};
-use oihan::baso::{Engine, EngineOptions, Evaluation, Move, Position};
+use oihan::baso::Position;
 use oihan::search::alphabeta::{Options, Searcher};
 use oihan::{Limits, Stop};
-use oihan_baso_engine::internals::{BasoXake, evaluate_by_hand};
 use serde_json::{Value, json};
 
-use adapter::{NODES, Peer, Shared};
+use adapter::Peer;
 use rules::{ConnectFour, Grid};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
-
-impl Shared for Position {
-    type Rules = BasoXake;
-
-    fn rules() -> BasoXake {
-        BasoXake::default()
-    }
-
-    fn evaluate(position: &Position) -> i32 {
-        evaluate_by_hand(position)
-    }
-
-    fn each_move(position: &Position, noisy_only: bool, mut visit: impl FnMut(Move)) {
-        // The crate tries moves as they come, and its quiescence explodes unless the best captures come first.
-        let mut captures = oihan::baso::MoveList::new();
-        position.for_each_move(position.side(position.turn().other()), |mv| captures.push(mv));
-        captures.sort_unstable_by_key(|mv| (std::cmp::Reverse(position.kind_on(mv.to())), position.kind_on(mv.from())));
-        captures.into_iter().for_each(&mut visit);
-        if !noisy_only {
-            position.for_each_move(position.empty(), visit);
-        }
-    }
-
-    fn options() -> minimax::IterativeOptions {
-        minimax::IterativeOptions::new().with_quiescence_search_depth(4).with_null_move_depth(3)
-    }
-}
 
 /// A player that is made anew for each game, as ours forgets its table then too.
 struct Fresh<S, F>(fn() -> S, Option<S>, F);
@@ -92,42 +66,12 @@ fn connect_four(time: Duration, games: u64) -> Result<Value> {
     play(connect_four::Referee, players, games)
 }
 
-/// Nodes a second over positions from the engine's own games, each searcher taking its turn on each.
-fn speed(time: Duration, positions: u64) -> Result<Value> {
-    let engine = |evaluation, threads| Engine::new(EngineOptions::new(evaluation).threads(threads));
-    let mut engines =
-        [engine(Evaluation::HandMade, 1)?, engine(Evaluation::default(), 1)?, engine(Evaluation::default(), 2)?];
-    let mut totals = [(0, Duration::ZERO); 5];
-    for index in 0..positions {
-        let mut board = Openings::default().get(1, index);
-        for _ in 0..4 + index % 10 * 6 {
-            board.push(engines[1].play(&board, &Limits::new().nodes(2000))?.first_move())?;
-        }
-        for (engine, total) in engines.iter_mut().zip(&mut totals) {
-            engine.clear();
-            let line = engine.play(&board, &Limits::new().time(time))?;
-            *total = (total.0 + line.nodes, total.1 + line.elapsed);
-        }
-        let mut peer = Peer::<Position>::new();
-        let started = Instant::now();
-        peer.choose(board.position(), time);
-        let elapsed = started.elapsed();
-        let reported =
-            peer.reported_speed(board.position()).ok_or("the crate reported no speed")? * elapsed.as_secs_f64();
-        for (total, nodes) in totals[3..].iter_mut().zip([NODES.take(), reported as u64]) {
-            *total = (total.0 + nodes, total.1 + elapsed);
-        }
-    }
-    let speeds = totals.map(|(nodes, time)| (nodes as f64 / time.as_secs_f64()).round());
-    Ok(["handmade", "network", "network_two_threads", "minimax", "minimax_reported"].into_iter().zip(speeds).collect())
-}
-
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
     let number = |index: usize, default: u64| arguments.get(index).map_or(Ok(default), |number| number.parse());
     let (time, count) = (Duration::from_millis(number(1, 100)?), number(2, 20)?);
     let result = match arguments.first().map_or("speed", String::as_str) {
-        "speed" => speed(time, count),
+        "speed" => speed::measure(time, count),
         "handmade" => baso("oihan:eval=handmade", time, count),
         "network" => baso("oihan", time, count),
         "tenth" => baso(&format!("oihan:time={}", time.as_secs_f64() / 10.0), time, count),

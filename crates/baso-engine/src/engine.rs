@@ -1,17 +1,21 @@
 use std::time::Duration;
 
-use oihan_baso::{Board, Move, Position};
+use oihan_baso::{Board, DrawRules, Move, Position};
 use oihan_search::Limits;
 use oihan_search::alphabeta::{Evaluator, Options, Pruning, Report, Score, Searcher};
 
 use crate::game::BasoXake;
+use crate::handmade::HandMade;
 use crate::network::NetworkEvaluator;
+use crate::step::Step;
+use crate::survey::Survey;
 use crate::wdl::WdlModel;
-use crate::{Error, Wdl, Weights, handmade};
+use crate::{Error, Wdl, Weights};
 
 /// Fitted by the trainer to the hand-made evaluation's self-play.
 const HANDMADE_WDL: WdlModel = WdlModel { threshold: 50.0, scale: 210.0 };
-const FUTILITY_MARGIN: i32 = 80;
+/// The search's futility margin, in evaluation units.
+pub const FUTILITY_MARGIN: i32 = 80;
 
 /// How positions are judged.
 #[derive(Clone, Debug)]
@@ -97,17 +101,20 @@ impl Line {
 struct Judge(Option<NetworkEvaluator>);
 
 impl Evaluator<BasoXake> for Judge {
-    #[inline]
-    fn evaluate(&mut self, position: &Position) -> i32 {
-        self.0.as_mut().map_or_else(|| handmade::evaluate(position), |network| network.evaluate(position))
+    #[inline(always)]
+    fn evaluate(&mut self, survey: &Survey) -> i32 {
+        match &mut self.0 {
+            Some(network) => network.evaluate(survey),
+            None => HandMade.evaluate(survey),
+        }
     }
 
-    fn reset(&mut self, root: &Position) {
+    fn reset(&mut self, root: &Survey) {
         self.0.iter_mut().for_each(|network| network.reset(root));
     }
 
     #[inline]
-    fn push(&mut self, before: &Position, mv: Option<Move>, after: &Position) {
+    fn push(&mut self, before: &Survey, mv: Option<Step>, after: &Survey) {
         self.0.iter_mut().for_each(|network| network.push(before, mv, after));
     }
 
@@ -146,7 +153,7 @@ impl Engine {
             .table_mb(options.table_mb)
             .pruning(Pruning::all(FUTILITY_MARGIN));
         Ok(Engine {
-            searcher: Searcher::new(BasoXake::default(), judge.clone(), search)?,
+            searcher: Searcher::new(BasoXake::new(DrawRules::default()), judge.clone(), search)?,
             options,
             judge,
             wdl,
@@ -171,7 +178,7 @@ impl Engine {
         if board.outcome().is_some() {
             return Err(oihan_baso::Error::GameOver.into());
         }
-        Ok(self.judge.evaluate(board.position()))
+        Ok(self.judge.evaluate(&Survey::of(*board.position())))
     }
 
     /// The best `multipv` lines, best first. Without a time limit or a clock it first forgets earlier searches, so that
@@ -210,17 +217,19 @@ impl Engine {
         if board.outcome().is_some() {
             return Err(oihan_baso::Error::GameOver.into());
         }
-        if self.searcher.game().0 != board.rules() {
-            self.searcher.set_game(BasoXake(board.rules()));
+        if self.searcher.game().rules != board.rules() {
+            self.searcher.set_game(BasoXake::new(board.rules()));
         }
-        self.searcher.set_options(self.searcher.options().clone().multipv(multipv))?;
+        if multipv != self.searcher.options().multipv {
+            self.searcher.set_options(self.searcher.options().clone().multipv(multipv))?;
+        }
         let earlier: Vec<u64> = board.positions()[..board.moves().len()].iter().map(Position::key).collect();
         let wdl = self.wdl;
-        let lines = |&Report { ref lines, nodes, elapsed, .. }: &Report<Move>| -> Vec<Line> {
+        let lines = |&Report { ref lines, nodes, elapsed, .. }: &Report<Step>| -> Vec<Line> {
             let lines = lines.iter();
             lines
                 .map(|line| Line {
-                    pv: line.pv.clone(),
+                    pv: line.pv.iter().map(|step| step.mv()).collect(),
                     score: line.score,
                     wdl: wdl.wdl(line.score),
                     depth: line.depth,
@@ -230,6 +239,10 @@ impl Engine {
                 .collect()
         };
         self.has_searched = true;
-        Ok(lines(&self.searcher.search(board.position(), &earlier, limits, |report| progress(&lines(report)))?))
+        Ok(lines(
+            &self
+                .searcher
+                .search(&Survey::of(*board.position()), &earlier, limits, |report| progress(&lines(report)))?,
+        ))
     }
 }

@@ -12,14 +12,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod attacks;
 mod engine;
 mod error;
+mod exchange;
 mod game;
 mod handmade;
 mod level;
 mod network;
 mod proof;
+mod step;
+mod survey;
+#[cfg(test)]
+mod testing;
 mod wdl;
 
 pub use engine::{Engine, EngineOptions, Evaluation, Line};
@@ -32,9 +36,12 @@ pub use wdl::Wdl;
 /// What the trainer and the benchmarks need. Not a stable interface.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::game::BasoXake;
-    pub use crate::handmade::evaluate as evaluate_by_hand;
+    pub use crate::engine::FUTILITY_MARGIN;
+    pub use crate::game::{BasoXake, outcome};
+    pub use crate::handmade::{HandMade, evaluate as evaluate_by_hand};
     pub use crate::network::inputs::{INPUTS, Planes, bucket, mirrored_input, planes};
     pub use crate::network::{HIDDEN, NetworkEvaluator, UNITS_PER_LOGIT};
+    pub use crate::step::Step;
+    pub use crate::survey::Survey;
     pub use crate::wdl::WdlModel;
 }

@@ -1,10 +1,12 @@
 //! Exact answers to "is there a win in N?": the same search with no pruning, no quiescence and no evaluation.
 
-use oihan_baso::{Board, Move, Position};
+use oihan_baso::{Board, DrawRules, Move, Position};
 use oihan_search::Limits;
 use oihan_search::alphabeta::{Game, Options, Outcome, Searcher};
 
-use crate::game::BasoXake;
+use crate::exchange::gain;
+use crate::game::outcome;
+use crate::step::Step;
 use crate::{Engine, Error};
 
 /// The answer of [`Engine::prove`].
@@ -24,7 +26,7 @@ pub enum Proof {
 /// A fastest win never repeats a position, so repetition matters only for positions that the game's history has already
 /// brought to the brink of a draw.
 struct Exact {
-    rules: BasoXake,
+    rules: DrawRules,
     drawn_if_seen: Vec<u64>,
     quiet_limit_in_reach: bool,
 }
@@ -34,7 +36,7 @@ impl Game for Exact {
     type Move = Move;
 
     fn moves(&self, position: &Position, moves: &mut Vec<Move>) {
-        self.rules.moves(position, moves);
+        position.for_each_move(u64::MAX, |mv| moves.push(mv));
     }
 
     fn play(&self, position: &Position, mv: Move) -> Position {
@@ -42,7 +44,7 @@ impl Game for Exact {
     }
 
     fn outcome(&self, position: &Position) -> Option<Outcome> {
-        self.rules.outcome(position).or_else(|| self.drawn_if_seen.contains(&position.key()).then_some(Outcome::Draw))
+        outcome(position, self.rules).or_else(|| self.drawn_if_seen.contains(&position.key()).then_some(Outcome::Draw))
     }
 
     fn key(&self, position: &Position) -> u64 {
@@ -51,7 +53,7 @@ impl Game for Exact {
     }
 
     fn promise(&self, position: &Position, mv: Move) -> i32 {
-        if position.empty() & mv.to().bit() == 0 { 20_000 + self.rules.gain(position, mv) } else { 0 }
+        if position.empty() & mv.to().bit() == 0 { 20_000 + gain(position, Step::new(position, mv)) } else { 0 }
     }
 
     fn move_id(&self, mv: Move) -> u16 {
@@ -59,11 +61,11 @@ impl Game for Exact {
     }
 
     fn move_from_id(&self, position: &Position, id: u16) -> Option<(Move, bool)> {
-        self.rules.move_from_id(position, id).map(|(mv, _)| (mv, false))
+        Move::from_bits(id).filter(|&mv| position.is_legal(mv)).map(|mv| (mv, false))
     }
 
     fn move_class(&self, position: &Position, mv: Move) -> usize {
-        self.rules.move_class(position, mv)
+        Step::new(position, mv).class()
     }
 }
 
@@ -82,7 +84,7 @@ impl Engine {
         keys.sort_unstable();
         let on_the_brink = |run: &&[u64]| rules.repetitions().is_some_and(|needed| run.len() + 1 >= needed as usize);
         let game = Exact {
-            rules: BasoXake(rules),
+            rules,
             drawn_if_seen: keys.chunk_by(u64::eq).filter(on_the_brink).map(|run| run[0]).collect(),
             quiet_limit_in_reach: rules.quiet_plies().is_some_and(|most| root.quiet_plies() + plies >= most),
         };

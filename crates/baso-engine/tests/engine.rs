@@ -1,7 +1,7 @@
 //! The network's incremental updates and symmetries, proofs against exhaustive search, and the engine's promises.
 
 use oihan_baso::{Board, DrawRules, Position};
-use oihan_baso_engine::internals::{NetworkEvaluator, evaluate_by_hand};
+use oihan_baso_engine::internals::{NetworkEvaluator, Step, Survey, evaluate_by_hand};
 use oihan_baso_engine::*;
 use oihan_search::Limits;
 use oihan_search::alphabeta::Evaluator;
@@ -10,7 +10,7 @@ use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
 fn fresh(position: &Position) -> i32 {
-    NetworkEvaluator::new(Weights::default(), oihan_nn::Level::available()[0]).evaluate(position)
+    NetworkEvaluator::new(Weights::default(), oihan_nn::Level::available()[0]).evaluate(&Survey::of(*position))
 }
 
 /// `pieces` scattered over the first `ranks` ranks from the top, White to move.
@@ -44,7 +44,7 @@ proptest! {
         for level in oihan_nn::Level::available() {
             let mut path = vec![format!("{} w", rows.join("/")).parse::<Position>().unwrap()];
             let mut evaluator = NetworkEvaluator::new(Weights::default(), level);
-            evaluator.reset(&path[0]);
+            evaluator.reset(&Survey::of(path[0]));
             for (step, pick) in &walk {
                 let (now, moves) = (path[path.len() - 1], path[path.len() - 1].legal_moves());
                 if path.len() > 1 && (*step < 3 || moves.is_empty()) {
@@ -53,10 +53,10 @@ proptest! {
                 } else {
                     let mv = (*step != 3).then(|| *pick.get(&moves));
                     path.push(mv.map_or(now.passed(), |mv| now.play(mv)));
-                    evaluator.push(&now, mv, &path[path.len() - 1]);
+                    evaluator.push(&Survey::of(now), mv.map(|mv| Step::new(&now, mv)), &Survey::of(path[path.len() - 1]));
                 }
                 if step % 3 != 1 {
-                    prop_assert_eq!(evaluator.evaluate(&path[path.len() - 1]), fresh(&path[path.len() - 1]));
+                    prop_assert_eq!(evaluator.evaluate(&Survey::of(path[path.len() - 1])), fresh(&path[path.len() - 1]));
                 }
             }
         }

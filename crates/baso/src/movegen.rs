@@ -53,8 +53,9 @@ impl Position {
     }
 
     /// The squares where the side to move's pawns may promote: not by taking the last pawn, which ends the game.
+    #[doc(hidden)]
     #[inline(always)]
-    fn promotion_squares(&self) -> u64 {
+    pub fn promotion_squares(&self) -> u64 {
         let enemy_pawns = self.pieces(self.turn().other(), Piece::Pawn);
         let last_pawn = if enemy_pawns & enemy_pawns.wrapping_sub(1) == 0 { enemy_pawns } else { 0 };
         self.turn().promotion_zone() & !last_pawn

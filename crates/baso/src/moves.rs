@@ -38,6 +38,13 @@ impl Move {
         self.0
     }
 
+    /// [`Move::from_bits`] for bits that are known to be a move's.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn from_bits_unchecked(bits: u16) -> Move {
+        Move(bits)
+    }
+
     /// The inverse of [`Move::to_bits`].
     #[inline(always)]
     pub fn from_bits(bits: u16) -> Option<Move> {

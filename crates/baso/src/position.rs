@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 use crate::{Colour, Error, Move, Piece, Square};
 
 /// Zobrist numbers by colour, piece and square, from SplitMix64.
@@ -17,7 +19,8 @@ const BLACK_TO_MOVE: u64 = 0xd1b5_4a32_d192_ed03;
 /// The pieces, the side to move and the two counters of a FEN. It parses from a FEN and displays as a diagram.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
-    colours: [u64; 2],
+    /// The side to move first.
+    sides: [u64; 2],
     pieces: [u64; 5],
     key: u64,
     turn: Colour,
@@ -40,7 +43,7 @@ impl Position {
         move_number: u32,
     ) -> Result<Position, Error> {
         let key = if turn == Colour::Black { BLACK_TO_MOVE } else { 0 };
-        let mut position = Position { colours: [0; 2], pieces: [0; 5], key, turn, quiet_plies, move_number };
+        let mut position = Position { sides: [0; 2], pieces: [0; 5], key, turn, quiet_plies, move_number };
         pieces.iter().for_each(|&(square, colour, piece)| position.toggle(colour, piece, square));
         for &(_, colour, piece) in pieces {
             let (count, most) = (position.pieces(colour, piece).count_ones(), if piece == Piece::Pawn { 8 } else { 2 });
@@ -58,7 +61,7 @@ impl Position {
 
     #[inline(always)]
     fn toggle(&mut self, colour: Colour, piece: Piece, square: Square) {
-        self.colours[colour as usize] ^= square.bit();
+        self.sides[colour as usize ^ self.turn as usize] ^= square.bit();
         self.pieces[piece as usize] ^= square.bit();
         self.key ^= KEYS[colour as usize][piece as usize][square.index()];
     }
@@ -89,7 +92,7 @@ impl Position {
     /// The squares of one player's pieces.
     #[inline(always)]
     pub fn side(&self, colour: Colour) -> u64 {
-        self.colours[colour as usize]
+        self.sides[colour as usize ^ self.turn as usize]
     }
 
     /// The squares of one kind of piece, of both colours.
@@ -107,15 +110,18 @@ impl Position {
     /// The empty squares.
     #[inline(always)]
     pub fn empty(&self) -> u64 {
-        !(self.colours[0] | self.colours[1])
+        !(self.sides[0] | self.sides[1])
     }
 
     /// The kind of piece on a square; a pawn if it is empty. It has no branch, for use in search.
     #[inline(always)]
     pub fn kind_on(&self, square: Square) -> Piece {
         let [_, squirrels, rabbits, wolves, bears] = self.pieces;
-        let bit = |set: u64| (set >> square.index() & 1) as usize;
-        Piece::ALL[(bit(squirrels | wolves) + 2 * bit(rabbits | wolves) + 4 * bit(bears)).min(4)]
+        let mut piece = Piece::Pawn;
+        for (animal, set) in Piece::ANIMALS.into_iter().zip([squirrels, rabbits, wolves, bears]) {
+            piece = select_unpredictable(set & square.bit() != 0, animal, piece);
+        }
+        piece
     }
 
     /// What stands on a square.
@@ -157,6 +163,7 @@ impl Position {
     pub fn passed(&self) -> Position {
         Position {
             key: self.key ^ BLACK_TO_MOVE,
+            sides: [self.sides[1], self.sides[0]],
             turn: self.turn.other(),
             quiet_plies: self.quiet_plies.saturating_add(1),
             move_number: self.move_number.saturating_add(self.turn as u32),

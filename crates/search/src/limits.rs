@@ -121,6 +121,7 @@ pub(crate) struct Budget<'a> {
     stop: Option<&'a Stop>,
     ended: AtomicBool,
     nodes: AtomicU64,
+    pub quiescence_nodes: AtomicU64,
 }
 
 impl<'a> Budget<'a> {
@@ -142,6 +143,7 @@ impl<'a> Budget<'a> {
             stop: None,
             ended: AtomicBool::new(false),
             nodes: AtomicU64::new(0),
+            quiescence_nodes: AtomicU64::new(0),
         }
     }
 

@@ -259,3 +259,43 @@ fn the_losing_side_finds_a_repetition() {
     assert_eq!([score(&[], 2), score(&[], 3)], [-50, 0]);
     assert_eq!([score(&[0, 1], 1), score(&[0, 1], 2), score(&[1, 0, 1], 1)], [-50, 0, 0]);
 }
+
+/// One forced line, in which every move may give check.
+struct Chase {
+    in_check: bool,
+}
+
+impl Game for Chase {
+    type Position = u64;
+    type Move = ();
+
+    fn moves(&self, _: &u64, moves: &mut Vec<()>) {
+        moves.push(());
+    }
+
+    fn play(&self, ply: &u64, (): ()) -> u64 {
+        ply + 1
+    }
+
+    fn outcome(&self, _: &u64) -> Option<Outcome> {
+        None
+    }
+
+    fn key(&self, &ply: &u64) -> u64 {
+        ply
+    }
+
+    fn is_threatened(&self, &ply: &u64) -> bool {
+        self.in_check && ply > 0
+    }
+}
+
+#[test]
+fn a_threatened_side_must_move_beyond_the_depth_limit_but_not_for_ever() {
+    let score = |in_check| {
+        let mut searcher = Searcher::new(Chase { in_check }, |&ply: &u64| 10 * ply as i32, Options::default()).unwrap();
+        let report = searcher.search(&0, &[], &Limits::new().depth(1), |_| {}).unwrap();
+        (report.best().score.estimate().unwrap(), report.quiescence_nodes)
+    };
+    assert_eq!([score(false), score(true)], [(-10, 0), (-30, 2)]);
+}

@@ -1,9 +1,9 @@
 //! A position as network inputs: bit planes, seen by the side to move from its own end of the board.
 
 use oihan_baso::bitboard::neighbours;
-use oihan_baso::{Colour, Piece, Position};
+use oihan_baso::{Colour, Piece};
 
-use crate::attacks::Attacks;
+use crate::survey::Survey;
 
 /// For the side to move and then the other: five kinds of piece, then its pawns and its animals that can be captured.
 const SQUARE_PLANES: usize = 14;
@@ -26,19 +26,18 @@ impl Counts {
 }
 
 #[inline(always)]
-fn summary(position: &Position, colour: Colour, own: &Attacks, enemy: &Attacks) -> u64 {
+fn summary(survey: &Survey, side: usize, colour: Colour) -> u64 {
+    let (position, enemy_reach) = (&survey.position, survey.hunted(1 - side, Piece::Pawn));
     let (pawns, empty) = (position.pieces(colour, Piece::Pawn), position.empty());
     let mut counts = Counts(0);
     counts.push(pawns.count_ones(), 8);
-    counts.push((pawns & enemy.victims).count_ones(), 4);
-    counts.push((pawns & neighbours(enemy.any() & empty)).count_ones(), 5);
+    counts.push((pawns & enemy_reach).count_ones(), 4);
+    counts.push((pawns & neighbours(enemy_reach & empty)).count_ones(), 5);
     counts.push((pawns & neighbours(colour.promotion_zone() & empty)).count_ones(), 3);
-    // From the greatest animal down, `danger` gathers the squares where it could be captured.
-    let mut danger = 0;
     for index in (1..5).rev() {
-        let animals = position.pieces(colour, Piece::ALL[index]);
-        danger |= enemy.by_kind[index];
-        let safe_moves = (own.by_kind[index] & empty & !danger).count_ones();
+        let animal = Piece::ALL[index];
+        let (animals, danger) = (position.pieces(colour, animal), survey.hunted(1 - side, animal));
+        let safe_moves = (survey.reach(side, animal) & empty & !danger).count_ones();
         counts.push(animals.count_ones(), 2);
         counts.push((animals & danger).count_ones(), 2);
         counts.push((animals & neighbours(danger & empty)).count_ones(), 2);
@@ -49,17 +48,17 @@ fn summary(position: &Position, colour: Colour, own: &Attacks, enemy: &Attacks) 
 
 /// The inputs of a position.
 #[inline(always)]
-pub fn planes(position: &Position) -> Planes {
+pub fn planes(survey: &Survey) -> Planes {
+    let position = &survey.position;
     let (turn, mut planes) = (position.turn(), [0; PLANES]);
-    let attacks = [Attacks::of(position, turn), Attacks::of(position, turn.other())];
     for (side, colour) in [turn, turn.other()].into_iter().enumerate() {
-        let (own, enemy, pawns) = (&attacks[side], &attacks[1 - side], position.kind(Piece::Pawn));
+        let (victims, pawns) = (survey.victims(1 - side), position.kind(Piece::Pawn));
         for piece in Piece::ALL {
             planes[7 * side + piece as usize] = position.pieces(colour, piece);
         }
-        planes[7 * side + 5] = enemy.victims & pawns;
-        planes[7 * side + 6] = enemy.victims & !pawns;
-        planes[SQUARE_PLANES + side] = summary(position, colour, own, enemy);
+        planes[7 * side + 5] = victims & pawns;
+        planes[7 * side + 6] = victims & !pawns;
+        planes[SQUARE_PLANES + side] = summary(survey, side, colour);
     }
     if turn == Colour::Black {
         for plane in &mut planes[..SQUARE_PLANES] {

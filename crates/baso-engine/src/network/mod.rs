@@ -4,12 +4,13 @@
 pub mod inputs;
 pub mod weights;
 
-use oihan_baso::{Move, Position};
 use oihan_nn::quantised::{TILE, Tile};
 use oihan_nn::{Level, Simd, dispatch};
 use oihan_search::alphabeta::Evaluator;
 
 use crate::game::BasoXake;
+use crate::step::Step;
+use crate::survey::Survey;
 use inputs::{INPUTS, PLANES, Planes, bucket, planes};
 use weights::{Network, Row, Weights};
 
@@ -52,8 +53,8 @@ impl NetworkEvaluator {
     }
 
     #[inline(always)]
-    fn evaluate_on<S: Simd>(&mut self, simd: S, position: &Position) -> i32 {
-        let (network, planes): (&Network, _) = (&self.weights.0, planes(position));
+    fn evaluate_on<S: Simd>(&mut self, simd: S, survey: &Survey) -> i32 {
+        let (network, planes): (&Network, _) = (&self.weights.0, planes(survey));
         let from = &self.stack[if self.stack[self.top].holds_sibling { self.top } else { self.top - 2 }];
         let rows = &network.rows[..INPUTS];
         let mut tiles = [Tile::load(simd, &from.sums[0]), Tile::load(simd, &from.sums[1])];
@@ -88,18 +89,18 @@ impl NetworkEvaluator {
 
 impl Evaluator<BasoXake> for NetworkEvaluator {
     #[inline]
-    fn evaluate(&mut self, position: &Position) -> i32 {
-        dispatch!(self.level, |simd| self.evaluate_on(simd, position))
+    fn evaluate(&mut self, survey: &Survey) -> i32 {
+        dispatch!(self.level, |simd| self.evaluate_on(simd, survey))
     }
 
-    fn reset(&mut self, root: &Position) {
+    fn reset(&mut self, root: &Survey) {
         self.top = BASE;
         self.stack[BASE + 1].holds_sibling = false;
         self.evaluate(root);
     }
 
     #[inline]
-    fn push(&mut self, _: &Position, _: Option<Move>, _: &Position) {
+    fn push(&mut self, _: &Survey, _: Option<Step>, _: &Survey) {
         self.top += 1;
         self.stack[self.top + 1].holds_sibling = false;
     }

@@ -16,6 +16,8 @@ pub trait Simd: Copy {
     type Shorts: Pod;
     /// A register of `i32`.
     type Ints: Pod;
+    /// Four sets of 64 bits.
+    type Sets: Copy;
     /// How many registers a kernel may fill with running sums.
     const SUMS: usize;
 
@@ -35,6 +37,20 @@ pub trait Simd: Copy {
     fn times(self, a: Self::Shorts, factor: i16) -> Self::Shorts;
     /// Adds the products `max(a, 0) * b` to the lanes of `sum`, wrapping.
     fn relu_dot(self, a: Self::Shorts, b: Self::Shorts, sum: Self::Ints) -> Self::Ints;
+    /// Puts four sets in a register.
+    fn sets(self, lanes: [u64; 4]) -> Self::Sets;
+    /// Takes them out again.
+    fn lanes(self, sets: Self::Sets) -> [u64; 4];
+    /// `a & b`.
+    fn and(self, a: Self::Sets, b: Self::Sets) -> Self::Sets;
+    /// `a | b`.
+    fn or(self, a: Self::Sets, b: Self::Sets) -> Self::Sets;
+    /// `sets << bits`, or to the right if `bits` is negative.
+    fn shift(self, sets: Self::Sets, bits: i32) -> Self::Sets;
+    /// In each pair of lanes, the first keeps only its lowest bit and the second loses it.
+    fn split_pairs(self, sets: Self::Sets) -> Self::Sets;
+    /// Both lanes of each pair become their union.
+    fn join_pairs(self, sets: Self::Sets) -> Self::Sets;
 }
 
 /// An instruction set that this processor has. Use it through [`dispatch!`](crate::dispatch).

@@ -10,6 +10,7 @@ impl Simd for Portable {
     type Floats = [f32; 4];
     type Shorts = [i16; 8];
     type Ints = [i32; 4];
+    type Sets = [u64; 4];
     const SUMS: usize = if cfg!(target_arch = "aarch64") { 16 } else { 8 };
 
     #[inline(always)]
@@ -59,5 +60,40 @@ impl Simd for Portable {
     fn relu_dot(self, a: [i16; 8], b: [i16; 8], sum: [i32; 4]) -> [i32; 4] {
         let products: [i32; 8] = from_fn(|i| i32::from(a[i].max(0)) * i32::from(b[i]));
         from_fn(|i| sum[i].wrapping_add(products[2 * i].wrapping_add(products[2 * i + 1])))
+    }
+
+    #[inline(always)]
+    fn sets(self, lanes: [u64; 4]) -> [u64; 4] {
+        lanes
+    }
+
+    #[inline(always)]
+    fn lanes(self, sets: [u64; 4]) -> [u64; 4] {
+        sets
+    }
+
+    #[inline(always)]
+    fn and(self, a: [u64; 4], b: [u64; 4]) -> [u64; 4] {
+        from_fn(|lane| a[lane] & b[lane])
+    }
+
+    #[inline(always)]
+    fn or(self, a: [u64; 4], b: [u64; 4]) -> [u64; 4] {
+        from_fn(|lane| a[lane] | b[lane])
+    }
+
+    #[inline(always)]
+    fn shift(self, sets: [u64; 4], bits: i32) -> [u64; 4] {
+        from_fn(|lane| if bits < 0 { sets[lane] >> -bits } else { sets[lane] << bits })
+    }
+
+    #[inline(always)]
+    fn split_pairs(self, [a, b, c, d]: [u64; 4]) -> [u64; 4] {
+        [a & a.wrapping_neg(), b & b.wrapping_sub(1), c & c.wrapping_neg(), d & d.wrapping_sub(1)]
+    }
+
+    #[inline(always)]
+    fn join_pairs(self, [a, b, c, d]: [u64; 4]) -> [u64; 4] {
+        [a | b, a | b, c | d, c | d]
     }
 }

@@ -27,6 +27,55 @@ macro_rules! token {
     };
 }
 
+/// Both levels keep four sets in 256 bits.
+macro_rules! sets_in_256_bits {
+    () => {
+        type Sets = __m256i;
+
+        #[inline(always)]
+        fn sets(self, lanes: [u64; 4]) -> __m256i {
+            let [a, b, c, d] = cast(lanes);
+            unsafe { _mm256_setr_epi64x(a, b, c, d) }
+        }
+
+        #[inline(always)]
+        fn lanes(self, sets: __m256i) -> [u64; 4] {
+            cast(sets)
+        }
+
+        #[inline(always)]
+        fn and(self, a: __m256i, b: __m256i) -> __m256i {
+            unsafe { _mm256_and_si256(a, b) }
+        }
+
+        #[inline(always)]
+        fn or(self, a: __m256i, b: __m256i) -> __m256i {
+            unsafe { _mm256_or_si256(a, b) }
+        }
+
+        #[inline(always)]
+        fn shift(self, sets: __m256i, bits: i32) -> __m256i {
+            unsafe {
+                let count = _mm256_set1_epi64x(bits.abs().into());
+                if bits < 0 { _mm256_srlv_epi64(sets, count) } else { _mm256_sllv_epi64(sets, count) }
+            }
+        }
+
+        #[inline(always)]
+        fn split_pairs(self, sets: __m256i) -> __m256i {
+            unsafe {
+                let below = _mm256_sub_epi64(sets, _mm256_set1_epi64x(1));
+                _mm256_and_si256(sets, _mm256_xor_si256(below, _mm256_setr_epi64x(-1, 0, -1, 0)))
+            }
+        }
+
+        #[inline(always)]
+        fn join_pairs(self, sets: __m256i) -> __m256i {
+            unsafe { _mm256_or_si256(sets, _mm256_shuffle_epi32::<0b0100_1110>(sets)) }
+        }
+    };
+}
+
 token!(Avx2, "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt");
 token!(Avx512, "avx512f", "avx512bw", "avx512vl", "avx512dq", "fma", "bmi1", "bmi2", "lzcnt", "popcnt");
 
@@ -35,6 +84,8 @@ impl Simd for Avx2 {
     type Shorts = __m256i;
     type Ints = __m256i;
     const SUMS: usize = 8;
+
+    sets_in_256_bits!();
 
     #[inline(always)]
     fn run<R>(self, body: impl FnOnce() -> R) -> R {
@@ -92,6 +143,8 @@ impl Simd for Avx512 {
     type Shorts = __m512i;
     type Ints = __m512i;
     const SUMS: usize = 16;
+
+    sets_in_256_bits!();
 
     #[inline(always)]
     fn run<R>(self, body: impl FnOnce() -> R) -> R {

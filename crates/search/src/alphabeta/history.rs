@@ -30,12 +30,23 @@ pub struct History {
 
 /// The rows for one setting.
 pub struct Scores<'a> {
-    by_id: &'a [i16; IDS],
+    by_id: &'a mut [i16; IDS],
     by_earlier: [&'a ByClass; 2],
+    /// The entries that hold a bonus for now, with their own values.
+    raised: [(usize, i16); 3],
+}
+
+impl Drop for Scores<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        for &(index, score) in self.raised.iter().rev() {
+            self.by_id[index % IDS] = score;
+        }
+    }
 }
 
 impl Scores<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn of(&self, tag: Tag) -> i32 {
         let class = usize::from(tag.class) % MOVE_CLASSES;
         i32::from(self.by_id[usize::from(tag.id) % IDS])
@@ -45,7 +56,7 @@ impl Scores<'_> {
 }
 
 impl Setting {
-    #[inline]
+    #[inline(always)]
     fn row(&self, back: usize) -> usize {
         self.side * MOVE_CLASSES + usize::from(self.earlier[back])
     }
@@ -66,15 +77,18 @@ impl History {
         self.countermoves.fill(None);
     }
 
-    #[inline]
-    pub fn scores(&self, setting: &Setting) -> Scores<'_> {
-        let by_earlier = [&self.by_earlier[0][setting.row(0)], &self.by_earlier[1][setting.row(1)]];
-        Scores { by_id: &self.by_id[setting.side], by_earlier }
-    }
-
-    #[inline]
-    pub fn countermove(&self, setting: &Setting) -> Option<u16> {
-        self.countermoves[setting.row(0)]
+    /// The killers' and the countermove's bonuses go into the table while it is read, so no move is compared with them.
+    #[inline(always)]
+    pub fn scores(&mut self, setting: &Setting, killers: [Option<u16>; 2]) -> Scores<'_> {
+        let (by_id, countermove) = (&mut self.by_id[setting.side], self.countermoves[setting.row(0)]);
+        let mut raise = |id: Option<u16>, bonus: i16| {
+            let index = usize::from(id.unwrap_or(0)) % IDS;
+            let score = by_id[index];
+            by_id[index] = score.saturating_add(bonus * i16::from(id.is_some()));
+            (index, score)
+        };
+        let raised = [raise(killers[0], 24_000), raise(killers[1], 12_000), raise(countermove, 6_000)];
+        Scores { by_id, by_earlier: [&self.by_earlier[0][setting.row(0)], &self.by_earlier[1][setting.row(1)]], raised }
     }
 
     /// `best` caused a cut-off at this depth after `failed` had not.
@@ -85,7 +99,7 @@ impl History {
         failed.iter().for_each(|&tag| self.adjust(setting, tag, -bonus));
     }
 
-    #[inline]
+    #[inline(always)]
     fn adjust(&mut self, setting: &Setting, tag: Tag, bonus: i32) {
         // The pull towards zero keeps scores within the limit and lets old evidence fade.
         let adjust = |score: &mut i16| *score += (bonus - i32::from(*score) * bonus.abs() / LIMIT) as i16;

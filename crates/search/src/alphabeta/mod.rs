@@ -31,12 +31,14 @@ mod history;
 mod node;
 mod options;
 mod picker;
+mod pool;
 mod quiescence;
 mod root;
 mod score;
 mod table;
 mod worker;
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 pub use game::{Evaluator, Game, MOVE_CLASSES, Outcome};
@@ -44,6 +46,7 @@ pub use options::{MAX_TABLE_MB, Options, Pruning};
 pub use score::Score;
 
 use crate::limits::Budget;
+use crate::machine::{self, Instructions};
 use crate::{Error, Limits};
 use table::Table;
 use worker::{Memory, Worker};
@@ -75,11 +78,18 @@ pub struct Report<M> {
     pub lines: Vec<Line<M>>,
     /// Positions visited by all threads.
     pub nodes: u64,
+    /// How many of them lay beyond the depth limit.
+    pub quiescence_nodes: u64,
     /// Time since the start.
     pub elapsed: Duration,
 }
 
 impl<M> Report<M> {
+    fn new(lines: Vec<Line<M>>, budget: &Budget) -> Report<M> {
+        let quiescence_nodes = budget.quiescence_nodes.load(Relaxed);
+        Report { lines, nodes: budget.nodes(), quiescence_nodes, elapsed: budget.elapsed() }
+    }
+
     /// The best line.
     pub fn best(&self) -> &Line<M> {
         &self.lines[0]
@@ -149,6 +159,21 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         limits: &Limits,
         mut progress: impl FnMut(&Report<G::Move>),
     ) -> Result<Report<G::Move>, Error> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = machine::Avx2::detect() {
+            return self.search_on(avx2, position, earlier, limits, &mut progress);
+        }
+        self.search_on(machine::Portable, position, earlier, limits, &mut progress)
+    }
+
+    fn search_on(
+        &mut self,
+        instructions: impl Instructions,
+        position: &G::Position,
+        earlier: &[u64],
+        limits: &Limits,
+        mut progress: &mut dyn FnMut(&Report<G::Move>),
+    ) -> Result<Report<G::Move>, Error> {
         let budget = Budget::start(limits, 1)?;
         let mut moves = Vec::new();
         if self.game.outcome(position).is_none() {
@@ -159,8 +184,10 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         }
         self.table.age();
         let (game, table, options, budget, moves) = (&self.game, &self.table, &self.options, &budget, &moves);
-        let mut workers =
-            self.threads.iter_mut().map(|memory| Worker::new(game, table, options, budget, memory, earlier));
+        let mut workers = self
+            .threads
+            .iter_mut()
+            .map(|memory| Worker::new(instructions, game, table, options, budget, memory, earlier));
         let mut main = workers.next().ok_or(Error::InvalidOption("there is no thread".into()))?;
         // Lazy SMP: helpers search the same root, and help only by filling the shared table.
         let lines = std::thread::scope(|scope| {
@@ -171,7 +198,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             }
             main.lead(position, moves, &mut progress)
         });
-        Ok(Report { lines, nodes: budget.nodes(), elapsed: budget.elapsed() })
+        Ok(Report::new(lines, budget))
     }
 }
 

@@ -4,10 +4,12 @@ use smallvec::SmallVec;
 
 use super::history::Tag;
 use super::picker::{Picked, tag};
+use super::quiescence::Leaf;
 use super::score::{INFINITE, WIN, is_decided, of_outcome};
 use super::table::{Bound, Entry};
 use super::worker::Worker;
 use super::{Evaluator, Game};
+use crate::machine::Instructions;
 
 /// Where a node stands in the tree.
 #[derive(Clone, Copy)]
@@ -22,13 +24,13 @@ pub struct Node {
 
 impl Node {
     /// The child's node, with this node's whole window.
-    #[inline]
+    #[inline(always)]
     pub fn child(&self, depth: i32) -> Node {
         Node { depth, ply: self.ply + 1, alpha: -self.beta, beta: -self.alpha, cut: false }
     }
 
     /// The child's node, asking only whether the move beats alpha.
-    #[inline]
+    #[inline(always)]
     fn scout(&self, depth: i32, cut: bool) -> Node {
         Node { depth, ply: self.ply + 1, alpha: -self.alpha - 1, beta: -self.alpha, cut }
     }
@@ -47,26 +49,40 @@ struct Prospect {
 }
 
 /// 32 times the natural logarithm, roughly, in integers so that every machine builds the same tree.
-#[inline]
+#[inline(always)]
 fn log(n: i32) -> i32 {
     let n = n.max(1);
     let whole = n.ilog2() as i32;
     (whole * 32 + ((n << 5) >> whole) - 32) * 23 / 32
 }
 
-impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
-    pub fn search<const PV: bool>(&mut self, position: &G::Position, mut node: Node) -> i32 {
-        let (ply, pruning) = (node.ply, self.options.pruning);
+impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
+    #[inline(always)]
+    pub fn search<const PV: bool>(&mut self, position: &G::Position, node: Node) -> i32 {
         if node.depth <= 0 {
-            return self.quiesce::<PV>(position, ply, node.alpha, node.beta, 2);
+            return self
+                .quiesce::<PV>(position, Leaf { ply: node.ply, alpha: node.alpha, beta: node.beta, threats: 2 });
         }
-        if let Some(score) = self.settled(position, ply) {
+        self.instructions.run(
+            #[inline(always)]
+            move || self.search_inside::<PV>(position, node),
+        )
+    }
+
+    #[inline(always)]
+    fn search_inside<const PV: bool>(&mut self, position: &G::Position, mut node: Node) -> i32 {
+        let (ply, pruning) = (node.ply, self.options.pruning);
+        if let Some(score) = self.settled::<PV>(position, ply) {
             return score;
         }
         // No line from here can beat a win that is nearer the root.
         if !PV && (node.alpha >= WIN - ply as i32 || node.beta <= ply as i32 - WIN) {
             return if node.alpha > 0 { node.alpha } else { node.beta };
         }
+        // Evaluating first gives the table's entry time to arrive from memory.
+        let wants_estimate = pruning.null_move || pruning.futility.is_some() || pruning.late_moves;
+        let estimate =
+            if wants_estimate && !self.game.is_threatened(position) { Some(self.evaluate(position)) } else { None };
         let entry = self.table.probe(self.key(ply), ply);
         if let Some(entry) =
             entry.filter(|entry| !PV && entry.depth >= node.depth && entry.settles(node.alpha, node.beta))
@@ -74,8 +90,6 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             return entry.score;
         }
 
-        let wants_estimate = pruning.null_move || pruning.futility.is_some() || pruning.late_moves;
-        let estimate = (wants_estimate && !self.game.is_threatened(position)).then(|| self.evaluate(position));
         self.memory.frames[ply].estimate = estimate;
         self.memory.frames[ply + 2].picker.killers = [None; 2];
         let improving = estimate.is_some() && (ply < 2 || estimate > self.memory.frames[ply - 2].estimate);
@@ -95,7 +109,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     }
 
     /// Reverse futility and the null move: two reasons to believe in a cut-off without searching a move.
-    #[inline]
+    #[inline(always)]
     fn prune_node(&mut self, position: &G::Position, node: &Node, prospect: &Prospect) -> Option<i32> {
         let (pruning, Node { depth, ply, beta, .. }) = (self.options.pruning, *node);
         let estimate = prospect.estimate.filter(|_| !is_decided(beta))?;
@@ -117,12 +131,13 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         self.table.prefetch(self.game.key(&passed));
         self.descend(position, None, &passed, ply);
         let score = -self.search::<false>(&passed, node.scout(depth - 4 - depth / 4 - surplus, !node.cut));
-        self.memory.evaluator.pop();
+        self.ascend(&passed);
         (score >= beta).then_some(if is_decided(score) { beta } else { score })
     }
 
     /// How much deeper to search the table's move: one ply if every other move is clearly worse. `Err` is a cut-off,
     /// when another move beats beta as well.
+    #[inline(always)]
     fn singular_extension(&mut self, position: &G::Position, node: &Node, prospect: &Prospect) -> Result<i32, i32> {
         let applies =
             self.options.pruning.singular_extensions && node.depth >= 6 && (node.ply as i32) < 2 * self.root_depth;
@@ -140,7 +155,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     }
 
     /// Whether a move is too late or too hopeless to search. It may also end the node's quiet moves.
-    #[inline]
+    #[inline(always)]
     fn skips(&mut self, picked: &Picked<G::Move>, searched: i32, node: &Node, prospect: &Prospect) -> bool {
         let (pruning, depth) = (self.options.pruning, node.depth);
         if prospect.estimate.is_none() || depth > 8 {
@@ -156,13 +171,13 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     }
 
     /// The most that a quiet move is expected to reach, if that is too little to matter.
-    #[inline]
+    #[inline(always)]
     fn quiet_ceiling(&self, node: &Node, prospect: &Prospect) -> Option<i32> {
         let ceiling = prospect.estimate? + self.options.pruning.futility? * (node.depth + 1);
         (node.depth <= 8 && ceiling <= node.alpha && !is_decided(node.alpha)).then_some(ceiling)
     }
 
-    #[inline]
+    #[inline(always)]
     fn reduction<const PV: bool>(
         &self,
         picked: &Picked<G::Move>,
@@ -177,14 +192,14 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         {
             return 0;
         }
-        let base = 700 + log(node.depth) * log(searched + 1) * 7 / 16;
+        let base = 1300 + log(node.depth) * log(searched + 1) * 7 / 16;
         let statistics = if picked.quiet { picked.priority.clamp(-30_000, 30_000) / 12 } else { 1024 };
         let adjustment = 1024 * (i32::from(node.cut) - i32::from(PV)) + 512 * i32::from(!prospect.improving);
         ((base + adjustment - statistics) / 1024).clamp(0, node.depth - 2)
     }
 
     /// Searches a move that is expected to be worse than the best so far, as cheaply as will show it.
-    #[inline]
+    #[inline(always)]
     pub fn search_later_move<const PV: bool>(&mut self, child: &G::Position, node: &Node, reduction: i32) -> i32 {
         let depth = node.depth - 1;
         let mut score = -self.search::<false>(child, node.scout(depth - reduction, reduction > 0 || !node.cut));
@@ -197,7 +212,16 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         score
     }
 
-    fn search_moves<const PV: bool>(&mut self, position: &G::Position, mut node: Node, prospect: &Prospect) -> i32 {
+    #[inline(always)]
+    fn search_moves<const PV: bool>(&mut self, position: &G::Position, node: Node, prospect: &Prospect) -> i32 {
+        self.instructions.run(
+            #[inline(always)]
+            move || self.try_each_move::<PV>(position, node, prospect),
+        )
+    }
+
+    #[inline(always)]
+    fn try_each_move<const PV: bool>(&mut self, position: &G::Position, mut node: Node, prospect: &Prospect) -> i32 {
         let (game, ply, setting) = (self.game, node.ply, self.setting(node.ply));
         let table_move = prospect.entry.and_then(|entry| entry.move_id);
         let extension = match self.singular_extension(position, &node, prospect) {
@@ -208,7 +232,9 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         let (mut best, mut best_move, mut searched) = (ceiling.unwrap_or(-INFINITE), None, 0);
         let mut failed_quiets = SmallVec::<[Tag; 32]>::new();
         self.memory.frames[ply].picker.start(table_move, ceiling.is_none());
-        while let Some(picked) = self.memory.frames[ply].picker.next(game, position, &self.memory.history, &setting) {
+        while let Some(picked) =
+            self.memory.frames[ply].picker.next(self.instructions, game, position, &mut self.memory.history, &setting)
+        {
             let tag = tag(game, position, picked.mv);
             if prospect.excluded == Some(tag.id)
                 || (!is_decided(best) && self.skips(&picked, searched, &node, prospect))
@@ -227,7 +253,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
                 let reduction = self.reduction::<PV>(&picked, searched, &node, prospect);
                 self.search_later_move::<PV>(&child, &node, reduction)
             };
-            self.memory.evaluator.pop();
+            self.ascend(&child);
             if self.aborted {
                 return 0;
             }

@@ -6,6 +6,7 @@ use super::node::Node;
 use super::score::{INFINITE, WIN, is_decided};
 use super::worker::Worker;
 use super::{Evaluator, Game, Line, Report, Score};
+use crate::machine::Instructions;
 
 struct RootMove<M> {
     /// The latest score that is exact, or a lower bound on a new best move.
@@ -13,7 +14,7 @@ struct RootMove<M> {
     nodes: u64,
 }
 
-impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
+impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     /// The main thread's search. Returns the best lines.
     pub fn lead(
         &mut self,
@@ -24,7 +25,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         let mut moves = self.first_look(position, moves);
         let wanted = self.options.multipv.min(moves.len());
         let best_lines = |moves: &[RootMove<G::Move>]| moves[..wanted].iter().map(|root| root.line.clone()).collect();
-        let mut report = Report { lines: best_lines(&moves), nodes: 0, elapsed: self.budget.elapsed() };
+        let mut report = Report::new(best_lines(&moves), self.budget);
         for depth in 1..=self.budget.depth {
             self.deepen(position, &mut moves, wanted, depth);
             if self.aborted {
@@ -32,7 +33,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
                 return if wanted == 1 { best_lines(&moves) } else { report.lines };
             }
             self.check_budget();
-            report = Report { lines: best_lines(&moves), nodes: self.budget.nodes(), elapsed: self.budget.elapsed() };
+            report = Report::new(best_lines(&moves), self.budget);
             progress(&report);
             // A clock is spent more freely when the best move has rivals that take effort to refute.
             let effort_on_best = moves[0].nodes as f64 / self.nodes as f64;
@@ -73,8 +74,8 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         let look = |&mv: &G::Move| {
             let child = self.game.play(position, mv);
             self.descend(position, Some(mv), &child, 0);
-            let score = -self.settled(&child, 1).unwrap_or_else(|| self.evaluate(&child));
-            self.memory.evaluator.pop();
+            let score = -self.settled::<true>(&child, 1).unwrap_or_else(|| self.evaluate_rarely(&child));
+            self.ascend(&child);
             RootMove { line: Line { pv: vec![mv], score: Score(score), depth: 0 }, nodes: 0 }
         };
         let mut moves: Vec<_> = moves.iter().map(look).collect();
@@ -130,7 +131,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
                     if late { (index.ilog2() as i32 * node.depth.ilog2() as i32 / 4).min(node.depth - 2) } else { 0 };
                 self.search_later_move::<true>(&child, &node, reduction)
             };
-            self.memory.evaluator.pop();
+            self.ascend(&child);
             moves[index].nodes += self.nodes - nodes_before;
             if self.aborted {
                 break;

@@ -4,7 +4,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::score::is_decided;
-use crate::{Error, allocate, slot};
+use crate::{Error, allocate, machine, slot};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Bound {
@@ -23,7 +23,7 @@ pub struct Entry {
 
 impl Entry {
     /// Whether the score settles a search with this window.
-    #[inline]
+    #[inline(always)]
     pub fn settles(&self, alpha: i32, beta: i32) -> bool {
         match self.bound {
             Bound::Exact => true,
@@ -40,7 +40,7 @@ const GENERATIONS: u64 = 32;
 struct Packed(u64);
 
 impl Packed {
-    #[inline]
+    #[inline(always)]
     fn new(entry: &Entry, generation: u64) -> Packed {
         let mv = entry.move_id.map_or(0, |id| u64::from(id) << 32 | 1 << 58);
         Packed(
@@ -52,7 +52,7 @@ impl Packed {
         )
     }
 
-    #[inline]
+    #[inline(always)]
     fn entry(self) -> Entry {
         Entry {
             score: self.0 as i32,
@@ -62,7 +62,7 @@ impl Packed {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn age(self, generation: u64) -> i32 {
         (generation.wrapping_sub(self.0 >> 59) % GENERATIONS) as i32
     }
@@ -78,7 +78,7 @@ pub struct Table {
 }
 
 /// Forced results are stored by their distance from the node, not from the root.
-#[inline]
+#[inline(always)]
 fn shifted(score: i32, plies: i32) -> i32 {
     if is_decided(score) { score + score.signum() * plies } else { score }
 }
@@ -97,24 +97,18 @@ impl Table {
         self.generation = (self.generation + 1) % GENERATIONS;
     }
 
-    #[inline]
+    #[inline(always)]
     fn bucket(&self, key: u64) -> &Bucket {
         &self.buckets[slot(key, self.buckets.len())]
     }
 
     /// Starts loading the bucket of `key`, which hides most of the cache miss.
-    #[inline]
-    #[allow(unsafe_code, unused_variables, reason = "the intrinsic is unsafe, and exists only on x86")]
+    #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 processor has the instruction, and it reads nothing.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(self.bucket(key)).cast());
-        }
+        machine::prefetch(self.bucket(key));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
         self.bucket(key).0.iter().find_map(|[check, data]| {
             let data = data.load(Relaxed);
@@ -125,7 +119,7 @@ impl Table {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
         let bucket = self.bucket(key);
         let (mut victim, mut least_worth) = (&bucket.0[0], i32::MAX);

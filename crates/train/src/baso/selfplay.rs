@@ -1,7 +1,7 @@
 //! One game of fast self-play from a random opening, turned into lessons.
 
 use oihan_baso::{Board, DrawRules, Position};
-use oihan_baso_engine::internals::{UNITS_PER_LOGIT, planes};
+use oihan_baso_engine::internals::{Survey, UNITS_PER_LOGIT, planes};
 use oihan_baso_engine::{Engine, EngineOptions, Evaluation};
 use oihan_search::Limits;
 use rand::Rng as _;
@@ -57,7 +57,7 @@ pub fn play(evaluation: &Evaluation, options: &Options, mut rng: Rng) -> Record 
             record.results.push((score, result_for(position)));
             // Where a capture is best, the search never asks the network for the last word.
             if position.piece_on(line.first_move().to()).is_none() {
-                record.lessons.push(Scored { planes: planes(position), target: later.into() });
+                record.lessons.push(Scored { planes: planes(&Survey::of(*position)), target: later.into() });
             }
         }
         later = 1.0 - later;

@@ -1,0 +1,68 @@
+//! Baso Xake for the `minimax` crate. It copies the position for each move and evaluates only leaves, so it gets the rule
+//! crate's small position instead of the engine's surveyed one.
+
+use oihan::baso::{DrawRules, Move, MoveList, Piece, Position};
+use oihan::search::alphabeta::{Game, Outcome};
+use oihan_baso_engine::internals::{evaluate_by_hand, outcome};
+
+use crate::adapter::Shared;
+
+pub struct Rules;
+
+impl Game for Rules {
+    type Position = Position;
+    type Move = Move;
+
+    fn moves(&self, position: &Position, moves: &mut Vec<Move>) {
+        moves.extend(position.legal_moves());
+    }
+
+    #[inline]
+    fn play(&self, position: &Position, mv: Move) -> Position {
+        position.play(mv)
+    }
+
+    #[inline]
+    fn outcome(&self, position: &Position) -> Option<Outcome> {
+        outcome(position, DrawRules::default())
+    }
+
+    fn key(&self, position: &Position) -> u64 {
+        position.key()
+    }
+
+    fn pass(&self, position: &Position) -> Option<Position> {
+        (position.side(position.turn()) & !position.kind(Piece::Pawn) != 0).then(|| position.passed())
+    }
+
+    fn move_id(&self, mv: Move) -> u16 {
+        mv.to_bits()
+    }
+}
+
+impl Shared for Position {
+    type Rules = Rules;
+
+    fn rules() -> Rules {
+        Rules
+    }
+
+    fn evaluate(position: &Position) -> i32 {
+        evaluate_by_hand(position)
+    }
+
+    fn each_move(position: &Position, noisy_only: bool, mut visit: impl FnMut(Move)) {
+        // The crate tries moves as they come, and its quiescence explodes unless the best captures come first.
+        let mut captures = MoveList::new();
+        position.for_each_move(position.side(position.turn().other()), |mv| captures.push(mv));
+        captures.sort_unstable_by_key(|mv| (std::cmp::Reverse(position.kind_on(mv.to())), position.kind_on(mv.from())));
+        captures.into_iter().for_each(&mut visit);
+        if !noisy_only {
+            position.for_each_move(position.empty(), visit);
+        }
+    }
+
+    fn options() -> minimax::IterativeOptions {
+        minimax::IterativeOptions::new().with_quiescence_search_depth(4).with_null_move_depth(3)
+    }
+}
