@@ -16,7 +16,8 @@ pub const MOVE_CLASSES: usize = 512;
 
 /// The rules of a game, usually implemented on a marker type. Every move passes the turn.
 ///
-/// Only the first four methods are required.
+/// Only the first four methods are required. Mark the small ones `#[inline]`: what is inlined into the search is compiled
+/// for the processor that runs it, with its bit-counting and vector instructions.
 pub trait Game: Sync {
     /// A position with the side to move. It is copied for each move, so keep it small.
     type Position: Sync;
@@ -66,7 +67,8 @@ pub trait Game: Sync {
         0
     }
 
-    /// A guess at how good a quiet move is. It is added to statistics that range over about ±30,000.
+    /// A guess at how good a quiet move is. It is added to statistics that range over about ±30,000, and steers
+    /// reductions as they do.
     fn promise(&self, _position: &Self::Position, _mv: Self::Move) -> i32 {
         0
     }
@@ -131,7 +133,7 @@ pub trait Evaluator<G: Game>: Clone + Send {
 }
 
 impl<G: Game, F: Fn(&G::Position) -> i32 + Clone + Send> Evaluator<G> for F {
-    #[inline]
+    #[inline(always)]
     fn evaluate(&mut self, position: &G::Position) -> i32 {
         self(position)
     }

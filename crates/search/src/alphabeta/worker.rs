@@ -150,7 +150,9 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
     pub fn descend(&mut self, position: &G::Position, mv: Option<G::Move>, child: &G::Position, ply: usize) {
         let key = self.game.key(child);
         self.memory.keys[self.root + ply + 1] = key;
-        self.memory.on_path[slot(key, ON_PATH_SLOTS)] += 1;
+        if let Some(count) = self.on_path(child) {
+            *count += 1;
+        }
         self.memory.evaluator.push(position, mv, child);
         let class = mv.map_or(0, |mv| super::picker::tag(self.game, position, mv).class);
         let (earlier, since_pass) = (self.memory.frames[ply].earlier, self.memory.frames[ply].since_pass);
@@ -163,10 +165,19 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
         }
     }
 
+    /// The count for `position`, in a game where repetition matters.
+    #[inline(always)]
+    fn on_path(&mut self, position: &G::Position) -> Option<&mut u32> {
+        self.game.repetitions_to_draw()?;
+        Some(&mut self.memory.on_path[slot(self.game.key(position), ON_PATH_SLOTS)])
+    }
+
     /// Steps back from `child`.
     #[inline(always)]
     pub fn ascend(&mut self, child: &G::Position) {
-        self.memory.on_path[slot(self.game.key(child), ON_PATH_SLOTS)] -= 1;
+        if let Some(count) = self.on_path(child) {
+            *count -= 1;
+        }
         self.memory.evaluator.pop();
     }
 
@@ -178,7 +189,7 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
         }
         if let Some(outcome) = self.game.outcome(position) {
             Some(of_outcome(outcome, ply))
-        } else if self.memory.on_path[slot(self.game.key(position), ON_PATH_SLOTS)] > 1 && self.repeats(position, ply) {
+        } else if self.on_path(position).is_some_and(|count| *count > 1) && self.repeats(position, ply) {
             Some(0)
         } else {
             (ply >= MAX_PLY).then(|| self.evaluate_rarely(position))
