@@ -35,6 +35,15 @@ def test_bad_input_names_its_cause(oihan, arguments, cause):
     assert cause in oihan(*arguments, status=1)
 
 
+def test_every_instruction_set_builds_the_same_tree(oihan, monkeypatch):
+    def search(level):
+        monkeypatch.setenv("OIHAN_SIMD", level)
+        line = json.loads(oihan("analyse", "startpos", "--depth", 10, "--json"))["lines"][0]
+        return line["pv"], line["score"], line["nodes"]
+
+    assert search("portable") == search("avx2") == search("avx512")
+
+
 def test_rollout_equals_pythons(oihan):
     result = json.loads(oihan("rollout", "4HPwATDgc/ABMA", "--cubeless", "--trials", 36, "--seed", 7, "--json"))
     assert result["results"][0]["equity"] == bg.Engine().rollout(bg.Position(), trials=36, seed=7).equity

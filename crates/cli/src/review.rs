@@ -78,6 +78,7 @@ fn review(path: &Path, options: &Options) -> Result<Vec<Reviewed>> {
                 })
                 .collect()
         }
+        _ => Err(format!("{}: this game cannot be reviewed", path.display()).into()),
     }
 }
 
@@ -165,5 +166,6 @@ pub fn convert(options: &ConvertOptions) -> Result {
             Ok(record.save(&options.output)?)
         }
         Record::Baso(records) => Ok(baso::Record::save(&records, &options.output)?),
+        _ => Err("this game cannot be converted".into()),
     }
 }

@@ -24,11 +24,19 @@ pub trait Game: Sync {
 }
 
 /// What a model whose values are plain numbers in a known range tells the search, to allow Star1 and Star2.
+#[non_exhaustive]
 pub struct Bounds<V> {
     /// No value is farther from zero than this.
     pub limit: f64,
     /// The value whose rank is this number.
     pub value: fn(f64) -> V,
+}
+
+impl<V> Bounds<V> {
+    /// Bounds with this limit and this inverse of [`Model::rank`].
+    pub fn new(limit: f64, value: fn(f64) -> V) -> Bounds<V> {
+        Bounds { limit, value }
+    }
 }
 
 /// Values states, and says how values combine. A value belongs to the player whose turn it is.
@@ -128,6 +136,6 @@ impl<G: Game, F: Fn(&G::State) -> f64 + Sync> Model<G> for Scalar<F> {
     }
 
     fn bounds(&self) -> Option<Bounds<f64>> {
-        self.limit.is_finite().then_some(Bounds { limit: self.limit, value: |rank| rank })
+        self.limit.is_finite().then_some(Bounds::new(self.limit, |rank| rank))
     }
 }
