@@ -239,10 +239,7 @@ impl Engine {
                 .collect()
         };
         self.has_searched = true;
-        Ok(lines(
-            &self
-                .searcher
-                .search(&Survey::of(*board.position()), &earlier, limits, |report| progress(&lines(report)))?,
-        ))
+        let root = Survey::of(*board.position());
+        Ok(lines(&self.searcher.search(&root, &earlier, limits, |report| progress(&lines(report)))?))
     }
 }

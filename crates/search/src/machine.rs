@@ -3,6 +3,9 @@
 #![allow(unsafe_code, reason = "these instructions and this system call have no safe form")]
 
 /// An instruction set to compile the search for, with whatever of the game is inlined into it.
+///
+/// So the search's helpers are always inlined, except the large ones in debug builds, where each would add its whole
+/// frame to every ply's share of the stack.
 pub trait Instructions: Copy + Send {
     /// Runs `body`, which must be inlined, with these instructions enabled.
     fn run<R>(self, body: impl FnOnce() -> R) -> R;

@@ -13,7 +13,7 @@ impl Simd for Portable {
     type Sets = [u64; 4];
     const SUMS: usize = if cfg!(target_arch = "aarch64") { 16 } else { 8 };
 
-    #[inline(always)]
+    #[inline]
     fn run<R>(self, body: impl FnOnce() -> R) -> R {
         body()
     }

@@ -59,7 +59,7 @@ impl<M: Copy + Eq> Picker<M> {
         (self.stage, self.table_move, self.tried_first, self.wants_quiets) = (stage, table_move, None, wants_quiets);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn next<G: Game<Move = M>>(
         &mut self,
         instructions: impl Instructions,
@@ -115,7 +115,7 @@ impl<M: Copy + Eq> Picker<M> {
     }
 
     /// Fills [`Picker::noisy`], ranked by gain.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn generate_noisy<G: Game<Move = M>>(&mut self, game: &G, position: &G::Position) {
         self.noisy.moves.clear();
         game.noisy_moves(position, &mut self.noisy.moves);

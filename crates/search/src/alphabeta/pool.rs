@@ -47,7 +47,7 @@ impl<M: Copy, const BLOCK: usize> Pool<M, BLOCK> {
     }
 
     /// The best move left and its priority, unless that is below `least`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn take_best(&mut self, instructions: impl Instructions, least: i32) -> Option<(M, i32)> {
         let key = instructions.maximum(&self.keys[..self.blocks]);
         let (priority, index) = (key >> self.index_bits, (!key & ((1 << self.index_bits) - 1)) as usize);

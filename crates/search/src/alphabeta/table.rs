@@ -108,7 +108,7 @@ impl Table {
         machine::prefetch(self.bucket(key));
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
         self.bucket(key).0.iter().find_map(|[check, data]| {
             let data = data.load(Relaxed);
@@ -119,7 +119,7 @@ impl Table {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
         let bucket = self.bucket(key);
         let (mut victim, mut least_worth) = (&bucket.0[0], i32::MAX);

@@ -134,7 +134,7 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
         Setting { side: (self.root + ply) % 2, earlier: self.memory.frames[ply].earlier }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn evaluate(&mut self, position: &G::Position) -> i32 {
         Score::from_estimate(self.memory.evaluator.evaluate(position)).0
     }
@@ -146,7 +146,7 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
     }
 
     /// Steps from `position` at `ply` to `child`. The caller ascends afterwards.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn descend(&mut self, position: &G::Position, mv: Option<G::Move>, child: &G::Position, ply: usize) {
         let key = self.game.key(child);
         self.memory.keys[self.root + ply + 1] = key;
@@ -182,7 +182,7 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
     }
 
     /// The score of a node that needs no search: the game is over, drawn by repetition, or as deep as can be.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn settled<const PV: bool>(&mut self, position: &G::Position, ply: usize) -> Option<i32> {
         if PV {
             self.memory.frames[ply].pv.clear();
