@@ -20,7 +20,7 @@ ENGINES = ("oihan", "gnubg", "bgsage")
 CUBEFUL = ("oihan", "gnubg", "ranking")
 # The part of minimax_peer, its row, the peer's milliseconds a move, and the games.
 MATCHES = [
-    ("handmade", "Baso Xake, both with the hand-made evaluation", 4, 200),
+    ("handmade", "Baso Xake, both with the hand-made evaluation", 10, 200),
     ("network", "Baso Xake, oihan with its network", 4, 400),
     ("tenth", "The same, oihan with a tenth of the time", 10, 400),
     ("connect-four", "Connect Four, the same evaluation", 4, 400),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use oihan::Limits;
 use oihan::arena::baso::Openings;
-use oihan::baso::{DrawRules, Engine, EngineOptions, Position};
+use oihan::baso::{DrawRules, Engine, Position};
 use oihan::search::alphabeta::{Options, Pruning, Searcher};
 use oihan_baso_engine::internals::{BasoXake, FUTILITY_MARGIN, HandMade, Survey};
 use serde_json::Value;
@@ -16,7 +16,7 @@ use crate::adapter::{NODES, Peer};
 pub fn measure(time: Duration, positions: u64) -> Result<Value> {
     let options = Options::default().pruning(Pruning::all(FUTILITY_MARGIN));
     let mut handmade = Searcher::new(BasoXake::new(DrawRules::default()), HandMade, options)?;
-    let (mut one_thread, mut two_threads) = (Engine::default(), Engine::new(EngineOptions::default().threads(2))?);
+    let mut engine = Engine::default();
     let (limits, mut totals) = (Limits::new().time(time), BTreeMap::<&str, (f64, f64)>::new());
     let mut add = |name, nodes: f64, elapsed: Duration| {
         let total = totals.entry(name).or_default();
@@ -24,15 +24,13 @@ pub fn measure(time: Duration, positions: u64) -> Result<Value> {
     };
     for index in 0..positions {
         let mut board = Openings::default().get(1, index);
-        one_thread.clear();
+        engine.clear();
         for _ in 0..4 + index % 10 * 6 {
-            board.push(one_thread.play(&board, &Limits::new().nodes(2000))?.first_move())?;
+            board.push(engine.play(&board, &Limits::new().nodes(2000))?.first_move())?;
         }
-        for (name, engine) in [("network", &mut one_thread), ("network_two_threads", &mut two_threads)] {
-            engine.clear();
-            let line = engine.play(&board, &limits)?;
-            add(name, line.nodes as f64, line.elapsed);
-        }
+        engine.clear();
+        let line = engine.play(&board, &limits)?;
+        add("network", line.nodes as f64, line.elapsed);
 
         handmade.clear();
         let report = handmade.search(&Survey::of(*board.position()), &[], &limits, |_| {})?;
