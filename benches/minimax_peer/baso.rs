@@ -1,9 +1,9 @@
 //! Baso Xake for the `minimax` crate. It copies the position for each move and evaluates only leaves, so it gets the rule
 //! crate's small position instead of the engine's surveyed one.
 
-use oihan::baso::{DrawRules, Move, MoveList, Piece, Position};
+use oihan::baso::{DrawRules, Move, MoveList, Position};
 use oihan::search::alphabeta::{Game, Outcome};
-use oihan_baso_engine::internals::{evaluate_by_hand, outcome};
+use oihan_baso_engine::internals::{evaluate_by_hand, outcome, pass};
 
 use crate::adapter::Shared;
 
@@ -32,7 +32,7 @@ impl Game for Rules {
     }
 
     fn pass(&self, position: &Position) -> Option<Position> {
-        (position.side(position.turn()) & !position.kind(Piece::Pawn) != 0).then(|| position.passed())
+        pass(position)
     }
 
     fn move_id(&self, mv: Move) -> u16 {

@@ -8,7 +8,7 @@ use oihan_search::alphabeta::{Game, Outcome};
 
 use crate::exchange::gain;
 use crate::step::Step;
-use crate::survey::{ENEMY, OWN, Survey};
+use crate::survey::{ENEMY, Survey};
 
 /// The rules, with the heuristics that suit them.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +32,12 @@ pub fn outcome(position: &Position, rules: DrawRules) -> Option<Outcome> {
         Some(_) => Some(Outcome::Loss),
         None => rules.quiet_plies().is_some_and(|most| position.quiet_plies() >= most).then_some(Outcome::Draw),
     }
+}
+
+/// The null move. Animals nearly always have a harmless move, but bare pawns can be hurt by having to move.
+#[inline(always)]
+pub fn pass(position: &Position) -> Option<Position> {
+    (position.side(position.turn()) & !position.kind(Piece::Pawn) != 0).then(|| position.passed())
 }
 
 impl Game for BasoXake {
@@ -90,14 +96,9 @@ impl Game for BasoXake {
         12_000 * i32::from(step.promotes()) - select_unpredictable(is_hunted, 10_000, 0)
     }
 
-    /// Animals nearly always have a harmless move, but bare pawns can be hurt by having to move.
     #[inline(always)]
     fn pass(&self, survey: &Survey) -> Option<Survey> {
-        if survey.side(OWN) & !survey.position.kind(Piece::Pawn) == 0 {
-            None
-        } else {
-            Some(Survey::of(survey.position.passed()))
-        }
+        pass(&survey.position).map(Survey::of)
     }
 
     #[inline(always)]

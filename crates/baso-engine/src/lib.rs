@@ -37,7 +37,7 @@ pub use wdl::Wdl;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::engine::FUTILITY_MARGIN;
-    pub use crate::game::{BasoXake, outcome};
+    pub use crate::game::{BasoXake, outcome, pass};
     pub use crate::handmade::{HandMade, evaluate as evaluate_by_hand};
     pub use crate::network::inputs::{INPUTS, Planes, bucket, mirrored_input, planes};
     pub use crate::network::{HIDDEN, NetworkEvaluator, UNITS_PER_LOGIT};

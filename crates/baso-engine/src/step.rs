@@ -1,9 +1,9 @@
 //! Moves as the search keeps them, read off a [`Survey`] with few branches.
 
-use oihan_baso::bitboard::{neighbours, squares};
+use oihan_baso::bitboard::{FILE_A, neighbours, squares};
 use oihan_baso::{Move, Piece, Position};
 
-use crate::survey::{ENEMY, FILE_A, OWN, Survey};
+use crate::survey::{ENEMY, OWN, Survey};
 
 /// The first class of a promotion. They reach only half the board, so each animal has 32.
 const PROMOTIONS: u32 = 320;

@@ -1,10 +1,9 @@
 //! A position with where its pieces can go. Nearly every node is evaluated, so the flood fills are done once, when it is
 //! reached, and shared by the evaluation, the move generator and the move ordering.
 
+use oihan_baso::bitboard::FILE_A;
 use oihan_baso::{Piece, Position};
 use oihan_nn::{Level, Simd, dispatch};
-
-pub const FILE_A: u64 = 0x0101_0101_0101_0101;
 
 /// The side to move, as an index.
 pub const OWN: usize = 0;

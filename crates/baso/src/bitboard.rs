@@ -2,7 +2,8 @@
 
 use crate::Square;
 
-const FILE_A: u64 = 0x0101_0101_0101_0101;
+/// The squares of the a-file.
+pub const FILE_A: u64 = 0x0101_0101_0101_0101;
 const FILE_H: u64 = FILE_A << 7;
 
 /// The squares one step up, down, left or right of any in `set`.

@@ -55,8 +55,8 @@ impl<M: Copy + Eq> Picker<M> {
 
     #[inline(always)]
     pub fn start(&mut self, table_move: Option<u16>, wants_quiets: bool) {
-        let stage = if table_move.is_some() { Stage::TableMove } else { Stage::GenerateNoisy };
-        (self.stage, self.table_move, self.tried_first, self.wants_quiets) = (stage, table_move, None, wants_quiets);
+        (self.stage, self.table_move, self.tried_first, self.wants_quiets) =
+            (Stage::TableMove, table_move, None, wants_quiets);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
