@@ -11,7 +11,11 @@ use oihan::{Limits, backgammon, baso};
 const ROUNDS: usize = 60;
 
 /// `search` runs a round on an engine and returns the nodes.
-fn compare<E: Send>(name: &str, engine: impl Fn(usize) -> E, search: impl Fn(&mut E, usize) -> u64 + Sync) {
+fn compare<E: Send>(
+    name: &str,
+    engine: impl Fn(usize) -> E,
+    search: impl Fn(&mut E, usize) -> u64 + Sync,
+) {
     let speed = |engine: &mut E, round| {
         let started = Instant::now();
         search(engine, round) as f64 / started.elapsed().as_secs_f64()
@@ -29,7 +33,12 @@ fn compare<E: Send>(name: &str, engine: impl Fn(usize) -> E, search: impl Fn(&mu
     }
     let [together, apart] = ratios.map(|mut ratios| {
         ratios.sort_by(f64::total_cmp);
-        format!("{:.2} ({:.2} to {:.2})", ratios[ROUNDS / 2], ratios[ROUNDS / 4], ratios[3 * ROUNDS / 4])
+        format!(
+            "{:.2} ({:.2} to {:.2})",
+            ratios[ROUNDS / 2],
+            ratios[ROUNDS / 4],
+            ratios[3 * ROUNDS / 4]
+        )
     });
     println!("| {name} | {together} | {apart} |");
 }
@@ -39,7 +48,14 @@ fn baso_boards() -> Vec<baso::Board> {
     let board = |round| {
         let mut board = Openings::default().get(1, round);
         for _ in 0..round % 10 * 5 {
-            board.push(engine.play(&board, &limits).expect("the game goes on").first_move()).expect("it is legal");
+            board
+                .push(
+                    engine
+                        .play(&board, &limits)
+                        .expect("the game goes on")
+                        .first_move(),
+                )
+                .expect("it is legal");
         }
         board
     };
@@ -48,12 +64,21 @@ fn baso_boards() -> Vec<baso::Board> {
 
 /// Positions with dice and contact, from the engine's own games.
 fn backgammon_positions(count: usize) -> Vec<backgammon::Position> {
-    let (mut engine, mut dice) = (backgammon::Engine::default(), backgammon::DiceStream::new(1, 0));
+    let (mut engine, mut dice) = (
+        backgammon::Engine::default(),
+        backgammon::DiceStream::new(1, 0),
+    );
     let mut position = backgammon::Position::default();
     let next = |_| {
         let rolled = position.with_dice(Some(dice.roll()));
-        let play = engine.best_play(&rolled, &backgammon::Settings::plies(0)).expect("the game goes on");
-        position = rolled.after(&play).ok().filter(|next| next.board().has_contact()).unwrap_or_default();
+        let play = engine
+            .best_play(&rolled, &backgammon::Settings::plies(0))
+            .expect("the game goes on");
+        position = rolled
+            .after(&play)
+            .ok()
+            .filter(|next| next.board().has_contact())
+            .unwrap_or_default();
         rolled
     };
     (0..count).map(next).collect()
@@ -66,21 +91,35 @@ fn main() {
         let limits = Limits::new().time(Duration::from_millis(milliseconds));
         compare(
             &format!("Baso Xake, {milliseconds} ms"),
-            |threads| baso::Engine::new(baso::EngineOptions::default().threads(threads)).expect("valid options"),
-            |engine, round| engine.play(&boards[round], &limits).expect("the game goes on").nodes,
+            |threads| {
+                baso::Engine::new(baso::EngineOptions::default().threads(threads))
+                    .expect("valid options")
+            },
+            |engine, round| {
+                engine
+                    .play(&boards[round], &limits)
+                    .expect("the game goes on")
+                    .nodes
+            },
         );
     }
     for (plies, each_round) in [(2, 20), (3, 3)] {
-        let (positions, settings) = (backgammon_positions(ROUNDS * each_round), backgammon::Settings::plies(plies));
+        let (positions, settings) = (
+            backgammon_positions(ROUNDS * each_round),
+            backgammon::Settings::plies(plies),
+        );
         compare(
             &format!("Backgammon, {plies}-ply"),
             |threads| {
-                backgammon::Engine::new(backgammon::EngineOptions::default().threads(threads)).expect("valid options")
+                backgammon::Engine::new(backgammon::EngineOptions::default().threads(threads))
+                    .expect("valid options")
             },
             |engine, round| {
                 let before = engine.nodes();
                 for position in &positions[round * each_round..][..each_round] {
-                    engine.analyse(position, &settings).expect("the game goes on");
+                    engine
+                        .analyse(position, &settings)
+                        .expect("the game goes on");
                 }
                 engine.nodes() - before
             },

@@ -42,7 +42,10 @@ impl<S: Shared> minimax::Game for Adapter<S> {
 
     fn apply(position: &mut Self::S, mv: Self::M) -> Option<Self::S> {
         NODES.set(NODES.get() + 1);
-        mv.map_or_else(|| S::rules().pass(position), |mv| Some(S::rules().play(position, mv)))
+        mv.map_or_else(
+            || S::rules().pass(position),
+            |mv| Some(S::rules().play(position, mv)),
+        )
     }
 
     fn get_winner(position: &Self::S) -> Option<Winner> {
@@ -87,12 +90,21 @@ pub struct Peer<S: Shared>(IterativeSearch<Adapter<S>>);
 
 impl<S: Shared> Peer<S> {
     pub fn new() -> Self {
-        Peer(IterativeSearch::new(Adapter(PhantomData), S::options().with_table_byte_size(16 << 20)))
+        Peer(IterativeSearch::new(
+            Adapter(PhantomData),
+            S::options().with_table_byte_size(16 << 20),
+        ))
     }
 
     /// The nodes a second that the crate reports for its last search. It leaves out quiescence.
     pub fn reported_speed(&self, position: &Position<S>) -> Option<f64> {
-        self.0.stats(&mut position.clone()).lines().last()?.strip_suffix(" nodes/sec")?.parse().ok()
+        self.0
+            .stats(&mut position.clone())
+            .lines()
+            .last()?
+            .strip_suffix(" nodes/sec")?
+            .parse()
+            .ok()
     }
 
     /// The crate gives no move if its first iteration runs out of time, so it then gets depth 1 for free.

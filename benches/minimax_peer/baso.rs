@@ -54,8 +54,15 @@ impl Shared for Position {
     fn each_move(position: &Position, noisy_only: bool, mut visit: impl FnMut(Move)) {
         // The crate tries moves as they come, and its quiescence explodes unless the best captures come first.
         let mut captures = MoveList::new();
-        position.for_each_move(position.side(position.turn().other()), |mv| captures.push(mv));
-        captures.sort_unstable_by_key(|mv| (std::cmp::Reverse(position.kind_on(mv.to())), position.kind_on(mv.from())));
+        position.for_each_move(position.side(position.turn().other()), |mv| {
+            captures.push(mv)
+        });
+        captures.sort_unstable_by_key(|mv| {
+            (
+                std::cmp::Reverse(position.kind_on(mv.to())),
+                position.kind_on(mv.from()),
+            )
+        });
         captures.into_iter().for_each(&mut visit);
         if !noisy_only {
             position.for_each_move(position.empty(), visit);
@@ -63,6 +70,8 @@ impl Shared for Position {
     }
 
     fn options() -> minimax::IterativeOptions {
-        minimax::IterativeOptions::new().with_quiescence_search_depth(4).with_null_move_depth(3)
+        minimax::IterativeOptions::new()
+            .with_quiescence_search_depth(4)
+            .with_null_move_depth(3)
     }
 }

@@ -36,7 +36,11 @@ impl arena::Game for Referee {
                 seats.ask(seat, &grid).map(|answer| answer.0)
             };
             match column.and_then(|column| {
-                if legal(&grid).contains(&column) { Ok(column) } else { Err(Fault::new("full column")) }
+                if legal(&grid).contains(&column) {
+                    Ok(column)
+                } else {
+                    Err(Fault::new("full column"))
+                }
             }) {
                 Ok(column) => grid = ConnectFour.play(&grid, column),
                 Err(fault) => return Verdict::forfeited(seat, &fault),

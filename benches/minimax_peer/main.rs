@@ -35,7 +35,10 @@ impl<G: arena::Game, S, F: FnMut(&mut S, &G::View) -> Option<G::Action>> Player<
     }
 
     fn act(&mut self, view: &G::View, _: &Stop) -> std::result::Result<G::Action, Fault> {
-        self.1.as_mut().and_then(|state| self.2(state, view)).ok_or_else(|| Fault::new("gave no move"))
+        self.1
+            .as_mut()
+            .and_then(|state| self.2(state, view))
+            .ok_or_else(|| Fault::new("gave no move"))
     }
 }
 
@@ -47,16 +50,29 @@ fn play<G: arena::Game>(game: G, players: [Entrant<G>; 2], games: u64) -> Result
 }
 
 fn baso(ours: &str, time: Duration, games: u64) -> Result<Value> {
-    let choose = move |peer: &mut Peer<Position>, turn: &Turn| peer.choose(turn.board.position(), time);
+    let choose =
+        move |peer: &mut Peer<Position>, turn: &Turn| peer.choose(turn.board.position(), time);
     let peer = Entrant::new("minimax", move || Ok(Fresh(Peer::new, None, choose)));
-    play(arena::baso::BasoXake::new(TimeControl::PerMove(time)), [arena::baso::entrant(ours)?, peer], games)
+    play(
+        arena::baso::BasoXake::new(TimeControl::PerMove(time)),
+        [arena::baso::entrant(ours)?, peer],
+        games,
+    )
 }
 
 fn connect_four(time: Duration, games: u64) -> Result<Value> {
-    let start =
-        || Searcher::new(ConnectFour, rules::evaluate, Options::default()).expect("the default options are valid");
+    let start = || {
+        Searcher::new(ConnectFour, rules::evaluate, Options::default())
+            .expect("the default options are valid")
+    };
     let ours = move |searcher: &mut Searcher<_, _>, grid: &Grid| {
-        Some(searcher.search(grid, &[], &Limits::new().time(time), |_| {}).ok()?.best().first_move())
+        Some(
+            searcher
+                .search(grid, &[], &Limits::new().time(time), |_| {})
+                .ok()?
+                .best()
+                .first_move(),
+        )
     };
     let theirs = move |peer: &mut Peer<ConnectFour>, grid: &Grid| peer.choose(grid, time);
     let players = [
@@ -67,14 +83,25 @@ fn connect_four(time: Duration, games: u64) -> Result<Value> {
 }
 
 fn main() -> Result<()> {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
-    let number = |index: usize, default: u64| arguments.get(index).map_or(Ok(default), |number| number.parse());
+    let arguments: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with("--"))
+        .collect();
+    let number = |index: usize, default: u64| {
+        arguments
+            .get(index)
+            .map_or(Ok(default), |number| number.parse())
+    };
     let (time, count) = (Duration::from_millis(number(1, 100)?), number(2, 20)?);
     let result = match arguments.first().map_or("speed", String::as_str) {
         "speed" => speed::measure(time, count),
         "handmade" => baso("oihan:eval=handmade", time, count),
         "network" => baso("oihan", time, count),
-        "tenth" => baso(&format!("oihan:time={}", time.as_secs_f64() / 10.0), time, count),
+        "tenth" => baso(
+            &format!("oihan:time={}", time.as_secs_f64() / 10.0),
+            time,
+            count,
+        ),
         "connect-four" => connect_four(time, count),
         other => Err(format!("there is no part {other:?}").into()),
     };

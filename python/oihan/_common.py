@@ -29,7 +29,9 @@ def parse_file(path: Path, parse: Callable[[str], T]) -> T:
         raise InvalidFileError(f"{os.fspath(path)}: {error}") from None
 
 
-def adapted(callback: Callable[[T], object] | None, convert: Callable[[Any], T]) -> Callable[[Any], object] | None:
+def adapted(
+    callback: Callable[[T], object] | None, convert: Callable[[Any], T]
+) -> Callable[[Any], object] | None:
     """A progress callback that takes the native module's values."""
     return None if callback is None else lambda raw: callback(convert(raw))
 
@@ -52,11 +54,19 @@ def run_tasks(
     try:
         while stop is None or not stop.is_stopped:
             running.extend(
-                executor.submit(function, *task) for task in islice(waiting, _TASKS_IN_FLIGHT - len(running))
+                executor.submit(function, *task)
+                for task in islice(waiting, _TASKS_IN_FLIGHT - len(running))
             )
             if not running:
                 return
-            finished = next((task for task in islice(running, 1 if in_order else None) if task.done()), None)
+            finished = next(
+                (
+                    task
+                    for task in islice(running, 1 if in_order else None)
+                    if task.done()
+                ),
+                None,
+            )
             if finished is None:
                 time.sleep(0.002)
             else:

@@ -21,7 +21,12 @@ def command():
 def oihan(command, tmp_path):
     def run(*arguments, stdin="", status=0):
         done = subprocess.run(
-            [*command, *map(str, arguments)], input=stdin, capture_output=True, text=True, cwd=tmp_path, timeout=120
+            [*command, *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            text=True,
+            cwd=tmp_path,
+            timeout=120,
         )
         assert done.returncode == status, done.stderr
         return done.stdout if status == 0 else done.stdout + done.stderr

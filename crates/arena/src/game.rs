@@ -12,7 +12,9 @@ pub struct Fault(String);
 impl Fault {
     /// A fault with this reason. It is shortened and made safe to print.
     pub fn new(reason: impl std::fmt::Display) -> Fault {
-        Fault(oihan_files::printable(&reason.to_string().chars().take(300).collect::<String>()))
+        Fault(oihan_files::printable(
+            &reason.to_string().chars().take(300).collect::<String>(),
+        ))
     }
 }
 
@@ -30,7 +32,13 @@ pub trait Game: Sync + Sized + 'static {
 
     /// Plays one game. It is called twice for each `pair`, with the players in opposite seats, so all chance must come
     /// from `seed` and `pair` and treat each seat the same both times.
-    fn play(&self, scratch: &mut Self::Scratch, seed: u64, pair: u64, seats: &mut Seats<Self>) -> Verdict;
+    fn play(
+        &self,
+        scratch: &mut Self::Scratch,
+        seed: u64,
+        pair: u64,
+        seats: &mut Seats<Self>,
+    ) -> Verdict;
 }
 
 /// Anything that plays a game. Any `FnMut(&View) -> Result<Action, Fault>` is one.
@@ -66,7 +74,11 @@ impl<G: Game> Entrant<G> {
         factory: impl Fn() -> Result<P, Fault> + Send + Sync + 'static,
     ) -> Self {
         let factory = Arc::new(move || Ok(Box::new(factory()?) as Box<dyn Player<G>>));
-        Entrant { name: name.to_owned(), identity: name.to_owned(), factory }
+        Entrant {
+            name: name.to_owned(),
+            identity: name.to_owned(),
+            factory,
+        }
     }
 
     /// The name shown in results.
@@ -77,7 +89,10 @@ impl<G: Game> Entrant<G> {
     /// The same entrant under another name.
     #[must_use]
     pub fn named(self, name: &str) -> Self {
-        Entrant { name: name.to_owned(), ..self }
+        Entrant {
+            name: name.to_owned(),
+            ..self
+        }
     }
 
     /// Starts one player.
@@ -88,8 +103,14 @@ impl<G: Game> Entrant<G> {
 
 pub(crate) fn caught<T>(work: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Fault::new(format!("panicked: {}", message.unwrap_or("no message"))))
+        let message = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
+        Err(Fault::new(format!(
+            "panicked: {}",
+            message.unwrap_or("no message")
+        )))
     })
 }
 
@@ -107,7 +128,10 @@ impl<G: Game> Seats<'_, G> {
         if self.stop.is_stopped() {
             return Err(Fault::new("stopped"));
         }
-        let (player, started) = (self.players[seat].as_mut().map_err(|fault| fault.clone())?, Instant::now());
+        let (player, started) = (
+            self.players[seat].as_mut().map_err(|fault| fault.clone())?,
+            Instant::now(),
+        );
         let action = caught(|| player.act(view, self.stop))?;
         let elapsed = started.elapsed();
         self.moves[seat] += 1;
@@ -142,11 +166,21 @@ impl Verdict {
     /// A game that was played to its end; `winner` is a seat, or `None` for a draw.
     pub fn finished(winner: Option<usize>, reason: impl std::fmt::Display) -> Verdict {
         let score = winner.map_or(0.5, |seat| f64::from(seat == 0));
-        Verdict { score, points: None, luck: None, reason: reason.to_string(), forfeit: false, transcript: None }
+        Verdict {
+            score,
+            points: None,
+            luck: None,
+            reason: reason.to_string(),
+            forfeit: false,
+            transcript: None,
+        }
     }
 
     /// A game lost by the player in `seat` through a fault.
     pub fn forfeited(seat: usize, fault: &Fault) -> Verdict {
-        Verdict { forfeit: true, ..Verdict::finished(Some(1 - seat), fault) }
+        Verdict {
+            forfeit: true,
+            ..Verdict::finished(Some(1 - seat), fault)
+        }
     }
 }

@@ -22,18 +22,22 @@ struct Guarded<G: Game> {
 
 impl<G: Game> Guarded<G> {
     fn call(&self, request: Request<G>, stop: &Stop) -> Result<Option<G::Action>, Fault> {
-        self.requests.send(request).map_err(|_| Fault::new("the player's thread has ended"))?;
+        self.requests
+            .send(request)
+            .map_err(|_| Fault::new("the player's thread has ended"))?;
         Deadline::after(self.timeout).receive(&self.answers, stop)?
     }
 }
 
 impl<G: Game<View: Clone>> Player<G> for Guarded<G> {
     fn new_game(&mut self, seed: u64, stop: &Stop) -> Result<(), Fault> {
-        self.call(Request::NewGame(seed, stop.clone()), stop).map(drop)
+        self.call(Request::NewGame(seed, stop.clone()), stop)
+            .map(drop)
     }
 
     fn act(&mut self, view: &G::View, stop: &Stop) -> Result<G::Action, Fault> {
-        self.call(Request::Act(view.clone(), stop.clone()), stop)?.ok_or_else(|| Fault::new("gave no answer"))
+        self.call(Request::Act(view.clone(), stop.clone()), stop)?
+            .ok_or_else(|| Fault::new("gave no answer"))
     }
 }
 
@@ -44,22 +48,38 @@ impl<G: Game<View: Clone + Send, Action: Send>> Entrant<G> {
     pub fn with_timeout(self, timeout: Duration) -> Self {
         let factory = self.factory.clone();
         let guarded = Entrant::new(&self.name, move || {
-            let ((requests, inbox), (outbox, answers), factory) = (channel::<Request<G>>(), channel(), factory.clone());
+            let ((requests, inbox), (outbox, answers), factory) =
+                (channel::<Request<G>>(), channel(), factory.clone());
             let serve = move || {
                 let mut player = caught(|| factory());
                 for request in inbox {
-                    let answer = caught(|| match (player.as_mut().map_err(|fault| fault.clone())?, request) {
-                        (player, Request::NewGame(seed, stop)) => player.new_game(seed, &stop).map(|()| None),
-                        (player, Request::Act(view, stop)) => player.act(&view, &stop).map(Some),
+                    let answer = caught(|| {
+                        match (player.as_mut().map_err(|fault| fault.clone())?, request) {
+                            (player, Request::NewGame(seed, stop)) => {
+                                player.new_game(seed, &stop).map(|()| None)
+                            }
+                            (player, Request::Act(view, stop)) => {
+                                player.act(&view, &stop).map(Some)
+                            }
+                        }
                     });
                     if outbox.send(answer).is_err() {
                         break;
                     }
                 }
             };
-            std::thread::Builder::new().spawn(serve).map_err(Fault::new)?;
-            Ok(Guarded { requests, answers, timeout })
+            std::thread::Builder::new()
+                .spawn(serve)
+                .map_err(Fault::new)?;
+            Ok(Guarded {
+                requests,
+                answers,
+                timeout,
+            })
         });
-        Entrant { identity: self.identity, ..guarded }
+        Entrant {
+            identity: self.identity,
+            ..guarded
+        }
     }
 }

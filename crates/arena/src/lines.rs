@@ -18,12 +18,18 @@ pub enum Line {
 /// The next line of up to `limit` bytes, without white space, NULs or a byte-order mark at its ends.
 pub fn read_line(reader: &mut impl BufRead, limit: usize) -> io::Result<Line> {
     let mut bytes = Vec::new();
-    reader.take(limit as u64 + 1).read_until(b'\n', &mut bytes)?;
+    reader
+        .take(limit as u64 + 1)
+        .read_until(b'\n', &mut bytes)?;
     let padding = |c: char| c.is_whitespace() || c == '\0' || c == '\u{feff}';
     Ok(match bytes.last() {
         None => Line::End,
         Some(&last) if bytes.len() > limit && last != b'\n' => Line::TooLong,
-        Some(_) => Line::Text(String::from_utf8_lossy(&bytes).trim_matches(padding).to_owned()),
+        Some(_) => Line::Text(
+            String::from_utf8_lossy(&bytes)
+                .trim_matches(padding)
+                .to_owned(),
+        ),
     })
 }
 
@@ -35,7 +41,10 @@ pub struct Deadline {
 
 impl Deadline {
     pub fn after(allowed: Duration) -> Deadline {
-        Deadline { started: Instant::now(), allowed }
+        Deadline {
+            started: Instant::now(),
+            allowed,
+        }
     }
 
     /// How long to block before looking at the stop handle again.
@@ -45,7 +54,10 @@ impl Deadline {
         if stop.is_stopped() {
             Err(Fault::new("stopped"))
         } else if self.started.elapsed() > self.allowed {
-            Err(Fault::new(format!("timed out: no answer within {:.1} s", self.allowed.as_secs_f64())))
+            Err(Fault::new(format!(
+                "timed out: no answer within {:.1} s",
+                self.allowed.as_secs_f64()
+            )))
         } else {
             Ok(())
         }

@@ -29,7 +29,12 @@ pub struct Header {
 }
 
 impl Header {
-    pub fn new(game: String, players: Vec<String>, identities: Vec<String>, plan: &crate::Plan) -> Header {
+    pub fn new(
+        game: String,
+        players: Vec<String>,
+        identities: Vec<String>,
+        plan: &crate::Plan,
+    ) -> Header {
         Header {
             format: FORMAT.into(),
             version: VERSION,
@@ -63,7 +68,14 @@ impl Header {
 
     fn difference(&self, other: &Header) -> Option<String> {
         let parts = |header: &Header| {
-            let Header { game, identities, schedule, seed, sprt, .. } = header;
+            let Header {
+                game,
+                identities,
+                schedule,
+                seed,
+                sprt,
+                ..
+            } = header;
             [
                 format!("game {game:?}"),
                 format!("players {identities:?}"),
@@ -72,8 +84,13 @@ impl Header {
                 format!("SPRT {sprt:?}"),
             ]
         };
-        let (was, now) = parts(self).into_iter().zip(parts(other)).find(|(was, now)| was != now)?;
-        Some(format!("it holds a run with {was}, not {now}; choose another file"))
+        let (was, now) = parts(self)
+            .into_iter()
+            .zip(parts(other))
+            .find(|(was, now)| was != now)?;
+        Some(format!(
+            "it holds a run with {was}, not {now}; choose another file"
+        ))
     }
 }
 
@@ -83,15 +100,25 @@ pub type Contents = (Header, Vec<(usize, GameRecord)>);
 /// Also says whether an unfinished last line was left out.
 pub fn parse(text: &str) -> Result<(Contents, bool), FileError> {
     let fault = |number: usize, why: &dyn std::fmt::Display| {
-        FileError::Contents(format!("line {number}: {}", oihan_files::printable(&why.to_string())))
+        FileError::Contents(format!(
+            "line {number}: {}",
+            oihan_files::printable(&why.to_string())
+        ))
     };
-    let mut lines = (1..).zip(text.split_inclusive('\n')).filter(|(_, line)| !line.trim().is_empty());
+    let mut lines = (1..)
+        .zip(text.split_inclusive('\n'))
+        .filter(|(_, line)| !line.trim().is_empty());
     let (number, first) = lines.next().unwrap_or((1, ""));
-    let (header, mut games) = (Header::parse(first).map_err(|why| fault(number, &why))?, Vec::new());
+    let (header, mut games) = (
+        Header::parse(first).map_err(|why| fault(number, &why))?,
+        Vec::new(),
+    );
     for (number, line) in lines {
         match serde_json::from_str(line.trim()) {
             Ok(game) => games.push((number, game)),
-            Err(error) if error.is_eof() && !line.ends_with('\n') => return Ok(((header, games), true)),
+            Err(error) if error.is_eof() && !line.ends_with('\n') => {
+                return Ok(((header, games), true));
+            }
             Err(error) => return Err(fault(number, &error)),
         }
     }
@@ -117,7 +144,10 @@ impl Log {
         Ok(Log::try_open(path, header).map_err(|error| error.at(path))?)
     }
 
-    fn try_open(path: &Path, header: &Header) -> Result<(Log, Vec<(usize, GameRecord)>), FileError> {
+    fn try_open(
+        path: &Path,
+        header: &Header,
+    ) -> Result<(Log, Vec<(usize, GameRecord)>), FileError> {
         let mut file = File::options().create(true).append(true).open(path)?;
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(FileError::Contents("another run is writing to it".into()));
@@ -125,25 +155,47 @@ impl Log {
         let (bytes, first_line) = (read_bounded(path, MAX_BYTES)?, line(header));
         if let Some(missing) = first_line.as_bytes().strip_prefix(bytes.as_slice()) {
             file.write_all(missing)?;
-            return Ok((Log { file, path: path.into() }, Vec::new()));
+            return Ok((
+                Log {
+                    file,
+                    path: path.into(),
+                },
+                Vec::new(),
+            ));
         }
         let ((stored, games), torn) = parse(&decode(&bytes))?;
         if let Some(difference) = stored.difference(header) {
             return Err(FileError::Contents(difference));
         }
         if bytes.contains(&0) {
-            return Err(FileError::Contents("it has been saved as UTF-16; save it as UTF-8 to continue it".into()));
+            return Err(FileError::Contents(
+                "it has been saved as UTF-16; save it as UTF-8 to continue it".into(),
+            ));
         }
         if torn {
-            file.set_len(bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end as u64 + 1))?;
+            file.set_len(
+                bytes
+                    .iter()
+                    .rposition(|&byte| byte == b'\n')
+                    .map_or(0, |end| end as u64 + 1),
+            )?;
         } else if !bytes.ends_with(b"\n") {
             file.write_all(b"\n")?;
         }
-        Ok((Log { file, path: path.into() }, games))
+        Ok((
+            Log {
+                file,
+                path: path.into(),
+            },
+            games,
+        ))
     }
 
     pub fn append(&mut self, game: &GameRecord) -> Result<(), Error> {
-        Ok(self.file.write_all(line(game).as_bytes()).map_err(|error| FileError::Io(error).at(&self.path))?)
+        Ok(self
+            .file
+            .write_all(line(game).as_bytes())
+            .map_err(|error| FileError::Io(error).at(&self.path))?)
     }
 }
 

@@ -23,38 +23,60 @@ pub struct Process {
 impl Process {
     /// Starts a program directly, with no shell.
     pub fn start(command: &[String]) -> Result<Process, Fault> {
-        let (program, arguments) = command.split_first().ok_or_else(|| Fault::new("the command is empty"))?;
+        let (program, arguments) = command
+            .split_first()
+            .ok_or_else(|| Fault::new("the command is empty"))?;
         let mut command = Command::new(program);
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command
+            .args(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
         #[cfg(unix)]
         unix::isolate(&mut command);
-        let mut child =
-            command.spawn().map_err(|error| Fault::new(format!("{} did not start: {error}", quoted(program))))?;
+        let mut child = command
+            .spawn()
+            .map_err(|error| Fault::new(format!("{} did not start: {error}", quoted(program))))?;
         let pipes = child.stdin.take().zip(child.stdout.take());
         let ((input, to_write), (read, output)) = (channel::<String>(), sync_channel(256));
-        let process = Process { child, input: Some(input), output };
+        let process = Process {
+            child,
+            input: Some(input),
+            output,
+        };
         let (mut stdin, stdout) = pipes.ok_or_else(|| Fault::new("the pipes did not open"))?;
 
-        let writer = move || to_write.iter().try_for_each(|line| stdin.write_all(line.as_bytes()));
+        let writer = move || {
+            to_write
+                .iter()
+                .try_for_each(|line| stdin.write_all(line.as_bytes()))
+        };
         let reader = move || {
             let mut stdout = BufReader::new(stdout);
             loop {
                 match read_line(&mut stdout, MAX_LINE) {
                     Ok(Line::Text(line)) if read.send(Ok(line.clone())).is_ok() => {}
                     Ok(Line::TooLong) => {
-                        return drop(read.send(Err(Fault::new("flooded its output with a line of over 64 KB"))));
+                        return drop(read.send(Err(Fault::new(
+                            "flooded its output with a line of over 64 KB",
+                        ))));
                     }
                     _ => return,
                 }
             }
         };
-        std::thread::Builder::new().spawn(writer).and(std::thread::Builder::new().spawn(reader)).map_err(Fault::new)?;
+        std::thread::Builder::new()
+            .spawn(writer)
+            .and(std::thread::Builder::new().spawn(reader))
+            .map_err(Fault::new)?;
         Ok(process)
     }
 
     /// Queues a line. If the process has died, the next read says so.
     pub fn send(&self, line: &str) {
-        self.input.iter().for_each(|input| drop(input.send(format!("{line}\n"))));
+        self.input
+            .iter()
+            .for_each(|input| drop(input.send(format!("{line}\n"))));
     }
 
     /// Reads until `wanted` accepts a line.
@@ -69,13 +91,18 @@ impl Process {
                 return Ok(found);
             }
         }
-        Err(Fault::new(format!("flooded its output with over {MAX_LINES} lines")))
+        Err(Fault::new(format!(
+            "flooded its output with over {MAX_LINES} lines"
+        )))
     }
 
     /// Throws away what has been printed so far, and says whether the process is still there to print more.
     pub fn drain(&self) -> bool {
         self.output.try_iter().take(MAX_LINES).for_each(drop);
-        !matches!(self.output.try_recv(), Err(std::sync::mpsc::TryRecvError::Disconnected))
+        !matches!(
+            self.output.try_recv(),
+            Err(std::sync::mpsc::TryRecvError::Disconnected)
+        )
     }
 }
 
@@ -83,7 +110,9 @@ impl Drop for Process {
     fn drop(&mut self) {
         // Closing its input gives the process a moment to leave by itself.
         self.input = None;
-        let _ = self.wait_for(Deadline::after(Deadline::SLICE * 5), &Stop::new(), |_| None::<()>);
+        let _ = self.wait_for(Deadline::after(Deadline::SLICE * 5), &Stop::new(), |_| {
+            None::<()>
+        });
         #[cfg(unix)]
         unix::kill_group(&self.child);
         let _ = self.child.kill();
@@ -92,7 +121,10 @@ impl Drop for Process {
 }
 
 #[cfg(unix)]
-#[allow(unsafe_code, reason = "the standard library has no process groups to kill and no parent-death signal")]
+#[allow(
+    unsafe_code,
+    reason = "the standard library has no process groups to kill and no parent-death signal"
+)]
 mod unix {
     use std::os::unix::process::CommandExt;
     use std::process::{Child, Command};

@@ -76,14 +76,19 @@ impl Results {
     fn from_contents((header, games): log::Contents, place: &str) -> Result<Results, Error> {
         let mut results = Results::new(header);
         for (line, game) in games {
-            results.add(game).map_err(|error| Error::InvalidData(format!("{place}line {line}: {error}")))?;
+            results
+                .add(game)
+                .map_err(|error| Error::InvalidData(format!("{place}line {line}: {error}")))?;
         }
         Ok(results)
     }
 
     pub(crate) fn open(header: Header, path: &Path) -> Result<Results, Error> {
         let (log, games) = Log::open(path, &header)?;
-        Ok(Results { log: Some(log), ..Results::from_contents((header, games), &format!("{path:?}: "))? })
+        Ok(Results {
+            log: Some(log),
+            ..Results::from_contents((header, games), &format!("{path:?}: "))?
+        })
     }
 
     /// Reads a results file of up to 2 GB, without changing it.
@@ -109,27 +114,39 @@ impl Results {
     /// Adds a game, and appends it to the results file if there is one. A game is refused the second time.
     pub fn add(&mut self, game: GameRecord) -> Result<(), Error> {
         let (number, verdict) = (game.number, &game.verdict);
-        let finite = verdict.points.iter().chain(&verdict.luck).chain(&game.seconds).all(|value| value.is_finite());
+        let finite = verdict
+            .points
+            .iter()
+            .chain(&verdict.luck)
+            .chain(&game.seconds)
+            .all(|value| value.is_finite());
         if self.games.contains_key(&number) {
             return Err(Error::InvalidData(format!("game {number} is there twice")));
         } else if game.players != Plan::seating(&self.pairings, number)
             || ![0.0, 0.5, 1.0].contains(&verdict.score)
             || !finite
         {
-            return Err(Error::InvalidData(format!("game {number} has the wrong players or an impossible result")));
+            return Err(Error::InvalidData(format!(
+                "game {number} has the wrong players or an impossible result"
+            )));
         }
         self.log.iter_mut().try_for_each(|log| log.append(&game))?;
         self.games.insert(number, game);
-        while let Some([first, second]) =
-            self.pair(self.tested.pairs()).filter(|_| self.header.sprt.is_some() && !self.is_decided())
+        while let Some([first, second]) = self
+            .pair(self.tested.pairs())
+            .filter(|_| self.header.sprt.is_some() && !self.is_decided())
         {
-            self.tested.add(first.verdict.score + 1.0 - second.verdict.score);
+            self.tested
+                .add(first.verdict.score + 1.0 - second.verdict.score);
         }
         Ok(())
     }
 
     fn pair(&self, index: u64) -> Option<[&GameRecord; 2]> {
-        Some([self.games.get(&(2 * index))?, self.games.get(&(2 * index + 1))?])
+        Some([
+            self.games.get(&(2 * index))?,
+            self.games.get(&(2 * index + 1))?,
+        ])
     }
 
     /// The rules and settings that the games were played under.
@@ -165,29 +182,55 @@ impl Results {
     /// The results of each two players who meet.
     pub fn matchups(&self) -> Vec<Matchup> {
         let mut pairs = vec![Vec::new(); self.pairings.len()];
-        for index in self.games.keys().filter(|number| *number % 2 == 0).map(|number| number / 2) {
+        for index in self
+            .games
+            .keys()
+            .filter(|number| *number % 2 == 0)
+            .map(|number| number / 2)
+        {
             pairs[(index % self.pairings.len() as u64) as usize].extend(self.pair(index));
         }
         self.pairings
             .iter()
             .zip(pairs)
-            .map(|(players, pairs)| matchup(players.map(|player| self.header.players[player].clone()), &pairs))
+            .map(|(players, pairs)| {
+                matchup(
+                    players.map(|player| self.header.players[player].clone()),
+                    &pairs,
+                )
+            })
             .collect()
     }
 
     /// A rating for each player, the best first.
     pub fn ratings(&self) -> Vec<Rating> {
-        let counts = self.matchups().into_iter().map(|matchup| matchup.pentanomial);
-        ratings(&self.header.players, &self.pairings.iter().copied().zip(counts).collect::<Vec<_>>())
+        let counts = self
+            .matchups()
+            .into_iter()
+            .map(|matchup| matchup.pentanomial);
+        ratings(
+            &self.header.players,
+            &self
+                .pairings
+                .iter()
+                .copied()
+                .zip(counts)
+                .collect::<Vec<_>>(),
+        )
     }
 }
 
 fn matchup(players: [String; 2], pairs: &[[&GameRecord; 2]]) -> Matchup {
     let (mut outcomes, mut forfeits, mut moves, mut seconds) = ([0; 3], [0; 2], [0.0; 2], [0.0; 2]);
-    let (mut pentanomial, mut points, mut adjusted) = (Pentanomial::default(), Sample::default(), Sample::default());
+    let (mut pentanomial, mut points, mut adjusted) =
+        (Pentanomial::default(), Sample::default(), Sample::default());
     for games @ [first, second] in pairs {
         for (leg, game) in games.iter().enumerate() {
-            let score = if leg == 0 { game.verdict.score } else { 1.0 - game.verdict.score };
+            let score = if leg == 0 {
+                game.verdict.score
+            } else {
+                1.0 - game.verdict.score
+            };
             outcomes[(2.0 * score) as usize] += 1;
             forfeits[usize::from(score > 0.5)] += u64::from(game.verdict.forfeit);
             for player in 0..2 {
@@ -196,17 +239,28 @@ fn matchup(players: [String; 2], pairs: &[[&GameRecord; 2]]) -> Matchup {
             }
         }
         let total = first.verdict.score + 1.0 - second.verdict.score;
-        let mean_of =
-            |field: fn(&Verdict) -> Option<f64>| Some((field(&first.verdict)? - field(&second.verdict)?) / 2.0);
-        let (won, luck) = (mean_of(|verdict| verdict.points), mean_of(|verdict| verdict.luck));
+        let mean_of = |field: fn(&Verdict) -> Option<f64>| {
+            Some((field(&first.verdict)? - field(&second.verdict)?) / 2.0)
+        };
+        let (won, luck) = (
+            mean_of(|verdict| verdict.points),
+            mean_of(|verdict| verdict.luck),
+        );
         pentanomial.add(total);
         won.into_iter().for_each(|won| points.add(won));
-        luck.into_iter().for_each(|luck| adjusted.add(won.unwrap_or(total / 2.0) - luck));
+        luck.into_iter()
+            .for_each(|luck| adjusted.add(won.unwrap_or(total / 2.0) - luck));
     }
-    let (score, points, luck_adjusted) = (pentanomial.score(), points.interval(), adjusted.interval());
-    let los = luck_adjusted.or(points).unwrap_or(score).chance_above(if points.is_some() { 0.0 } else { 0.5 });
-    let ([losses, draws, wins], seconds_per_move) =
-        (outcomes, [0, 1].map(|player| seconds[player] / moves[player].max(1.0)));
+    let (score, points, luck_adjusted) =
+        (pentanomial.score(), points.interval(), adjusted.interval());
+    let los = luck_adjusted
+        .or(points)
+        .unwrap_or(score)
+        .chance_above(if points.is_some() { 0.0 } else { 0.5 });
+    let ([losses, draws, wins], seconds_per_move) = (
+        outcomes,
+        [0, 1].map(|player| seconds[player] / moves[player].max(1.0)),
+    );
     Matchup {
         players,
         wins,

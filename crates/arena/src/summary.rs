@@ -8,11 +8,19 @@ use crate::stats::{Hypothesis, Interval};
 use crate::{Matchup, Results};
 
 fn percent(interval: &Interval) -> String {
-    format!("{:.1}% [{:.1}, {:.1}]", 100.0 * interval.mean, 100.0 * interval.low, 100.0 * interval.high)
+    format!(
+        "{:.1}% [{:.1}, {:.1}]",
+        100.0 * interval.mean,
+        100.0 * interval.low,
+        100.0 * interval.high
+    )
 }
 
 fn per_game(interval: &Interval) -> String {
-    format!("{:+.4} [{:+.4}, {:+.4}] points a game", interval.mean, interval.low, interval.high)
+    format!(
+        "{:+.4} [{:+.4}, {:+.4}] points a game",
+        interval.mean, interval.low, interval.high
+    )
 }
 
 impl Matchup {
@@ -30,9 +38,21 @@ impl Matchup {
 
 impl fmt::Display for Matchup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([first, second], Matchup { wins, draws, losses, elo, .. }) =
-            (self.players.each_ref().map(|name| printable(name)), self);
-        writeln!(f, "{first} against {second}: +{wins} ={draws} -{losses}, pairs {:?}", self.pentanomial.0)?;
+        let (
+            [first, second],
+            Matchup {
+                wins,
+                draws,
+                losses,
+                elo,
+                ..
+            },
+        ) = (self.players.each_ref().map(|name| printable(name)), self);
+        writeln!(
+            f,
+            "{first} against {second}: +{wins} ={draws} -{losses}, pairs {:?}",
+            self.pentanomial.0
+        )?;
         match &self.points {
             Some(points) => writeln!(f, "  result         {}", per_game(points))?,
             None => writeln!(
@@ -48,7 +68,11 @@ impl fmt::Display for Matchup {
             writeln!(
                 f,
                 "  luck-adjusted  {}",
-                if self.points.is_some() { per_game(adjusted) } else { percent(adjusted) }
+                if self.points.is_some() {
+                    per_game(adjusted)
+                } else {
+                    percent(adjusted)
+                }
             )?;
         }
         writeln!(f, "  superiority    {:.1}% likely", 100.0 * self.los)?;
@@ -63,12 +87,23 @@ impl fmt::Display for Matchup {
 
 impl fmt::Display for Results {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {} games, with 95% intervals", printable(self.description()), self.games().len())?;
-        self.matchups().iter().try_for_each(|matchup| write!(f, "\n\n{matchup}"))?;
+        write!(
+            f,
+            "{}: {} games, with 95% intervals",
+            printable(self.description()),
+            self.games().len()
+        )?;
+        self.matchups()
+            .iter()
+            .try_for_each(|matchup| write!(f, "\n\n{matchup}"))?;
         if let Some(state) = self.sprt() {
-            let verdict = state
-                .accepted
-                .map_or("undecided", |accepted| if accepted == Hypothesis::H1 { "H1 accepted" } else { "H0 accepted" });
+            let verdict = state.accepted.map_or("undecided", |accepted| {
+                if accepted == Hypothesis::H1 {
+                    "H1 accepted"
+                } else {
+                    "H0 accepted"
+                }
+            });
             write!(
                 f,
                 "\n\nSPRT: {verdict} after {} pairs, LLR {:.2} in [{:.2}, {:.2}]",
@@ -95,7 +130,13 @@ impl fmt::Display for Results {
         }
         forfeits.iter().take(10).try_for_each(|game| {
             let loser = &self.players()[game.players[usize::from(game.verdict.score > 0.5)]];
-            write!(f, "\n  game {}, {}: {}", game.number, printable(loser), printable(&game.verdict.reason))
+            write!(
+                f,
+                "\n  game {}, {}: {}",
+                game.number,
+                printable(loser),
+                printable(&game.verdict.reason)
+            )
         })
     }
 }

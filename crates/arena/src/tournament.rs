@@ -32,7 +32,10 @@ impl Schedule {
             Schedule::Gauntlet => a == 0,
             Schedule::Ladder => b == a + 1,
         };
-        (0..players).flat_map(|a| (a + 1..players).map(move |b| [a, b])).filter(meets).collect()
+        (0..players)
+            .flat_map(|a| (a + 1..players).map(move |b| [a, b]))
+            .filter(meets)
+            .collect()
     }
 }
 
@@ -60,13 +63,23 @@ impl Plan {
 
     /// A round robin of this many pairs.
     pub fn pairs(pairs: u64) -> Plan {
-        Plan { pairs, schedule: Schedule::default(), seed: 1, concurrency: 1, sprt: None }
+        Plan {
+            pairs,
+            schedule: Schedule::default(),
+            seed: 1,
+            concurrency: 1,
+            sprt: None,
+        }
     }
 
     /// Matchups take turns pair by pair, so that a run stopped early is still balanced.
     pub(crate) fn seating(pairings: &[[usize; 2]], number: u64) -> [usize; 2] {
         let [a, b] = pairings[(number / 2 % pairings.len() as u64) as usize];
-        if number.is_multiple_of(2) { [a, b] } else { [b, a] }
+        if number.is_multiple_of(2) {
+            [a, b]
+        } else {
+            [b, a]
+        }
     }
 }
 
@@ -88,11 +101,22 @@ impl<G: Game> Tournament<G> {
     /// Checks the plan. Entrants with the same name get a number after it.
     pub fn new(game: G, mut entrants: Vec<Entrant<G>>, plan: Plan) -> Result<Self, Error> {
         let limits = [
-            ("players", entrants.len() as u64, 2..=Plan::MAX_PLAYERS as u64),
+            (
+                "players",
+                entrants.len() as u64,
+                2..=Plan::MAX_PLAYERS as u64,
+            ),
             ("pairs of games", plan.pairs, 1..=Plan::MAX_PAIRS),
-            ("games at once", plan.concurrency as u64, 1..=MAX_THREADS as u64),
+            (
+                "games at once",
+                plan.concurrency as u64,
+                1..=MAX_THREADS as u64,
+            ),
         ];
-        if let Some((name, value, range)) = limits.iter().find(|(_, value, range)| !range.contains(value)) {
+        if let Some((name, value, range)) = limits
+            .iter()
+            .find(|(_, value, range)| !range.contains(value))
+        {
             return Err(Error::InvalidOption(format!(
                 "there must be {} to {} {name}, not {value}",
                 range.start(),
@@ -100,14 +124,24 @@ impl<G: Game> Tournament<G> {
             )));
         }
         if plan.sprt.is_some() && entrants.len() != 2 {
-            return Err(Error::InvalidOption("an SPRT is between exactly two players".into()));
+            return Err(Error::InvalidOption(
+                "an SPRT is between exactly two players".into(),
+            ));
         }
         for index in 0..entrants.len() {
-            if entrants[..index].iter().any(|earlier| earlier.name == entrants[index].name) {
+            if entrants[..index]
+                .iter()
+                .any(|earlier| earlier.name == entrants[index].name)
+            {
                 entrants[index].name += &format!(" ({})", index + 1);
             }
         }
-        Ok(Tournament { pairings: plan.schedule.pairings(entrants.len()), game, entrants, plan })
+        Ok(Tournament {
+            pairings: plan.schedule.pairings(entrants.len()),
+            game,
+            entrants,
+            plan,
+        })
     }
 
     /// The number of games if no test ends it early.
@@ -116,8 +150,11 @@ impl<G: Game> Tournament<G> {
     }
 
     fn header(&self) -> Header {
-        let (names, identities) =
-            self.entrants.iter().map(|entrant| (entrant.name.clone(), entrant.identity.clone())).unzip();
+        let (names, identities) = self
+            .entrants
+            .iter()
+            .map(|entrant| (entrant.name.clone(), entrant.identity.clone()))
+            .unzip();
         Header::new(self.game.description(), names, identities, &self.plan)
     }
 
@@ -134,58 +171,115 @@ impl<G: Game> Tournament<G> {
     /// Starts each player once, so that a misspelt command is an error instead of a forfeit of every game.
     pub fn check_players(&self) -> Result<(), Error> {
         self.entrants.iter().try_for_each(|entrant| {
-            entrant
-                .start()
-                .map(drop)
-                .map_err(|fault| Error::Player(format!("player {}: {fault}", quoted(&entrant.name))))
+            entrant.start().map(drop).map_err(|fault| {
+                Error::Player(format!("player {}: {fault}", quoted(&entrant.name)))
+            })
         })
     }
 
     /// Plays these games on this thread, for sharing a tournament out among machines. A stopped game is left out.
-    pub fn play_games(&self, numbers: impl IntoIterator<Item = u64>, stop: &Stop, finished: impl FnMut(GameRecord)) {
-        let mut table = Table { players: self.entrants.iter().map(|_| None).collect(), scratch: G::Scratch::default() };
-        numbers.into_iter().map_while(|number| self.play(&mut table, number, stop)).for_each(finished);
+    pub fn play_games(
+        &self,
+        numbers: impl IntoIterator<Item = u64>,
+        stop: &Stop,
+        finished: impl FnMut(GameRecord),
+    ) {
+        let mut table = Table {
+            players: self.entrants.iter().map(|_| None).collect(),
+            scratch: G::Scratch::default(),
+        };
+        numbers
+            .into_iter()
+            .map_while(|number| self.play(&mut table, number, stop))
+            .for_each(finished);
     }
 
     fn play(&self, table: &mut Table<G>, number: u64, stop: &Stop) -> Option<GameRecord> {
-        let (players, pair) = (Plan::seating(&self.pairings, number), number / 2 / self.pairings.len() as u64);
+        let (players, pair) = (
+            Plan::seating(&self.pairings, number),
+            number / 2 / self.pairings.len() as u64,
+        );
         let mut ready = [0, 1].map(|seat| -> Result<_, Fault> {
-            let mut player =
-                table.players[players[seat]].take().map_or_else(|| self.entrants[players[seat]].start(), Ok)?;
-            caught(|| player.new_game(self.plan.seed.rotate_left(32) ^ (2 * pair + seat as u64), stop))?;
+            let mut player = table.players[players[seat]]
+                .take()
+                .map_or_else(|| self.entrants[players[seat]].start(), Ok)?;
+            caught(|| {
+                player.new_game(
+                    self.plan.seed.rotate_left(32) ^ (2 * pair + seat as u64),
+                    stop,
+                )
+            })?;
             Ok(player)
         });
-        let seated = ready.each_mut().map(|player| player.as_mut().map_err(|fault| fault.clone()));
-        let mut seats = Seats { players: seated, stop, moves: [0; 2], time: [Duration::ZERO; 2] };
-        let verdict = self.game.play(&mut table.scratch, self.plan.seed, pair, &mut seats);
-        let (moves, seconds) = (seats.moves, seats.time.map(|time| time.as_micros() as f64 / 1e6));
+        let seated = ready
+            .each_mut()
+            .map(|player| player.as_mut().map_err(|fault| fault.clone()));
+        let mut seats = Seats {
+            players: seated,
+            stop,
+            moves: [0; 2],
+            time: [Duration::ZERO; 2],
+        };
+        let verdict = self
+            .game
+            .play(&mut table.scratch, self.plan.seed, pair, &mut seats);
+        let (moves, seconds) = (
+            seats.moves,
+            seats.time.map(|time| time.as_micros() as f64 / 1e6),
+        );
         let at_fault = verdict.forfeit.then_some(usize::from(verdict.score > 0.5));
         for (seat, player) in ready.into_iter().enumerate() {
             table.players[players[seat]] = player.ok().filter(|_| at_fault != Some(seat));
         }
-        (!stop.is_stopped()).then_some(GameRecord { number, players, verdict, moves, seconds })
+        (!stop.is_stopped()).then_some(GameRecord {
+            number,
+            players,
+            verdict,
+            moves,
+            seconds,
+        })
     }
 
     /// Plays the games that `results` lacks, until all are done, the SPRT decides or `stop` is set. `progress` is
     /// called on this thread, a few times a second at most and once at the end.
-    pub fn run(&self, results: &mut Results, stop: &Stop, mut progress: impl FnMut(&Results)) -> Result<(), Error> {
+    pub fn run(
+        &self,
+        results: &mut Results,
+        stop: &Stop,
+        mut progress: impl FnMut(&Results),
+    ) -> Result<(), Error> {
         if results.header != self.header() {
-            return Err(Error::InvalidOption("the results belong to another tournament".into()));
+            return Err(Error::InvalidOption(
+                "the results belong to another tournament".into(),
+            ));
         }
-        let done: std::collections::HashSet<u64> = results.games().map(|game| game.number).collect();
-        let mut pending = (0..self.total_games()).filter(|number| !done.contains(number)).peekable();
+        let done: std::collections::HashSet<u64> =
+            results.games().map(|game| game.number).collect();
+        let mut pending = (0..self.total_games())
+            .filter(|number| !done.contains(number))
+            .peekable();
         if pending.peek().is_none() || results.is_decided() {
             progress(results);
             return Ok(());
         }
         self.check_players()?;
-        let (pending, (sender, finished), ended) = (Mutex::new(pending), channel(), EndOnDrop(Stop::new()));
-        let next = || pending.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let (pending, (sender, finished), ended) =
+            (Mutex::new(pending), channel(), EndOnDrop(Stop::new()));
+        let next = || {
+            pending
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .next()
+        };
         std::thread::scope(|scope| {
             let (ended, mut reported) = (ended, Instant::now());
             for sender in vec![sender; self.plan.concurrency] {
                 let stop = ended.0.clone();
-                let work = move || self.play_games(std::iter::from_fn(next), &stop, |game| drop(sender.send(game)));
+                let work = move || {
+                    self.play_games(std::iter::from_fn(next), &stop, |game| {
+                        drop(sender.send(game))
+                    })
+                };
                 std::thread::Builder::new().spawn_scoped(scope, work)?;
             }
             loop {
@@ -198,7 +292,9 @@ impl<G: Game> Tournament<G> {
                     ended.0.stop();
                 }
                 // Statistics take time in proportion to the games, so long runs report less often.
-                if reported.elapsed() > Duration::from_millis(200 + results.games().len() as u64 / 100) {
+                if reported.elapsed()
+                    > Duration::from_millis(200 + results.games().len() as u64 / 100)
+                {
                     progress(results);
                     reported = Instant::now();
                 }

@@ -14,7 +14,11 @@ fn pair(rng: &mut impl Rng, elo: f64) -> f64 {
     [bias, -bias]
         .map(|bias| {
             let draw = rng.random::<f64>();
-            if draw < score + bias - 0.3 * room { 1.0 } else { 0.5 * f64::from(draw < score + bias + 0.3 * room) }
+            if draw < score + bias - 0.3 * room {
+                1.0
+            } else {
+                0.5 * f64::from(draw < score + bias + 0.3 * room)
+            }
         })
         .iter()
         .sum()
@@ -23,14 +27,23 @@ fn pair(rng: &mut impl Rng, elo: f64) -> f64 {
 #[test]
 fn elo_intervals_cover() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-    for (elo, pairs) in [(0.0, 10), (0.0, 300), (60.0, 50), (-200.0, 100), (600.0, 200)] {
+    for (elo, pairs) in [
+        (0.0, 10),
+        (0.0, 300),
+        (60.0, 50),
+        (-200.0, 100),
+        (600.0, 200),
+    ] {
         let covers = |_: &u32| {
             let mut counts = Pentanomial::default();
             (0..pairs).for_each(|_| counts.add(pair(&mut rng, elo)));
             (counts.score().to_elo().low..=counts.score().to_elo().high).contains(&elo)
         };
         let share = (0..3000).filter(covers).count() as f64 / 3000.0;
-        assert!((0.935..0.985).contains(&share), "{elo} Elo, {pairs} pairs: {share}");
+        assert!(
+            (0.935..0.985).contains(&share),
+            "{elo} Elo, {pairs} pairs: {share}"
+        );
     }
 }
 
@@ -40,8 +53,12 @@ fn points_intervals_cover() {
     for size in [6, 200] {
         let covers = |_: &u32| {
             let mut sample = Sample::default();
-            (0..size).for_each(|_| sample.add(0.1 + (0..4).map(|_| rng.random_range(-1.0..1.0)).sum::<f64>()));
-            sample.interval().is_some_and(|interval| (interval.low..=interval.high).contains(&0.1))
+            (0..size).for_each(|_| {
+                sample.add(0.1 + (0..4).map(|_| rng.random_range(-1.0..1.0)).sum::<f64>())
+            });
+            sample
+                .interval()
+                .is_some_and(|interval| (interval.low..=interval.high).contains(&0.1))
         };
         assert!((2805..2895).contains(&(0..3000).filter(covers).count()));
     }
@@ -49,7 +66,10 @@ fn points_intervals_cover() {
 
 #[test]
 fn the_sprt_errs_as_often_as_stated() {
-    let (mut rng, test) = (Xoshiro256PlusPlus::seed_from_u64(3), Sprt::new(0.0, 25.0, 0.05, 0.1).unwrap());
+    let (mut rng, test) = (
+        Xoshiro256PlusPlus::seed_from_u64(3),
+        Sprt::new(0.0, 25.0, 0.05, 0.1).unwrap(),
+    );
     for (elo, wrong, stated) in [(0.0, Hypothesis::H1, 0.05), (25.0, Hypothesis::H0, 0.1)] {
         let errs = |_: &u32| {
             let mut counts = Pentanomial::default();
@@ -59,7 +79,10 @@ fn the_sprt_errs_as_often_as_stated() {
             test.state(&counts).accepted == Some(wrong)
         };
         let share = (0..2000).filter(errs).count() as f64 / 2000.0;
-        assert!((0.65 * stated..1.2 * stated).contains(&share), "{share} for {stated}");
+        assert!(
+            (0.65 * stated..1.2 * stated).contains(&share),
+            "{share} for {stated}"
+        );
     }
 }
 
@@ -77,8 +100,15 @@ impl Game for Lottery {
 
     fn play(&self, (): &mut (), seed: u64, pair: u64, seats: &mut Seats<Self>) -> Verdict {
         let [first, second] = [0, 1].map(|seat| seats.ask(seat, &()).unwrap().0);
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed << 48 ^ pair << 24 ^ (1000.0 * first + second) as u64);
-        Verdict::finished(Some(usize::from(!rng.random_bool(expected_score(first - second)))), "drawn by lot")
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(
+            seed << 48 ^ pair << 24 ^ (1000.0 * first + second) as u64,
+        );
+        Verdict::finished(
+            Some(usize::from(
+                !rng.random_bool(expected_score(first - second)),
+            )),
+            "drawn by lot",
+        )
     }
 }
 
@@ -86,8 +116,9 @@ impl Game for Lottery {
 fn rating_intervals_cover() {
     let mut covered = 0;
     for seed in 0..150 {
-        let players = [0.0, 100.0, 320.0]
-            .map(|rating: f64| Entrant::new(&rating.to_string(), move || Ok(move |(): &()| Ok(rating))));
+        let players = [0.0, 100.0, 320.0].map(|rating: f64| {
+            Entrant::new(&rating.to_string(), move || Ok(move |(): &()| Ok(rating)))
+        });
         let mut plan = Plan::pairs(60);
         plan.seed = seed;
         let tournament = Tournament::new(Lottery, players.into(), plan).unwrap();
@@ -96,7 +127,9 @@ fn rating_intervals_cover() {
         covered += results
             .ratings()
             .iter()
-            .filter(|rating| (rating.elo + 140.0 - rating.name.parse::<f64>().unwrap()).abs() <= rating.margin)
+            .filter(|rating| {
+                (rating.elo + 140.0 - rating.name.parse::<f64>().unwrap()).abs() <= rating.margin
+            })
             .count();
     }
     assert!((414..=444).contains(&covered), "{covered} of 450");

@@ -26,7 +26,11 @@ impl Default for Engine {
 impl Engine {
     /// An engine with these options.
     pub fn new(options: EngineOptions) -> Result<Engine, Error> {
-        Ok(Engine { thinker: Thinker::new(&options, options.threads, CACHE_ENTRIES)?, options, crew: None })
+        Ok(Engine {
+            thinker: Thinker::new(&options, options.threads, CACHE_ENTRIES)?,
+            options,
+            crew: None,
+        })
     }
 
     /// The options that it was built with.
@@ -38,18 +42,34 @@ impl Engine {
     pub fn nodes(&self) -> u64 {
         let crew = self.crew.iter().flat_map(|crew| &crew.1);
         self.thinker.searcher.nodes()
-            + crew.map(|thinker| thinker.lock().unwrap_or_else(PoisonError::into_inner).searcher.nodes()).sum::<u64>()
+            + crew
+                .map(|thinker| {
+                    thinker
+                        .lock()
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .searcher
+                        .nodes()
+                })
+                .sum::<u64>()
     }
 
     /// The worth of the position to the player on roll, before the roll; any dice are ignored. A cubeful equity
     /// includes the best cube decision.
-    pub fn evaluate(&mut self, position: &Position, settings: &Settings) -> Result<Evaluation, Error> {
+    pub fn evaluate(
+        &mut self,
+        position: &Position,
+        settings: &Settings,
+    ) -> Result<Evaluation, Error> {
         self.thinker.evaluate(position, settings)
     }
 
     /// Ranks every legal play of the position's dice: those searched deepest first, and the best first among them. The
     /// list is empty when the roll is blocked.
-    pub fn analyse(&mut self, position: &Position, settings: &Settings) -> Result<Vec<RankedPlay>, Error> {
+    pub fn analyse(
+        &mut self,
+        position: &Position,
+        settings: &Settings,
+    ) -> Result<Vec<RankedPlay>, Error> {
         self.thinker.analyse(position, None, settings, None)
     }
 
@@ -60,7 +80,8 @@ impl Engine {
         settings: &Settings,
         mut progress: impl FnMut(&[RankedPlay]),
     ) -> Result<Vec<RankedPlay>, Error> {
-        self.thinker.analyse(position, None, settings, Some(&mut progress))
+        self.thinker
+            .analyse(position, None, settings, Some(&mut progress))
     }
 
     /// Ranks just these plays, all at the full depth.
@@ -80,7 +101,11 @@ impl Engine {
     }
 
     /// Whether the player on roll should double, and whether the opponent should take. Any dice are ignored.
-    pub fn cube(&mut self, position: &Position, settings: &Settings) -> Result<CubeDecision, Error> {
+    pub fn cube(
+        &mut self,
+        position: &Position,
+        settings: &Settings,
+    ) -> Result<CubeDecision, Error> {
         self.thinker.cube(position, settings)
     }
 
@@ -91,21 +116,39 @@ impl Engine {
     }
 
     /// [`Engine::evaluate`] for many positions, shared among the threads. If stopped, the rest are done at 0-ply.
-    pub fn evaluate_many(&mut self, positions: &[Position], settings: &Settings) -> Result<Vec<Evaluation>, Error> {
+    pub fn evaluate_many(
+        &mut self,
+        positions: &[Position],
+        settings: &Settings,
+    ) -> Result<Vec<Evaluation>, Error> {
         settings.check()?;
-        self.for_each(positions, |thinker, position| thinker.evaluate(position, settings))
+        self.for_each(positions, |thinker, position| {
+            thinker.evaluate(position, settings)
+        })
     }
 
     /// [`Engine::analyse`] for many positions, shared among the threads. If stopped, the rest are done at 0-ply.
-    pub fn analyse_many(&mut self, positions: &[Position], settings: &Settings) -> Result<Vec<Vec<RankedPlay>>, Error> {
+    pub fn analyse_many(
+        &mut self,
+        positions: &[Position],
+        settings: &Settings,
+    ) -> Result<Vec<Vec<RankedPlay>>, Error> {
         settings.check()?;
-        self.for_each(positions, |thinker, position| thinker.analyse(position, None, settings, None))
+        self.for_each(positions, |thinker, position| {
+            thinker.analyse(position, None, settings, None)
+        })
     }
 
     /// [`Engine::cube`] for many positions, shared among the threads. If stopped, the rest are done at 0-ply.
-    pub fn cube_many(&mut self, positions: &[Position], settings: &Settings) -> Result<Vec<CubeDecision>, Error> {
+    pub fn cube_many(
+        &mut self,
+        positions: &[Position],
+        settings: &Settings,
+    ) -> Result<Vec<CubeDecision>, Error> {
         settings.check()?;
-        self.for_each(positions, |thinker, position| thinker.cube(position, settings))
+        self.for_each(positions, |thinker, position| {
+            thinker.cube(position, settings)
+        })
     }
 
     pub(crate) fn thinker(&self) -> &Thinker {
@@ -120,22 +163,33 @@ impl Engine {
     ) -> Result<Vec<R>, Error> {
         let threads = self.options.threads;
         if threads == 1 || items.len() == 1 {
-            return items.iter().map(|item| work(&mut self.thinker, item)).collect();
+            return items
+                .iter()
+                .map(|item| work(&mut self.thinker, item))
+                .collect();
         }
         let (pool, thinkers) = match &mut self.crew {
             Some(crew) => crew,
             none => {
                 let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-                let pool = pool.map_err(|error| Error::InvalidOption(format!("the threads did not start: {error}")))?;
-                let thinkers =
-                    (0..threads).map(|_| Thinker::new(&self.options, 1, CACHE_ENTRIES / threads).map(Mutex::new));
+                let pool = pool.map_err(|error| {
+                    Error::InvalidOption(format!("the threads did not start: {error}"))
+                })?;
+                let thinkers = (0..threads).map(|_| {
+                    Thinker::new(&self.options, 1, CACHE_ENTRIES / threads).map(Mutex::new)
+                });
                 none.insert((pool, thinkers.collect::<Result<_, _>>()?))
             }
         };
         let run = |item| {
             let thinker = &thinkers[pool.current_thread_index().unwrap_or(0)];
-            work(&mut thinker.lock().unwrap_or_else(PoisonError::into_inner), item)
+            work(
+                &mut thinker.lock().unwrap_or_else(PoisonError::into_inner),
+                item,
+            )
         };
-        pool.install(|| items.par_iter().map(run).collect::<Vec<_>>()).into_iter().collect()
+        pool.install(|| items.par_iter().map(run).collect::<Vec<_>>())
+            .into_iter()
+            .collect()
     }
 }

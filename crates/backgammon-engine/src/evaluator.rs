@@ -56,9 +56,18 @@ impl Evaluator {
 
     /// An evaluator on the given instructions.
     pub fn with_level(networks: Arc<Networks>, level: Level) -> Evaluator {
-        let (contact, race, screen) =
-            (networks.contact.activations(), networks.race.activations(), networks.screen.sums());
-        Evaluator { networks, level, contact, race, screen }
+        let (contact, race, screen) = (
+            networks.contact.activations(),
+            networks.race.activations(),
+            networks.screen.sums(),
+        );
+        Evaluator {
+            networks,
+            level,
+            contact,
+            race,
+            screen,
+        }
     }
 
     /// The chances of the player on roll, before the roll, and the stage of the game.
@@ -75,9 +84,19 @@ impl Evaluator {
             Phase::Bearoff | Phase::Over => return (look_up(board), phase),
         };
         let logits = network.logits(simd, &encode(board, phase), memory);
-        let [win, gammon, backgammon, lose, gammoned, backgammoned] = softmax(logits, possible_outcomes(board, phase));
-        let (wins, losses) = (win + (gammon + backgammon), lose + (gammoned + backgammoned));
-        let chances = [wins / (wins + losses), gammon + backgammon, backgammon, gammoned + backgammoned, backgammoned];
+        let [win, gammon, backgammon, lose, gammoned, backgammoned] =
+            softmax(logits, possible_outcomes(board, phase));
+        let (wins, losses) = (
+            win + (gammon + backgammon),
+            lose + (gammoned + backgammoned),
+        );
+        let chances = [
+            wins / (wins + losses),
+            gammon + backgammon,
+            backgammon,
+            gammoned + backgammoned,
+            backgammoned,
+        ];
         (Probabilities::from(chances).tidied(), phase)
     }
 
@@ -86,7 +105,9 @@ impl Evaluator {
         dispatch!(self.level, |simd| {
             // The databases are both faster than the networks and exact.
             if results.len() > 1 && Phase::of(parent) != Phase::Bearoff {
-                self.networks.screen.keep(simd, parent, results, list, &mut self.screen);
+                self.networks
+                    .screen
+                    .keep(simd, parent, results, list, &mut self.screen);
             }
         });
     }
@@ -98,7 +119,10 @@ pub(crate) fn look_up(board: &Board) -> Probabilities {
         return Probabilities::lost(size);
     }
     match two_sided::win(board) {
-        Some(win) => Probabilities { win, ..Probabilities::default() },
+        Some(win) => Probabilities {
+            win,
+            ..Probabilities::default()
+        },
         None => one_sided::probabilities(board),
     }
 }

@@ -8,7 +8,10 @@ use crate::evaluator::{Evaluator, Phase, look_up, results};
 use crate::net::screen::Shortlist;
 use crate::{Probabilities, Weights};
 
-const SHORTLIST: Shortlist = Shortlist { most: 4, margin: 2.0 };
+const SHORTLIST: Shortlist = Shortlist {
+    most: 4,
+    margin: 2.0,
+};
 
 pub struct Backgammon;
 
@@ -73,7 +76,10 @@ impl Value {
             total += weight;
         }
         let mean = |sum: f64| (sum / total) as f32;
-        Value { probabilities: chances.map(mean).into(), equities: equities.map(mean) }
+        Value {
+            probabilities: chances.map(mean).into(),
+            equities: equities.map(mean),
+        }
     }
 }
 
@@ -96,17 +102,33 @@ impl Model<Backgammon> for Networks {
         ladder.key
     }
 
-    fn evaluate(&self, evaluator: &mut Evaluator, ladder: &Ladder, boards: &[Board], values: &mut Vec<Value>) {
+    fn evaluate(
+        &self,
+        evaluator: &mut Evaluator,
+        ladder: &Ladder,
+        boards: &[Board],
+        values: &mut Vec<Value>,
+    ) {
         values.extend(boards.iter().map(|board| {
             let (probabilities, phase) = evaluator.evaluate(board);
-            Value { probabilities, equities: ladder.equities(board, phase, &probabilities) }
+            Value {
+                probabilities,
+                equities: ladder.equities(board, phase, &probabilities),
+            }
         }));
     }
 
     fn average(&self, _: &Ladder, board: &Board, values: &[(Value, f64)]) -> Value {
         let mean = Value::mean(values);
         // A bear-off is searched only for the sake of the cube; its chances are already known.
-        if Phase::of(board) == Phase::Bearoff { Value { probabilities: look_up(board), ..mean } } else { mean }
+        if Phase::of(board) == Phase::Bearoff {
+            Value {
+                probabilities: look_up(board),
+                ..mean
+            }
+        } else {
+            mean
+        }
     }
 
     fn back_up(&self, ladder: &Ladder, value: Value, _: bool) -> Value {

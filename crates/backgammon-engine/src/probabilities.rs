@@ -20,7 +20,14 @@ impl Probabilities {
     /// A certain loss.
     pub(crate) fn lost(size: Win) -> Probabilities {
         let at_least = |least: Win| f32::from(size >= least);
-        [0.0, 0.0, 0.0, at_least(Win::Gammon), at_least(Win::Backgammon)].into()
+        [
+            0.0,
+            0.0,
+            0.0,
+            at_least(Win::Gammon),
+            at_least(Win::Backgammon),
+        ]
+        .into()
     }
 
     /// Restores the order of the cumulative chances where rounding or sampling has upset it.
@@ -28,33 +35,64 @@ impl Probabilities {
     pub(crate) fn tidied(&self) -> Probabilities {
         let within = |chance: f32, most: f32| chance.min(most).max(0.0);
         let win = within(self.win, 1.0);
-        let (gammon, gammoned) = (within(self.win_gammon, win), within(self.lose_gammon, 1.0 - win));
-        [win, gammon, within(self.win_backgammon, gammon), gammoned, within(self.lose_backgammon, gammoned)].into()
+        let (gammon, gammoned) = (
+            within(self.win_gammon, win),
+            within(self.lose_gammon, 1.0 - win),
+        );
+        [
+            win,
+            gammon,
+            within(self.win_backgammon, gammon),
+            gammoned,
+            within(self.lose_backgammon, gammoned),
+        ]
+        .into()
     }
 
     /// The expected points with no cube.
     #[inline]
     pub fn equity(&self) -> f32 {
-        2.0 * self.win - 1.0 + self.win_gammon + self.win_backgammon - self.lose_gammon - self.lose_backgammon
+        2.0 * self.win - 1.0 + self.win_gammon + self.win_backgammon
+            - self.lose_gammon
+            - self.lose_backgammon
     }
 
     /// The same chances seen by the opponent.
     #[inline]
     #[must_use]
     pub fn flipped(&self) -> Probabilities {
-        [1.0 - self.win, self.lose_gammon, self.lose_backgammon, self.win_gammon, self.win_backgammon].into()
+        [
+            1.0 - self.win,
+            self.lose_gammon,
+            self.lose_backgammon,
+            self.win_gammon,
+            self.win_backgammon,
+        ]
+        .into()
     }
 
     /// The fields in order.
     #[inline]
     pub fn to_array(&self) -> [f32; 5] {
-        [self.win, self.win_gammon, self.win_backgammon, self.lose_gammon, self.lose_backgammon]
+        [
+            self.win,
+            self.win_gammon,
+            self.win_backgammon,
+            self.lose_gammon,
+            self.lose_backgammon,
+        ]
     }
 
     /// The separate chances of winning 1, 2 and 3 points, then of losing 1, 2 and 3.
     #[inline]
     pub fn outcomes(&self) -> [f32; 6] {
-        let [win, win_gammon, win_backgammon, lose_gammon, lose_backgammon] = self.to_array();
+        let [
+            win,
+            win_gammon,
+            win_backgammon,
+            lose_gammon,
+            lose_backgammon,
+        ] = self.to_array();
         let lose = 1.0 - win;
         [
             win - win_gammon,
@@ -69,7 +107,21 @@ impl Probabilities {
 
 impl From<[f32; 5]> for Probabilities {
     #[inline]
-    fn from([win, win_gammon, win_backgammon, lose_gammon, lose_backgammon]: [f32; 5]) -> Probabilities {
-        Probabilities { win, win_gammon, win_backgammon, lose_gammon, lose_backgammon }
+    fn from(
+        [
+            win,
+            win_gammon,
+            win_backgammon,
+            lose_gammon,
+            lose_backgammon,
+        ]: [f32; 5],
+    ) -> Probabilities {
+        Probabilities {
+            win,
+            win_gammon,
+            win_backgammon,
+            lose_gammon,
+            lose_backgammon,
+        }
     }
 }

@@ -21,7 +21,11 @@ pub struct EngineOptions {
 
 impl Default for EngineOptions {
     fn default() -> EngineOptions {
-        EngineOptions { threads: 1, weights: Weights::default(), match_equity_table: MatchEquityTable::default() }
+        EngineOptions {
+            threads: 1,
+            weights: Weights::default(),
+            match_equity_table: MatchEquityTable::default(),
+        }
     }
 }
 
@@ -41,7 +45,10 @@ impl EngineOptions {
     /// Sets the match equity table.
     #[must_use]
     pub fn match_equity_table(self, match_equity_table: MatchEquityTable) -> EngineOptions {
-        EngineOptions { match_equity_table, ..self }
+        EngineOptions {
+            match_equity_table,
+            ..self
+        }
     }
 }
 
@@ -63,14 +70,23 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { plies: 2, cubeful: true, candidates: 2, time: None, stop: None }
+        Settings {
+            plies: 2,
+            cubeful: true,
+            candidates: 2,
+            time: None,
+            stop: None,
+        }
     }
 }
 
 impl Settings {
     /// Cubeful settings at this depth.
     pub fn plies(plies: u32) -> Settings {
-        Settings { plies, ..Settings::default() }
+        Settings {
+            plies,
+            ..Settings::default()
+        }
     }
 
     /// Sets whether the cube counts.
@@ -88,19 +104,28 @@ impl Settings {
     /// Sets a time limit.
     #[must_use]
     pub fn time(self, time: Duration) -> Settings {
-        Settings { time: Some(time), ..self }
+        Settings {
+            time: Some(time),
+            ..self
+        }
     }
 
     /// Sets a stop handle.
     #[must_use]
     pub fn stop(self, stop: &Stop) -> Settings {
-        Settings { stop: Some(stop.clone()), ..self }
+        Settings {
+            stop: Some(stop.clone()),
+            ..self
+        }
     }
 
     /// Checks the ranges without searching.
     pub fn check(&self) -> Result<(), Error> {
         if self.plies > MAX_PLIES {
-            return Err(Error::InvalidOption(format!("plies must be from 0 to {MAX_PLIES}, not {}", self.plies)));
+            return Err(Error::InvalidOption(format!(
+                "plies must be from 0 to {MAX_PLIES}, not {}",
+                self.plies
+            )));
         }
         Ok(())
     }

@@ -54,7 +54,9 @@ pub struct Thinker {
 }
 
 fn dice_of(position: &Position) -> Result<Dice, Error> {
-    let missing = || oihan_backgammon::Error::InvalidDice("the position has no dice, and none were given".into());
+    let missing = || {
+        oihan_backgammon::Error::InvalidDice("the position has no dice, and none were given".into())
+    };
     Ok(position.dice().ok_or_else(missing)?)
 }
 
@@ -63,27 +65,42 @@ fn natural_order(board: &Board, dice: Dice) -> (Vec<Play>, Vec<Board>) {
     let mut plays = board.plays_with_results(dice);
     plays.sort_by_cached_key(|(_, result)| {
         let counts = result.opponent().counts().iter().zip(0u16..);
-        let crossovers: u16 = counts.map(|(&count, point)| u16::from(count) * point.div_ceil(6)).sum();
-        (std::cmp::Reverse(result.opponent().off()), crossovers, result.opponent().pips())
+        let crossovers: u16 = counts
+            .map(|(&count, point)| u16::from(count) * point.div_ceil(6))
+            .sum();
+        (
+            std::cmp::Reverse(result.opponent().off()),
+            crossovers,
+            result.opponent().pips(),
+        )
     });
     plays.into_iter().unzip()
 }
 
 /// Whether, in a race, `result` has every checker at least as far on as `other` has, and is not the same.
 fn is_ahead_of(result: &Board, other: &Board) -> bool {
-    let from_the_rear = result.opponent().counts().iter().zip(other.opponent().counts()).skip(1).rev();
+    let from_the_rear = result
+        .opponent()
+        .counts()
+        .iter()
+        .zip(other.opponent().counts())
+        .skip(1)
+        .rev();
     let mut lags = from_the_rear.scan(0, |lag, (&own, &others)| {
         *lag += i32::from(own) - i32::from(others);
         Some(*lag)
     });
-    lags.all(|lag| lag <= 0) && result != other && result.mover() == other.mover() && !other.has_contact()
+    lags.all(|lag| lag <= 0)
+        && result != other
+        && result.mover() == other.mover()
+        && !other.has_contact()
 }
 
 /// The network's noise can put a play that wastes pips above one that is plainly no worse. They then change places.
 fn prefer_progress(candidates: &mut [Candidate<Value>], results: &[Board]) {
     for equally_deep in candidates.chunk_by_mut(|a, b| a.depth == b.depth) {
-        for (upper, lower) in
-            (0..equally_deep.len()).flat_map(|upper| (upper + 1..results.len()).map(move |lower| (upper, lower)))
+        for (upper, lower) in (0..equally_deep.len())
+            .flat_map(|upper| (upper + 1..results.len()).map(move |lower| (upper, lower)))
         {
             if let Ok([upper, lower]) = equally_deep.get_disjoint_mut([upper, lower])
                 && is_ahead_of(&results[lower.index], &results[upper.index])
@@ -95,10 +112,20 @@ fn prefer_progress(candidates: &mut [Candidate<Value>], results: &[Board]) {
 }
 
 impl Thinker {
-    pub fn new(options: &EngineOptions, threads: usize, cache_entries: usize) -> Result<Thinker, Error> {
-        let search = Options::default().threads(threads).cache_entries(cache_entries).selection(Selection::Greedy);
+    pub fn new(
+        options: &EngineOptions,
+        threads: usize,
+        cache_entries: usize,
+    ) -> Result<Thinker, Error> {
+        let search = Options::default()
+            .threads(threads)
+            .cache_entries(cache_entries)
+            .selection(Selection::Greedy);
         let searcher = Searcher::new(Backgammon, Networks(options.weights.clone()), search)?;
-        Ok(Thinker { searcher, table: options.match_equity_table.clone() })
+        Ok(Thinker {
+            searcher,
+            table: options.match_equity_table.clone(),
+        })
     }
 
     pub fn ladder(&self, position: &Position, cubeful: bool) -> Result<Ladder, Error> {
@@ -109,37 +136,79 @@ impl Thinker {
     }
 
     /// The value before the roll, and the depth reached. An exact value counts as being as deep as was asked.
-    pub fn value(&mut self, ladder: &Ladder, board: &Board, settings: &Settings) -> Result<(Value, u32), Error> {
+    pub fn value(
+        &mut self,
+        ladder: &Ladder,
+        board: &Board,
+        settings: &Settings,
+    ) -> Result<(Value, u32), Error> {
         use oihan_search::expectiminimax::Model;
-        let report = self.searcher.value(ladder, board, &settings.limits()?, |_| {})?;
-        Ok((report.result, if self.searcher.model().is_exact(ladder, board) { settings.plies } else { report.depth }))
+        let report = self
+            .searcher
+            .value(ladder, board, &settings.limits()?, |_| {})?;
+        Ok((
+            report.result,
+            if self.searcher.model().is_exact(ladder, board) {
+                settings.plies
+            } else {
+                report.depth
+            },
+        ))
     }
 
-    pub fn evaluate(&mut self, position: &Position, settings: &Settings) -> Result<Evaluation, Error> {
+    pub fn evaluate(
+        &mut self,
+        position: &Position,
+        settings: &Settings,
+    ) -> Result<Evaluation, Error> {
         let ladder = self.ladder(position, settings.cubeful)?;
         let (value, plies) = self.value(&ladder, position.board(), settings)?;
-        Ok(Evaluation::new(&ladder, &value, ladder.decide(&value.equities)[0].into(), plies))
+        Ok(Evaluation::new(
+            &ladder,
+            &value,
+            ladder.decide(&value.equities)[0].into(),
+            plies,
+        ))
     }
 
-    pub fn cube(&mut self, position: &Position, settings: &Settings) -> Result<CubeDecision, Error> {
+    pub fn cube(
+        &mut self,
+        position: &Position,
+        settings: &Settings,
+    ) -> Result<CubeDecision, Error> {
         let (ladder, stakes) = (self.ladder(position, true)?, position.stakes());
         let (value, plies) = self.value(&ladder, position.board(), settings)?;
         let double_take = if ladder.can_double() {
             f64::from(value.equities[TAKEN])
         } else if stakes.may_double(position.turn()) {
             // Pointless at this score, but legal, and so it may have to be answered.
-            let taken = self.ladder(&position.with_stakes(stakes.doubled(position.turn().other())), true)?;
-            ladder.normalised(taken.absolute(self.value(&taken, position.board(), settings)?.0.equities[0].into()))
+            let taken = self.ladder(
+                &position.with_stakes(stakes.doubled(position.turn().other())),
+                true,
+            )?;
+            ladder.normalised(
+                taken
+                    .absolute(self.value(&taken, position.board(), settings)?.0.equities[0].into()),
+            )
         } else {
             value.equities[0].into()
         };
-        let (owned, equities) =
-            (stakes.cube().owner() == Some(position.turn()), [value.equities[0].into(), double_take]);
-        Ok(CubeDecision::new(&ladder, owned, equities, value.probabilities.tidied(), plies))
+        let (owned, equities) = (
+            stakes.cube().owner() == Some(position.turn()),
+            [value.equities[0].into(), double_take],
+        );
+        Ok(CubeDecision::new(
+            &ladder,
+            owned,
+            equities,
+            value.probabilities.tidied(),
+            plies,
+        ))
     }
 
     fn set_filters(&mut self, least: usize) {
-        self.searcher.set_filters(&FILTERS.map(|(most, margin)| Filter::new(least, most, margin)));
+        self.searcher
+            .set_filters(&FILTERS.map(|(most, margin)| Filter::new(least, most, margin)));
     }
 
     pub fn analyse(
@@ -149,7 +218,11 @@ impl Thinker {
         settings: &Settings,
         mut progress: Option<Progress>,
     ) -> Result<Vec<RankedPlay>, Error> {
-        let (ladder, limits, board) = (self.ladder(position, settings.cubeful)?, settings.limits()?, position.board());
+        let (ladder, limits, board) = (
+            self.ladder(position, settings.cubeful)?,
+            settings.limits()?,
+            position.board(),
+        );
         let (plays, results) = match only {
             None => natural_order(board, dice_of(position)?),
             Some(plays) => {
@@ -160,23 +233,39 @@ impl Thinker {
         if plays.is_empty() {
             return Ok(Vec::new());
         }
-        self.set_filters(if only.is_some() { plays.len() } else { settings.candidates });
+        self.set_filters(if only.is_some() {
+            plays.len()
+        } else {
+            settings.candidates
+        });
         let ranked = |candidates: &[Candidate<Value>]| -> Vec<RankedPlay> {
             let mut candidates = candidates.to_vec();
             if Phase::of(board) == Phase::Race && board.mover().rearmost() <= 6 {
                 prefer_progress(&mut candidates, &results);
             }
             let evaluation = |candidate: &Candidate<Value>| {
-                Evaluation::new(&ladder, &candidate.value, candidate.value.equity(), candidate.depth)
+                Evaluation::new(
+                    &ladder,
+                    &candidate.value,
+                    candidate.value.equity(),
+                    candidate.depth,
+                )
             };
             candidates
                 .iter()
-                .map(|candidate| RankedPlay { play: plays[candidate.index], evaluation: evaluation(candidate) })
+                .map(|candidate| RankedPlay {
+                    play: plays[candidate.index],
+                    evaluation: evaluation(candidate),
+                })
                 .collect()
         };
-        let report = self.searcher.rank(&ladder, board, &results, &limits, |report| {
-            progress.iter_mut().for_each(|progress| progress(&ranked(&report.result)));
-        })?;
+        let report = self
+            .searcher
+            .rank(&ladder, board, &results, &limits, |report| {
+                progress
+                    .iter_mut()
+                    .for_each(|progress| progress(&ranked(&report.result)));
+            })?;
         Ok(ranked(&report.result))
     }
 
@@ -189,22 +278,47 @@ impl Thinker {
     ) -> Result<(Play, Board), Error> {
         let (limits, (plays, results)) = (settings.limits()?, natural_order(board, dice));
         self.set_filters(1);
-        let best = if plays.len() > 1 { self.searcher.choose(ladder, board, &results, &limits)?.index } else { 0 };
-        let index = results.iter().position(|result| is_ahead_of(result, &results[best])).unwrap_or(best);
-        Ok(plays.get(index).map_or((Play::pass(dice), board.flipped()), |&play| (play, results[index])))
+        let best = if plays.len() > 1 {
+            self.searcher
+                .choose(ladder, board, &results, &limits)?
+                .index
+        } else {
+            0
+        };
+        let index = results
+            .iter()
+            .position(|result| is_ahead_of(result, &results[best]))
+            .unwrap_or(best);
+        Ok(plays
+            .get(index)
+            .map_or((Play::pass(dice), board.flipped()), |&play| {
+                (play, results[index])
+            }))
     }
 
     pub fn best_play(&mut self, position: &Position, settings: &Settings) -> Result<Play, Error> {
         let ladder = self.ladder(position, settings.cubeful)?;
-        Ok(self.choose(&ladder, position.board(), dice_of(position)?, settings)?.0)
+        Ok(self
+            .choose(&ladder, position.board(), dice_of(position)?, settings)?
+            .0)
     }
 
     pub fn luck(&mut self, position: &Position, cubeful: bool) -> Result<[f64; 21], Error> {
         let (ladder, mut values) = (self.ladder(position, cubeful)?, Vec::with_capacity(21));
-        self.searcher.best_choices([&ladder, &ladder.other_side()], position.board(), |dice, _, value| {
-            values.push((value, f64::from(dice.ways())));
-        });
-        let mean = values.iter().map(|(value, ways)| ways * f64::from(value.equities[0])).sum::<f64>() / 36.0;
-        Ok(std::array::from_fn(|roll| f64::from(values[roll].0.equities[0]) - mean))
+        self.searcher.best_choices(
+            [&ladder, &ladder.other_side()],
+            position.board(),
+            |dice, _, value| {
+                values.push((value, f64::from(dice.ways())));
+            },
+        );
+        let mean = values
+            .iter()
+            .map(|(value, ways)| ways * f64::from(value.equities[0]))
+            .sum::<f64>()
+            / 36.0;
+        Ok(std::array::from_fn(|roll| {
+            f64::from(values[roll].0.equities[0]) - mean
+        }))
     }
 }

@@ -14,13 +14,20 @@ pub struct Weights {
 impl Weights {
     /// Reads a file written by the trainer, of up to 64 MB.
     pub fn load(path: impl AsRef<Path>) -> Result<Weights, Error> {
-        Ok(oihan_files::load(path.as_ref(), Networks::FILE.max_bytes, Weights::from_bytes)?)
+        Ok(oihan_files::load(
+            path.as_ref(),
+            Networks::FILE.max_bytes,
+            Weights::from_bytes,
+        )?)
     }
 
     /// Reads the contents of such a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Weights, Error> {
         let networks = Arc::new(Networks::from_bytes(bytes)?);
-        Ok(Weights { networks, checksum: bytes.last_chunk().map_or(0, |sum| u32::from_le_bytes(*sum)) })
+        Ok(Weights {
+            networks,
+            checksum: bytes.last_chunk().map_or(0, |sum| u32::from_le_bytes(*sum)),
+        })
     }
 
     /// The contents of a weights file.
@@ -37,7 +44,8 @@ impl Weights {
 impl Default for Weights {
     fn default() -> Weights {
         static BUILT_IN: LazyLock<Weights> = LazyLock::new(|| {
-            Weights::from_bytes(include_bytes!("../data/weights.bin")).expect("the built-in weights are valid")
+            Weights::from_bytes(include_bytes!("../data/weights.bin"))
+                .expect("the built-in weights are valid")
         });
         BUILT_IN.clone()
     }

@@ -23,7 +23,9 @@ impl Side {
     pub fn new(points: [u8; 25]) -> Result<Side, Error> {
         let total: u32 = points.iter().map(|&count| u32::from(count)).sum();
         if total > u32::from(CHECKERS) {
-            return Err(Error::ImpossiblePosition(format!("a player has {total} checkers; the most is {CHECKERS}")));
+            return Err(Error::ImpossiblePosition(format!(
+                "a player has {total} checkers; the most is {CHECKERS}"
+            )));
         }
         let mut counts = [0; 32];
         counts[0] = CHECKERS - total as u8;
@@ -58,7 +60,11 @@ impl Side {
     /// The pips needed to bear everything off.
     #[inline]
     pub fn pips(&self) -> u16 {
-        self.0.iter().zip(0u16..).map(|(&count, point)| u16::from(count) * point).sum()
+        self.0
+            .iter()
+            .zip(0u16..)
+            .map(|(&count, point)| u16::from(count) * point)
+            .sum()
     }
 
     /// A mask whose bit `p` is set when point `p`, or the bar, holds at least `count` (1 to 15) checkers.
@@ -129,17 +135,24 @@ pub struct Board {
 
 impl Board {
     /// The starting position.
-    pub const START: Board = Board { mover: Side::START, opponent: Side::START };
+    pub const START: Board = Board {
+        mover: Side::START,
+        opponent: Side::START,
+    };
 
     /// Joins two sides, which may not share a point or both be finished.
     pub fn new(mover: Side, opponent: Side) -> Result<Board, Error> {
         let shared = mover.holding(1) & from_other_side(opponent.holding(1));
         if shared != 0 {
             let point = shared.trailing_zeros();
-            return Err(Error::ImpossiblePosition(format!("both players have checkers on the mover's {point} point")));
+            return Err(Error::ImpossiblePosition(format!(
+                "both players have checkers on the mover's {point} point"
+            )));
         }
         if mover.off() == CHECKERS && opponent.off() == CHECKERS {
-            return Err(Error::ImpossiblePosition("there are no checkers on the board".into()));
+            return Err(Error::ImpossiblePosition(
+                "there are no checkers on the board".into(),
+            ));
         }
         Ok(Board { mover, opponent })
     }
@@ -160,7 +173,10 @@ impl Board {
     #[inline]
     #[must_use]
     pub fn flipped(&self) -> Board {
-        Board { mover: self.opponent, opponent: self.mover }
+        Board {
+            mover: self.opponent,
+            opponent: self.mover,
+        }
     }
 
     /// Pip counts of the player on roll and of the opponent.
@@ -190,7 +206,8 @@ impl Board {
     #[inline]
     pub fn key(&self) -> u64 {
         let fold = |a: u64, b: u64| {
-            let product = u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x9e37_79b9_7f4a_7c15);
+            let product =
+                u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x9e37_79b9_7f4a_7c15);
             product as u64 ^ (product >> 64) as u64
         };
         // Counts fit in a nibble, so two words pack into one without loss.

@@ -20,7 +20,14 @@ impl Dice {
         let mut index = 1;
         while index < 21 {
             let Dice { high, low } = all[index - 1];
-            all[index] = if low == high { Dice { high: high + 1, low: 1 } } else { Dice { high, low: low + 1 } };
+            all[index] = if low == high {
+                Dice {
+                    high: high + 1,
+                    low: 1,
+                }
+            } else {
+                Dice { high, low: low + 1 }
+            };
             index += 1;
         }
         all
@@ -28,16 +35,25 @@ impl Dice {
 
     /// Two dice from 1 to 6, in either order.
     pub fn new(first: u8, second: u8) -> Result<Dice, Error> {
-        match [first, second].into_iter().find(|die| !(1..=6).contains(die)) {
+        match [first, second]
+            .into_iter()
+            .find(|die| !(1..=6).contains(die))
+        {
             Some(die) => Err(Error::InvalidDice(format!("a die shows 1 to 6, not {die}"))),
-            None => Ok(Dice { high: first.max(second), low: first.min(second) }),
+            None => Ok(Dice {
+                high: first.max(second),
+                low: first.min(second),
+            }),
         }
     }
 
     /// One of the 36 equally likely throws; `throw` is taken modulo 36.
     pub fn from_throw(throw: u64) -> Dice {
         let (first, second) = ((throw % 6) as u8 + 1, (throw / 6 % 6) as u8 + 1);
-        Dice { high: first.max(second), low: first.min(second) }
+        Dice {
+            high: first.max(second),
+            low: first.min(second),
+        }
     }
 
     /// The larger die.
@@ -75,10 +91,15 @@ impl FromStr for Dice {
         let text = trimmed(text).map_err(Error::InvalidDice)?;
         let separator = |byte: &u8| b"-,: ".contains(byte);
         match text.as_bytes() {
-            [first @ b'0'..=b'9', between @ .., second @ b'0'..=b'9'] if between.iter().all(separator) => {
+            [first @ b'0'..=b'9', between @ .., second @ b'0'..=b'9']
+                if between.iter().all(separator) =>
+            {
                 Dice::new(first - b'0', second - b'0')
             }
-            _ => Err(Error::InvalidDice(format!("expected two digits such as 31, found {}", quoted(text)))),
+            _ => Err(Error::InvalidDice(format!(
+                "expected two digits such as 31, found {}",
+                quoted(text)
+            ))),
         }
     }
 }
@@ -91,7 +112,9 @@ impl DiceStream {
     /// Streams of one seed are independent, so that games can be addressed by number.
     pub fn new(seed: u64, stream: u64) -> DiceStream {
         let base = SplitMix64::seed_from_u64(seed).next_u64();
-        DiceStream(Xoshiro256PlusPlus::seed_from_u64(SplitMix64::seed_from_u64(base ^ stream).next_u64()))
+        DiceStream(Xoshiro256PlusPlus::seed_from_u64(
+            SplitMix64::seed_from_u64(base ^ stream).next_u64(),
+        ))
     }
 
     /// A uniform number in `0..bound`.
@@ -109,7 +132,9 @@ impl DiceStream {
         loop {
             let throw = self.below(36);
             match (throw % 6).cmp(&(throw / 6)) {
-                std::cmp::Ordering::Greater => return (crate::Player::Zero, Dice::from_throw(throw)),
+                std::cmp::Ordering::Greater => {
+                    return (crate::Player::Zero, Dice::from_throw(throw));
+                }
                 std::cmp::Ordering::Less => return (crate::Player::One, Dice::from_throw(throw)),
                 std::cmp::Ordering::Equal => {}
             }

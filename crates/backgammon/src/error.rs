@@ -39,7 +39,10 @@ pub(crate) const MAX_TEXT: usize = 1024;
 /// Trims white space and a byte-order mark, or says that the text is too long.
 pub(crate) fn trimmed(text: &str) -> Result<&str, String> {
     if text.len() > MAX_TEXT {
-        return Err(format!("{} bytes is past the limit of {MAX_TEXT}", text.len()));
+        return Err(format!(
+            "{} bytes is past the limit of {MAX_TEXT}",
+            text.len()
+        ));
     }
     Ok(text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'))
 }

@@ -32,7 +32,10 @@ pub struct Game {
 /// Continues a game from any position.
 impl From<Position> for Game {
     fn from(position: Position) -> Game {
-        Game { position, passed: false }
+        Game {
+            position,
+            passed: false,
+        }
     }
 }
 
@@ -40,9 +43,13 @@ impl Game {
     /// A new game in which `starter` has won the opening roll with `dice`; see [`crate::DiceStream::opening_roll`].
     pub fn new(stakes: Stakes, starter: Player, dice: Dice) -> Result<Game, Error> {
         if dice.is_double() {
-            return Err(Error::InvalidDice(format!("the opening roll cannot be the double {dice}")));
+            return Err(Error::InvalidDice(format!(
+                "the opening roll cannot be the double {dice}"
+            )));
         }
-        Ok(Position::new(Board::START, starter, stakes).with_dice(Some(dice)).into())
+        Ok(Position::new(Board::START, starter, stakes)
+            .with_dice(Some(dice))
+            .into())
     }
 
     /// The current position.
@@ -61,14 +68,22 @@ impl Game {
             });
         }
         let (winner, win) = self.position.winner()?;
-        Some(GameResult { winner, points: stakes.points(win), ending: Ending::BorneOff(win) })
+        Some(GameResult {
+            winner,
+            points: stakes.points(win),
+            ending: Ending::BorneOff(win),
+        })
     }
 
     fn expect(&self, offer_pending: bool) -> Result<(), Error> {
         match (self.result(), self.position.offer.is_some()) {
             (Some(_), _) => Err(Error::GameOver),
-            (None, true) if !offer_pending => Err(Error::IllegalPlay("the double must be answered first".into())),
-            (None, false) if offer_pending => Err(Error::IllegalPlay("no double is on offer".into())),
+            (None, true) if !offer_pending => Err(Error::IllegalPlay(
+                "the double must be answered first".into(),
+            )),
+            (None, false) if offer_pending => {
+                Err(Error::IllegalPlay("no double is on offer".into()))
+            }
             _ => Ok(()),
         }
     }
@@ -77,7 +92,9 @@ impl Game {
     pub fn roll(&mut self, dice: Dice) -> Result<(), Error> {
         self.expect(false)?;
         if let Some(thrown) = self.position.dice {
-            return Err(Error::IllegalPlay(format!("{thrown} has been rolled and must be played")));
+            return Err(Error::IllegalPlay(format!(
+                "{thrown} has been rolled and must be played"
+            )));
         }
         self.position.dice = Some(dice);
         Ok(())
@@ -103,7 +120,9 @@ impl Game {
     /// The opponent takes the double.
     pub fn take(&mut self) -> Result<(), Error> {
         self.expect(true)?;
-        self.position = self.position.with_stakes(self.position.stakes.doubled(self.position.turn.other()));
+        self.position = self
+            .position
+            .with_stakes(self.position.stakes.doubled(self.position.turn.other()));
         Ok(())
     }
 
@@ -112,7 +131,9 @@ impl Game {
         self.expect(true)?;
         let taker = self.position.turn.other();
         let taken = self.position.stakes.doubled(taker);
-        if !matches!(taken.format(), Format::Money { beavers: true, .. }) || !taken.may_double(taker) {
+        if !matches!(taken.format(), Format::Money { beavers: true, .. })
+            || !taken.may_double(taker)
+        {
             return Err(Error::IllegalPlay("beavers are not allowed here".into()));
         }
         self.position = self.position.with_stakes(taken.doubled(taker));

@@ -24,16 +24,30 @@ impl Bits {
     fn decode(text: &str, what: &str, characters: usize) -> Result<Bits, Error> {
         let invalid = |why: String| Error::InvalidId(format!("{what} {} {why}", quoted(text)));
         let digits = text.strip_suffix("==").unwrap_or(text);
-        let stray = digits.chars().enumerate().find(|(_, c)| !alphabet::STANDARD.as_str().contains(*c));
+        let stray = digits
+            .chars()
+            .enumerate()
+            .find(|(_, c)| !alphabet::STANDARD.as_str().contains(*c));
         if let Some((index, c)) = stray {
-            return Err(invalid(format!("has {c:?} at character {}, which is not Base64", index + 1)));
+            return Err(invalid(format!(
+                "has {c:?} at character {}, which is not Base64",
+                index + 1
+            )));
         }
         if digits.len() != characters {
-            return Err(invalid(format!("has {} characters instead of {characters}", digits.len())));
+            return Err(invalid(format!(
+                "has {} characters instead of {characters}",
+                digits.len()
+            )));
         }
         let mut bytes = [0; 16];
-        BASE64.decode_slice(digits, &mut bytes).map_err(|error| invalid(error.to_string()))?;
-        Ok(Bits { value: u128::from_le_bytes(bytes), written: 0 })
+        BASE64
+            .decode_slice(digits, &mut bytes)
+            .map_err(|error| invalid(error.to_string()))?;
+        Ok(Bits {
+            value: u128::from_le_bytes(bytes),
+            written: 0,
+        })
     }
 
     fn encode(&self, bytes: usize) -> String {
@@ -66,7 +80,10 @@ impl Board {
         let mut bits = Bits::decode(id, "the position ID", 14)?;
         let (opponent, mover) = (bits.take_side()?, bits.take_side()?);
         if bits.value != 0 {
-            return Err(Error::InvalidId(format!("the position ID {} has checkers beyond the bar", quoted(id))));
+            return Err(Error::InvalidId(format!(
+                "the position ID {} has checkers beyond the bar",
+                quoted(id)
+            )));
         }
         Board::new(mover, opponent)
     }
@@ -89,10 +106,25 @@ fn player(bit: u16) -> Player {
 
 pub(crate) fn parse_match_id(board: Board, id: &str) -> Result<Position, Error> {
     let mut bits = Bits::decode(id, "the match ID", 12)?;
-    let [doublings, owner, turn, crawford, state, _to_act, doubled, _resigned, first, second] =
-        [4, 2, 1, 1, 3, 1, 1, 2, 3, 3].map(|width| bits.take(width));
+    let [
+        doublings,
+        owner,
+        turn,
+        crawford,
+        state,
+        _to_act,
+        doubled,
+        _resigned,
+        first,
+        second,
+    ] = [4, 2, 1, 1, 3, 1, 1, 2, 3, 3].map(|width| bits.take(width));
     let [length, score_zero, score_one, no_jacoby] = [15, 15, 15, 1].map(|width| bits.take(width));
-    let invalid = |why: &str| Err(Error::InvalidId(format!("the match ID {} {why}", quoted(id))));
+    let invalid = |why: &str| {
+        Err(Error::InvalidId(format!(
+            "the match ID {} {why}",
+            quoted(id)
+        )))
+    };
     let owner = match owner {
         0 | 1 => Some(player(owner)),
         3 => None,
@@ -102,20 +134,39 @@ pub(crate) fn parse_match_id(board: Board, id: &str) -> Result<Position, Error> 
         return invalid("has an unknown game state");
     }
     let format = match length {
-        0 => Format::Money { jacoby: no_jacoby == 0, beavers: false },
-        _ => Format::Match { length, crawford: crawford == 1 },
+        0 => Format::Money {
+            jacoby: no_jacoby == 0,
+            beavers: false,
+        },
+        _ => Format::Match {
+            length,
+            crawford: crawford == 1,
+        },
     };
-    let stakes = Stakes::new(format, [score_zero, score_one])?.with_cube(Cube::new(1 << doublings, owner)?)?;
-    let dice = if first == 0 && second == 0 { None } else { Some(Dice::new(first as u8, second as u8)?) };
+    let stakes = Stakes::new(format, [score_zero, score_one])?
+        .with_cube(Cube::new(1 << doublings, owner)?)?;
+    let dice = if first == 0 && second == 0 {
+        None
+    } else {
+        Some(Dice::new(first as u8, second as u8)?)
+    };
     let position = Position::new(board, player(turn), stakes).with_dice(dice);
-    if doubled == 1 { crate::xgid::doubled(position) } else { Ok(position) }
+    if doubled == 1 {
+        crate::xgid::doubled(position)
+    } else {
+        Ok(position)
+    }
 }
 
 impl Position {
     /// The 12-character GNU Backgammon match ID. It has no room for beavers or a cube limit.
     pub fn match_id(&self) -> String {
         let (stakes, doubled) = (&self.stakes, self.offer.is_some());
-        let to_act = if doubled { self.turn.other() } else { self.turn };
+        let to_act = if doubled {
+            self.turn.other()
+        } else {
+            self.turn
+        };
         let mut bits = Bits::default();
         bits.put(stakes.cube().doublings, 4);
         bits.put(stakes.cube().owner().map_or(3, |owner| owner as u8), 2);
@@ -130,7 +181,10 @@ impl Position {
         bits.put(stakes.match_length(), 15);
         bits.put(stakes.score()[0], 15);
         bits.put(stakes.score()[1], 15);
-        bits.put(!matches!(stakes.format(), Format::Money { jacoby: true, .. }), 1);
+        bits.put(
+            !matches!(stakes.format(), Format::Money { jacoby: true, .. }),
+            1,
+        );
         bits.encode(9)
     }
 

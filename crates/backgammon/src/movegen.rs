@@ -31,10 +31,15 @@ static ONE_CHECKER: [Side; 32] = {
 
 #[inline(always)]
 fn moved(side: &Side, from: u8, to: u8) -> Side {
-    let (from, to) = (&ONE_CHECKER[usize::from(from & 31)], &ONE_CHECKER[usize::from(to & 31)]);
+    let (from, to) = (
+        &ONE_CHECKER[usize::from(from & 31)],
+        &ONE_CHECKER[usize::from(to & 31)],
+    );
     let mut next = *side;
     for point in 0..32 {
-        next.0[point] = next.0[point].wrapping_sub(from.0[point]).wrapping_add(to.0[point]);
+        next.0[point] = next.0[point]
+            .wrapping_sub(from.0[point])
+            .wrapping_add(to.0[point]);
     }
     next
 }
@@ -58,13 +63,22 @@ impl Walk {
     pub(crate) fn new(board: &Board) -> Walk {
         let open = !from_other_side(board.opponent.holding(2)) & POINTS;
         let blots = from_other_side(board.opponent.holding(1)) & open;
-        Walk { board: *board, occupied: board.mover.holding(1), open, blots }
+        Walk {
+            board: *board,
+            occupied: board.mover.holding(1),
+            open,
+            blots,
+        }
     }
 
     /// The points from which `die` can be played.
     #[inline(always)]
     pub(crate) fn sources(&self, die: u8) -> u32 {
-        let movable = if self.occupied >> BAR != 0 { 1 << BAR } else { self.occupied };
+        let movable = if self.occupied >> BAR != 0 {
+            1 << BAR
+        } else {
+            self.occupied
+        };
         let mut sources = movable & (self.open << die);
         if self.occupied < 1 << 7 && self.occupied != 0 {
             sources |= self.occupied & (1 << self.occupied.ilog2().min(die.into()));
@@ -82,7 +96,8 @@ impl Walk {
         let to = from.saturating_sub(die);
         let mut next = *self;
         next.board.mover = moved(&self.board.mover, from, to);
-        next.occupied = (self.occupied ^ u32::from(self.board.mover.on(from) == 1) << from | 1 << to) & !1;
+        next.occupied =
+            (self.occupied ^ u32::from(self.board.mover.on(from) == 1) << from | 1 << to) & !1;
         if self.is_blot(to) {
             next.board.opponent = moved(&self.board.opponent, BAR - to, BAR);
             next.blots ^= 1 << to;
@@ -121,7 +136,8 @@ struct Plays {
 
 impl Sink for Plays {
     fn push(&mut self, result: Board, steps: &[(u8, u8)]) {
-        self.found.push((Play::from_walk(&self.start, self.dice, steps), result));
+        self.found
+            .push((Play::from_walk(&self.start, self.dice, steps), result));
     }
     fn contains(&self, result: &Board) -> bool {
         self.found.iter().any(|(_, board)| board == result)
@@ -137,7 +153,11 @@ fn generate(board: &Board, dice: Dice, sink: &mut impl Sink) {
         return;
     }
     let start = Walk::new(board);
-    if dice.is_double() { doubles(&start, dice.high(), sink) } else { two_dice(&start, dice.high(), dice.low(), sink) }
+    if dice.is_double() {
+        doubles(&start, dice.high(), sink)
+    } else {
+        two_dice(&start, dice.high(), dice.low(), sink)
+    }
 }
 
 #[inline(always)]
@@ -145,7 +165,10 @@ fn two_dice(start: &Walk, high: u8, low: u8, sink: &mut impl Sink) {
     for first in back_to_front(start.sources(high)) {
         let half = start.step(first, high);
         for second in back_to_front(half.sources(low) & up_to(first)) {
-            sink.push(half.step(second, low).board.flipped(), &[(first, high), (second, low)]);
+            sink.push(
+                half.step(second, low).board.flipped(),
+                &[(first, high), (second, low)],
+            );
         }
     }
     let quiet_high = start.sources(high) & !(start.blots << high);
@@ -176,7 +199,9 @@ fn doubles(start: &Walk, die: u8, sink: &mut impl Sink) {
     // Every order of a double can play the same number of steps, so one greedy walk finds it.
     let (mut playable, mut walk) = (0, *start);
     while playable < 4 {
-        let Some(from) = back_to_front(walk.sources(die)).next() else { break };
+        let Some(from) = back_to_front(walk.sources(die)).next() else {
+            break;
+        };
         walk = walk.step(from, die);
         playable += 1;
     }
@@ -196,7 +221,10 @@ fn doubles(start: &Walk, die: u8, sink: &mut impl Sink) {
                     sink.push(three.board.flipped(), &[(a, die), (b, die), (c, die)]);
                 }
                 for d in back_to_front(three.sources(die) & up_to(c)) {
-                    sink.push(three.step(d, die).board.flipped(), &[(a, die), (b, die), (c, die), (d, die)]);
+                    sink.push(
+                        three.step(d, die).board.flipped(),
+                        &[(a, die), (b, die), (c, die), (d, die)],
+                    );
                 }
             }
         }
@@ -214,14 +242,21 @@ impl Board {
 
     /// Each distinct legal play with the board that it reaches, in the order of [`Board::results_into`].
     pub fn plays_with_results(&self, dice: Dice) -> Vec<(Play, Board)> {
-        let mut plays = Plays { start: Walk::new(self), dice, found: Vec::new() };
+        let mut plays = Plays {
+            start: Walk::new(self),
+            dice,
+            found: Vec::new(),
+        };
         generate(self, dice, &mut plays);
         plays.found
     }
 
     /// One legal play for each distinct result; none when the roll is blocked or the game is over.
     pub fn legal_plays(&self, dice: Dice) -> Vec<Play> {
-        self.plays_with_results(dice).into_iter().map(|(play, _)| play).collect()
+        self.plays_with_results(dice)
+            .into_iter()
+            .map(|(play, _)| play)
+            .collect()
     }
 
     /// Says why one die cannot be played from `from`, or `None` if that single step is allowed.
@@ -230,7 +265,11 @@ impl Board {
         if Walk::new(self).sources(die) >> from & 1 != 0 {
             None
         } else if self.mover.on(from) == 0 {
-            Some(if from == BAR { "no checker is on the bar".into() } else { format!("no checker is on point {from}") })
+            Some(if from == BAR {
+                "no checker is on the bar".into()
+            } else {
+                format!("no checker is on point {from}")
+            })
         } else if self.mover.bar() > 0 && from != BAR {
             Some("the checker on the bar must enter first".into())
         } else if to != OFF {
@@ -238,7 +277,9 @@ impl Board {
         } else if self.mover.rearmost() > 6 {
             Some("every checker must be home before bearing off".into())
         } else {
-            Some(format!("a {die} cannot bear off from point {from} while a higher point is occupied"))
+            Some(format!(
+                "a {die} cannot bear off from point {from} while a higher point is occupied"
+            ))
         }
     }
 }

@@ -20,8 +20,16 @@ fn parse_point(word: &str) -> Result<u8, String> {
 }
 
 fn parse_hops(text: &str) -> Result<Hops, String> {
-    let words: Vec<&str> = text.split(|c: char| c.is_whitespace() || c == ',').filter(|w| !w.is_empty()).collect();
-    let text = words.join(" ").to_ascii_lowercase().replace(" (", "(").replace(" /", "/").replace("/ ", "/");
+    let words: Vec<&str> = text
+        .split(|c: char| c.is_whitespace() || c == ',')
+        .filter(|w| !w.is_empty())
+        .collect();
+    let text = words
+        .join(" ")
+        .to_ascii_lowercase()
+        .replace(" (", "(")
+        .replace(" /", "/")
+        .replace("/ ", "/");
     let mut hops = Hops::new();
     if matches!(text.as_str(), "" | "cannot move" | "can't move" | "pass") {
         return Ok(hops);
@@ -34,9 +42,15 @@ fn parse_hops(text: &str) -> Result<Hops, String> {
                 _ => return Err(format!("{} needs a count from (1) to (4)", quoted(word))),
             },
         };
-        let points = path.split('/').map(parse_point).collect::<Result<Vec<_>, _>>()?;
+        let points = path
+            .split('/')
+            .map(parse_point)
+            .collect::<Result<Vec<_>, _>>()?;
         if points.len() < 2 {
-            return Err(format!("{} needs a start and an end, as in 8/5", quoted(word)));
+            return Err(format!(
+                "{} needs a start and an end, as in 8/5",
+                quoted(word)
+            ));
         }
         for pair in points.windows(2) {
             if pair[0] <= pair[1] {
@@ -67,17 +81,25 @@ impl Routes {
         for (hop_index, &(from, to)) in hops.iter().enumerate() {
             for (die_index, &die) in dice.iter().enumerate() {
                 let reached = from.saturating_sub(die);
-                let too_short = reached > to && usize::from(from - to) > dice.iter().map(|&d| usize::from(d)).sum();
+                let too_short = reached > to
+                    && usize::from(from - to) > dice.iter().map(|&d| usize::from(d)).sum();
                 if reached < to || too_short || dice[..die_index].contains(&die) {
                     continue;
                 }
                 if let Some(fault) = board.step_fault(from, die) {
-                    if self.fault.as_ref().is_none_or(|(left, _)| dice.len() < *left) {
+                    if self
+                        .fault
+                        .as_ref()
+                        .is_none_or(|(left, _)| dice.len() < *left)
+                    {
                         self.fault = Some((dice.len(), fault));
                     }
                     continue;
                 }
-                let (mut hops, mut dice) = (Hops::from_slice(hops), SmallVec::<[u8; 4]>::from_slice(dice));
+                let (mut hops, mut dice) = (
+                    Hops::from_slice(hops),
+                    SmallVec::<[u8; 4]>::from_slice(dice),
+                );
                 hops[hop_index].0 = reached;
                 hops.retain(|hop| hop.0 != hop.1);
                 dice.remove(die_index);
@@ -89,7 +111,11 @@ impl Routes {
     fn of(board: &Board, hops: &[(u8, u8)], dice: Dice) -> Routes {
         let mut routes = Routes::default();
         let numbers = [dice.high(), dice.low(), dice.high(), dice.low()];
-        routes.walk(board, hops, &numbers[..if dice.is_double() { 4 } else { 2 }]);
+        routes.walk(
+            board,
+            hops,
+            &numbers[..if dice.is_double() { 4 } else { 2 }],
+        );
         routes
     }
 }
@@ -130,13 +156,22 @@ impl Board {
     pub fn after_step(&self, from: u8, die: u8) -> Result<Board, Error> {
         Dice::new(die, die)?;
         if !(1..=BAR).contains(&from) {
-            return Err(Error::InvalidPlay(format!("a checker moves from 1 to 25, not {from}")));
+            return Err(Error::InvalidPlay(format!(
+                "a checker moves from 1 to 25, not {from}"
+            )));
         }
-        self.step_fault(from, die)
-            .map_or_else(|| Ok(Walk::new(self).step(from, die).board), |fault| Err(Error::IllegalPlay(fault)))
+        self.step_fault(from, die).map_or_else(
+            || Ok(Walk::new(self).step(from, die).board),
+            |fault| Err(Error::IllegalPlay(fault)),
+        )
     }
 
-    pub(crate) fn resolve(&self, hops: &[(u8, u8)], dice: Option<Dice>, text: &str) -> Result<(Play, Board), Error> {
+    pub(crate) fn resolve(
+        &self,
+        hops: &[(u8, u8)],
+        dice: Option<Dice>,
+        text: &str,
+    ) -> Result<(Play, Board), Error> {
         if self.is_over() {
             return Err(Error::GameOver);
         }
@@ -154,14 +189,20 @@ impl Board {
                 legal.push((Play::pass(roll), self.flipped()));
             }
             for (play, result) in legal {
-                if routes.results.contains(&result) && meant.iter().all(|(_, known)| *known != result) {
+                if routes.results.contains(&result)
+                    && meant.iter().all(|(_, known)| *known != result)
+                {
                     meant.push((play, result));
                 }
             }
         }
         match meant.as_slice() {
             [only] => Ok(*only),
-            [] => Err(Error::IllegalPlay(format!("{}: {}", quoted(text), self.why_illegal(hops, dice)))),
+            [] => Err(Error::IllegalPlay(format!(
+                "{}: {}",
+                quoted(text),
+                self.why_illegal(hops, dice)
+            ))),
             [(first, _), (second, _), ..] => Err(Error::AmbiguousPlay(format!(
                 "{} could be {first} with {} or {second} with {}",
                 quoted(text),
@@ -176,14 +217,21 @@ impl Board {
             let fault = hops.iter().find_map(|&(from, to)| {
                 let starts_empty = self.mover.on(from) == 0 && hops.iter().all(|hop| hop.1 != from);
                 let blocked = to != OFF && self.opponent.on(BAR - to) > 1;
-                (starts_empty || blocked).then(|| self.step_fault(from, from - to)).flatten()
+                (starts_empty || blocked)
+                    .then(|| self.step_fault(from, from - to))
+                    .flatten()
             });
             return fault.unwrap_or_else(|| "no roll allows it".into());
         };
         let routes = Routes::of(self, hops, dice);
-        let steps_required = self.legal_plays(dice).first().map_or(0, |play| play.steps().len());
+        let steps_required = self
+            .legal_plays(dice)
+            .first()
+            .map_or(0, |play| play.steps().len());
         match (routes.results.is_empty(), routes.fault) {
-            (false, _) if steps_required == 1 && !hops.is_empty() => "the larger die must be played".into(),
+            (false, _) if steps_required == 1 && !hops.is_empty() => {
+                "the larger die must be played".into()
+            }
             (false, _) => format!("{dice} can be played further, and so it must be"),
             (true, Some((_, fault))) => fault,
             (true, None) => format!("it does not fit the roll {dice}"),

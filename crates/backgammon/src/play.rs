@@ -32,7 +32,12 @@ pub struct Play {
 impl Play {
     /// The empty play of a blocked roll. It displays as `cannot move`.
     pub fn pass(dice: Dice) -> Play {
-        Play { steps: [Step::default(); 4], len: 0, dice, names_route: false }
+        Play {
+            steps: [Step::default(); 4],
+            len: 0,
+            dice,
+            names_route: false,
+        }
     }
 
     pub(crate) fn from_walk(start: &Walk, dice: Dice, steps: &[(u8, u8)]) -> Play {
@@ -63,17 +68,24 @@ impl Play {
     fn journeys(&self) -> SmallVec<[Journey; 4]> {
         let mut journeys = SmallVec::<[Journey; 4]>::new();
         for step in self.steps() {
-            match journeys.iter_mut().rfind(|journey| journey[journey.len() - 1].0 == step.from) {
+            match journeys
+                .iter_mut()
+                .rfind(|journey| journey[journey.len() - 1].0 == step.from)
+            {
                 Some(journey) => {
                     if !journey[journey.len() - 1].1 && !self.names_route {
                         journey.pop();
                     }
                     journey.push((step.to, step.hit));
                 }
-                None => journeys.push(SmallVec::from_slice(&[(step.from, false), (step.to, step.hit)])),
+                None => journeys.push(SmallVec::from_slice(&[
+                    (step.from, false),
+                    (step.to, step.hit),
+                ])),
             }
         }
-        journeys.sort_by_key(|journey| std::cmp::Reverse((journey[0].0, journey[journey.len() - 1].0)));
+        journeys
+            .sort_by_key(|journey| std::cmp::Reverse((journey[0].0, journey[journey.len() - 1].0)));
         journeys
     }
 }
@@ -84,17 +96,36 @@ type Journey = SmallVec<[(u8, bool); 5]>;
 impl fmt::Display for Play {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if f.alternate() {
-            let written = |step: &Step| format!("{}/{}{}", step.from, step.to, if step.hit { "*" } else { "" });
-            return f.pad(&self.steps().iter().map(written).collect::<Vec<_>>().join(" "));
+            let written = |step: &Step| {
+                format!(
+                    "{}/{}{}",
+                    step.from,
+                    step.to,
+                    if step.hit { "*" } else { "" }
+                )
+            };
+            return f.pad(
+                &self
+                    .steps()
+                    .iter()
+                    .map(written)
+                    .collect::<Vec<_>>()
+                    .join(" "),
+            );
         }
         if self.len == 0 {
             return f.pad("cannot move");
         }
-        let same_points = |a: &Journey, b: &Journey| a.iter().map(|stop| stop.0).eq(b.iter().map(|stop| stop.0));
+        let same_points =
+            |a: &Journey, b: &Journey| a.iter().map(|stop| stop.0).eq(b.iter().map(|stop| stop.0));
         let mut words = Vec::new();
         for group in self.journeys().chunk_by(same_points) {
             let stops = group[0].iter().enumerate().map(|(index, &(point, _))| {
-                let star = if group.iter().any(|journey| journey[index].1) { "*" } else { "" };
+                let star = if group.iter().any(|journey| journey[index].1) {
+                    "*"
+                } else {
+                    ""
+                };
                 match point {
                     BAR => "bar".to_owned(),
                     OFF => "off".to_owned(),
@@ -102,7 +133,11 @@ impl fmt::Display for Play {
                 }
             });
             let path = stops.collect::<Vec<_>>().join("/");
-            words.push(if group.len() > 1 { format!("{path}({})", group.len()) } else { path });
+            words.push(if group.len() > 1 {
+                format!("{path}({})", group.len())
+            } else {
+                path
+            });
         }
         f.pad(&words.join(" "))
     }
@@ -118,7 +153,12 @@ impl Board {
     /// The board after `play`, with the other player on roll. The play may come from another position, as long as
     /// its steps are a legal play here.
     pub fn after(&self, play: &Play) -> Result<Board, Error> {
-        let hops: SmallVec<[(u8, u8); 4]> = play.steps().iter().map(|step| (step.from, step.to)).collect();
-        self.resolve(&hops, Some(play.dice), &play.to_string()).map(|(_, result)| result)
+        let hops: SmallVec<[(u8, u8); 4]> = play
+            .steps()
+            .iter()
+            .map(|step| (step.from, step.to))
+            .collect();
+        self.resolve(&hops, Some(play.dice), &play.to_string())
+            .map(|(_, result)| result)
     }
 }

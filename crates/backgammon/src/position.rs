@@ -40,7 +40,13 @@ impl From<Board> for Position {
 impl Position {
     /// A position before the roll. `board` is seen by `turn`.
     pub fn new(board: Board, turn: Player, stakes: Stakes) -> Position {
-        Position { board, turn, dice: None, offer: None, stakes }
+        Position {
+            board,
+            turn,
+            dice: None,
+            offer: None,
+            stakes,
+        }
     }
 
     /// The checkers, seen by the player on roll.
@@ -71,13 +77,21 @@ impl Position {
     /// The same position with these dice, or before the roll, and no offer pending.
     #[must_use]
     pub fn with_dice(self, dice: Option<Dice>) -> Position {
-        Position { dice, offer: None, ..self }
+        Position {
+            dice,
+            offer: None,
+            ..self
+        }
     }
 
     /// The same position played for other stakes, with no offer pending.
     #[must_use]
     pub fn with_stakes(self, stakes: Stakes) -> Position {
-        Position { stakes, offer: None, ..self }
+        Position {
+            stakes,
+            offer: None,
+            ..self
+        }
     }
 
     /// The same position with a double on offer from the player on roll.
@@ -91,24 +105,41 @@ impl Position {
         } else if !self.stakes.may_double(self.turn) {
             "the cube is at its limit"
         } else {
-            return Ok(Position { offer: Some(Offer::Double), ..self });
+            return Ok(Position {
+                offer: Some(Offer::Double),
+                ..self
+            });
         };
         Err(Error::IllegalPlay(fault.into()))
     }
 
     /// The winner and the size of the win, once a player has borne off everything.
     pub fn winner(&self) -> Option<(Player, Win)> {
-        let opponent = self.board.opponent_win().map(|win| (self.turn.other(), win));
-        opponent.or_else(|| self.board.flipped().opponent_win().map(|win| (self.turn, win)))
+        let opponent = self
+            .board
+            .opponent_win()
+            .map(|win| (self.turn.other(), win));
+        opponent.or_else(|| {
+            self.board
+                .flipped()
+                .opponent_win()
+                .map(|win| (self.turn, win))
+        })
     }
 
     /// The next position, with the other player about to roll. If the dice are set, the play must fit them.
     pub fn after(&self, play: &Play) -> Result<Position, Error> {
         let play = match self.dice {
-            Some(dice) if dice != play.dice() => self.board.parse_play(&play.to_string(), Some(dice))?,
+            Some(dice) if dice != play.dice() => {
+                self.board.parse_play(&play.to_string(), Some(dice))?
+            }
             _ => *play,
         };
-        Ok(Position::new(self.board.after(&play)?, self.turn.other(), self.stakes))
+        Ok(Position::new(
+            self.board.after(&play)?,
+            self.turn.other(),
+            self.stakes,
+        ))
     }
 
     /// [`Position::after`] for a play in the notation of [`Board::parse_play`].
@@ -132,17 +163,30 @@ impl FromStr for Position {
             return xgid::parse(fields);
         }
         // GNU Backgammon prints the two halves with labels, and people paste them that way.
-        let labels = ["GNU", "Backgammon", "GNUbg", "GNUbgID", "Position", "Match", "ID"];
+        let labels = [
+            "GNU",
+            "Backgammon",
+            "GNUbg",
+            "GNUbgID",
+            "Position",
+            "Match",
+            "ID",
+        ];
         let words: Vec<&str> = text
             .split(|c: char| c == ':' || c.is_whitespace())
-            .filter(|word| !word.is_empty() && !labels.iter().any(|label| label.eq_ignore_ascii_case(word)))
+            .filter(|word| {
+                !word.is_empty() && !labels.iter().any(|label| label.eq_ignore_ascii_case(word))
+            })
             .collect();
         match words.as_slice() {
             [] => Err(Error::InvalidId("the text is empty".into())),
             [board, ..] if board.len() == 26 || words.len() > 4 => xgid::parse(text),
             [board] => Ok(Board::from_position_id(board)?.into()),
             [board, state] => gnubg_id::parse_match_id(Board::from_position_id(board)?, state),
-            _ => Err(Error::InvalidId(format!("{} is no position ID, positionID:matchID or XGID", quoted(text)))),
+            _ => Err(Error::InvalidId(format!(
+                "{} is no position ID, positionID:matchID or XGID",
+                quoted(text)
+            ))),
         }
     }
 }

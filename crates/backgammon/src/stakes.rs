@@ -40,9 +40,14 @@ impl Cube {
     pub fn new(value: u32, owner: Option<Player>) -> Result<Cube, Error> {
         if !value.is_power_of_two() || value > Cube::MAX {
             let limit = Cube::MAX;
-            return Err(Error::ImpossiblePosition(format!("the cube shows a power of two up to {limit}, not {value}")));
+            return Err(Error::ImpossiblePosition(format!(
+                "the cube shows a power of two up to {limit}, not {value}"
+            )));
         }
-        Ok(Cube { doublings: value.ilog2() as u8, owner })
+        Ok(Cube {
+            doublings: value.ilog2() as u8,
+            owner,
+        })
     }
 
     /// What the stake is multiplied by.
@@ -87,8 +92,16 @@ pub struct Stakes {
 /// Money play without the Jacoby rule or beavers, the cube in the centre.
 impl Default for Stakes {
     fn default() -> Stakes {
-        let format = Format::Money { jacoby: false, beavers: false };
-        Stakes { format, score: [0, 0], cube: Cube::default(), cube_limit: 1024 }
+        let format = Format::Money {
+            jacoby: false,
+            beavers: false,
+        };
+        Stakes {
+            format,
+            score: [0, 0],
+            cube: Cube::default(),
+            cube_limit: 1024,
+        }
     }
 }
 
@@ -101,31 +114,48 @@ impl Stakes {
         let impossible = |why: String| Err(Error::ImpossiblePosition(why));
         let lead = score[0].max(score[1]);
         match format {
-            _ if lead > Stakes::MAX_POINTS => impossible(format!("a score of {lead} is past {}", Stakes::MAX_POINTS)),
+            _ if lead > Stakes::MAX_POINTS => {
+                impossible(format!("a score of {lead} is past {}", Stakes::MAX_POINTS))
+            }
             Format::Match { length, .. } if !(1..=Stakes::MAX_POINTS).contains(&length) => {
-                impossible(format!("a match is to 1 to {} points, not {length}", Stakes::MAX_POINTS))
+                impossible(format!(
+                    "a match is to 1 to {} points, not {length}",
+                    Stakes::MAX_POINTS
+                ))
             }
-            Format::Match { length, .. } if lead >= length => {
-                impossible(format!("a score of {lead} has already won the match to {length}"))
-            }
-            Format::Match { length, crawford: true } if lead + 1 != length => {
+            Format::Match { length, .. } if lead >= length => impossible(format!(
+                "a score of {lead} has already won the match to {length}"
+            )),
+            Format::Match {
+                length,
+                crawford: true,
+            } if lead + 1 != length => {
                 impossible("the Crawford game needs a player one point from the match".into())
             }
-            _ => Ok(Stakes { format, score, ..Stakes::default() }),
+            _ => Ok(Stakes {
+                format,
+                score,
+                ..Stakes::default()
+            }),
         }
     }
 
     /// The same stakes with another cube.
     pub fn with_cube(self, cube: Cube) -> Result<Stakes, Error> {
         if self.is_crawford() && cube != Cube::default() {
-            return Err(Error::ImpossiblePosition("the cube cannot have been turned in the Crawford game".into()));
+            return Err(Error::ImpossiblePosition(
+                "the cube cannot have been turned in the Crawford game".into(),
+            ));
         }
         Ok(Stakes { cube, ..self })
     }
 
     /// The same stakes with no doubling past `limit`, a power of two. A limit of 1 plays without the cube.
     pub fn with_cube_limit(self, limit: u32) -> Result<Stakes, Error> {
-        Ok(Stakes { cube_limit: Cube::new(limit, None)?.value(), ..self })
+        Ok(Stakes {
+            cube_limit: Cube::new(limit, None)?.value(),
+            ..self
+        })
     }
 
     /// Money play or a match.
@@ -158,7 +188,9 @@ impl Stakes {
 
     /// The points that `player` still needs, in a match.
     pub fn away(&self, player: Player) -> Option<u16> {
-        self.match_length().checked_sub(self.score[player.index()]).filter(|&away| away > 0)
+        self.match_length()
+            .checked_sub(self.score[player.index()])
+            .filter(|&away| away > 0)
     }
 
     /// Whether this is the Crawford game.
@@ -168,23 +200,35 @@ impl Stakes {
 
     /// Whether the rules let `player` double.
     pub fn may_double(&self, player: Player) -> bool {
-        !self.is_crawford() && self.cube.owner != Some(player.other()) && self.cube.value() < self.cube_limit
+        !self.is_crawford()
+            && self.cube.owner != Some(player.other())
+            && self.cube.value() < self.cube_limit
     }
 
     /// Whether `player` may double and could gain by it: the cube is dead when its value already wins the match.
     pub fn has_live_cube(&self, player: Player) -> bool {
-        self.may_double(player) && self.away(player).is_none_or(|away| u32::from(away) > self.cube.value())
+        self.may_double(player)
+            && self
+                .away(player)
+                .is_none_or(|away| u32::from(away) > self.cube.value())
     }
 
     /// The stakes once `taker` has accepted a double.
     #[must_use]
     pub fn doubled(&self, taker: Player) -> Stakes {
-        Stakes { cube: Cube { doublings: (self.cube.doublings + 1).min(15), owner: Some(taker) }, ..*self }
+        Stakes {
+            cube: Cube {
+                doublings: (self.cube.doublings + 1).min(15),
+                owner: Some(taker),
+            },
+            ..*self
+        }
     }
 
     /// The points that a win is worth now.
     pub fn points(&self, win: Win) -> u32 {
-        let gammons_off = matches!(self.format, Format::Money { jacoby: true, .. }) && self.cube.owner.is_none();
+        let gammons_off =
+            matches!(self.format, Format::Money { jacoby: true, .. }) && self.cube.owner.is_none();
         self.cube.value() * if gammons_off { 1 } else { win.points() }
     }
 
@@ -195,11 +239,17 @@ impl Stakes {
         score[winner.index()] = total.min(Stakes::MAX_POINTS.into()) as u16;
         let format = match self.format {
             Format::Match { length, .. } if total >= length.into() => return None,
-            Format::Match { length, .. } => {
-                Format::Match { length, crawford: score.contains(&(length - 1)) && !self.score.contains(&(length - 1)) }
-            }
+            Format::Match { length, .. } => Format::Match {
+                length,
+                crawford: score.contains(&(length - 1)) && !self.score.contains(&(length - 1)),
+            },
             money => money,
         };
-        Some(Stakes { format, score, cube: Cube::default(), cube_limit: self.cube_limit })
+        Some(Stakes {
+            format,
+            score,
+            cube: Cube::default(),
+            cube_limit: self.cube_limit,
+        })
     }
 }

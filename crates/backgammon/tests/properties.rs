@@ -23,7 +23,9 @@ fn naive_step([mut own, mut other]: Counts, from: usize, die: usize) -> Option<C
             1 => (other[25 - (from - die)], other[25]) = (0, other[25] + 1),
             _ => return None,
         }
-    } else if own[7..].iter().any(|&n| n > 0) || (from < die && own[from + 1..].iter().any(|&n| n > 0)) {
+    } else if own[7..].iter().any(|&n| n > 0)
+        || (from < die && own[from + 1..].iter().any(|&n| n > 0))
+    {
         return None;
     }
     own[from] -= 1;
@@ -33,36 +35,54 @@ fn naive_step([mut own, mut other]: Counts, from: usize, die: usize) -> Option<C
 
 fn naive_results(board: &Board, dice: Dice) -> BTreeSet<Counts> {
     let (high, low) = (usize::from(dice.high()), usize::from(dice.low()));
-    let orders = if high == low { vec![vec![high; 4]] } else { vec![vec![high, low], vec![low, high]] };
+    let orders = if high == low {
+        vec![vec![high; 4]]
+    } else {
+        vec![vec![high, low], vec![low, high]]
+    };
     // Ranking by pips used covers both "play all you can" and "else the larger die".
     let mut reached = BTreeSet::new();
     for order in orders {
         let (mut layer, mut pips) = (BTreeSet::from([counts(board)]), 0);
         for die in order {
-            layer = layer.iter().flat_map(|&now| (1..=25).filter_map(move |from| naive_step(now, from, die))).collect();
+            layer = layer
+                .iter()
+                .flat_map(|&now| (1..=25).filter_map(move |from| naive_step(now, from, die)))
+                .collect();
             pips += die;
             reached.extend(layer.iter().map(|&[own, other]| (pips, [other, own])));
         }
     }
     let most = reached.last().map(|last| last.0);
-    reached.into_iter().filter(|entry| Some(entry.0) == most).map(|entry| entry.1).collect()
+    reached
+        .into_iter()
+        .filter(|entry| Some(entry.0) == most)
+        .map(|entry| entry.1)
+        .collect()
 }
 
 /// Boards with the mover's checkers within a random range, so that bear-offs and the bar are both common.
 fn boards() -> impl Strategy<Value = Board> {
     let side = |top: usize| prop::collection::vec((0..top, 1..4u8), 1..10);
-    (prop_oneof![Just(6), Just(8), Just(25)].prop_flat_map(side), side(25)).prop_filter_map("empty", |(own, other)| {
-        let mut sides = [[0u8; 25]; 2];
-        for (player, stacks) in [own, other].into_iter().enumerate() {
-            for (point, count) in stacks {
-                if (point == 24 || sides[1 - player][23 - point] == 0) && sides[player].iter().sum::<u8>() + count <= 15
-                {
-                    sides[player][point] += count;
+    (
+        prop_oneof![Just(6), Just(8), Just(25)].prop_flat_map(side),
+        side(25),
+    )
+        .prop_filter_map("empty", |(own, other)| {
+            let mut sides = [[0u8; 25]; 2];
+            for (player, stacks) in [own, other].into_iter().enumerate() {
+                for (point, count) in stacks {
+                    if (point == 24 || sides[1 - player][23 - point] == 0)
+                        && sides[player].iter().sum::<u8>() + count <= 15
+                    {
+                        sides[player][point] += count;
+                    }
                 }
             }
-        }
-        Board::new(Side::new(sides[0]).unwrap(), Side::new(sides[1]).unwrap()).ok().filter(|board| !board.is_over())
-    })
+            Board::new(Side::new(sides[0]).unwrap(), Side::new(sides[1]).unwrap())
+                .ok()
+                .filter(|board| !board.is_over())
+        })
 }
 
 fn dice() -> impl Strategy<Value = Dice> {
@@ -72,19 +92,40 @@ fn dice() -> impl Strategy<Value = Dice> {
 fn positions() -> impl Strategy<Value = Position> {
     let player = || prop_oneof![Just(Player::Zero), Just(Player::One)];
     let cube = (0..8u32, prop::option::of(player()));
-    (boards(), player(), prop::option::of(dice()), cube, 0..26u16, [0..25u16, 0..25], any::<[bool; 2]>()).prop_map(
-        |(board, turn, dice, (doublings, owner), length, score, [flag, doubled])| {
-            let score = score.map(|points| points % length.max(1));
-            let format = match length {
-                0 => Format::Money { jacoby: flag, beavers: false },
-                _ => Format::Match { length, crawford: flag && score.contains(&(length - 1)) },
-            };
-            let stakes = Stakes::new(format, score).unwrap();
-            let stakes = stakes.with_cube(Cube::new(1 << doublings, owner).unwrap()).unwrap_or(stakes);
-            let position = Position::new(board, turn, stakes).with_dice(dice);
-            position.with_double_offered().ok().filter(|_| doubled).unwrap_or(position)
-        },
+    (
+        boards(),
+        player(),
+        prop::option::of(dice()),
+        cube,
+        0..26u16,
+        [0..25u16, 0..25],
+        any::<[bool; 2]>(),
     )
+        .prop_map(
+            |(board, turn, dice, (doublings, owner), length, score, [flag, doubled])| {
+                let score = score.map(|points| points % length.max(1));
+                let format = match length {
+                    0 => Format::Money {
+                        jacoby: flag,
+                        beavers: false,
+                    },
+                    _ => Format::Match {
+                        length,
+                        crawford: flag && score.contains(&(length - 1)),
+                    },
+                };
+                let stakes = Stakes::new(format, score).unwrap();
+                let stakes = stakes
+                    .with_cube(Cube::new(1 << doublings, owner).unwrap())
+                    .unwrap_or(stakes);
+                let position = Position::new(board, turn, stakes).with_dice(dice);
+                position
+                    .with_double_offered()
+                    .ok()
+                    .filter(|_| doubled)
+                    .unwrap_or(position)
+            },
+        )
 }
 
 proptest! {

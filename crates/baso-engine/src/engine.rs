@@ -13,7 +13,10 @@ use crate::wdl::WdlModel;
 use crate::{Error, Wdl, Weights};
 
 /// Fitted by the trainer to the hand-made evaluation's self-play.
-const HANDMADE_WDL: WdlModel = WdlModel { threshold: 50.0, scale: 210.0 };
+const HANDMADE_WDL: WdlModel = WdlModel {
+    threshold: 50.0,
+    scale: 210.0,
+};
 /// The search's futility margin, in evaluation units.
 pub const FUTILITY_MARGIN: i32 = 80;
 
@@ -55,7 +58,11 @@ impl Default for EngineOptions {
 impl EngineOptions {
     /// The default options with this evaluation.
     pub fn new(evaluation: Evaluation) -> EngineOptions {
-        EngineOptions { threads: 1, table_mb: 16, evaluation }
+        EngineOptions {
+            threads: 1,
+            table_mb: 16,
+            evaluation,
+        }
     }
 
     /// Sets the number of threads.
@@ -115,7 +122,9 @@ impl Evaluator<BasoXake> for Judge {
 
     #[inline]
     fn push(&mut self, before: &Survey, mv: Option<Step>, after: &Survey) {
-        self.0.iter_mut().for_each(|network| network.push(before, mv, after));
+        self.0
+            .iter_mut()
+            .for_each(|network| network.push(before, mv, after));
     }
 
     #[inline]
@@ -143,9 +152,13 @@ impl Engine {
     /// An engine with these options.
     pub fn new(options: EngineOptions) -> Result<Engine, Error> {
         let (judge, wdl) = match &options.evaluation {
-            Evaluation::Network(weights) => {
-                (Judge(Some(NetworkEvaluator::new(weights.clone(), oihan_nn::Level::best()))), weights.0.wdl)
-            }
+            Evaluation::Network(weights) => (
+                Judge(Some(NetworkEvaluator::new(
+                    weights.clone(),
+                    oihan_nn::Level::best(),
+                ))),
+                weights.0.wdl,
+            ),
             Evaluation::HandMade => (Judge(None), HANDMADE_WDL),
         };
         let search = Options::default()
@@ -183,7 +196,12 @@ impl Engine {
 
     /// The best `multipv` lines, best first. Without a time limit or a clock it first forgets earlier searches, so that
     /// on one thread the same question always gets the same answer.
-    pub fn analyse(&mut self, board: &Board, limits: &Limits, multipv: usize) -> Result<Vec<Line>, Error> {
+    pub fn analyse(
+        &mut self,
+        board: &Board,
+        limits: &Limits,
+        multipv: usize,
+    ) -> Result<Vec<Line>, Error> {
         self.analyse_with_progress(board, limits, multipv, |_| {})
     }
 
@@ -221,11 +239,21 @@ impl Engine {
             self.searcher.set_game(BasoXake::new(board.rules()));
         }
         if multipv != self.searcher.options().multipv {
-            self.searcher.set_options(self.searcher.options().clone().multipv(multipv))?;
+            self.searcher
+                .set_options(self.searcher.options().clone().multipv(multipv))?;
         }
-        let earlier: Vec<u64> = board.positions()[..board.moves().len()].iter().map(Position::key).collect();
+        let earlier: Vec<u64> = board.positions()[..board.moves().len()]
+            .iter()
+            .map(Position::key)
+            .collect();
         let wdl = self.wdl;
-        let lines = |&Report { ref lines, nodes, elapsed, .. }: &Report<Step>| -> Vec<Line> {
+        let lines = |&Report {
+                         ref lines,
+                         nodes,
+                         elapsed,
+                         ..
+                     }: &Report<Step>|
+         -> Vec<Line> {
             let lines = lines.iter();
             lines
                 .map(|line| Line {
@@ -240,6 +268,11 @@ impl Engine {
         };
         self.has_searched = true;
         let root = Survey::of(*board.position());
-        Ok(lines(&self.searcher.search(&root, &earlier, limits, |report| progress(&lines(report)))?))
+        Ok(lines(&self.searcher.search(
+            &root,
+            &earlier,
+            limits,
+            |report| progress(&lines(report)),
+        )?))
     }
 }

@@ -27,12 +27,19 @@ fn reachers(position: &Position, target: u64, empty: u64) -> u64 {
 
 /// What `colour` wins by capturing `victim` on `target`, if that pays.
 #[inline(always)]
-fn recapture(position: &Position, mut colour: Colour, target: u64, mut empty: u64, mut victim: Piece) -> i32 {
+fn recapture(
+    position: &Position,
+    mut colour: Colour,
+    target: u64,
+    mut empty: u64,
+    mut victim: Piece,
+) -> i32 {
     // The balance if the exchange went on to here, and the bounds that either side can hold it to by stopping.
     let (mut balance, mut least, mut most, first) = (0, 0, i32::MAX, colour);
     loop {
         let outranked = position.prey_of(victim) ^ position.kind(victim);
-        let able = reachers(position, target, empty) & position.side(colour) & !(target | outranked);
+        let able =
+            reachers(position, target, empty) & position.side(colour) & !(target | outranked);
         if able == 0 {
             return if colour == first { least } else { most };
         }
@@ -49,7 +56,8 @@ fn recapture(position: &Position, mut colour: Colour, target: u64, mut empty: u6
         let mut origins = 0;
         for piece in Piece::ALL.into_iter().rev() {
             let of_kind = able & position.kind(piece);
-            (victim, origins) = select_unpredictable(of_kind != 0, (piece, of_kind), (victim, origins));
+            (victim, origins) =
+                select_unpredictable(of_kind != 0, (piece, of_kind), (victim, origins));
         }
         (colour, empty) = (colour.other(), empty | origins & origins.wrapping_neg());
     }
@@ -62,7 +70,13 @@ fn recapture(position: &Position, mut colour: Colour, target: u64, mut empty: u6
 fn exchange(position: &Position, step: Step) -> i32 {
     let (from, to, arrived) = (step.mv().from(), step.mv().to(), step.arrives_as());
     let promotion = i32::from(step.promotes()) * (VALUES[arrived as usize] - VALUES[0]);
-    let lost = recapture(position, position.turn().other(), to.bit(), position.empty() | from.bit(), arrived);
+    let lost = recapture(
+        position,
+        position.turn().other(),
+        to.bit(),
+        position.empty() | from.bit(),
+        arrived,
+    );
     VALUES[position.kind_on(to) as usize] + promotion - lost
 }
 
@@ -84,12 +98,17 @@ mod tests {
 
     /// Plays the exchange out with the least piece each time. `None` if it ends the game, which an exchange ignores.
     fn played_out(position: &Position, target: Square) -> Option<i32> {
-        let captures = position.legal_moves().into_iter().filter(|mv| mv.to() == target && mv.promotion().is_none());
+        let captures = position
+            .legal_moves()
+            .into_iter()
+            .filter(|mv| mv.to() == target && mv.promotion().is_none());
         match captures.min_by_key(|mv| (position.kind_on(mv.from()), mv.from())) {
             _ if position.outcome().is_some() => None,
-            Some(mv) => {
-                Some((VALUES[position.kind_on(target) as usize] - played_out(&position.play(mv), target)?).max(0))
-            }
+            Some(mv) => Some(
+                (VALUES[position.kind_on(target) as usize]
+                    - played_out(&position.play(mv), target)?)
+                .max(0),
+            ),
             None => Some(0),
         }
     }

@@ -20,7 +20,10 @@ pub struct BasoXake {
 impl BasoXake {
     /// The game under these draw rules.
     pub fn new(rules: DrawRules) -> BasoXake {
-        BasoXake { rules, level: Level::best() }
+        BasoXake {
+            rules,
+            level: Level::best(),
+        }
     }
 }
 
@@ -30,7 +33,10 @@ pub fn outcome(position: &Position, rules: DrawRules) -> Option<Outcome> {
     match position.outcome() {
         Some(outcome) if outcome.winner == Some(position.turn()) => Some(Outcome::Win),
         Some(_) => Some(Outcome::Loss),
-        None => rules.quiet_plies().is_some_and(|most| position.quiet_plies() >= most).then_some(Outcome::Draw),
+        None => rules
+            .quiet_plies()
+            .is_some_and(|most| position.quiet_plies() >= most)
+            .then_some(Outcome::Draw),
     }
 }
 
@@ -51,7 +57,10 @@ impl Game for BasoXake {
 
     #[inline(always)]
     fn play(&self, survey: &Survey, step: Step) -> Survey {
-        dispatch!(self.level, |simd| Survey::on(simd, survey.position.play(step.mv())))
+        dispatch!(self.level, |simd| Survey::on(
+            simd,
+            survey.position.play(step.mv())
+        ))
     }
 
     #[inline(always)]
@@ -109,7 +118,10 @@ impl Game for BasoXake {
     #[inline(always)]
     fn move_from_id(&self, Survey { position, .. }: &Survey, id: u16) -> Option<(Step, bool)> {
         let mv = Move::from_bits(id).filter(|&mv| position.is_legal(mv))?;
-        Some((Step::new(position, mv), position.empty() & mv.to().bit() == 0))
+        Some((
+            Step::new(position, mv),
+            position.empty() & mv.to().bit() == 0,
+        ))
     }
 
     #[inline(always)]

@@ -25,16 +25,24 @@ fn count(set: u64) -> i32 {
 #[inline(always)]
 fn side_score(survey: &Survey, side: usize) -> i32 {
     let position = &survey.position;
-    let colour = if side == OWN { position.turn() } else { position.turn().other() };
+    let colour = if side == OWN {
+        position.turn()
+    } else {
+        position.turn().other()
+    };
     let (victims, pawns) = (survey.victims(side), position.pieces(colour, Piece::Pawn));
-    let (animals, enemy_pawns) = (position.side(colour) ^ pawns, position.pieces(colour.other(), Piece::Pawn));
+    let (animals, enemy_pawns) = (
+        position.side(colour) ^ pawns,
+        position.pieces(colour.other(), Piece::Pawn),
+    );
     let mut score = PAWNS[(pawns.count_ones() as usize).min(8)];
     for animal in Piece::ANIMALS {
         score += VALUES[animal as usize] * count(position.pieces(colour, animal));
         score += MOBILITY[animal as usize] * count(survey.reach(side, animal) & position.empty());
     }
     score += 12 * count(victims & enemy_pawns) + 25 * count(victims & !enemy_pawns);
-    score += 6 * count(neighbours(survey.hunted(side, Piece::Pawn) & position.empty()) & enemy_pawns);
+    score +=
+        6 * count(neighbours(survey.hunted(side, Piece::Pawn) & position.empty()) & enemy_pawns);
     score += 8 * count(animals & CENTRE) + 6 * count(neighbours(animals) & pawns);
     let wants_promotion = (count(animals) < 8) & (count(pawns) > 2);
     score + 20 * i32::from(wants_promotion) * count(pawns & neighbours(colour.promotion_zone()))
@@ -54,5 +62,6 @@ impl Evaluator<BasoXake> for HandMade {
 /// The value for the side to move.
 #[inline]
 pub fn evaluate(position: &Position) -> i32 {
-    dispatch!(Level::best(), |simd| HandMade.evaluate(&Survey::on(simd, *position)))
+    dispatch!(Level::best(), |simd| HandMade
+        .evaluate(&Survey::on(simd, *position)))
 }

@@ -31,8 +31,16 @@ impl Level {
 
     /// The level with this number.
     pub fn new(number: u32) -> Result<Level, Error> {
-        let level = u8::try_from(number).ok().map(Level).filter(|level| (Level(1)..=Level::MAX).contains(level));
-        level.ok_or_else(|| Error::InvalidOption(format!("the level must be from 1 to {}, not {number}", LEVELS.len())))
+        let level = u8::try_from(number)
+            .ok()
+            .map(Level)
+            .filter(|level| (Level(1)..=Level::MAX).contains(level));
+        level.ok_or_else(|| {
+            Error::InvalidOption(format!(
+                "the level must be from 1 to {}, not {number}",
+                LEVELS.len()
+            ))
+        })
     }
 
     /// Its number.
@@ -43,17 +51,32 @@ impl Level {
 
 impl Engine {
     /// A move at this level. `seed` decides among the weaker levels' choices, and `limits` may cut the search shorter.
-    pub fn play_at(&mut self, board: &Board, level: Level, seed: u64, limits: &Limits) -> Result<Move, Error> {
+    pub fn play_at(
+        &mut self,
+        board: &Board,
+        level: Level,
+        seed: u64,
+        limits: &Limits,
+    ) -> Result<Move, Error> {
         let (nodes, choices, temperature) = LEVELS[usize::from(level.0) - 1];
-        let limits = limits.clone().nodes(limits.nodes.map_or(nodes, |most| most.min(nodes)));
+        let limits = limits
+            .clone()
+            .nodes(limits.nodes.map_or(nodes, |most| most.min(nodes)));
         let lines = self.think(board, &limits, choices, |_| {})?;
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed ^ board.position().key() ^ board.moves().len() as u64);
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(
+            seed ^ board.position().key() ^ board.moves().len() as u64,
+        );
         // The highest score after Gumbel noise is a draw weighted by exp(score / temperature).
         let noisy = lines.iter().filter_map(|line| {
             let noise = -(-rng.random_range(f64::MIN_POSITIVE..1.0).ln()).ln();
-            Some((f64::from(line.score.estimate()?) + temperature * noise, line.first_move()))
+            Some((
+                f64::from(line.score.estimate()?) + temperature * noise,
+                line.first_move(),
+            ))
         });
-        let drawn = noisy.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| lines[0].score.estimate().is_some());
+        let drawn = noisy
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .filter(|_| lines[0].score.estimate().is_some());
         Ok(drawn.map_or(lines[0].first_move(), |(_, mv)| mv))
     }
 }

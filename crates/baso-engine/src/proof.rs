@@ -44,16 +44,28 @@ impl Game for Exact {
     }
 
     fn outcome(&self, position: &Position) -> Option<Outcome> {
-        outcome(position, self.rules).or_else(|| self.drawn_if_seen.contains(&position.key()).then_some(Outcome::Draw))
+        outcome(position, self.rules).or_else(|| {
+            self.drawn_if_seen
+                .contains(&position.key())
+                .then_some(Outcome::Draw)
+        })
     }
 
     fn key(&self, position: &Position) -> u64 {
-        let quiet_plies = if self.quiet_limit_in_reach { position.quiet_plies() } else { 0 };
+        let quiet_plies = if self.quiet_limit_in_reach {
+            position.quiet_plies()
+        } else {
+            0
+        };
         position.key() ^ u64::from(quiet_plies).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 
     fn promise(&self, position: &Position, mv: Move) -> i32 {
-        if position.empty() & mv.to().bit() == 0 { 20_000 + gain(position, Step::new(position, mv)) } else { 0 }
+        if position.empty() & mv.to().bit() == 0 {
+            20_000 + gain(position, Step::new(position, mv))
+        } else {
+            0
+        }
     }
 
     fn move_id(&self, mv: Move) -> u16 {
@@ -61,7 +73,9 @@ impl Game for Exact {
     }
 
     fn move_from_id(&self, position: &Position, id: u16) -> Option<(Move, bool)> {
-        Move::from_bits(id).filter(|&mv| position.is_legal(mv)).map(|mv| (mv, false))
+        Move::from_bits(id)
+            .filter(|&mv| position.is_legal(mv))
+            .map(|mv| (mv, false))
     }
 
     fn move_class(&self, position: &Position, mv: Move) -> usize {
@@ -74,29 +88,57 @@ impl Engine {
     /// rules. The depth in `limits` is ignored.
     pub fn prove(&self, board: &Board, moves: u32, limits: &Limits) -> Result<Proof, Error> {
         if !(1..=60).contains(&moves) {
-            return Err(Error::InvalidOption(format!("a proof covers 1 to 60 moves, not {moves}")));
+            return Err(Error::InvalidOption(format!(
+                "a proof covers 1 to 60 moves, not {moves}"
+            )));
         }
         if board.outcome().is_some() {
             return Err(oihan_baso::Error::GameOver.into());
         }
         let (root, rules, plies) = (board.position(), board.rules(), 2 * moves - 1);
-        let mut keys: Vec<u64> = board.positions().iter().map(Position::key).filter(|&key| key != root.key()).collect();
+        let mut keys: Vec<u64> = board
+            .positions()
+            .iter()
+            .map(Position::key)
+            .filter(|&key| key != root.key())
+            .collect();
         keys.sort_unstable();
-        let on_the_brink = |run: &&[u64]| rules.repetitions().is_some_and(|needed| run.len() + 1 >= needed as usize);
+        let on_the_brink = |run: &&[u64]| {
+            rules
+                .repetitions()
+                .is_some_and(|needed| run.len() + 1 >= needed as usize)
+        };
         let game = Exact {
             rules,
-            drawn_if_seen: keys.chunk_by(u64::eq).filter(on_the_brink).map(|run| run[0]).collect(),
-            quiet_limit_in_reach: rules.quiet_plies().is_some_and(|most| root.quiet_plies() + plies >= most),
+            drawn_if_seen: keys
+                .chunk_by(u64::eq)
+                .filter(on_the_brink)
+                .map(|run| run[0])
+                .collect(),
+            quiet_limit_in_reach: rules
+                .quiet_plies()
+                .is_some_and(|most| root.quiet_plies() + plies >= most),
         };
-        let options = Options::default().threads(self.options().threads).table_mb(self.options().table_mb);
+        let options = Options::default()
+            .threads(self.options().threads)
+            .table_mb(self.options().table_mb);
         let mut finished = None;
         let mut searcher = Searcher::new(game, |_: &Position| 0, options)?;
-        searcher.search(root, &[], &limits.clone().depth(plies), |report| finished = Some(report.best().clone()))?;
+        searcher.search(root, &[], &limits.clone().depth(plies), |report| {
+            finished = Some(report.best().clone())
+        })?;
         Ok(match finished {
-            Some(line) if line.score.plies_to_win().is_some_and(|distance| distance <= line.depth) => {
+            Some(line)
+                if line
+                    .score
+                    .plies_to_win()
+                    .is_some_and(|distance| distance <= line.depth) =>
+            {
                 Proof::Win(line.pv)
             }
-            Some(line) if line.depth == plies || line.score.plies_to_loss().is_some() => Proof::NoWin,
+            Some(line) if line.depth == plies || line.score.plies_to_loss().is_some() => {
+                Proof::NoWin
+            }
             _ => Proof::Unknown,
         })
     }

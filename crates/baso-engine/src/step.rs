@@ -45,8 +45,8 @@ impl Step {
     pub(crate) fn arrives_as(self) -> Piece {
         use Piece::*;
         const BY_32_CLASSES: [Piece; 16] = [
-            Pawn, Pawn, Squirrel, Squirrel, Rabbit, Rabbit, Wolf, Wolf, Bear, Bear, Squirrel, Rabbit, Wolf, Bear, Pawn,
-            Pawn,
+            Pawn, Pawn, Squirrel, Squirrel, Rabbit, Rabbit, Wolf, Wolf, Bear, Bear, Squirrel,
+            Rabbit, Wolf, Bear, Pawn, Pawn,
         ];
         BY_32_CLASSES[self.class() / 32 % 16]
     }
@@ -66,19 +66,34 @@ impl Fan {
     #[inline(always)]
     fn pawns(survey: &Survey, targets: u64) -> [Fan; 4] {
         let pawns = survey.side(OWN) & survey.position.kind(Piece::Pawn);
-        let fan = |ends: u64, back: i32| Fan { ends: ends & targets, first: back as u32, stride: Fan::STRIDE + 1 };
-        [fan(pawns << 8, -8), fan(pawns << 1 & !FILE_A, -1), fan((pawns & !FILE_A) >> 1, 1), fan(pawns >> 8, 8)]
+        let fan = |ends: u64, back: i32| Fan {
+            ends: ends & targets,
+            first: back as u32,
+            stride: Fan::STRIDE + 1,
+        };
+        [
+            fan(pawns << 8, -8),
+            fan(pawns << 1 & !FILE_A, -1),
+            fan((pawns & !FILE_A) >> 1, 1),
+            fan(pawns >> 8, 8),
+        ]
     }
 
     #[inline(always)]
     fn animals(survey: &Survey, animal: Piece, targets: u64) -> [Fan; 2] {
-        let (animals, walks) = (survey.side(OWN) & survey.position.kind(animal), &survey.walks[animal as usize - 1]);
+        let (animals, walks) = (
+            survey.side(OWN) & survey.position.kind(animal),
+            &survey.walks[animal as usize - 1],
+        );
         let fan = |walk: u64, from: u32| Fan {
             ends: walk & targets,
             first: from | (animal as u32) << 22,
             stride: Fan::STRIDE,
         };
-        [fan(walks[0], animals.trailing_zeros()), fan(walks[1], animals.leading_zeros() ^ 63)]
+        [
+            fan(walks[0], animals.trailing_zeros()),
+            fan(walks[1], animals.leading_zeros() ^ 63),
+        ]
     }
 
     /// Removes a step. Once none is left, it gives nonsense.
@@ -156,7 +171,10 @@ impl Survey {
         let pawns = position.pieces(turn, Piece::Pawn);
         for to in squares(neighbours(pawns) & targets & position.promotion_squares()) {
             for from in squares(neighbours(to.bit()) & pawns) {
-                for animal in Piece::ANIMALS.into_iter().filter(|&animal| position.can_promote_to(turn, animal)) {
+                for animal in Piece::ANIMALS
+                    .into_iter()
+                    .filter(|&animal| position.can_promote_to(turn, animal))
+                {
                     steps.push(Step::new(position, Move::new(from, to, Some(animal))));
                 }
             }

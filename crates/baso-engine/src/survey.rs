@@ -29,7 +29,10 @@ pub struct Survey {
 #[inline(always)]
 fn neighbours<S: Simd>(simd: S, sets: S::Sets) -> S::Sets {
     let inner = simd.sets([!FILE_A; 4]);
-    let sideways = simd.or(simd.and(simd.shift(sets, 1), inner), simd.shift(simd.and(sets, inner), -1));
+    let sideways = simd.or(
+        simd.and(simd.shift(sets, 1), inner),
+        simd.shift(simd.and(sets, inner), -1),
+    );
     simd.or(simd.or(simd.shift(sets, 8), simd.shift(sets, -8)), sideways)
 }
 
@@ -41,8 +44,14 @@ impl Survey {
 
     #[inline(always)]
     pub(crate) fn on<S: Simd>(simd: S, position: Position) -> Survey {
-        let (own, enemy) = (position.side(position.turn()), position.side(position.turn().other()));
-        let (sides, empty) = (simd.sets([own, own, enemy, enemy]), simd.sets([position.empty(); 4]));
+        let (own, enemy) = (
+            position.side(position.turn()),
+            position.side(position.turn().other()),
+        );
+        let (sides, empty) = (
+            simd.sets([own, own, enemy, enemy]),
+            simd.sets([position.empty(); 4]),
+        );
         let (mut walks, mut hunted) = ([[0; 4]; 4], [[0; 4]; 5]);
         let (mut reached, mut victims) = (simd.sets([0; 4]), simd.sets([0; 4]));
         // From the greatest down, since each captures all that follow.
@@ -62,7 +71,12 @@ impl Survey {
             hunted[index] = simd.lanes(reached);
             victims = simd.or(victims, simd.and(reached, kind));
         }
-        Survey { walks, hunted, victims: simd.lanes(simd.and(victims, simd.sets([enemy, enemy, own, own]))), position }
+        Survey {
+            walks,
+            hunted,
+            victims: simd.lanes(simd.and(victims, simd.sets([enemy, enemy, own, own]))),
+            position,
+        }
     }
 
     /// The pieces that `side` can capture.
@@ -74,7 +88,11 @@ impl Survey {
     /// The squares of one side's pieces.
     #[inline(always)]
     pub(crate) fn side(&self, side: usize) -> u64 {
-        self.position.side(if side == OWN { self.position.turn() } else { self.position.turn().other() })
+        self.position.side(if side == OWN {
+            self.position.turn()
+        } else {
+            self.position.turn().other()
+        })
     }
 
     /// The squares that one side's animals of a kind reach.

@@ -32,11 +32,21 @@ impl WdlModel {
     pub fn wdl(&self, score: Score) -> Wdl {
         let Some(estimate) = score.estimate() else {
             let win = f64::from(score.plies_to_win().is_some());
-            return Wdl { win, draw: 0.0, loss: 1.0 - win };
+            return Wdl {
+                win,
+                draw: 0.0,
+                loss: 1.0 - win,
+            };
         };
-        let beats =
-            |score: i32| 1.0 / (1.0 + ((f64::from(self.threshold) - f64::from(score)) / f64::from(self.scale)).exp());
+        let beats = |score: i32| {
+            1.0 / (1.0
+                + ((f64::from(self.threshold) - f64::from(score)) / f64::from(self.scale)).exp())
+        };
         let (win, loss) = (beats(estimate), beats(-estimate));
-        Wdl { win, draw: (1.0 - win - loss).max(0.0), loss }
+        Wdl {
+            win,
+            draw: (1.0 - win - loss).max(0.0),
+            loss,
+        }
     }
 }

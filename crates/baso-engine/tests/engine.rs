@@ -10,15 +10,25 @@ use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
 fn fresh(position: &Position) -> i32 {
-    NetworkEvaluator::new(Weights::default(), oihan_nn::Level::available()[0]).evaluate(&Survey::of(*position))
+    NetworkEvaluator::new(Weights::default(), oihan_nn::Level::available()[0])
+        .evaluate(&Survey::of(*position))
 }
 
 /// `pieces` scattered over the first `ranks` ranks from the top, White to move.
 fn scattered(pieces: &'static str, ranks: usize) -> impl Strategy<Value = Vec<String>> {
-    let cells: Vec<char> = pieces.chars().chain(std::iter::repeat('1')).take(8 * ranks).collect();
-    Just(cells)
-        .prop_shuffle()
-        .prop_map(|cells| cells.chunks(8).map(String::from_iter).chain(std::iter::repeat("8".into())).take(8).collect())
+    let cells: Vec<char> = pieces
+        .chars()
+        .chain(std::iter::repeat('1'))
+        .take(8 * ranks)
+        .collect();
+    Just(cells).prop_shuffle().prop_map(|cells| {
+        cells
+            .chunks(8)
+            .map(String::from_iter)
+            .chain(std::iter::repeat("8".into()))
+            .take(8)
+            .collect()
+    })
 }
 
 /// Whether the side to move wins within `moves`, by trying everything under the board's own rules.
@@ -26,14 +36,23 @@ fn wins(board: &mut Board, moves: u32) -> bool {
     let mover = board.position().turn();
     let after = |board: &mut Board, mv, undecided: &dyn Fn(&mut Board) -> bool| {
         board.push(mv).unwrap();
-        let won = board.outcome().map_or_else(|| undecided(board), |outcome| outcome.winner == Some(mover));
+        let won = board
+            .outcome()
+            .map_or_else(|| undecided(board), |outcome| outcome.winner == Some(mover));
         board.pop();
         won
     };
     let no_defence = |board: &mut Board| {
-        moves > 1 && board.legal_moves().into_iter().all(|reply| after(board, reply, &|board| wins(board, moves - 1)))
+        moves > 1
+            && board
+                .legal_moves()
+                .into_iter()
+                .all(|reply| after(board, reply, &|board| wins(board, moves - 1)))
     };
-    board.legal_moves().into_iter().any(|mv| after(board, mv, &no_defence))
+    board
+        .legal_moves()
+        .into_iter()
+        .any(|mv| after(board, mv, &no_defence))
 }
 
 proptest! {
@@ -101,30 +120,64 @@ proptest! {
 
 #[test]
 fn forced_results_carry_their_distance() {
-    let (mut engine, mut board) = (Engine::default(), "7p/8/8/8/8/6S1/8/P7 w".parse::<Board>().unwrap());
-    let line = engine.analyse(&board, &Limits::new().depth(12), 1).unwrap().remove(0);
+    let (mut engine, mut board) = (
+        Engine::default(),
+        "7p/8/8/8/8/6S1/8/P7 w".parse::<Board>().unwrap(),
+    );
+    let line = engine
+        .analyse(&board, &Limits::new().depth(12), 1)
+        .unwrap()
+        .remove(0);
     assert_eq!((line.score.plies_to_win(), line.wdl.win), (Some(3), 1.0));
     board.push(line.first_move()).unwrap();
-    assert_eq!(engine.analyse(&board, &Limits::new().depth(12), 1).unwrap()[0].score.plies_to_loss(), Some(2));
-    assert_eq!(engine.prove(&Board::default(), 20, &Limits::new().nodes(1000)).unwrap(), Proof::Unknown);
+    assert_eq!(
+        engine.analyse(&board, &Limits::new().depth(12), 1).unwrap()[0]
+            .score
+            .plies_to_loss(),
+        Some(2)
+    );
+    assert_eq!(
+        engine
+            .prove(&Board::default(), 20, &Limits::new().nodes(1000))
+            .unwrap(),
+        Proof::Unknown
+    );
 }
 
 #[test]
 fn analysis_repeats_and_lists_distinct_lines() {
     let mut engine = Engine::default();
     let mut analyse = || {
-        let lines = engine.analyse(&Board::default(), &Limits::new().depth(8), 20).unwrap();
-        lines.into_iter().map(|line| (line.score, line.first_move(), line.nodes)).collect::<Vec<_>>()
+        let lines = engine
+            .analyse(&Board::default(), &Limits::new().depth(8), 20)
+            .unwrap();
+        lines
+            .into_iter()
+            .map(|line| (line.score, line.first_move(), line.nodes))
+            .collect::<Vec<_>>()
     };
     let lines = analyse();
     assert!(lines == analyse() && lines.is_sorted_by(|a, b| a.0 >= b.0));
-    assert_eq!(lines.iter().map(|line| line.1).collect::<std::collections::HashSet<_>>().len(), 8);
+    assert_eq!(
+        lines
+            .iter()
+            .map(|line| line.1)
+            .collect::<std::collections::HashSet<_>>()
+            .len(),
+        8
+    );
 }
 
 #[test]
 fn finished_games_and_bad_options_are_refused() {
     let over = "8/8/8/8/8/8/8/P7 w".parse().unwrap();
-    assert_eq!(Engine::default().analyse(&over, &Limits::new(), 1).unwrap_err().to_string(), "the game is over");
+    assert_eq!(
+        Engine::default()
+            .analyse(&over, &Limits::new(), 1)
+            .unwrap_err()
+            .to_string(),
+        "the game is over"
+    );
     assert!(
         Engine::new(EngineOptions::default().table_mb(1 << 30)).is_err()
             && Level::new(0).is_err()
@@ -132,5 +185,10 @@ fn finished_games_and_bad_options_are_refused() {
     );
     let bytes = Weights::default().to_bytes();
     assert!(bytes.len() < 1 << 20 && Weights::from_bytes(&bytes).unwrap().to_bytes() == bytes);
-    assert!(Weights::from_bytes(&bytes[..1000]).unwrap_err().to_string().contains("damaged"));
+    assert!(
+        Weights::from_bytes(&bytes[..1000])
+            .unwrap_err()
+            .to_string()
+            .contains("damaged")
+    );
 }

@@ -35,7 +35,8 @@ pub struct Outcome {
 impl Outcome {
     /// `1-0`, `0-1` or `1/2-1/2`.
     pub fn result(&self) -> &'static str {
-        self.winner.map_or("1/2-1/2", |winner| ["1-0", "0-1"][winner as usize])
+        self.winner
+            .map_or("1/2-1/2", |winner| ["1-0", "0-1"][winner as usize])
     }
 }
 
@@ -57,7 +58,10 @@ pub struct DrawRules {
 
 impl Default for DrawRules {
     fn default() -> DrawRules {
-        DrawRules { repetitions: Some(3), quiet_plies: Some(100) }
+        DrawRules {
+            repetitions: Some(3),
+            quiet_plies: Some(100),
+        }
     }
 }
 
@@ -66,11 +70,16 @@ impl DrawRules {
     /// promotion. `None` switches a rule off.
     pub fn new(repetitions: Option<u32>, quiet_plies: Option<u32>) -> Result<DrawRules, Error> {
         match (repetitions, quiet_plies) {
-            (Some(count @ ..2), _) => Err(Error::InvalidOption(format!("repetitions must be at least 2, not {count}"))),
-            (_, Some(count @ (0 | 65_536..))) => {
-                Err(Error::InvalidOption(format!("quiet plies must be from 1 to 65535, not {count}")))
-            }
-            _ => Ok(DrawRules { repetitions, quiet_plies }),
+            (Some(count @ ..2), _) => Err(Error::InvalidOption(format!(
+                "repetitions must be at least 2, not {count}"
+            ))),
+            (_, Some(count @ (0 | 65_536..))) => Err(Error::InvalidOption(format!(
+                "quiet plies must be from 1 to 65535, not {count}"
+            ))),
+            _ => Ok(DrawRules {
+                repetitions,
+                quiet_plies,
+            }),
         }
     }
 
@@ -113,7 +122,11 @@ impl FromStr for Board {
 impl Board {
     /// A game that starts from `start`.
     pub fn new(start: Position, rules: DrawRules) -> Board {
-        Board { positions: vec![start], moves: Vec::new(), rules }
+        Board {
+            positions: vec![start],
+            moves: Vec::new(),
+            rules,
+        }
     }
 
     /// The current position.
@@ -138,7 +151,11 @@ impl Board {
 
     /// The legal moves; none once the game is over.
     pub fn legal_moves(&self) -> MoveList {
-        if self.outcome().is_some() { MoveList::new() } else { self.position().legal_moves() }
+        if self.outcome().is_some() {
+            MoveList::new()
+        } else {
+            self.position().legal_moves()
+        }
     }
 
     /// Plays a move, or says why it cannot be played.
@@ -161,15 +178,31 @@ impl Board {
     /// The result, or `None` while play goes on. A win counts before a draw that falls on the same move.
     pub fn outcome(&self) -> Option<Outcome> {
         let now = self.position();
-        let draw = |reason| Outcome { winner: None, reason };
+        let draw = |reason| Outcome {
+            winner: None,
+            reason,
+        };
         let repeated = |needed: u32| {
-            let recent = self.positions.iter().rev().take(now.quiet_plies() as usize + 1).step_by(2);
+            let recent = self
+                .positions
+                .iter()
+                .rev()
+                .take(now.quiet_plies() as usize + 1)
+                .step_by(2);
             recent.filter(|earlier| earlier.key() == now.key()).count() >= needed as usize
         };
         now.outcome()
-            .or_else(|| self.rules.repetitions.is_some_and(repeated).then(|| draw(Reason::Repetition)))
             .or_else(|| {
-                self.rules.quiet_plies.is_some_and(|most| now.quiet_plies() >= most).then(|| draw(Reason::QuietPlies))
+                self.rules
+                    .repetitions
+                    .is_some_and(repeated)
+                    .then(|| draw(Reason::Repetition))
+            })
+            .or_else(|| {
+                self.rules
+                    .quiet_plies
+                    .is_some_and(|most| now.quiet_plies() >= most)
+                    .then(|| draw(Reason::QuietPlies))
             })
     }
 }

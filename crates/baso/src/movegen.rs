@@ -24,17 +24,30 @@ pub(crate) enum Fault {
 
 impl Fault {
     pub(crate) fn explain(self, position: &Position, mv: Move) -> String {
-        let (from, to, turn, piece) = (mv.from(), mv.to(), position.turn(), position.kind_on(mv.from()));
+        let (from, to, turn, piece) = (
+            mv.from(),
+            mv.to(),
+            position.turn(),
+            position.kind_on(mv.from()),
+        );
         match self {
             Fault::NoPiece => format!("{turn} has no piece on {from}"),
             Fault::OwnPiece => format!("{turn}'s own piece stands on {to}"),
-            Fault::OutOfReach if piece.steps() == 1 => format!("a {piece} takes one step up, down, left or right"),
-            Fault::OutOfReach => format!("the {piece} has no free path of up to {} steps to {to}", piece.steps()),
+            Fault::OutOfReach if piece.steps() == 1 => {
+                format!("a {piece} takes one step up, down, left or right")
+            }
+            Fault::OutOfReach => format!(
+                "the {piece} has no free path of up to {} steps to {to}",
+                piece.steps()
+            ),
             Fault::Outranked => format!("a {piece} cannot capture a {}", position.kind_on(to)),
             Fault::CannotPromote => {
-                "only a pawn that ends in the opponent's half, with the game going on, promotes".into()
+                "only a pawn that ends in the opponent's half, with the game going on, promotes"
+                    .into()
             }
-            Fault::NotCaptured => format!("{turn} has not lost a {}", mv.promotion().unwrap_or(piece)),
+            Fault::NotCaptured => {
+                format!("{turn} has not lost a {}", mv.promotion().unwrap_or(piece))
+            }
         }
     }
 }
@@ -57,14 +70,20 @@ impl Position {
     #[inline(always)]
     pub fn promotion_squares(&self) -> u64 {
         let enemy_pawns = self.pieces(self.turn().other(), Piece::Pawn);
-        let last_pawn = if enemy_pawns & enemy_pawns.wrapping_sub(1) == 0 { enemy_pawns } else { 0 };
+        let last_pawn = if enemy_pawns & enemy_pawns.wrapping_sub(1) == 0 {
+            enemy_pawns
+        } else {
+            0
+        };
         self.turn().promotion_zone() & !last_pawn
     }
 
     /// The pieces of both colours that `piece` outranks or equals.
     #[inline(always)]
     pub fn prey_of(&self, piece: Piece) -> u64 {
-        Piece::ALL.into_iter().fold(0, |prey, other| prey | if other <= piece { self.kind(other) } else { 0 })
+        Piece::ALL.into_iter().fold(0, |prey, other| {
+            prey | if other <= piece { self.kind(other) } else { 0 }
+        })
     }
 
     /// Calls `visit` with each legal move that ends on one of `targets`.
@@ -80,7 +99,10 @@ impl Position {
             for to in squares(neighbours(from.bit()) & pawn_ends) {
                 visit(Move::new(from, to, None));
                 if promotion_squares & to.bit() != 0 {
-                    for animal in Piece::ANIMALS.into_iter().filter(|&animal| self.can_promote_to(turn, animal)) {
+                    for animal in Piece::ANIMALS
+                        .into_iter()
+                        .filter(|&animal| self.can_promote_to(turn, animal))
+                    {
                         visit(Move::new(from, to, Some(animal)));
                     }
                 }
@@ -98,7 +120,8 @@ impl Position {
         let animals = self.pieces(self.turn(), animal);
         // A side has at most two, and filling from both without a branch is faster than looping over them.
         let first = animals & animals.wrapping_neg();
-        let [near, far] = [first, animals ^ first].map(|origin| reach(origin, self.empty(), animal.steps()) & ends);
+        let [near, far] = [first, animals ^ first]
+            .map(|origin| reach(origin, self.empty(), animal.steps()) & ends);
         if near | far != 0 {
             for (from, destinations) in squares(animals).zip([near, far]) {
                 for to in squares(destinations) {
@@ -124,7 +147,10 @@ impl Position {
     #[inline]
     pub(crate) fn fault(&self, mv: Move) -> Option<Fault> {
         let (turn, to, piece) = (self.turn(), mv.to().bit(), self.kind_on(mv.from()));
-        if self.side(turn) & mv.from().bit() == 0 || self.lacks_pawns(turn) || self.lacks_pawns(turn.other()) {
+        if self.side(turn) & mv.from().bit() == 0
+            || self.lacks_pawns(turn)
+            || self.lacks_pawns(turn.other())
+        {
             Some(Fault::NoPiece)
         } else if self.side(turn) & to != 0 {
             Some(Fault::OwnPiece)
@@ -132,10 +158,14 @@ impl Position {
             Some(Fault::OutOfReach)
         } else if self.kind_on(mv.to()) > piece {
             Some(Fault::Outranked)
-        } else if mv.promotion().is_some() && (piece != Piece::Pawn || self.promotion_squares() & to == 0) {
+        } else if mv.promotion().is_some()
+            && (piece != Piece::Pawn || self.promotion_squares() & to == 0)
+        {
             Some(Fault::CannotPromote)
         } else {
-            mv.promotion().filter(|&animal| !self.can_promote_to(turn, animal)).map(|_| Fault::NotCaptured)
+            mv.promotion()
+                .filter(|&animal| !self.can_promote_to(turn, animal))
+                .map(|_| Fault::NotCaptured)
         }
     }
 
@@ -152,7 +182,10 @@ impl Position {
         } else {
             return None;
         };
-        Some(Outcome { winner: Some(loser.other()), reason })
+        Some(Outcome {
+            winner: Some(loser.other()),
+            reason,
+        })
     }
 
     /// The number of move sequences of exactly `depth` plies, ignoring the draw rules.
@@ -162,7 +195,8 @@ impl Position {
             match depth {
                 0 => total = 1,
                 1 => position.for_each_move(u64::MAX, |_| total += 1),
-                _ => position.for_each_move(u64::MAX, |mv| total += count(&position.play(mv), depth - 1)),
+                _ => position
+                    .for_each_move(u64::MAX, |mv| total += count(&position.play(mv), depth - 1)),
             }
             total
         }

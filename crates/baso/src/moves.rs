@@ -11,7 +11,11 @@ impl Move {
     /// A move, legal or not. Promoting to a pawn is the same as not promoting.
     #[inline(always)]
     pub fn new(from: Square, to: Square, promotion: Option<Piece>) -> Move {
-        Move(from.index() as u16 | (to.index() as u16) << 6 | promotion.map_or(0, |piece| piece as u16) << 12)
+        Move(
+            from.index() as u16
+                | (to.index() as u16) << 6
+                | promotion.map_or(0, |piece| piece as u16) << 12,
+        )
     }
 
     /// The square left.
@@ -29,7 +33,9 @@ impl Move {
     /// The animal that a pawn becomes.
     #[inline(always)]
     pub fn promotion(self) -> Option<Piece> {
-        Piece::ANIMALS.get(usize::from(self.0 >> 12).wrapping_sub(1)).copied()
+        Piece::ANIMALS
+            .get(usize::from(self.0 >> 12).wrapping_sub(1))
+            .copied()
     }
 
     /// The move in 16 bits.
@@ -72,17 +78,30 @@ impl FromStr for Move {
 
     fn from_str(text: &str) -> Result<Move, Error> {
         let text = trimmed(text);
-        let malformed = || Error::InvalidMove(format!("{} is not a move such as e2e3 or e4e5w", quoted(text)));
+        let malformed = || {
+            Error::InvalidMove(format!(
+                "{} is not a move such as e2e3 or e4e5w",
+                quoted(text)
+            ))
+        };
         let (from, rest) = text.split_at_checked(2).ok_or_else(malformed)?;
-        let (to, rest) =
-            rest.strip_prefix(['-', 'x', ' ']).unwrap_or(rest).split_at_checked(2).ok_or_else(malformed)?;
+        let (to, rest) = rest
+            .strip_prefix(['-', 'x', ' '])
+            .unwrap_or(rest)
+            .split_at_checked(2)
+            .ok_or_else(malformed)?;
         let promotion = match rest.as_bytes() {
             [] => None,
-            &[letter] | &[b'=', letter] => {
-                Some(Piece::from_letter(letter.into()).filter(|&piece| piece != Piece::Pawn).ok_or_else(|| {
-                    Error::InvalidMove(format!("{} must end in s, r, w or b to promote", quoted(text)))
-                })?)
-            }
+            &[letter] | &[b'=', letter] => Some(
+                Piece::from_letter(letter.into())
+                    .filter(|&piece| piece != Piece::Pawn)
+                    .ok_or_else(|| {
+                        Error::InvalidMove(format!(
+                            "{} must end in s, r, w or b to promote",
+                            quoted(text)
+                        ))
+                    })?,
+            ),
             _ => return Err(malformed()),
         };
         Ok(Move::new(from.parse()?, to.parse()?, promotion))

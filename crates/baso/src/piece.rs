@@ -50,7 +50,13 @@ pub enum Piece {
 
 impl Piece {
     /// From the least to the greatest.
-    pub const ALL: [Piece; 5] = [Piece::Pawn, Piece::Squirrel, Piece::Rabbit, Piece::Wolf, Piece::Bear];
+    pub const ALL: [Piece; 5] = [
+        Piece::Pawn,
+        Piece::Squirrel,
+        Piece::Rabbit,
+        Piece::Wolf,
+        Piece::Bear,
+    ];
     /// Everything but the pawn.
     pub const ANIMALS: [Piece; 4] = [Piece::Squirrel, Piece::Rabbit, Piece::Wolf, Piece::Bear];
 
@@ -66,7 +72,9 @@ impl Piece {
     }
 
     pub(crate) fn from_letter(letter: char) -> Option<Piece> {
-        Piece::ALL.into_iter().find(|piece| piece.letter(Colour::White) == letter.to_ascii_uppercase())
+        Piece::ALL
+            .into_iter()
+            .find(|piece| piece.letter(Colour::White) == letter.to_ascii_uppercase())
     }
 }
 

@@ -30,7 +30,9 @@ pub struct Position {
 
 impl Default for Position {
     fn default() -> Position {
-        "srwbbwrs/pppppppp/8/8/8/8/PPPPPPPP/SRWBBWRS w 0 1".parse().expect("the starting FEN is valid")
+        "srwbbwrs/pppppppp/8/8/8/8/PPPPPPPP/SRWBBWRS w 0 1"
+            .parse()
+            .expect("the starting FEN is valid")
     }
 }
 
@@ -42,11 +44,27 @@ impl Position {
         quiet_plies: u16,
         move_number: u32,
     ) -> Result<Position, Error> {
-        let key = if turn == Colour::Black { BLACK_TO_MOVE } else { 0 };
-        let mut position = Position { sides: [0; 2], pieces: [0; 5], key, turn, quiet_plies, move_number };
-        pieces.iter().for_each(|&(square, colour, piece)| position.toggle(colour, piece, square));
+        let key = if turn == Colour::Black {
+            BLACK_TO_MOVE
+        } else {
+            0
+        };
+        let mut position = Position {
+            sides: [0; 2],
+            pieces: [0; 5],
+            key,
+            turn,
+            quiet_plies,
+            move_number,
+        };
+        pieces
+            .iter()
+            .for_each(|&(square, colour, piece)| position.toggle(colour, piece, square));
         for &(_, colour, piece) in pieces {
-            let (count, most) = (position.pieces(colour, piece).count_ones(), if piece == Piece::Pawn { 8 } else { 2 });
+            let (count, most) = (
+                position.pieces(colour, piece).count_ones(),
+                if piece == Piece::Pawn { 8 } else { 2 },
+            );
             if count > most {
                 return Err(Error::ImpossiblePosition(format!(
                     "{colour} has {count} of the {piece}; the most is {most}"
@@ -54,7 +72,9 @@ impl Position {
             }
         }
         if position.kind(Piece::Pawn) == 0 {
-            return Err(Error::ImpossiblePosition("there is no pawn on the board".into()));
+            return Err(Error::ImpossiblePosition(
+                "there is no pawn on the board".into(),
+            ));
         }
         Ok(position)
     }
@@ -118,7 +138,10 @@ impl Position {
     pub fn kind_on(&self, square: Square) -> Piece {
         let [_, squirrels, rabbits, wolves, bears] = self.pieces;
         let mut piece = Piece::Pawn;
-        for (animal, set) in Piece::ANIMALS.into_iter().zip([squirrels, rabbits, wolves, bears]) {
+        for (animal, set) in Piece::ANIMALS
+            .into_iter()
+            .zip([squirrels, rabbits, wolves, bears])
+        {
             piece = select_unpredictable(set & square.bit() != 0, animal, piece);
         }
         piece
@@ -126,8 +149,9 @@ impl Position {
 
     /// What stands on a square.
     pub fn piece_on(&self, square: Square) -> Option<(Colour, Piece)> {
-        let colour =
-            [Colour::White, Colour::Black].into_iter().find(|&colour| self.side(colour) & square.bit() != 0)?;
+        let colour = [Colour::White, Colour::Black]
+            .into_iter()
+            .find(|&colour| self.side(colour) & square.bit() != 0)?;
         Some((colour, self.kind_on(square)))
     }
 
@@ -153,7 +177,10 @@ impl Position {
         match self.fault(mv) {
             None => Ok(self.play(mv)),
             Some(_) if self.outcome().is_some() => Err(Error::GameOver),
-            Some(fault) => Err(Error::IllegalMove(format!("{mv}: {}", fault.explain(self, mv)))),
+            Some(fault) => Err(Error::IllegalMove(format!(
+                "{mv}: {}",
+                fault.explain(self, mv)
+            ))),
         }
     }
 

@@ -58,9 +58,14 @@ impl FromStr for Square {
 
     fn from_str(text: &str) -> Result<Square, Error> {
         let square = match text.as_bytes() {
-            [file, rank] => Square::new(file.to_ascii_lowercase().wrapping_sub(b'a'), rank.wrapping_sub(b'1')),
+            [file, rank] => Square::new(
+                file.to_ascii_lowercase().wrapping_sub(b'a'),
+                rank.wrapping_sub(b'1'),
+            ),
             _ => None,
         };
-        square.ok_or_else(|| Error::InvalidMove(format!("{} is not a square from a1 to h8", quoted(text))))
+        square.ok_or_else(|| {
+            Error::InvalidMove(format!("{} is not a square from a1 to h8", quoted(text)))
+        })
     }
 }

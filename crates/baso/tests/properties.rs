@@ -9,15 +9,30 @@ use proptest::test_runner::RngSeed;
 const ARMIES: &str = "PPPPPPPPSSRRWWBBppppppppssrrwwbb";
 
 fn fen_of(cells: &[char], turn: &str) -> String {
-    format!("{} {turn}", cells.chunks(8).map(String::from_iter).collect::<Vec<_>>().join("/"))
+    format!(
+        "{} {turn}",
+        cells
+            .chunks(8)
+            .map(String::from_iter)
+            .collect::<Vec<_>>()
+            .join("/")
+    )
 }
 
 /// The 64 squares from a8 to h1, with `1` where empty.
 fn cells() -> impl Strategy<Value = Vec<char>> {
     let armies = prop::sample::subsequence(ARMIES.chars().collect::<Vec<_>>(), 2..=32);
-    let padded = |pieces: Vec<char>| pieces.into_iter().chain(std::iter::repeat('1')).take(64).collect();
+    let padded = |pieces: Vec<char>| {
+        pieces
+            .into_iter()
+            .chain(std::iter::repeat('1'))
+            .take(64)
+            .collect()
+    };
     armies
-        .prop_filter("no pawn", |pieces| pieces.contains(&'P') || pieces.contains(&'p'))
+        .prop_filter("no pawn", |pieces| {
+            pieces.contains(&'P') || pieces.contains(&'p')
+        })
         .prop_map(padded)
         .prop_shuffle()
 }
@@ -25,7 +40,9 @@ fn cells() -> impl Strategy<Value = Vec<char>> {
 /// White's moves, by walking every path.
 fn naive_moves(cells: &[char]) -> BTreeSet<String> {
     fn walk(cells: &[char], at: usize, steps: u32, ends: &mut BTreeSet<usize>) {
-        for next in (0..64usize).filter(|next| (next % 8).abs_diff(at % 8) + (next / 8).abs_diff(at / 8) == 1) {
+        for next in (0..64usize)
+            .filter(|next| (next % 8).abs_diff(at % 8) + (next / 8).abs_diff(at / 8) == 1)
+        {
             ends.insert(next);
             if steps > 1 && cells[next] == '1' {
                 walk(cells, next, steps - 1, ends);
@@ -35,7 +52,11 @@ fn naive_moves(cells: &[char]) -> BTreeSet<String> {
     let count = |letter: char| cells.iter().filter(|&&cell| cell == letter).count();
     let name = |cell: usize| format!("{}{}", (b'a' + cell as u8 % 8) as char, 8 - cell / 8);
     let mut moves = BTreeSet::new();
-    for (from, piece) in cells.iter().enumerate().filter(|_| count('P') > 0 && count('p') > 0) {
+    for (from, piece) in cells
+        .iter()
+        .enumerate()
+        .filter(|_| count('P') > 0 && count('p') > 0)
+    {
         let (steps, may_end_on) = match piece {
             'B' => (1, "1bwrsp"),
             'W' => (2, "1wrsp"),
@@ -46,11 +67,16 @@ fn naive_moves(cells: &[char]) -> BTreeSet<String> {
         };
         let mut ends = BTreeSet::new();
         walk(cells, from, steps, &mut ends);
-        for to in ends.into_iter().filter(|&to| may_end_on.contains(cells[to])) {
+        for to in ends
+            .into_iter()
+            .filter(|&to| may_end_on.contains(cells[to]))
+        {
             moves.insert(name(from) + &name(to));
             if *piece == 'P' && to < 32 && !(cells[to] == 'p' && count('p') == 1) {
                 let lost = "SRWB".chars().filter(|&animal| count(animal) < 2);
-                moves.extend(lost.map(|animal| format!("{}{}{}", name(from), name(to), animal.to_ascii_lowercase())));
+                moves.extend(lost.map(|animal| {
+                    format!("{}{}{}", name(from), name(to), animal.to_ascii_lowercase())
+                }));
             }
         }
     }

@@ -4,7 +4,9 @@ use oihan_baso::*;
 
 fn played(fen: &str, moves: &str) -> Board {
     let mut board: Board = fen.parse().unwrap();
-    moves.split_whitespace().for_each(|mv| board.push(mv.parse().unwrap()).unwrap());
+    moves
+        .split_whitespace()
+        .for_each(|mv| board.push(mv.parse().unwrap()).unwrap());
     board
 }
 
@@ -12,25 +14,44 @@ const START: &str = "srwbbwrs/pppppppp/8/8/8/8/PPPPPPPP/SRWBBWRS w";
 
 #[test]
 fn perft_from_the_start() {
-    let counts: Vec<u64> = (0..=7).map(|depth| Position::default().perft(depth).unwrap()).collect();
+    let counts: Vec<u64> = (0..=7)
+        .map(|depth| Position::default().perft(depth).unwrap())
+        .collect();
     assert_eq!(counts, [1, 8, 64, 864, 11664, 182736, 2862716, 53548928]);
     assert!(Position::default().perft(MAX_PERFT_DEPTH + 1).is_err());
 }
 
 #[test]
 fn perft_table() {
-    let rows: Vec<Vec<&str>> =
-        include_str!("data/perft.tsv").lines().skip(1).map(|line| line.split('\t').collect()).collect();
+    let rows: Vec<Vec<&str>> = include_str!("data/perft.tsv")
+        .lines()
+        .skip(1)
+        .map(|line| line.split('\t').collect())
+        .collect();
     assert_eq!(rows.len(), 108);
     for row in rows {
         let position: Position = row[0].parse().unwrap();
         assert_eq!(position.fen(), row[0]);
         for depth in 1..=4 {
-            assert_eq!(position.perft(depth).unwrap().to_string(), row[depth as usize], "{} depth {depth}", row[0]);
+            assert_eq!(
+                position.perft(depth).unwrap().to_string(),
+                row[depth as usize],
+                "{} depth {depth}",
+                row[0]
+            );
         }
-        let mut moves: Vec<String> = played(row[0], "").legal_moves().iter().map(Move::to_string).collect();
+        let mut moves: Vec<String> = played(row[0], "")
+            .legal_moves()
+            .iter()
+            .map(Move::to_string)
+            .collect();
         moves.sort();
-        assert_eq!(moves.join(" "), row.get(5).copied().unwrap_or(""), "{}", row[0]);
+        assert_eq!(
+            moves.join(" "),
+            row.get(5).copied().unwrap_or(""),
+            "{}",
+            row[0]
+        );
     }
 }
 
@@ -42,7 +63,11 @@ fn outcomes_have_reasons() {
         ("7p/8/8/8/8/8/b7/P1b5 b", "c1b1", "Black wins (no moves)"),
         ("7p/8/8/8/8/8/b7/P1b5 b 99", "c1b1", "Black wins (no moves)"),
         ("7p/8/8/8/8/8/8/P7 w 99", "a1a2", "Draw (quiet plies)"),
-        (START, "a2a3 a7a6 a3a2 a6a7 a2a3 a7a6 a3a2 a6a7", "Draw (repetition)"),
+        (
+            START,
+            "a2a3 a7a6 a3a2 a6a7 a2a3 a7a6 a3a2 a6a7",
+            "Draw (repetition)",
+        ),
     ] {
         let mut board = played(fen, moves);
         assert_eq!(board.outcome().unwrap().to_string(), outcome);
@@ -58,10 +83,15 @@ fn draw_rules_can_be_changed() {
     let plies_until_over = |rules| {
         let mut board = Board::new(Position::default(), rules);
         let shuffle = ["a2a3", "a7a6", "a3a2", "a6a7"].iter().cycle().take(300);
-        shuffle.take_while(|mv| board.push(mv.parse().unwrap()).is_ok()).count()
+        shuffle
+            .take_while(|mv| board.push(mv.parse().unwrap()).is_ok())
+            .count()
     };
     assert_eq!(plies_until_over(DrawRules::new(Some(2), None).unwrap()), 4);
-    assert_eq!(plies_until_over(DrawRules::new(None, Some(30)).unwrap()), 30);
+    assert_eq!(
+        plies_until_over(DrawRules::new(None, Some(30)).unwrap()),
+        30
+    );
     assert_eq!(plies_until_over(DrawRules::new(None, None).unwrap()), 300);
     assert!(DrawRules::new(Some(1), None).is_err());
 }
@@ -94,9 +124,16 @@ fn illegal_moves_say_why() {
         ("d4d5", "capture a wolf"),
         ("h3h4w", "half"),
     ] {
-        let message = position.try_play(mv.parse().unwrap()).unwrap_err().to_string();
+        let message = position
+            .try_play(mv.parse().unwrap())
+            .unwrap_err()
+            .to_string();
         assert!(message.contains(cause), "{mv}: {message}");
     }
     assert_eq!(" E4xE5=W ".parse::<Move>(), "e4e5w".parse());
-    assert!(["e4e5p", "e4e9", "e4", "é4e5"].iter().all(|text| text.parse::<Move>().is_err()));
+    assert!(
+        ["e4e5p", "e4e9", "e4", "é4e5"]
+            .iter()
+            .all(|text| text.parse::<Move>().is_err())
+    );
 }

@@ -8,12 +8,19 @@ use oihan::{backgammon, baso};
 use crate::Result;
 
 pub fn seconds(text: &str) -> std::result::Result<Duration, String> {
-    let time = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or_else(|| "expected a positive number of seconds".into())
+    let time = text
+        .trim()
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero())
+        .ok_or_else(|| "expected a positive number of seconds".into())
 }
 
 pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from).min(oihan::search::MAX_THREADS)
+    std::thread::available_parallelism()
+        .map_or(1, usize::from)
+        .min(oihan::search::MAX_THREADS)
 }
 
 #[derive(clap::Args)]
@@ -36,21 +43,32 @@ pub enum Position {
 
 impl PositionArgs {
     pub fn read(&self) -> Result<Position> {
-        let text = [std::slice::from_ref(&self.position), &self.rest].concat().join(" ");
+        let text = [std::slice::from_ref(&self.position), &self.rest]
+            .concat()
+            .join(" ");
         let first = text.split_whitespace().next().unwrap_or("");
         match (
             text.parse::<backgammon::Position>(),
-            if first == "startpos" { Ok(baso::Board::default()) } else { text.parse() },
+            if first == "startpos" {
+                Ok(baso::Board::default())
+            } else {
+                text.parse()
+            },
         ) {
             (_, Ok(_)) if self.dice.is_some() => {
                 Err("--dice is for backgammon, and this is a Baso Xake position".into())
             }
             (_, Ok(board)) => Ok(Position::Baso(board)),
-            (Ok(position), _) => {
-                Ok(Position::Backgammon(self.dice.map_or(position, |dice| position.with_dice(Some(dice)))))
-            }
+            (Ok(position), _) => Ok(Position::Backgammon(
+                self.dice
+                    .map_or(position, |dice| position.with_dice(Some(dice))),
+            )),
             // Position IDs have slashes too, but seldom so many, and always 14 characters.
-            (_, Err(error)) if first.matches('/').count() >= 2 && first.len() != 14 && !first.contains([':', 'A']) => {
+            (_, Err(error))
+                if first.matches('/').count() >= 2
+                    && first.len() != 14
+                    && !first.contains([':', 'A']) =>
+            {
                 Err(error.into())
             }
             (Err(error), _) => Err(error.into()),
@@ -73,8 +91,18 @@ pub struct EngineArgs {
 
 impl EngineArgs {
     pub fn backgammon(&self, default_threads: usize) -> Result<backgammon::EngineOptions> {
-        let weights = self.weights.as_ref().map(backgammon::Weights::load).transpose()?.unwrap_or_default();
-        let table = self.met.as_ref().map(backgammon::MatchEquityTable::load).transpose()?.unwrap_or_default();
+        let weights = self
+            .weights
+            .as_ref()
+            .map(backgammon::Weights::load)
+            .transpose()?
+            .unwrap_or_default();
+        let table = self
+            .met
+            .as_ref()
+            .map(backgammon::MatchEquityTable::load)
+            .transpose()?
+            .unwrap_or_default();
         Ok(backgammon::EngineOptions::default()
             .threads(self.threads.unwrap_or(default_threads))
             .weights(weights)
@@ -82,7 +110,13 @@ impl EngineArgs {
     }
 
     pub fn baso(&self) -> Result<baso::EngineOptions> {
-        let weights = self.weights.as_ref().map(baso::Weights::load).transpose()?.unwrap_or_default();
-        Ok(baso::EngineOptions::new(baso::Evaluation::Network(weights)).threads(self.threads.unwrap_or(1)))
+        let weights = self
+            .weights
+            .as_ref()
+            .map(baso::Weights::load)
+            .transpose()?
+            .unwrap_or_default();
+        Ok(baso::EngineOptions::new(baso::Evaluation::Network(weights))
+            .threads(self.threads.unwrap_or(1)))
     }
 }

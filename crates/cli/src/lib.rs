@@ -62,7 +62,10 @@ impl Command {
             Command::Match(game) => matches::run(game),
             Command::Results(options) => matches::show(&options),
             Command::Suite(options) => matches::score_suite(&options),
-            Command::Ugi => Ok(oihan::arena::baso::serve_ugi(io::stdin().lock(), io::stdout())?),
+            Command::Ugi => Ok(oihan::arena::baso::serve_ugi(
+                io::stdin().lock(),
+                io::stdout(),
+            )?),
             Command::Serve(options) => serve::run(&options),
             Command::Perft(options) => bench::perft(&options),
             Command::Bench(options) => bench::run(&options),
@@ -79,9 +82,16 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Err(usage) => return usage.print().map_or(1, |()| usage.exit_code() as u8),
     };
     // A reader such as `head` that has seen enough is no failure.
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
         return 0;
     }
-    let _ = writeln!(io::stderr(), "error: {}", oihan_files::printable(&error.to_string()));
+    let _ = writeln!(
+        io::stderr(),
+        "error: {}",
+        oihan_files::printable(&error.to_string())
+    );
     1
 }

@@ -76,11 +76,21 @@ pub struct StakesArgs {
 impl StakesArgs {
     pub fn stakes(&self, cube: bool) -> Result<Stakes> {
         let format = match self.length {
-            None | Some(0) => Format::Money { jacoby: self.jacoby && cube, beavers: self.beavers },
-            Some(length) => Format::Match { length, crawford: false },
+            None | Some(0) => Format::Money {
+                jacoby: self.jacoby && cube,
+                beavers: self.beavers,
+            },
+            Some(length) => Format::Match {
+                length,
+                crawford: false,
+            },
         };
         let stakes = Stakes::new(format, [0, 0])?;
-        Ok(if cube { stakes } else { stakes.with_cube_limit(1)? })
+        Ok(if cube {
+            stakes
+        } else {
+            stakes.with_cube_limit(1)?
+        })
     }
 }
 
@@ -117,11 +127,23 @@ pub struct RunOptions {
 
 fn clock(text: &str) -> std::result::Result<Clock, String> {
     let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
-    Ok(Clock::new(seconds(base)?, if increment.parse() == Ok(0.0) { Duration::ZERO } else { seconds(increment)? }))
+    Ok(Clock::new(
+        seconds(base)?,
+        if increment.parse() == Ok(0.0) {
+            Duration::ZERO
+        } else {
+            seconds(increment)?
+        },
+    ))
 }
 
 fn sprt(text: &str) -> std::result::Result<Sprt, String> {
-    match text.split(',').map(|number| number.trim().parse().ok()).collect::<Option<Vec<f64>>>().as_deref() {
+    match text
+        .split(',')
+        .map(|number| number.trim().parse().ok())
+        .collect::<Option<Vec<f64>>>()
+        .as_deref()
+    {
         Some(&[elo0, elo1]) => Sprt::new(elo0, elo1, 0.05, 0.05),
         Some(&[elo0, elo1, alpha, beta]) => Sprt::new(elo0, elo1, alpha, beta),
         _ => return Err("expected two or four numbers, such as 0,10 or 0,10,0.05,0.05".into()),
@@ -134,48 +156,98 @@ fn play<G: arena::Game>(
     entrant: fn(&str) -> std::result::Result<Entrant<G>, arena::Error>,
     options: &RunOptions,
 ) -> Result {
-    let mut plan = Plan::pairs(options.games.unwrap_or(if options.sprt.is_some() { 100_000 } else { 100 }).div_ceil(2));
+    let mut plan = Plan::pairs(
+        options
+            .games
+            .unwrap_or(if options.sprt.is_some() { 100_000 } else { 100 })
+            .div_ceil(2),
+    );
     (plan.seed, plan.concurrency, plan.sprt) = (options.seed, options.concurrency, options.sprt);
     if options.gauntlet || options.ladder {
-        plan.schedule = if options.gauntlet { Schedule::Gauntlet } else { Schedule::Ladder };
+        plan.schedule = if options.gauntlet {
+            Schedule::Gauntlet
+        } else {
+            Schedule::Ladder
+        };
     }
-    let entrants = options.players.iter().map(|player| entrant(player)).collect::<std::result::Result<_, _>>()?;
+    let entrants = options
+        .players
+        .iter()
+        .map(|player| entrant(player))
+        .collect::<std::result::Result<_, _>>()?;
     let tournament = Tournament::new(game, entrants, plan)?;
-    let mut results =
-        options.results.as_ref().map_or_else(|| Ok(tournament.results()), |path| tournament.results_in(path))?;
-    let (bar, mut logged) =
-        (progress_bar(tournament.total_games()).with_position(results.games().len() as u64), Instant::now());
+    let mut results = options.results.as_ref().map_or_else(
+        || Ok(tournament.results()),
+        |path| tournament.results_in(path),
+    )?;
+    let (bar, mut logged) = (
+        progress_bar(tournament.total_games()).with_position(results.games().len() as u64),
+        Instant::now(),
+    );
     bar.reset_eta();
     tournament.run(&mut results, interrupt(), |so_far| {
-        let test = so_far.sprt().map(|state| format!(", LLR {:.2}", state.llr)).unwrap_or_default();
+        let test = so_far
+            .sprt()
+            .map(|state| format!(", LLR {:.2}", state.llr))
+            .unwrap_or_default();
         bar.set_position(so_far.games().len() as u64);
         bar.set_message(so_far.matchups()[0].headline() + &test);
         if !std::io::stderr().is_terminal() && logged.elapsed() > Duration::from_secs(10) {
-            remark(format!("{}/{} games: {}", bar.position(), tournament.total_games(), bar.message()));
+            remark(format!(
+                "{}/{} games: {}",
+                bar.position(),
+                tournament.total_games(),
+                bar.message()
+            ));
             logged = Instant::now();
         }
     })?;
     drop(bar);
-    if options.json { say_json(&results) } else { say(results) }
+    if options.json {
+        say_json(&results)
+    } else {
+        say(results)
+    }
 }
 
 pub fn run(game: Game) -> Result {
     match game {
-        Game::Baso { run, time, nodes, depth, clock, openings, random_plies } => {
+        Game::Baso {
+            run,
+            time,
+            nodes,
+            depth,
+            clock,
+            openings,
+            random_plies,
+        } => {
             let controls = [
                 time.map(TimeControl::PerMove),
                 nodes.map(TimeControl::Nodes),
                 depth.map(TimeControl::Depth),
                 clock.map(TimeControl::Clock),
             ];
-            let mut game = controls.into_iter().flatten().next().map(arena::baso::BasoXake::new).unwrap_or_default();
+            let mut game = controls
+                .into_iter()
+                .flatten()
+                .next()
+                .map(arena::baso::BasoXake::new)
+                .unwrap_or_default();
             game.openings = match openings {
                 Some(path) => Openings::load(path, random_plies.unwrap_or(0))?,
-                None => Openings::new(vec![oihan::baso::Board::default()], random_plies.unwrap_or(8))?,
+                None => Openings::new(
+                    vec![oihan::baso::Board::default()],
+                    random_plies.unwrap_or(8),
+                )?,
             };
             play(game, arena::baso::entrant, &run)
         }
-        Game::Backgammon { run, stakes, cubeless, no_luck } => {
+        Game::Backgammon {
+            run,
+            stakes,
+            cubeless,
+            no_luck,
+        } => {
             let mut game = arena::backgammon::Backgammon::new(stakes.stakes(!cubeless)?)?;
             game.luck_adjusted = !no_luck;
             play(game, arena::backgammon::entrant, &run)
@@ -194,7 +266,11 @@ pub struct ResultsOptions {
 
 pub fn show(options: &ResultsOptions) -> Result {
     let results = Results::load(&options.file)?;
-    if options.json { say_json(&results) } else { say(results) }
+    if options.json {
+        say_json(&results)
+    } else {
+        say(results)
+    }
 }
 
 #[derive(clap::Args)]
@@ -219,8 +295,18 @@ pub fn score_suite(options: &SuiteOptions) -> Result {
     let mut scores = Vec::new();
     for entrant in entrants.iter().take_while(|_| !interrupt().is_stopped()) {
         let bar = progress_bar(suite.positions().len() as u64);
-        let score = suite.score(entrant, interrupt(), move |done| bar.set_position(done as u64))?;
-        if options.json { scores.push(score) } else { say(score)? }
+        let score = suite.score(entrant, interrupt(), move |done| {
+            bar.set_position(done as u64)
+        })?;
+        if options.json {
+            scores.push(score)
+        } else {
+            say(score)?
+        }
     }
-    if options.json { say_json(&scores) } else { Ok(()) }
+    if options.json {
+        say_json(&scores)
+    } else {
+        Ok(())
+    }
 }

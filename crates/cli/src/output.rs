@@ -16,7 +16,11 @@ pub fn say(text: impl Display) -> Result {
 
 /// Prints a remark that is not part of the result.
 pub fn remark(text: impl Display) {
-    let _ = writeln!(io::stderr(), "{}", oihan_files::printable(&text.to_string()));
+    let _ = writeln!(
+        io::stderr(),
+        "{}",
+        oihan_files::printable(&text.to_string())
+    );
 }
 
 pub fn say_json(value: &impl serde::Serialize) -> Result {
@@ -39,7 +43,13 @@ pub fn interrupt() -> &'static Stop {
         let stop = Stop::new();
         let handle = stop.clone();
         // If no handler can be set, the signal ends the process as usual.
-        let _ = ctrlc::set_handler(move || if handle.is_stopped() { std::process::exit(130) } else { handle.stop() });
+        let _ = ctrlc::set_handler(move || {
+            if handle.is_stopped() {
+                std::process::exit(130)
+            } else {
+                handle.stop()
+            }
+        });
         stop
     })
 }

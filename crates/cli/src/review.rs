@@ -47,7 +47,12 @@ fn review(path: &Path, options: &Options) -> Result<Vec<Reviewed>> {
         bar.set_length(total as u64);
         bar.set_position(done as u64);
     };
-    let tagged = |game: &str, review: Value| joined(json!({"file": path.to_string_lossy(), "game": game}), review);
+    let tagged = |game: &str, review: Value| {
+        joined(
+            json!({"file": path.to_string_lossy(), "game": game}),
+            review,
+        )
+    };
     match Record::load(path)? {
         Record::Backgammon(record) => {
             let mut engine = backgammon::Engine::new(options.engine.backgammon(cores())?)?;
@@ -65,9 +70,13 @@ fn review(path: &Path, options: &Options) -> Result<Vec<Reviewed>> {
             }])
         }
         Record::Baso(records) => {
-            let (mut engine, limits) =
-                (baso::Engine::new(options.engine.baso()?)?, Limits::new().nodes(options.nodes).stop(interrupt()));
-            let reviews = records.iter().map(|record| baso::Review::new(&mut engine, record, &limits, progress));
+            let (mut engine, limits) = (
+                baso::Engine::new(options.engine.baso()?)?,
+                Limits::new().nodes(options.nodes).stop(interrupt()),
+            );
+            let reviews = records
+                .iter()
+                .map(|record| baso::Review::new(&mut engine, record, &limits, progress));
             reviews
                 .map(|review| {
                     Ok(review.map(|review| Reviewed {
@@ -83,19 +92,31 @@ fn review(path: &Path, options: &Options) -> Result<Vec<Reviewed>> {
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+    path.extension().is_some_and(|own| {
+        extensions
+            .iter()
+            .any(|extension| own.eq_ignore_ascii_case(extension))
+    })
 }
 
 fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    let entries =
-        path.read_dir().map_err(|error| FileError::Io(error).at(path))?.filter_map(|entry| Some(entry.ok()?.path()));
-    let mut files: Vec<_> = entries.filter(|file| file.is_file() && has_extension(file, &EXTENSIONS)).collect();
+    let entries = path
+        .read_dir()
+        .map_err(|error| FileError::Io(error).at(path))?
+        .filter_map(|entry| Some(entry.ok()?.path()));
+    let mut files: Vec<_> = entries
+        .filter(|file| file.is_file() && has_extension(file, &EXTENSIONS))
+        .collect();
     files.sort();
     if files.is_empty() {
-        Err(format!("{} has no .mat, .txt, .sgf, .pgn or .xg file", path.display()).into())
+        Err(format!(
+            "{} has no .mat, .txt, .sgf, .pgn or .xg file",
+            path.display()
+        )
+        .into())
     } else {
         Ok(files)
     }
@@ -107,10 +128,16 @@ fn write_report(html: &str, source: &Path, target: &Path, used: &mut HashSet<Pat
         target.to_owned()
     } else {
         std::fs::create_dir_all(target).map_err(|error| FileError::Io(error).at(target))?;
-        target.join(source.file_name().unwrap_or_default()).with_extension("html")
+        target
+            .join(source.file_name().unwrap_or_default())
+            .with_extension("html")
     };
     let numbered = (2..).map(|number| wanted.with_extension(format!("{number}.html")));
-    let path = [wanted.clone()].into_iter().chain(numbered).find(|path| used.insert(path.clone())).unwrap_or_default();
+    let path = [wanted.clone()]
+        .into_iter()
+        .chain(numbered)
+        .find(|path| used.insert(path.clone()))
+        .unwrap_or_default();
     write_atomically(&path, html.as_bytes()).map_err(|error| FileError::Io(error).at(&path))?;
     remark(format!("wrote {}", path.display()));
     Ok(())
@@ -118,19 +145,35 @@ fn write_report(html: &str, source: &Path, target: &Path, used: &mut HashSet<Pat
 
 pub fn run(options: &Options) -> Result {
     backgammon::Settings::plies(options.plies).check()?;
-    let files = options.files.iter().map(|path| files_in(path)).collect::<Result<Vec<_>>>()?.concat();
+    let files = options
+        .files
+        .iter()
+        .map(|path| files_in(path))
+        .collect::<Result<Vec<_>>>()?
+        .concat();
     let (mut entries, mut failures, mut used) = (Vec::new(), 0, HashSet::new());
     for path in files.iter().take_while(|_| !interrupt().is_stopped()) {
         match review(path, options) {
             Ok(_) if interrupt().is_stopped() => {}
             Ok(reviews) => {
-                for Reviewed { summary, json, html } in reviews {
+                for Reviewed {
+                    summary,
+                    json,
+                    html,
+                } in reviews
+                {
                     if options.json {
                         entries.push(json)
                     } else {
-                        say(format!("{}\n{summary}\n", printable(&path.to_string_lossy())))?
+                        say(format!(
+                            "{}\n{summary}\n",
+                            printable(&path.to_string_lossy())
+                        ))?
                     }
-                    options.html.iter().try_for_each(|target| write_report(&html, path, target, &mut used))?;
+                    options
+                        .html
+                        .iter()
+                        .try_for_each(|target| write_report(&html, path, target, &mut used))?;
                 }
             }
             Err(error) if files.len() == 1 => return Err(error),
@@ -162,7 +205,10 @@ pub struct ConvertOptions {
 pub fn convert(options: &ConvertOptions) -> Result {
     match Record::load(&options.input)? {
         Record::Backgammon(record) => {
-            record.warnings.iter().for_each(|warning| remark(format!("warning: {warning}")));
+            record
+                .warnings
+                .iter()
+                .for_each(|warning| remark(format!("warning: {warning}")));
             Ok(record.save(&options.output)?)
         }
         Record::Baso(records) => Ok(baso::Record::save(&records, &options.output)?),

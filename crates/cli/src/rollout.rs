@@ -4,7 +4,9 @@ use oihan::backgammon::{Engine, Estimate, Position, Rollout, RolloutSettings, Se
 use serde_json::{Value, json};
 
 use crate::Result;
-use crate::analyse::backgammon::{CHANCES_HEADING, about, chances, cube_json, cube_table, with_chances};
+use crate::analyse::backgammon::{
+    CHANCES_HEADING, about, chances, cube_json, cube_table, with_chances,
+};
 use crate::input::{self, EngineArgs, PositionArgs};
 use crate::output::{interrupt, progress_bar, say, say_json};
 
@@ -48,20 +50,39 @@ pub struct Options {
 
 fn subject(engine: &mut Engine, position: &Position, options: &Options) -> Result<Subject> {
     if !options.play.is_empty() {
-        let plays = options.play.iter().map(|text| position.board().parse_play(text, position.dice()));
-        return Ok(Subject::Plays(plays.collect::<std::result::Result<_, _>>()?));
+        let plays = options
+            .play
+            .iter()
+            .map(|text| position.board().parse_play(text, position.dice()));
+        return Ok(Subject::Plays(
+            plays.collect::<std::result::Result<_, _>>()?,
+        ));
     }
     let Some(dice) = position.dice() else {
-        return Ok(if options.cubeless || !position.stakes().has_live_cube(position.turn()) {
-            Subject::Position
-        } else {
-            Subject::Cube
-        });
+        return Ok(
+            if options.cubeless || !position.stakes().has_live_cube(position.turn()) {
+                Subject::Position
+            } else {
+                Subject::Cube
+            },
+        );
     };
-    let ranked =
-        engine.analyse(position, &Settings::default().cubeful(!options.cubeless).candidates(options.top.into()))?;
-    let plays: Vec<_> = ranked.iter().take(options.top.into()).map(|ranked| ranked.play).collect();
-    Ok(Subject::Plays(if plays.is_empty() { vec![oihan::backgammon::Play::pass(dice)] } else { plays }))
+    let ranked = engine.analyse(
+        position,
+        &Settings::default()
+            .cubeful(!options.cubeless)
+            .candidates(options.top.into()),
+    )?;
+    let plays: Vec<_> = ranked
+        .iter()
+        .take(options.top.into())
+        .map(|ranked| ranked.play)
+        .collect();
+    Ok(Subject::Plays(if plays.is_empty() {
+        vec![oihan::backgammon::Play::pass(dice)]
+    } else {
+        plays
+    }))
 }
 
 /// Each alternative's name and estimate; plays come best first.
@@ -69,7 +90,10 @@ fn rows(rollout: &Rollout) -> Vec<(String, Estimate)> {
     let names = match rollout.subject() {
         Subject::Plays(plays) => plays.iter().map(ToString::to_string).collect(),
         Subject::Cube => {
-            return ["no double".into(), "double, take".into()].into_iter().zip(rollout.estimates()).collect();
+            return ["no double".into(), "double, take".into()]
+                .into_iter()
+                .zip(rollout.estimates())
+                .collect();
         }
         _ => vec!["position".to_owned()],
     };
@@ -83,15 +107,34 @@ fn table(rollout: &Rollout) -> String {
     if let Some(decision) = rollout.cube_decision() {
         return cube_table(&decision, &[rows[0].1.std_error, rows[1].1.std_error]);
     }
-    let (width, best) = (rows.iter().map(|row| row.0.len()).fold(0, usize::max), rows[0].1.equity);
-    let lines = rows.iter().map(|(name, own @ Estimate { equity, std_error, gap_std_error, .. })| {
-        format!(
-            "\n{name:width$}  {equity:+.4} ± {std_error:.4}  {:.4} ± {gap_std_error:.4} {}",
-            best - equity,
-            chances(&own.probabilities)
-        )
-    });
-    format!("{:width$}  {:16}  {:15} {CHANCES_HEADING}{}", "", "Equity", "Loss", lines.collect::<String>())
+    let (width, best) = (
+        rows.iter().map(|row| row.0.len()).fold(0, usize::max),
+        rows[0].1.equity,
+    );
+    let lines = rows.iter().map(
+        |(
+            name,
+            own @ Estimate {
+                equity,
+                std_error,
+                gap_std_error,
+                ..
+            },
+        )| {
+            format!(
+                "\n{name:width$}  {equity:+.4} ± {std_error:.4}  {:.4} ± {gap_std_error:.4} {}",
+                best - equity,
+                chances(&own.probabilities)
+            )
+        },
+    );
+    format!(
+        "{:width$}  {:16}  {:15} {CHANCES_HEADING}{}",
+        "",
+        "Equity",
+        "Loss",
+        lines.collect::<String>()
+    )
 }
 
 pub fn run(options: &Options) -> Result {
@@ -99,11 +142,17 @@ pub fn run(options: &Options) -> Result {
         return Err("only backgammon has rollouts".into());
     };
     let mut engine = Engine::new(options.engine.backgammon(input::cores())?)?;
-    let mut settings = RolloutSettings::trials(options.trials).seed(options.seed).cubeful(!options.cubeless);
+    let mut settings = RolloutSettings::trials(options.trials)
+        .seed(options.seed)
+        .cubeful(!options.cubeless);
     (settings.plies, settings.truncate, settings.target_error) =
         (options.plies, options.truncate, options.target_error);
-    (settings.variance_reduction, settings.stop) = (!options.no_variance_reduction, Some(interrupt().clone()));
-    let (subject, bar) = (subject(&mut engine, &position, options)?, progress_bar(options.trials));
+    (settings.variance_reduction, settings.stop) =
+        (!options.no_variance_reduction, Some(interrupt().clone()));
+    let (subject, bar) = (
+        subject(&mut engine, &position, options)?,
+        progress_bar(options.trials),
+    );
     let rollout = engine.rollout(&position, &subject, &settings, |so_far| {
         bar.set_position(so_far.trials());
         bar.set_message(format!("error {:.4}", so_far.largest_error()));

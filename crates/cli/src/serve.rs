@@ -35,13 +35,18 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result {
     let mut served = ServerOptions::default();
-    (served.engine, served.settings) =
-        (options.engine.backgammon(1)?, Settings::plies(options.plies).cubeful(!options.cubeless));
+    (served.engine, served.settings) = (
+        options.engine.backgammon(1)?,
+        Settings::plies(options.plies).cubeful(!options.cubeless),
+    );
     (served.jacoby, served.beavers) = (options.jacoby, options.beavers);
     let server = Server::bind((options.host, options.port), served)
         .map_err(|error| format!("{}:{}: {error}", options.host, options.port))?;
     let stop = interrupt();
-    say(format!("listening on {0}\nIn gnubg: set player 0 external {0}", server.address()?))?;
+    say(format!(
+        "listening on {0}\nIn gnubg: set player 0 external {0}",
+        server.address()?
+    ))?;
     server.run(stop);
     Ok(())
 }

@@ -18,7 +18,11 @@ pub struct Aligned<T> {
 impl<T: Pod> Aligned<T> {
     /// `len` zeros.
     pub fn zeroed(len: usize) -> Self {
-        Aligned { lines: vec![CacheLine::zeroed(); (len * size_of::<T>()).div_ceil(64)], len, element: PhantomData }
+        Aligned {
+            lines: vec![CacheLine::zeroed(); (len * size_of::<T>()).div_ceil(64)],
+            len,
+            element: PhantomData,
+        }
     }
 }
 
@@ -35,13 +39,17 @@ impl<T: Pod> Deref for Aligned<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&bytemuck::cast_slice::<_, u8>(&self.lines)[..self.len * size_of::<T>()])
+        bytemuck::cast_slice(
+            &bytemuck::cast_slice::<_, u8>(&self.lines)[..self.len * size_of::<T>()],
+        )
     }
 }
 
 impl<T: Pod> DerefMut for Aligned<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut bytemuck::cast_slice_mut::<_, u8>(&mut self.lines)[..self.len * size_of::<T>()])
+        bytemuck::cast_slice_mut(
+            &mut bytemuck::cast_slice_mut::<_, u8>(&mut self.lines)[..self.len * size_of::<T>()],
+        )
     }
 }

@@ -40,13 +40,19 @@ fn take_block<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
 impl Archive {
     /// Stores an array.
     pub fn put<T: Pod>(&mut self, name: &str, values: &[T]) {
-        self.entries.insert(name.to_owned(), bytemuck::cast_slice(values).to_vec());
+        self.entries
+            .insert(name.to_owned(), bytemuck::cast_slice(values).to_vec());
     }
 
     /// Reads an array.
     pub fn get<T: Pod>(&self, name: &str) -> Result<Vec<T>, FileError> {
-        let bytes = self.entries.get(name).filter(|bytes| bytes.len().is_multiple_of(size_of::<T>()));
-        let bytes = bytes.ok_or_else(|| FileError::Contents(format!("the entry {name} is missing or cut short")))?;
+        let bytes = self
+            .entries
+            .get(name)
+            .filter(|bytes| bytes.len().is_multiple_of(size_of::<T>()));
+        let bytes = bytes.ok_or_else(|| {
+            FileError::Contents(format!("the entry {name} is missing or cut short"))
+        })?;
         let mut values = vec![T::zeroed(); bytes.len() / size_of::<T>()];
         bytemuck::cast_slice_mut(&mut values).copy_from_slice(bytes);
         Ok(values)
@@ -69,7 +75,11 @@ impl Archive {
     /// The file's bytes.
     pub fn to_bytes(&self, kind: &Kind) -> Vec<u8> {
         let mut bytes = [&kind.magic[..], &kind.version.to_le_bytes()].concat();
-        for block in self.entries.iter().flat_map(|(name, data)| [name.as_bytes(), data]) {
+        for block in self
+            .entries
+            .iter()
+            .flat_map(|(name, data)| [name.as_bytes(), data])
+        {
             bytes.extend((block.len() as u32).to_le_bytes());
             bytes.extend_from_slice(block);
         }
@@ -83,8 +93,12 @@ impl Archive {
         if !bytes.starts_with(&kind.magic) {
             return fault(format!("this is not a file of oihan {}", kind.name));
         }
-        let intact = |(body, sum): &(&[u8], &[u8; 4])| crc32fast::hash(body) == u32::from_le_bytes(**sum);
-        let body = bytes.split_last_chunk().filter(intact).and_then(|(body, _)| body.get(8..)?.split_first_chunk());
+        let intact =
+            |(body, sum): &(&[u8], &[u8; 4])| crc32fast::hash(body) == u32::from_le_bytes(**sum);
+        let body = bytes
+            .split_last_chunk()
+            .filter(intact)
+            .and_then(|(body, _)| body.get(8..)?.split_first_chunk());
         let Some((version, mut rest)) = body else {
             return fault("the checksum does not match: the file is damaged or cut short".into());
         };
@@ -98,7 +112,10 @@ impl Archive {
         let mut archive = Archive::default();
         while !rest.is_empty() {
             let Some((name, data)) = take_block(&mut rest).zip(take_block(&mut rest)) else {
-                return fault(format!("entry {} runs past the end of the file", archive.entries.len() + 1));
+                return fault(format!(
+                    "entry {} runs past the end of the file",
+                    archive.entries.len() + 1
+                ));
             };
             archive.put(&String::from_utf8_lossy(name), data);
         }

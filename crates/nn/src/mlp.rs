@@ -17,7 +17,10 @@ impl Layer {
 
     /// A layer of zeros.
     pub fn zeroed(inputs: usize, width: usize) -> Layer {
-        Layer { width, matrix: Aligned::zeroed((inputs + 1) * width) }
+        Layer {
+            width,
+            matrix: Aligned::zeroed((inputs + 1) * width),
+        }
     }
 
     /// The number of inputs.
@@ -54,12 +57,22 @@ pub struct Mlp {
 impl Mlp {
     /// A network of zeros; `sizes` runs from the inputs to the outputs.
     pub fn zeroed(sizes: &[usize]) -> Mlp {
-        Mlp { layers: sizes.windows(2).map(|pair| Layer::zeroed(pair[0], pair[1])).collect() }
+        Mlp {
+            layers: sizes
+                .windows(2)
+                .map(|pair| Layer::zeroed(pair[0], pair[1]))
+                .collect(),
+        }
     }
 
     /// The number of inputs and then each layer's width.
     pub fn sizes(&self) -> Vec<usize> {
-        self.layers.iter().take(1).map(Layer::inputs).chain(self.layers.iter().map(|layer| layer.width)).collect()
+        self.layers
+            .iter()
+            .take(1)
+            .map(Layer::inputs)
+            .chain(self.layers.iter().map(|layer| layer.width))
+            .collect()
     }
 
     /// Stores the network under `name`.
@@ -73,13 +86,26 @@ impl Mlp {
 
     /// Reads the network `name`, which must have a hidden layer, this many inputs and [`WIDTH_STEP`] outputs.
     pub fn read(archive: &Archive, name: &str, inputs: usize) -> Result<Mlp, FileError> {
-        let sizes: Vec<usize> = archive.get::<u32>(&format!("{name}.sizes"))?.into_iter().map(|n| n as usize).collect();
-        let usable = |&size: &usize| (1..=Layer::MAX_WIDTH).contains(&size) && size.is_multiple_of(WIDTH_STEP);
-        if !(3..=9).contains(&sizes.len()) || sizes[0] != inputs || sizes[sizes.len() - 1] != WIDTH_STEP {
-            return Err(FileError::Contents(format!("the {name} network has the wrong inputs, outputs or depth")));
+        let sizes: Vec<usize> = archive
+            .get::<u32>(&format!("{name}.sizes"))?
+            .into_iter()
+            .map(|n| n as usize)
+            .collect();
+        let usable = |&size: &usize| {
+            (1..=Layer::MAX_WIDTH).contains(&size) && size.is_multiple_of(WIDTH_STEP)
+        };
+        if !(3..=9).contains(&sizes.len())
+            || sizes[0] != inputs
+            || sizes[sizes.len() - 1] != WIDTH_STEP
+        {
+            return Err(FileError::Contents(format!(
+                "the {name} network has the wrong inputs, outputs or depth"
+            )));
         }
         if !sizes[1..].iter().all(usable) {
-            return Err(FileError::Contents(format!("the {name} network has unusable layer sizes {sizes:?}")));
+            return Err(FileError::Contents(format!(
+                "the {name} network has unusable layer sizes {sizes:?}"
+            )));
         }
         let layers = sizes.windows(2).enumerate().map(|(index, pair)| {
             let matrix = archive.get::<f32>(&format!("{name}.{index}"))?;
@@ -89,6 +115,8 @@ impl Mlp {
             }
             Ok(Layer { width: pair[1], matrix: matrix.as_slice().into() })
         });
-        Ok(Mlp { layers: layers.collect::<Result<_, _>>()? })
+        Ok(Mlp {
+            layers: layers.collect::<Result<_, _>>()?,
+        })
     }
 }

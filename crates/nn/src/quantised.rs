@@ -45,8 +45,10 @@ impl<S: Simd> Tile<S> {
     #[inline(always)]
     pub fn add_times(&mut self, row: &[i16; TILE], factor: i16) {
         for index in 0..Self::USED {
-            self.registers[index] =
-                self.simd.add(self.registers[index], self.simd.times(Self::part(row, index), factor));
+            self.registers[index] = self.simd.add(
+                self.registers[index],
+                self.simd.times(Self::part(row, index), factor),
+            );
         }
     }
 
@@ -72,7 +74,9 @@ impl<S: Simd> Tile<S> {
     pub fn relu_dot(&self, weights: &[i16; TILE]) -> i32 {
         let mut sum = S::Ints::zeroed();
         for index in 0..Self::USED {
-            sum = self.simd.relu_dot(self.registers[index], Self::part(weights, index), sum);
+            sum = self
+                .simd
+                .relu_dot(self.registers[index], Self::part(weights, index), sum);
         }
         let mut total = 0i32;
         for lane in bytes_of(&sum).as_chunks().0 {

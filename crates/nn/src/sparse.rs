@@ -41,9 +41,16 @@ fn add_tile<S: Simd, const N: usize>(
         *register = pod_read_unaligned(cast_slice(&sums[i * lanes..][..lanes]));
     }
     for &row in rows {
-        let (factor, row) = (values[usize::from(row)], &matrix[usize::from(row) * stride..][..N * lanes]);
+        let (factor, row) = (
+            values[usize::from(row)],
+            &matrix[usize::from(row) * stride..][..N * lanes],
+        );
         for (i, register) in registers.iter_mut().enumerate() {
-            *register = simd.mul_add(pod_read_unaligned(cast_slice(&row[i * lanes..][..lanes])), factor, *register);
+            *register = simd.mul_add(
+                pod_read_unaligned(cast_slice(&row[i * lanes..][..lanes])),
+                factor,
+                *register,
+            );
         }
     }
     for (i, register) in registers.iter().enumerate() {
@@ -91,7 +98,12 @@ pub fn positive_indices<'a, S: Simd>(simd: S, values: &[f32], list: &'a mut [u16
 
 /// The indices at which `a` and `b` differ. Their length is a multiple of 64, and `list` is at least as long.
 #[inline(always)]
-pub fn differing_indices<'a, S: Simd>(simd: S, a: &[u8], b: &[u8], list: &'a mut [u16]) -> &'a [u16] {
+pub fn differing_indices<'a, S: Simd>(
+    simd: S,
+    a: &[u8],
+    b: &[u8],
+    list: &'a mut [u16],
+) -> &'a [u16] {
     let mut len = 0;
     for (index, (a, b)) in a.as_chunks().0.iter().zip(b.as_chunks().0).enumerate() {
         for (byte, mask) in simd.differing(a, b).to_le_bytes().into_iter().enumerate() {

@@ -8,7 +8,12 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-const KIND: Kind = Kind { magic: *b"OIHAN-TS", version: 2, name: "tests", max_bytes: 1 << 20 };
+const KIND: Kind = Kind {
+    magic: *b"OIHAN-TS",
+    version: 2,
+    name: "tests",
+    max_bytes: 1 << 20,
+};
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
@@ -57,13 +62,25 @@ fn any_damage_to_a_file_is_noticed() {
     let mut archive = Archive::default();
     archive.put("numbers", &[1.5f32, -2.0]);
     let bytes = archive.to_bytes(&KIND);
-    assert_eq!(Archive::from_bytes(&bytes, &KIND).unwrap().get::<f32>("numbers").unwrap(), [1.5, -2.0]);
+    assert_eq!(
+        Archive::from_bytes(&bytes, &KIND)
+            .unwrap()
+            .get::<f32>("numbers")
+            .unwrap(),
+        [1.5, -2.0]
+    );
     for index in 0..bytes.len() {
         let mut flipped = bytes.clone();
         flipped[index] ^= 4;
-        assert!(Archive::from_bytes(&flipped, &KIND).is_err() && Archive::from_bytes(&bytes[..index], &KIND).is_err());
+        assert!(
+            Archive::from_bytes(&flipped, &KIND).is_err()
+                && Archive::from_bytes(&bytes[..index], &KIND).is_err()
+        );
     }
     assert!(
-        Archive::from_bytes(&bytes, &Kind { version: 1, ..KIND }).unwrap_err().to_string().contains("format version 2")
+        Archive::from_bytes(&bytes, &Kind { version: 1, ..KIND })
+            .unwrap_err()
+            .to_string()
+            .contains("format version 2")
     );
 }

@@ -59,9 +59,13 @@ fn entrant<G: Scripted>(player: &Bound<'_, PyAny>) -> PyResult<Entrant<G>> {
         let function = function.clone();
         Ok(move |view: &G::View| {
             let answer = Python::try_attach(|py| {
-                G::ask(function.bind(py), view).map_err(|error| Fault::new(format!("raised {error}")))
+                G::ask(function.bind(py), view)
+                    .map_err(|error| Fault::new(format!("raised {error}")))
             });
-            G::parse(&answer.ok_or_else(|| Fault::new("Python is shutting down"))??, view)
+            G::parse(
+                &answer.ok_or_else(|| Fault::new("Python is shutting down"))??,
+                view,
+            )
         })
     });
     Ok(entrant.with_timeout(Options(player).seconds("timeout")?.unwrap_or(Duration::MAX)))
@@ -80,14 +84,22 @@ fn baso_game(options: &Options<'_, '_>) -> PyResult<BasoXake> {
             return Err(invalid_option("the depth is out of range"));
         }
         [control] => BasoXake::new(control),
-        _ => return Err(invalid_option("give only one of time, nodes, depth and clock")),
+        _ => {
+            return Err(invalid_option(
+                "give only one of time, nodes, depth and clock",
+            ));
+        }
     };
     let (plies, openings) = (options.whole("random_plies")?, options.find("openings"));
     game.openings = match openings.map(|openings| (openings.extract::<PathBuf>(), openings)) {
         None => Openings::new(vec![Default::default()], plies.unwrap_or(8)),
         Some((Ok(path), _)) => Openings::load(path, plies.unwrap_or(0)),
         Some((_, boards)) => Openings::new(
-            boards.extract::<Vec<BasoBoard>>()?.into_iter().map(|board| board.0).collect(),
+            boards
+                .extract::<Vec<BasoBoard>>()?
+                .into_iter()
+                .map(|board| board.0)
+                .collect(),
             plies.unwrap_or(0),
         ),
     }
@@ -96,13 +108,28 @@ fn baso_game(options: &Options<'_, '_>) -> PyResult<BasoXake> {
 }
 
 fn backgammon_game(options: &Options<'_, '_>) -> PyResult<Backgammon> {
-    let (cube, jacoby, beavers) = (options.flag("cube")?, options.flag("jacoby")?, options.flag("beavers")?);
+    let (cube, jacoby, beavers) = (
+        options.flag("cube")?,
+        options.flag("jacoby")?,
+        options.flag("beavers")?,
+    );
     let format = match options.whole("length")?.unwrap_or(0) {
-        0 => Format::Money { jacoby: jacoby && cube, beavers },
-        length => Format::Match { length, crawford: false },
+        0 => Format::Money {
+            jacoby: jacoby && cube,
+            beavers,
+        },
+        length => Format::Match {
+            length,
+            crawford: false,
+        },
     };
-    let stakes =
-        Stakes::new(format, [0, 0]).and_then(|stakes| if cube { Ok(stakes) } else { stakes.with_cube_limit(1) });
+    let stakes = Stakes::new(format, [0, 0]).and_then(|stakes| {
+        if cube {
+            Ok(stakes)
+        } else {
+            stakes.with_cube_limit(1)
+        }
+    });
     let mut game = Backgammon::new(stakes.or_raise()?).or_raise()?;
     game.luck_adjusted = options.flag("luck_adjusted")?;
     Ok(game)
@@ -114,13 +141,27 @@ fn tournament<G: Scripted>(
     options: &Options<'_, '_>,
 ) -> PyResult<arena::Tournament<G>> {
     let mut plan = Plan::pairs(options.whole::<u64>("games")?.unwrap_or(0).div_ceil(2));
-    (plan.seed, plan.concurrency) = (options.whole("seed")?.unwrap_or(1), options.whole("concurrency")?.unwrap_or(1));
+    (plan.seed, plan.concurrency) = (
+        options.whole("seed")?.unwrap_or(1),
+        options.whole("concurrency")?.unwrap_or(1),
+    );
     let schedule = serde_json::Value::String(options.0.get_item("schedule")?.extract()?);
     plan.schedule = serde_json::from_value(schedule)
         .map_err(|_| invalid_option("the schedule is round-robin, gauntlet or ladder"))?;
-    let sprt = options.find("sprt").map(|sprt| sprt.extract::<[f64; 4]>()).transpose()?;
-    plan.sprt = sprt.map(|[elo0, elo1, alpha, beta]| Sprt::new(elo0, elo1, alpha, beta)).transpose().or_raise()?;
-    arena::Tournament::new(game, players.iter().map(entrant).collect::<PyResult<_>>()?, plan).or_raise()
+    let sprt = options
+        .find("sprt")
+        .map(|sprt| sprt.extract::<[f64; 4]>())
+        .transpose()?;
+    plan.sprt = sprt
+        .map(|[elo0, elo1, alpha, beta]| Sprt::new(elo0, elo1, alpha, beta))
+        .transpose()
+        .or_raise()?;
+    arena::Tournament::new(
+        game,
+        players.iter().map(entrant).collect::<PyResult<_>>()?,
+        plan,
+    )
+    .or_raise()
 }
 
 enum Either {
@@ -164,7 +205,9 @@ impl Tournament {
     /// Progress is the statistics as JSON.
     fn run(&self, results: &Results, options: &Bound<'_, PyAny>) -> PyResult<()> {
         let outcome = worker::run(&Options(options), |stop, report| {
-            let progress = |so_far: &arena::Results| serde_json::to_string(so_far).into_iter().for_each(report);
+            let progress = |so_far: &arena::Results| {
+                serde_json::to_string(so_far).into_iter().for_each(report)
+            };
             either!(self, own => own.run(&mut lock(&results.0), stop, progress))
         });
         outcome?.or_raise()
@@ -188,16 +231,22 @@ pub struct Results(Mutex<arena::Results>);
 impl Results {
     #[new]
     fn new(text: &str) -> PyResult<Results> {
-        arena::Results::from_json_lines(text).map(|results| Results(results.into())).or_raise()
+        arena::Results::from_json_lines(text)
+            .map(|results| Results(results.into()))
+            .or_raise()
     }
 
     #[staticmethod]
     fn load(path: PathBuf) -> PyResult<Results> {
-        arena::Results::load(path).map(|results| Results(results.into())).or_raise()
+        arena::Results::load(path)
+            .map(|results| Results(results.into()))
+            .or_raise()
     }
 
     fn add(&self, line: &str) -> PyResult<()> {
-        lock(&self.0).add(serde_json::from_str(line).map_err(invalid_option)?).or_raise()
+        lock(&self.0)
+            .add(serde_json::from_str(line).map_err(invalid_option)?)
+            .or_raise()
     }
 
     fn has_game(&self, number: u64) -> bool {
@@ -227,11 +276,20 @@ impl Results {
 
 /// The score as JSON.
 #[pyfunction]
-pub fn score_suite(path: PathBuf, player: &Bound<'_, PyAny>, options: &Bound<'_, PyAny>) -> PyResult<String> {
-    let (suite, entrant) = (Suite::load(path).or_raise()?, entrant::<Backgammon>(player)?);
+pub fn score_suite(
+    path: PathBuf,
+    player: &Bound<'_, PyAny>,
+    options: &Bound<'_, PyAny>,
+) -> PyResult<String> {
+    let (suite, entrant) = (
+        Suite::load(path).or_raise()?,
+        entrant::<Backgammon>(player)?,
+    );
     let total = suite.positions().len();
     to_json(
-        &worker::run(&Options(options), |stop, report| suite.score(&entrant, stop, |done| report((done, total))))?
-            .or_raise()?,
+        &worker::run(&Options(options), |stop, report| {
+            suite.score(&entrant, stop, |done| report((done, total)))
+        })?
+        .or_raise()?,
     )
 }

@@ -94,7 +94,9 @@ impl<'py> Options<'_, 'py> {
             Duration::try_from_secs_f64(seconds)
                 .map_err(|_| invalid_option(format!("{name} cannot be {seconds} seconds")))
         };
-        self.find(name).map(|value| convert(value.extract()?)).transpose()
+        self.find(name)
+            .map(|value| convert(value.extract()?))
+            .transpose()
     }
 }
 

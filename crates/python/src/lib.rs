@@ -19,7 +19,8 @@ fn main(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
 fn read_text(py: Python<'_>, path: std::path::PathBuf) -> PyResult<String> {
     use convert::OrRaise;
     let read = || {
-        let bytes = oihan_files::read_bounded(&path, oihan_records::MAX_BYTES).map_err(|error| error.at(&path));
+        let bytes = oihan_files::read_bounded(&path, oihan_records::MAX_BYTES)
+            .map_err(|error| error.at(&path));
         bytes.map(|bytes| oihan_files::decode(&bytes).into_owned())
     };
     py.detach(read).map_err(oihan::RecordError::from).or_raise()

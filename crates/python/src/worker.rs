@@ -51,16 +51,24 @@ where
     R: Send,
 {
     let (py, progress) = (options.0.py(), options.find("progress"));
-    let users_stop = options.find("stop").map(|stop| PyResult::Ok(stop.cast::<Stop>()?.get().0.clone())).transpose()?;
+    let users_stop = options
+        .find("stop")
+        .map(|stop| PyResult::Ok(stop.cast::<Stop>()?.get().0.clone()))
+        .transpose()?;
     // Ctrl-C must not set the user's own handle, which they may mean to use again.
     let (stop, (reports, inbox), wanted) = (oihan::Stop::new(), channel(), progress.is_some());
-    let (inbox, pass_on_stop) =
-        (Mutex::new(inbox), || users_stop.iter().filter(|own| own.is_stopped()).for_each(|_| stop.stop()));
+    let (inbox, pass_on_stop) = (Mutex::new(inbox), || {
+        users_stop
+            .iter()
+            .filter(|own| own.is_stopped())
+            .for_each(|_| stop.stop())
+    });
     pass_on_stop();
     std::thread::scope(|scope| {
         let stop = &stop;
-        let worker = std::thread::Builder::new()
-            .spawn_scoped(scope, move || work(stop, &|report| drop(wanted.then(|| reports.send(report)))))?;
+        let worker = std::thread::Builder::new().spawn_scoped(scope, move || {
+            work(stop, &|report| drop(wanted.then(|| reports.send(report))))
+        })?;
         let wait = || loop {
             match (py.detach(|| lock(&inbox).recv_timeout(SLICE)), &progress) {
                 (Err(RecvTimeoutError::Disconnected), _) => return PyResult::Ok(()),
@@ -72,7 +80,9 @@ where
         };
         let waited = wait();
         stop.stop();
-        let result = py.detach(|| worker.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        let result = py
+            .detach(|| worker.join())
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         waited.map(|()| result)
     })
 }

@@ -16,8 +16,7 @@ pub type Sample = (f64, Grade);
 
 impl Page {
     pub fn new(title: &str) -> Page {
-        let policy =
-            r#"<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"#;
+        let policy = r#"<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"#;
         let head = format!(
             r#"<meta charset="utf-8">{policy}<meta name="viewport" content="width=device-width, initial-scale=1">"#
         );
@@ -44,7 +43,9 @@ impl Page {
             let tag = if index == 0 { "th" } else { "td" };
             self.0 += &format!(
                 "<tr>{}</tr>",
-                row.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape(cell))).collect::<String>()
+                row.iter()
+                    .map(|cell| format!("<{tag}>{}</{tag}>", escape(cell)))
+                    .collect::<String>()
             );
         }
         self.0 += "</table>\n";
@@ -56,20 +57,43 @@ impl Page {
         let mut svg = Svg::new(940.0, 235.0, title);
         svg.text((left + width / 2.0, 12.0), 14.0, "#222", title);
         for (label, level) in axis.into_iter().zip([1.0, 0.5, 0.0]) {
-            svg.line(&[(left, top + level * height), (left + width, top + level * height)], 1.0, "#ddd");
+            svg.line(
+                &[
+                    (left, top + level * height),
+                    (left + width, top + level * height),
+                ],
+                1.0,
+                "#ddd",
+            );
             svg.text((left - 24.0, top + level * height), 12.0, "#555", label);
         }
-        let (step, mut x) = (width / games.iter().map(Vec::len).sum::<usize>().max(1) as f64, left);
+        let (step, mut x) = (
+            width / games.iter().map(Vec::len).sum::<usize>().max(1) as f64,
+            left,
+        );
         for (samples, number) in games.iter().zip(1..) {
             let points: Vec<_> = samples
                 .iter()
                 .zip(0..)
-                .map(|(sample, index)| (x + step * f64::from(index), top + height * (1.0 - sample.0.clamp(0.0, 1.0))))
+                .map(|(sample, index)| {
+                    (
+                        x + step * f64::from(index),
+                        top + height * (1.0 - sample.0.clamp(0.0, 1.0)),
+                    )
+                })
                 .collect();
             svg.line(&[(x, top), (x, top + height)], 1.0, "#ddd");
             svg.line(&points, 1.5, "#2b8a3e");
-            for (&point, &(_, grade)) in points.iter().zip(samples).filter(|(_, sample)| sample.1 > Grade::Good) {
-                let (radius, fill) = if grade == Grade::Blunder { (4.0, "#c92a2a") } else { (2.5, "#f59f00") };
+            for (&point, &(_, grade)) in points
+                .iter()
+                .zip(samples)
+                .filter(|(_, sample)| sample.1 > Grade::Good)
+            {
+                let (radius, fill) = if grade == Grade::Blunder {
+                    (4.0, "#c92a2a")
+                } else {
+                    (2.5, "#f59f00")
+                };
                 svg.circle(point, radius, fill, "white");
             }
             let span = step * samples.len() as f64;
@@ -95,7 +119,10 @@ impl Page {
         [played, better]: [&str; 2],
         details: impl FnOnce(&mut Page),
     ) {
-        self.0 += &format!("<section>{board}<div><h3>{} <span class=\"{grade}\">{grade}</span></h3>", escape(heading));
+        self.0 += &format!(
+            "<section>{board}<div><h3>{} <span class=\"{grade}\">{grade}</span></h3>",
+            escape(heading)
+        );
         self.0 += &format!(
             "<p>Played <b style=\"color:{PLAYED}\">{}</b>. Better is <b style=\"color:{BETTER}\">{}</b>.</p>",
             escape(played),
@@ -112,16 +139,23 @@ impl Page {
 
 /// The same rows as aligned text.
 pub fn text_table(rows: &[Vec<String>]) -> String {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count().min(60)).max().unwrap_or(0);
+    let width = |column: usize| {
+        rows.iter()
+            .map(|row| row[column].chars().count().min(60))
+            .max()
+            .unwrap_or(0)
+    };
     let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
     let line = |row: &Vec<String>| -> String {
         let cells = row.iter().zip(&widths).enumerate();
         cells
-            .map(
-                |(column, (cell, &width))| {
-                    if column == 0 { format!("{cell:width$}") } else { format!("  {cell:>width$}") }
-                },
-            )
+            .map(|(column, (cell, &width))| {
+                if column == 0 {
+                    format!("{cell:width$}")
+                } else {
+                    format!("  {cell:>width$}")
+                }
+            })
             .collect()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")

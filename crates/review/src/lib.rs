@@ -37,5 +37,9 @@ impl std::fmt::Display for Grade {
 
 /// A name for the terminal; records may leave it empty.
 fn shown(name: &str, fallback: &str) -> String {
-    if name.trim().is_empty() { fallback.into() } else { oihan_files::printable(name) }
+    if name.trim().is_empty() {
+        fallback.into()
+    } else {
+        oihan_files::printable(name)
+    }
 }

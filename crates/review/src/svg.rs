@@ -32,15 +32,23 @@ impl Svg {
     }
 
     pub fn rect(&mut self, (x, y): Point, (width, height): Point, radius: f64, fill: &str) {
-        self.0 += &format!(r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" fill="{fill}"/>"#);
+        self.0 += &format!(
+            r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" fill="{fill}"/>"#
+        );
     }
 
     pub fn circle(&mut self, (x, y): Point, radius: f64, fill: &str, stroke: &str) {
-        self.0 += &format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius}" fill="{fill}" stroke="{stroke}"/>"#);
+        self.0 += &format!(
+            r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius}" fill="{fill}" stroke="{stroke}"/>"#
+        );
     }
 
     fn list(points: &[Point]) -> String {
-        points.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect::<Vec<_>>().join(" ")
+        points
+            .iter()
+            .map(|(x, y)| format!("{x:.1},{y:.1}"))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     pub fn polygon(&mut self, points: &[Point], fill: &str) {
@@ -65,12 +73,29 @@ impl Svg {
 
     pub fn arrow(&mut self, from: Point, to: Point, fill: &str) {
         let length = (to.0 - from.0).hypot(to.1 - from.1).max(1.0);
-        let (dx, dy, neck) = ((to.0 - from.0) / length, (to.1 - from.1) / length, (length - 14.0).max(0.0));
-        let at = |along: f64, across: f64| (from.0 + along * dx - across * dy, from.1 + along * dy + across * dx);
-        let outline =
-            Svg::list(&[at(0.0, 2.5), at(neck, 2.5), at(neck, 8.0), to, at(neck, -8.0), at(neck, -2.5), at(0.0, -2.5)]);
-        self.0 +=
-            &format!(r#"<polygon class="arrow" points="{outline}" fill="{fill}" stroke="white" opacity="0.88"/>"#);
+        let (dx, dy, neck) = (
+            (to.0 - from.0) / length,
+            (to.1 - from.1) / length,
+            (length - 14.0).max(0.0),
+        );
+        let at = |along: f64, across: f64| {
+            (
+                from.0 + along * dx - across * dy,
+                from.1 + along * dy + across * dx,
+            )
+        };
+        let outline = Svg::list(&[
+            at(0.0, 2.5),
+            at(neck, 2.5),
+            at(neck, 8.0),
+            to,
+            at(neck, -8.0),
+            at(neck, -2.5),
+            at(0.0, -2.5),
+        ]);
+        self.0 += &format!(
+            r#"<polygon class="arrow" points="{outline}" fill="{fill}" stroke="white" opacity="0.88"/>"#
+        );
     }
 
     pub fn finish(self) -> String {

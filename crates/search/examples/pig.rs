@@ -19,12 +19,22 @@ struct State {
 impl State {
     /// The other player's turn, once this one has banked `points`.
     fn handed_over(&self, points: u8) -> State {
-        State { banked: self.opponent, opponent: self.banked + points, turn_total: 0 }
+        State {
+            banked: self.opponent,
+            opponent: self.banked + points,
+            turn_total: 0,
+        }
     }
 
     /// Holding, and then rolling again, with this total.
     fn choices_with(&self, total: u8) -> [State; 2] {
-        [self.handed_over(total), State { turn_total: total, ..*self }]
+        [
+            self.handed_over(total),
+            State {
+                turn_total: total,
+                ..*self
+            },
+        ]
     }
 }
 
@@ -62,19 +72,35 @@ impl Game for Pig {
 /// From -1 for a loss to 1 for a win: a rough guess from the lead.
 fn evaluate(state: &State) -> f64 {
     let lead = f64::from(state.banked + state.turn_total) - f64::from(state.opponent) + 4.0;
-    if Pig.is_over(state) { -1.0 } else { (lead / f64::from(GOAL)).tanh() }
+    if Pig.is_over(state) {
+        -1.0
+    } else {
+        (lead / f64::from(GOAL)).tanh()
+    }
 }
 
 fn main() -> Result<(), Error> {
     // At full width the cache makes a deep search cheap, because Pig has few states.
     let mut searcher = Searcher::new(Pig, Scalar::new(1.0, evaluate), Options::default())?;
     for opponent in [0, 20, 40] {
-        let state = State { opponent, ..State::default() };
+        let state = State {
+            opponent,
+            ..State::default()
+        };
         let mut holds = |total: &u8| {
-            let ranking = searcher.rank(&(), &state, &state.choices_with(*total), &Limits::new().depth(14), |_| {});
+            let ranking = searcher.rank(
+                &(),
+                &state,
+                &state.choices_with(*total),
+                &Limits::new().depth(14),
+                |_| {},
+            );
             ranking.is_ok_and(|ranking| ranking.result[0].index == 0)
         };
-        println!("at 0 against {opponent}, hold at {}", (2..GOAL).find(&mut holds).unwrap_or(GOAL));
+        println!(
+            "at 0 against {opponent}, hold at {}",
+            (2..GOAL).find(&mut holds).unwrap_or(GOAL)
+        );
     }
     Ok(())
 }

@@ -46,12 +46,17 @@ impl Clock {
 
     /// A clock with this much left and this increment.
     pub fn new(remaining: Duration, increment: Duration) -> Clock {
-        Clock { remaining, increment }
+        Clock {
+            remaining,
+            increment,
+        }
     }
 
     /// The time after which no new depth is begun, and the time at which the search is cut off.
     fn allowance(self) -> (Duration, Duration) {
-        let usable = self.remaining.saturating_sub(Clock::RESERVE.min(self.remaining / 4 * 3));
+        let usable = self
+            .remaining
+            .saturating_sub(Clock::RESERVE.min(self.remaining / 4 * 3));
         let share = (usable / 30).saturating_add(self.increment / 2);
         let most = share.saturating_mul(4).min(usable / 3);
         (share.min(most), most)
@@ -83,31 +88,46 @@ impl Limits {
     /// Adds a depth limit.
     #[must_use]
     pub fn depth(self, depth: u32) -> Limits {
-        Limits { depth: Some(depth), ..self }
+        Limits {
+            depth: Some(depth),
+            ..self
+        }
     }
 
     /// Adds a node limit.
     #[must_use]
     pub fn nodes(self, nodes: u64) -> Limits {
-        Limits { nodes: Some(nodes), ..self }
+        Limits {
+            nodes: Some(nodes),
+            ..self
+        }
     }
 
     /// Adds a time limit.
     #[must_use]
     pub fn time(self, time: Duration) -> Limits {
-        Limits { time: Some(time), ..self }
+        Limits {
+            time: Some(time),
+            ..self
+        }
     }
 
     /// Adds a game clock.
     #[must_use]
     pub fn clock(self, clock: Clock) -> Limits {
-        Limits { clock: Some(clock), ..self }
+        Limits {
+            clock: Some(clock),
+            ..self
+        }
     }
 
     /// Adds a stop handle.
     #[must_use]
     pub fn stop(self, stop: &Stop) -> Limits {
-        Limits { stop: Some(stop.clone()), ..self }
+        Limits {
+            stop: Some(stop.clone()),
+            ..self
+        }
     }
 }
 
@@ -127,10 +147,24 @@ pub(crate) struct Budget<'a> {
 impl<'a> Budget<'a> {
     pub fn start(limits: &'a Limits, least_depth: usize) -> Result<Budget<'a>, Error> {
         let depth = limits.depth.unwrap_or(MAX_DEPTH);
-        check_range("the depth", depth as usize, least_depth..=MAX_DEPTH as usize)?;
+        check_range(
+            "the depth",
+            depth as usize,
+            least_depth..=MAX_DEPTH as usize,
+        )?;
         let (target, cutoff) = limits.clock.map(Clock::allowance).unzip();
-        let (node_limit, deadline) = (limits.nodes.unwrap_or(u64::MAX), limits.time.into_iter().chain(cutoff).min());
-        Ok(Budget { depth, node_limit, target, deadline, stop: limits.stop.as_ref(), ..Budget::unlimited() })
+        let (node_limit, deadline) = (
+            limits.nodes.unwrap_or(u64::MAX),
+            limits.time.into_iter().chain(cutoff).min(),
+        );
+        Ok(Budget {
+            depth,
+            node_limit,
+            target,
+            deadline,
+            stop: limits.stop.as_ref(),
+            ..Budget::unlimited()
+        })
     }
 
     pub fn unlimited() -> Budget<'a> {
@@ -165,13 +199,22 @@ impl<'a> Budget<'a> {
 
     /// Counts `nodes` more, and says whether the search may go on.
     pub fn spend(&self, nodes: u64) -> bool {
-        let within_nodes = self.nodes.fetch_add(nodes, Relaxed).saturating_add(nodes) < self.node_limit;
-        let within_time = self.deadline.is_none_or(|deadline| self.elapsed() < deadline);
-        within_nodes && within_time && !self.ended.load(Relaxed) && !self.stop.is_some_and(Stop::is_stopped)
+        let within_nodes =
+            self.nodes.fetch_add(nodes, Relaxed).saturating_add(nodes) < self.node_limit;
+        let within_time = self
+            .deadline
+            .is_none_or(|deadline| self.elapsed() < deadline);
+        within_nodes
+            && within_time
+            && !self.ended.load(Relaxed)
+            && !self.stop.is_some_and(Stop::is_stopped)
     }
 
     /// Whether to begin another depth. `urgency` scales the share of a game clock.
     pub fn may_deepen(&self, urgency: f64) -> bool {
-        self.spend(0) && self.target.is_none_or(|target| self.elapsed().as_secs_f64() < urgency * target.as_secs_f64())
+        self.spend(0)
+            && self
+                .target
+                .is_none_or(|target| self.elapsed().as_secs_f64() < urgency * target.as_secs_f64())
     }
 }

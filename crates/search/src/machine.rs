@@ -1,6 +1,9 @@
 //! What the search asks of the processor and the operating system. All of the crate's `unsafe` is here, and none of it
 //! changes a result.
-#![allow(unsafe_code, reason = "these instructions and this system call have no safe form")]
+#![allow(
+    unsafe_code,
+    reason = "these instructions and this system call have no safe form"
+)]
 
 /// An instruction set to compile the search for, with whatever of the game is inlined into it.
 ///
@@ -21,7 +24,10 @@ pub struct Portable;
 impl Instructions for Portable {
     #[inline]
     fn maximum<const BLOCK: usize>(self, blocks: &[[i32; BLOCK]]) -> i32 {
-        blocks.as_flattened().iter().fold(i32::MIN, |top, &value| top.max(value))
+        blocks
+            .as_flattened()
+            .iter()
+            .fold(i32::MIN, |top, &value| top.max(value))
     }
 
     fn run<R>(self, body: impl FnOnce() -> R) -> R {
@@ -63,7 +69,10 @@ impl Instructions for Avx2 {
                     tops = _mm256_max_epi32(tops, _mm256_loadu_si256(eight.as_ptr().cast()));
                 }
             }
-            let four = _mm_max_epi32(_mm256_castsi256_si128(tops), _mm256_extracti128_si256::<1>(tops));
+            let four = _mm_max_epi32(
+                _mm256_castsi256_si128(tops),
+                _mm256_extracti128_si256::<1>(tops),
+            );
             let two = _mm_max_epi32(four, _mm_shuffle_epi32::<0b1110>(four));
             _mm_cvtsi128_si32(_mm_max_epi32(two, _mm_shuffle_epi32::<1>(two)))
         }

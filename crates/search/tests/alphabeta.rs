@@ -8,7 +8,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn mix(value: u64) -> u64 {
-    let value = (value ^ value >> 31).wrapping_add(0x1234_5678).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ value >> 31)
+        .wrapping_add(0x1234_5678)
+        .wrapping_mul(0xbf58_476d_1ce4_e5b9);
     (value ^ value >> 29).wrapping_mul(0x94d0_49bb_1331_11eb) >> 8
 }
 
@@ -51,13 +53,24 @@ impl Tree {
                     .children(node, depth == 0)
                     .into_iter()
                     .map(|child| -self.minimax(&child, depth.saturating_sub(1)));
-                replies.chain((depth == 0).then(|| Score::from_estimate(self.evaluate(node)))).max().unwrap()
+                replies
+                    .chain((depth == 0).then(|| Score::from_estimate(self.evaluate(node))))
+                    .max()
+                    .unwrap()
             }
         }
     }
 
     fn searcher(self, options: Options) -> Searcher<Tree, impl Evaluator<Tree>> {
-        Searcher::new(self, Checked { tree: self, path: Vec::new() }, options.table_mb(1)).unwrap()
+        Searcher::new(
+            self,
+            Checked {
+                tree: self,
+                path: Vec::new(),
+            },
+            options.table_mb(1),
+        )
+        .unwrap()
     }
 }
 
@@ -85,7 +98,9 @@ impl Game for Tree {
     }
 
     fn noisy_moves(&self, node: &Node, moves: &mut Vec<u64>) {
-        moves.extend((self.noisy && self.draw(node, 4).is_multiple_of(3)).then_some(self.draw(node, 2) % 5));
+        moves.extend(
+            (self.noisy && self.draw(node, 4).is_multiple_of(3)).then_some(self.draw(node, 2) % 5),
+        );
     }
 
     fn pass(&self, node: &Node) -> Option<Node> {
@@ -123,11 +138,12 @@ impl Evaluator<Tree> for Checked {
 const ROOT: Node = (0, 0);
 
 fn trees() -> impl Strategy<Value = Tree> {
-    (any::<u64>(), prop_oneof![Just(12), Just(1 << 30)], any::<bool>()).prop_map(|(seed, width, noisy)| Tree {
-        seed,
-        width,
-        noisy,
-    })
+    (
+        any::<u64>(),
+        prop_oneof![Just(12), Just(1 << 30)],
+        any::<bool>(),
+    )
+        .prop_map(|(seed, width, noisy)| Tree { seed, width, noisy })
 }
 
 proptest! {
@@ -179,7 +195,11 @@ proptest! {
     }
 }
 
-const TREE: Tree = Tree { seed: 3, width: 1 << 30, noisy: false };
+const TREE: Tree = Tree {
+    seed: 3,
+    width: 1 << 30,
+    noisy: false,
+};
 
 #[test]
 fn progress_reports_each_depth_until_stopped() {
@@ -190,7 +210,9 @@ fn progress_reports_each_depth_until_stopped() {
             stop.stop();
         }
     };
-    TREE.searcher(Options::default().threads(2)).search(&ROOT, &[], &Limits::new().stop(&stop), on_depth).unwrap();
+    TREE.searcher(Options::default().threads(2))
+        .search(&ROOT, &[], &Limits::new().stop(&stop), on_depth)
+        .unwrap();
     assert_eq!(depths, [1, 2, 3]);
 }
 
@@ -203,8 +225,14 @@ fn spent_limits_still_give_a_move() {
         Limits::new().time(Duration::ZERO),
         Limits::new().clock(Clock::new(Duration::ZERO, Duration::ZERO)),
     ] {
-        let report = TREE.searcher(Options::default()).search(&ROOT, &[], &limits, |_| {}).unwrap();
-        assert_eq!((report.best().depth, report.best().score), (0, TREE.minimax(&ROOT, 1)));
+        let report = TREE
+            .searcher(Options::default())
+            .search(&ROOT, &[], &limits, |_| {})
+            .unwrap();
+        assert_eq!(
+            (report.best().depth, report.best().score),
+            (0, TREE.minimax(&ROOT, 1))
+        );
     }
 }
 
@@ -216,9 +244,16 @@ fn absurd_options_are_refused() {
         Options::default().table_mb(1 << 30),
         Options::default().multipv(0),
     ] {
-        assert!(matches!(Searcher::new(TREE, |_: &Node| 0, options), Err(Error::InvalidOption(_))));
+        assert!(matches!(
+            Searcher::new(TREE, |_: &Node| 0, options),
+            Err(Error::InvalidOption(_))
+        ));
     }
-    assert!(TREE.searcher(Options::default()).search(&ROOT, &[], &Limits::new().depth(1000), |_| {}).is_err());
+    assert!(
+        TREE.searcher(Options::default())
+            .search(&ROOT, &[], &Limits::new().depth(1000), |_| {})
+            .is_err()
+    );
 }
 
 /// From 0 the mover can step to 1, from which the only move is back, or to 3, which is bad for it.
@@ -229,7 +264,11 @@ impl Game for Shuttle {
     type Move = u64;
 
     fn moves(&self, &at: &u64, moves: &mut Vec<u64>) {
-        moves.extend(if at == 0 { vec![1, 3] } else { vec![if at == 1 { 0 } else { at + 1 }] });
+        moves.extend(if at == 0 {
+            vec![1, 3]
+        } else {
+            vec![if at == 1 { 0 } else { at + 1 }]
+        });
     }
 
     fn play(&self, _: &u64, to: u64) -> u64 {
@@ -252,12 +291,25 @@ impl Game for Shuttle {
 #[test]
 fn the_losing_side_finds_a_repetition() {
     let score = |earlier: &[u64], depth| {
-        let mut searcher =
-            Searcher::new(Shuttle, |at: &u64| if at.is_multiple_of(2) { -50 } else { 50 }, Options::default()).unwrap();
-        searcher.search(&0, earlier, &Limits::new().depth(depth), |_| {}).unwrap().best().score.estimate().unwrap()
+        let mut searcher = Searcher::new(
+            Shuttle,
+            |at: &u64| if at.is_multiple_of(2) { -50 } else { 50 },
+            Options::default(),
+        )
+        .unwrap();
+        searcher
+            .search(&0, earlier, &Limits::new().depth(depth), |_| {})
+            .unwrap()
+            .best()
+            .score
+            .estimate()
+            .unwrap()
     };
     assert_eq!([score(&[], 2), score(&[], 3)], [-50, 0]);
-    assert_eq!([score(&[0, 1], 1), score(&[0, 1], 2), score(&[1, 0, 1], 1)], [-50, 0, 0]);
+    assert_eq!(
+        [score(&[0, 1], 1), score(&[0, 1], 2), score(&[1, 0, 1], 1)],
+        [-50, 0, 0]
+    );
 }
 
 /// One forced line, in which every move may give check.
@@ -293,9 +345,19 @@ impl Game for Chase {
 #[test]
 fn a_threatened_side_must_move_beyond_the_depth_limit_but_not_for_ever() {
     let score = |in_check| {
-        let mut searcher = Searcher::new(Chase { in_check }, |&ply: &u64| 10 * ply as i32, Options::default()).unwrap();
-        let report = searcher.search(&0, &[], &Limits::new().depth(1), |_| {}).unwrap();
-        (report.best().score.estimate().unwrap(), report.quiescence_nodes)
+        let mut searcher = Searcher::new(
+            Chase { in_check },
+            |&ply: &u64| 10 * ply as i32,
+            Options::default(),
+        )
+        .unwrap();
+        let report = searcher
+            .search(&0, &[], &Limits::new().depth(1), |_| {})
+            .unwrap();
+        (
+            report.best().score.estimate().unwrap(),
+            report.quiescence_nodes,
+        )
     };
     assert_eq!([score(false), score(true)], [(-10, 0), (-30, 2)]);
 }

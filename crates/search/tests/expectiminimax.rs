@@ -20,7 +20,12 @@ impl Tree {
     }
 
     fn backed_up(&self, state: u64, choice: u64, depth: u32, greedy: bool) -> f64 {
-        self.plain(choice, depth, greedy) * if self.keeps_turn(&state, &choice) { 1.0 } else { -1.0 }
+        self.plain(choice, depth, greedy)
+            * if self.keeps_turn(&state, &choice) {
+                1.0
+            } else {
+                -1.0
+            }
     }
 
     fn plain(&self, state: u64, depth: u32, greedy: bool) -> f64 {
@@ -30,19 +35,34 @@ impl Tree {
         let best = |roll: &u64| {
             let mut choices = Vec::new();
             self.choices(&state, roll, &mut choices);
-            choices
-                .sort_by(|&a, &b| self.backed_up(state, b, 0, greedy).total_cmp(&self.backed_up(state, a, 0, greedy)));
+            choices.sort_by(|&a, &b| {
+                self.backed_up(state, b, 0, greedy)
+                    .total_cmp(&self.backed_up(state, a, 0, greedy))
+            });
             choices.truncate(if greedy { 1 } else { 9 });
-            choices.iter().map(|&choice| self.backed_up(state, choice, depth - 1, greedy)).fold(f64::MIN, f64::max)
+            choices
+                .iter()
+                .map(|&choice| self.backed_up(state, choice, depth - 1, greedy))
+                .fold(f64::MIN, f64::max)
         };
         let rolls = self.rolls(&state);
-        rolls.iter().map(|(roll, weight)| weight * best(roll)).sum::<f64>()
+        rolls
+            .iter()
+            .map(|(roll, weight)| weight * best(roll))
+            .sum::<f64>()
             / rolls.iter().map(|roll| roll.1).sum::<f64>()
     }
 
-    fn searcher(self, options: Options) -> Searcher<Tree, impl Model<Tree, Value = f64, Context = ()>> {
-        Searcher::new(self, Scalar::new(1.0, move |&state: &u64| self.evaluate(state)), options.cache_entries(256))
-            .unwrap()
+    fn searcher(
+        self,
+        options: Options,
+    ) -> Searcher<Tree, impl Model<Tree, Value = f64, Context = ()>> {
+        Searcher::new(
+            self,
+            Scalar::new(1.0, move |&state: &u64| self.evaluate(state)),
+            options.cache_entries(256),
+        )
+        .unwrap()
     }
 }
 
@@ -56,7 +76,8 @@ impl Game for Tree {
 
     fn choices(&self, &state: &u64, roll: &u64, choices: &mut Vec<u64>) {
         choices.extend(
-            (0..=self.draw(state, 10 + roll) % 4).map(|choice| 1 + self.draw(state, 100 + 10 * roll + choice) % 60),
+            (0..=self.draw(state, 10 + roll) % 4)
+                .map(|choice| 1 + self.draw(state, 100 + 10 * roll + choice) % 60),
         );
     }
 
@@ -108,7 +129,9 @@ proptest! {
 fn star_pruning_saves_nodes() {
     let nodes = |selection| -> u64 {
         let search = |seed| {
-            Tree(seed).searcher(Options::default().selection(selection)).value(&(), &0, &Limits::new().depth(5), |_| {})
+            Tree(seed)
+                .searcher(Options::default().selection(selection))
+                .value(&(), &0, &Limits::new().depth(5), |_| {})
         };
         (0..40).map(|seed| search(seed).unwrap().nodes).sum()
     };
@@ -132,6 +155,14 @@ fn a_stopped_search_keeps_its_last_finished_depth() {
             stop.stop()
         }
     };
-    let stopped = searcher.rank(&(), &0, &CHOICES, &Limits::new().stop(&stop), stop_at_two).unwrap();
-    assert_eq!(stopped.result, searcher.rank(&(), &0, &CHOICES, &Limits::new().depth(2), |_| {}).unwrap().result);
+    let stopped = searcher
+        .rank(&(), &0, &CHOICES, &Limits::new().stop(&stop), stop_at_two)
+        .unwrap();
+    assert_eq!(
+        stopped.result,
+        searcher
+            .rank(&(), &0, &CHOICES, &Limits::new().depth(2), |_| {})
+            .unwrap()
+            .result
+    );
 }

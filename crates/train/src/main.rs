@@ -31,13 +31,23 @@ enum Command {
 impl Command {
     fn run(self) -> Result<(), Box<dyn std::error::Error>> {
         match self {
-            Command::Backgammon { run, game } => run::train(&run, &mut backgammon::Training::new(game, run.seed)),
-            Command::Baso { run, game } => run::train(&run, &mut baso::Training::new(game, run.seed)),
+            Command::Backgammon { run, game } => {
+                run::train(&run, &mut backgammon::Training::new(game, run.seed))
+            }
+            Command::Baso { run, game } => {
+                run::train(&run, &mut baso::Training::new(game, run.seed))
+            }
         }
     }
 }
 
 fn main() -> ExitCode {
-    let outcome = Command::parse().run().inspect_err(|error| eprintln!("error: {error}"));
-    if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    let outcome = Command::parse()
+        .run()
+        .inspect_err(|error| eprintln!("error: {error}"));
+    if outcome.is_ok() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
 }

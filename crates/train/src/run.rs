@@ -13,10 +13,17 @@ pub type Rng = Xoshiro256PlusPlus;
 
 /// An independent generator for each path of numbers, such as seed, round and game.
 pub fn rng_for(path: &[u64]) -> Rng {
-    Rng::seed_from_u64(path.iter().fold(0, |state, &part| Rng::seed_from_u64(state ^ part).next_u64()))
+    Rng::seed_from_u64(path.iter().fold(0, |state, &part| {
+        Rng::seed_from_u64(state ^ part).next_u64()
+    }))
 }
 
-const CHECKPOINT: Kind = Kind { magic: *b"OIHAN-CK", version: 1, name: "training checkpoints", max_bytes: 4 << 30 };
+const CHECKPOINT: Kind = Kind {
+    magic: *b"OIHAN-CK",
+    version: 1,
+    name: "training checkpoints",
+    max_bytes: 4 << 30,
+};
 
 #[derive(clap::Args)]
 #[group(id = "run")]
@@ -74,9 +81,14 @@ fn resume(options: &Options, course: &mut impl Course) -> Result<u64, String> {
 }
 
 pub fn train(options: &Options, course: &mut impl Course) -> Result<(), Box<dyn Error>> {
-    std::fs::create_dir_all(&options.dir).map_err(|error| format!("{}: {error}", options.dir.display()))?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.into()).build()?;
-    let last = options.pause_at.map_or(options.rounds, |pause| pause.min(options.rounds));
+    std::fs::create_dir_all(&options.dir)
+        .map_err(|error| format!("{}: {error}", options.dir.display()))?;
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(options.threads.into())
+        .build()?;
+    let last = options
+        .pause_at
+        .map_or(options.rounds, |pause| pause.min(options.rounds));
     let (started, mut saved) = (Instant::now(), Instant::now());
     for round in resume(options, course)?..last {
         let left = 1.0 - round as f32 / options.rounds as f32;
@@ -86,10 +98,18 @@ pub fn train(options: &Options, course: &mut impl Course) -> Result<(), Box<dyn 
             let mut archive = Archive::default();
             archive.put("round", &[round + 1]);
             course.save(&mut archive);
-            write_atomically(&options.dir.join("checkpoint.bin"), &archive.to_bytes(&CHECKPOINT))?;
+            write_atomically(
+                &options.dir.join("checkpoint.bin"),
+                &archive.to_bytes(&CHECKPOINT),
+            )?;
             write_atomically(&options.dir.join("weights.bin"), &course.weights())?;
             let seconds = started.elapsed().as_secs();
-            eprintln!("round {}/{}, {seconds} s, rate {rate:.5}: {}", round + 1, options.rounds, course.report());
+            eprintln!(
+                "round {}/{}, {seconds} s, rate {rate:.5}: {}",
+                round + 1,
+                options.rounds,
+                course.report()
+            );
             saved = Instant::now();
         }
     }
@@ -106,14 +126,19 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         for stage in stages {
             let words = format!("train {game} --rounds 3 {stage} --dir");
-            Command::parse_from(words.split_whitespace().chain(folder.path().to_str())).run().unwrap();
+            Command::parse_from(words.split_whitespace().chain(folder.path().to_str()))
+                .run()
+                .unwrap();
         }
         std::fs::read(folder.path().join("weights.bin")).unwrap()
     }
 
     #[test]
     fn a_resumed_run_equals_an_unbroken_one_on_any_threads() {
-        for game in ["backgammon --games 2 --hidden 32,16", "baso --games 2 --nodes 100 --handmade-rounds 1"] {
+        for game in [
+            "backgammon --games 2 --hidden 32,16",
+            "baso --games 2 --nodes 100 --handmade-rounds 1",
+        ] {
             let whole = weights(game, &["--threads 1"]);
             assert!(whole == weights(game, &["--threads 2 --pause-at 1", "--threads 3"]));
             assert!(whole != weights(game, &["--pause-at 2"]));

@@ -4,7 +4,16 @@ A player is a description such as `"oihan:depth=6"`, `"ugi:./my-engine"`, `"gnub
 callable; see `Player`.
 """
 
-from oihan.arena._results import GameRecord, Interval, Matchup, Rating, Results, SprtState, Standings, SuiteScore
+from oihan.arena._results import (
+    GameRecord,
+    Interval,
+    Matchup,
+    Rating,
+    Results,
+    SprtState,
+    Standings,
+    SuiteScore,
+)
 from oihan.arena._run import Backgammon, BasoXake, Player, Sprt, run, score_suite
 
 __all__ = [

@@ -24,8 +24,18 @@ class Interval:
 
 def interval(raw: dict[str, Any], sign: float = 1.0) -> Interval:
     # JSON has no infinities.
-    infinite = {"mean": math.copysign(math.inf, sign), "low": -math.inf, "high": math.inf, "std_error": math.inf}
-    return Interval(**{name: limit if raw[name] is None else raw[name] for name, limit in infinite.items()})
+    infinite = {
+        "mean": math.copysign(math.inf, sign),
+        "low": -math.inf,
+        "high": math.inf,
+        "std_error": math.inf,
+    }
+    return Interval(
+        **{
+            name: limit if raw[name] is None else raw[name]
+            for name, limit in infinite.items()
+        }
+    )
 
 
 @dataclass(frozen=True)
@@ -83,7 +93,10 @@ class Standings:
 
 
 def _tupled(raw: dict[str, Any]) -> dict[str, Any]:
-    return {name: tuple(value) if isinstance(value, list) else value for name, value in raw.items()}
+    return {
+        name: tuple(value) if isinstance(value, list) else value
+        for name, value in raw.items()
+    }
 
 
 def standings(text: str) -> Standings:
@@ -91,11 +104,15 @@ def standings(text: str) -> Standings:
     matchups = []
     for own in raw["matchups"]:
         intervals = {
-            name: interval(value, own["score"]["mean"] - 0.5) for name, value in own.items() if isinstance(value, dict)
+            name: interval(value, own["score"]["mean"] - 0.5)
+            for name, value in own.items()
+            if isinstance(value, dict)
         }
         matchups.append(Matchup(**{**_tupled(own), **intervals}))
     ratings = tuple(Rating(**rating) for rating in raw["ratings"])
-    return Standings(raw["games"], tuple(matchups), ratings, raw["sprt"] and SprtState(**raw["sprt"]))
+    return Standings(
+        raw["games"], tuple(matchups), ratings, raw["sprt"] and SprtState(**raw["sprt"])
+    )
 
 
 @dataclass(frozen=True)
@@ -119,7 +136,10 @@ class GameRecord:
         if self.transcript is None:
             raise InvalidOptionError("only Baso Xake games keep their moves")
         start, _, moves = self.transcript.partition(" moves ")
-        return Board(None if start == "startpos" else start.removeprefix("fen "), moves=moves.split())
+        return Board(
+            None if start == "startpos" else start.removeprefix("fen "),
+            moves=moves.split(),
+        )
 
 
 class Results:
@@ -144,7 +164,8 @@ class Results:
     def games(self) -> tuple[GameRecord, ...]:
         """The finished games, by number."""
         return tuple(
-            GameRecord(**_tupled(json.loads(line))) for line in self._results.to_json_lines().split("\n")[1:-1]
+            GameRecord(**_tupled(json.loads(line)))
+            for line in self._results.to_json_lines().split("\n")[1:-1]
         )
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -75,26 +75,38 @@ def _entrant(player: AnyPlayer) -> str | dict[str, Any]:
         return player
     if not isinstance(player, Player):
         if not callable(player):
-            raise TypeError(f"a player is a description or a callable, not {type(player).__name__}")
+            raise TypeError(
+                f"a player is a description or a callable, not {type(player).__name__}"
+            )
         player = Player(getattr(player, "__name__", type(player).__name__), player)
     function = player.function
 
     def answer(view: _native.BasoBoard | _native.Position) -> str:
-        return str(function(Board._wrap(view) if isinstance(view, _native.BasoBoard) else view))
+        return str(
+            function(Board._wrap(view) if isinstance(view, _native.BasoBoard) else view)
+        )
 
     return {"name": player.name, "function": answer, "timeout": player.timeout}
 
 
-def _tournament(game: BasoXake | Backgammon, players: Sequence[AnyPlayer], plan: dict[str, Any]) -> _native.Tournament:
+def _tournament(
+    game: BasoXake | Backgammon, players: Sequence[AnyPlayer], plan: dict[str, Any]
+) -> _native.Tournament:
     options = {**vars(game), **plan, "baso": isinstance(game, BasoXake)}
     openings = options.get("openings")
     if openings is not None and not isinstance(openings, str | os.PathLike):
-        options["openings"] = [(start if isinstance(start, Board) else Board(start))._board for start in openings]
+        options["openings"] = [
+            (start if isinstance(start, Board) else Board(start))._board
+            for start in openings
+        ]
     return _native.Tournament([_entrant(player) for player in players], options)
 
 
 def _play_games(
-    game: BasoXake | Backgammon, players: Sequence[AnyPlayer], plan: dict[str, Any], numbers: list[int]
+    game: BasoXake | Backgammon,
+    players: Sequence[AnyPlayer],
+    plan: dict[str, Any],
+    numbers: list[int],
 ) -> list[str]:
     return _tournament(game, players, plan).play_games(numbers, {})
 
@@ -135,12 +147,17 @@ def run(
     so_far = tournament.results(results)
     try:
         if executor is None:
-            tournament.run(so_far, {"progress": adapted(progress, standings), "stop": stop})
+            tournament.run(
+                so_far, {"progress": adapted(progress, standings), "stop": stop}
+            )
         elif not so_far.is_decided():
             total = tournament.total_games()
             pending = (number for number in range(total) if not so_far.has_game(number))
             # Each task starts its players anew, so long runs use longer tasks.
-            tasks = ((game, players, plan, batch) for batch in _batches(pending, 2 * min(1 + total // 1000, 25)))
+            tasks = (
+                (game, players, plan, batch)
+                for batch in _batches(pending, 2 * min(1 + total // 1000, 25))
+            )
             for lines in run_tasks(executor, _play_games, tasks, stop, in_order=False):
                 for line in lines:
                     so_far.add(line)
@@ -154,8 +171,16 @@ def run(
 
 
 def score_suite(
-    path: Path, player: AnyPlayer = "oihan", *, progress: Progress | None = None, stop: Stop | None = None
+    path: Path,
+    player: AnyPlayer = "oihan",
+    *,
+    progress: Progress | None = None,
+    stop: Stop | None = None,
 ) -> SuiteScore:
     """Scores a backgammon player on a file of checker plays with their losses, or of cube equities."""
-    raw = json.loads(_native.score_suite(path, _entrant(player), {"progress": counted(progress), "stop": stop}))
+    raw = json.loads(
+        _native.score_suite(
+            path, _entrant(player), {"progress": counted(progress), "stop": stop}
+        )
+    )
     return SuiteScore(**{**raw, "loss": interval(raw["loss"])})

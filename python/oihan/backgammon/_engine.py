@@ -12,7 +12,13 @@ from oihan._common import Path, Progress, adapted, counted, run_tasks
 from oihan._native import Play, Position, Stop
 from oihan.backgammon._match import Match, Review
 from oihan.backgammon._rollout import Rollout, RolloutOptions
-from oihan.backgammon._values import CubeDecision, Evaluation, RankedPlay, cube_decision, ranking
+from oihan.backgammon._values import (
+    CubeDecision,
+    Evaluation,
+    RankedPlay,
+    cube_decision,
+    ranking,
+)
 
 if TYPE_CHECKING:
     import numpy as np
@@ -48,7 +54,9 @@ def _position(position: Position | str, dice: Dice | None = None) -> Position:
     return position if dice is None else position.with_dice(dice)
 
 
-def _task(recipe: dict[str, Any], method: str, subject: Any, options: dict[str, Any]) -> Any:
+def _task(
+    recipe: dict[str, Any], method: str, subject: Any, options: dict[str, Any]
+) -> Any:
     """One executor task. It has an engine of its own, so that tasks on threads do not wait for each other."""
     result = getattr(_native.BackgammonEngine(recipe), method)(subject, options)
     return Rollout(result) if method == "rollout" else result
@@ -72,12 +80,21 @@ class Engine:
         if table is not None and not isinstance(table, MatchEquityTable):
             table = MatchEquityTable.load(table)
         self.__setstate__(
-            {"threads": threads, "weights": weights, "table": table and (table.pre_crawford, table.post_crawford)}
+            {
+                "threads": threads,
+                "weights": weights,
+                "table": table and (table.pre_crawford, table.post_crawford),
+            }
         )
 
     def __getstate__(self) -> dict[str, Any]:
         # Other machines may not have the weights file.
-        return {**self._recipe, "weights": None if self._recipe["weights"] is None else self._engine.weights()}
+        return {
+            **self._recipe,
+            "weights": None
+            if self._recipe["weights"] is None
+            else self._engine.weights(),
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._recipe, self._engine = state, _native.BackgammonEngine(state)
@@ -85,9 +102,15 @@ class Engine:
     def __repr__(self) -> str:
         return f"Engine(threads={self._recipe['threads']})"
 
-    def evaluate(self, position: Position | str, plies: int = 0, *, cubeful: bool = False) -> Evaluation:
+    def evaluate(
+        self, position: Position | str, plies: int = 0, *, cubeful: bool = False
+    ) -> Evaluation:
         """The worth of the position to the player on roll, before the roll. Any dice are ignored."""
-        return Evaluation(*self._engine.evaluate(_position(position), {"plies": plies, "cubeful": cubeful}))
+        return Evaluation(
+            *self._engine.evaluate(
+                _position(position), {"plies": plies, "cubeful": cubeful}
+            )
+        )
 
     def analyse(
         self,
@@ -107,16 +130,31 @@ class Engine:
         `candidates` get the full depth. `progress` gets the ranking after each ply. `time` (seconds) and `stop` end the
         search at the last finished ply.
         """
-        options = {"plies": plies, "cubeful": cubeful, "candidates": candidates, "time": time, "stop": stop}
+        options = {
+            "plies": plies,
+            "cubeful": cubeful,
+            "candidates": candidates,
+            "time": time,
+            "stop": stop,
+        }
         return ranking(
-            self._engine.analyse(_position(position, dice), {**options, "progress": adapted(progress, ranking)})
+            self._engine.analyse(
+                _position(position, dice),
+                {**options, "progress": adapted(progress, ranking)},
+            )
         )
 
     def best_play(
-        self, position: Position | str, dice: Dice | None = None, plies: int = 2, cubeful: bool = True
+        self,
+        position: Position | str,
+        dice: Dice | None = None,
+        plies: int = 2,
+        cubeful: bool = True,
     ) -> Play:
         """The play to make, which is `cannot move` when blocked. It is faster than `analyse`."""
-        return self._engine.best_play(_position(position, dice), {"plies": plies, "cubeful": cubeful})
+        return self._engine.best_play(
+            _position(position, dice), {"plies": plies, "cubeful": cubeful}
+        )
 
     def compare(
         self,
@@ -129,7 +167,11 @@ class Engine:
     ) -> list[RankedPlay]:
         """Ranks just these plays, all at the full depth."""
         return ranking(
-            self._engine.compare(_position(position, dice), list(plays), {"plies": plies, "cubeful": cubeful})
+            self._engine.compare(
+                _position(position, dice),
+                list(plays),
+                {"plies": plies, "cubeful": cubeful},
+            )
         )
 
     def cube(self, position: Position | str, plies: int = 2) -> CubeDecision:
@@ -147,9 +189,20 @@ class Engine:
         """The native method's results for successive slices of the positions."""
         items = [_position(position) for position in positions]
         if executor is None:
-            return [getattr(self._engine, method)(items, {**options, "progress": counted(progress)})]
-        recipe, size, stop = self.__getstate__(), 4096 if options["plies"] == 0 else 64, options.pop("stop")
-        tasks = ((recipe, method, items[start : start + size], options) for start in range(0, len(items), size))
+            return [
+                getattr(self._engine, method)(
+                    items, {**options, "progress": counted(progress)}
+                )
+            ]
+        recipe, size, stop = (
+            self.__getstate__(),
+            4096 if options["plies"] == 0 else 64,
+            options.pop("stop"),
+        )
+        tasks = (
+            (recipe, method, items[start : start + size], options)
+            for start in range(0, len(items), size)
+        )
         parts = []
         for part in run_tasks(executor, _task, tasks, stop):
             parts.append(part)
@@ -174,7 +227,11 @@ class Engine:
         import numpy as np
 
         parts = self._many(
-            "evaluate_many", positions, {"plies": plies, "cubeful": cubeful, "stop": stop}, progress, executor
+            "evaluate_many",
+            positions,
+            {"plies": plies, "cubeful": cubeful, "stop": stop},
+            progress,
+            executor,
         )
         return np.frombuffer(bytearray().join(parts), dtype="<f8").reshape(-1, 6)
 
@@ -190,36 +247,68 @@ class Engine:
         executor: Executor | None = None,
     ) -> list[list[RankedPlay]]:
         """`analyse` for each position, which must have dice. If stopped, the list ends early."""
-        options = {"plies": plies, "cubeful": cubeful, "candidates": candidates, "stop": stop}
+        options = {
+            "plies": plies,
+            "cubeful": cubeful,
+            "candidates": candidates,
+            "stop": stop,
+        }
         return [
-            ranking(raw) for part in self._many("analyse_many", positions, options, progress, executor) for raw in part
+            ranking(raw)
+            for part in self._many(
+                "analyse_many", positions, options, progress, executor
+            )
+            for raw in part
         ]
 
-    def _roll_out(self, position: Position, fixed: dict[str, Any], options: RolloutOptions) -> Rollout:
+    def _roll_out(
+        self, position: Position, fixed: dict[str, Any], options: RolloutOptions
+    ) -> Rollout:
         if unknown := set(options) - RolloutOptions.__optional_keys__:
             raise TypeError(f"a rollout has no option {min(unknown)!r}")
-        settings = {"variance_reduction": True, "stop_at_database": True, **fixed, **options}
-        executor, progress, stop = (settings.pop(name, None) for name in ("executor", "progress", "stop"))
+        settings = {
+            "variance_reduction": True,
+            "stop_at_database": True,
+            **fixed,
+            **options,
+        }
+        executor, progress, stop = (
+            settings.pop(name, None) for name in ("executor", "progress", "stop")
+        )
         if executor is None:
             return Rollout(
-                self._engine.rollout(position, {**settings, "progress": adapted(progress, Rollout), "stop": stop})
+                self._engine.rollout(
+                    position,
+                    {**settings, "progress": adapted(progress, Rollout), "stop": stop},
+                )
             )
 
         # A rollout that is stopped before it starts checks the options, and is the total of no trials.
         at_once = Stop()
         at_once.stop()
         total = Rollout(self._engine.rollout(position, {**settings, "stop": at_once}))
-        recipe, first, target = self.__getstate__(), settings.get("first_trial", 0), settings.get("target_error")
+        recipe, first, target = (
+            self.__getstate__(),
+            settings.get("first_trial", 0),
+            settings.get("target_error"),
+        )
         end = first + settings["trials"]
         blocks = (
             {**settings, "first_trial": start, "trials": min(_BLOCK, end - start)}
             for start in range(first, end, _BLOCK)
         )
-        for part in run_tasks(executor, _task, ((recipe, "rollout", position, block) for block in blocks), stop):
+        for part in run_tasks(
+            executor,
+            _task,
+            ((recipe, "rollout", position, block) for block in blocks),
+            stop,
+        ):
             total = total.merge(part)
             if progress is not None:
                 progress(total)
-            if target is not None and all(estimate.std_error <= target for estimate in total.estimates):
+            if target is not None and all(
+                estimate.std_error <= target for estimate in total.estimates
+            ):
                 break
         return total
 
@@ -236,7 +325,11 @@ class Engine:
 
         A seed gives the same result on any number of threads or machines. See `RolloutOptions` for the other options.
         """
-        return self._roll_out(_position(position), {"trials": trials, "seed": seed, "cubeful": cubeful}, options)
+        return self._roll_out(
+            _position(position),
+            {"trials": trials, "seed": seed, "cubeful": cubeful},
+            options,
+        )
 
     def rollout_plays(
         self,
@@ -252,20 +345,43 @@ class Engine:
         """Rolls out up to 64 plays with the same dice. A number stands for that many of the best plays at 2-ply."""
         position = _position(position, dice)
         if isinstance(plays, int):
-            plays = [ranked.play for ranked in self.analyse(position, cubeful=cubeful, candidates=plays)[:plays]]
+            plays = [
+                ranked.play
+                for ranked in self.analyse(position, cubeful=cubeful, candidates=plays)[
+                    :plays
+                ]
+            ]
         return self._roll_out(
-            position, {"plays": list(plays), "trials": trials, "seed": seed, "cubeful": cubeful}, options
+            position,
+            {"plays": list(plays), "trials": trials, "seed": seed, "cubeful": cubeful},
+            options,
         )
 
     def rollout_cube(
-        self, position: Position | str, trials: int = 1296, seed: int = 1, **options: Unpack[RolloutOptions]
+        self,
+        position: Position | str,
+        trials: int = 1296,
+        seed: int = 1,
+        **options: Unpack[RolloutOptions],
     ) -> Rollout:
         """Rolls out no double and double/take with the same dice. The verdict is the result's `cube`."""
-        return self._roll_out(_position(position), {"cube": True, "trials": trials, "seed": seed}, options)
+        return self._roll_out(
+            _position(position), {"cube": True, "trials": trials, "seed": seed}, options
+        )
 
     def review(
-        self, match: Match, plies: int = 2, *, progress: Progress | None = None, stop: Stop | None = None
+        self,
+        match: Match,
+        plies: int = 2,
+        *,
+        progress: Progress | None = None,
+        stop: Stop | None = None,
     ) -> Review:
         """Judges every checker play and cube decision. `progress` gets the turns done and their total."""
-        options = {"plies": plies, "cubeful": True, "progress": counted(progress), "stop": stop}
+        options = {
+            "plies": plies,
+            "cubeful": True,
+            "progress": counted(progress),
+            "stop": stop,
+        }
         return Review(*self._engine.review(match._record, options))

@@ -69,7 +69,10 @@ class Match:
     @cached_property
     def games(self) -> tuple[Game, ...]:
         """The games in order."""
-        return tuple(Game(*game[:6], tuple(Turn(*turn) for turn in game[6])) for game in self._record.games())
+        return tuple(
+            Game(*game[:6], tuple(Turn(*turn) for turn in game[6]))
+            for game in self._record.games()
+        )
 
     def to_mat(self) -> str:
         """The text of a Jellyfish-style match file."""
@@ -81,7 +84,12 @@ class Match:
 
     def save(self, path: Path) -> None:
         """Writes SGF if the name ends in `.sgf`, and otherwise a match file, replacing it in one step."""
-        _native.write_text(path, self.to_sgf() if os.fspath(path).lower().endswith(".sgf") else self.to_mat())
+        _native.write_text(
+            path,
+            self.to_sgf()
+            if os.fspath(path).lower().endswith(".sgf")
+            else self.to_mat(),
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Match) and self.to_sgf() == other.to_sgf()
@@ -126,4 +134,6 @@ class Review(Report):
     @property
     def players(self) -> tuple[Performance, ...]:
         """Both players' totals."""
-        return tuple(Performance(**player) for player in json.loads(self._json)["players"])
+        return tuple(
+            Performance(**player) for player in json.loads(self._json)["players"]
+        )

@@ -54,7 +54,9 @@ class Rollout:
     """
 
     def __init__(self, data: bytes | _native.RolloutData) -> None:
-        self._data = data if isinstance(data, _native.RolloutData) else _native.RolloutData(data)
+        self._data = (
+            data if isinstance(data, _native.RolloutData) else _native.RolloutData(data)
+        )
 
     @property
     def position(self) -> _native.Position:
@@ -71,10 +73,25 @@ class Rollout:
         """One for a position; one for each play, best first; or no double and then double/take."""
         plays = self._data.plays()
         found = [
-            Estimate(a, b, c, d, e, equity, error, gap_error, chance, plays[index] if plays else None)
-            for index, (equity, error, gap_error, (a, b, c, d, e), chance) in enumerate(self._data.estimates())
+            Estimate(
+                a,
+                b,
+                c,
+                d,
+                e,
+                equity,
+                error,
+                gap_error,
+                chance,
+                plays[index] if plays else None,
+            )
+            for index, (equity, error, gap_error, (a, b, c, d, e), chance) in enumerate(
+                self._data.estimates()
+            )
         ]
-        return tuple(sorted(found, key=lambda estimate: -estimate.equity) if plays else found)
+        return tuple(
+            sorted(found, key=lambda estimate: -estimate.equity) if plays else found
+        )
 
     @property
     def cube(self) -> CubeDecision | None:
@@ -83,12 +100,23 @@ class Rollout:
         return None if raw is None else cube_decision(raw)
 
     equity = property(lambda self: self.estimates[0].equity, doc="The mean equity.")
-    std_error = property(lambda self: self.estimates[0].std_error, doc="Its standard error.")
+    std_error = property(
+        lambda self: self.estimates[0].std_error, doc="Its standard error."
+    )
     win = property(lambda self: self.estimates[0].win, doc="The chance of any win.")
-    win_gammon = property(lambda self: self.estimates[0].win_gammon, doc="Of a gammon or backgammon.")
-    win_backgammon = property(lambda self: self.estimates[0].win_backgammon, doc="Of a backgammon.")
-    lose_gammon = property(lambda self: self.estimates[0].lose_gammon, doc="Of losing a gammon or backgammon.")
-    lose_backgammon = property(lambda self: self.estimates[0].lose_backgammon, doc="Of losing a backgammon.")
+    win_gammon = property(
+        lambda self: self.estimates[0].win_gammon, doc="Of a gammon or backgammon."
+    )
+    win_backgammon = property(
+        lambda self: self.estimates[0].win_backgammon, doc="Of a backgammon."
+    )
+    lose_gammon = property(
+        lambda self: self.estimates[0].lose_gammon,
+        doc="Of losing a gammon or backgammon.",
+    )
+    lose_backgammon = property(
+        lambda self: self.estimates[0].lose_backgammon, doc="Of losing a backgammon."
+    )
 
     def merge(self, other: "Rollout") -> "Rollout":
         """The trials of both. They must have the same position, options and engine, and no trial in common."""

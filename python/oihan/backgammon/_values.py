@@ -63,5 +63,12 @@ def cube_decision(raw: "_native._CubeValues") -> CubeDecision:
     chances, match = raw[6], raw[7]
     win, gammon, backgammon, gammoned, backgammoned = chances
     return CubeDecision(
-        win, gammon, backgammon, gammoned, backgammoned, *raw[:6], match and tuple(match) or None, raw[8]
+        win,
+        gammon,
+        backgammon,
+        gammoned,
+        backgammoned,
+        *raw[:6],
+        match and tuple(match) or None,
+        raw[8],
     )

@@ -55,7 +55,9 @@ class Board:
         repetitions: int | None = 3,
         quiet_plies: int | None = 100,
     ) -> None:
-        self._board = _native.BasoBoard(fen, {"repetitions": repetitions, "quiet_plies": quiet_plies})
+        self._board = _native.BasoBoard(
+            fen, {"repetitions": repetitions, "quiet_plies": quiet_plies}
+        )
         for move in moves.split() if isinstance(moves, str) else moves:
             self.push(move)
 
@@ -99,7 +101,9 @@ class Board:
     def outcome(self) -> Outcome | None:
         """The result, or `None` while play goes on."""
         raw = self._board.outcome()
-        return raw and Outcome(None if raw[0] is None else _COLOURS[raw[0]], raw[1], raw[2])
+        return raw and Outcome(
+            None if raw[0] is None else _COLOURS[raw[0]], raw[1], raw[2]
+        )
 
     def push(self, move: Move | str) -> None:
         """Plays a move, or raises an error that says why it cannot be played."""
@@ -124,7 +128,9 @@ class Board:
 
     def svg(self, moves: Iterable[Move | str] | None = None) -> str:
         """A picture as SVG, with an arrow for each of `moves`; by default the last move."""
-        return self._board.svg(self.moves[-1:] if moves is None else [_move(move) for move in moves])
+        return self._board.svg(
+            self.moves[-1:] if moves is None else [_move(move) for move in moves]
+        )
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -148,6 +154,11 @@ class Board:
         return self._board.diagram()
 
     def __repr__(self) -> str:
-        state, usual = self.__getstate__(), {"moves": "", "repetitions": 3, "quiet_plies": 100}
-        options = "".join(f", {name}={state[name]!r}" for name in usual if state[name] != usual[name])
+        state, usual = (
+            self.__getstate__(),
+            {"moves": "", "repetitions": 3, "quiet_plies": 100},
+        )
+        options = "".join(
+            f", {name}={state[name]!r}" for name in usual if state[name] != usual[name]
+        )
         return f"Board({state['fen']!r}{options})"

@@ -57,8 +57,16 @@ class Review(Report):
 def _lines(raw: list[_native._LineValues]) -> list[Line]:
     lines = []
     for pv, estimate, win_in, loss_in, wdl, depth, nodes, time in raw:
-        score = WIN - win_in if win_in is not None else loss_in - WIN if loss_in is not None else estimate or 0
-        lines.append(Line(pv[0], score, tuple(pv), depth, nodes, wdl, win_in, loss_in, time))
+        score = (
+            WIN - win_in
+            if win_in is not None
+            else loss_in - WIN
+            if loss_in is not None
+            else estimate or 0
+        )
+        lines.append(
+            Line(pv[0], score, tuple(pv), depth, nodes, wdl, win_in, loss_in, time)
+        )
     return lines
 
 
@@ -67,7 +75,9 @@ def _board(board: Board | str) -> _native.BasoBoard:
 
 
 def _limits(**limits: object) -> dict[str, object]:
-    return limits if any(value is not None for value in limits.values()) else {"time": 1.0}
+    return (
+        limits if any(value is not None for value in limits.values()) else {"time": 1.0}
+    )
 
 
 class Engine:
@@ -85,17 +95,29 @@ class Engine:
         evaluation: Literal["network", "handmade"] = "network",
         weights: Path | bytes | None = None,
     ) -> None:
-        if evaluation != "network" and (evaluation != "handmade" or weights is not None):
+        if evaluation != "network" and (
+            evaluation != "handmade" or weights is not None
+        ):
             raise InvalidOptionError(
                 "invalid option: evaluation is network or handmade, and only the network takes weights"
             )
         self.__setstate__(
-            {"threads": threads, "table_mb": table_mb, "handmade": evaluation == "handmade", "weights": weights}
+            {
+                "threads": threads,
+                "table_mb": table_mb,
+                "handmade": evaluation == "handmade",
+                "weights": weights,
+            }
         )
 
     def __getstate__(self) -> dict[str, Any]:
         # Other machines may not have the weights file.
-        return {**self._recipe, "weights": None if self._recipe["weights"] is None else self._engine.weights()}
+        return {
+            **self._recipe,
+            "weights": None
+            if self._recipe["weights"] is None
+            else self._engine.weights(),
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._recipe, self._engine = state, _native.BasoEngine(state)
@@ -120,7 +142,10 @@ class Engine:
         """
         limits = _limits(time=time, depth=depth, nodes=nodes, stop=stop)
         return _lines(
-            self._engine.analyse(_board(board), {**limits, "multipv": multipv, "progress": adapted(progress, _lines)})
+            self._engine.analyse(
+                _board(board),
+                {**limits, "multipv": multipv, "progress": adapted(progress, _lines)},
+            )
         )
 
     def play(
@@ -141,8 +166,12 @@ class Engine:
         `clock` is the seconds left for the game. `level` runs from 1, for beginners, to 10, and `seed` decides among
         the weaker levels' choices.
         """
-        limits = _limits(time=time, depth=depth, nodes=nodes, clock=clock, level=level, stop=stop)
-        return self._engine.play(_board(board), {**limits, "increment": increment, "seed": seed})
+        limits = _limits(
+            time=time, depth=depth, nodes=nodes, clock=clock, level=level, stop=stop
+        )
+        return self._engine.play(
+            _board(board), {**limits, "increment": increment, "seed": seed}
+        )
 
     def prove(
         self,
@@ -154,7 +183,9 @@ class Engine:
         stop: Stop | None = None,
     ) -> Proof:
         """Whether the side to move can force a win within `moves` of its own moves. Nothing is pruned."""
-        win, pv = self._engine.prove(_board(board), {"moves": moves, "time": time, "nodes": nodes, "stop": stop})
+        win, pv = self._engine.prove(
+            _board(board), {"moves": moves, "time": time, "nodes": nodes, "stop": stop}
+        )
         return Proof(win, tuple(pv))
 
     def evaluate(self, board: Board | str) -> int:
@@ -165,14 +196,26 @@ class Engine:
         """`evaluate` for each board."""
         import numpy as np
 
-        return np.array(self._engine.evaluate_many([_board(board) for board in boards]), dtype=np.int32)
+        return np.array(
+            self._engine.evaluate_many([_board(board) for board in boards]),
+            dtype=np.int32,
+        )
 
     def review(
-        self, game: Record | Board, *, nodes: int = 300_000, progress: Progress | None = None, stop: Stop | None = None
+        self,
+        game: Record | Board,
+        *,
+        nodes: int = 300_000,
+        progress: Progress | None = None,
+        stop: Stop | None = None,
     ) -> Review:
         """Judges each move with a search of `nodes`. `progress` gets the moves done and their total."""
         text = str(game if isinstance(game, Record) else Record(game))
-        return Review(*self._engine.review(text, {"nodes": nodes, "progress": counted(progress), "stop": stop}))
+        return Review(
+            *self._engine.review(
+                text, {"nodes": nodes, "progress": counted(progress), "stop": stop}
+            )
+        )
 
     def clear(self) -> None:
         """Forgets earlier searches, as before a new game."""

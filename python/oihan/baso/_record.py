@@ -25,10 +25,15 @@ class Record:
     def parse_all(text: str) -> "list[Record]":
         """Every game in a text."""
         games = _native.read_games(text)
-        return [Record(Board._wrap(board), dict(tags), comments, result) for board, tags, comments, result in games]
+        return [
+            Record(Board._wrap(board), dict(tags), comments, result)
+            for board, tags, comments, result in games
+        ]
 
     def __str__(self) -> str:
-        return _native.write_game(self.board._board, list(self.tags.items()), self.comments, self.result)
+        return _native.write_game(
+            self.board._board, list(self.tags.items()), self.comments, self.result
+        )
 
 
 def read_games(path: Path) -> list[Record]:

@@ -5,7 +5,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let (first, second) = text.split_once('\n').unwrap_or((text, ""));
     if let Ok(position) = first.parse::<oihan_backgammon::Position>() {
         assert_eq!(position.xgid().parse(), Ok(position));
-        let _ = (position.after_notation(second), position.board().after_unchecked(second), position.to_string());
+        let _ = (
+            position.after_notation(second),
+            position.board().after_unchecked(second),
+            position.to_string(),
+        );
     }
     if let Ok(position) = first.parse::<oihan_baso::Position>() {
         assert_eq!(position.fen().parse(), Ok(position));

@@ -28,7 +28,9 @@ pub fn choose(
         (None, _) if decision.action == CubeAction::Double => Action::Double,
         (None, _) => Action::Roll,
         (Some(_), CubeResponse::Pass) => Action::Pass,
-        (Some(_), CubeResponse::Beaver) if position.stakes().doubled(taker).may_double(taker) => Action::Beaver,
+        (Some(_), CubeResponse::Beaver) if position.stakes().doubled(taker).may_double(taker) => {
+            Action::Beaver
+        }
         (Some(_), _) => Action::Take,
     })
 }
@@ -52,21 +54,33 @@ impl Player<Backgammon> for Random {
 
     fn act(&mut self, position: &Position, _: &Stop) -> Result<Action, Fault> {
         let Some(dice) = position.dice() else {
-            return Ok(if position.offer().is_some() { Action::Take } else { Action::Roll });
+            return Ok(if position.offer().is_some() {
+                Action::Take
+            } else {
+                Action::Roll
+            });
         };
         let plays = position.board().legal_plays(dice);
-        Ok(Action::Play(plays.get(self.0.below(plays.len() as u64) as usize).copied().unwrap_or(Play::pass(dice))))
+        Ok(Action::Play(
+            plays
+                .get(self.0.below(plays.len() as u64) as usize)
+                .copied()
+                .unwrap_or(Play::pass(dice)),
+        ))
     }
 }
 
 fn search_settings(spec: &mut Spec) -> Result<Settings, Error> {
-    let settings = Settings::plies(spec.take("plies")?.unwrap_or(2)).cubeful(spec.take("cubeful")?.unwrap_or(true));
+    let settings = Settings::plies(spec.take("plies")?.unwrap_or(2))
+        .cubeful(spec.take("cubeful")?.unwrap_or(true));
     settings.check().map_err(|error| spec.invalid(error))?;
     Ok(settings)
 }
 
 fn timeout(spec: &mut Spec) -> Result<Duration, Error> {
-    Ok(spec.take_seconds("timeout")?.unwrap_or(Duration::from_secs(60)))
+    Ok(spec
+        .take_seconds("timeout")?
+        .unwrap_or(Duration::from_secs(60)))
 }
 
 /// A player from its description. Each kind also takes `name=`.
@@ -80,29 +94,57 @@ pub fn entrant(description: &str) -> Result<Entrant<Backgammon>, Error> {
     match spec.kind.as_str() {
         "oihan" => {
             let settings = search_settings(&mut spec)?;
-            let weights =
-                spec.take::<PathBuf>("weights")?.map(Weights::load).transpose().map_err(|error| spec.invalid(error))?;
+            let weights = spec
+                .take::<PathBuf>("weights")?
+                .map(Weights::load)
+                .transpose()
+                .map_err(|error| spec.invalid(error))?;
             let options = EngineOptions::default()
                 .weights(weights.unwrap_or_default())
                 .threads(spec.take("threads")?.unwrap_or(1));
             let checksum = options.weights.checksum();
-            let start = move || Ok(BuiltIn(Engine::new(options.clone()).map_err(Fault::new)?, settings.clone()));
+            let start = move || {
+                Ok(BuiltIn(
+                    Engine::new(options.clone()).map_err(Fault::new)?,
+                    settings.clone(),
+                ))
+            };
             spec.finish(Entrant::new("", start), Some(checksum))
         }
         "gnubg" => {
-            let (Settings { plies, cubeful, .. }, timeout) = (search_settings(&mut spec)?, timeout(&mut spec)?);
-            let command = spec.take_command()?.or_else(|| Some(vec![find_gnubg()?.to_str()?.to_owned()]));
-            let command =
-                command.ok_or_else(|| spec.invalid("gnubg is not installed; install it, or give cmd=PROGRAM"))?;
-            let options = GnubgOptions { command, plies, cubeful, timeout };
-            spec.finish(Entrant::new("", move || External::start_gnubg(&options)), None)
+            let (Settings { plies, cubeful, .. }, timeout) =
+                (search_settings(&mut spec)?, timeout(&mut spec)?);
+            let command = spec
+                .take_command()?
+                .or_else(|| Some(vec![find_gnubg()?.to_str()?.to_owned()]));
+            let command = command.ok_or_else(|| {
+                spec.invalid("gnubg is not installed; install it, or give cmd=PROGRAM")
+            })?;
+            let options = GnubgOptions {
+                command,
+                plies,
+                cubeful,
+                timeout,
+            };
+            spec.finish(
+                Entrant::new("", move || External::start_gnubg(&options)),
+                None,
+            )
         }
         "external" => {
-            let address: String = spec.take("address")?.ok_or_else(|| spec.invalid("it needs address=HOST:PORT"))?;
+            let address: String = spec
+                .take("address")?
+                .ok_or_else(|| spec.invalid("it needs address=HOST:PORT"))?;
             let timeout = timeout(&mut spec)?;
-            spec.finish(Entrant::new("", move || External::connect(&address, timeout)), None)
+            spec.finish(
+                Entrant::new("", move || External::connect(&address, timeout)),
+                None,
+            )
         }
         "random" => spec.finish(Entrant::new("", || Ok(Random(DiceStream::new(0, 0)))), None),
-        _ => Err(spec.invalid("the kinds of backgammon player are oihan, gnubg, external and random")),
+        _ => {
+            Err(spec
+                .invalid("the kinds of backgammon player are oihan, gnubg, external and random"))
+        }
     }
 }

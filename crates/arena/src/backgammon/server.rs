@@ -48,7 +48,12 @@ impl Connection {
         let on = match value {
             "on" | "yes" | "true" => true,
             "off" | "no" | "false" => false,
-            _ => value.parse::<u32>().map_err(|_| format!("{} is neither on nor off", quoted(value)))? > 0,
+            _ => {
+                value
+                    .parse::<u32>()
+                    .map_err(|_| format!("{} is neither on nor off", quoted(value)))?
+                    > 0
+            }
         };
         match name {
             "jacobyrule" => self.rules.jacoby = on,
@@ -62,16 +67,21 @@ impl Connection {
     /// Splits a board line, whose names may hold spaces, from the options after it, and applies those.
     fn read_board(&mut self, text: &str, settings: &mut Settings) -> Result<Question, String> {
         let last_field = text.rfind(':').unwrap_or(0);
-        let (board, options) =
-            text.split_at(text[last_field..].find(' ').map_or(text.len(), |space| last_field + space));
+        let (board, options) = text.split_at(
+            text[last_field..]
+                .find(' ')
+                .map_or(text.len(), |space| last_field + space),
+        );
         let (before, mut words) = (self.rules, options.split_whitespace());
         let mut apply = || {
             while let Some(word) = words.next() {
                 match word {
                     "cubeful" | "cubeless" => settings.cubeful = word == "cubeful",
                     "plies" => {
-                        settings.plies =
-                            words.next().and_then(|plies| plies.parse().ok()).ok_or("plies needs a number")?
+                        settings.plies = words
+                            .next()
+                            .and_then(|plies| plies.parse().ok())
+                            .ok_or("plies needs a number")?
                     }
                     "deterministic" | "prune" => {}
                     _ => drop(self.set(word, words.next().unwrap_or(""))?),
@@ -91,18 +101,31 @@ impl Connection {
             let Question::Decide(position) = self.read_board(board.trim(), &mut settings)? else {
                 return Err("a beaver is on offer".into());
             };
-            let evaluation = self.engine.evaluate(&position, &settings).map_err(|error| error.to_string())?;
-            let chances: String =
-                evaluation.probabilities.to_array().iter().map(|chance| format!("{chance:.6} ")).collect();
+            let evaluation = self
+                .engine
+                .evaluate(&position, &settings)
+                .map_err(|error| error.to_string())?;
+            let chances: String = evaluation
+                .probabilities
+                .to_array()
+                .iter()
+                .map(|chance| format!("{chance:.6} "))
+                .collect();
             return Ok(format!("{chances}{:.6}", evaluation.equity));
         }
         if line.starts_with("board:") {
-            let Question::Decide(position) = self.read_board(line, &mut settings)? else { return Ok("take".into()) };
-            return Ok(match choose(&mut self.engine, &position, &settings).map_err(|error| error.to_string())? {
-                Action::Play(play) => format!("{play:#}"),
-                Action::Pass => "drop".into(),
-                action => format!("{action:?}").to_lowercase(),
-            });
+            let Question::Decide(position) = self.read_board(line, &mut settings)? else {
+                return Ok("take".into());
+            };
+            return Ok(
+                match choose(&mut self.engine, &position, &settings)
+                    .map_err(|error| error.to_string())?
+                {
+                    Action::Play(play) => format!("{play:#}"),
+                    Action::Pass => "drop".into(),
+                    action => format!("{action:?}").to_lowercase(),
+                },
+            );
         }
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["set", name, value] => self.set(name, value),
@@ -127,7 +150,9 @@ impl Connection {
                 }
                 Line::End => return Ok(()),
             };
-            stream.write_all((answer.unwrap_or_else(|why| format!("Error: {why}")) + "\n").as_bytes())?;
+            stream.write_all(
+                (answer.unwrap_or_else(|why| format!("Error: {why}")) + "\n").as_bytes(),
+            )?;
         }
     }
 }
@@ -152,30 +177,56 @@ impl Server {
 
     /// Serves clients until `stop` is set.
     pub fn run(&self, stop: &Stop) {
-        let ServerOptions { engine, settings, jacoby, beavers } = &self.options;
+        let ServerOptions {
+            engine,
+            settings,
+            jacoby,
+            beavers,
+        } = &self.options;
         let (mut clients, (leaving, left)) = (Vec::<(SocketAddr, TcpStream)>::new(), channel());
         std::thread::scope(|scope| {
             while !stop.is_stopped() {
-                left.try_iter().for_each(|peer| clients.retain(|client| client.0 != peer));
+                left.try_iter()
+                    .for_each(|peer| clients.retain(|client| client.0 != peer));
                 let Ok((stream, peer)) = self.listener.accept() else {
                     std::thread::sleep(Duration::from_millis(10));
                     continue;
                 };
-                let Some(handle) = stream.try_clone().ok().filter(|_| clients.len() < MAX_CLIENTS) else { continue };
+                let Some(handle) = stream
+                    .try_clone()
+                    .ok()
+                    .filter(|_| clients.len() < MAX_CLIENTS)
+                else {
+                    continue;
+                };
                 let leaving = leaving.clone();
                 let serve = move || {
                     if let Ok(engine) = Engine::new(engine.clone()) {
-                        let rules = Rules { jacoby: *jacoby, beavers: *beavers, crawford: true };
+                        let rules = Rules {
+                            jacoby: *jacoby,
+                            beavers: *beavers,
+                            crawford: true,
+                        };
                         // A client that goes away is no fault of the server's.
-                        let _ = Connection { engine, settings: settings.clone().stop(stop), rules }.serve(&stream);
+                        let _ = Connection {
+                            engine,
+                            settings: settings.clone().stop(stop),
+                            rules,
+                        }
+                        .serve(&stream);
                     }
                     leaving.send(peer)
                 };
-                if std::thread::Builder::new().spawn_scoped(scope, serve).is_ok() {
+                if std::thread::Builder::new()
+                    .spawn_scoped(scope, serve)
+                    .is_ok()
+                {
                     clients.push((peer, handle));
                 }
             }
-            clients.iter().for_each(|client| drop(client.1.shutdown(Shutdown::Both)));
+            clients
+                .iter()
+                .for_each(|client| drop(client.1.shutdown(Shutdown::Both)));
         });
     }
 }

@@ -48,8 +48,10 @@ fn number(text: &str) -> Result<f64, String> {
 
 fn parse_row(line: &str) -> Result<(Position, Answer), String> {
     let rule = |error: oihan_backgammon::Error| error.to_string();
-    let words: Vec<&str> =
-        line.split(|c: char| c.is_whitespace() || "\",;".contains(c)).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = line
+        .split(|c: char| c.is_whitespace() || "\",;".contains(c))
+        .filter(|word| !word.is_empty())
+        .collect();
     let [id, second, rest @ ..] = &words[..] else {
         return Err("a row has an ID and at least two more columns".into());
     };
@@ -57,12 +59,15 @@ fn parse_row(line: &str) -> Result<(Position, Answer), String> {
     match rest {
         [first, ..] if first.contains('=') => {
             let entry = |word: &&str| {
-                let (id, loss) =
-                    word.rsplit_once('=').ok_or_else(|| format!("{} is not resultID=loss", quoted(word)))?;
+                let (id, loss) = word
+                    .rsplit_once('=')
+                    .ok_or_else(|| format!("{} is not resultID=loss", quoted(word)))?;
                 Ok((Board::from_position_id(id).map_err(rule)?, number(loss)?))
             };
-            let (dice, losses) =
-                (second.parse().map_err(rule)?, rest.iter().map(entry).collect::<Result<Vec<_>, String>>()?);
+            let (dice, losses) = (
+                second.parse().map_err(rule)?,
+                rest.iter().map(entry).collect::<Result<Vec<_>, String>>()?,
+            );
             match position
                 .board()
                 .plays_with_results(dice)
@@ -74,8 +79,14 @@ fn parse_row(line: &str) -> Result<(Position, Answer), String> {
             }
         }
         [take, pass, ..] => {
-            position.with_dice(None).with_double_offered().map_err(rule)?;
-            Ok((position.with_dice(None), Answer::Cube([number(second)?, number(take)?, number(pass)?])))
+            position
+                .with_dice(None)
+                .with_double_offered()
+                .map_err(rule)?;
+            Ok((
+                position.with_dice(None),
+                Answer::Cube([number(second)?, number(take)?, number(pass)?]),
+            ))
         }
         _ => Err("a row has dice and resultID=loss entries, or three equities".into()),
     }
@@ -84,17 +95,34 @@ fn parse_row(line: &str) -> Result<(Position, Answer), String> {
 fn cost(seats: &mut Seats<Backgammon>, position: &Position, answer: &Answer) -> Result<f64, Fault> {
     let mut ask = |position: &Position| {
         let (action, mut game) = (seats.ask(0, position)?.0, (*position).into());
-        action.apply(&mut game).map(|()| (action, *game.position().board())).map_err(Fault::new)
+        action
+            .apply(&mut game)
+            .map(|()| (action, *game.position().board()))
+            .map_err(Fault::new)
     };
     match *answer {
         Answer::Plays(ref losses) => {
             let (_, result) = ask(position)?;
-            Ok(losses.iter().find(|loss| loss.0 == result).map_or(0.0, |loss| loss.1))
+            Ok(losses
+                .iter()
+                .find(|loss| loss.0 == result)
+                .map_or(0.0, |loss| loss.1))
         }
         Answer::Cube([no_double, take, pass]) => {
-            let (doubled, offered) = (take.min(pass), position.with_double_offered().map_err(Fault::new)?);
-            let chosen = if ask(position)?.0 == Action::Double { doubled } else { no_double };
-            let conceded = if ask(&offered)?.0 == Action::Pass { pass } else { take };
+            let (doubled, offered) = (
+                take.min(pass),
+                position.with_double_offered().map_err(Fault::new)?,
+            );
+            let chosen = if ask(position)?.0 == Action::Double {
+                doubled
+            } else {
+                no_double
+            };
+            let conceded = if ask(&offered)?.0 == Action::Pass {
+                pass
+            } else {
+                take
+            };
             Ok((no_double.max(doubled) - chosen) + (conceded - doubled))
         }
     }
@@ -113,7 +141,11 @@ impl Suite {
                     .map_err(|why| format!("line {line}: {why}"))
             };
             let rows: Vec<_> = lines.map(row).collect::<Result<_, _>>()?;
-            if rows.is_empty() { Err("it has no positions".to_owned()) } else { Ok(Suite(rows)) }
+            if rows.is_empty() {
+                Err("it has no positions".to_owned())
+            } else {
+                Ok(Suite(rows))
+            }
         })?)
     }
 
@@ -130,8 +162,9 @@ impl Suite {
         stop: &Stop,
         mut progress: impl FnMut(usize),
     ) -> Result<SuiteScore, Error> {
-        let failed =
-            |place: &str, fault: Fault| Error::Player(format!("player {}{place}: {fault}", quoted(entrant.name())));
+        let failed = |place: &str, fault: Fault| {
+            Error::Player(format!("player {}{place}: {fault}", quoted(entrant.name())))
+        };
         let mut player = entrant.start().map_err(|fault| failed("", fault))?;
         let mut seats = Seats {
             players: [Ok(&mut player), Err(Fault::new("empty"))],
@@ -150,16 +183,32 @@ impl Suite {
             (positions, mistakes) = (positions + 1, mistakes + usize::from(cost > 0.0));
             progress(positions);
         }
-        let loss = losses.interval().ok_or_else(|| failed("", Fault::new("stopped before the first answer")))?;
+        let loss = losses
+            .interval()
+            .ok_or_else(|| failed("", Fault::new("stopped before the first answer")))?;
         let seconds_per_decision = seats.time[0].as_secs_f64() / seats.moves[0] as f64;
-        Ok(SuiteScore { player: entrant.name().into(), positions, mistakes, loss, seconds_per_decision })
+        Ok(SuiteScore {
+            player: entrant.name().into(),
+            positions,
+            mistakes,
+            loss,
+            seconds_per_decision,
+        })
     }
 }
 
 impl std::fmt::Display for SuiteScore {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let SuiteScore { positions, mistakes, loss, .. } = self;
-        let (name, time) = (oihan_files::printable(&self.player), 1e3 * self.seconds_per_decision);
+        let SuiteScore {
+            positions,
+            mistakes,
+            loss,
+            ..
+        } = self;
+        let (name, time) = (
+            oihan_files::printable(&self.player),
+            1e3 * self.seconds_per_decision,
+        );
         write!(
             f,
             "{name}: loss {:.5} ± {:.5}, {mistakes} mistakes in {positions} positions, {time:.3} ms a decision",

@@ -49,7 +49,10 @@ impl Default for BasoXake {
 impl BasoXake {
     /// Games at this time control from random openings.
     pub fn new(time_control: TimeControl) -> BasoXake {
-        BasoXake { time_control, openings: Openings::default() }
+        BasoXake {
+            time_control,
+            openings: Openings::default(),
+        }
     }
 }
 
@@ -74,7 +77,10 @@ fn play_out(turn: &mut Turn, seats: &mut Seats<BasoXake>) -> Verdict {
         turn.limits.clock = turn.clocks.map(|clocks| clocks[seat]);
         let played = seats.ask(seat, turn).and_then(|(mv, elapsed)| {
             if let Some(clock) = turn.clocks.as_mut().map(|clocks| &mut clocks[seat]) {
-                let left = clock.remaining.checked_sub(elapsed).ok_or_else(|| Fault::new("lost on time"))?;
+                let left = clock
+                    .remaining
+                    .checked_sub(elapsed)
+                    .ok_or_else(|| Fault::new("lost on time"))?;
                 clock.remaining = left.saturating_add(clock.increment);
             }
             turn.board.push(mv).map_err(Fault::new)
@@ -96,14 +102,22 @@ impl Game for BasoXake {
             TimeControl::Nodes(nodes) => format!("{nodes} nodes a move"),
             TimeControl::Depth(depth) => format!("depth {depth}"),
             TimeControl::Clock(clock) => {
-                format!("{}+{} s", clock.remaining.as_secs_f64(), clock.increment.as_secs_f64())
+                format!(
+                    "{}+{} s",
+                    clock.remaining.as_secs_f64(),
+                    clock.increment.as_secs_f64()
+                )
             }
         };
         format!("Baso Xake, {control}, {}", self.openings)
     }
 
     fn play(&self, (): &mut (), seed: u64, pair: u64, seats: &mut Seats<Self>) -> Verdict {
-        let mut turn = Turn { board: self.openings.get(seed, pair), limits: Limits::new(), clocks: None };
+        let mut turn = Turn {
+            board: self.openings.get(seed, pair),
+            limits: Limits::new(),
+            clocks: None,
+        };
         match self.time_control {
             TimeControl::PerMove(time) => turn.limits.time = Some(time),
             TimeControl::Nodes(nodes) => turn.limits.nodes = Some(nodes),
@@ -111,6 +125,9 @@ impl Game for BasoXake {
             TimeControl::Clock(clock) => turn.clocks = Some([clock; 2]),
         }
         let verdict = play_out(&mut turn, seats);
-        Verdict { transcript: Some(openings::write_game(&turn.board)), ..verdict }
+        Verdict {
+            transcript: Some(openings::write_game(&turn.board)),
+            ..verdict
+        }
     }
 }

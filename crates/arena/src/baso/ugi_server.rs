@@ -17,8 +17,12 @@ use crate::lines::{self, read_line};
 
 const MAX_LINE: usize = 1 << 20;
 /// Name, default, minimum and maximum.
-const SPINS: [(&str, usize, usize, usize); 4] =
-    [("Threads", 1, 1, MAX_THREADS), ("Hash", 16, 1, MAX_TABLE_MB), ("MultiPV", 1, 1, 256), ("Level", 0, 0, 10)];
+const SPINS: [(&str, usize, usize, usize); 4] = [
+    ("Threads", 1, 1, MAX_THREADS),
+    ("Hash", 16, 1, MAX_TABLE_MB),
+    ("MultiPV", 1, 1, 256),
+    ("Level", 0, 0, 10),
+];
 
 struct Search {
     board: Board,
@@ -41,7 +45,10 @@ fn info(index: usize, line: &Line) -> String {
         (_, Some(plies)) => format!("mate -{}", plies.div_ceil(2)),
         _ => format!("cp {}", line.score.estimate().unwrap_or(0)),
     };
-    let (time, nps) = (line.elapsed.as_millis(), (line.nodes as f64 / line.elapsed.as_secs_f64().max(1e-6)) as u64);
+    let (time, nps) = (
+        line.elapsed.as_millis(),
+        (line.nodes as f64 / line.elapsed.as_secs_f64().max(1e-6)) as u64,
+    );
     let pv: String = line.pv.iter().map(|mv| format!(" {mv}")).collect();
     format!(
         "info depth {} multipv {} score {score} time {time} nodes {} nps {nps} pv{pv}",
@@ -51,15 +58,27 @@ fn info(index: usize, line: &Line) -> String {
     )
 }
 
-fn search(engine: &mut Engine, job: &Search, say: &impl Fn(&str)) -> Result<String, oihan_baso_engine::Error> {
+fn search(
+    engine: &mut Engine,
+    job: &Search,
+    say: &impl Fn(&str),
+) -> Result<String, oihan_baso_engine::Error> {
     if let Some(level) = job.level {
-        return Ok(engine.play_at(&job.board, level, 0, &job.limits)?.to_string());
+        return Ok(engine
+            .play_at(&job.board, level, 0, &job.limits)?
+            .to_string());
     }
     let mut shown = Vec::new();
     let mut report = |lines: &[Line]| {
-        let now: Vec<_> = lines.iter().map(|line| (line.depth, line.score, line.first_move())).collect();
+        let now: Vec<_> = lines
+            .iter()
+            .map(|line| (line.depth, line.score, line.first_move()))
+            .collect();
         if std::mem::replace(&mut shown, now) != shown {
-            lines.iter().enumerate().for_each(|(index, line)| say(&info(index, line)));
+            lines
+                .iter()
+                .enumerate()
+                .for_each(|(index, line)| say(&info(index, line)));
         }
     };
     let lines = engine.think(&job.board, &job.limits, job.multipv, &mut report)?;
@@ -76,8 +95,8 @@ fn work(mut engine: Engine, jobs: Receiver<Job>, say: &impl Fn(&str)) {
             },
             Job::NewGame => engine.clear(),
             Job::Search(job) => {
-                let best =
-                    search(&mut engine, &job, say).inspect_err(|error| say(&format!("info string error: {error}")));
+                let best = search(&mut engine, &job, say)
+                    .inspect_err(|error| say(&format!("info string error: {error}")));
                 while job.infinite && !job.limits.stop.as_ref().is_some_and(Stop::is_stopped) {
                     std::thread::sleep(Duration::from_millis(1));
                 }
@@ -114,7 +133,9 @@ impl State {
             self.options.evaluation = match value {
                 "" | "default" => Evaluation::default(),
                 "handmade" => Evaluation::HandMade,
-                path => Evaluation::Network(Weights::load(path).map_err(|error| error.to_string())?),
+                path => {
+                    Evaluation::Network(Weights::load(path).map_err(|error| error.to_string())?)
+                }
             };
             return Ok(Some(Job::Configure(self.options.clone())));
         }
@@ -122,8 +143,14 @@ impl State {
             .iter()
             .find(|spin| spin.0.eq_ignore_ascii_case(name))
             .ok_or(format!("there is no option {}", quoted(name)))?;
-        let number = value.parse().ok().filter(|number| (least..=most).contains(number));
-        let number = number.ok_or(format!("{name} must be from {least} to {most}, not {}", quoted(value)))?;
+        let number = value
+            .parse()
+            .ok()
+            .filter(|number| (least..=most).contains(number));
+        let number = number.ok_or(format!(
+            "{name} must be from {least} to {most}, not {}",
+            quoted(value)
+        ))?;
         match name {
             "Threads" => self.options.threads = number,
             "Hash" => self.options.table_mb = number,
@@ -138,7 +165,8 @@ impl State {
             return Err("expected position startpos or position fen".into());
         }
         // A referee with other draw rules may play on where ours have ended the game.
-        let board = read_game(text, DrawRules::default()).or_else(|_| read_game(text, DrawRules::new(None, None)?));
+        let board = read_game(text, DrawRules::default())
+            .or_else(|_| read_game(text, DrawRules::new(None, None)?));
         self.board = board.map_err(|error| error.to_string())?;
         Ok(())
     }
@@ -148,22 +176,43 @@ impl State {
         if self.infinite {
             self.stop();
         }
-        let own = if self.board.position().turn() == Colour::White { ["p1time", "p1inc"] } else { ["p2time", "p2inc"] };
+        let own = if self.board.position().turn() == Colour::White {
+            ["p1time", "p1inc"]
+        } else {
+            ["p2time", "p2inc"]
+        };
         let words: Vec<&str> = text.split_whitespace().collect();
         let number = |key: &str| {
-            let value = *words.iter().position(|word| *word == key).map(|index| words.get(index + 1).unwrap_or(&""))?;
-            let number = value
-                .parse::<i128>()
-                .inspect_err(|_| say(&format!("info string error: {key} needs a number, not {}", quoted(value))));
-            number.ok().map(|number| number.clamp(0, u32::MAX as i128 * 1000) as u64)
+            let value = *words
+                .iter()
+                .position(|word| *word == key)
+                .map(|index| words.get(index + 1).unwrap_or(&""))?;
+            let number = value.parse::<i128>().inspect_err(|_| {
+                say(&format!(
+                    "info string error: {key} needs a number, not {}",
+                    quoted(value)
+                ))
+            });
+            number
+                .ok()
+                .map(|number| number.clamp(0, u32::MAX as i128 * 1000) as u64)
         };
         let mut limits = Limits::new().stop(&self.stop);
-        (limits.time, limits.nodes) = (number("movetime").map(Duration::from_millis), number("nodes"));
+        (limits.time, limits.nodes) = (
+            number("movetime").map(Duration::from_millis),
+            number("nodes"),
+        );
         limits.depth = number("depth").map(|depth| depth.clamp(1, MAX_DEPTH.into()) as u32);
-        limits.clock = number(own[0])
-            .map(|time| Clock::new(Duration::from_millis(time), Duration::from_millis(number(own[1]).unwrap_or(0))));
+        limits.clock = number(own[0]).map(|time| {
+            Clock::new(
+                Duration::from_millis(time),
+                Duration::from_millis(number(own[1]).unwrap_or(0)),
+            )
+        });
         self.infinite = words.is_empty() || words.contains(&"infinite");
-        if !self.infinite && (limits.time, limits.nodes, limits.depth, limits.clock) == (None, None, None, None) {
+        if !self.infinite
+            && (limits.time, limits.nodes, limits.depth, limits.clock) == (None, None, None, None)
+        {
             limits.time = Some(Duration::from_millis(100));
         }
         Job::Search(Box::new(Search {
@@ -181,18 +230,33 @@ impl State {
             "p1turn" => (self.board.position().turn() == Colour::White).to_string(),
             "gameover" => outcome.is_some().to_string(),
             "result" => outcome
-                .map_or("none", |outcome| outcome.winner.map_or("draw", |winner| ["p1win", "p2win"][winner as usize]))
+                .map_or("none", |outcome| {
+                    outcome
+                        .winner
+                        .map_or("draw", |winner| ["p1win", "p2win"][winner as usize])
+                })
                 .into(),
             _ => return Err(format!("there is no query {}", quoted(question))),
         })
     }
 
-    fn obey(&mut self, command: &str, rest: &str, say: &impl Fn(&str)) -> Result<Option<Job>, String> {
+    fn obey(
+        &mut self,
+        command: &str,
+        rest: &str,
+        say: &impl Fn(&str),
+    ) -> Result<Option<Job>, String> {
         match command {
             "ugi" => {
-                say(concat!("id name oihan ", env!("CARGO_PKG_VERSION"), "\nid author the oihan developers"));
+                say(concat!(
+                    "id name oihan ",
+                    env!("CARGO_PKG_VERSION"),
+                    "\nid author the oihan developers"
+                ));
                 SPINS.iter().for_each(|(name, default, least, most)| {
-                    say(&format!("option name {name} type spin default {default} min {least} max {most}"))
+                    say(&format!(
+                        "option name {name} type spin default {default} min {least} max {most}"
+                    ))
                 });
                 say("option name Weights type string default default\nugiok");
             }
@@ -220,7 +284,9 @@ pub fn serve_ugi(mut input: impl BufRead, output: impl Write + Send) -> io::Resu
     let say = |line: &str| {
         let mut output = output.lock().unwrap_or_else(PoisonError::into_inner);
         // Once the other side has gone, the input ends too.
-        let _ = output.write_all(format!("{line}\n").as_bytes()).and_then(|()| output.flush());
+        let _ = output
+            .write_all(format!("{line}\n").as_bytes())
+            .and_then(|()| output.flush());
     };
     let engine = Engine::default();
     let mut state = State {

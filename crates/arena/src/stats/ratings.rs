@@ -27,7 +27,9 @@ fn inverse(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
         let source: Vec<f64> = matrix[pivot].iter().map(|value| value * scale).collect();
         for row in &mut matrix {
             let factor = std::mem::take(&mut row[pivot]);
-            row.iter_mut().zip(&source).for_each(|(value, source)| *value -= factor * source);
+            row.iter_mut()
+                .zip(&source)
+                .for_each(|(value, source)| *value -= factor * source);
         }
         matrix[pivot] = source;
     }
@@ -39,9 +41,15 @@ pub(crate) fn ratings(names: &[String], matchups: &[([usize; 2], Pentanomial)]) 
     let (mut strengths, mut response) = (vec![0.0f64; names.len()], Vec::new());
     for _ in 0..50 {
         // The ones make the matrix invertible, and hold the average at zero.
-        let (mut curvature, mut slope) = (vec![vec![1.0; names.len()]; names.len()], vec![0.0; names.len()]);
+        let (mut curvature, mut slope) = (
+            vec![vec![1.0; names.len()]; names.len()],
+            vec![0.0; names.len()],
+        );
         for &([a, b], counts) in matchups {
-            let (pairs, expected) = (counts.pairs() as f64, 1.0 / (1.0 + (strengths[b] - strengths[a]).exp()));
+            let (pairs, expected) = (
+                counts.pairs() as f64,
+                1.0 / (1.0 + (strengths[b] - strengths[a]).exp()),
+            );
             let (surprise, weight) = (
                 pairs * counts.moments().0 + 0.25 - (pairs + 0.5) * expected,
                 (pairs + 0.5) * expected * (1.0 - expected),
@@ -54,26 +62,39 @@ pub(crate) fn ratings(names: &[String], matchups: &[([usize; 2], Pentanomial)]) 
         }
         response = inverse(curvature);
         for (strength, row) in strengths.iter_mut().zip(&response) {
-            *strength += row.iter().zip(&slope).map(|(response, slope)| response * slope).sum::<f64>();
+            *strength += row
+                .iter()
+                .zip(&slope)
+                .map(|(response, slope)| response * slope)
+                .sum::<f64>();
         }
     }
     let rating = |(player, name): (usize, &String)| {
         let (mut variance, mut pairs, mut points) = (0.0, 0, 0.0);
         for &([a, b], counts) in matchups {
             let (mean, spread) = counts.moments();
-            variance += (response[player][a] - response[player][b]).powi(2) * (counts.pairs() as f64 + 0.5) * spread;
+            variance += (response[player][a] - response[player][b]).powi(2)
+                * (counts.pairs() as f64 + 0.5)
+                * spread;
             if player == a || player == b {
                 pairs += counts.pairs();
                 points += counts.pairs() as f64 * if player == a { mean } else { 1.0 - mean };
             }
         }
-        let (elo, margin) = (strengths[player] * 400.0 / LN_10, Z * variance.sqrt() * 400.0 / LN_10);
+        let (elo, margin) = (
+            strengths[player] * 400.0 / LN_10,
+            Z * variance.sqrt() * 400.0 / LN_10,
+        );
         Rating {
             name: name.clone(),
             elo,
             margin,
             games: 2 * pairs,
-            score: if pairs > 0 { points / pairs as f64 } else { 0.5 },
+            score: if pairs > 0 {
+                points / pairs as f64
+            } else {
+                0.5
+            },
         }
     };
     let mut table: Vec<Rating> = names.iter().enumerate().map(rating).collect();

@@ -48,16 +48,35 @@ impl Sprt {
                 "an SPRT's error rates lie between 0 and 0.5, not {alpha} and {beta}"
             )));
         }
-        Ok(Sprt { elo0, elo1, alpha, beta })
+        Ok(Sprt {
+            elo0,
+            elo1,
+            alpha,
+            beta,
+        })
     }
 
     /// The test after these pairs, by the normal approximation to the generalised likelihood ratio.
     pub fn state(&self, counts: &Pentanomial) -> SprtState {
         let ((mean, variance), pairs) = (counts.moments(), counts.pairs());
         let (score0, score1) = (expected_score(self.elo0), expected_score(self.elo1));
-        let llr = pairs as f64 * (score1 - score0) * (2.0 * mean - score0 - score1) / (2.0 * variance);
-        let (lower, upper) = ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln());
-        let accepted = if llr >= upper { Some(Hypothesis::H1) } else { (llr <= lower).then_some(Hypothesis::H0) };
-        SprtState { llr, lower, upper, pairs, accepted }
+        let llr =
+            pairs as f64 * (score1 - score0) * (2.0 * mean - score0 - score1) / (2.0 * variance);
+        let (lower, upper) = (
+            (self.beta / (1.0 - self.alpha)).ln(),
+            ((1.0 - self.beta) / self.alpha).ln(),
+        );
+        let accepted = if llr >= upper {
+            Some(Hypothesis::H1)
+        } else {
+            (llr <= lower).then_some(Hypothesis::H0)
+        };
+        SprtState {
+            llr,
+            lower,
+            upper,
+            pairs,
+            accepted,
+        }
     }
 }

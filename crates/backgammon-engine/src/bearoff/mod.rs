@@ -48,7 +48,11 @@ fn all_homes(checkers: u8) -> Vec<Home> {
     fn fill(homes: &mut [Home], home: &mut Home, point: usize, left: u8) {
         for count in 0..=left {
             home[point] = count;
-            if point == 5 { homes[rank(home)] = *home } else { fill(homes, home, point + 1, left - count) }
+            if point == 5 {
+                homes[rank(home)] = *home
+            } else {
+                fill(homes, home, point + 1, left - count)
+            }
         }
     }
     let mut homes = vec![[0; 6]; homes_up_to(checkers.into())];
@@ -60,12 +64,14 @@ fn all_homes(checkers: u8) -> Vec<Home> {
 #[inline]
 fn after_die(home: Home, die: usize) -> impl Iterator<Item = Home> {
     let highest = home.iter().rposition(|&count| count > 0).unwrap_or(0);
-    (highest.min(die - 1)..=highest).filter(move |&from| home[from] > 0 || from == highest).map(move |from| {
-        let mut next = home;
-        next[from] = next[from].saturating_sub(1);
-        if from >= die {
-            next[from - die] += 1;
-        }
-        next
-    })
+    (highest.min(die - 1)..=highest)
+        .filter(move |&from| home[from] > 0 || from == highest)
+        .map(move |from| {
+            let mut next = home;
+            next[from] = next[from].saturating_sub(1);
+            if from >= die {
+                next[from - die] += 1;
+            }
+            next
+        })
 }

@@ -15,7 +15,8 @@ const MAX_ROLLS: usize = 32;
 /// The chance of needing exactly each number of rolls.
 type Distribution = [f32; MAX_ROLLS];
 
-static DISTRIBUTIONS: LazyLock<Vec<Distribution>> = LazyLock::new(|| dispatch!(Level::best(), |_| compute()));
+static DISTRIBUTIONS: LazyLock<Vec<Distribution>> =
+    LazyLock::new(|| dispatch!(Level::best(), |_| compute()));
 
 /// A home and its mean number of rolls. The mean's bits come first, so that the smallest number is the best home.
 type Choice = u64;
@@ -34,18 +35,25 @@ fn compute() -> Vec<Distribution> {
         for die in 0..6 {
             for next in after_die(home, die + 1).map(|next| rank(&next)) {
                 let then = &best[next];
-                for (times, choice) in [choices[next], then[0][die], then[1][die]].into_iter().enumerate() {
+                for (times, choice) in [choices[next], then[0][die], then[1][die]]
+                    .into_iter()
+                    .enumerate()
+                {
                     own[times][die] = own[times][die].min(choice);
                 }
                 for other in 0..6 {
-                    by_roll[die][other] = by_roll[die][other].min(then[if other == die { 2 } else { 0 }][other]);
+                    by_roll[die][other] =
+                        by_roll[die][other].min(then[if other == die { 2 } else { 0 }][other]);
                 }
             }
         }
         let (mut sum, mut mean) = ([0.0; MAX_ROLLS], 0.0);
         for dice in Dice::ALL {
             let (high, low) = (usize::from(dice.high() - 1), usize::from(dice.low() - 1));
-            let (choice, ways) = (by_roll[high][low].min(by_roll[low][high]), f32::from(dice.ways()));
+            let (choice, ways) = (
+                by_roll[high][low].min(by_roll[low][high]),
+                f32::from(dice.ways()),
+            );
             mean += ways * f32::from_bits((choice >> 32) as u32);
             for (sum, chance) in sum.iter_mut().zip(&distributions[choice as u32 as usize]) {
                 *sum += ways * chance;
@@ -64,14 +72,21 @@ fn compute() -> Vec<Distribution> {
 /// The rolls needed to take a first checker off from a full home, playing for that alone. Two always suffice.
 fn first_off(home: &Home) -> [f32; 3] {
     fn bears_off(home: Home, dice: &[u8]) -> bool {
-        let Some((&die, rest)) = dice.split_first() else { return false };
-        after_die(home, die.into()).any(|next| next.iter().sum::<u8>() < CHECKERS || bears_off(next, rest))
+        let Some((&die, rest)) = dice.split_first() else {
+            return false;
+        };
+        after_die(home, die.into())
+            .any(|next| next.iter().sum::<u8>() < CHECKERS || bears_off(next, rest))
     }
     let succeeds = |dice: &&Dice| match (dice.high(), dice.low()) {
         (high, low) if high == low => bears_off(*home, &[high; 4]),
         (high, low) => bears_off(*home, &[high, low]) || bears_off(*home, &[low, high]),
     };
-    let ways: u8 = Dice::ALL.iter().filter(succeeds).map(|dice| dice.ways()).sum();
+    let ways: u8 = Dice::ALL
+        .iter()
+        .filter(succeeds)
+        .map(|dice| dice.ways())
+        .sum();
     [0.0, f32::from(ways) / 36.0, f32::from(36 - ways) / 36.0]
 }
 
@@ -93,9 +108,14 @@ pub fn probabilities(board: &Board) -> Probabilities {
     let rolls = |side: &Side| &DISTRIBUTIONS[rank(&home_of(side))];
     let (mover, opponent) = (rolls(board.mover()), rolls(board.opponent()));
     let (wins, losses) = race(mover, opponent);
-    let mut chances = Probabilities { win: wins / (wins + losses), ..Probabilities::default() };
+    let mut chances = Probabilities {
+        win: wins / (wins + losses),
+        ..Probabilities::default()
+    };
     if board.opponent().off() == 0 && mover[1] + mover[2] > 0.0 {
-        chances.win_gammon = race(mover, &first_off(&home_of(board.opponent()))).0.min(chances.win);
+        chances.win_gammon = race(mover, &first_off(&home_of(board.opponent())))
+            .0
+            .min(chances.win);
     }
     if board.mover().off() == 0 && opponent[1] > 0.0 {
         chances.lose_gammon = race(&first_off(&home_of(board.mover())), opponent).1;

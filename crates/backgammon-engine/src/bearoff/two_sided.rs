@@ -24,21 +24,34 @@ struct Table {
 static TABLE: LazyLock<Table> = LazyLock::new(|| dispatch!(Level::best(), |_| Table::compute()));
 
 fn pips(home: &Home) -> usize {
-    home.iter().zip(1..).map(|(&count, point)| usize::from(count) * point).sum()
+    home.iter()
+        .zip(1..)
+        .map(|(&count, point)| usize::from(count) * point)
+        .sum()
 }
 
 /// For each home, the places of the homes that each roll can lead to.
 fn successors(homes: &[Home], places: &[usize]) -> Vec<[Vec<usize>; 21]> {
-    let one_die =
-        |&home: &Home| std::array::from_fn(|die| after_die(home, die + 1).map(|end| places[rank(&end)]).collect());
+    let one_die = |&home: &Home| {
+        std::array::from_fn(|die| {
+            after_die(home, die + 1)
+                .map(|end| places[rank(&end)])
+                .collect()
+        })
+    };
     let by_die: Vec<[Vec<usize>; 6]> = homes.iter().map(one_die).collect();
     let distinct = |mut ends: Vec<usize>| {
         ends.sort_unstable();
         ends.dedup();
         ends
     };
-    let then =
-        |starts: &[usize], die: u8| starts.iter().flat_map(|&at| &by_die[at][usize::from(die) - 1]).copied().collect();
+    let then = |starts: &[usize], die: u8| {
+        starts
+            .iter()
+            .flat_map(|&at| &by_die[at][usize::from(die) - 1])
+            .copied()
+            .collect()
+    };
     let roll = |place: usize, high: u8, low: u8| -> Vec<usize> {
         if high == low {
             (0..4).fold(vec![place], |starts, _| distinct(then(&starts, high)))
@@ -47,7 +60,9 @@ fn successors(homes: &[Home], places: &[usize]) -> Vec<[Vec<usize>; 21]> {
             distinct([then(first(high), low), then(first(low), high)].concat())
         }
     };
-    (0..homes.len()).map(|place| Dice::ALL.map(|dice| roll(place, dice.high(), dice.low()))).collect()
+    (0..homes.len())
+        .map(|place| Dice::ALL.map(|dice| roll(place, dice.high(), dice.low())))
+        .collect()
 }
 
 /// From the sum of the opponent's equities after the best plays, to the mover's before the cube decision.
@@ -60,7 +75,12 @@ fn before_decision(total: Equities) -> Equities {
 #[inline(always)]
 fn decide([cubeless, centred, owned, unavailable]: Equities) -> Equities {
     let doubled = (2.0 * unavailable).min(1.0);
-    [cubeless, centred.max(doubled), owned.max(doubled), unavailable]
+    [
+        cubeless,
+        centred.max(doubled),
+        owned.max(doubled),
+        unavailable,
+    ]
 }
 
 impl Table {
@@ -74,7 +94,9 @@ impl Table {
         }
         let successors = successors(&homes, &places);
         let most_pips = 6 * usize::from(MAX_CHECKERS);
-        let starts: Vec<usize> = (0..=most_pips + 1).map(|n| homes.partition_point(|home| pips(home) < n)).collect();
+        let starts: Vec<usize> = (0..=most_pips + 1)
+            .map(|n| homes.partition_point(|home| pips(home) < n))
+            .collect();
 
         // The first row, where the opponent has finished, stays lost.
         let mut equities = vec![[-1.0; 4]; HOMES * HOMES];
@@ -82,16 +104,18 @@ impl Table {
         // whose values after any one play lie side by side.
         for total_pips in 2..=2 * most_pips {
             for (mover, home) in homes.iter().enumerate().skip(1) {
-                let Some(rest @ 1..=36) = total_pips.checked_sub(pips(home)) else { continue };
+                let Some(rest @ 1..=36) = total_pips.checked_sub(pips(home)) else {
+                    continue;
+                };
                 for first in (starts[rest]..starts[rest + 1]).step_by(4) {
                     let start = first.min(HOMES - 4);
                     let mut totals = [0.0f32; 16];
                     for (dice, ends) in Dice::ALL.iter().zip(&successors[mover]) {
                         let mut least = [1.0f32; 16];
                         for end in ends {
-                            let replies: [f32; 16] = bytemuck::pod_read_unaligned(bytemuck::cast_slice(
-                                &equities[end * HOMES + start..][..4],
-                            ));
+                            let replies: [f32; 16] = bytemuck::pod_read_unaligned(
+                                bytemuck::cast_slice(&equities[end * HOMES + start..][..4]),
+                            );
                             for (least, reply) in least.iter_mut().zip(replies) {
                                 *least = if reply < *least { reply } else { *least };
                             }
@@ -107,7 +131,11 @@ impl Table {
                 }
             }
         }
-        Table { places, equities, successors }
+        Table {
+            places,
+            equities,
+            successors,
+        }
     }
 }
 
@@ -132,9 +160,12 @@ pub fn without_doubling(board: &Board) -> Option<Equities> {
     let [mover, opponent] = places(board)?;
     let mut total = [0.0; 4];
     for (dice, ends) in Dice::ALL.iter().zip(&TABLE.successors[mover]) {
-        let replies = ends.iter().map(|end| TABLE.equities[end * HOMES + opponent]);
-        let least =
-            replies.fold([1.0f32; 4], |least, reply| std::array::from_fn(|state| least[state].min(reply[state])));
+        let replies = ends
+            .iter()
+            .map(|end| TABLE.equities[end * HOMES + opponent]);
+        let least = replies.fold([1.0f32; 4], |least, reply| {
+            std::array::from_fn(|state| least[state].min(reply[state]))
+        });
         total = std::array::from_fn(|state| total[state] + f32::from(dice.ways()) * least[state]);
     }
     Some(before_decision(total))

@@ -72,13 +72,18 @@ impl CubeDecision {
         let sure_cash = response == CubeResponse::Pass && no_double < 1.0 + 1e-5;
         let action = match f64::from(ladder.doubled(double_take as f32, 1.0)) {
             _ if !ladder.can_double() => CubeAction::Unavailable,
-            doubled if doubled > no_double + 1e-6 || sure_cash || (ladder.doubles_for_free() && no_double < 1.0) => {
+            doubled
+                if doubled > no_double + 1e-6
+                    || sure_cash
+                    || (ladder.doubles_for_free() && no_double < 1.0) =>
+            {
                 CubeAction::Double
             }
             _ if no_double > 1.0 => CubeAction::TooGood,
             _ => CubeAction::NoDouble,
         };
-        let [a, b, c] = [no_double, double_take, 1.0].map(|equity| ladder.match_winning_chance(equity));
+        let [a, b, c] =
+            [no_double, double_take, 1.0].map(|equity| ladder.match_winning_chance(equity));
         let match_winning_chances = a.zip(b).zip(c).map(|((a, b), c)| [a, b, c]);
         CubeDecision {
             no_double,
@@ -104,7 +109,11 @@ impl CubeDecision {
 
     /// The equity when both players choose well.
     pub fn equity(&self) -> f64 {
-        if self.action == CubeAction::Double { self.equity_if(self.response) } else { self.no_double }
+        if self.action == CubeAction::Double {
+            self.equity_if(self.response)
+        } else {
+            self.no_double
+        }
     }
 }
 

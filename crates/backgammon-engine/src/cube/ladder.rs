@@ -78,11 +78,25 @@ struct Origin {
 
 impl Origin {
     fn ladder_for(&self, player: Player) -> Ladder {
-        let Origin { stakes, cubeful, table, .. } = self;
-        let (cube, money, cubeful) = (i64::from(stakes.cube().value()), stakes.match_length() == 0, *cubeful);
+        let Origin {
+            stakes,
+            cubeful,
+            table,
+            ..
+        } = self;
+        let (cube, money, cubeful) = (
+            i64::from(stakes.cube().value()),
+            stakes.match_length() == 0,
+            *cubeful,
+        );
         // `Ladder::new` has checked that the table covers the score, so only money play has no chance.
-        let worth =
-            |points: i64| if money { points as f64 } else { table.chance_after(stakes, player, points).unwrap_or(0.5) };
+        let worth = |points: i64| {
+            if money {
+                points as f64
+            } else {
+                table.chance_after(stakes, player, points).unwrap_or(0.5)
+            }
+        };
         let (won, lost) = (worth(cube), worth(-cube));
         let (middle, unit) = ((won + lost) / 2.0, ((won - lost) / 2.0).max(1e-9));
         let access = [player, player.other()].map(|side| cubeful && stakes.has_live_cube(side));
@@ -90,15 +104,20 @@ impl Origin {
         let mut rungs = [Rung::default(); RUNGS];
         let mut rungs_used = 0;
         while rungs_used == 0
-            || (access != [false; 2] && rungs_used < RUNGS && rungs[rungs_used - 1].live != [false; 2])
+            || (access != [false; 2]
+                && rungs_used < RUNGS
+                && rungs[rungs_used - 1].live != [false; 2])
         {
             let (rung, value) = (&mut rungs[rungs_used], cube << rungs_used);
             for size in 0..3 {
-                rung.payoffs.win[size] = ((worth(value * (size as i64 + 1)) - middle) / unit) as f32;
-                rung.payoffs.lose[size] = ((worth(-value * (size as i64 + 1)) - middle) / unit) as f32;
+                rung.payoffs.win[size] =
+                    ((worth(value * (size as i64 + 1)) - middle) / unit) as f32;
+                rung.payoffs.lose[size] =
+                    ((worth(-value * (size as i64 + 1)) - middle) / unit) as f32;
             }
             let live = |side| {
-                value < stakes.cube_limit().into() && stakes.away(side).is_none_or(|away| i64::from(away) > value)
+                value < stakes.cube_limit().into()
+                    && stakes.away(side).is_none_or(|away| i64::from(away) > value)
             };
             rung.live = [player, player.other()].map(live);
             rungs_used += 1;
@@ -106,19 +125,37 @@ impl Origin {
 
         // For money, every later double only repeats the states after the first at twice the stake.
         let table_applies = money && rungs_used == RUNGS;
-        let states_used = if table_applies { 3 } else { (2 * rungs_used - 1).min(STATES) };
+        let states_used = if table_applies {
+            3
+        } else {
+            (2 * rungs_used - 1).min(STATES)
+        };
         let states = std::array::from_fn(|index| {
             let rung = index.div_ceil(2);
             let access = if index == 0 {
                 access
             } else {
-                [index % 2 == 1 && rungs[rung].live[0], index % 2 == 0 && rungs[rung].live[1]]
+                [
+                    index % 2 == 1 && rungs[rung].live[0],
+                    index % 2 == 0 && rungs[rung].live[1],
+                ]
             };
             let has_next = 2 * rung + 2 < states_used;
-            let taken = if has_next { Some((2 * rung + 2, 1.0)) } else { table_applies.then_some((TAKEN, 2.0)) };
-            let wins_match = stakes.away(player).is_some_and(|away| i64::from(away) <= cube << rung);
+            let taken = if has_next {
+                Some((2 * rung + 2, 1.0))
+            } else {
+                table_applies.then_some((TAKEN, 2.0))
+            };
+            let wins_match = stakes
+                .away(player)
+                .is_some_and(|away| i64::from(away) <= cube << rung);
             let doubled_anyway = (access[1] && has_next && wins_match).then_some(2 * rung + 1);
-            State { rung, access, taken: taken.filter(|_| access[0]), doubled_anyway }
+            State {
+                rung,
+                access,
+                taken: taken.filter(|_| access[0]),
+                doubled_anyway,
+            }
         });
         let (jacoby, beavers) = match stakes.format() {
             Format::Money { jacoby, beavers } => (jacoby && access[0] && access[1], beavers),
@@ -126,7 +163,13 @@ impl Origin {
         };
         let mut hasher = DefaultHasher::new();
         (stakes, player, cubeful, table.checksum()).hash(&mut hasher);
-        let (origin, key) = (Origin { player, ..self.clone() }, hasher.finish());
+        let (origin, key) = (
+            Origin {
+                player,
+                ..self.clone()
+            },
+            hasher.finish(),
+        );
         Ladder {
             origin,
             rungs,
@@ -145,11 +188,22 @@ impl Origin {
 }
 
 impl Ladder {
-    pub fn new(stakes: &Stakes, player: Player, cubeful: bool, table: &MatchEquityTable) -> Result<Ladder, Error> {
+    pub fn new(
+        stakes: &Stakes,
+        player: Player,
+        cubeful: bool,
+        table: &MatchEquityTable,
+    ) -> Result<Ladder, Error> {
         if stakes.match_length() > 0 {
             table.chance_after(stakes, player, 0)?;
         }
-        Ok(Origin { stakes: *stakes, player, cubeful, table: table.clone() }.ladder_for(player))
+        Ok(Origin {
+            stakes: *stakes,
+            player,
+            cubeful,
+            table: table.clone(),
+        }
+        .ladder_for(player))
     }
 
     /// The same cube and score as the opponent sees them.
@@ -171,7 +225,9 @@ impl Ladder {
     /// Whether any loss at the present cube already loses the match, so that doubling risks nothing.
     pub fn doubles_for_free(&self) -> bool {
         let Origin { stakes, player, .. } = &self.origin;
-        stakes.away(player.other()).is_some_and(|away| u32::from(away) <= stakes.cube().value())
+        stakes
+            .away(player.other())
+            .is_some_and(|away| u32::from(away) <= stakes.cube().value())
     }
 
     /// An equity in points for money, or as the chance of winning the match.
@@ -209,11 +265,16 @@ impl Ladder {
             equities[0] = self.cubeless(chances);
         } else if let Some(size) = board.opponent_win() {
             for (index, state) in self.states[..self.states_used].iter().enumerate() {
-                let size = if index == 0 && self.jacoby { Win::Single } else { size };
+                let size = if index == 0 && self.jacoby {
+                    Win::Single
+                } else {
+                    size
+                };
                 equities[index] = self.rungs[state.rung].payoffs.lose[size as usize - 1];
             }
-        } else if let Some(exact) =
-            (phase == Phase::Bearoff && self.table_applies).then(|| two_sided::without_doubling(board)).flatten()
+        } else if let Some(exact) = (phase == Phase::Bearoff && self.table_applies)
+            .then(|| two_sided::without_doubling(board))
+            .flatten()
         {
             let root = match self.states[0].access {
                 [true, true] => exact[1],
@@ -231,25 +292,43 @@ impl Ladder {
         let (win, outcomes) = (chances.win, chances.outcomes());
         let (per_win, per_loss) = (1.0 / win.max(1e-9), 1.0 / (1.0 - win).max(1e-9));
         let mut lines = [Line::default(); RUNGS];
-        let rungs_used = if self.table_applies { 2 } else { self.rungs_used };
+        let rungs_used = if self.table_applies {
+            2
+        } else {
+            self.rungs_used
+        };
         for index in (0..rungs_used).rev() {
             let Rung { payoffs, .. } = self.rungs[index];
             let (wins, losses) = payoffs.totals(&outcomes);
-            let (top, bottom) = ((wins * per_win).max(payoffs.win[0]), (losses * per_loss).min(payoffs.lose[0]));
+            let (top, bottom) = (
+                (wins * per_win).max(payoffs.win[0]),
+                (losses * per_loss).min(payoffs.lose[0]),
+            );
             let (cash, pass) = if self.table_applies {
                 let (average_win, average_loss) = (top / payoffs.win[0], bottom / payoffs.lose[0]);
                 let scale = 1.0 / (average_win + average_loss + 0.5);
                 ((average_loss + 1.0) * scale, (average_loss - 0.5) * scale)
             } else if index + 1 < rungs_used {
                 let (next, live) = (&lines[index + 1], self.rungs[index + 1].live);
-                let (low, high) =
-                    (if live[1] { next.pass } else { next.bottom }, if live[0] { next.cash } else { next.top });
-                (crossing(low, next.top, payoffs.win[0]), crossing(next.bottom, high, payoffs.lose[0]))
+                let (low, high) = (
+                    if live[1] { next.pass } else { next.bottom },
+                    if live[0] { next.cash } else { next.top },
+                );
+                (
+                    crossing(low, next.top, payoffs.win[0]),
+                    crossing(next.bottom, high, payoffs.lose[0]),
+                )
             } else {
                 (1.0, 0.0)
             };
             let (pass, cash) = ((pass, payoffs.lose[0]), (cash, payoffs.win[0]));
-            lines[index] = Line { bottom: (0.0, bottom), pass, cash, top: (1.0, top), dead: wins + losses };
+            lines[index] = Line {
+                bottom: (0.0, bottom),
+                pass,
+                cash,
+                top: (1.0, top),
+                dead: wins + losses,
+            };
         }
         for (index, state) in self.states[..self.states_used].iter().enumerate().rev() {
             let mut line = lines[state.rung];
@@ -257,15 +336,21 @@ impl Ladder {
                 (line.bottom.1, line.top.1, line.dead) = (-1.0, 1.0, 2.0 * win - 1.0);
             }
             let equity = line.dead + efficiency * (line.live(win, state.access) - line.dead);
-            equities[index] =
-                state.doubled_anyway.map_or(equity, |doubled| equity.min(equities[doubled].max(line.pass.1)));
+            equities[index] = state.doubled_anyway.map_or(equity, |doubled| {
+                equity.min(equities[doubled].max(line.pass.1))
+            });
         }
     }
 
     /// What doubling from the root's state is worth when the opponent answers well.
     #[inline]
     pub fn doubled(&self, taken: f32, cash: f32) -> f32 {
-        if self.beavers { taken.min(2.0 * taken) } else { taken }.min(cash)
+        if self.beavers {
+            taken.min(2.0 * taken)
+        } else {
+            taken
+        }
+        .min(cash)
     }
 
     /// The equities once the player on roll has made the best cube decision in each state.
@@ -274,7 +359,10 @@ impl Ladder {
         let mut decided = *equities;
         for (equity, state) in decided.iter_mut().zip(&self.states[..self.states_used]) {
             if let Some((taken, scale)) = state.taken {
-                *equity = equity.max(self.doubled(scale * equities[taken], self.rungs[state.rung].payoffs.win[0]));
+                *equity = equity.max(self.doubled(
+                    scale * equities[taken],
+                    self.rungs[state.rung].payoffs.win[0],
+                ));
             }
         }
         decided
@@ -294,7 +382,10 @@ impl Payoffs {
         let total = |payoffs: &[f32; 3], chances: &[f32]| {
             payoffs[0] * chances[0] + payoffs[1] * chances[1] + payoffs[2] * chances[2]
         };
-        (total(&self.win, &outcomes[..3]), total(&self.lose, &outcomes[3..]))
+        (
+            total(&self.win, &outcomes[..3]),
+            total(&self.lose, &outcomes[3..]),
+        )
     }
 }
 
@@ -314,8 +405,10 @@ struct Line {
 impl Line {
     #[inline]
     fn live(&self, win: f32, access: [bool; 2]) -> f32 {
-        let (low, high) =
-            (if access[1] { self.pass } else { self.bottom }, if access[0] { self.cash } else { self.top });
+        let (low, high) = (
+            if access[1] { self.pass } else { self.bottom },
+            if access[0] { self.cash } else { self.top },
+        );
         let (from, to) = if win < low.0 {
             (self.bottom, low)
         } else if win > high.0 {

@@ -9,8 +9,10 @@ const PER_SIDE: usize = 17;
 pub const FEATURES: usize = 2 * PER_SIDE + 2;
 
 /// Typical sizes of the features.
-pub const CONTACT_SCALES: [u8; FEATURES] = both_sides([12, 4, 12, 12, 4, 12, 12, 16, 16, 3, 12, 6, 16, 12, 1, 3, 16]);
-pub const RACE_SCALES: [u8; FEATURES] = both_sides([48, 12, 24, 6, 4, 12, 6, 16, 1, 1, 1, 1, 1, 1, 1, 1, 1]);
+pub const CONTACT_SCALES: [u8; FEATURES] =
+    both_sides([12, 4, 12, 12, 4, 12, 12, 16, 16, 3, 12, 6, 16, 12, 1, 3, 16]);
+pub const RACE_SCALES: [u8; FEATURES] =
+    both_sides([48, 12, 24, 6, 4, 12, 6, 16, 1, 1, 1, 1, 1, 1, 1, 1, 1]);
 
 const fn both_sides(side: [u8; PER_SIDE]) -> [u8; FEATURES] {
     let (mut all, mut index) = ([32; FEATURES], 0);
@@ -76,10 +78,22 @@ fn contact_side(side: &Side, [one, two, three]: Stacks, enemy: Stacks) -> [u8; P
     }
     let rearmost = (one | 1).ilog2();
     let back_points = view.made >> 18;
-    let best_anchor = if back_points == 0 { 0 } else { 7 - back_points.trailing_zeros() };
+    let best_anchor = if back_points == 0 {
+        0
+    } else {
+        7 - back_points.trailing_zeros()
+    };
     let enemy_rearmost = view.enemy_rearmost as u8;
-    let pips_to_break_contact = weighted(side, |point| (point + 1).saturating_sub(enemy_rearmost.max(6)));
-    let spare_pips = weighted(side, |point| if point < 18 { point.saturating_sub(4) } else { 0 });
+    let pips_to_break_contact = weighted(side, |point| {
+        (point + 1).saturating_sub(enemy_rearmost.max(6))
+    });
+    let spare_pips = weighted(side, |point| {
+        if point < 18 {
+            point.saturating_sub(4)
+        } else {
+            0
+        }
+    });
     // An odd number of checkers on the two highest points leaves a shot on big rolls when bearing in or off.
     let next_point = (one & !(1 << rearmost) | 1).ilog2();
     let odd_rear = rearmost <= 8 && (side.on(rearmost as u8) + side.on(next_point as u8)) % 2 == 1;
@@ -136,8 +150,16 @@ fn joined(board: &Board, mover: [u8; PER_SIDE], opponent: [u8; PER_SIDE]) -> [u8
 pub fn contact(board: &Board) -> [u8; FEATURES] {
     let (mover, opponent) = (board.mover(), board.opponent());
     let own = [mover.holding(1), mover.holding(2), mover.holding(3)];
-    let enemy = [opponent.holding(1), opponent.holding(2), opponent.holding(3)];
-    joined(board, contact_side(mover, own, enemy), contact_side(opponent, enemy, own))
+    let enemy = [
+        opponent.holding(1),
+        opponent.holding(2),
+        opponent.holding(3),
+    ];
+    joined(
+        board,
+        contact_side(mover, own, enemy),
+        contact_side(opponent, enemy, own),
+    )
 }
 
 #[inline(always)]
@@ -152,14 +174,26 @@ fn race_side(side: &Side, enemy: &Side) -> [u8; PER_SIDE] {
         byte(pips_to_home),
         byte(crossovers_to_home),
         (side.holding(1) & HOME).count_ones() as u8,
-        if at_risk { byte(pips_to_home + 2 * crossovers_to_home) / 2 } else { 0 },
+        if at_risk {
+            byte(pips_to_home + 2 * crossovers_to_home) / 2
+        } else {
+            0
+        },
         byte(weighted(side, |point| point.saturating_sub(18))),
-        if at_risk { lead(pips_to_home + crossovers_to_home + 6, enemy.pips() + 8)[0] / 2 } else { 32 },
+        if at_risk {
+            lead(pips_to_home + crossovers_to_home + 6, enemy.pips() + 8)[0] / 2
+        } else {
+            32
+        },
     ]);
     features
 }
 
 #[inline(always)]
 pub fn race(board: &Board) -> [u8; FEATURES] {
-    joined(board, race_side(board.mover(), board.opponent()), race_side(board.opponent(), board.mover()))
+    joined(
+        board,
+        race_side(board.mover(), board.opponent()),
+        race_side(board.opponent(), board.mover()),
+    )
 }

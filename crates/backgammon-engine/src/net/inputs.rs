@@ -19,7 +19,11 @@ pub type Inputs = [u8; INPUTS];
 
 #[inline(always)]
 pub(crate) fn level_input(count: u8, level: usize) -> u8 {
-    if level + 1 < LEVELS { u8::from(count > level as u8) } else { count.saturating_sub(level as u8) }
+    if level + 1 < LEVELS {
+        u8::from(count > level as u8)
+    } else {
+        count.saturating_sub(level as u8)
+    }
 }
 
 /// The inputs that only count checkers; the rest are zero.
@@ -42,17 +46,27 @@ pub fn encode_board(board: &Board) -> Inputs {
 #[inline(always)]
 pub fn encode(board: &Board, phase: Phase) -> Inputs {
     let mut inputs = encode_board(board);
-    let features = if phase == Phase::Contact { features::contact(board) } else { features::race(board) };
+    let features = if phase == Phase::Contact {
+        features::contact(board)
+    } else {
+        features::race(board)
+    };
     inputs[BOARD_INPUTS..][..FEATURES].copy_from_slice(&features);
     inputs
 }
 
 /// What training multiplies each input by to bring it near 1. Saved weights have these folded in.
 pub fn input_scales(phase: Phase) -> [f32; INPUTS] {
-    let ranges = if phase == Phase::Contact { CONTACT_SCALES } else { RACE_SCALES };
+    let ranges = if phase == Phase::Contact {
+        CONTACT_SCALES
+    } else {
+        RACE_SCALES
+    };
     std::array::from_fn(|input| match input.checked_sub(BOARD_INPUTS) {
         None if input / PLACES % LEVELS == LEVELS - 1 => 0.5,
         None => 1.0,
-        Some(feature) => ranges.get(feature).map_or(0.0, |range| 1.0 / f32::from(*range)),
+        Some(feature) => ranges
+            .get(feature)
+            .map_or(0.0, |range| 1.0 / f32::from(*range)),
     })
 }

@@ -24,12 +24,22 @@ pub struct Networks {
 
 impl Networks {
     /// The weights file. Its version also covers the meaning of the inputs.
-    pub const FILE: Kind = Kind { magic: *b"OIHAN-BG", version: 1, name: "backgammon weights", max_bytes: 64 << 20 };
+    pub const FILE: Kind = Kind {
+        magic: *b"OIHAN-BG",
+        version: 1,
+        name: "backgammon weights",
+        max_bytes: 64 << 20,
+    };
 
     /// Prepares networks that take the integer inputs as they are.
     pub fn new(contact: Mlp, race: Mlp, screen: Mlp) -> Networks {
         let (contact, race) = (ValueNet::new(contact), ValueNet::new(race));
-        Networks { contact, race, screen: Screen::new(&screen), screen_source: screen }
+        Networks {
+            contact,
+            race,
+            screen: Screen::new(&screen),
+            screen_source: screen,
+        }
     }
 
     /// Reads the bytes of a weights file.
@@ -37,9 +47,15 @@ impl Networks {
         let archive = Archive::from_bytes(bytes, &Networks::FILE)?;
         let screen = Mlp::read(&archive, "screen", BOARD_INPUTS)?;
         if screen.layers.len() != 2 || screen.layers[0].width != SCREEN_WIDTH {
-            return Err(FileError::Contents(format!("the screen network needs one hidden layer of {SCREEN_WIDTH}")));
+            return Err(FileError::Contents(format!(
+                "the screen network needs one hidden layer of {SCREEN_WIDTH}"
+            )));
         }
-        Ok(Networks::new(Mlp::read(&archive, "contact", INPUTS)?, Mlp::read(&archive, "race", INPUTS)?, screen))
+        Ok(Networks::new(
+            Mlp::read(&archive, "contact", INPUTS)?,
+            Mlp::read(&archive, "race", INPUTS)?,
+            screen,
+        ))
     }
 
     /// The bytes of a weights file.

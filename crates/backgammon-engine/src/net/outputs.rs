@@ -19,15 +19,22 @@ impl Rolls {
     #[inline(always)]
     fn to_reach(side: &Side, point: u8, extra: u16) -> Rolls {
         // At best each of four dice moves a checker six pips. At worst a roll is 2-1, and wastes a pip a checker.
-        let dice = weighted(side, |from| from.saturating_sub(point).div_ceil(6)) + extra.div_ceil(6);
+        let dice =
+            weighted(side, |from| from.saturating_sub(point).div_ceil(6)) + extra.div_ceil(6);
         let pips = weighted(side, |from| from.saturating_sub(point)) + extra;
         let checkers = weighted(side, |from| u8::from(from > point));
         // Once home, a 2 and a 1 waste nothing for as long as there are steps of both sizes to make.
         let halves = weighted(side, |from| from.div_ceil(2));
         let is_bearing_off = point == 0 && side.rearmost() <= 6;
-        let most =
-            if is_bearing_off { halves.div_ceil(2).max(pips.div_ceil(3)) } else { (pips + checkers).div_ceil(3) };
-        Rolls { fewest: dice.div_ceil(4), most }
+        let most = if is_bearing_off {
+            halves.div_ceil(2).max(pips.div_ceil(3))
+        } else {
+            (pips + checkers).div_ceil(3)
+        };
+        Rolls {
+            fewest: dice.div_ceil(4),
+            most,
+        }
     }
 }
 
@@ -35,8 +42,10 @@ impl Rolls {
 #[inline(always)]
 fn race_wins(winner: &Side, loser: &Side, tempo: u16) -> u8 {
     let finish = Rolls::to_reach(winner, 0, 0);
-    let (fewest_turns, most_turns) =
-        ((finish.fewest + tempo).saturating_sub(1), (finish.most + tempo).saturating_sub(1));
+    let (fewest_turns, most_turns) = (
+        (finish.fewest + tempo).saturating_sub(1),
+        (finish.most + tempo).saturating_sub(1),
+    );
     if Rolls::to_reach(loser, 0, 0).most <= fewest_turns {
         return 0;
     }
@@ -68,7 +77,8 @@ fn exp(x: f32) -> f32 {
     let power = (x * std::f32::consts::LOG2_E).max(-40.0);
     let shifted = power + ROUNDER;
     let t = (power - (shifted - ROUNDER)) * std::f32::consts::LN_2;
-    let series = 1.0 + t * (1.0 + t * (0.5 + t * (1.0 / 6.0 + t * (1.0 / 24.0 + t * (1.0 / 120.0)))));
+    let series =
+        1.0 + t * (1.0 + t * (0.5 + t * (1.0 / 6.0 + t * (1.0 / 24.0 + t * (1.0 / 120.0)))));
     series * f32::from_bits(shifted.to_bits().wrapping_add(127) << 23)
 }
 
@@ -77,12 +87,23 @@ fn exp(x: f32) -> f32 {
 pub fn softmax(logits: &[f32], possible: u8) -> [f32; 6] {
     let mut masked = [f32::MIN; 8];
     for (outcome, &logit) in logits[..8].iter().enumerate() {
-        masked[outcome] = if u32::from(possible) & 1 << outcome != 0 { logit } else { f32::MIN };
+        masked[outcome] = if u32::from(possible) & 1 << outcome != 0 {
+            logit
+        } else {
+            f32::MIN
+        };
     }
-    let top = masked.iter().fold(f32::MIN, |top, &logit| if logit > top { logit } else { top });
+    let top = masked.iter().fold(
+        f32::MIN,
+        |top, &logit| if logit > top { logit } else { top },
+    );
     let mut weights = [0.0; 8];
     for (weight, logit) in weights.iter_mut().zip(masked) {
-        *weight = if logit > f32::MIN { exp(logit - top) } else { 0.0 };
+        *weight = if logit > f32::MIN {
+            exp(logit - top)
+        } else {
+            0.0
+        };
     }
     let total = (weights[0] + weights[1] + weights[2]) + (weights[3] + weights[4] + weights[5]);
     std::array::from_fn(|outcome| weights[outcome] / total)

@@ -46,11 +46,18 @@ impl Screen {
     pub fn new(mlp: &Mlp) -> Screen {
         let (hidden, output) = (&mlp.layers[0], &mlp.layers[1]);
         let mut stacks = Aligned::<Row>::zeroed(16 * 64);
-        for (index, stack) in stacks.iter_mut().enumerate().filter(|(index, _)| index % 32 < PLACES) {
+        for (index, stack) in stacks
+            .iter_mut()
+            .enumerate()
+            .filter(|(index, _)| index % 32 < PLACES)
+        {
             let (count, side, place) = ((index / 64) as u8, index / 32 % 2, index % 32);
             let mut sums = [0.0; SCREEN_WIDTH];
             for level in 0..LEVELS {
-                for (sum, weight) in sums.iter_mut().zip(hidden.row((side * LEVELS + level) * PLACES + place)) {
+                for (sum, weight) in sums
+                    .iter_mut()
+                    .zip(hidden.row((side * LEVELS + level) * PLACES + place))
+                {
                     *sum += weight * f32::from(level_input(count, level));
                 }
             }
@@ -64,11 +71,21 @@ impl Screen {
     }
 
     pub fn sums(&self) -> ScreenSums {
-        ScreenSums { counts: [0; 64], sums: self.biases, scores: Vec::with_capacity(256) }
+        ScreenSums {
+            counts: [0; 64],
+            sums: self.biases,
+            scores: Vec::with_capacity(256),
+        }
     }
 
     #[inline(always)]
-    fn updated<S: Simd>(simd: S, stacks: &[Row; 1024], mut tile: Tile<S>, from: &[u8; 64], to: &[u8; 64]) -> Tile<S> {
+    fn updated<S: Simd>(
+        simd: S,
+        stacks: &[Row; 1024],
+        mut tile: Tile<S>,
+        from: &[u8; 64],
+        to: &[u8; 64],
+    ) -> Tile<S> {
         let mut changed = simd.differing(from, to);
         while changed != 0 {
             let place = changed.trailing_zeros() as usize % 64;
@@ -89,9 +106,17 @@ impl Screen {
         list: Shortlist,
         memory: &mut ScreenSums,
     ) {
-        let Some(stacks) = self.stacks.first_chunk() else { return };
+        let Some(stacks) = self.stacks.first_chunk() else {
+            return;
+        };
         let origin = counts(&parent.flipped());
-        let base = Screen::updated(simd, stacks, Tile::load(simd, &memory.sums), &memory.counts, &origin);
+        let base = Screen::updated(
+            simd,
+            stacks,
+            Tile::load(simd, &memory.sums),
+            &memory.counts,
+            &origin,
+        );
         base.store(&mut memory.sums);
         memory.counts = origin;
 
@@ -99,7 +124,8 @@ impl Screen {
         scores.clear();
         let mut best = i32::MIN;
         for result in results.iter() {
-            let score = Screen::updated(simd, stacks, base, &origin, &counts(result)).relu_dot(&self.output);
+            let score = Screen::updated(simd, stacks, base, &origin, &counts(result))
+                .relu_dot(&self.output);
             best = best.max(score);
             scores.push(score);
         }
@@ -113,7 +139,10 @@ impl Screen {
         scores.truncate(kept);
         results.truncate(kept);
         while results.len() > list.most {
-            let worst = (0..scores.len()).rev().min_by_key(|&index| scores[index]).unwrap_or(0);
+            let worst = (0..scores.len())
+                .rev()
+                .min_by_key(|&index| scores[index])
+                .unwrap_or(0);
             scores.remove(worst);
             results.remove(worst);
         }

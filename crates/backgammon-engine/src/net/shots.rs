@@ -50,7 +50,10 @@ fn all_if(condition: bool) -> u32 {
 #[inline(always)]
 fn tally(conditions: [bool; 4], ways: u32) -> u32 {
     let [a, b, c, d] = conditions;
-    (all_if(a) & ways) | (all_if(b) & ways << 8) | (all_if(c) & ways << 16) | (all_if(d) & ways << 24)
+    (all_if(a) & ways)
+        | (all_if(b) & ways << 8)
+        | (all_if(c) & ways << 16)
+        | (all_if(d) & ways << 24)
 }
 
 #[inline(always)]
@@ -58,10 +61,19 @@ pub fn shots(view: &View) -> Shots {
     const ENEMY_HALF: u32 = 0xfff << 13;
     const BEYOND_HOME: u32 = 0x3ffff << 7;
     const BEST_POINTS: u32 = 0x7f << 3;
-    let View { occupied, made, spare, on_bar, open, enemy_blots: blots, .. } = *view;
+    let View {
+        occupied,
+        made,
+        spare,
+        on_bar,
+        open,
+        enemy_blots: blots,
+        ..
+    } = *view;
     let first_movers = if on_bar > 0 { 1 << BAR } else { occupied };
     let rearmost = 1 << (occupied | 1).ilog2();
-    let (none_on_bar, one_on_bar, few_on_bar) = (all_if(on_bar == 0), all_if(on_bar == 1), all_if(on_bar < 2));
+    let (none_on_bar, one_on_bar, few_on_bar) =
+        (all_if(on_bar == 0), all_if(on_bar == 1), all_if(on_bar < 2));
     let (board, spare) = (occupied & !(1 << BAR), spare & !(1 << BAR));
     let wanted = BEST_POINTS & !made;
     let (mut hitting, mut building) = (0, 0);
@@ -76,17 +88,34 @@ pub fn shots(view: &View) -> Shots {
         let (with_high, with_low) = (by_high | then_high, by_low | then_low);
         let hits = (with_high | with_low | both) & blots;
         let direct = (with_high | with_low) & blots;
-        let two_directs = (with_high & blots != 0) & (with_low & blots != 0) & (direct & direct.wrapping_sub(1) != 0);
-        let on_the_way = ((by_high & blots) >> low | (by_low & blots) >> high) & blots & few_on_bar != 0;
-        let conditions = [hits != 0, two_directs | on_the_way, hits & ENEMY_HALF != 0, hits & BEYOND_HOME != 0];
+        let two_directs = (with_high & blots != 0)
+            & (with_low & blots != 0)
+            & (direct & direct.wrapping_sub(1) != 0);
+        let on_the_way =
+            ((by_high & blots) >> low | (by_low & blots) >> high) & blots & few_on_bar != 0;
+        let conditions = [
+            hits != 0,
+            two_directs | on_the_way,
+            hits & ENEMY_HALF != 0,
+            hits & BEYOND_HOME != 0,
+        ];
         hitting += tally(conditions, MIXED_WAYS[lane]);
 
         let pairs = by_high & by_low & none_on_bar;
         let (spare_high, spare_low) = (spare >> high & open, spare >> low & open);
         let covers = ((spare_high | spare_low) & (with_high | with_low) | both) & occupied;
         let runs = ((rearmost >> high & open) >> low | (rearmost >> low & open) >> high) & open;
-        let awkward = ((spare_high | by_high & !none_on_bar) == 0) | ((spare_low | by_low & !none_on_bar) == 0);
-        building += tally([pairs & blots != 0, (pairs | covers) & wanted != 0, runs != 0, awkward], MIXED_WAYS[lane]);
+        let awkward = ((spare_high | by_high & !none_on_bar) == 0)
+            | ((spare_low | by_low & !none_on_bar) == 0);
+        building += tally(
+            [
+                pairs & blots != 0,
+                (pairs | covers) & wanted != 0,
+                runs != 0,
+                awkward,
+            ],
+            MIXED_WAYS[lane],
+        );
     }
 
     for lane in 0..8 {
@@ -98,12 +127,23 @@ pub fn shots(view: &View) -> Shots {
         let fourth = ((first | second | third | free) & all_if(on_bar < 4)) >> die & open;
         let hits = (first | second | third | fourth) & blots;
         let two = hits & hits.wrapping_sub(1) != 0;
-        hitting += tally([hits != 0, two, hits & ENEMY_HALF != 0, hits & BEYOND_HOME != 0], DOUBLE_WAYS[lane]);
+        hitting += tally(
+            [
+                hits != 0,
+                two,
+                hits & ENEMY_HALF != 0,
+                hits & BEYOND_HOME != 0,
+            ],
+            DOUBLE_WAYS[lane],
+        );
 
         let pairs = (made & all_if((first != 0) & (on_bar < 3))) >> die & open;
         let runs = (rearmost >> die & open) >> die & open;
         let builds = (pairs | (first | second) & occupied) & wanted != 0;
-        building += tally([pairs & blots != 0, builds, runs != 0, first == 0], DOUBLE_WAYS[lane]);
+        building += tally(
+            [pairs & blots != 0, builds, runs != 0, first == 0],
+            DOUBLE_WAYS[lane],
+        );
     }
     (u64::from(hitting) | u64::from(building) << 32).to_le_bytes()
 }

@@ -35,23 +35,48 @@ impl ValueNet {
         Activations {
             inputs: [0; INPUTS],
             changes: Aligned::zeroed(INPUTS),
-            layers: self.0.layers.iter().map(|layer| layer.biases().into()).collect(),
+            layers: self
+                .0
+                .layers
+                .iter()
+                .map(|layer| layer.biases().into())
+                .collect(),
             indices: vec![0; self.0.sizes().into_iter().fold(0, usize::max)],
         }
     }
 
     #[inline(always)]
-    pub fn logits<'a, S: Simd>(&self, simd: S, inputs: &Inputs, memory: &'a mut Activations) -> &'a [f32] {
-        for ((change, &now), &before) in memory.changes[..INPUTS].iter_mut().zip(inputs).zip(&memory.inputs) {
+    pub fn logits<'a, S: Simd>(
+        &self,
+        simd: S,
+        inputs: &Inputs,
+        memory: &'a mut Activations,
+    ) -> &'a [f32] {
+        for ((change, &now), &before) in memory.changes[..INPUTS]
+            .iter_mut()
+            .zip(inputs)
+            .zip(&memory.inputs)
+        {
             *change = (i32::from(now) - i32::from(before)) as f32;
         }
         let changed = differing_indices(simd, inputs, &memory.inputs, &mut memory.indices);
         memory.inputs = *inputs;
         let (first, later) = memory.layers.split_at_mut(1);
-        add_rows(simd, &mut first[0], &self.0.layers[0].matrix, changed, &memory.changes);
+        add_rows(
+            simd,
+            &mut first[0],
+            &self.0.layers[0].matrix,
+            changed,
+            &memory.changes,
+        );
         let mut previous: &[f32] = &first[0];
         for (layer, outputs) in self.0.layers[1..].iter().zip(later) {
-            layer.apply(simd, previous, positive_indices(simd, previous, &mut memory.indices), outputs);
+            layer.apply(
+                simd,
+                previous,
+                positive_indices(simd, previous, &mut memory.indices),
+                outputs,
+            );
             previous = outputs;
         }
         previous

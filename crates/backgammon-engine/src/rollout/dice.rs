@@ -13,7 +13,12 @@ pub struct TrialDice {
 
 impl TrialDice {
     pub fn new(seed: u64, number: u64) -> TrialDice {
-        TrialDice { stream: DiceStream::new(seed, number), seed, number, rolled: 0 }
+        TrialDice {
+            stream: DiceStream::new(seed, number),
+            seed,
+            number,
+            rolled: 0,
+        }
     }
 
     pub fn roll(&mut self) -> Dice {
@@ -27,7 +32,9 @@ impl TrialDice {
         for last in (1..36).rev() {
             throws.swap(last, shuffler.below(last as u64 + 1) as usize);
         }
-        let digit_sum: u64 = (0..self.rolled).map(|digit| self.number / 36u64.pow(digit)).sum();
+        let digit_sum: u64 = (0..self.rolled)
+            .map(|digit| self.number / 36u64.pow(digit))
+            .sum();
         Dice::from_throw(throws[(digit_sum % 36) as usize])
     }
 }
@@ -43,12 +50,21 @@ mod tests {
             (dice.roll(), dice.roll())
         };
         let pairs: Vec<_> = (0..1296).map(pair).collect();
-        for (first, second) in Dice::ALL.into_iter().flat_map(|first| Dice::ALL.map(|second| (first, second))) {
+        for (first, second) in Dice::ALL
+            .into_iter()
+            .flat_map(|first| Dice::ALL.map(|second| (first, second)))
+        {
             assert_eq!(
-                pairs.iter().filter(|&&pair| pair == (first, second)).count(),
+                pairs
+                    .iter()
+                    .filter(|&&pair| pair == (first, second))
+                    .count(),
                 usize::from(first.ways() * second.ways())
             );
-            assert_eq!(pairs[36..72].iter().filter(|pair| pair.1 == second).count(), usize::from(second.ways()));
+            assert_eq!(
+                pairs[36..72].iter().filter(|pair| pair.1 == second).count(),
+                usize::from(second.ways())
+            );
         }
     }
 }

@@ -76,7 +76,10 @@ impl RolloutSettings {
 
     /// The default settings with this many trials.
     pub fn trials(trials: u64) -> RolloutSettings {
-        RolloutSettings { trials, ..RolloutSettings::default() }
+        RolloutSettings {
+            trials,
+            ..RolloutSettings::default()
+        }
     }
 
     /// Sets the seed.
@@ -93,12 +96,22 @@ impl RolloutSettings {
 
     /// Checks the ranges without playing.
     pub fn check(&self) -> Result<(), Error> {
-        let (most, last) = (RolloutSettings::MAX_TRIALS, self.first_trial.saturating_add(self.trials));
+        let (most, last) = (
+            RolloutSettings::MAX_TRIALS,
+            self.first_trial.saturating_add(self.trials),
+        );
         if self.trials == 0 || last > most {
-            return Err(Error::InvalidOption(format!("trials must be from 1 to {most} in all, not {last}")));
+            return Err(Error::InvalidOption(format!(
+                "trials must be from 1 to {most} in all, not {last}"
+            )));
         }
-        if let Some(error) = self.target_error.filter(|error| error.is_nan() || *error <= 0.0) {
-            return Err(Error::InvalidOption(format!("the target error must be above 0, not {error}")));
+        if let Some(error) = self
+            .target_error
+            .filter(|error| error.is_nan() || *error <= 0.0)
+        {
+            return Err(Error::InvalidOption(format!(
+                "the target error must be above 0, not {error}"
+            )));
         }
         Settings::plies(self.plies).check()
     }
@@ -107,17 +120,31 @@ impl RolloutSettings {
 fn arms(position: &Position, subject: &Subject) -> Result<Vec<Arm>, Error> {
     let before_roll = position.with_dice(None);
     match subject {
-        Subject::Position => Ok(vec![Arm { start: before_roll, may_double: true }]),
-        Subject::Plays(plays) if !(1..=64).contains(&plays.len()) => {
-            Err(Error::InvalidOption(format!("1 to 64 plays can be rolled out, not {}", plays.len())))
-        }
-        Subject::Plays(plays) => {
-            plays.iter().map(|play| Ok(Arm { start: position.after(play)?, may_double: true })).collect()
-        }
+        Subject::Position => Ok(vec![Arm {
+            start: before_roll,
+            may_double: true,
+        }]),
+        Subject::Plays(plays) if !(1..=64).contains(&plays.len()) => Err(Error::InvalidOption(
+            format!("1 to 64 plays can be rolled out, not {}", plays.len()),
+        )),
+        Subject::Plays(plays) => plays
+            .iter()
+            .map(|play| {
+                Ok(Arm {
+                    start: position.after(play)?,
+                    may_double: true,
+                })
+            })
+            .collect(),
         Subject::Cube => {
             before_roll.with_double_offered()?;
             let taken = before_roll.with_stakes(position.stakes().doubled(position.turn().other()));
-            Ok([before_roll, taken].map(|start| Arm { start, may_double: false }).into())
+            Ok([before_roll, taken]
+                .map(|start| Arm {
+                    start,
+                    may_double: false,
+                })
+                .into())
         }
     }
 }
@@ -132,23 +159,44 @@ impl Engine {
         mut progress: impl FnMut(&Rollout),
     ) -> Result<Rollout, Error> {
         settings.check()?;
-        let settings = &RolloutSettings { cubeful: settings.cubeful || *subject == Subject::Cube, ..settings.clone() };
-        let (root, arms) = (self.thinker().ladder(position, true)?, arms(position, subject)?);
+        let settings = &RolloutSettings {
+            cubeful: settings.cubeful || *subject == Subject::Cube,
+            ..settings.clone()
+        };
+        let (root, arms) = (
+            self.thinker().ladder(position, true)?,
+            arms(position, subject)?,
+        );
         let mut rollout = Rollout::new(position, subject, settings, self.options());
         let end = settings.first_trial + settings.trials;
         for first in (settings.first_trial..end).step_by(RolloutSettings::BLOCK as usize) {
             let numbers: Vec<u64> = (first..end.min(first + RolloutSettings::BLOCK)).collect();
             let outcomes = self.for_each(&numbers, |thinker, &number| {
-                let mut trial = Trial { thinker, settings, root: &root, player: position.turn(), number };
-                arms.iter().map(|arm| trial.play(arm)).collect::<Result<Option<Vec<_>>, Error>>()
+                let mut trial = Trial {
+                    thinker,
+                    settings,
+                    root: &root,
+                    player: position.turn(),
+                    number,
+                };
+                arms.iter()
+                    .map(|arm| trial.play(arm))
+                    .collect::<Result<Option<Vec<_>>, Error>>()
             })?;
             // Only an unbroken run is kept, since the trials that finish first are the short games.
-            for (number, outcomes) in numbers.iter().zip(outcomes.iter().map_while(Option::as_ref)) {
+            for (number, outcomes) in numbers
+                .iter()
+                .zip(outcomes.iter().map_while(Option::as_ref))
+            {
                 rollout.add(*number, outcomes);
             }
             progress(&rollout);
             let stopped = settings.stop.as_ref().is_some_and(Stop::is_stopped);
-            if stopped || settings.target_error.is_some_and(|target| rollout.largest_error() <= target) {
+            if stopped
+                || settings
+                    .target_error
+                    .is_some_and(|target| rollout.largest_error() <= target)
+            {
                 break;
             }
         }

@@ -13,7 +13,12 @@ use crate::{CubeDecision, EngineOptions, Error, MatchEquityTable, Probabilities}
 /// Totals count in steps of one over this. With equities clamped, a billion squares fit in 128 bits.
 const SCALE: f64 = (1u64 << 28) as f64;
 const MAX_EQUITY: f64 = 1e6;
-const FILE: Kind = Kind { magic: *b"OIHAN-RO", version: 1, name: "rollouts", max_bytes: 64 << 20 };
+const FILE: Kind = Kind {
+    magic: *b"OIHAN-RO",
+    version: 1,
+    name: "rollouts",
+    max_bytes: 64 << 20,
+};
 
 /// What a rollout found for one alternative, for the player on roll at the root.
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -61,10 +66,20 @@ impl Rollout {
             settings.stop_at_database.into(),
             engine.weights.checksum.into(),
         ];
-        Rollout::empty(*position, subject.clone(), engine.match_equity_table.clone(), method)
+        Rollout::empty(
+            *position,
+            subject.clone(),
+            engine.match_equity_table.clone(),
+            method,
+        )
     }
 
-    fn empty(position: Position, subject: Subject, table: MatchEquityTable, method: [u64; 7]) -> Rollout {
+    fn empty(
+        position: Position,
+        subject: Subject,
+        table: MatchEquityTable,
+        method: [u64; 7],
+    ) -> Rollout {
         let arms = match &subject {
             Subject::Position => 1,
             Subject::Plays(plays) => plays.len(),
@@ -84,8 +99,14 @@ impl Rollout {
     pub(super) fn add(&mut self, number: u64, outcomes: &[Outcome]) {
         let fixed = |value: f64| (value.clamp(-MAX_EQUITY, MAX_EQUITY) * SCALE).round() as i128;
         for (arm, outcome) in outcomes.iter().enumerate() {
-            self.sums[arm].iter_mut().zip(outcome).for_each(|(sum, &value)| *sum += fixed(value));
-            for (product, other) in self.products[arm * outcomes.len()..].iter_mut().zip(outcomes) {
+            self.sums[arm]
+                .iter_mut()
+                .zip(outcome)
+                .for_each(|(sum, &value)| *sum += fixed(value));
+            for (product, other) in self.products[arm * outcomes.len()..]
+                .iter_mut()
+                .zip(outcomes)
+            {
                 *product += fixed(outcome[5]) * fixed(other[5]);
             }
         }
@@ -115,7 +136,12 @@ impl Rollout {
     }
 
     fn ladder(&self) -> Ladder {
-        let ladder = Ladder::new(self.position.stakes(), self.position.turn(), true, &self.table);
+        let ladder = Ladder::new(
+            self.position.stakes(),
+            self.position.turn(),
+            true,
+            &self.table,
+        );
         ladder.expect("the table was checked against the score when the rollout was made or read")
     }
 
@@ -125,7 +151,9 @@ impl Rollout {
         let (arms, trials, ladder) = (self.sums.len(), self.trials() as f64, self.ladder());
         let mean = |sum: i128| sum as f64 / SCALE / trials;
         let error = |sum: i128, squares: f64| match trials {
-            2.0.. => ((squares / SCALE / SCALE / trials - mean(sum).powi(2)).max(0.0) / (trials - 1.0)).sqrt(),
+            2.0.. => ((squares / SCALE / SCALE / trials - mean(sum).powi(2)).max(0.0)
+                / (trials - 1.0))
+                .sqrt(),
             _ => f64::INFINITY,
         };
         let product = |a: usize, b: usize| self.products[a * arms + b] as f64;
@@ -137,7 +165,8 @@ impl Rollout {
                 sums[5].saturating_sub(self.sums[best][5]),
                 product(arm, arm) + product(best, best) - 2.0 * product(arm, best),
             ),
-            probabilities: Probabilities::from(std::array::from_fn(|part| mean(sums[part]) as f32)).tidied(),
+            probabilities: Probabilities::from(std::array::from_fn(|part| mean(sums[part]) as f32))
+                .tidied(),
             match_winning_chance: ladder.match_winning_chance(mean(sums[5])),
         };
         self.sums.iter().enumerate().map(estimate).collect()
@@ -145,15 +174,27 @@ impl Rollout {
 
     /// The largest standard error of any alternative.
     pub fn largest_error(&self) -> f64 {
-        self.estimates().iter().map(|estimate| estimate.std_error).fold(0.0, f64::max)
+        self.estimates()
+            .iter()
+            .map(|estimate| estimate.std_error)
+            .fold(0.0, f64::max)
     }
 
     /// The verdict, if the subject is the cube.
     pub fn cube_decision(&self) -> Option<CubeDecision> {
         (self.subject == Subject::Cube).then(|| {
-            let (estimates, owned) = (self.estimates(), self.position.stakes().cube().owner().is_some());
+            let (estimates, owned) = (
+                self.estimates(),
+                self.position.stakes().cube().owner().is_some(),
+            );
             let equities = [estimates[0].equity, estimates[1].equity];
-            CubeDecision::new(&self.ladder(), owned, equities, estimates[0].probabilities, self.method[1] as u32)
+            CubeDecision::new(
+                &self.ladder(),
+                owned,
+                equities,
+                estimates[0].probabilities,
+                self.method[1] as u32,
+            )
         })
     }
 
@@ -162,16 +203,27 @@ impl Rollout {
     pub fn merge(&mut self, other: &Rollout) -> Result<(), Error> {
         let identity = |part: &Rollout| (part.position, part.method, part.table.checksum());
         if identity(self) != identity(other) || self.subject != other.subject {
-            return Err(Error::InvalidOption("the rollouts differ in position, settings or engine".into()));
+            return Err(Error::InvalidOption(
+                "the rollouts differ in position, settings or engine".into(),
+            ));
         }
         let mut ranges = [&self.done[..], &other.done].concat();
         ranges.sort_by_key(|range| range.start);
         if let Some(pair) = ranges.windows(2).find(|pair| pair[1].start < pair[0].end) {
-            return Err(Error::InvalidOption(format!("both rollouts include trial {}", pair[1].start)));
+            return Err(Error::InvalidOption(format!(
+                "both rollouts include trial {}",
+                pair[1].start
+            )));
         }
         self.done.clear();
-        ranges.into_iter().for_each(|range| Rollout::append(&mut self.done, range));
-        let own = self.sums.as_flattened_mut().iter_mut().chain(&mut self.products);
+        ranges
+            .into_iter()
+            .for_each(|range| Rollout::append(&mut self.done, range));
+        let own = self
+            .sums
+            .as_flattened_mut()
+            .iter_mut()
+            .chain(&mut self.products);
         own.zip(other.sums.as_flattened().iter().chain(&other.products))
             .for_each(|(sum, part)| *sum = sum.saturating_add(*part));
         Ok(())
@@ -182,13 +234,23 @@ impl Rollout {
         let subject = match &self.subject {
             Subject::Position => "position".to_owned(),
             Subject::Cube => "cube".to_owned(),
-            Subject::Plays(plays) => plays.iter().map(|play| format!("{} {play}\n", play.dice())).collect(),
+            Subject::Plays(plays) => plays
+                .iter()
+                .map(|play| format!("{} {play}\n", play.dice()))
+                .collect(),
         };
         let mut archive = Archive::default();
         archive.put("position", self.position.xgid().as_bytes());
         archive.put("subject", subject.as_bytes());
         archive.put("method", &self.method);
-        archive.put("done", &self.done.iter().map(|range| [range.start, range.end]).collect::<Vec<_>>());
+        archive.put(
+            "done",
+            &self
+                .done
+                .iter()
+                .map(|range| [range.start, range.end])
+                .collect::<Vec<_>>(),
+        );
         archive.put("sums", &self.sums);
         archive.put("products", &self.products);
         archive.put("pre-crawford", &self.table.pre_crawford().concat());
@@ -199,11 +261,17 @@ impl Rollout {
     /// Reads what [`Rollout::to_bytes`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Rollout, Error> {
         let archive = Archive::from_bytes(bytes, &FILE)?;
-        let text = |name| archive.get(name).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let text = |name| {
+            archive
+                .get(name)
+                .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+        };
         let position: Position = text("position")?.parse()?;
         let play = |line: &str| {
             let (dice, play) = line.split_once(' ').unwrap_or((line, ""));
-            position.board().parse_play(play, Some(dice.parse::<Dice>()?))
+            position
+                .board()
+                .parse_play(play, Some(dice.parse::<Dice>()?))
         };
         let subject = match text("subject")?.as_str() {
             "position" => Subject::Position,
@@ -211,7 +279,10 @@ impl Rollout {
             plays => Subject::Plays(plays.lines().take(64).map(play).collect::<Result<_, _>>()?),
         };
         let pre_crawford = archive.get::<f64>("pre-crawford")?;
-        let rows = pre_crawford.chunks(pre_crawford.len().isqrt().max(1)).map(<[f64]>::to_vec).collect();
+        let rows = pre_crawford
+            .chunks(pre_crawford.len().isqrt().max(1))
+            .map(<[f64]>::to_vec)
+            .collect();
         let table = MatchEquityTable::new(rows, archive.get("post-crawford")?)?;
         Ladder::new(position.stakes(), position.turn(), true, &table)?;
 
@@ -220,8 +291,15 @@ impl Rollout {
         archive.get_into("sums", &mut rollout.sums)?;
         archive.get_into("products", &mut rollout.products)?;
         let done = archive.get::<[u64; 2]>("done")?;
-        if !done.as_flattened().iter().chain(&[RolloutSettings::MAX_TRIALS]).is_sorted() {
-            return Err(Error::InvalidData("the rollout's trial numbers are out of order".into()));
+        if !done
+            .as_flattened()
+            .iter()
+            .chain(&[RolloutSettings::MAX_TRIALS])
+            .is_sorted()
+        {
+            return Err(Error::InvalidData(
+                "the rollout's trial numbers are out of order".into(),
+            ));
         }
         rollout.done = done.into_iter().map(|[start, end]| start..end).collect();
         Ok(rollout)

@@ -33,10 +33,16 @@ fn summary(survey: &Survey, side: usize, colour: Colour) -> u64 {
     counts.push(pawns.count_ones(), 8);
     counts.push((pawns & enemy_reach).count_ones(), 4);
     counts.push((pawns & neighbours(enemy_reach & empty)).count_ones(), 5);
-    counts.push((pawns & neighbours(colour.promotion_zone() & empty)).count_ones(), 3);
+    counts.push(
+        (pawns & neighbours(colour.promotion_zone() & empty)).count_ones(),
+        3,
+    );
     for index in (1..5).rev() {
         let animal = Piece::ALL[index];
-        let (animals, danger) = (position.pieces(colour, animal), survey.hunted(1 - side, animal));
+        let (animals, danger) = (
+            position.pieces(colour, animal),
+            survey.hunted(1 - side, animal),
+        );
         let safe_moves = (survey.reach(side, animal) & empty & !danger).count_ones();
         counts.push(animals.count_ones(), 2);
         counts.push((animals & danger).count_ones(), 2);
@@ -70,7 +76,11 @@ pub fn planes(survey: &Survey) -> Planes {
 
 /// The input that stands for the same thing when the board is mirrored left to right.
 pub fn mirrored_input(input: usize) -> usize {
-    if input < 64 * SQUARE_PLANES { input ^ 7 } else { input }
+    if input < 64 * SQUARE_PLANES {
+        input ^ 7
+    } else {
+        input
+    }
 }
 
 /// Which of the 16 outputs to use: what matters changes as either side runs out of pawns.

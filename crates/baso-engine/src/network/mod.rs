@@ -48,16 +48,32 @@ const BASE: usize = 2;
 impl NetworkEvaluator {
     /// An evaluator on the given instructions.
     pub fn new(weights: Weights, level: Level) -> NetworkEvaluator {
-        let empty = Accumulator { sums: weights.0.rows[INPUTS], planes: [0; PLANES], holds_sibling: false };
-        NetworkEvaluator { weights, level, stack: vec![empty; 256], top: BASE }
+        let empty = Accumulator {
+            sums: weights.0.rows[INPUTS],
+            planes: [0; PLANES],
+            holds_sibling: false,
+        };
+        NetworkEvaluator {
+            weights,
+            level,
+            stack: vec![empty; 256],
+            top: BASE,
+        }
     }
 
     #[inline(always)]
     fn evaluate_on<S: Simd>(&mut self, simd: S, survey: &Survey) -> i32 {
         let (network, planes): (&Network, _) = (&self.weights.0, planes(survey));
-        let from = &self.stack[if self.stack[self.top].holds_sibling { self.top } else { self.top - 2 }];
+        let from = &self.stack[if self.stack[self.top].holds_sibling {
+            self.top
+        } else {
+            self.top - 2
+        }];
         let rows = &network.rows[..INPUTS];
-        let mut tiles = [Tile::load(simd, &from.sums[0]), Tile::load(simd, &from.sums[1])];
+        let mut tiles = [
+            Tile::load(simd, &from.sums[0]),
+            Tile::load(simd, &from.sums[1]),
+        ];
         let (mut changes, mut changed_planes) = ([0; PLANES], 0u32);
         for (index, change) in changes.iter_mut().enumerate() {
             *change = planes[index] ^ from.planes[index];
@@ -69,7 +85,10 @@ impl NetworkEvaluator {
             let bit = changes[plane].trailing_zeros() as usize % 64;
             changes[plane] &= changes[plane].wrapping_sub(1);
             changed_planes &= changed_planes - u32::from(changes[plane] == 0);
-            let (row, sign) = (&rows[64 * plane + bit], 2 * (planes[plane] >> bit & 1) as i16 - 1);
+            let (row, sign) = (
+                &rows[64 * plane + bit],
+                2 * (planes[plane] >> bit & 1) as i16 - 1,
+            );
             tiles[0].add_times(&row[0], sign);
             tiles[1].add_times(&row[1], sign);
         }

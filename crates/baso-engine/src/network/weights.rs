@@ -10,7 +10,12 @@ use crate::Error;
 use crate::wdl::WdlModel;
 
 /// The version also covers the meaning of the inputs.
-const FILE: Kind = Kind { magic: *b"OIHAN-BX", version: 1, name: "Baso Xake weights", max_bytes: 16 << 20 };
+const FILE: Kind = Kind {
+    magic: *b"OIHAN-BX",
+    version: 1,
+    name: "Baso Xake weights",
+    max_bytes: 16 << 20,
+};
 
 pub type Row = [i16; HIDDEN];
 
@@ -29,7 +34,11 @@ pub struct Weights(pub(crate) Arc<Network>);
 impl Weights {
     /// Reads a file written by the trainer, of up to 16 MB.
     pub fn load(path: impl AsRef<Path>) -> Result<Weights, Error> {
-        Ok(oihan_files::load(path.as_ref(), FILE.max_bytes, Weights::parse)?)
+        Ok(oihan_files::load(
+            path.as_ref(),
+            FILE.max_bytes,
+            Weights::parse,
+        )?)
     }
 
     /// Reads the contents of such a file.
@@ -46,20 +55,45 @@ impl Weights {
         archive.get_into("output-biases", &mut output_biases)?;
         archive.get_into("wdl", &mut wdl)?;
         if !wdl.iter().all(|number| (0.0..1e6).contains(number)) || wdl[1] == 0.0 {
-            return Err(oihan_files::FileError::Contents("the win, draw and loss model is out of range".into()));
+            return Err(oihan_files::FileError::Contents(
+                "the win, draw and loss model is out of range".into(),
+            ));
         }
-        Ok(Weights::assemble(&rows, outputs, output_biases, WdlModel { threshold: wdl[0], scale: wdl[1] }))
+        Ok(Weights::assemble(
+            &rows,
+            outputs,
+            output_biases,
+            WdlModel {
+                threshold: wdl[0],
+                scale: wdl[1],
+            },
+        ))
     }
 
-    fn assemble(rows: &[Row], outputs: Aligned<Row>, output_biases: [i32; BUCKETS], wdl: WdlModel) -> Weights {
-        let pairs: Vec<_> = (0..=INPUTS).map(|input| [rows[input], rows[mirrored_input(input)]]).collect();
-        Weights(Arc::new(Network { rows: pairs.as_slice().into(), outputs, output_biases, wdl }))
+    fn assemble(
+        rows: &[Row],
+        outputs: Aligned<Row>,
+        output_biases: [i32; BUCKETS],
+        wdl: WdlModel,
+    ) -> Weights {
+        let pairs: Vec<_> = (0..=INPUTS)
+            .map(|input| [rows[input], rows[mirrored_input(input)]])
+            .collect();
+        Weights(Arc::new(Network {
+            rows: pairs.as_slice().into(),
+            outputs,
+            output_biases,
+            wdl,
+        }))
     }
 
     /// The contents of a weights file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let (network, mut archive) = (&self.0, Archive::default());
-        archive.put("hidden", &network.rows.iter().map(|pair| pair[0]).collect::<Vec<_>>());
+        archive.put(
+            "hidden",
+            &network.rows.iter().map(|pair| pair[0]).collect::<Vec<_>>(),
+        );
         archive.put("output", &network.outputs);
         archive.put("output-biases", &network.output_biases);
         archive.put("wdl", &[network.wdl.threshold, network.wdl.scale]);
@@ -68,27 +102,42 @@ impl Weights {
 
     /// The file's checksum, which tells one set of weights from another.
     pub fn checksum(&self) -> u32 {
-        self.to_bytes().last_chunk().map_or(0, |sum| u32::from_le_bytes(*sum))
+        self.to_bytes()
+            .last_chunk()
+            .map_or(0, |sum| u32::from_le_bytes(*sum))
     }
 
     /// Rounds the trainer's network to integers.
     #[doc(hidden)]
     pub fn quantise(mlp: &Mlp, wdl: WdlModel) -> Weights {
         let (hidden, output) = (&mlp.layers[0], &mlp.layers[1]);
-        let row = |input| std::array::from_fn(|unit| (hidden.row(input)[unit] * SUM_SCALE as f32).round() as i16);
-        let column =
-            |bucket: usize| std::array::from_fn(|unit| (output.row(unit)[bucket] * OUTPUT_SCALE as f32).round() as i16);
-        let bias = |bucket: usize| (2.0 * output.biases()[bucket] * (SUM_SCALE * OUTPUT_SCALE) as f32) as i32;
+        let row = |input| {
+            std::array::from_fn(|unit| (hidden.row(input)[unit] * SUM_SCALE as f32).round() as i16)
+        };
+        let column = |bucket: usize| {
+            std::array::from_fn(|unit| {
+                (output.row(unit)[bucket] * OUTPUT_SCALE as f32).round() as i16
+            })
+        };
+        let bias = |bucket: usize| {
+            (2.0 * output.biases()[bucket] * (SUM_SCALE * OUTPUT_SCALE) as f32) as i32
+        };
         let (rows, outputs): (Vec<Row>, [Row; BUCKETS]) =
             ((0..=INPUTS).map(row).collect(), std::array::from_fn(column));
-        Weights::assemble(&rows, outputs.as_slice().into(), std::array::from_fn(bias), wdl)
+        Weights::assemble(
+            &rows,
+            outputs.as_slice().into(),
+            std::array::from_fn(bias),
+            wdl,
+        )
     }
 }
 
 impl Default for Weights {
     fn default() -> Weights {
         static BUILT_IN: LazyLock<Weights> = LazyLock::new(|| {
-            Weights::from_bytes(include_bytes!("../../data/weights.bin")).expect("the built-in weights are valid")
+            Weights::from_bytes(include_bytes!("../../data/weights.bin"))
+                .expect("the built-in weights are valid")
         });
         BUILT_IN.clone()
     }

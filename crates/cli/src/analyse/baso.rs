@@ -14,14 +14,26 @@ fn names(moves: &[Move]) -> Vec<String> {
 
 fn prove(engine: &Engine, board: &Board, moves: u32, limits: &Limits, json: bool) -> Result {
     let (win, line, words) = match engine.prove(board, moves, limits)? {
-        Proof::Win(line) => (Some(true), names(&line), format!("A forced win in {}:", line.len().div_ceil(2))),
-        Proof::NoWin => (Some(false), Vec::new(), format!("There is no forced win in {moves}.")),
-        _ => (None, Vec::new(), "The search ended before it could tell.".into()),
+        Proof::Win(line) => (
+            Some(true),
+            names(&line),
+            format!("A forced win in {}:", line.len().div_ceil(2)),
+        ),
+        Proof::NoWin => (
+            Some(false),
+            Vec::new(),
+            format!("There is no forced win in {moves}."),
+        ),
+        _ => (
+            None,
+            Vec::new(),
+            "The search ended before it could tell.".into(),
+        ),
     };
     match json {
-        true => {
-            say_json(&json!({"game": "baso", "fen": board.position().fen(), "moves": moves, "win": win, "pv": line}))
-        }
+        true => say_json(
+            &json!({"game": "baso", "fen": board.position().fen(), "moves": moves, "win": win, "pv": line}),
+        ),
         false => say(format!("{}\n\n{words} {}", board.position(), line.join(" ")).trim_end()),
     }
 }
@@ -53,15 +65,24 @@ pub(super) fn run(board: &Board, options: &Options) -> Result {
             &json!({"game": "baso", "fen": board.position().fen(), "lines": lines.iter().map(line_json).collect::<Value>()}),
         );
     }
-    say(format!("{}\n\n         Score   Win Draw Loss  Line", board.position()))?;
+    say(format!(
+        "{}\n\n         Score   Win Draw Loss  Line",
+        board.position()
+    ))?;
     for (line, place) in lines.iter().zip(1..) {
-        let chances =
-            [line.wdl.win, line.wdl.draw, line.wdl.loss].map(|chance| format!("{:3.0}%", 100.0 * chance)).join(" ");
+        let chances = [line.wdl.win, line.wdl.draw, line.wdl.loss]
+            .map(|chance| format!("{:3.0}%", 100.0 * chance))
+            .join(" ");
         say(format!(
             "{place:2}. {:>10}  {chances}  {}",
             line.score,
             names(&line.pv[..line.pv.len().min(9)]).join(" ")
         ))?;
     }
-    say(format!("\nDepth {}, {} nodes, {:.2} s", lines[0].depth, lines[0].nodes, lines[0].elapsed.as_secs_f64()))
+    say(format!(
+        "\nDepth {}, {} nodes, {:.2} s",
+        lines[0].depth,
+        lines[0].nodes,
+        lines[0].elapsed.as_secs_f64()
+    ))
 }

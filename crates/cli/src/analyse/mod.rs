@@ -53,9 +53,10 @@ pub fn run(options: &Options) -> Result {
         || options.hash.is_some()
         || options.handmade;
     match options.position.read()? {
-        Position::Backgammon(_) if for_baso => {
-            Err("--depth, --nodes, --prove, --hash and --handmade are for Baso Xake; use --plies".into())
-        }
+        Position::Backgammon(_) if for_baso => Err(
+            "--depth, --nodes, --prove, --hash and --handmade are for Baso Xake; use --plies"
+                .into(),
+        ),
         Position::Baso(_) if options.plies.is_some() || options.cubeless => {
             Err("--plies and --cubeless are for backgammon; use --depth".into())
         }

@@ -67,10 +67,16 @@ impl Options {
         let seat = saved.as_ref().and_then(computer).map(|(seat, _)| seat);
         let changes = saved.is_none() || self.level.is_some();
         let mut names = saved.unwrap_or_else(|| {
-            if self.two_players { ["Player 1", "Player 2"] } else { ["Player"; 2] }.map(String::from)
+            if self.two_players {
+                ["Player 1", "Player 2"]
+            } else {
+                ["Player"; 2]
+            }
+            .map(String::from)
         });
         if self.two_players {
-            seat.into_iter().for_each(|seat| names[seat] = format!("Player {}", seat + 1));
+            seat.into_iter()
+                .for_each(|seat| names[seat] = format!("Player {}", seat + 1));
         } else if changes {
             names[seat.unwrap_or(computer_seat)] = format!("{COMPUTER}{}", self.level.unwrap_or(3));
         }
@@ -78,13 +84,20 @@ impl Options {
     }
 
     fn seed(&self) -> u64 {
-        self.seed.unwrap_or_else(|| SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64))
+        self.seed.unwrap_or_else(|| {
+            SystemTime::UNIX_EPOCH
+                .elapsed()
+                .map_or(0, |time| time.as_nanos() as u64)
+        })
     }
 }
 
 /// The computer's seat and level.
 fn computer(names: &[String; 2]) -> Option<(usize, u32)> {
-    names.iter().enumerate().find_map(|(seat, name)| Some((seat, name.strip_prefix(COMPUTER)?.parse().ok()?)))
+    names
+        .iter()
+        .enumerate()
+        .find_map(|(seat, name)| Some((seat, name.strip_prefix(COMPUTER)?.parse().ok()?)))
 }
 
 /// A game in progress, as both interfaces see it.
@@ -121,15 +134,27 @@ fn play_by_lines(session: &mut Session) -> Result {
     let (mut input, mut shown) = (io::stdin().lock(), String::new());
     while !session.has_quit {
         while session.advance()? {}
-        session.log.lines.drain(..).try_for_each(|(_, line)| say(line))?;
-        let (diagram, bell) = (session.table.diagram(), session.take_bell() && io::stdout().is_terminal());
+        session
+            .log
+            .lines
+            .drain(..)
+            .try_for_each(|(_, line)| say(line))?;
+        let (diagram, bell) = (
+            session.table.diagram(),
+            session.take_bell() && io::stdout().is_terminal(),
+        );
         if diagram != shown {
             say(format!("\n{diagram}\n"))?;
             shown = diagram;
         }
-        say(format!("{}{}", session.table.prompt(), if bell { "\x07" } else { "" }))?;
+        say(format!(
+            "{}{}",
+            session.table.prompt(),
+            if bell { "\x07" } else { "" }
+        ))?;
         let mut line = Vec::new();
-        if input.by_ref().take(1024).read_until(b'\n', &mut line)? == 1024 && !line.ends_with(b"\n") {
+        if input.by_ref().take(1024).read_until(b'\n', &mut line)? == 1024 && !line.ends_with(b"\n")
+        {
             input.skip_until(b'\n')?;
         }
         if line.is_empty() {
@@ -137,7 +162,11 @@ fn play_by_lines(session: &mut Session) -> Result {
         }
         session.submit(&String::from_utf8_lossy(&line));
     }
-    session.log.lines.drain(..).try_for_each(|(_, line)| say(line))
+    session
+        .log
+        .lines
+        .drain(..)
+        .try_for_each(|(_, line)| say(line))
 }
 
 pub fn run(options: &Options) -> Result {
@@ -149,20 +178,46 @@ pub fn run(options: &Options) -> Result {
             return Err("--black and --fen are for Baso Xake".into());
         }
         Game::Baso => (Box::new(baso::BasoTable::new(options)?), "baso", "pgn"),
-        Game::Backgammon => (Box::new(backgammon::BackgammonTable::new(options)?), "backgammon", "sgf"),
+        Game::Backgammon => (
+            Box::new(backgammon::BackgammonTable::new(options)?),
+            "backgammon",
+            "sgf",
+        ),
     };
-    if let Some(path) = options.save.as_ref().filter(|path| path.exists() && options.resume.as_ref() != Some(path)) {
-        return Err(format!("{} exists; continue it with --resume, or choose another name", path.display()).into());
+    if let Some(path) = options
+        .save
+        .as_ref()
+        .filter(|path| path.exists() && options.resume.as_ref() != Some(path))
+    {
+        return Err(format!(
+            "{} exists; continue it with --resume, or choose another name",
+            path.display()
+        )
+        .into());
     }
-    let unused =
-        || (1..).map(|number| PathBuf::from(format!("oihan-{name}-{number}.{extension}"))).find(|path| !path.exists());
-    let path = options.save.clone().or(options.resume.clone()).or_else(unused).unwrap_or_default();
+    let unused = || {
+        (1..)
+            .map(|number| PathBuf::from(format!("oihan-{name}-{number}.{extension}")))
+            .find(|path| !path.exists())
+    };
+    let path = options
+        .save
+        .clone()
+        .or(options.resume.clone())
+        .or_else(unused)
+        .unwrap_or_default();
     let mut session = Session::new(table, path, !options.no_bell)?;
     let full_screen = !options.plain
         && io::stdin().is_terminal()
         && io::stdout().is_terminal()
         && std::env::var("TERM").as_deref() != Ok("dumb");
-    let played = if full_screen { screen::play(&mut session) } else { play_by_lines(&mut session) };
+    let played = if full_screen {
+        screen::play(&mut session)
+    } else {
+        play_by_lines(&mut session)
+    };
     let path = oihan_files::printable(&session.save_somewhere()?.to_string_lossy());
-    played.and(say(format!("Saved in {path}. Continue with: oihan play {name} --resume {path}")))
+    played.and(say(format!(
+        "Saved in {path}. Continue with: oihan play {name} --resume {path}"
+    )))
 }

@@ -38,8 +38,16 @@ pub struct Session {
 impl Session {
     /// Saving at once shows up a folder that cannot be written before there is anything to lose.
     pub fn new(table: Box<dyn Table>, path: PathBuf, bell_on: bool) -> Result<Session> {
-        table.save(&path).map_err(|error| format!("{error}; choose where to save with --save"))?;
-        let mut session = Session { table, log: Log::default(), has_quit: false, path, bell_on };
+        table
+            .save(&path)
+            .map_err(|error| format!("{error}; choose where to save with --save"))?;
+        let mut session = Session {
+            table,
+            log: Log::default(),
+            has_quit: false,
+            path,
+            bell_on,
+        };
         session.submit("help");
         Ok(session)
     }
@@ -79,15 +87,26 @@ impl Session {
                 self.has_quit = true;
                 return Ok(());
             }
-            "help" => format!("{} Commands: hint, undo, save [FILE], bell, help, quit.", self.table.help()),
+            "help" => format!(
+                "{} Commands: hint, undo, save [FILE], bell, help, quit.",
+                self.table.help()
+            ),
             "hint" | "?" => self.table.hint()?,
             "undo" => self.table.undo().map(|()| "Taken back.".into())?,
             "bell" => {
-                self.bell_on = if rest.is_empty() { !self.bell_on } else { rest.trim() == "on" };
+                self.bell_on = if rest.is_empty() {
+                    !self.bell_on
+                } else {
+                    rest.trim() == "on"
+                };
                 format!("The bell is {}.", if self.bell_on { "on" } else { "off" })
             }
             "save" => {
-                let path = if rest.is_empty() { self.path.clone() } else { rest.trim().into() };
+                let path = if rest.is_empty() {
+                    self.path.clone()
+                } else {
+                    rest.trim().into()
+                };
                 if path != self.path && path.exists() {
                     return Err(format!("{} exists; choose another name", path.display()).into());
                 }

@@ -71,8 +71,9 @@ impl Level {
     pub fn available() -> Vec<Level> {
         let portable = std::iter::once(Level::Portable(portable::Portable));
         #[cfg(target_arch = "x86_64")]
-        let portable =
-            portable.chain(x86::Avx2::detect().map(Level::Avx2)).chain(x86::Avx512::detect().map(Level::Avx512));
+        let portable = portable
+            .chain(x86::Avx2::detect().map(Level::Avx2))
+            .chain(x86::Avx512::detect().map(Level::Avx512));
         portable.collect()
     }
 
@@ -80,8 +81,14 @@ impl Level {
     pub fn best() -> Level {
         static BEST: OnceLock<Level> = OnceLock::new();
         *BEST.get_or_init(|| {
-            let (levels, wanted) = (Level::available(), std::env::var("OIHAN_SIMD").unwrap_or_default());
-            *levels.iter().find(|level| level.name() == wanted).unwrap_or(&levels[levels.len() - 1])
+            let (levels, wanted) = (
+                Level::available(),
+                std::env::var("OIHAN_SIMD").unwrap_or_default(),
+            );
+            *levels
+                .iter()
+                .find(|level| level.name() == wanted)
+                .unwrap_or(&levels[levels.len() - 1])
         })
     }
 

@@ -22,7 +22,13 @@ impl Simd for Portable {
     fn mul_add(self, row: [f32; 4], factor: f32, sum: [f32; 4]) -> [f32; 4] {
         // Without the instruction, a fused multiply-add is a slow library call.
         let fused = cfg!(any(target_arch = "aarch64", target_feature = "fma"));
-        from_fn(|i| if fused { row[i].mul_add(factor, sum[i]) } else { row[i] * factor + sum[i] })
+        from_fn(|i| {
+            if fused {
+                row[i].mul_add(factor, sum[i])
+            } else {
+                row[i] * factor + sum[i]
+            }
+        })
     }
 
     #[inline(always)]
@@ -84,12 +90,23 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn shift(self, sets: [u64; 4], bits: i32) -> [u64; 4] {
-        from_fn(|lane| if bits < 0 { sets[lane] >> -bits } else { sets[lane] << bits })
+        from_fn(|lane| {
+            if bits < 0 {
+                sets[lane] >> -bits
+            } else {
+                sets[lane] << bits
+            }
+        })
     }
 
     #[inline(always)]
     fn split_pairs(self, [a, b, c, d]: [u64; 4]) -> [u64; 4] {
-        [a & a.wrapping_neg(), b & b.wrapping_sub(1), c & c.wrapping_neg(), d & d.wrapping_sub(1)]
+        [
+            a & a.wrapping_neg(),
+            b & b.wrapping_sub(1),
+            c & c.wrapping_neg(),
+            d & d.wrapping_sub(1),
+        ]
     }
 
     #[inline(always)]

@@ -1,6 +1,10 @@
 //! AVX2 and AVX-512. Calling an intrinsic is `unsafe` unless the processor is known to have it; a token can only come
 //! from `detect`, so every method that takes one is safe. No pointer is used here.
-#![allow(unsafe_code, clippy::undocumented_unsafe_blocks, reason = "the one safety argument is stated above")]
+#![allow(
+    unsafe_code,
+    clippy::undocumented_unsafe_blocks,
+    reason = "the one safety argument is stated above"
+)]
 
 use std::arch::x86_64::*;
 
@@ -57,7 +61,11 @@ macro_rules! sets_in_256_bits {
         fn shift(self, sets: __m256i, bits: i32) -> __m256i {
             unsafe {
                 let count = _mm256_set1_epi64x(bits.abs().into());
-                if bits < 0 { _mm256_srlv_epi64(sets, count) } else { _mm256_sllv_epi64(sets, count) }
+                if bits < 0 {
+                    _mm256_srlv_epi64(sets, count)
+                } else {
+                    _mm256_sllv_epi64(sets, count)
+                }
             }
         }
 
@@ -65,7 +73,10 @@ macro_rules! sets_in_256_bits {
         fn split_pairs(self, sets: __m256i) -> __m256i {
             unsafe {
                 let below = _mm256_sub_epi64(sets, _mm256_set1_epi64x(1));
-                _mm256_and_si256(sets, _mm256_xor_si256(below, _mm256_setr_epi64x(-1, 0, -1, 0)))
+                _mm256_and_si256(
+                    sets,
+                    _mm256_xor_si256(below, _mm256_setr_epi64x(-1, 0, -1, 0)),
+                )
             }
         }
 
@@ -77,7 +88,9 @@ macro_rules! sets_in_256_bits {
 }
 
 token!(Avx2, "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt");
-token!(Avx512, "avx512f", "avx512bw", "avx512vl", "avx512dq", "fma", "bmi1", "bmi2", "lzcnt", "popcnt");
+token!(
+    Avx512, "avx512f", "avx512bw", "avx512vl", "avx512dq", "fma", "bmi1", "bmi2", "lzcnt", "popcnt"
+);
 
 impl Simd for Avx2 {
     type Floats = __m256;
@@ -134,7 +147,12 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn relu_dot(self, a: __m256i, b: __m256i, sum: __m256i) -> __m256i {
-        unsafe { _mm256_add_epi32(sum, _mm256_madd_epi16(_mm256_max_epi16(a, _mm256_setzero_si256()), b)) }
+        unsafe {
+            _mm256_add_epi32(
+                sum,
+                _mm256_madd_epi16(_mm256_max_epi16(a, _mm256_setzero_si256()), b),
+            )
+        }
     }
 }
 
@@ -183,6 +201,11 @@ impl Simd for Avx512 {
 
     #[inline(always)]
     fn relu_dot(self, a: __m512i, b: __m512i, sum: __m512i) -> __m512i {
-        unsafe { _mm512_add_epi32(sum, _mm512_madd_epi16(_mm512_max_epi16(a, _mm512_setzero_si512()), b)) }
+        unsafe {
+            _mm512_add_epi32(
+                sum,
+                _mm512_madd_epi16(_mm512_max_epi16(a, _mm512_setzero_si512()), b),
+            )
+        }
     }
 }

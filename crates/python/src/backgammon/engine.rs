@@ -2,7 +2,8 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use oihan::backgammon::{
-    self as rules, CubeAction, CubeDecision, Engine, EngineError, EngineOptions, Evaluation, MatchEquityTable,
+    self as rules, CubeAction, CubeDecision, Engine, EngineError, EngineOptions, Evaluation,
+    MatchEquityTable,
 };
 use oihan::backgammon::{RankedPlay, Review, Settings, Weights};
 use pyo3::prelude::*;
@@ -16,20 +17,49 @@ use crate::worker::{self, lock};
 /// The five probabilities, the equity, the match-winning chance and the depth.
 type Values = (f32, f32, f32, f32, f32, f64, Option<f64>, u32);
 /// The three equities, the verdict, whether to double, the answer, the probabilities, the match chances and the depth.
-pub type CubeValues = (f64, f64, f64, String, bool, String, [f32; 5], Option<[f64; 3]>, u32);
+pub type CubeValues = (
+    f64,
+    f64,
+    f64,
+    String,
+    bool,
+    String,
+    [f32; 5],
+    Option<[f64; 3]>,
+    u32,
+);
 type Tables = (Vec<Vec<f64>>, Vec<f64>);
 
 fn values(evaluation: &Evaluation) -> Values {
     let [a, b, c, d, e] = evaluation.probabilities.to_array();
-    (a, b, c, d, e, evaluation.equity, evaluation.match_winning_chance, evaluation.plies)
+    (
+        a,
+        b,
+        c,
+        d,
+        e,
+        evaluation.equity,
+        evaluation.match_winning_chance,
+        evaluation.plies,
+    )
 }
 
 fn ranking(position: &rules::Position, ranked: &[RankedPlay]) -> Vec<(Play, Values)> {
-    ranked.iter().map(|ranked| (Play::new(position, ranked.play), values(&ranked.evaluation))).collect()
+    ranked
+        .iter()
+        .map(|ranked| (Play::new(position, ranked.play), values(&ranked.evaluation)))
+        .collect()
 }
 
 pub fn cube_values(cube: &CubeDecision) -> CubeValues {
-    let CubeDecision { no_double, double_take, double_pass, match_winning_chances, plies, .. } = *cube;
+    let CubeDecision {
+        no_double,
+        double_take,
+        double_pass,
+        match_winning_chances,
+        plies,
+        ..
+    } = *cube;
     let (doubles, response) = (cube.action == CubeAction::Double, cube.response.to_string());
     (
         no_double,
@@ -47,8 +77,15 @@ pub fn cube_values(cube: &CubeDecision) -> CubeValues {
 /// The pre- and post-Crawford tables in a file, or the built-in ones.
 #[pyfunction]
 pub fn load_table(path: Option<PathBuf>) -> PyResult<Tables> {
-    let table = path.map(MatchEquityTable::load).transpose().or_raise()?.unwrap_or_default();
-    Ok((table.pre_crawford().to_vec(), table.post_crawford().to_vec()))
+    let table = path
+        .map(MatchEquityTable::load)
+        .transpose()
+        .or_raise()?
+        .unwrap_or_default();
+    Ok((
+        table.pre_crawford().to_vec(),
+        table.post_crawford().to_vec(),
+    ))
 }
 
 #[pyclass(frozen, module = "oihan._native")]
@@ -67,12 +104,17 @@ impl BackgammonEngine {
         R: Send,
     {
         let options = Options(options);
-        let mut settings = Settings::plies(options.whole("plies")?.unwrap_or(2)).cubeful(options.flag("cubeful")?);
-        (settings.candidates, settings.time) =
-            (options.whole("candidates")?.unwrap_or(settings.candidates), options.seconds("time")?);
+        let mut settings =
+            Settings::plies(options.whole("plies")?.unwrap_or(2)).cubeful(options.flag("cubeful")?);
+        (settings.candidates, settings.time) = (
+            options.whole("candidates")?.unwrap_or(settings.candidates),
+            options.seconds("time")?,
+        );
         let is_long = count > 1 || settings.plies > 2 || settings.candidates > 20;
-        worker::run_if_long(is_long, &options, |stop, report| work(&mut lock(&self.0), &settings.stop(stop), report))?
-            .or_raise()
+        worker::run_if_long(is_long, &options, |stop, report| {
+            work(&mut lock(&self.0), &settings.stop(stop), report)
+        })?
+        .or_raise()
     }
 }
 
@@ -105,17 +147,25 @@ impl BackgammonEngine {
     #[new]
     fn new(options: &Bound<'_, PyAny>) -> PyResult<BackgammonEngine> {
         let options = Options(options);
-        let mut built_from = EngineOptions::default().threads(options.whole("threads")?.unwrap_or(1));
+        let mut built_from =
+            EngineOptions::default().threads(options.whole("threads")?.unwrap_or(1));
         if let Some(weights) = options.find("weights") {
             let from_bytes = weights.extract::<&[u8]>().map(Weights::from_bytes);
-            built_from.weights = from_bytes.or_else(|_| weights.extract::<PathBuf>().map(Weights::load))?.or_raise()?;
+            built_from.weights = from_bytes
+                .or_else(|_| weights.extract::<PathBuf>().map(Weights::load))?
+                .or_raise()?;
         }
-        if let Some((pre_crawford, post_crawford)) =
-            options.find("table").map(|table| table.extract::<Tables>()).transpose()?
+        if let Some((pre_crawford, post_crawford)) = options
+            .find("table")
+            .map(|table| table.extract::<Tables>())
+            .transpose()?
         {
-            built_from.match_equity_table = MatchEquityTable::new(pre_crawford, post_crawford).or_raise()?;
+            built_from.match_equity_table =
+                MatchEquityTable::new(pre_crawford, post_crawford).or_raise()?;
         }
-        Ok(BackgammonEngine(Mutex::new(Box::new(Engine::new(built_from).or_raise()?))))
+        Ok(BackgammonEngine(Mutex::new(Box::new(
+            Engine::new(built_from).or_raise()?,
+        ))))
     }
 
     fn weights(&self, py: Python<'_>) -> Vec<u8> {
@@ -123,24 +173,38 @@ impl BackgammonEngine {
     }
 
     fn evaluate(&self, position: &Position, options: &Bound<'_, PyAny>) -> PyResult<Values> {
-        self.search::<(), _>(1, options, |engine, settings, _| Ok(values(&engine.evaluate(&position.0, settings)?)))
+        self.search::<(), _>(1, options, |engine, settings, _| {
+            Ok(values(&engine.evaluate(&position.0, settings)?))
+        })
     }
 
     fn cube(&self, position: &Position, options: &Bound<'_, PyAny>) -> PyResult<CubeValues> {
-        self.search::<(), _>(1, options, |engine, settings, _| Ok(cube_values(&engine.cube(&position.0, settings)?)))
+        self.search::<(), _>(1, options, |engine, settings, _| {
+            Ok(cube_values(&engine.cube(&position.0, settings)?))
+        })
     }
 
     fn best_play(&self, position: &Position, options: &Bound<'_, PyAny>) -> PyResult<Play> {
         self.search::<(), _>(1, options, |engine, settings, _| {
-            Ok(Play::new(&position.0, engine.best_play(&position.0, settings)?))
+            Ok(Play::new(
+                &position.0,
+                engine.best_play(&position.0, settings)?,
+            ))
         })
     }
 
-    fn analyse(&self, position: &Position, options: &Bound<'_, PyAny>) -> PyResult<Vec<(Play, Values)>> {
-        let (position, wants_progress) = (&*position.0, Options(options).find("progress").is_some());
+    fn analyse(
+        &self,
+        position: &Position,
+        options: &Bound<'_, PyAny>,
+    ) -> PyResult<Vec<(Play, Values)>> {
+        let (position, wants_progress) =
+            (&*position.0, Options(options).find("progress").is_some());
         self.search(1, options, |engine, settings, report| {
             let ranked = match wants_progress {
-                true => engine.analyse_with_progress(position, settings, |so_far| report(ranking(position, so_far))),
+                true => engine.analyse_with_progress(position, settings, |so_far| {
+                    report(ranking(position, so_far))
+                }),
                 false => engine.analyse(position, settings),
             };
             Ok(ranking(position, &ranked?))
@@ -153,20 +217,36 @@ impl BackgammonEngine {
         plays: Vec<Bound<'_, PyAny>>,
         options: &Bound<'_, PyAny>,
     ) -> PyResult<Vec<(Play, Values)>> {
-        let plays = plays.iter().map(|play| Play::from_object(&position.0, play)).collect::<PyResult<Vec<_>>>()?;
+        let plays = plays
+            .iter()
+            .map(|play| Play::from_object(&position.0, play))
+            .collect::<PyResult<Vec<_>>>()?;
         self.search::<(), _>(plays.len(), options, |engine, settings, _| {
-            Ok(ranking(&position.0, &engine.compare(&position.0, &plays, settings)?))
+            Ok(ranking(
+                &position.0,
+                &engine.compare(&position.0, &plays, settings)?,
+            ))
         })
     }
 
     /// Six little-endian `f64` for each position.
-    fn evaluate_many(&self, positions: Vec<PyRef<'_, Position>>, options: &Bound<'_, PyAny>) -> PyResult<Vec<u8>> {
+    fn evaluate_many(
+        &self,
+        positions: Vec<PyRef<'_, Position>>,
+        options: &Bound<'_, PyAny>,
+    ) -> PyResult<Vec<u8>> {
         let positions = unwrapped(&positions);
         self.search(positions.len(), options, |engine, settings, report| {
-            let evaluations = in_slices(&positions, settings, report, |slice| engine.evaluate_many(slice, settings))?;
-            let numbers = evaluations
-                .iter()
-                .flat_map(|own| own.probabilities.to_array().map(f64::from).into_iter().chain([own.equity]));
+            let evaluations = in_slices(&positions, settings, report, |slice| {
+                engine.evaluate_many(slice, settings)
+            })?;
+            let numbers = evaluations.iter().flat_map(|own| {
+                own.probabilities
+                    .to_array()
+                    .map(f64::from)
+                    .into_iter()
+                    .chain([own.equity])
+            });
             Ok(numbers.flat_map(f64::to_le_bytes).collect())
         })
     }
@@ -178,8 +258,14 @@ impl BackgammonEngine {
     ) -> PyResult<Vec<Vec<(Play, Values)>>> {
         let positions = unwrapped(&positions);
         self.search(positions.len(), options, |engine, settings, report| {
-            let rankings = in_slices(&positions, settings, report, |slice| engine.analyse_many(slice, settings))?;
-            Ok(positions.iter().zip(rankings).map(|(position, ranked)| ranking(position, &ranked)).collect())
+            let rankings = in_slices(&positions, settings, report, |slice| {
+                engine.analyse_many(slice, settings)
+            })?;
+            Ok(positions
+                .iter()
+                .zip(rankings)
+                .map(|(position, ranked)| ranking(position, &ranked))
+                .collect())
         })
     }
 
@@ -189,16 +275,24 @@ impl BackgammonEngine {
         let rollout = worker::run(&options, |stop, report| {
             settings.stop = Some(stop.clone());
             lock(&self.0)
-                .rollout(&position.0, &subject, &settings, |so_far| report(RolloutData::from(so_far.clone())))
+                .rollout(&position.0, &subject, &settings, |so_far| {
+                    report(RolloutData::from(so_far.clone()))
+                })
                 .map(RolloutData::from)
         });
         rollout?.or_raise()
     }
 
     /// The review as JSON, as a summary and as HTML.
-    fn review(&self, record: &MatchRecord, options: &Bound<'_, PyAny>) -> PyResult<(String, String, String)> {
+    fn review(
+        &self,
+        record: &MatchRecord,
+        options: &Bound<'_, PyAny>,
+    ) -> PyResult<(String, String, String)> {
         let review = self.search(usize::MAX, options, |engine, settings, report| {
-            Review::new(engine, &record.0, settings, |done, total| report((done, total)))
+            Review::new(engine, &record.0, settings, |done, total| {
+                report((done, total))
+            })
         })?;
         Ok((to_json(&review)?, review.to_string(), review.to_html()))
     }

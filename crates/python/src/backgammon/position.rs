@@ -9,10 +9,16 @@ pub fn dice_from(value: &Bound<'_, PyAny>) -> PyResult<Dice> {
     if let Ok(text) = value.cast::<PyString>() {
         return text.to_cow()?.parse().or_raise();
     }
-    let dice = value.try_iter().and_then(|dice| dice.take(3).map(|die| die?.extract()).collect::<PyResult<Vec<u8>>>());
+    let dice = value.try_iter().and_then(|dice| {
+        dice.take(3)
+            .map(|die| die?.extract())
+            .collect::<PyResult<Vec<u8>>>()
+    });
     match dice.as_deref() {
         Ok(&[first, second]) => Dice::new(first, second).or_raise(),
-        _ => Err(invalid_dice("expected two numbers from 1 to 6, such as (3, 1)")),
+        _ => Err(invalid_dice(
+            "expected two numbers from 1 to 6, such as (3, 1)",
+        )),
     }
 }
 
@@ -40,9 +46,19 @@ impl std::hash::Hash for Play {
 impl Play {
     #[new]
     #[pyo3(signature = (position, notation, dice = None))]
-    fn parse(position: &Position, notation: &str, dice: Option<&Bound<'_, PyAny>>) -> PyResult<Play> {
+    fn parse(
+        position: &Position,
+        notation: &str,
+        dice: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Play> {
         let position = position.rolled(dice)?;
-        Ok(Play::new(&position, position.board().parse_play(notation, position.dice()).or_raise()?))
+        Ok(Play::new(
+            &position,
+            position
+                .board()
+                .parse_play(notation, position.dice())
+                .or_raise()?,
+        ))
     }
 
     /// The roll, higher die first.
@@ -54,7 +70,13 @@ impl Play {
     /// `(from, to, hit)` for each die used. The bar is 25 and off is 0.
     #[getter]
     fn steps<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, self.play.steps().iter().map(|step| (step.from, step.to, step.hit)))
+        PyTuple::new(
+            py,
+            self.play
+                .steps()
+                .iter()
+                .map(|step| (step.from, step.to, step.hit)),
+        )
     }
 
     fn __str__(&self) -> String {
@@ -62,27 +84,45 @@ impl Play {
     }
 
     fn __repr__(&self) -> String {
-        format!("Play(Position('{}'), '{}', {:?})", self.board.position_id(), self.play, self.dice())
+        format!(
+            "Play(Position('{}'), '{}', {:?})",
+            self.board.position_id(),
+            self.play,
+            self.dice()
+        )
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (Position, String, String)) {
         (
             py.get_type::<Play>(),
-            (rules::Position::from(*self.board).into(), self.play.to_string(), self.play.dice().to_string()),
+            (
+                rules::Position::from(*self.board).into(),
+                self.play.to_string(),
+                self.play.dice().to_string(),
+            ),
         )
     }
 }
 
 impl Play {
     pub fn new(position: &rules::Position, play: rules::Play) -> Play {
-        Play { play, board: Box::new(*position.board()) }
+        Play {
+            play,
+            board: Box::new(*position.board()),
+        }
     }
 
     /// A `Play`, or its notation.
-    pub fn from_object(position: &rules::Position, value: &Bound<'_, PyAny>) -> PyResult<rules::Play> {
+    pub fn from_object(
+        position: &rules::Position,
+        value: &Bound<'_, PyAny>,
+    ) -> PyResult<rules::Play> {
         match value.cast::<Play>() {
             Ok(play) => Ok(play.get().play),
-            Err(_) => position.board().parse_play(&value.cast::<PyString>()?.to_cow()?, position.dice()).or_raise(),
+            Err(_) => position
+                .board()
+                .parse_play(&value.cast::<PyString>()?.to_cow()?, position.dice())
+                .or_raise(),
         }
     }
 }
@@ -106,7 +146,10 @@ impl From<rules::Position> for Position {
 impl Position {
     /// With these dice, or else its own.
     pub fn rolled(&self, dice: Option<&Bound<'_, PyAny>>) -> PyResult<rules::Position> {
-        Ok(dice.map(dice_from).transpose()?.map_or(*self.0, |dice| self.0.with_dice(Some(dice))))
+        Ok(dice
+            .map(dice_from)
+            .transpose()?
+            .map_or(*self.0, |dice| self.0.with_dice(Some(dice))))
     }
 }
 
@@ -115,7 +158,12 @@ impl Position {
     #[new]
     #[pyo3(signature = (id = None))]
     fn new(id: Option<&str>) -> PyResult<Position> {
-        Ok(Position::from(id.map(str::parse::<rules::Position>).transpose().or_raise()?.unwrap_or_default()))
+        Ok(Position::from(
+            id.map(str::parse::<rules::Position>)
+                .transpose()
+                .or_raise()?
+                .unwrap_or_default(),
+        ))
     }
 
     /// GNU Backgammon's 14-character ID of the checkers.
@@ -145,9 +193,15 @@ impl Position {
     /// The checkers of the player on roll and of the opponent, each counted from that player's side: off, points 1 to
     /// 24, then the bar.
     #[getter]
-    fn checkers<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyTuple>, Bound<'py, PyTuple>)> {
+    fn checkers<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyTuple>, Bound<'py, PyTuple>)> {
         let counts = |side: &Side| PyTuple::new(py, side.counts()[..=BAR.into()].iter().copied());
-        Ok((counts(self.0.board().mover())?, counts(self.0.board().opponent())?))
+        Ok((
+            counts(self.0.board().mover())?,
+            counts(self.0.board().opponent())?,
+        ))
     }
 
     /// The roll to be played, higher die first, or `None` before the roll.
@@ -207,7 +261,10 @@ impl Position {
     /// Whether beavers are allowed.
     #[getter]
     fn beavers(&self) -> bool {
-        matches!(self.0.stakes().format(), Format::Money { beavers: true, .. })
+        matches!(
+            self.0.stakes().format(),
+            Format::Money { beavers: true, .. }
+        )
     }
 
     /// Whether a checker can still be hit.
@@ -219,15 +276,25 @@ impl Position {
     /// `None` while play goes on; then the winner (0 or 1) and 1, 2 or 3 for a single game, gammon or backgammon.
     #[getter]
     fn outcome(&self) -> Option<(usize, u32)> {
-        self.0.winner().map(|(winner, win)| (winner.index(), win.points()))
+        self.0
+            .winner()
+            .map(|(winner, win)| (winner.index(), win.points()))
     }
 
     /// One play for each distinct result of `dice`, which default to the position's. It is empty when they are blocked.
     #[pyo3(signature = (dice = None))]
     fn legal_plays(&self, dice: Option<&Bound<'_, PyAny>>) -> PyResult<Vec<Play>> {
-        let dice =
-            self.rolled(dice)?.dice().ok_or_else(|| invalid_dice("the position has no dice, and none were given"))?;
-        Ok(self.0.board().legal_plays(dice).into_iter().map(|play| Play::new(&self.0, play)).collect())
+        let dice = self
+            .rolled(dice)?
+            .dice()
+            .ok_or_else(|| invalid_dice("the position has no dice, and none were given"))?;
+        Ok(self
+            .0
+            .board()
+            .legal_plays(dice)
+            .into_iter()
+            .map(|play| Play::new(&self.0, play))
+            .collect())
     }
 
     /// The next position, with the other player on roll.
@@ -235,18 +302,29 @@ impl Position {
     /// Notation must fit the position's dice; with none set, any roll will do. A `Play` brings its own dice. A blocked
     /// roll is played as `""`.
     fn after(&self, play: &Bound<'_, PyAny>) -> PyResult<Position> {
-        self.0.with_dice(None).after(&Play::from_object(&self.0, play)?).map(Position::from).or_raise()
+        self.0
+            .with_dice(None)
+            .after(&Play::from_object(&self.0, play)?)
+            .map(Position::from)
+            .or_raise()
     }
 
     /// The same position with these dice, or before the roll with `None`.
     fn with_dice(&self, dice: Option<&Bound<'_, PyAny>>) -> PyResult<Position> {
-        Ok(Position::from(self.0.with_dice(dice.map(dice_from).transpose()?)))
+        Ok(Position::from(
+            self.0.with_dice(dice.map(dice_from).transpose()?),
+        ))
     }
 
     /// A picture of the position as SVG, with arrows for `play`.
     #[pyo3(signature = (play = None))]
     fn svg(&self, play: Option<&Bound<'_, PyAny>>) -> PyResult<String> {
-        Ok(rules::svg(&self.0, play.map(|play| Play::from_object(&self.0, play)).transpose()?.as_ref()))
+        Ok(rules::svg(
+            &self.0,
+            play.map(|play| Play::from_object(&self.0, play))
+                .transpose()?
+                .as_ref(),
+        ))
     }
 
     fn _repr_svg_(&self) -> String {

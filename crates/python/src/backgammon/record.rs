@@ -6,9 +6,25 @@ use super::position::{Play, Position};
 use crate::convert::OrRaise;
 
 /// The player, the position, the action, the play, what was wrong with it, the line and the comment.
-type Turn = (usize, Position, &'static str, Option<Play>, Option<String>, usize, String);
+type Turn = (
+    usize,
+    Position,
+    &'static str,
+    Option<Play>,
+    Option<String>,
+    usize,
+    String,
+);
 /// The score before, the winner, the points, the ending, the last position, the comment and the turns.
-type Game = ((u32, u32), Option<usize>, u32, &'static str, Position, String, Vec<Turn>);
+type Game = (
+    (u32, u32),
+    Option<usize>,
+    u32,
+    &'static str,
+    Position,
+    String,
+    Vec<Turn>,
+);
 /// The players, the length, the tags and the warnings.
 type Header = ((String, String), u16, Vec<(String, String)>, Vec<String>);
 
@@ -23,7 +39,15 @@ fn turn(turn: &record::Turn) -> Turn {
         Action::Raccoon => ("raccoon", None, None),
         _ => ("roll", None, None),
     };
-    (turn.player.index(), turn.position.into(), name, play, fault, turn.line, turn.comment.clone())
+    (
+        turn.player.index(),
+        turn.position.into(),
+        name,
+        play,
+        fault,
+        turn.line,
+        turn.comment.clone(),
+    )
 }
 
 fn game(game: &record::Game) -> Game {
@@ -57,7 +81,12 @@ impl MatchRecord {
     }
 
     fn header(&self) -> Header {
-        (self.0.players.clone().into(), self.0.length, self.0.tags.clone(), self.0.warnings.clone())
+        (
+            self.0.players.clone().into(),
+            self.0.length,
+            self.0.tags.clone(),
+            self.0.warnings.clone(),
+        )
     }
 
     fn result(&self) -> ((u32, u32), Option<usize>) {

@@ -69,9 +69,18 @@ pub struct BasoBoard(pub Board);
 impl BasoBoard {
     #[new]
     fn new(fen: Option<&str>, options: &Bound<'_, PyAny>) -> PyResult<BasoBoard> {
-        let rules = DrawRules::new(Options(options).whole("repetitions")?, Options(options).whole("quiet_plies")?)
-            .or_raise()?;
-        Ok(BasoBoard(Board::new(fen.map(str::parse).transpose().or_raise()?.unwrap_or_default(), rules)))
+        let rules = DrawRules::new(
+            Options(options).whole("repetitions")?,
+            Options(options).whole("quiet_plies")?,
+        )
+        .or_raise()?;
+        Ok(BasoBoard(Board::new(
+            fen.map(str::parse)
+                .transpose()
+                .or_raise()?
+                .unwrap_or_default(),
+            rules,
+        )))
     }
 
     fn copy(&self) -> BasoBoard {
@@ -84,7 +93,11 @@ impl BasoBoard {
 
     /// The starting FEN and the two draw rules.
     fn origin(&self) -> (String, Option<u32>, Option<u32>) {
-        (self.0.positions()[0].fen(), self.0.rules().repetitions(), self.0.rules().quiet_plies())
+        (
+            self.0.positions()[0].fen(),
+            self.0.rules().repetitions(),
+            self.0.rules().quiet_plies(),
+        )
     }
 
     fn turn(&self) -> usize {
@@ -108,22 +121,32 @@ impl BasoBoard {
     }
 
     fn outcome(&self) -> Option<(Option<usize>, String, &'static str)> {
-        self.0
-            .outcome()
-            .map(|outcome| (outcome.winner.map(|winner| winner as usize), outcome.reason.to_string(), outcome.result()))
+        self.0.outcome().map(|outcome| {
+            (
+                outcome.winner.map(|winner| winner as usize),
+                outcome.reason.to_string(),
+                outcome.result(),
+            )
+        })
     }
 
     fn pieces(&self) -> Vec<(String, char)> {
         let piece = |square: rules::Square| {
-            self.0.position().piece_on(square).map(|(colour, piece)| (square.to_string(), piece.letter(colour)))
+            self.0
+                .position()
+                .piece_on(square)
+                .map(|(colour, piece)| (square.to_string(), piece.letter(colour)))
         };
-        rules::bitboard::squares(u64::MAX).filter_map(piece).collect()
+        rules::bitboard::squares(u64::MAX)
+            .filter_map(piece)
+            .collect()
     }
 
     fn perft(slf: &Bound<'_, Self>, options: &Bound<'_, PyAny>) -> PyResult<u64> {
         let (position, options) = (*slf.borrow().0.position(), Options(options));
         let depth = options.whole("depth")?.unwrap_or(0);
-        worker::run_if_long::<(), _>(depth > 3, &options, |stop, _| perft(&position, depth, stop))?.or_raise()
+        worker::run_if_long::<(), _>(depth > 3, &options, |stop, _| perft(&position, depth, stop))?
+            .or_raise()
     }
 
     fn diagram(&self) -> String {
@@ -131,6 +154,9 @@ impl BasoBoard {
     }
 
     fn svg(&self, moves: Vec<PyRef<'_, Move>>) -> String {
-        rules::svg(self.0.position(), &moves.iter().map(|mv| mv.0).collect::<Vec<_>>())
+        rules::svg(
+            self.0.position(),
+            &moves.iter().map(|mv| mv.0).collect::<Vec<_>>(),
+        )
     }
 }

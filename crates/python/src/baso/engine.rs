@@ -1,7 +1,9 @@
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use oihan::baso::{Engine, EngineError, EngineOptions, Evaluation, Level, Line, Proof, Record, Review, Weights};
+use oihan::baso::{
+    Engine, EngineError, EngineOptions, Evaluation, Level, Line, Proof, Record, Review, Weights,
+};
 use oihan::{Clock, Limits};
 use pyo3::prelude::*;
 
@@ -10,11 +12,31 @@ use crate::convert::{Options, OrRaise, to_json};
 use crate::worker::{self, lock};
 
 /// The moves, the estimate, the plies to a win and to a loss, the chances, the depth, the nodes and the seconds.
-type LineValues = (Vec<Move>, Option<i32>, Option<u32>, Option<u32>, (f64, f64, f64), u32, u64, f64);
+type LineValues = (
+    Vec<Move>,
+    Option<i32>,
+    Option<u32>,
+    Option<u32>,
+    (f64, f64, f64),
+    u32,
+    u64,
+    f64,
+);
 
 fn values(lines: &[Line]) -> Vec<LineValues> {
-    let values = |Line { pv, score, wdl, depth, nodes, elapsed, .. }: &Line| {
-        let (pv, chances) = (pv.iter().copied().map(Move).collect(), (wdl.win, wdl.draw, wdl.loss));
+    let values = |Line {
+                      pv,
+                      score,
+                      wdl,
+                      depth,
+                      nodes,
+                      elapsed,
+                      ..
+                  }: &Line| {
+        let (pv, chances) = (
+            pv.iter().copied().map(Move).collect(),
+            (wdl.win, wdl.draw, wdl.loss),
+        );
         (
             pv,
             score.estimate(),
@@ -31,7 +53,9 @@ fn values(lines: &[Line]) -> Vec<LineValues> {
 
 pub fn clock(options: &Options<'_, '_>) -> PyResult<Option<Clock>> {
     let increment = options.seconds("increment")?.unwrap_or_default();
-    Ok(options.seconds("clock")?.map(|remaining| Clock::new(remaining, increment)))
+    Ok(options
+        .seconds("clock")?
+        .map(|remaining| Clock::new(remaining, increment)))
 }
 
 #[pyclass(frozen, module = "oihan._native")]
@@ -50,7 +74,10 @@ impl BasoEngine {
         let (options, mut limits) = (Options(options), Limits::new());
         (limits.time, limits.clock) = (options.seconds("time")?, clock(&options)?);
         (limits.depth, limits.nodes) = (options.whole("depth")?, options.whole("nodes")?);
-        worker::run(&options, |stop, report| work(&mut lock(&self.0), &limits.stop(stop), report))?.or_raise()
+        worker::run(&options, |stop, report| {
+            work(&mut lock(&self.0), &limits.stop(stop), report)
+        })?
+        .or_raise()
     }
 }
 
@@ -64,7 +91,9 @@ impl BasoEngine {
             Some(weights) => {
                 let from_bytes = weights.extract::<&[u8]>().map(Weights::from_bytes);
                 Evaluation::Network(
-                    from_bytes.or_else(|_| weights.extract::<PathBuf>().map(Weights::load))?.or_raise()?,
+                    from_bytes
+                        .or_else(|_| weights.extract::<PathBuf>().map(Weights::load))?
+                        .or_raise()?,
                 )
             }
             None => Evaluation::default(),
@@ -90,32 +119,59 @@ impl BasoEngine {
     }
 
     fn evaluate_many(&self, py: Python<'_>, boards: Vec<BasoBoard>) -> PyResult<Vec<i32>> {
-        py.detach(|| boards.iter().map(|board| lock(&self.0).evaluate(&board.0)).collect::<Result<_, _>>()).or_raise()
+        py.detach(|| {
+            boards
+                .iter()
+                .map(|board| lock(&self.0).evaluate(&board.0))
+                .collect::<Result<_, _>>()
+        })
+        .or_raise()
     }
 
     fn analyse(&self, board: BasoBoard, options: &Bound<'_, PyAny>) -> PyResult<Vec<LineValues>> {
         let multipv = Options(options).whole("multipv")?.unwrap_or(1);
         self.search(options, |engine, limits, report| {
-            Ok(values(&engine.analyse_with_progress(&board.0, limits, multipv, |lines| report(values(lines)))?))
+            Ok(values(&engine.analyse_with_progress(
+                &board.0,
+                limits,
+                multipv,
+                |lines| report(values(lines)),
+            )?))
         })
     }
 
     fn play(&self, board: BasoBoard, options: &Bound<'_, PyAny>) -> PyResult<Move> {
-        let (level, seed) =
-            (Options(options).whole("level")?.map(Level::new).transpose().or_raise()?, Options(options).whole("seed")?);
+        let (level, seed) = (
+            Options(options)
+                .whole("level")?
+                .map(Level::new)
+                .transpose()
+                .or_raise()?,
+            Options(options).whole("seed")?,
+        );
         self.search::<(), _>(options, |engine, limits, _| match level {
-            Some(level) => engine.play_at(&board.0, level, seed.unwrap_or(0), limits).map(Move),
+            Some(level) => engine
+                .play_at(&board.0, level, seed.unwrap_or(0), limits)
+                .map(Move),
             None => Ok(Move(engine.play(&board.0, limits)?.first_move())),
         })
     }
 
-    fn prove(&self, board: BasoBoard, options: &Bound<'_, PyAny>) -> PyResult<(Option<bool>, Vec<Move>)> {
+    fn prove(
+        &self,
+        board: BasoBoard,
+        options: &Bound<'_, PyAny>,
+    ) -> PyResult<(Option<bool>, Vec<Move>)> {
         let moves = Options(options).whole("moves")?.unwrap_or(0);
-        Ok(match self.search::<(), _>(options, |engine, limits, _| engine.prove(&board.0, moves, limits))? {
-            Proof::Win(line) => (Some(true), line.into_iter().map(Move).collect()),
-            Proof::NoWin => (Some(false), Vec::new()),
-            _ => (None, Vec::new()),
-        })
+        Ok(
+            match self.search::<(), _>(options, |engine, limits, _| {
+                engine.prove(&board.0, moves, limits)
+            })? {
+                Proof::Win(line) => (Some(true), line.into_iter().map(Move).collect()),
+                Proof::NoWin => (Some(false), Vec::new()),
+                _ => (None, Vec::new()),
+            },
+        )
     }
 
     /// The review of a record's text as JSON, as a summary and as HTML.

@@ -7,15 +7,30 @@ use super::board::BasoBoard;
 use crate::convert::{OrRaise, invalid_option};
 
 /// The board, the tags, the comments and the result.
-type Game = (BasoBoard, Vec<(String, String)>, BTreeMap<usize, String>, &'static str);
+type Game = (
+    BasoBoard,
+    Vec<(String, String)>,
+    BTreeMap<usize, String>,
+    &'static str,
+);
 
 #[pyfunction]
 pub fn read_games(py: Python<'_>, text: &str) -> PyResult<Vec<Game>> {
     let game = |record: Record| {
         let result = record.result();
-        (BasoBoard(record.board), record.tags, record.comments, result)
+        (
+            BasoBoard(record.board),
+            record.tags,
+            record.comments,
+            result,
+        )
     };
-    Ok(py.detach(|| Record::parse_all(text)).or_raise()?.into_iter().map(game).collect())
+    Ok(py
+        .detach(|| Record::parse_all(text))
+        .or_raise()?
+        .into_iter()
+        .map(game)
+        .collect())
 }
 
 #[pyfunction]
@@ -26,7 +41,9 @@ pub fn write_game(
     result: &str,
 ) -> PyResult<String> {
     if let Some(ply) = comments.keys().find(|&&ply| ply > board.0.moves().len()) {
-        return Err(invalid_option(format!("there is a comment after ply {ply}, which has not been played")));
+        return Err(invalid_option(format!(
+            "there is a comment after ply {ply}, which has not been played"
+        )));
     }
     let mut record = Record::from(board.0);
     record.decided = match result {

@@ -65,12 +65,20 @@ pub struct Review {
 }
 
 /// A position's line, score and expected score, for the side to move.
-fn judge(engine: &mut Engine, board: &Board, limits: &Limits) -> Result<(Vec<Move>, Score, f64), Error> {
+fn judge(
+    engine: &mut Engine,
+    board: &Board,
+    limits: &Limits,
+) -> Result<(Vec<Move>, Score, f64), Error> {
     Ok(match board.outcome().map(|outcome| outcome.winner) {
         Some(None) => (Vec::new(), Score::from_estimate(0), 0.5),
-        Some(Some(winner)) if winner == board.position().turn() => (Vec::new(), Score::win_in(0), 1.0),
+        Some(Some(winner)) if winner == board.position().turn() => {
+            (Vec::new(), Score::win_in(0), 1.0)
+        }
         Some(Some(_)) => (Vec::new(), -Score::win_in(0), 0.0),
-        None => engine.play(board, limits).map(|line| (line.pv, line.score, line.wdl.expectation()))?,
+        None => engine
+            .play(board, limits)
+            .map(|line| (line.pv, line.score, line.wdl.expectation()))?,
     })
 }
 
@@ -88,13 +96,24 @@ impl Review {
         engine.clear();
         let mut after = judge(engine, &board, limits)?;
         while let Some(played) = board.pop() {
-            let (before, position, ply) = (judge(engine, &board, limits)?, *board.position(), board.moves().len() + 1);
+            let (before, position, ply) = (
+                judge(engine, &board, limits)?,
+                *board.position(),
+                board.moves().len() + 1,
+            );
             if limits.stop.as_ref().is_some_and(Stop::is_stopped) {
                 break;
             }
-            let loss = if before.0[0] == played { 0.0 } else { (before.2 - (1.0 - after.2)).max(0.0) };
-            let (score, expectation) =
-                if position.turn() == Colour::White { (-after.1, 1.0 - after.2) } else { (after.1, after.2) };
+            let loss = if before.0[0] == played {
+                0.0
+            } else {
+                (before.2 - (1.0 - after.2)).max(0.0)
+            };
+            let (score, expectation) = if position.turn() == Colour::White {
+                (-after.1, 1.0 - after.2)
+            } else {
+                (after.1, after.2)
+            };
             decisions.push(Decision {
                 ply,
                 player: position.turn() as usize,
@@ -102,7 +121,13 @@ impl Review {
                 fen: position.fen(),
                 played: played.to_string(),
                 best: before.0[0].to_string(),
-                best_line: before.0.iter().take(10).map(Move::to_string).collect::<Vec<_>>().join(" "),
+                best_line: before
+                    .0
+                    .iter()
+                    .take(10)
+                    .map(Move::to_string)
+                    .collect::<Vec<_>>()
+                    .join(" "),
                 score: score.estimate(),
                 expectation,
                 loss,
@@ -114,7 +139,11 @@ impl Review {
             after = before;
         }
         decisions.reverse();
-        Ok(Review { players, result: record.result().into(), decisions })
+        Ok(Review {
+            players,
+            result: record.result().into(),
+            decisions,
+        })
     }
 
     fn name(&self, player: usize) -> String {
@@ -127,9 +156,19 @@ impl Review {
 
     fn totals(&self) -> Vec<Vec<String>> {
         let row = |player| {
-            let own: Vec<_> = self.decisions.iter().filter(|decision| decision.player == player).collect();
-            let graded = |grade| own.iter().filter(|decision| decision.grade == grade).count().to_string();
-            let mean = own.iter().fold(0.0, |sum, decision| sum + decision.loss) / own.len().max(1) as f64;
+            let own: Vec<_> = self
+                .decisions
+                .iter()
+                .filter(|decision| decision.player == player)
+                .collect();
+            let graded = |grade| {
+                own.iter()
+                    .filter(|decision| decision.grade == grade)
+                    .count()
+                    .to_string()
+            };
+            let mean =
+                own.iter().fold(0.0, |sum, decision| sum + decision.loss) / own.len().max(1) as f64;
             vec![
                 self.name(player),
                 own.len().to_string(),
@@ -138,12 +177,23 @@ impl Review {
                 format!("{:.1}%", 100.0 * mean),
             ]
         };
-        vec![["Player", "Moves", "Errors", "Blunders", "Mean loss"].map(String::from).to_vec(), row(0), row(1)]
+        vec![
+            ["Player", "Moves", "Errors", "Blunders", "Mean loss"]
+                .map(String::from)
+                .to_vec(),
+            row(0),
+            row(1),
+        ]
     }
 
     fn mistakes(&self) -> impl Iterator<Item = (String, &Decision)> {
-        let heading =
-            |decision: &Decision| format!("Move {}: {}", decision.diagram.0.move_number(), self.name(decision.player));
+        let heading = |decision: &Decision| {
+            format!(
+                "Move {}: {}",
+                decision.diagram.0.move_number(),
+                self.name(decision.player)
+            )
+        };
         self.decisions
             .iter()
             .filter(|decision| decision.grade > Grade::Good)
@@ -158,16 +208,30 @@ impl Review {
         page.chart(
             "White's expected score",
             ["0%", "50%", "100%"],
-            &[self.decisions.iter().map(|decision| (decision.expectation, decision.grade)).collect()],
+            &[self
+                .decisions
+                .iter()
+                .map(|decision| (decision.expectation, decision.grade))
+                .collect()],
         );
         for (heading, decision) in self.mistakes() {
             let (position, [played, best]) = decision.diagram;
             let board = picture::draw(&position, &[(played, PLAYED), (best, BETTER)]);
-            page.mistake(board, decision.grade, &heading, [&decision.played, &decision.best], |page| {
-                page.note(&format!("It loses {:.0}%. The better line: {}", 100.0 * decision.loss, decision.best_line));
-                page.note(&decision.comment);
-                page.note(&decision.fen);
-            });
+            page.mistake(
+                board,
+                decision.grade,
+                &heading,
+                [&decision.played, &decision.best],
+                |page| {
+                    page.note(&format!(
+                        "It loses {:.0}%. The better line: {}",
+                        100.0 * decision.loss,
+                        decision.best_line
+                    ));
+                    page.note(&decision.comment);
+                    page.note(&decision.fen);
+                },
+            );
         }
         page.finish()
     }
@@ -176,8 +240,23 @@ impl Review {
 impl fmt::Display for Review {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n\n{}", self.title(), text_table(&self.totals()))?;
-        self.mistakes().try_for_each(|(heading, Decision { played, grade, loss, best_line, .. })| {
-            write!(f, "\n{heading} played {played}, {grade}, losing {:.0}%. Better: {best_line}", 100.0 * loss)
-        })
+        self.mistakes().try_for_each(
+            |(
+                heading,
+                Decision {
+                    played,
+                    grade,
+                    loss,
+                    best_line,
+                    ..
+                },
+            )| {
+                write!(
+                    f,
+                    "\n{heading} played {played}, {grade}, losing {:.0}%. Better: {best_line}",
+                    100.0 * loss
+                )
+            },
+        )
     }
 }

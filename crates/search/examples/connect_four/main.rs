@@ -9,11 +9,15 @@ use oihan_search::{Error, Limits};
 use rules::{ConnectFour, Grid, evaluate};
 
 fn draw(grid: &Grid) {
-    let first_player = if grid.all.count_ones().is_multiple_of(2) { grid.own } else { grid.own ^ grid.all };
+    let first_player = if grid.all.count_ones().is_multiple_of(2) {
+        grid.own
+    } else {
+        grid.own ^ grid.all
+    };
     for row in (0..6).rev() {
         let cell = |column: u32| {
-            [" .", " O", " X"]
-                [((grid.all >> (7 * column + row) & 1) + (first_player >> (7 * column + row) & 1)) as usize]
+            [" .", " O", " X"][((grid.all >> (7 * column + row) & 1)
+                + (first_player >> (7 * column + row) & 1)) as usize]
         };
         println!("{}", (0..7).map(cell).collect::<String>());
     }
@@ -21,11 +25,19 @@ fn draw(grid: &Grid) {
 
 fn main() -> Result<(), Error> {
     let mut searcher = Searcher::new(ConnectFour, evaluate, Options::default())?;
-    let (mut grid, limits) = (Grid::default(), Limits::new().time(Duration::from_millis(50)));
+    let (mut grid, limits) = (
+        Grid::default(),
+        Limits::new().time(Duration::from_millis(50)),
+    );
     // The search refuses a finished game, which ends the loop.
     while let Ok(report) = searcher.search(&grid, &[], &limits, |_| {}) {
         let best = report.best();
-        println!("column {}: {} at depth {}", best.first_move() + 1, best.score, best.depth);
+        println!(
+            "column {}: {} at depth {}",
+            best.first_move() + 1,
+            best.score,
+            best.depth
+        );
         grid = ConnectFour.play(&grid, best.first_move());
     }
     draw(&grid);

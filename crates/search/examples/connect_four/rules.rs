@@ -20,8 +20,12 @@ fn column(index: u8) -> u64 {
 #[inline]
 fn winning_cells(discs: u64) -> u64 {
     let along = |step: u32| {
-        let (before, after) = (discs << step & discs << (2 * step), discs >> step & discs >> (2 * step));
-        before & (discs << (3 * step) | discs >> step) | after & (discs >> (3 * step) | discs << step)
+        let (before, after) = (
+            discs << step & discs << (2 * step),
+            discs >> step & discs >> (2 * step),
+        );
+        before & (discs << (3 * step) | discs >> step)
+            | after & (discs >> (3 * step) | discs << step)
     };
     (along(1) | along(6) | along(7) | along(8)) & BOARD
 }
@@ -34,12 +38,19 @@ impl Game for ConnectFour {
 
     #[inline]
     fn moves(&self, grid: &Grid, moves: &mut Vec<u8>) {
-        moves.extend([3, 2, 4, 1, 5, 0, 6].into_iter().filter(|&index| !grid.all & column(index) != 0));
+        moves.extend(
+            [3, 2, 4, 1, 5, 0, 6]
+                .into_iter()
+                .filter(|&index| !grid.all & column(index) != 0),
+        );
     }
 
     #[inline]
     fn play(&self, grid: &Grid, index: u8) -> Grid {
-        Grid { own: grid.own ^ grid.all, all: grid.all | (grid.all + BOTTOM) & column(index) }
+        Grid {
+            own: grid.own ^ grid.all,
+            all: grid.all | (grid.all + BOTTOM) & column(index),
+        }
     }
 
     /// A full grid has no moves, which is a draw by default.
@@ -58,7 +69,8 @@ impl Game for ConnectFour {
 #[inline]
 pub fn evaluate(grid: &Grid) -> i32 {
     let side = |discs: u64| {
-        let central = (discs & column(3)).count_ones() + (discs & (column(2) | column(3) | column(4))).count_ones();
+        let central = (discs & column(3)).count_ones()
+            + (discs & (column(2) | column(3) | column(4))).count_ones();
         (30 * (winning_cells(discs) & !grid.all).count_ones() + 5 * central) as i32
     };
     side(grid.own) - side(grid.own ^ grid.all)

@@ -56,7 +56,12 @@ pub trait Game: Sync {
     fn noisy_moves(&self, _position: &Self::Position, _moves: &mut Vec<Self::Move>) {}
 
     /// Appends the legal moves that are not in `noisy`. Override it if they can be generated directly.
-    fn quiet_moves(&self, position: &Self::Position, noisy: &[Self::Move], moves: &mut Vec<Self::Move>) {
+    fn quiet_moves(
+        &self,
+        position: &Self::Position,
+        noisy: &[Self::Move],
+        moves: &mut Vec<Self::Move>,
+    ) {
         self.moves(position, moves);
         moves.retain(|mv| !noisy.contains(mv));
     }
@@ -108,7 +113,9 @@ struct MoveHasher(u64);
 impl Hasher for MoveHasher {
     #[inline]
     fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |state, &byte| crate::spread(state ^ (u64::from(byte) + 1)));
+        self.0 = bytes.iter().fold(self.0, |state, &byte| {
+            crate::spread(state ^ (u64::from(byte) + 1))
+        });
     }
 
     #[inline]

@@ -73,22 +73,38 @@ impl History {
 
     pub fn clear(&mut self) {
         self.by_id.as_flattened_mut().fill(0);
-        self.by_earlier.iter_mut().for_each(|rows| rows.as_flattened_mut().fill(0));
+        self.by_earlier
+            .iter_mut()
+            .for_each(|rows| rows.as_flattened_mut().fill(0));
         self.countermoves.fill(None);
     }
 
     /// The killers' and the countermove's bonuses go into the table while it is read, so no move is compared with them.
     #[inline(always)]
     pub fn scores(&mut self, setting: &Setting, killers: [Option<u16>; 2]) -> Scores<'_> {
-        let (by_id, countermove) = (&mut self.by_id[setting.side], self.countermoves[setting.row(0)]);
+        let (by_id, countermove) = (
+            &mut self.by_id[setting.side],
+            self.countermoves[setting.row(0)],
+        );
         let mut raise = |id: Option<u16>, bonus: i16| {
             let index = usize::from(id.unwrap_or(0)) % IDS;
             let score = by_id[index];
             by_id[index] = score.saturating_add(bonus * i16::from(id.is_some()));
             (index, score)
         };
-        let raised = [raise(killers[0], 24_000), raise(killers[1], 12_000), raise(countermove, 6_000)];
-        Scores { by_id, by_earlier: [&self.by_earlier[0][setting.row(0)], &self.by_earlier[1][setting.row(1)]], raised }
+        let raised = [
+            raise(killers[0], 24_000),
+            raise(killers[1], 12_000),
+            raise(countermove, 6_000),
+        ];
+        Scores {
+            by_id,
+            by_earlier: [
+                &self.by_earlier[0][setting.row(0)],
+                &self.by_earlier[1][setting.row(1)],
+            ],
+            raised,
+        }
     }
 
     /// `best` caused a cut-off at this depth after `failed` had not.
@@ -96,13 +112,16 @@ impl History {
         let bonus = (150 * depth - 50).min(1500);
         self.countermoves[setting.row(0)] = Some(best.id);
         self.adjust(setting, best, bonus);
-        failed.iter().for_each(|&tag| self.adjust(setting, tag, -bonus));
+        failed
+            .iter()
+            .for_each(|&tag| self.adjust(setting, tag, -bonus));
     }
 
     #[inline(always)]
     fn adjust(&mut self, setting: &Setting, tag: Tag, bonus: i32) {
         // The pull towards zero keeps scores within the limit and lets old evidence fade.
-        let adjust = |score: &mut i16| *score += (bonus - i32::from(*score) * bonus.abs() / LIMIT) as i16;
+        let adjust =
+            |score: &mut i16| *score += (bonus - i32::from(*score) * bonus.abs() / LIMIT) as i16;
         adjust(&mut self.by_id[setting.side][usize::from(tag.id) % IDS]);
         for (back, rows) in self.by_earlier.iter_mut().enumerate() {
             adjust(&mut rows[setting.row(back)][usize::from(tag.class) % MOVE_CLASSES]);

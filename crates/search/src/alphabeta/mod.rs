@@ -87,7 +87,12 @@ pub struct Report<M> {
 impl<M> Report<M> {
     fn new(lines: Vec<Line<M>>, budget: &Budget) -> Report<M> {
         let quiescence_nodes = budget.quiescence_nodes.load(Relaxed);
-        Report { lines, nodes: budget.nodes(), quiescence_nodes, elapsed: budget.elapsed() }
+        Report {
+            lines,
+            nodes: budget.nodes(),
+            quiescence_nodes,
+            elapsed: budget.elapsed(),
+        }
     }
 
     /// The best line.
@@ -108,8 +113,15 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// Allocates the table, and a copy of the evaluator for each thread.
     pub fn new(game: G, evaluator: E, options: Options) -> Result<Self, Error> {
         options.check()?;
-        let threads = (0..options.threads).map(|_| Memory::new(evaluator.clone())).collect();
-        Ok(Searcher { game, table: Table::new(options.table_mb)?, options, threads })
+        let threads = (0..options.threads)
+            .map(|_| Memory::new(evaluator.clone()))
+            .collect();
+        Ok(Searcher {
+            game,
+            table: Table::new(options.table_mb)?,
+            options,
+            threads,
+        })
     }
 
     /// The game being searched.
@@ -137,7 +149,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             self.table.clear();
         }
         let evaluator = self.threads[0].evaluator.clone();
-        self.threads.resize_with(options.threads, || Memory::new(evaluator.clone()));
+        self.threads
+            .resize_with(options.threads, || Memory::new(evaluator.clone()));
         self.options = options;
         Ok(())
     }
@@ -145,7 +158,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// Forgets earlier searches. On one thread with a depth or node limit, a search then repeats exactly.
     pub fn clear(&mut self) {
         self.table.clear();
-        self.threads.iter_mut().for_each(|memory| memory.history.clear());
+        self.threads
+            .iter_mut()
+            .for_each(|memory| memory.history.clear());
     }
 
     /// Searches `position`, calling `progress` after each depth.
@@ -183,18 +198,22 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             return Err(Error::GameOver);
         }
         self.table.age();
-        let (game, table, options, budget, moves) = (&self.game, &self.table, &self.options, &budget, &moves);
+        let (game, table, options, budget, moves) =
+            (&self.game, &self.table, &self.options, &budget, &moves);
         let mut workers = self
             .threads
             .iter_mut()
             .map(|memory| Worker::new(instructions, game, table, options, budget, memory, earlier));
-        let mut main = workers.next().ok_or(Error::InvalidOption("there is no thread".into()))?;
+        let mut main = workers
+            .next()
+            .ok_or(Error::InvalidOption("there is no thread".into()))?;
         // Lazy SMP: helpers search the same root, and help only by filling the shared table.
         let lines = std::thread::scope(|scope| {
             let _ends_helpers = EndOnDrop(budget);
             for (index, mut helper) in workers.enumerate() {
                 // If the system refuses a thread, the search is only slower.
-                let _ = std::thread::Builder::new().spawn_scoped(scope, move || helper.help(position, moves, index));
+                let _ = std::thread::Builder::new()
+                    .spawn_scoped(scope, move || helper.help(position, moves, index));
             }
             main.lead(position, moves, &mut progress)
         });

@@ -26,13 +26,25 @@ impl Node {
     /// The child's node, with this node's whole window.
     #[inline(always)]
     pub fn child(&self, depth: i32) -> Node {
-        Node { depth, ply: self.ply + 1, alpha: -self.beta, beta: -self.alpha, cut: false }
+        Node {
+            depth,
+            ply: self.ply + 1,
+            alpha: -self.beta,
+            beta: -self.alpha,
+            cut: false,
+        }
     }
 
     /// The child's node, asking only whether the move beats alpha.
     #[inline(always)]
     fn scout(&self, depth: i32, cut: bool) -> Node {
-        Node { depth, ply: self.ply + 1, alpha: -self.alpha - 1, beta: -self.alpha, cut }
+        Node {
+            depth,
+            ply: self.ply + 1,
+            alpha: -self.alpha - 1,
+            beta: -self.alpha,
+            cut,
+        }
     }
 }
 
@@ -60,8 +72,15 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     #[inline(always)]
     pub fn search<const PV: bool>(&mut self, position: &G::Position, node: Node) -> i32 {
         if node.depth <= 0 {
-            return self
-                .quiesce::<PV>(position, Leaf { ply: node.ply, alpha: node.alpha, beta: node.beta, threats: 2 });
+            return self.quiesce::<PV>(
+                position,
+                Leaf {
+                    ply: node.ply,
+                    alpha: node.alpha,
+                    beta: node.beta,
+                    threats: 2,
+                },
+            );
         }
         self.instructions.run(
             #[inline(always)]
@@ -77,23 +96,36 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         }
         // No line from here can beat a win that is nearer the root.
         if !PV && (node.alpha >= WIN - ply as i32 || node.beta <= ply as i32 - WIN) {
-            return if node.alpha > 0 { node.alpha } else { node.beta };
+            return if node.alpha > 0 {
+                node.alpha
+            } else {
+                node.beta
+            };
         }
         // Evaluating first gives the table's entry time to arrive from memory.
         let wants_estimate = pruning.null_move || pruning.futility.is_some() || pruning.late_moves;
-        let estimate =
-            if wants_estimate && !self.game.is_threatened(position) { Some(self.evaluate(position)) } else { None };
+        let estimate = if wants_estimate && !self.game.is_threatened(position) {
+            Some(self.evaluate(position))
+        } else {
+            None
+        };
         let entry = self.table.probe(self.key(ply), ply);
-        if let Some(entry) =
-            entry.filter(|entry| !PV && entry.depth >= node.depth && entry.settles(node.alpha, node.beta))
-        {
+        if let Some(entry) = entry.filter(|entry| {
+            !PV && entry.depth >= node.depth && entry.settles(node.alpha, node.beta)
+        }) {
             return entry.score;
         }
 
         self.memory.frames[ply].estimate = estimate;
         self.memory.frames[ply + 2].picker.killers = [None; 2];
-        let improving = estimate.is_some() && (ply < 2 || estimate > self.memory.frames[ply - 2].estimate);
-        let prospect = Prospect { entry, estimate, improving, excluded: None };
+        let improving =
+            estimate.is_some() && (ply < 2 || estimate > self.memory.frames[ply - 2].estimate);
+        let prospect = Prospect {
+            entry,
+            estimate,
+            improving,
+            excluded: None,
+        };
         if !PV && let Some(score) = self.prune_node(position, &node, &prospect) {
             return score;
         }
@@ -110,10 +142,22 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
 
     /// Reverse futility and the null move: two reasons to believe in a cut-off without searching a move.
     #[inline(always)]
-    fn prune_node(&mut self, position: &G::Position, node: &Node, prospect: &Prospect) -> Option<i32> {
-        let (pruning, Node { depth, ply, beta, .. }) = (self.options.pruning, *node);
+    fn prune_node(
+        &mut self,
+        position: &G::Position,
+        node: &Node,
+        prospect: &Prospect,
+    ) -> Option<i32> {
+        let (
+            pruning,
+            Node {
+                depth, ply, beta, ..
+            },
+        ) = (self.options.pruning, *node);
         let estimate = prospect.estimate.filter(|_| !is_decided(beta))?;
-        let better_guess = prospect.entry.filter(|entry| entry.settles(estimate, estimate));
+        let better_guess = prospect
+            .entry
+            .filter(|entry| entry.settles(estimate, estimate));
         let guess = better_guess.map_or(estimate, |entry| entry.score);
         if guess < beta || is_decided(guess) {
             return None;
@@ -127,10 +171,15 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             return None;
         }
         let passed = self.game.pass(position)?;
-        let surplus = pruning.futility.map_or(0, |margin| ((guess - beta) / (3 * margin)).min(3));
+        let surplus = pruning
+            .futility
+            .map_or(0, |margin| ((guess - beta) / (3 * margin)).min(3));
         self.table.prefetch(self.game.key(&passed));
         self.descend(position, None, &passed, ply);
-        let score = -self.search::<false>(&passed, node.scout(depth - 4 - depth / 4 - surplus, !node.cut));
+        let score = -self.search::<false>(
+            &passed,
+            node.scout(depth - 4 - depth / 4 - surplus, !node.cut),
+        );
         self.ascend(&passed);
         (score >= beta).then_some(if is_decided(score) { beta } else { score })
     }
@@ -138,16 +187,44 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     /// How much deeper to search the table's move: one ply if every other move is clearly worse. `Err` is a cut-off,
     /// when another move beats beta as well.
     #[inline(always)]
-    fn singular_extension(&mut self, position: &G::Position, node: &Node, prospect: &Prospect) -> Result<i32, i32> {
-        let applies =
-            self.options.pruning.singular_extensions && node.depth >= 6 && (node.ply as i32) < 2 * self.root_depth;
-        let trusted =
-            |entry: &Entry| entry.bound != Bound::Upper && entry.depth >= node.depth - 3 && !is_decided(entry.score);
-        let entry = prospect.entry.filter(|entry| applies && prospect.excluded.is_none() && trusted(entry));
-        let Some(Entry { score, move_id: excluded @ Some(_), .. }) = entry else { return Ok(0) };
+    fn singular_extension(
+        &mut self,
+        position: &G::Position,
+        node: &Node,
+        prospect: &Prospect,
+    ) -> Result<i32, i32> {
+        let applies = self.options.pruning.singular_extensions
+            && node.depth >= 6
+            && (node.ply as i32) < 2 * self.root_depth;
+        let trusted = |entry: &Entry| {
+            entry.bound != Bound::Upper && entry.depth >= node.depth - 3 && !is_decided(entry.score)
+        };
+        let entry = prospect
+            .entry
+            .filter(|entry| applies && prospect.excluded.is_none() && trusted(entry));
+        let Some(Entry {
+            score,
+            move_id: excluded @ Some(_),
+            ..
+        }) = entry
+        else {
+            return Ok(0);
+        };
         let bar = score - node.depth * self.options.pruning.futility.unwrap_or(64) / 32;
-        let others = Node { depth: (node.depth - 1) / 2, alpha: bar - 1, beta: bar, ..*node };
-        match self.search_moves::<false>(position, others, &Prospect { excluded, ..*prospect }) {
+        let others = Node {
+            depth: (node.depth - 1) / 2,
+            alpha: bar - 1,
+            beta: bar,
+            ..*node
+        };
+        match self.search_moves::<false>(
+            position,
+            others,
+            &Prospect {
+                excluded,
+                ..*prospect
+            },
+        ) {
             best if best < bar => Ok(1),
             _ if bar >= node.beta => Err(bar),
             _ => Ok(-i32::from(score >= node.beta)),
@@ -156,15 +233,23 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
 
     /// Whether a move is too late or too hopeless to search. It may also end the node's quiet moves.
     #[inline(always)]
-    fn skips(&mut self, picked: &Picked<G::Move>, searched: i32, node: &Node, prospect: &Prospect) -> bool {
+    fn skips(
+        &mut self,
+        picked: &Picked<G::Move>,
+        searched: i32,
+        node: &Node,
+        prospect: &Prospect,
+    ) -> bool {
         let (pruning, depth) = (self.options.pruning, node.depth);
         if prospect.estimate.is_none() || depth > 8 {
             return false;
         }
         if !picked.quiet {
-            return pruning.late_moves && picked.priority < -pruning.futility.unwrap_or(100) * depth;
+            return pruning.late_moves
+                && picked.priority < -pruning.futility.unwrap_or(100) * depth;
         }
-        let late = pruning.late_moves && searched >= (4 + depth * depth) / (2 - i32::from(prospect.improving));
+        let late = pruning.late_moves
+            && searched >= (4 + depth * depth) / (2 - i32::from(prospect.improving));
         let skips = late || self.quiet_ceiling(node, prospect).is_some();
         self.memory.frames[node.ply].picker.wants_quiets = !skips;
         skips
@@ -193,16 +278,29 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             return 0;
         }
         let base = 1300 + log(node.depth) * log(searched + 1) * 7 / 16;
-        let statistics = if picked.quiet { picked.priority.clamp(-30_000, 30_000) / 12 } else { 1024 };
-        let adjustment = 1024 * (i32::from(node.cut) - i32::from(PV)) + 512 * i32::from(!prospect.improving);
+        let statistics = if picked.quiet {
+            picked.priority.clamp(-30_000, 30_000) / 12
+        } else {
+            1024
+        };
+        let adjustment =
+            1024 * (i32::from(node.cut) - i32::from(PV)) + 512 * i32::from(!prospect.improving);
         ((base + adjustment - statistics) / 1024).clamp(0, node.depth - 2)
     }
 
     /// Searches a move that is expected to be worse than the best so far, as cheaply as will show it.
     #[inline(always)]
-    pub fn search_later_move<const PV: bool>(&mut self, child: &G::Position, node: &Node, reduction: i32) -> i32 {
+    pub fn search_later_move<const PV: bool>(
+        &mut self,
+        child: &G::Position,
+        node: &Node,
+        reduction: i32,
+    ) -> i32 {
         let depth = node.depth - 1;
-        let mut score = -self.search::<false>(child, node.scout(depth - reduction, reduction > 0 || !node.cut));
+        let mut score = -self.search::<false>(
+            child,
+            node.scout(depth - reduction, reduction > 0 || !node.cut),
+        );
         if reduction > 0 && score > node.alpha {
             score = -self.search::<false>(child, node.scout(depth, !node.cut));
         }
@@ -213,7 +311,12 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     }
 
     #[inline(always)]
-    fn search_moves<const PV: bool>(&mut self, position: &G::Position, node: Node, prospect: &Prospect) -> i32 {
+    fn search_moves<const PV: bool>(
+        &mut self,
+        position: &G::Position,
+        node: Node,
+        prospect: &Prospect,
+    ) -> i32 {
         self.instructions.run(
             #[inline(always)]
             move || self.try_each_move::<PV>(position, node, prospect),
@@ -221,7 +324,12 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     }
 
     #[inline(always)]
-    fn try_each_move<const PV: bool>(&mut self, position: &G::Position, mut node: Node, prospect: &Prospect) -> i32 {
+    fn try_each_move<const PV: bool>(
+        &mut self,
+        position: &G::Position,
+        mut node: Node,
+        prospect: &Prospect,
+    ) -> i32 {
         let (game, ply, setting) = (self.game, node.ply, self.setting(node.ply));
         let table_move = prospect.entry.and_then(|entry| entry.move_id);
         let extension = match self.singular_extension(position, &node, prospect) {
@@ -231,10 +339,16 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         let ceiling = self.quiet_ceiling(&node, prospect).filter(|_| !PV);
         let (mut best, mut best_move, mut searched) = (ceiling.unwrap_or(-INFINITE), None, 0);
         let mut failed_quiets = SmallVec::<[Tag; 32]>::new();
-        self.memory.frames[ply].picker.start(table_move, ceiling.is_none());
-        while let Some(picked) =
-            self.memory.frames[ply].picker.next(self.instructions, game, position, &mut self.memory.history, &setting)
-        {
+        self.memory.frames[ply]
+            .picker
+            .start(table_move, ceiling.is_none());
+        while let Some(picked) = self.memory.frames[ply].picker.next(
+            self.instructions,
+            game,
+            position,
+            &mut self.memory.history,
+            &setting,
+        ) {
             let tag = tag(game, position, picked.mv);
             if prospect.excluded == Some(tag.id)
                 || (!is_decided(best) && self.skips(&picked, searched, &node, prospect))
@@ -247,8 +361,19 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             }
             self.descend(position, Some(picked.mv), &child, ply);
             let score = if searched == 0 {
-                let depth = node.depth - 1 + if table_move == Some(tag.id) { extension } else { 0 };
-                -self.search::<PV>(&child, Node { cut: !PV && !node.cut, ..node.child(depth) })
+                let depth = node.depth - 1
+                    + if table_move == Some(tag.id) {
+                        extension
+                    } else {
+                        0
+                    };
+                -self.search::<PV>(
+                    &child,
+                    Node {
+                        cut: !PV && !node.cut,
+                        ..node.child(depth)
+                    },
+                )
             } else {
                 let reduction = self.reduction::<PV>(&picked, searched, &node, prospect);
                 self.search_later_move::<PV>(&child, &node, reduction)
@@ -266,9 +391,15 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
                 }
                 if score >= node.beta {
                     if picked.quiet {
-                        self.memory.history.reward(&setting, node.depth, tag, &failed_quiets);
+                        self.memory
+                            .history
+                            .reward(&setting, node.depth, tag, &failed_quiets);
                         let killers = &mut self.memory.frames[ply].picker.killers;
-                        *killers = if killers[0] == best_move { *killers } else { [best_move, killers[0]] };
+                        *killers = if killers[0] == best_move {
+                            *killers
+                        } else {
+                            [best_move, killers[0]]
+                        };
                     }
                     break;
                 }
@@ -288,7 +419,16 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             Some(_) if best >= node.beta => Bound::Lower,
             Some(_) => Bound::Exact,
         };
-        self.table.store(self.key(ply), ply, Entry { score: best, move_id: best_move, depth: node.depth, bound });
+        self.table.store(
+            self.key(ply),
+            ply,
+            Entry {
+                score: best,
+                move_id: best_move,
+                depth: node.depth,
+                bound,
+            },
+        );
         best
     }
 }

@@ -50,7 +50,13 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Options {
-        Options { threads: 1, table_mb: 16, multipv: 1, aspiration: 20, pruning: Pruning::default() }
+        Options {
+            threads: 1,
+            table_mb: 16,
+            multipv: 1,
+            aspiration: 20,
+            pruning: Pruning::default(),
+        }
     }
 }
 
@@ -81,9 +87,21 @@ impl Options {
 
     pub(super) fn check(&self) -> Result<(), Error> {
         check_range("the number of threads", self.threads, 1..=MAX_THREADS)?;
-        check_range("the table size in megabytes", self.table_mb, 1..=MAX_TABLE_MB)?;
+        check_range(
+            "the table size in megabytes",
+            self.table_mb,
+            1..=MAX_TABLE_MB,
+        )?;
         check_range("the number of lines", self.multipv, 1..=65_535)?;
-        check_range("the aspiration window", self.aspiration.max(0) as usize, 1..=1_000_000)?;
-        check_range("the futility margin", self.pruning.futility.unwrap_or(1).max(0) as usize, 1..=1_000_000)
+        check_range(
+            "the aspiration window",
+            self.aspiration.max(0) as usize,
+            1..=1_000_000,
+        )?;
+        check_range(
+            "the futility margin",
+            self.pruning.futility.unwrap_or(1).max(0) as usize,
+            1..=1_000_000,
+        )
     }
 }

@@ -37,7 +37,10 @@ pub struct Picker<M> {
 
 #[inline(always)]
 pub fn tag<G: Game>(game: &G, position: &G::Position, mv: G::Move) -> Tag {
-    Tag { id: game.move_id(mv), class: (game.move_class(position, mv) % MOVE_CLASSES) as u16 }
+    Tag {
+        id: game.move_id(mv),
+        class: (game.move_class(position, mv) % MOVE_CLASSES) as u16,
+    }
 }
 
 impl<M: Copy + Eq> Picker<M> {
@@ -55,8 +58,12 @@ impl<M: Copy + Eq> Picker<M> {
 
     #[inline(always)]
     pub fn start(&mut self, table_move: Option<u16>, wants_quiets: bool) {
-        (self.stage, self.table_move, self.tried_first, self.wants_quiets) =
-            (Stage::TableMove, table_move, None, wants_quiets);
+        (
+            self.stage,
+            self.table_move,
+            self.tried_first,
+            self.wants_quiets,
+        ) = (Stage::TableMove, table_move, None, wants_quiets);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -75,7 +82,11 @@ impl<M: Copy + Eq> Picker<M> {
                 && (noisy || self.wants_quiets)
             {
                 (self.tried_first, self.table_move) = (Some(mv), None);
-                return Some(Picked { mv, quiet: !noisy, priority: i32::MAX });
+                return Some(Picked {
+                    mv,
+                    quiet: !noisy,
+                    priority: i32::MAX,
+                });
             }
         }
         if self.stage == Stage::GenerateNoisy {
@@ -88,7 +99,11 @@ impl<M: Copy + Eq> Picker<M> {
         if self.stage == Stage::GoodNoisy {
             while let Some((mv, priority)) = self.noisy.take_best(instructions, 0) {
                 if Some(mv) != self.tried_first {
-                    return Some(Picked { mv, quiet: false, priority });
+                    return Some(Picked {
+                        mv,
+                        quiet: false,
+                        priority,
+                    });
                 }
             }
             self.stage = Stage::Quiet;
@@ -101,7 +116,11 @@ impl<M: Copy + Eq> Picker<M> {
                 && let Some((mv, priority)) = self.quiet.take_best(instructions, i32::MIN)
             {
                 if Some(mv) != self.tried_first {
-                    return Some(Picked { mv, quiet: true, priority });
+                    return Some(Picked {
+                        mv,
+                        quiet: true,
+                        priority,
+                    });
                 }
             }
             self.stage = Stage::BadNoisy;
@@ -109,7 +128,11 @@ impl<M: Copy + Eq> Picker<M> {
         loop {
             let (mv, priority) = self.noisy.take_best(instructions, i32::MIN)?;
             if Some(mv) != self.tried_first {
-                return Some(Picked { mv, quiet: false, priority });
+                return Some(Picked {
+                    mv,
+                    quiet: false,
+                    priority,
+                });
             }
         }
     }
@@ -138,7 +161,11 @@ impl<M: Copy + Eq> Picker<M> {
         let scores = history.scores(setting, self.killers);
         self.quiet.rank(
             #[inline(always)]
-            |mv| scores.of(tag(game, position, mv)).saturating_add(game.promise(position, mv)),
+            |mv| {
+                scores
+                    .of(tag(game, position, mv))
+                    .saturating_add(game.promise(position, mv))
+            },
         );
         if let Some(id) = self.table_move {
             self.quiet.favour(|mv| game.move_id(mv) == id);

@@ -15,7 +15,12 @@ pub struct Pool<M, const BLOCK: usize> {
 
 impl<M: Copy, const BLOCK: usize> Pool<M, BLOCK> {
     pub fn new() -> Self {
-        Pool { moves: Vec::new(), keys: Vec::new(), blocks: 0, index_bits: 0 }
+        Pool {
+            moves: Vec::new(),
+            keys: Vec::new(),
+            blocks: 0,
+            index_bits: 0,
+        }
     }
 
     /// Gives the moves their priorities, which are clamped to what the index leaves of 32 bits.
@@ -50,7 +55,10 @@ impl<M: Copy, const BLOCK: usize> Pool<M, BLOCK> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn take_best(&mut self, instructions: impl Instructions, least: i32) -> Option<(M, i32)> {
         let key = instructions.maximum(&self.keys[..self.blocks]);
-        let (priority, index) = (key >> self.index_bits, (!key & ((1 << self.index_bits) - 1)) as usize);
+        let (priority, index) = (
+            key >> self.index_bits,
+            (!key & ((1 << self.index_bits) - 1)) as usize,
+        );
         if key == TAKEN || priority < least {
             return None;
         }
@@ -74,7 +82,9 @@ mod tests {
             pool.moves = (0..count).collect();
             pool.rank(|index| priorities.get(index).copied().unwrap_or(i32::MAX));
         }
-        std::iter::from_fn(|| pool.take_best(instructions, i32::MIN)).map(|(index, _)| index).collect()
+        std::iter::from_fn(|| pool.take_best(instructions, i32::MIN))
+            .map(|(index, _)| index)
+            .collect()
     }
 
     proptest! {

@@ -24,13 +24,22 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     ) -> Vec<Line<G::Move>> {
         let mut moves = self.first_look(position, moves);
         let wanted = self.options.multipv.min(moves.len());
-        let best_lines = |moves: &[RootMove<G::Move>]| moves[..wanted].iter().map(|root| root.line.clone()).collect();
+        let best_lines = |moves: &[RootMove<G::Move>]| {
+            moves[..wanted]
+                .iter()
+                .map(|root| root.line.clone())
+                .collect()
+        };
         let mut report = Report::new(best_lines(&moves), self.budget);
         for depth in 1..=self.budget.depth {
             self.deepen(position, &mut moves, wanted, depth);
             if self.aborted {
                 // One line can take what an unfinished depth found. Several would no longer be comparable.
-                return if wanted == 1 { best_lines(&moves) } else { report.lines };
+                return if wanted == 1 {
+                    best_lines(&moves)
+                } else {
+                    report.lines
+                };
             }
             self.check_budget();
             report = Report::new(best_lines(&moves), self.budget);
@@ -74,9 +83,18 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         let look = |&mv: &G::Move| {
             let child = self.game.play(position, mv);
             self.descend(position, Some(mv), &child, 0);
-            let score = -self.settled::<true>(&child, 1).unwrap_or_else(|| self.evaluate_rarely(&child));
+            let score = -self
+                .settled::<true>(&child, 1)
+                .unwrap_or_else(|| self.evaluate_rarely(&child));
             self.ascend(&child);
-            RootMove { line: Line { pv: vec![mv], score: Score(score), depth: 0 }, nodes: 0 }
+            RootMove {
+                line: Line {
+                    pv: vec![mv],
+                    score: Score(score),
+                    depth: 0,
+                },
+                nodes: 0,
+            }
         };
         let mut moves: Vec<_> = moves.iter().map(look).collect();
         moves.sort_by_key(|root| Reverse(root.line.score));
@@ -84,7 +102,13 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         moves
     }
 
-    fn deepen(&mut self, position: &G::Position, moves: &mut [RootMove<G::Move>], wanted: usize, depth: u32) {
+    fn deepen(
+        &mut self,
+        position: &G::Position,
+        moves: &mut [RootMove<G::Move>],
+        wanted: usize,
+        depth: u32,
+    ) {
         self.root_depth = depth as i32;
         for line in 0..wanted {
             self.aspirate(position, &mut moves[line..]);
@@ -100,9 +124,19 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         let (expected, mut reach) = (moves[0].line.score.0, self.options.aspiration);
         let beyond = |score: i32, step: i32| {
             let edge = score + step;
-            if is_decided(score) || is_decided(edge) { INFINITE * step.signum() } else { edge }
+            if is_decided(score) || is_decided(edge) {
+                INFINITE * step.signum()
+            } else {
+                edge
+            }
         };
-        let mut node = Node { depth: self.root_depth, ply: 0, alpha: -INFINITE, beta: INFINITE, cut: false };
+        let mut node = Node {
+            depth: self.root_depth,
+            ply: 0,
+            alpha: -INFINITE,
+            beta: INFINITE,
+            cut: false,
+        };
         if self.root_depth >= 4 {
             (node.alpha, node.beta) = (beyond(expected, -reach), beyond(expected, reach));
         }
@@ -117,7 +151,12 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         }
     }
 
-    fn search_root(&mut self, position: &G::Position, moves: &mut [RootMove<G::Move>], mut node: Node) -> i32 {
+    fn search_root(
+        &mut self,
+        position: &G::Position,
+        moves: &mut [RootMove<G::Move>],
+        mut node: Node,
+    ) -> i32 {
         let mut best = -INFINITE;
         for index in 0..moves.len() {
             let (mv, nodes_before) = (moves[index].line.first_move(), self.nodes);
@@ -127,8 +166,11 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
                 -self.search::<true>(&child, node.child(node.depth - 1))
             } else {
                 let late = self.options.pruning.reductions && node.depth >= 3;
-                let reduction =
-                    if late { (index.ilog2() as i32 * node.depth.ilog2() as i32 / 4).min(node.depth - 2) } else { 0 };
+                let reduction = if late {
+                    (index.ilog2() as i32 * node.depth.ilog2() as i32 / 4).min(node.depth - 2)
+                } else {
+                    0
+                };
                 self.search_later_move::<true>(&child, &node, reduction)
             };
             self.ascend(&child);

@@ -58,7 +58,8 @@ impl Packed {
             score: self.0 as i32,
             move_id: (self.0 >> 58 & 1 != 0).then_some((self.0 >> 32) as u16),
             depth: i32::from((self.0 >> 48) as u8),
-            bound: [Bound::Upper, Bound::Upper, Bound::Lower, Bound::Exact][(self.0 >> 56 & 3) as usize],
+            bound: [Bound::Upper, Bound::Upper, Bound::Lower, Bound::Exact]
+                [(self.0 >> 56 & 3) as usize],
         }
     }
 
@@ -80,12 +81,19 @@ pub struct Table {
 /// Forced results are stored by their distance from the node, not from the root.
 #[inline(always)]
 fn shifted(score: i32, plies: i32) -> i32 {
-    if is_decided(score) { score + score.signum() * plies } else { score }
+    if is_decided(score) {
+        score + score.signum() * plies
+    } else {
+        score
+    }
 }
 
 impl Table {
     pub fn new(megabytes: usize) -> Result<Table, Error> {
-        Ok(Table { buckets: allocate(megabytes * ((1 << 20) / size_of::<Bucket>()))?, generation: 0 })
+        Ok(Table {
+            buckets: allocate(megabytes * ((1 << 20) / size_of::<Bucket>()))?,
+            generation: 0,
+        })
     }
 
     pub fn clear(&mut self) {
@@ -114,7 +122,10 @@ impl Table {
             let data = data.load(Relaxed);
             (check.load(Relaxed) ^ data == key && data != 0).then(|| {
                 let entry = Packed(data).entry();
-                Entry { score: shifted(entry.score, -(ply as i32)), ..entry }
+                Entry {
+                    score: shifted(entry.score, -(ply as i32)),
+                    ..entry
+                }
             })
         })
     }
@@ -133,7 +144,11 @@ impl Table {
                 (victim, entry.move_id) = (place, entry.move_id.or(old.move_id));
                 break;
             }
-            let worth = if data.0 == 0 { i32::MIN } else { old.depth - 4 * age };
+            let worth = if data.0 == 0 {
+                i32::MIN
+            } else {
+                old.depth - 4 * age
+            };
             if worth < least_worth {
                 (victim, least_worth) = (place, worth);
             }

@@ -88,7 +88,10 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
         memory.keys.clear();
         memory.keys.extend_from_slice(earlier);
         memory.keys.resize(earlier.len() + MAX_PLY + 2, 0);
-        memory.frames.iter_mut().for_each(|frame| frame.picker.killers = [None; 2]);
+        memory
+            .frames
+            .iter_mut()
+            .for_each(|frame| frame.picker.killers = [None; 2]);
         let root = earlier.len();
         Worker {
             instructions,
@@ -111,7 +114,9 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
         self.memory.evaluator.reset(root);
         self.memory.keys[self.root] = self.game.key(root);
         self.memory.on_path.fill(0);
-        for &key in &self.memory.keys[self.root.saturating_sub(self.game.reversible_plies(root))..=self.root] {
+        for &key in &self.memory.keys
+            [self.root.saturating_sub(self.game.reversible_plies(root))..=self.root]
+        {
             self.memory.on_path[slot(key, ON_PATH_SLOTS)] += 1;
         }
     }
@@ -120,8 +125,11 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
     pub fn check_budget(&mut self) {
         self.aborted |= !self.budget.spend(self.nodes - self.reported_nodes);
         self.reported_nodes = self.nodes;
-        self.budget.quiescence_nodes.fetch_add(std::mem::take(&mut self.quiescence_nodes), Relaxed);
-        self.next_check = self.nodes + CHECK_EVERY.min(self.budget.node_limit.saturating_sub(self.budget.nodes()));
+        self.budget
+            .quiescence_nodes
+            .fetch_add(std::mem::take(&mut self.quiescence_nodes), Relaxed);
+        self.next_check = self.nodes
+            + CHECK_EVERY.min(self.budget.node_limit.saturating_sub(self.budget.nodes()));
     }
 
     #[inline(always)]
@@ -131,7 +139,10 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
 
     #[inline(always)]
     pub fn setting(&self, ply: usize) -> Setting {
-        Setting { side: (self.root + ply) % 2, earlier: self.memory.frames[ply].earlier }
+        Setting {
+            side: (self.root + ply) % 2,
+            earlier: self.memory.frames[ply].earlier,
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -147,7 +158,13 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
 
     /// Steps from `position` at `ply` to `child`. The caller ascends afterwards.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn descend(&mut self, position: &G::Position, mv: Option<G::Move>, child: &G::Position, ply: usize) {
+    pub fn descend(
+        &mut self,
+        position: &G::Position,
+        mv: Option<G::Move>,
+        child: &G::Position,
+        ply: usize,
+    ) {
         let key = self.game.key(child);
         self.memory.keys[self.root + ply + 1] = key;
         if let Some(count) = self.on_path(child) {
@@ -155,10 +172,17 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
         }
         self.memory.evaluator.push(position, mv, child);
         let class = mv.map_or(0, |mv| super::picker::tag(self.game, position, mv).class);
-        let (earlier, since_pass) = (self.memory.frames[ply].earlier, self.memory.frames[ply].since_pass);
+        let (earlier, since_pass) = (
+            self.memory.frames[ply].earlier,
+            self.memory.frames[ply].since_pass,
+        );
         let frame = &mut self.memory.frames[ply + 1];
         frame.earlier = [class, earlier[0]];
-        frame.since_pass = if mv.is_some() { since_pass.saturating_add(1) } else { 0 };
+        frame.since_pass = if mv.is_some() {
+            since_pass.saturating_add(1)
+        } else {
+            0
+        };
         self.nodes += 1;
         if self.nodes >= self.next_check {
             self.check_budget();
@@ -189,7 +213,9 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
         }
         if let Some(outcome) = self.game.outcome(position) {
             Some(of_outcome(outcome, ply))
-        } else if self.on_path(position).is_some_and(|count| *count > 1) && self.repeats(position, ply) {
+        } else if self.on_path(position).is_some_and(|count| *count > 1)
+            && self.repeats(position, ply)
+        {
             Some(0)
         } else {
             (ply >= MAX_PLY).then(|| self.evaluate_rarely(position))
@@ -198,9 +224,15 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
 
     /// A position first seen inside the tree draws when it recurs, since it could be repeated again.
     fn repeats(&self, position: &G::Position, ply: usize) -> bool {
-        let Some(needed) = self.game.repetitions_to_draw() else { return false };
+        let Some(needed) = self.game.repetitions_to_draw() else {
+            return false;
+        };
         let (keys, here) = (&self.memory.keys, self.root + ply);
-        let reach = self.game.reversible_plies(position).min(self.memory.frames[ply].since_pass).min(here);
+        let reach = self
+            .game
+            .reversible_plies(position)
+            .min(self.memory.frames[ply].since_pass)
+            .min(here);
         let (mut seen, mut back) = (1, 2);
         while back <= reach {
             if keys[here - back] == keys[here] {

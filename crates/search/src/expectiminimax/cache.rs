@@ -27,11 +27,18 @@ impl<V: Copy> Cache<V> {
     }
 
     fn slot(&self, (state, context, depth): Key) -> Option<&Slot<V>> {
-        self.0.get(slot(state ^ crate::spread(context.wrapping_add(depth.into())), self.0.len()))
+        self.0.get(slot(
+            state ^ crate::spread(context.wrapping_add(depth.into())),
+            self.0.len(),
+        ))
     }
 
     pub fn get(&self, key: Key) -> Option<Cached<V>> {
-        self.slot(key)?.try_lock().ok()?.filter(|entry| entry.0 == key).map(|entry| entry.1)
+        self.slot(key)?
+            .try_lock()
+            .ok()?
+            .filter(|entry| entry.0 == key)
+            .map(|entry| entry.1)
     }
 
     pub fn put(&self, key: Key, cached: Cached<V>) {

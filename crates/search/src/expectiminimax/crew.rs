@@ -16,21 +16,40 @@ pub struct Crew(Option<rayon::ThreadPool>);
 impl Crew {
     /// A crew that makes `threads` with the caller.
     pub fn new(threads: usize) -> Result<Crew, Error> {
-        let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build());
-        pool.transpose().map(Crew).map_err(|error| Error::InvalidOption(format!("the threads did not start: {error}")))
+        let pool = (threads > 1).then(|| {
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(threads - 1)
+                .build()
+        });
+        pool.transpose()
+            .map(Crew)
+            .map_err(|error| Error::InvalidOption(format!("the threads did not start: {error}")))
     }
 
     /// The results of `run` in the order of `tasks`, unless one is `None`. It is told which thread it is on.
-    pub fn map<T: Sync, R: Send>(&self, tasks: &[T], run: impl Fn(usize, &T) -> Option<R> + Sync) -> Option<Vec<R>> {
+    pub fn map<T: Sync, R: Send>(
+        &self,
+        tasks: &[T],
+        run: impl Fn(usize, &T) -> Option<R> + Sync,
+    ) -> Option<Vec<R>> {
         let Some(pool) = self.0.as_ref().filter(|_| tasks.len() > 1) else {
             return tasks.iter().map(|task| run(0, task)).collect();
         };
         let threads = tasks.len().min(pool.current_num_threads() + 1);
-        let (next, working, results) = (AtomicUsize::new(0), AtomicUsize::new(threads), Mutex::new(Vec::new()));
+        let (next, working, results) = (
+            AtomicUsize::new(0),
+            AtomicUsize::new(threads),
+            Mutex::new(Vec::new()),
+        );
         let work = &|thread| {
             let claimed = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-            let done: Vec<_> = claimed.map_while(|index| Some((index, run(thread, tasks.get(index)?)?))).collect();
-            results.lock().unwrap_or_else(PoisonError::into_inner).extend(done);
+            let done: Vec<_> = claimed
+                .map_while(|index| Some((index, run(thread, tasks.get(index)?)?)))
+                .collect();
+            results
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .extend(done);
             working.fetch_sub(1, Relaxed);
         };
         pool.in_place_scope(|scope| {
@@ -43,6 +62,7 @@ impl Crew {
         });
         let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
         results.sort_by_key(|&(index, _)| index);
-        (results.len() == tasks.len()).then(|| results.into_iter().map(|(_, result)| result).collect())
+        (results.len() == tasks.len())
+            .then(|| results.into_iter().map(|(_, result)| result).collect())
     }
 }

@@ -77,7 +77,9 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
         Ok(Searcher {
             cache: Cache::new(options.cache_entries)?,
             crew: Crew::new(options.threads)?,
-            memories: (0..options.threads).map(|_| Mutex::new(Memory::new(&model))).collect(),
+            memories: (0..options.threads)
+                .map(|_| Mutex::new(Memory::new(&model)))
+                .collect(),
             game,
             model,
             options,
@@ -122,13 +124,30 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
     ) -> Result<Report<M::Value>, Error> {
         let (budget, other) = (Budget::start(limits, 0)?, self.model.other_side(context));
         let contexts = [context, &other];
-        let result = self.with_tree(CALLER, contexts, &budget, |tree| tree.static_value(state, 0));
-        let mut report = Report { result, depth: 0, nodes: 1, elapsed: budget.elapsed() };
+        let result = self.with_tree(CALLER, contexts, &budget, |tree| {
+            tree.static_value(state, 0)
+        });
+        let mut report = Report {
+            result,
+            depth: 0,
+            nodes: 1,
+            elapsed: budget.elapsed(),
+        };
         progress(&report);
-        while report.depth < budget.depth && budget.may_deepen(0.3) && !self.is_known(context, state) {
-            let Some(values) = self.deepen(contexts, &budget, &[(state, 0)], report.depth + 1) else { break };
-            report =
-                Report { result: values[0], depth: report.depth + 1, nodes: budget.nodes(), elapsed: budget.elapsed() };
+        while report.depth < budget.depth
+            && budget.may_deepen(0.3)
+            && !self.is_known(context, state)
+        {
+            let Some(values) = self.deepen(contexts, &budget, &[(state, 0)], report.depth + 1)
+            else {
+                break;
+            };
+            report = Report {
+                result: values[0],
+                depth: report.depth + 1,
+                nodes: budget.nodes(),
+                elapsed: budget.elapsed(),
+            };
             progress(&report);
         }
         Ok(report)
@@ -156,7 +175,9 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
         choices: &[G::State],
         limits: &Limits,
     ) -> Result<Candidate<M::Value>, Error> {
-        Ok(self.rank_while(2, context, state, choices, limits, |_| {})?.result[0])
+        Ok(self
+            .rank_while(2, context, state, choices, limits, |_| {})?
+            .result[0])
     }
 
     fn rank_while(
@@ -177,17 +198,35 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
         let sort = |candidates: &mut [Candidate<M::Value>]| {
             candidates.sort_by(|a, b| rank(b).total_cmp(&rank(a)).then(a.index.cmp(&b.index)));
         };
-        let values = self.with_tree(CALLER, contexts, &budget, |tree| tree.static_choices(state, choices));
-        let result =
-            values.into_iter().enumerate().map(|(index, value)| Candidate { index, value, depth: 0 }).collect();
-        let mut report: Ranking<M::Value> =
-            Report { result, depth: 0, nodes: budget.nodes(), elapsed: budget.elapsed() };
+        let values = self.with_tree(CALLER, contexts, &budget, |tree| {
+            tree.static_choices(state, choices)
+        });
+        let result = values
+            .into_iter()
+            .enumerate()
+            .map(|(index, value)| Candidate {
+                index,
+                value,
+                depth: 0,
+            })
+            .collect();
+        let mut report: Ranking<M::Value> = Report {
+            result,
+            depth: 0,
+            nodes: budget.nodes(),
+            elapsed: budget.elapsed(),
+        };
         sort(&mut report.result);
         progress(&report);
 
         let mut alive = choices.len();
         while report.depth < budget.depth && budget.may_deepen(0.3) {
-            if let Some(filter) = self.options.filters.get(report.depth as usize).or(self.options.filters.last()) {
+            if let Some(filter) = self
+                .options
+                .filters
+                .get(report.depth as usize)
+                .or(self.options.filters.last())
+            {
                 alive = filter.passing(report.result[..alive].iter().map(rank));
             }
             if alive < least_alive {
@@ -199,12 +238,18 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
                 (choice, usize::from(!self.game.keeps_turn(state, choice)))
             };
             let survivors: Vec<Sided<G>> = report.result[..alive].iter().map(sided).collect();
-            let Some(values) = self.deepen(contexts, &budget, &survivors, depth) else { break };
-            for ((candidate, value), (_, side)) in report.result.iter_mut().zip(values).zip(survivors) {
-                (candidate.value, candidate.depth) = (model.back_up(contexts[side], value, side == 1), depth);
+            let Some(values) = self.deepen(contexts, &budget, &survivors, depth) else {
+                break;
+            };
+            for ((candidate, value), (_, side)) in
+                report.result.iter_mut().zip(values).zip(survivors)
+            {
+                (candidate.value, candidate.depth) =
+                    (model.back_up(contexts[side], value, side == 1), depth);
             }
             sort(&mut report.result[..alive]);
-            (report.depth, report.nodes, report.elapsed) = (depth, budget.nodes(), budget.elapsed());
+            (report.depth, report.nodes, report.elapsed) =
+                (depth, budget.nodes(), budget.elapsed());
             progress(&report);
         }
         Ok(report)
@@ -219,7 +264,9 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
         roll: &G::Roll,
         visit: impl FnOnce(&G::State, M::Value) -> R,
     ) -> R {
-        self.with_tree(CALLER, contexts, &Budget::unlimited(), |tree| tree.visit_best_choice(state, roll, visit))
+        self.with_tree(CALLER, contexts, &Budget::unlimited(), |tree| {
+            tree.visit_best_choice(state, roll, visit)
+        })
     }
 
     /// [`Searcher::best_choice`] for each roll in turn.
@@ -247,9 +294,18 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
         budget: &Budget,
         work: impl FnOnce(&mut Tree<G, M>) -> R,
     ) -> R {
-        let memory = &mut self.memories[thread].lock().unwrap_or_else(PoisonError::into_inner);
-        let mut tree =
-            Tree::new(&self.game, &self.model, contexts, self.options.selection, &self.cache, budget, memory);
+        let memory = &mut self.memories[thread]
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let mut tree = Tree::new(
+            &self.game,
+            &self.model,
+            contexts,
+            self.options.selection,
+            &self.cache,
+            budget,
+            memory,
+        );
         let result = work(&mut tree);
         tree.settle_nodes();
         result
@@ -263,18 +319,35 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
         states: &[Sided<G>],
         depth: u32,
     ) -> Option<Vec<M::Value>> {
-        let rolls =
-            |&(state, side): &Sided<G>| if self.is_known(contexts[side], state) { &[] } else { self.game.rolls(state) };
-        let tasks: Vec<_> =
-            states.iter().flat_map(|sided| rolls(sided).iter().map(move |roll| (*sided, roll))).collect();
-        let by_roll = self.crew.map(&tasks, |thread, &((state, side), (roll, weight))| {
-            self.with_tree(thread, contexts, budget, |tree| Some((tree.roll_value(state, side, roll, depth)?, *weight)))
-        });
-        let mut by_roll = by_roll.as_deref().filter(|_| budget.nodes() < budget.node_limit)?;
-        let values = states.iter().map(|sided| match by_roll.split_off(..rolls(sided).len())? {
-            [] => Some(self.with_tree(CALLER, contexts, budget, |tree| tree.static_value(sided.0, sided.1))),
-            own => Some(self.model.average(contexts[sided.1], sided.0, own)),
-        });
+        let rolls = |&(state, side): &Sided<G>| {
+            if self.is_known(contexts[side], state) {
+                &[]
+            } else {
+                self.game.rolls(state)
+            }
+        };
+        let tasks: Vec<_> = states
+            .iter()
+            .flat_map(|sided| rolls(sided).iter().map(move |roll| (*sided, roll)))
+            .collect();
+        let by_roll = self
+            .crew
+            .map(&tasks, |thread, &((state, side), (roll, weight))| {
+                self.with_tree(thread, contexts, budget, |tree| {
+                    Some((tree.roll_value(state, side, roll, depth)?, *weight))
+                })
+            });
+        let mut by_roll = by_roll
+            .as_deref()
+            .filter(|_| budget.nodes() < budget.node_limit)?;
+        let values = states
+            .iter()
+            .map(|sided| match by_roll.split_off(..rolls(sided).len())? {
+                [] => Some(self.with_tree(CALLER, contexts, budget, |tree| {
+                    tree.static_value(sided.0, sided.1)
+                })),
+                own => Some(self.model.average(contexts[sided.1], sided.0, own)),
+            });
         values.collect()
     }
 }

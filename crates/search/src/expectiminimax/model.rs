@@ -67,18 +67,34 @@ pub trait Model<G: Game>: Sync {
     );
 
     /// The weighted mean of the values that the rolls of `state` lead to.
-    fn average(&self, context: &Self::Context, state: &G::State, values: &[(Self::Value, f64)]) -> Self::Value;
+    fn average(
+        &self,
+        context: &Self::Context,
+        state: &G::State,
+        values: &[(Self::Value, f64)],
+    ) -> Self::Value;
 
     /// Turns a state's value into its value for the player who chose that state, who is the other player if
     /// `turn_passed`. `context` is the state's own. Decisions taken before the roll, such as doubling, belong here.
-    fn back_up(&self, context: &Self::Context, value: Self::Value, turn_passed: bool) -> Self::Value;
+    fn back_up(
+        &self,
+        context: &Self::Context,
+        value: Self::Value,
+        turn_passed: bool,
+    ) -> Self::Value;
 
     /// How much the player wants a value; higher is better. Filter margins are in these units.
     fn rank(&self, context: &Self::Context, value: &Self::Value) -> f64;
 
     /// Cheaply removes choices that are not worth evaluating, leaving at least one. It is not used at the root or at
     /// full width.
-    fn screen(&self, _scratch: &mut Self::Scratch, _state: &G::State, _choices: &mut Vec<G::State>) {}
+    fn screen(
+        &self,
+        _scratch: &mut Self::Scratch,
+        _state: &G::State,
+        _choices: &mut Vec<G::State>,
+    ) {
+    }
 
     /// Whether the static value is exact, so that searching the state could only make it worse.
     fn is_exact(&self, _context: &Self::Context, _state: &G::State) -> bool {
@@ -101,7 +117,10 @@ pub struct Scalar<F> {
 impl<F> Scalar<F> {
     /// Values are clamped to plus or minus `limit`, which may be infinite if Star pruning is not used.
     pub fn new(limit: f64, evaluate: F) -> Scalar<F> {
-        Scalar { evaluate, limit: limit.abs() }
+        Scalar {
+            evaluate,
+            limit: limit.abs(),
+        }
     }
 }
 
@@ -119,11 +138,19 @@ impl<G: Game, F: Fn(&G::State) -> f64 + Sync> Model<G> for Scalar<F> {
     }
 
     fn evaluate(&self, (): &mut (), (): &(), states: &[G::State], values: &mut Vec<f64>) {
-        values.extend(states.iter().map(|state| (self.evaluate)(state).min(self.limit).max(-self.limit)));
+        values.extend(
+            states
+                .iter()
+                .map(|state| (self.evaluate)(state).min(self.limit).max(-self.limit)),
+        );
     }
 
     fn average(&self, (): &(), _: &G::State, values: &[(f64, f64)]) -> f64 {
-        values.iter().map(|(value, weight)| value * weight).sum::<f64>() / values.iter().map(|roll| roll.1).sum::<f64>()
+        values
+            .iter()
+            .map(|(value, weight)| value * weight)
+            .sum::<f64>()
+            / values.iter().map(|roll| roll.1).sum::<f64>()
     }
 
     fn back_up(&self, (): &(), value: f64, turn_passed: bool) -> f64 {
@@ -136,6 +163,8 @@ impl<G: Game, F: Fn(&G::State) -> f64 + Sync> Model<G> for Scalar<F> {
     }
 
     fn bounds(&self) -> Option<Bounds<f64>> {
-        self.limit.is_finite().then_some(Bounds::new(self.limit, |rank| rank))
+        self.limit
+            .is_finite()
+            .then_some(Bounds::new(self.limit, |rank| rank))
     }
 }

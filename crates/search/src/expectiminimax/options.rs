@@ -15,14 +15,19 @@ pub struct Filter {
 impl Filter {
     /// Passes the first `least` choices, and up to `most` in all that are within `margin` of the best.
     pub const fn new(least: usize, most: usize, margin: f64) -> Filter {
-        Filter { least, most, margin }
+        Filter {
+            least,
+            most,
+            margin,
+        }
     }
 
     /// How many pass, given their ranks from the best down.
     pub fn passing(&self, mut ranks: impl Iterator<Item = f64>) -> usize {
         let Some(best) = ranks.next() else { return 0 };
-        let passes =
-            |&(rank, place): &(f64, usize)| place < self.least || (place < self.most && best - rank <= self.margin);
+        let passes = |&(rank, place): &(f64, usize)| {
+            place < self.least || (place < self.most && best - rank <= self.margin)
+        };
         1 + ranks.zip(1..).take_while(passes).count()
     }
 }
@@ -61,7 +66,12 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Options {
-        Options { threads: 1, cache_entries: 1 << 16, selection: Selection::default(), filters: Vec::new() }
+        Options {
+            threads: 1,
+            cache_entries: 1 << 16,
+            selection: Selection::default(),
+            filters: Vec::new(),
+        }
     }
 }
 
@@ -75,7 +85,10 @@ impl Options {
     /// Sets the size of the cache.
     #[must_use]
     pub fn cache_entries(self, cache_entries: usize) -> Options {
-        Options { cache_entries, ..self }
+        Options {
+            cache_entries,
+            ..self
+        }
     }
 
     /// Sets the selection inside the tree.
@@ -87,14 +100,23 @@ impl Options {
     /// Sets the root's filters.
     #[must_use]
     pub fn filters(self, filters: &[Filter]) -> Options {
-        Options { filters: filters.to_vec(), ..self }
+        Options {
+            filters: filters.to_vec(),
+            ..self
+        }
     }
 
     pub(super) fn check(&self, bounded: bool) -> Result<(), Error> {
         check_range("the number of threads", self.threads, 1..=MAX_THREADS)?;
-        check_range("the number of cache entries", self.cache_entries, 0..=1 << 27)?;
+        check_range(
+            "the number of cache entries",
+            self.cache_entries,
+            0..=1 << 27,
+        )?;
         if matches!(self.selection, Selection::Star1 | Selection::Star2) && !bounded {
-            return Err(Error::InvalidOption("Star1 and Star2 need a model with bounds".into()));
+            return Err(Error::InvalidOption(
+                "Star1 and Star2 need a model with bounds".into(),
+            ));
         }
         Ok(())
     }

@@ -26,8 +26,16 @@ impl<G: Game, M: Model<G>> Tree<'_, G, M> {
             tree.generate(node.state, roll, &mut frame.choices);
             let mut best = f64::NEG_INFINITY;
             for choice in frame.choices.iter().take(most) {
-                let (side, alpha) = (tree.side_after(node.state, node.side, choice), alpha.max(best));
-                let child = Node { state: choice, side, depth: node.depth - 1, limit: node.limit };
+                let (side, alpha) = (
+                    tree.side_after(node.state, node.side, choice),
+                    alpha.max(best),
+                );
+                let child = Node {
+                    state: choice,
+                    side,
+                    depth: node.depth - 1,
+                    limit: node.limit,
+                };
                 best = best.max(match side == node.side {
                     true => tree.star_mean(&child, (alpha, beta))?,
                     false => 0.0 - tree.star_mean(&child, (-beta, -alpha))?,
@@ -66,7 +74,10 @@ impl<G: Game, M: Model<G>> Tree<'_, G, M> {
             let mut sum = 0.0;
             for ((roll, weight), probe) in rolls.iter().zip(&frame.probes) {
                 (least, most) = (least - probe * weight, most - limit * weight);
-                let window = ((alpha * total - sum - most) / weight, (beta * total - sum - least) / weight);
+                let window = (
+                    (alpha * total - sum - most) / weight,
+                    (beta * total - sum - least) / weight,
+                );
                 let value = tree.star_choice(node, roll, window, usize::MAX)?;
                 sum += value * weight;
                 if value <= window.0 {

@@ -22,13 +22,20 @@ pub struct Frame<S, V> {
 pub struct Memory<G: Game, M: Model<G>> {
     pub nodes: u64,
     scratch: M::Scratch,
-    #[expect(clippy::vec_box, reason = "frames move on and off the stack at every node")]
+    #[expect(
+        clippy::vec_box,
+        reason = "frames move on and off the stack at every node"
+    )]
     frames: Vec<Box<Frame<G::State, M::Value>>>,
 }
 
 impl<G: Game, M: Model<G>> Memory<G, M> {
     pub fn new(model: &M) -> Self {
-        Memory { nodes: 0, scratch: model.scratch(), frames: Vec::new() }
+        Memory {
+            nodes: 0,
+            scratch: model.scratch(),
+            frames: Vec::new(),
+        }
     }
 }
 
@@ -55,7 +62,17 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
         budget: &'a Budget<'a>,
         memory: &'a mut Memory<G, M>,
     ) -> Self {
-        Tree { game, model, contexts, selection, cache, budget, memory, nodes: 0, settled_nodes: 0 }
+        Tree {
+            game,
+            model,
+            contexts,
+            selection,
+            cache,
+            budget,
+            memory,
+            nodes: 0,
+            settled_nodes: 0,
+        }
     }
 
     /// Adds this thread's nodes to the shared count, and says whether the search may go on.
@@ -69,9 +86,19 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
         (self.nodes - self.settled_nodes < CHECK_EVERY || self.settle_nodes()).then_some(())
     }
 
-    pub fn with_frame<R>(&mut self, work: impl FnOnce(&mut Self, &mut Frame<G::State, M::Value>) -> R) -> R {
-        let new =
-            || Box::new(Frame { choices: vec![], values: vec![], order: vec![], by_roll: vec![], probes: vec![] });
+    pub fn with_frame<R>(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut Frame<G::State, M::Value>) -> R,
+    ) -> R {
+        let new = || {
+            Box::new(Frame {
+                choices: vec![],
+                values: vec![],
+                order: vec![],
+                by_roll: vec![],
+                probes: vec![],
+            })
+        };
         let mut frame = self.memory.frames.pop().unwrap_or_else(new);
         let result = work(self, &mut frame);
         self.memory.frames.push(frame);
@@ -79,7 +106,11 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
     }
 
     pub fn side_after(&self, state: &G::State, side: usize, choice: &G::State) -> usize {
-        if self.game.keeps_turn(state, choice) { side } else { 1 - side }
+        if self.game.keeps_turn(state, choice) {
+            side
+        } else {
+            1 - side
+        }
     }
 
     pub fn is_known(&self, state: &G::State, side: usize) -> bool {
@@ -101,15 +132,25 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
     }
 
     /// Replaces `values` with the static value of each choice for the player who makes it.
-    fn evaluate_choices(&mut self, state: &G::State, side: usize, choices: &[G::State], values: &mut Vec<M::Value>) {
+    fn evaluate_choices(
+        &mut self,
+        state: &G::State,
+        side: usize,
+        choices: &[G::State],
+        values: &mut Vec<M::Value>,
+    ) {
         values.clear();
         self.nodes += choices.len() as u64;
         let game = self.game;
-        for batch in choices.chunk_by(|a, b| game.keeps_turn(state, a) == game.keeps_turn(state, b)) {
+        for batch in choices.chunk_by(|a, b| game.keeps_turn(state, a) == game.keeps_turn(state, b))
+        {
             let (next, done) = (self.side_after(state, side, &batch[0]), values.len());
-            self.model.evaluate(&mut self.memory.scratch, self.contexts[next], batch, values);
+            self.model
+                .evaluate(&mut self.memory.scratch, self.contexts[next], batch, values);
             for value in &mut values[done..] {
-                *value = self.model.back_up(self.contexts[next], *value, next != side);
+                *value = self
+                    .model
+                    .back_up(self.contexts[next], *value, next != side);
             }
         }
     }
@@ -123,7 +164,10 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
     pub fn generate(&mut self, state: &G::State, roll: &G::Roll, choices: &mut Vec<G::State>) {
         choices.clear();
         self.game.choices(state, roll, choices);
-        assert!(!choices.is_empty(), "Game::choices must give at least one state");
+        assert!(
+            !choices.is_empty(),
+            "Game::choices must give at least one state"
+        );
         if matches!(self.selection, Selection::Greedy | Selection::Filtered(_)) {
             self.model.screen(&mut self.memory.scratch, state, choices);
         }
@@ -131,8 +175,15 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
 
     /// The index of the first of the best values.
     fn best(&self, side: usize, values: &[M::Value]) -> usize {
-        let ranks = values.iter().map(|value| self.model.rank(self.contexts[side], value)).enumerate();
-        ranks.fold((0, f64::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best }).0
+        let ranks = values
+            .iter()
+            .map(|value| self.model.rank(self.contexts[side], value))
+            .enumerate();
+        ranks
+            .fold((0, f64::NEG_INFINITY), |best, next| {
+                if next.1 > best.1 { next } else { best }
+            })
+            .0
     }
 
     pub fn visit_best_choice<R>(
@@ -150,11 +201,29 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
     }
 
     /// The value of having made `roll` in `state`, which is being searched to `depth`.
-    pub fn roll_value(&mut self, state: &G::State, side: usize, roll: &G::Roll, depth: u32) -> Option<M::Value> {
+    pub fn roll_value(
+        &mut self,
+        state: &G::State,
+        side: usize,
+        roll: &G::Roll,
+        depth: u32,
+    ) -> Option<M::Value> {
         self.may_go_on()?;
-        if let (Selection::Star1 | Selection::Star2, Some(bounds)) = (self.selection, self.model.bounds()) {
-            let (node, limit) = (super::star::Node { state, side, depth, limit: bounds.limit }, f64::INFINITY);
-            return self.star_choice(&node, roll, (-limit, limit), usize::MAX).map(bounds.value);
+        if let (Selection::Star1 | Selection::Star2, Some(bounds)) =
+            (self.selection, self.model.bounds())
+        {
+            let (node, limit) = (
+                super::star::Node {
+                    state,
+                    side,
+                    depth,
+                    limit: bounds.limit,
+                },
+                f64::INFINITY,
+            );
+            return self
+                .star_choice(&node, roll, (-limit, limit), usize::MAX)
+                .map(bounds.value);
         }
         self.with_frame(|tree, frame| {
             tree.generate(state, roll, &mut frame.choices);
@@ -167,7 +236,9 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
                     let choice = &frame.choices[index];
                     let next = tree.side_after(state, side, choice);
                     let value = tree.value(choice, next, depth - 1)?;
-                    frame.values.push(tree.model.back_up(tree.contexts[next], value, next != side));
+                    frame
+                        .values
+                        .push(tree.model.back_up(tree.contexts[next], value, next != side));
                 }
             }
             Some(frame.values[tree.best(side, &frame.values)])
@@ -177,7 +248,9 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
     /// Leaves the indices of the choices to search in the frame's `order`.
     fn select(&mut self, state: &G::State, side: usize, frame: &mut Frame<G::State, M::Value>) {
         frame.order.clear();
-        frame.order.extend((0..frame.choices.len()).map(|index| (0.0, index)));
+        frame
+            .order
+            .extend((0..frame.choices.len()).map(|index| (0.0, index)));
         if frame.choices.len() == 1 || self.selection == Selection::FullWidth {
             return;
         }
@@ -185,7 +258,9 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
         for (entry, value) in frame.order.iter_mut().zip(&frame.values) {
             entry.0 = self.model.rank(self.contexts[side], value);
         }
-        frame.order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        frame
+            .order
+            .sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         frame.order.truncate(match self.selection {
             Selection::Filtered(filter) => filter.passing(frame.order.iter().map(|entry| entry.0)),
             _ => 1,
@@ -205,11 +280,19 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
         let value = self.with_frame(|tree, frame| {
             frame.by_roll.clear();
             for (roll, weight) in game.rolls(state) {
-                frame.by_roll.push((tree.roll_value(state, side, roll, depth)?, *weight));
+                frame
+                    .by_roll
+                    .push((tree.roll_value(state, side, roll, depth)?, *weight));
             }
             Some(tree.model.average(context, state, &frame.by_roll))
         })?;
-        self.cache.put(key, Cached { value, nodes: self.nodes - nodes_before });
+        self.cache.put(
+            key,
+            Cached {
+                value,
+                nodes: self.nodes - nodes_before,
+            },
+        );
         Some(value)
     }
 }

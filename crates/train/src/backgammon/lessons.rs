@@ -16,7 +16,11 @@ pub type Outcomes = [f32; 6];
 const POINTS: Outcomes = [1.0, 2.0, 3.0, -1.0, -2.0, -3.0];
 
 pub fn equity(outcomes: &Outcomes) -> f32 {
-    outcomes.iter().zip(POINTS).map(|(chance, points)| chance * points).sum()
+    outcomes
+        .iter()
+        .zip(POINTS)
+        .map(|(chance, points)| chance * points)
+        .sum()
 }
 
 /// A board as plain bytes, for checkpoints.
@@ -26,18 +30,28 @@ pub struct Stored([[u8; 25]; 2]);
 
 impl Stored {
     pub fn new(board: &Board) -> Stored {
-        Stored([board.mover(), board.opponent()].map(|side| std::array::from_fn(|index| side.counts()[index + 1])))
+        Stored(
+            [board.mover(), board.opponent()]
+                .map(|side| std::array::from_fn(|index| side.counts()[index + 1])),
+        )
     }
 
     fn board(&self) -> Board {
         let side = |index: usize| Side::new(self.0[index]);
-        side(0).and_then(|mover| Board::new(mover, side(1)?)).expect("stored boards came from play")
+        side(0)
+            .and_then(|mover| Board::new(mover, side(1)?))
+            .expect("stored boards came from play")
     }
 }
 
 fn write_scaled(raw: &Inputs, phase: Phase, inputs: &mut [f32]) {
-    static SCALES: LazyLock<[[f32; INPUTS]; 2]> = LazyLock::new(|| [Phase::Contact, Phase::Race].map(input_scales));
-    for ((input, &raw), scale) in inputs.iter_mut().zip(raw).zip(&SCALES[usize::from(phase == Phase::Race)]) {
+    static SCALES: LazyLock<[[f32; INPUTS]; 2]> =
+        LazyLock::new(|| [Phase::Contact, Phase::Race].map(input_scales));
+    for ((input, &raw), scale) in inputs
+        .iter_mut()
+        .zip(raw)
+        .zip(&SCALES[usize::from(phase == Phase::Race)])
+    {
         *input = f32::from(raw) * scale;
     }
 }
@@ -71,7 +85,11 @@ impl Lesson for Pair {
     fn encode(&self, position: usize, inputs: &mut [f32]) {
         let board = self.boards[position].board();
         let phase = Phase::of(&board);
-        write_scaled(&dispatch!(Level::best(), |_| encode(&board, phase)), phase, inputs);
+        write_scaled(
+            &dispatch!(Level::best(), |_| encode(&board, phase)),
+            phase,
+            inputs,
+        );
     }
 
     /// Cross-entropy, plus the squared errors of each equity and of the gap. The figures are those two errors' sizes.
@@ -82,17 +100,28 @@ impl Lesson for Pair {
             *chances = softmax(logits, possible_outcomes(&board, Phase::of(&board)));
         }
         let equities = chances.map(|chances| equity(&chances));
-        let gap_error = if self.count == 2 { equities[0] - equities[1] - self.gap } else { 0.0 };
+        let gap_error = if self.count == 2 {
+            equities[0] - equities[1] - self.gap
+        } else {
+            0.0
+        };
         for (index, gradient) in outputs.iter_mut().enumerate() {
             let gap_pull = self.gap_weight * gap_error.clamp(-0.1, 0.1) * [1.0, -1.0][index];
             let pull = 2.0 * (equities[index] - equity(&self.targets[index]) + gap_pull);
             *gradient = [0.0; 16];
-            for (outcome, &chance) in chances[index].iter().enumerate().filter(|(_, chance)| **chance > 0.0) {
+            for (outcome, &chance) in chances[index]
+                .iter()
+                .enumerate()
+                .filter(|(_, chance)| **chance > 0.0)
+            {
                 let miss = chance - self.targets[index][outcome];
                 gradient[outcome] = miss + pull * chance * (POINTS[outcome] - equities[index]);
             }
         }
-        [(equities[0] - equity(&self.targets[0])).abs(), gap_error.abs()]
+        [
+            (equities[0] - equity(&self.targets[0])).abs(),
+            gap_error.abs(),
+        ]
     }
 }
 
@@ -115,7 +144,11 @@ impl Lesson for Choice {
     }
 
     fn encode(&self, position: usize, inputs: &mut [f32]) {
-        write_scaled(&encode_board(&self.boards[position].board()), Phase::Contact, inputs);
+        write_scaled(
+            &encode_board(&self.boards[position].board()),
+            Phase::Contact,
+            inputs,
+        );
     }
 
     /// Cross-entropy against a soft choice of the best play. The figures are the equity that the screen's first
@@ -128,9 +161,16 @@ impl Lesson for Choice {
             let total: f32 = scores.iter().map(weight).sum();
             scores.iter().map(|score| weight(score) / total).collect()
         }
-        let (scores, equities): (Vec<f32>, _) =
-            (outputs.iter().map(|row| row[0]).collect(), &self.equities[..outputs.len()]);
-        let wanted = shares(&equities.iter().map(|equity| equity / TEMPERATURE).collect::<Vec<_>>());
+        let (scores, equities): (Vec<f32>, _) = (
+            outputs.iter().map(|row| row[0]).collect(),
+            &self.equities[..outputs.len()],
+        );
+        let wanted = shares(
+            &equities
+                .iter()
+                .map(|equity| equity / TEMPERATURE)
+                .collect::<Vec<_>>(),
+        );
         for ((gradient, share), wanted) in outputs.iter_mut().zip(shares(&scores)).zip(wanted) {
             *gradient = [0.0; 16];
             gradient[0] = share - wanted;
@@ -138,6 +178,9 @@ impl Lesson for Choice {
         let mut order: Vec<usize> = (0..scores.len()).collect();
         order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
         let best = equities.iter().copied().fold(f32::MIN, f32::max);
-        [best - equities[order[0]], best - equities[order[0]].max(equities[order[1]])]
+        [
+            best - equities[order[0]],
+            best - equities[order[0]].max(equities[order[1]]),
+        ]
     }
 }

@@ -14,7 +14,10 @@ use super::starts;
 use crate::learn::Lesson;
 use crate::run::Rng;
 
-const SHORTLIST: Shortlist = Shortlist { most: 3, margin: 1.8 };
+const SHORTLIST: Shortlist = Shortlist {
+    most: 3,
+    margin: 1.8,
+};
 /// The share of turns on which the game follows the rival play, to see more than the networks' own habits.
 const EXPLORATION: f64 = 0.05;
 const MAX_TURNS: usize = 300;
@@ -51,14 +54,23 @@ struct Player {
 impl Player {
     fn value(&mut self, (board, now): (Board, Outcomes)) -> Valued {
         if !matches!(Phase::of(&board), Phase::Contact | Phase::Race) {
-            return Valued { board, now, ahead: now };
+            return Valued {
+                board,
+                now,
+                ahead: now,
+            };
         }
         let mut ahead = [0.0; 6];
         for dice in Dice::ALL {
             results(&board, dice, &mut self.results);
             self.evaluator.screen(&board, &mut self.results, SHORTLIST);
-            let replies = self.results.iter().map(|result| self.evaluator.evaluate(result).0);
-            let best = replies.min_by(|a, b| a.equity().total_cmp(&b.equity())).unwrap_or_default();
+            let replies = self
+                .results
+                .iter()
+                .map(|result| self.evaluator.evaluate(result).0);
+            let best = replies
+                .min_by(|a, b| a.equity().total_cmp(&b.equity()))
+                .unwrap_or_default();
             for (sum, chance) in ahead.iter_mut().zip(flipped(&best.outcomes())) {
                 *sum += chance * f32::from(dice.ways()) / 36.0;
             }
@@ -68,9 +80,16 @@ impl Player {
 
     /// Every result of a random roll, best first.
     fn ranked_results(&mut self, board: &Board) -> Vec<(Board, Outcomes)> {
-        results(board, Dice::from_throw(self.rng.random_range(0..36)), &mut self.results);
-        let mut ranked: Vec<_> =
-            self.results.iter().map(|&at| (at, self.evaluator.evaluate(&at).0.outcomes())).collect();
+        results(
+            board,
+            Dice::from_throw(self.rng.random_range(0..36)),
+            &mut self.results,
+        );
+        let mut ranked: Vec<_> = self
+            .results
+            .iter()
+            .map(|&at| (at, self.evaluator.evaluate(&at).0.outcomes()))
+            .collect();
         ranked.sort_by(|a, b| equity(&a.1).total_cmp(&equity(&b.1)));
         ranked
     }
@@ -78,24 +97,41 @@ impl Player {
     /// Usually a close play, since those are the ones that get confused; sometimes any.
     fn rival(&mut self, ranked: &[(Board, Outcomes)]) -> Option<(Board, Outcomes)> {
         let second = equity(&ranked.get(1)?.1);
-        let temperature = if self.rng.random_bool(0.15) { 0.3 } else { 0.03 };
-        let mut draw = |play: &(Board, Outcomes)| {
-            (second - equity(&play.1)) / temperature - (-self.rng.random_range(1e-9f32..1.0).ln()).ln()
+        let temperature = if self.rng.random_bool(0.15) {
+            0.3
+        } else {
+            0.03
         };
-        ranked[1..].iter().map(|play| (draw(play), *play)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, play)| play)
+        let mut draw = |play: &(Board, Outcomes)| {
+            (second - equity(&play.1)) / temperature
+                - (-self.rng.random_range(1e-9f32..1.0).ln()).ln()
+        };
+        ranked[1..]
+            .iter()
+            .map(|play| (draw(play), *play))
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, play)| play)
     }
 
     /// The best plays, the screen's own favourites and some others at random.
     fn choice(&mut self, board: &Board, ranked: &[(Board, Outcomes)]) -> Choice {
         self.results.clear();
         self.results.extend(ranked.iter().map(|play| play.0));
-        self.evaluator.screen(board, &mut self.results, Shortlist { most: 4, margin: 100.0 });
+        self.evaluator.screen(
+            board,
+            &mut self.results,
+            Shortlist {
+                most: 4,
+                margin: 100.0,
+            },
+        );
         let mut plays = ranked.to_vec();
         plays[2..].shuffle(&mut self.rng);
         plays[2..].sort_by_key(|play| !self.results.contains(&play.0));
         let mut choice = Choice::zeroed();
         for (index, (board, outcomes)) in plays.iter().take(Choice::MAX_POSITIONS).enumerate() {
-            (choice.boards[index], choice.equities[index]) = (Stored::new(board), -equity(outcomes));
+            (choice.boards[index], choice.equities[index]) =
+                (Stored::new(board), -equity(outcomes));
             choice.count += 1;
         }
         choice
@@ -104,14 +140,19 @@ impl Player {
 
 pub fn play(evaluator: Evaluator, style: &Style, mut rng: Rng) -> Lessons {
     let mut board = starts::choose(&mut rng);
-    let mut player = Player { evaluator, results: Vec::new(), rng };
+    let mut player = Player {
+        evaluator,
+        results: Vec::new(),
+        rng,
+    };
     let (mut lessons, mut turns) = (Lessons::default(), Vec::new());
     while matches!(Phase::of(&board), Phase::Contact | Phase::Race) && turns.len() < MAX_TURNS {
         let ranked = player.ranked_results(&board);
         if ranked.len() > 1 && player.rng.random_bool(0.5) {
             lessons.choices.push(player.choice(&board, &ranked));
         }
-        let plays = [Some(ranked[0]), player.rival(&ranked)].map(|play| play.map(|play| player.value(play)));
+        let plays = [Some(ranked[0]), player.rival(&ranked)]
+            .map(|play| play.map(|play| player.value(play)));
         let followed = usize::from(plays[1].is_some() && player.rng.random_bool(EXPLORATION));
         board = plays[followed].map_or(board, |play| play.board);
         turns.push(plays);
@@ -120,9 +161,14 @@ pub fn play(evaluator: Evaluator, style: &Style, mut rng: Rng) -> Lessons {
     let mut correction = [0.0; 6];
     for plays in turns.iter().rev() {
         // Rivals differ by one play, so an error found after either is largely the other's too.
-        let target =
-            |play: &Valued| -> Outcomes { std::array::from_fn(|outcome| play.ahead[outcome] + correction[outcome]) };
-        let graded: Vec<_> = plays.iter().flatten().map(|play| (play, target(play))).collect();
+        let target = |play: &Valued| -> Outcomes {
+            std::array::from_fn(|outcome| play.ahead[outcome] + correction[outcome])
+        };
+        let graded: Vec<_> = plays
+            .iter()
+            .flatten()
+            .map(|play| (play, target(play)))
+            .collect();
         for group in graded.chunk_by(|a, b| Phase::of(&a.0.board) == Phase::of(&b.0.board)) {
             let (first, last) = (group[0], group[group.len() - 1]);
             lessons.pairs.push(Pair {
@@ -134,7 +180,9 @@ pub fn play(evaluator: Evaluator, style: &Style, mut rng: Rng) -> Lessons {
             });
         }
         let (best, target) = graded[0];
-        correction = flipped(&std::array::from_fn(|outcome| style.lambda * (target[outcome] - best.now[outcome])));
+        correction = flipped(&std::array::from_fn(|outcome| {
+            style.lambda * (target[outcome] - best.now[outcome])
+        }));
     }
     lessons
 }

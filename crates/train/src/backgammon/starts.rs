@@ -24,8 +24,16 @@ impl Layout {
     fn scatter(&mut self, rng: &mut Rng, player: usize, total: u8, low: u8, high: u8) {
         for _ in 0..200 {
             let point = rng.random_range(low..=high);
-            let count = if self.0[player][usize::from(point) - 1] == 0 && rng.random_bool(0.7) { 2 } else { 1 };
-            self.add(player, point, count.min(total.saturating_sub(self.total(player))));
+            let count = if self.0[player][usize::from(point) - 1] == 0 && rng.random_bool(0.7) {
+                2
+            } else {
+                1
+            };
+            self.add(
+                player,
+                point,
+                count.min(total.saturating_sub(self.total(player))),
+            );
         }
     }
 
@@ -54,7 +62,11 @@ impl Layout {
 
     /// Player 0 has a prime anywhere on the board, with enemy checkers behind it.
     fn prime(&mut self, rng: &mut Rng) {
-        let front = if rng.random_bool(0.7) { rng.random_range(2..=5) } else { rng.random_range(2..=14) };
+        let front = if rng.random_bool(0.7) {
+            rng.random_range(2..=5)
+        } else {
+            rng.random_range(2..=14)
+        };
         for point in front..front + rng.random_range(4..=6) {
             self.add(0, point, 2);
         }
@@ -67,8 +79,14 @@ impl Layout {
 
     fn anywhere(&mut self, rng: &mut Rng) {
         for player in 0..2 {
-            let (total, high) =
-                (if rng.random_bool(0.7) { 15 } else { rng.random_range(3..=15) }, rng.random_range(6..=BAR));
+            let (total, high) = (
+                if rng.random_bool(0.7) {
+                    15
+                } else {
+                    rng.random_range(3..=15)
+                },
+                rng.random_range(6..=BAR),
+            );
             self.scatter(rng, player, total, 1, high);
         }
     }
@@ -84,6 +102,10 @@ pub fn choose(rng: &mut Rng) -> Board {
         _ => return Board::START,
     }
     let first = rng.random_range(0..2);
-    let board = Side::new(layout.0[first]).and_then(|mover| Board::new(mover, Side::new(layout.0[1 - first])?));
-    board.ok().filter(|board| !board.is_over()).unwrap_or_default()
+    let board = Side::new(layout.0[first])
+        .and_then(|mover| Board::new(mover, Side::new(layout.0[1 - first])?));
+    board
+        .ok()
+        .filter(|board| !board.is_over())
+        .unwrap_or_default()
 }

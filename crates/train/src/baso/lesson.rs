@@ -27,7 +27,11 @@ impl Lesson for Scored {
         inputs.fill(0.0);
         for (index, &plane) in self.planes.iter().enumerate() {
             for input in squares(plane).map(|square| 64 * index + square.index()) {
-                inputs[if position == 0 { input } else { mirrored_input(input) }] = 1.0;
+                inputs[if position == 0 {
+                    input
+                } else {
+                    mirrored_input(input)
+                }] = 1.0;
             }
         }
     }

@@ -40,9 +40,18 @@ pub struct Training {
 
 impl Training {
     pub fn new(options: Options, seed: u64) -> Training {
-        let settings =
-            Settings { sizes: vec![INPUTS, HIDDEN], densities: vec![], batch: 4096, capacity: 2_000_000, reuse: 10.0 };
-        Training { options, learner: Learner::new("network", settings, &mut rng_for(&[seed])), tally: Tally::default() }
+        let settings = Settings {
+            sizes: vec![INPUTS, HIDDEN],
+            densities: vec![],
+            batch: 4096,
+            capacity: 2_000_000,
+            reuse: 10.0,
+        };
+        Training {
+            options,
+            learner: Learner::new("network", settings, &mut rng_for(&[seed])),
+            tally: Tally::default(),
+        }
     }
 
     fn network(&self) -> Weights {
@@ -53,8 +62,11 @@ impl Training {
 impl Course for Training {
     fn round(&mut self, seed: u64, round: u64, rate: f32) {
         let options = &self.options;
-        let evaluation =
-            if round < options.handmade_rounds { Evaluation::HandMade } else { Evaluation::Network(self.network()) };
+        let evaluation = if round < options.handmade_rounds {
+            Evaluation::HandMade
+        } else {
+            Evaluation::Network(self.network())
+        };
         let play = |game| selfplay::play(&evaluation, options, rng_for(&[seed, round, game]));
         let games: Vec<_> = (0..options.games).into_par_iter().map(play).collect();
         self.tally.add(games.iter().flat_map(|game| &game.results));

@@ -28,15 +28,25 @@ pub struct Backprop {
 impl Backprop {
     pub fn new(network: &Mlp) -> Backprop {
         let sizes = network.sizes();
-        let widest = sizes.iter().fold(CHUNK, |widest, &size| widest.max(size)).next_multiple_of(16);
+        let widest = sizes
+            .iter()
+            .fold(CHUNK, |widest, &size| widest.max(size))
+            .next_multiple_of(16);
         Backprop {
             gradient: Mlp::zeroed(&sizes),
             figures: [0.0; 2],
             positions: 0,
             active_totals: vec![0; sizes.len()],
-            values: sizes.iter().map(|size| Aligned::zeroed(CHUNK * size.next_multiple_of(16))).collect(),
+            values: sizes
+                .iter()
+                .map(|size| Aligned::zeroed(CHUNK * size.next_multiple_of(16)))
+                .collect(),
             active: vec![vec![Vec::new(); CHUNK]; sizes.len()],
-            transposed: network.layers.iter().map(|layer| Aligned::zeroed(layer.inputs() * layer.width)).collect(),
+            transposed: network
+                .layers
+                .iter()
+                .map(|layer| Aligned::zeroed(layer.inputs() * layer.width))
+                .collect(),
             users: vec![(Vec::new(), [0.0; CHUNK]); widest],
             list: vec![0; widest],
             row: Aligned::zeroed(widest),
@@ -45,21 +55,35 @@ impl Backprop {
 
     /// The share of a hidden layer's units that were active.
     pub fn density(&self, hidden: usize) -> f32 {
-        self.active_totals[hidden + 1] as f32 / (self.positions.max(1) * self.gradient.layers[hidden].width) as f32
+        self.active_totals[hidden + 1] as f32
+            / (self.positions.max(1) * self.gradient.layers[hidden].width) as f32
     }
 
     pub fn absorb(&mut self, other: &Backprop) {
         for (layer, other) in self.gradient.layers.iter_mut().zip(&other.gradient.layers) {
-            layer.matrix.iter_mut().zip(other.matrix.iter()).for_each(|(sum, part)| *sum += part);
+            layer
+                .matrix
+                .iter_mut()
+                .zip(other.matrix.iter())
+                .for_each(|(sum, part)| *sum += part);
         }
-        self.active_totals.iter_mut().zip(&other.active_totals).for_each(|(sum, part)| *sum += part);
-        self.figures = [self.figures[0] + other.figures[0], self.figures[1] + other.figures[1]];
+        self.active_totals
+            .iter_mut()
+            .zip(&other.active_totals)
+            .for_each(|(sum, part)| *sum += part);
+        self.figures = [
+            self.figures[0] + other.figures[0],
+            self.figures[1] + other.figures[1],
+        ];
         self.positions += other.positions;
     }
 
     /// Sums the gradient of the lessons' losses, plus `penalties[layer]` times each hidden layer's activations.
     pub fn run<L: Lesson>(&mut self, network: &Mlp, lessons: &[L], penalties: &[f32]) {
-        self.gradient.layers.iter_mut().for_each(|layer| layer.matrix.fill(0.0));
+        self.gradient
+            .layers
+            .iter_mut()
+            .for_each(|layer| layer.matrix.fill(0.0));
         self.active_totals.fill(0);
         (self.figures, self.positions) = ([0.0; 2], 0);
         for (layer, transposed) in network.layers.iter().zip(&mut self.transposed).skip(1) {
@@ -72,12 +96,19 @@ impl Backprop {
             }
         }
         for chunk in lessons.chunks(CHUNK / L::MAX_POSITIONS) {
-            dispatch!(Level::best(), |simd| self.run_chunk(simd, network, chunk, penalties));
+            dispatch!(Level::best(), |simd| self
+                .run_chunk(simd, network, chunk, penalties));
         }
     }
 
     #[inline(always)]
-    fn run_chunk<S: Simd, L: Lesson>(&mut self, simd: S, network: &Mlp, lessons: &[L], penalties: &[f32]) {
+    fn run_chunk<S: Simd, L: Lesson>(
+        &mut self,
+        simd: S,
+        network: &Mlp,
+        lessons: &[L],
+        penalties: &[f32],
+    ) {
         let stride = self.values[0].len() / CHUNK;
         let mut count = 0;
         for lesson in lessons {
@@ -100,7 +131,13 @@ impl Backprop {
         for index in (0..network.layers.len()).rev() {
             self.add_weight_gradient(simd, index, count);
             if index > 0 {
-                self.backward(simd, index, count, penalties[index - 1], index + 1 == network.layers.len());
+                self.backward(
+                    simd,
+                    index,
+                    count,
+                    penalties[index - 1],
+                    index + 1 == network.layers.len(),
+                );
             }
         }
     }
@@ -108,7 +145,9 @@ impl Backprop {
     #[inline(always)]
     fn forward<S: Simd>(&mut self, simd: S, layer: &Layer, index: usize, count: usize) {
         let (below, above) = self.values.split_at_mut(index + 1);
-        let rows = below[index].chunks(below[index].len() / CHUNK).zip(above[0].chunks_mut(layer.width));
+        let rows = below[index]
+            .chunks(below[index].len() / CHUNK)
+            .zip(above[0].chunks_mut(layer.width));
         for ((inputs, outputs), active) in rows.zip(&mut self.active[index]).take(count) {
             active.clear();
             active.extend_from_slice(positive_indices(simd, inputs, &mut self.list));
@@ -120,11 +159,19 @@ impl Backprop {
     #[inline(always)]
     fn add_weight_gradient<S: Simd>(&mut self, simd: S, index: usize, count: usize) {
         let layer = &mut self.gradient.layers[index];
-        let (inputs, width, stride) = (layer.inputs(), layer.width, self.values[index].len() / CHUNK);
+        let (inputs, width, stride) = (
+            layer.inputs(),
+            layer.width,
+            self.values[index].len() / CHUNK,
+        );
         let users = &mut self.users[..inputs];
-        users.iter_mut().for_each(|(positions, _)| positions.clear());
-        for (position, (active, values)) in
-            self.active[index][..count].iter().zip(self.values[index].chunks(stride)).enumerate()
+        users
+            .iter_mut()
+            .for_each(|(positions, _)| positions.clear());
+        for (position, (active, values)) in self.active[index][..count]
+            .iter()
+            .zip(self.values[index].chunks(stride))
+            .enumerate()
         {
             for &unit in active {
                 let (positions, by_position) = &mut users[usize::from(unit)];
@@ -144,14 +191,26 @@ impl Backprop {
     }
 
     #[inline(always)]
-    fn backward<S: Simd>(&mut self, simd: S, index: usize, count: usize, penalty: f32, is_last: bool) {
-        let (inputs, width) = (self.gradient.layers[index].inputs(), self.gradient.layers[index].width);
+    fn backward<S: Simd>(
+        &mut self,
+        simd: S,
+        index: usize,
+        count: usize,
+        penalty: f32,
+        is_last: bool,
+    ) {
+        let (inputs, width) = (
+            self.gradient.layers[index].inputs(),
+            self.gradient.layers[index].width,
+        );
         let (below, above) = self.values.split_at_mut(index + 1);
         let rows = below[index].chunks_mut(inputs).zip(above[0].chunks(width));
         for ((values, gradients), active) in rows.zip(&mut self.active[index + 1]).take(count) {
             if is_last {
                 active.clear();
-                active.extend((0..width as u16).filter(|&output| gradients[usize::from(output)] != 0.0));
+                active.extend(
+                    (0..width as u16).filter(|&output| gradients[usize::from(output)] != 0.0),
+                );
             }
             let row = &mut self.row[..inputs];
             row.fill(penalty);

@@ -83,12 +83,19 @@ impl<L: Lesson> Learner<L> {
         Learner {
             name,
             settings,
-            optimisers: network.layers.iter().map(|layer| Soap::new(layer.inputs() + 1, layer.width)).collect(),
+            optimisers: network
+                .layers
+                .iter()
+                .map(|layer| Soap::new(layer.inputs() + 1, layer.width))
+                .collect(),
             parts: (0..PARTS).map(|_| Backprop::new(&network)).collect(),
             average: network.clone(),
             network,
             buffer: VecDeque::new(),
-            counters: Counters { penalties: [3e-6; MAX_HIDDEN], ..Counters::zeroed() },
+            counters: Counters {
+                penalties: [3e-6; MAX_HIDDEN],
+                ..Counters::zeroed()
+            },
             figures: ([0.0; 2], 0.0),
         }
     }
@@ -99,7 +106,9 @@ impl<L: Lesson> Learner<L> {
 
     /// A young network gains more from many small steps.
     fn batch_size(&self) -> usize {
-        self.settings.batch.min(256 + self.counters.steps as usize / 2)
+        self.settings
+            .batch
+            .min(256 + self.counters.steps as usize / 2)
     }
 
     /// Adds lessons to the buffer and takes the steps that they pay for.
@@ -120,33 +129,48 @@ impl<L: Lesson> Learner<L> {
 
     fn step(&mut self, rate: f32, rng: &mut Rng) {
         // Early on the networks change fast, and old lessons are soon out of date.
-        let window = self.buffer.len().min(self.counters.lessons as usize / 4 + self.settings.batch);
+        let window = self
+            .buffer
+            .len()
+            .min(self.counters.lessons as usize / 4 + self.settings.batch);
         let mut pick = || self.buffer[self.buffer.len() - 1 - rng.random_range(0..window)];
         let batch: Vec<L> = (0..self.batch_size()).map(|_| pick()).collect();
 
         let (network, penalties) = (&self.network, self.counters.penalties);
         let shares = batch.par_chunks(batch.len().div_ceil(PARTS));
-        self.parts.par_iter_mut().zip(shares).for_each(|(part, share)| part.run(network, share, &penalties));
+        self.parts
+            .par_iter_mut()
+            .zip(shares)
+            .for_each(|(part, share)| part.run(network, share, &penalties));
         let (total, others) = self.parts.split_at_mut(1);
         let total = &mut total[0];
         others.iter().for_each(|other| total.absorb(other));
 
         self.counters.steps += 1;
         let steps = self.counters.steps;
-        let (rate, blend) = (rate * (steps as f32 / 100.0).min(1.0), (20.0 / steps as f32).clamp(0.002, 1.0));
-        let layers = self.network.layers.par_iter_mut().zip(&mut self.average.layers);
-        layers.zip(&mut self.optimisers).zip(&total.gradient.layers).for_each(
-            |(((layer, average), soap), gradient)| {
+        let (rate, blend) = (
+            rate * (steps as f32 / 100.0).min(1.0),
+            (20.0 / steps as f32).clamp(0.002, 1.0),
+        );
+        let layers = self
+            .network
+            .layers
+            .par_iter_mut()
+            .zip(&mut self.average.layers);
+        layers
+            .zip(&mut self.optimisers)
+            .zip(&total.gradient.layers)
+            .for_each(|(((layer, average), soap), gradient)| {
                 soap.step(&mut layer.matrix, &gradient.matrix, rate, steps);
                 for (average, weight) in average.matrix.iter_mut().zip(layer.matrix.iter()) {
                     *average += blend * (weight - *average);
                 }
-            },
-        );
+            });
 
         for (layer, &wanted) in self.settings.densities.iter().enumerate() {
             let excess = (total.density(layer) / wanted - 1.0).clamp(-0.2, 0.2);
-            self.counters.penalties[layer] = (penalties[layer] * (1.0 + 0.02 * excess)).clamp(1e-8, 1e-3);
+            self.counters.penalties[layer] =
+                (penalties[layer] * (1.0 + 0.02 * excess)).clamp(1e-8, 1e-3);
         }
         for (sum, figure) in self.figures.0.iter_mut().zip(total.figures) {
             *sum += f64::from(figure);
@@ -157,9 +181,14 @@ impl<L: Lesson> Learner<L> {
     /// The step count, the lessons' two figures since the last report, and the layers' densities.
     pub fn report(&mut self) -> String {
         let ([first, second], count) = std::mem::take(&mut self.figures);
-        let densities: Vec<_> = (0..self.settings.sizes.len() - 1).map(|layer| self.parts[0].density(layer)).collect();
+        let densities: Vec<_> = (0..self.settings.sizes.len() - 1)
+            .map(|layer| self.parts[0].density(layer))
+            .collect();
         let (first, second) = (first / count.max(1.0), second / count.max(1.0));
-        format!("{} step {} errors {first:.5} {second:.5} active {densities:.2?}", self.name, self.counters.steps)
+        format!(
+            "{} step {} errors {first:.5} {second:.5} active {densities:.2?}",
+            self.name, self.counters.steps
+        )
     }
 
     pub fn save(&self, archive: &mut Archive) {
@@ -182,8 +211,14 @@ impl<L: Lesson> Learner<L> {
                 network.sizes()
             )));
         }
-        (self.network, self.average) = (network, Mlp::read(archive, &format!("{name}.average"), inputs)?);
-        archive.get_into(&format!("{name}.counters"), std::slice::from_mut(&mut self.counters))?;
+        (self.network, self.average) = (
+            network,
+            Mlp::read(archive, &format!("{name}.average"), inputs)?,
+        );
+        archive.get_into(
+            &format!("{name}.counters"),
+            std::slice::from_mut(&mut self.counters),
+        )?;
         self.buffer = archive.get::<L>(&format!("{name}.buffer"))?.into();
         for (index, soap) in self.optimisers.iter_mut().enumerate() {
             archive.get_into(&format!("{name}.soap.{index}"), &mut soap.state)?;

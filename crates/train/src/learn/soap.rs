@@ -19,11 +19,19 @@ struct Matrix<'a> {
 
 impl<'a> Matrix<'a> {
     fn new(values: &'a [f32], columns: usize) -> Self {
-        Matrix { values, shape: [values.len() / columns, columns], strides: [columns, 1] }
+        Matrix {
+            values,
+            shape: [values.len() / columns, columns],
+            strides: [columns, 1],
+        }
     }
 
     fn transposed(self) -> Self {
-        Matrix { shape: [self.shape[1], self.shape[0]], strides: [self.strides[1], self.strides[0]], ..self }
+        Matrix {
+            shape: [self.shape[1], self.shape[0]],
+            strides: [self.strides[1], self.strides[0]],
+            ..self
+        }
     }
 
     /// `product = self * other + keep * product`.
@@ -31,9 +39,15 @@ impl<'a> Matrix<'a> {
     fn times(self, other: Matrix<'_>, keep: f32, product: &mut [f32]) {
         let ([rows, inner], [other_rows, columns]) = (self.shape, other.shape);
         assert!(inner == other_rows && product.len() == rows * columns);
-        let ([a_row, a_column], [b_row, b_column]) =
-            (self.strides.map(|n| n as isize), other.strides.map(|n| n as isize));
-        let (a, b, c) = (self.values.as_ptr(), other.values.as_ptr(), product.as_mut_ptr());
+        let ([a_row, a_column], [b_row, b_column]) = (
+            self.strides.map(|n| n as isize),
+            other.strides.map(|n| n as isize),
+        );
+        let (a, b, c) = (
+            self.values.as_ptr(),
+            other.values.as_ptr(),
+            product.as_mut_ptr(),
+        );
         // SAFETY: the constructors keep shapes and strides within their slices, and the product's size was checked.
         unsafe {
             matrixmultiply::sgemm(
@@ -77,10 +91,18 @@ fn refine(basis: &mut [f32], covariance: &[f32], size: usize) {
         let row = &mut rest[..size];
         for earlier in done.chunks(size) {
             let overlap = dot(row, earlier);
-            row.iter_mut().zip(earlier).for_each(|(value, earlier)| *value -= overlap * earlier);
+            row.iter_mut()
+                .zip(earlier)
+                .for_each(|(value, earlier)| *value -= overlap * earlier);
         }
         let norm = dot(row, row).sqrt().max(1e-20);
-        row.iter_mut().for_each(|value| *value = if value.abs() < 1e-9 * norm { 0.0 } else { *value / norm });
+        row.iter_mut().for_each(|value| {
+            *value = if value.abs() < 1e-9 * norm {
+                0.0
+            } else {
+                *value / norm
+            }
+        });
     }
 }
 
@@ -106,17 +128,34 @@ impl Bases<'_> {
     }
 
     fn rotate_back(&self, values: &mut [f32], half: &mut [f32]) {
-        Bases { left: self.left.transposed(), right: self.right.transposed() }.rotate(values, half);
+        Bases {
+            left: self.left.transposed(),
+            right: self.right.transposed(),
+        }
+        .rotate(values, half);
     }
 }
 
 impl Soap {
     pub fn new(rows: usize, columns: usize) -> Soap {
-        let identity = |size: usize| (0..size * size).map(|index| f32::from(index % (size + 1) == 0)).collect();
+        let identity = |size: usize| {
+            (0..size * size)
+                .map(|index| f32::from(index % (size + 1) == 0))
+                .collect()
+        };
         let zeros = |len| vec![0.0; len];
-        let state =
-            [zeros(2 * rows * columns + rows * rows), identity(rows), zeros(columns * columns), identity(columns)];
-        Soap { rows, columns, state: state.concat(), scratch: [zeros(rows * columns), zeros(rows * columns)] }
+        let state = [
+            zeros(2 * rows * columns + rows * rows),
+            identity(rows),
+            zeros(columns * columns),
+            identity(columns),
+        ];
+        Soap {
+            rows,
+            columns,
+            state: state.concat(),
+            scratch: [zeros(rows * columns), zeros(rows * columns)],
+        }
     }
 
     /// Takes step number `step`, counted from 1. The gradient's scale does not matter.
@@ -125,30 +164,52 @@ impl Soap {
         let (momentum, rest) = self.state.split_at_mut(rows * columns);
         let (variance, rest) = rest.split_at_mut(rows * columns);
         let (left, right) = rest.split_at_mut(2 * rows * rows);
-        let ((left_covariance, left), (right_covariance, right)) =
-            (left.split_at_mut(rows * rows), right.split_at_mut(columns * columns));
+        let ((left_covariance, left), (right_covariance, right)) = (
+            left.split_at_mut(rows * rows),
+            right.split_at_mut(columns * columns),
+        );
 
         if step < BASIS_EVERY || step.is_multiple_of(COVARIANCE_EVERY) {
             let gradient = Matrix::new(gradient, columns);
             gradient.times(gradient.transposed(), 0.97, left_covariance);
-            gradient.transposed().times(gradient, 0.97, right_covariance);
-            for value in left_covariance.iter_mut().chain(right_covariance.iter_mut()) {
+            gradient
+                .transposed()
+                .times(gradient, 0.97, right_covariance);
+            for value in left_covariance
+                .iter_mut()
+                .chain(right_covariance.iter_mut())
+            {
                 *value = if value.abs() < 1e-20 { 0.0 } else { *value };
             }
         }
         if step < 10 || step.is_multiple_of(BASIS_EVERY) {
-            Bases { left: Matrix::new(left, rows), right: Matrix::new(right, columns) }.rotate_back(momentum, half);
-            rayon::join(|| refine(left, left_covariance, rows), || refine(right, right_covariance, columns));
-            Bases { left: Matrix::new(left, rows), right: Matrix::new(right, columns) }.rotate(momentum, half);
+            Bases {
+                left: Matrix::new(left, rows),
+                right: Matrix::new(right, columns),
+            }
+            .rotate_back(momentum, half);
+            rayon::join(
+                || refine(left, left_covariance, rows),
+                || refine(right, right_covariance, columns),
+            );
+            Bases {
+                left: Matrix::new(left, rows),
+                right: Matrix::new(right, columns),
+            }
+            .rotate(momentum, half);
         }
 
-        let bases = Bases { left: Matrix::new(left, rows), right: Matrix::new(right, columns) };
+        let bases = Bases {
+            left: Matrix::new(left, rows),
+            right: Matrix::new(right, columns),
+        };
         update.copy_from_slice(gradient);
         bases.rotate(update, half);
         // Directions with next to no gradient hold only rounding noise, which must not be scaled up to a full step.
         let floor = 1e-3 * (dot(update, update) / update.len() as f32).sqrt() + 1e-12;
         let settled = |decay: f32| 1.0 - decay.powi(step.min(10_000) as i32);
-        let (momentum_scale, variance_scale) = (1.0 / settled(MOMENTUM), 1.0 / settled(VARIANCE_DECAY));
+        let (momentum_scale, variance_scale) =
+            (1.0 / settled(MOMENTUM), 1.0 / settled(VARIANCE_DECAY));
         for ((update, momentum), variance) in update.iter_mut().zip(momentum).zip(variance) {
             *momentum += (1.0 - MOMENTUM) * (*update + 1e-15 - *momentum);
             *variance += (1.0 - VARIANCE_DECAY) * (*update * *update + 1e-30 - *variance);

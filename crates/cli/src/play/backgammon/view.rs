@@ -15,20 +15,36 @@ use crate::play::session::{Log, Tone};
 impl BackgammonTable {
     /// A lone person always has the bottom. Two people take turns there.
     fn seen_by(&self) -> Player {
-        self.computer.map_or(self.position().turn(), |(seat, _)| [Player::One, Player::Zero][seat])
+        self.computer.map_or(self.position().turn(), |(seat, _)| {
+            [Player::One, Player::Zero][seat]
+        })
     }
 
     fn touched(&self) -> Vec<u8> {
-        let last = self
-            .game()
-            .turns
+        let last = self.game().turns.iter().rev().find_map(|turn| {
+            if let Action::Play(play) = &turn.action {
+                Some((turn.player, play))
+            } else {
+                None
+            }
+        });
+        let Some((player, play)) = last else {
+            return Vec::new();
+        };
+        let points = play
+            .steps()
             .iter()
-            .rev()
-            .find_map(|turn| if let Action::Play(play) = &turn.action { Some((turn.player, play)) } else { None });
-        let Some((player, play)) = last else { return Vec::new() };
-        let points =
-            play.steps().iter().flat_map(|step| [step.from, step.to]).filter(|point| ![OFF, BAR].contains(point));
-        points.map(|point| if player == self.seen_by() { point } else { BAR - point }).collect()
+            .flat_map(|step| [step.from, step.to])
+            .filter(|point| ![OFF, BAR].contains(point));
+        points
+            .map(|point| {
+                if player == self.seen_by() {
+                    point
+                } else {
+                    BAR - point
+                }
+            })
+            .collect()
     }
 }
 
@@ -36,30 +52,62 @@ impl Table for BackgammonTable {
     fn diagram(&self) -> String {
         let mut position = self.position();
         if let Some(partial) = &self.entered {
-            position = oihan::backgammon::Position::new(partial.board, position.turn(), *position.stakes())
-                .with_dice(position.dice());
+            position = oihan::backgammon::Position::new(
+                partial.board,
+                position.turn(),
+                *position.stakes(),
+            )
+            .with_dice(position.dice());
         }
-        format!("  m  n  o  p  q  r   y   s  t  u  v  w  x\n{position}\n  l  k  j  i  h  g       f  e  d  c  b  a")
+        format!(
+            "  m  n  o  p  q  r   y   s  t  u  v  w  x\n{position}\n  l  k  j  i  h  g       f  e  d  c  b  a"
+        )
     }
 
     fn draw(&self, buffer: &mut Buffer, typed: &str) {
         let (position, seen_by) = (self.position(), self.seen_by());
         let partial = self.partial().filter(|_| position.turn() == seen_by);
-        let dice_from = |point| partial.as_ref().map(|partial| partial.dice_from(point)).unwrap_or_default();
-        let chosen = if let &[letter] = typed.as_bytes() { entry::point(letter) } else { None };
-        let board = if position.turn() == seen_by { *position.board() } else { position.board().flipped() };
+        let dice_from = |point| {
+            partial
+                .as_ref()
+                .map(|partial| partial.dice_from(point))
+                .unwrap_or_default()
+        };
+        let chosen = if let &[letter] = typed.as_bytes() {
+            entry::point(letter)
+        } else {
+            None
+        };
+        let board = if position.turn() == seen_by {
+            *position.board()
+        } else {
+            position.board().flipped()
+        };
         let picture = Picture {
             board: partial.as_ref().map_or(board, |partial| partial.board),
             seen_by,
-            sources: (1..=BAR).filter(|&point| !dice_from(point).is_empty()).collect(),
+            sources: (1..=BAR)
+                .filter(|&point| !dice_from(point).is_empty())
+                .collect(),
             targets: chosen
                 .into_iter()
-                .flat_map(|from| dice_from(from).into_iter().map(move |die| from.saturating_sub(die)))
+                .flat_map(|from| {
+                    dice_from(from)
+                        .into_iter()
+                        .map(move |die| from.saturating_sub(die))
+                })
                 .collect(),
             touched: self.touched(),
-            dice: self.partial().map(|partial| partial.dice).unwrap_or_default(),
-            cube: (position.stakes().cube_limit() > 1)
-                .then(|| (position.stakes().cube().value(), position.stakes().cube().owner())),
+            dice: self
+                .partial()
+                .map(|partial| partial.dice)
+                .unwrap_or_default(),
+            cube: (position.stakes().cube_limit() > 1).then(|| {
+                (
+                    position.stakes().cube().value(),
+                    position.stakes().cube().owner(),
+                )
+            }),
         };
         picture.draw(buffer);
     }
@@ -67,7 +115,11 @@ impl Table for BackgammonTable {
     fn status(&self) -> Vec<String> {
         let (position, score) = (self.position(), self.record.score());
         let line = |player: Player| {
-            let side = if player == position.turn() { position.board().mover() } else { position.board().opponent() };
+            let side = if player == position.turn() {
+                position.board().mover()
+            } else {
+                position.board().opponent()
+            };
             format!(
                 "{} {}: {} pips, score {}",
                 ["X", "O"][player.index()],
@@ -78,7 +130,10 @@ impl Table for BackgammonTable {
         };
         let format = match position.stakes().format() {
             Format::Match { length, crawford } => {
-                format!("Match to {length}{}", if crawford { ", Crawford game" } else { "" })
+                format!(
+                    "Match to {length}{}",
+                    if crawford { ", Crawford game" } else { "" }
+                )
             }
             Format::Money { .. } => format!("Game {}", self.record.games.len()),
         };
@@ -87,7 +142,10 @@ impl Table for BackgammonTable {
 
     fn prompt(&self) -> String {
         let (name, result) = (self.name(self.to_act()), self.result().unwrap_or_default());
-        let beaver = if matches!(self.position().stakes().format(), Format::Money { beavers: true, .. }) {
+        let beaver = if matches!(
+            self.position().stakes().format(),
+            Format::Money { beavers: true, .. }
+        ) {
             ", beaver"
         } else {
             ""
@@ -100,11 +158,17 @@ impl Table for BackgammonTable {
             _ if self.level_of(self.to_act()).is_some() => "Thinking…".into(),
             (Phase::Answer, _) => format!("{name} is doubled: type take{beaver} or pass."),
             (_, Some(partial)) if partial.is_blocked() => {
-                format!("{name} cannot move {}-{}. Press Enter to pass.", partial.dice[0], partial.dice[1])
+                format!(
+                    "{name} cannot move {}-{}. Press Enter to pass.",
+                    partial.dice[0], partial.dice[1]
+                )
             }
             (_, Some(partial)) => {
                 let dice: Vec<String> = partial.dice.iter().map(u8::to_string).collect();
-                format!("{name} to play {}: a point's letter and a die, or a play such as 8/5 6/5.", dice.join("-"))
+                format!(
+                    "{name} to play {}: a point's letter and a die, or a play such as 8/5 6/5.",
+                    dice.join("-")
+                )
             }
             _ => format!("{name} to roll: press Enter, or type double."),
         }
@@ -122,7 +186,11 @@ impl Table for BackgammonTable {
                 let (first, second) = (self.name(starter), self.name(starter.other()));
                 log.add(
                     Tone::Plain,
-                    format!("Opening roll: {first} {}, {second} {}. {first} starts.", dice.high(), dice.low()),
+                    format!(
+                        "Opening roll: {first} {}, {second} {}. {first} starts.",
+                        dice.high(),
+                        dice.low()
+                    ),
                 );
                 self.push(starter, Action::Roll(dice))?;
             }
@@ -149,7 +217,9 @@ impl Table for BackgammonTable {
             if loss >= BLUNDER {
                 log.add(
                     Tone::Warning,
-                    format!("Blunder: that loses {loss:.3}. Better was {better}; undo takes it back."),
+                    format!(
+                        "Blunder: that loses {loss:.3}. Better was {better}; undo takes it back."
+                    ),
                 );
             }
         }
@@ -163,8 +233,18 @@ impl Table for BackgammonTable {
     fn click(&mut self, column: u16, row: u16, right_button: bool, _: &str) -> Option<String> {
         let (point, partial) = (point_at(column, row)?, self.partial()?);
         // With no playable die any die will do, to bring up the reason.
-        let dice = Some(partial.dice_from(point)).filter(|dice| !dice.is_empty()).unwrap_or(partial.dice);
-        Some(format!("{}{}", entry::letter(point), if right_button { dice.last() } else { dice.first() }?))
+        let dice = Some(partial.dice_from(point))
+            .filter(|dice| !dice.is_empty())
+            .unwrap_or(partial.dice);
+        Some(format!(
+            "{}{}",
+            entry::letter(point),
+            if right_button {
+                dice.last()
+            } else {
+                dice.first()
+            }?
+        ))
     }
 
     fn hint(&mut self) -> Result<String> {
@@ -178,7 +258,14 @@ impl Table for BackgammonTable {
                     .take(3)
                     .map(|ranked| format!("{} ({:+.3})", ranked.play, ranked.evaluation.equity))
                     .collect();
-                Ok(format!("Hint: {}", if plays.is_empty() { "nothing can move".into() } else { plays.join(", ") }))
+                Ok(format!(
+                    "Hint: {}",
+                    if plays.is_empty() {
+                        "nothing can move".into()
+                    } else {
+                        plays.join(", ")
+                    }
+                ))
             }
             _ => Ok(format!("Hint: {}", self.engine.cube(&position, &settings)?)),
         }
@@ -191,11 +278,20 @@ impl Table for BackgammonTable {
         let by_person = |turn: &oihan::backgammon::record::Turn| {
             self.level_of(turn.player).is_none() && !matches!(turn.action, Action::Roll(_))
         };
-        let index = self.game().turns.iter().rposition(by_person).ok_or("there is nothing to undo in this game")?;
+        let index = self
+            .game()
+            .turns
+            .iter()
+            .rposition(by_person)
+            .ok_or("there is nothing to undo in this game")?;
         let game = self.record.games.last_mut().ok_or("there is no game")?;
         game.turns.truncate(index + 1);
-        let undone = game.pop().and_then(|turn| Some((turn.player, turn.position.dice()?)));
-        undone.map_or(Ok(()), |(player, dice)| self.push(player, Action::Roll(dice)))
+        let undone = game
+            .pop()
+            .and_then(|turn| Some((turn.player, turn.position.dice()?)));
+        undone.map_or(Ok(()), |(player, dice)| {
+            self.push(player, Action::Roll(dice))
+        })
     }
 
     fn save(&self, path: &Path) -> Result {

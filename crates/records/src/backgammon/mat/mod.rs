@@ -17,6 +17,12 @@ fn column_name(name: &str, seat: usize) -> String {
     if words.is_empty() {
         format!("Player {}", seat + 1)
     } else {
-        words.join(" ").chars().take(30).collect::<String>().trim_end().into()
+        words
+            .join(" ")
+            .chars()
+            .take(30)
+            .collect::<String>()
+            .trim_end()
+            .into()
     }
 }
