@@ -1,0 +1,13 @@
+//! Backgammon: the rules, the engine, records and review.
+
+pub use oihan_backgammon::{
+    BAR, Board, CHECKERS, Cube, Dice, DiceStream, Ending, Error, Format, Game, GameResult, OFF,
+    Offer, Play, Player, Position, Side, Stakes, Step, Win,
+};
+pub use oihan_backgammon_engine::{
+    CubeAction, CubeDecision, CubeResponse, Engine, EngineOptions, Error as EngineError, Estimate,
+    Evaluation, MAX_PLIES, MatchEquityTable, Probabilities, RankedPlay, Rollout, RolloutSettings,
+    Settings, Subject, Weights,
+};
+pub use oihan_records::backgammon::{self as record, Match};
+pub use oihan_review::backgammon::{Decision, Kind, Performance, Review, svg};

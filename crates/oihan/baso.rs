@@ -1,0 +1,12 @@
+//! Baso Xake: the rules, the engine, records and review.
+
+pub use oihan_baso::{
+    Board, Colour, DrawRules, Error, MAX_PERFT_DEPTH, Move, MoveList, Outcome, Piece, Position,
+    Reason, Square, bitboard,
+};
+pub use oihan_baso_engine::{
+    Engine, EngineOptions, Error as EngineError, Evaluation, Level, Line, Proof, Wdl, Weights,
+};
+pub use oihan_records::baso::Record;
+pub use oihan_review::baso::{Decision, Review, svg};
+pub use oihan_search::alphabeta::Score;
