@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use bytemuck::Pod;
+use oihan_cpu::InstructionSet;
 
 mod portable;
 #[cfg(target_arch = "x86_64")]
@@ -81,14 +82,9 @@ impl Level {
     pub fn best() -> Level {
         static BEST: OnceLock<Level> = OnceLock::new();
         *BEST.get_or_init(|| {
-            let (levels, wanted) = (
-                Level::available(),
-                std::env::var("OIHAN_SIMD").unwrap_or_default(),
-            );
-            *levels
-                .iter()
-                .find(|level| level.name() == wanted)
-                .unwrap_or(&levels[levels.len() - 1])
+            let mut levels = Level::available();
+            levels.truncate(InstructionSet::chosen() as usize + 1);
+            levels[levels.len() - 1]
         })
     }
 

@@ -9,6 +9,7 @@
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
+use oihan_cpu::InstructionSet;
 
 use super::Simd;
 
@@ -20,7 +21,7 @@ macro_rules! token {
 
         impl $name {
             pub(super) fn detect() -> Option<$name> {
-                ($(is_x86_feature_detected!($feature))&&+).then_some($name(()))
+                (InstructionSet::fastest() >= InstructionSet::$name).then_some($name(()))
             }
 
             $(#[target_feature(enable = $feature)])+
