@@ -4,6 +4,7 @@
 //! [`Results`]. The modules [`baso`] and [`backgammon`] have referees, players and engine protocols for those games.
 //!
 //! ```
+//! # #[cfg(feature = "baso")] {
 //! use oihan_arena::{Plan, Tournament, baso};
 //! use oihan_search::Stop;
 //!
@@ -12,10 +13,13 @@
 //! let mut results = tournament.results();
 //! tournament.run(&mut results, &Stop::new(), |_| {})?;
 //! assert!(results.matchups()[0].score.mean > 0.8);
+//! # }
 //! # Ok::<(), oihan_arena::Error>(())
 //! ```
 
+#[cfg(feature = "backgammon")]
 pub mod backgammon;
+#[cfg(feature = "baso")]
 pub mod baso;
 mod game;
 mod guard;
@@ -26,10 +30,13 @@ mod results;
 mod spec;
 pub mod stats;
 mod summary;
+mod time_control;
 mod tournament;
 
 pub use game::{Entrant, Fault, Game, Player, Seats, Verdict};
 pub use results::{GameRecord, Matchup, Results};
+pub use spec::Roster;
+pub use time_control::{TimeControl, TimeOptions};
 pub use tournament::{Plan, Schedule, Tournament};
 
 /// Why a tournament, suite or server could not start or go on.

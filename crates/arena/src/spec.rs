@@ -8,6 +8,20 @@ use oihan_files::quoted;
 
 use crate::{Entrant, Error, Game};
 
+/// A game whose players can be described in text, as `kind` or `kind:key=value,key=value`.
+pub trait Roster: Game {
+    /// The player that `description` names.
+    fn entrant(&self, description: &str) -> Result<Entrant<Self>, Error>;
+
+    /// The players that `descriptions` name, in order.
+    fn entrants(&self, descriptions: &[impl AsRef<str>]) -> Result<Vec<Entrant<Self>>, Error> {
+        descriptions
+            .iter()
+            .map(|description| self.entrant(description.as_ref()))
+            .collect()
+    }
+}
+
 pub struct Spec {
     text: String,
     pub kind: String,

@@ -25,6 +25,22 @@ pub enum Schedule {
     Ladder,
 }
 
+/// Reads `round-robin`, `gauntlet` or `ladder`.
+impl std::str::FromStr for Schedule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Schedule, Error> {
+        match text {
+            "round-robin" => Ok(Schedule::RoundRobin),
+            "gauntlet" => Ok(Schedule::Gauntlet),
+            "ladder" => Ok(Schedule::Ladder),
+            _ => Err(Error::InvalidOption(
+                "the schedule is round-robin, gauntlet or ladder".into(),
+            )),
+        }
+    }
+}
+
 impl Schedule {
     pub(crate) fn pairings(self, players: usize) -> Vec<[usize; 2]> {
         let meets = |&[a, b]: &[usize; 2]| match self {
@@ -69,6 +85,41 @@ impl Plan {
             seed: 1,
             concurrency: 1,
             sprt: None,
+        }
+    }
+
+    /// A round robin of this many games for each two players, rounded up to whole pairs.
+    pub fn games(games: u64) -> Plan {
+        Plan::pairs(games.div_ceil(2))
+    }
+
+    /// Sets who meets whom.
+    #[must_use]
+    pub fn schedule(self, schedule: Schedule) -> Plan {
+        Plan { schedule, ..self }
+    }
+
+    /// Sets the seed of the openings and dice.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Plan {
+        Plan { seed, ..self }
+    }
+
+    /// Sets how many games are played at once.
+    #[must_use]
+    pub fn concurrency(self, concurrency: usize) -> Plan {
+        Plan {
+            concurrency,
+            ..self
+        }
+    }
+
+    /// Sets the sequential test.
+    #[must_use]
+    pub fn sprt(self, sprt: impl Into<Option<Sprt>>) -> Plan {
+        Plan {
+            sprt: sprt.into(),
+            ..self
         }
     }
 

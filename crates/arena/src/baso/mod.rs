@@ -1,34 +1,21 @@
 //! Baso Xake in the arena: the referee, its players, and the Universal Game Interface.
 
 mod openings;
+mod options;
 mod players;
 mod ugi_client;
 mod ugi_server;
-
-use std::time::Duration;
 
 use oihan_baso::{Board, Move};
 use oihan_search::{Clock, Limits};
 
 pub use openings::Openings;
+pub use options::{MatchOptions, Starts};
 pub use players::entrant;
 pub use ugi_server::serve_ugi;
 
-use crate::{Fault, Game, Seats, Verdict};
-
-/// How long players may think. A player's own limits replace these.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[non_exhaustive]
-pub enum TimeControl {
-    /// This long for each move.
-    PerMove(Duration),
-    /// This many nodes for each move.
-    Nodes(u64),
-    /// This depth for each move.
-    Depth(u32),
-    /// A clock for the whole game. A player who oversteps it loses.
-    Clock(Clock),
-}
+pub use crate::TimeControl;
+use crate::{Entrant, Error, Fault, Game, Roster, Seats, Verdict};
 
 /// The referee. White has seat 0, and each opening is played once with each player as White.
 #[derive(Clone, Debug)]
@@ -42,7 +29,7 @@ pub struct BasoXake {
 
 impl Default for BasoXake {
     fn default() -> BasoXake {
-        BasoXake::new(TimeControl::PerMove(Duration::from_millis(50)))
+        BasoXake::new(TimeControl::default())
     }
 }
 
@@ -129,5 +116,11 @@ impl Game for BasoXake {
             transcript: Some(openings::write_game(&turn.board)),
             ..verdict
         }
+    }
+}
+
+impl Roster for BasoXake {
+    fn entrant(&self, description: &str) -> Result<Entrant<Self>, Error> {
+        entrant(description)
     }
 }

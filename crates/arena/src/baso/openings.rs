@@ -7,6 +7,9 @@ use rand_xoshiro::SplitMix64;
 
 use crate::Error;
 
+/// Enough that two pairs hardly ever start alike, and too few to decide a game.
+pub(super) const DEFAULT_RANDOM_PLIES: u32 = 8;
+
 /// Where games start: each listed game in turn, followed by some seeded random moves. The default is the starting
 /// position and eight random plies.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -19,7 +22,7 @@ impl Default for Openings {
     fn default() -> Openings {
         Openings {
             starts: vec![Board::default()],
-            random_plies: 8,
+            random_plies: DEFAULT_RANDOM_PLIES,
         }
     }
 }
