@@ -1,0 +1,60 @@
+"""The rollouts and tournaments that are frozen, and that the tests then continue.
+
+Every engine here is given frozen weights or none, so that the built-in networks are
+free to change. The paths are relative to the release's folder.
+"""
+
+from typing import Any
+
+from oihan import arena
+from oihan import backgammon as bg
+
+OPENING = "XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:0:10"
+IN_A_MATCH = "XGID=-b----E-C---eE---c-e----B-:1:1:1:00:1:2:0:7:10"
+
+SUBJECTS = ("position", "plays", "cube")
+TRIALS = 36
+GAMES = 4
+
+BACKGAMMON_ENGINE = "oihan:plies=0,weights=backgammon-weights.bin"
+BASO_ENGINE = "oihan:weights=baso-weights.bin"
+
+# The arguments of `arena.run`, by the name of the results file.
+TOURNAMENTS: dict[str, dict[str, Any]] = {
+    "baso-nodes": {
+        "game": arena.BasoXake(nodes=100),
+        "players": [BASO_ENGINE, "oihan:eval=handmade,depth=1,name=José", "random"],
+        "schedule": "gauntlet",
+        "seed": 5,
+    },
+    "baso-openings": {
+        "game": arena.BasoXake(depth=1, openings=["7p/8/8/8/8/6S1/8/P7 w 0 1"]),
+        "players": [BASO_ENGINE, "random"],
+        "sprt": arena.Sprt(0, 10),
+    },
+    "baso-clock": {
+        "game": arena.BasoXake(clock=60, increment=0.5, random_plies=2),
+        "players": ["random:name=first", "random:name=second"],
+    },
+    "backgammon-money": {
+        "game": arena.Backgammon(jacoby=True, beavers=True),
+        "players": [BACKGAMMON_ENGINE, "random"],
+        "seed": 7,
+    },
+    "backgammon-match": {
+        "game": arena.Backgammon(length=3, luck_adjusted=False),
+        "players": [BACKGAMMON_ENGINE, "random"],
+    },
+}
+
+
+def roll_out(subject: str, first_trial: int = 0) -> bg.Rollout:
+    engine = bg.Engine(weights="backgammon-weights.bin")
+    options: Any = {"trials": TRIALS, "first_trial": first_trial, "truncate": 4}
+
+    if subject == "position":
+        return engine.rollout(OPENING, seed=3, **options)
+    if subject == "plays":
+        plays = ["8/5 6/5", "24/23 13/10", "24/20"]
+        return engine.rollout_plays(OPENING, plays, dice=(3, 1), **options)
+    return engine.rollout_cube(IN_A_MATCH, variance_reduction=False, **options)
