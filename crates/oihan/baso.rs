@@ -8,5 +8,5 @@ pub use oihan_baso_engine::{
     Engine, EngineOptions, Error as EngineError, Evaluation, Level, Line, Proof, Wdl, Weights,
 };
 pub use oihan_records::baso::Record;
-pub use oihan_review::baso::{Decision, Review, svg};
+pub use oihan_review::baso::{Decision, Judgement, Review, svg};
 pub use oihan_search::alphabeta::Score;

@@ -50,6 +50,20 @@ impl Level {
 }
 
 impl Engine {
+    /// The move to play: at `level` if there is one, and otherwise at full strength.
+    pub fn choose(
+        &mut self,
+        board: &Board,
+        level: Option<Level>,
+        seed: u64,
+        limits: &Limits,
+    ) -> Result<Move, Error> {
+        match level {
+            Some(level) => self.play_at(board, level, seed, limits),
+            None => Ok(self.play(board, limits)?.first_move()),
+        }
+    }
+
     /// A move at this level. `seed` decides among the weaker levels' choices, and `limits` may cut the search shorter.
     pub fn play_at(
         &mut self,

@@ -3,13 +3,10 @@
 use smallvec::SmallVec;
 
 use crate::bitboard::{neighbours, reach, squares};
-use crate::{Colour, Error, Move, Outcome, Piece, Position, Reason};
+use crate::{Colour, Move, Outcome, Piece, Position, Reason};
 
 /// A list of moves that stays on the stack in all but contrived positions.
 pub type MoveList = SmallVec<[Move; 128]>;
-
-/// The deepest perft that can be asked for.
-pub const MAX_PERFT_DEPTH: u32 = 12;
 
 /// The rule that a move breaks.
 #[derive(Clone, Copy)]
@@ -186,25 +183,5 @@ impl Position {
             winner: Some(loser.other()),
             reason,
         })
-    }
-
-    /// The number of move sequences of exactly `depth` plies, ignoring the draw rules.
-    pub fn perft(&self, depth: u32) -> Result<u64, Error> {
-        fn count(position: &Position, depth: u32) -> u64 {
-            let mut total = 0;
-            match depth {
-                0 => total = 1,
-                1 => position.for_each_move(u64::MAX, |_| total += 1),
-                _ => position
-                    .for_each_move(u64::MAX, |mv| total += count(&position.play(mv), depth - 1)),
-            }
-            total
-        }
-        if depth > MAX_PERFT_DEPTH {
-            return Err(Error::InvalidOption(format!(
-                "the perft depth must be from 0 to {MAX_PERFT_DEPTH}, not {depth}"
-            )));
-        }
-        Ok(count(self, depth))
     }
 }

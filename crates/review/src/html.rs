@@ -26,6 +26,7 @@ impl Page {
         ))
     }
 
+    #[cfg(feature = "backgammon")]
     pub fn heading(&mut self, text: &str) {
         self.0 += &format!("<h2>{}</h2>\n", escape(text));
     }

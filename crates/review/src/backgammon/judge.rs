@@ -7,7 +7,7 @@ use oihan_backgammon_engine::{
 use oihan_records::backgammon::{Action, Match, Turn};
 use oihan_search::Stop;
 
-use super::{Decision, Kind, Review, THRESHOLDS};
+use super::{Decision, Kind, Review};
 use crate::Grade;
 
 /// Not doubling counts as a decision only when doubling would have cost less than this.
@@ -72,7 +72,7 @@ impl<'a> Place<'a> {
             played_equity: played.1,
             best_equity,
             loss,
-            grade: Grade::of(loss, THRESHOLDS),
+            grade: Grade::of_equity_loss(loss),
             counted: true,
             illegal: false,
             luck: None,

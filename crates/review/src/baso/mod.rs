@@ -1,24 +1,23 @@
 //! Baso Xake review and pictures.
 
+mod judge;
 mod picture;
 
 use std::fmt;
 
-use oihan_baso::{Board, Colour, Move, Position};
+use oihan_baso::{Colour, Move, Position};
 use oihan_baso_engine::{Engine, Error};
 use oihan_records::baso::Record;
-use oihan_search::alphabeta::Score;
 use oihan_search::{Limits, Stop};
 use serde::Serialize;
 
+pub use judge::Judgement;
 pub use picture::svg;
 
 use crate::html::{Page, text_table};
 use crate::svg::{BETTER, PLAYED};
 use crate::{Grade, shown};
-
-/// The drop in expected score that makes an error, and a blunder.
-const THRESHOLDS: [f64; 2] = [0.08, 0.2];
+use judge::Assessment;
 
 /// One move of a game. It serialises as one flat row.
 #[derive(Clone, PartialEq, Debug, Serialize)]
@@ -64,24 +63,6 @@ pub struct Review {
     pub decisions: Vec<Decision>,
 }
 
-/// A position's line, score and expected score, for the side to move.
-fn judge(
-    engine: &mut Engine,
-    board: &Board,
-    limits: &Limits,
-) -> Result<(Vec<Move>, Score, f64), Error> {
-    Ok(match board.outcome().map(|outcome| outcome.winner) {
-        Some(None) => (Vec::new(), Score::from_estimate(0), 0.5),
-        Some(Some(winner)) if winner == board.position().turn() => {
-            (Vec::new(), Score::win_in(0), 1.0)
-        }
-        Some(Some(_)) => (Vec::new(), -Score::win_in(0), 0.0),
-        None => engine
-            .play(board, limits)
-            .map(|line| (line.pv, line.score, line.wdl.expectation()))?,
-    })
-}
-
 impl Review {
     /// Searches each position of `record` within `limits`, calling `progress` with the moves done and their total. It
     /// works backwards, so that each search knows what followed; if stopped, the review covers the end of the game.
@@ -94,25 +75,19 @@ impl Review {
         let players = ["White", "Black"].map(|side| record.tag(side).unwrap_or(side).to_owned());
         let (mut board, mut decisions) = (record.board.clone(), Vec::new());
         engine.clear();
-        let mut after = judge(engine, &board, limits)?;
+        let mut after = Assessment::new(engine, &board, limits)?;
         while let Some(played) = board.pop() {
-            let (before, position, ply) = (
-                judge(engine, &board, limits)?,
-                *board.position(),
-                board.moves().len() + 1,
-            );
+            let before = Assessment::new(engine, &board, limits)?;
             if limits.stop.as_ref().is_some_and(Stop::is_stopped) {
                 break;
             }
-            let loss = if before.0[0] == played {
-                0.0
-            } else {
-                (before.2 - (1.0 - after.2)).max(0.0)
-            };
+            let position = *board.position();
+            let ply = board.moves().len() + 1;
+            let Judgement { loss, grade, .. } = Judgement::between(&before, played, &after);
             let (score, expectation) = if position.turn() == Colour::White {
-                (-after.1, 1.0 - after.2)
+                (-after.score, 1.0 - after.expected_score)
             } else {
-                (after.1, after.2)
+                (after.score, after.expected_score)
             };
             decisions.push(Decision {
                 ply,
@@ -120,9 +95,9 @@ impl Review {
                 name: players[position.turn() as usize].clone(),
                 fen: position.fen(),
                 played: played.to_string(),
-                best: before.0[0].to_string(),
+                best: before.line[0].to_string(),
                 best_line: before
-                    .0
+                    .line
                     .iter()
                     .take(10)
                     .map(Move::to_string)
@@ -131,9 +106,9 @@ impl Review {
                 score: score.estimate(),
                 expectation,
                 loss,
-                grade: Grade::of(loss, THRESHOLDS),
+                grade,
                 comment: record.comments.get(&ply).cloned().unwrap_or_default(),
-                diagram: (position, [played, before.0[0]]),
+                diagram: (position, [played, before.line[0]]),
             });
             progress(decisions.len(), record.board.moves().len());
             after = before;
