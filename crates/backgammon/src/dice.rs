@@ -4,7 +4,9 @@ use rand::{RngCore, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
 use crate::Error;
-use crate::error::{quoted, trimmed};
+use oihan_text::quoted;
+
+use crate::error::trimmed;
 
 /// A roll of two dice. Their order does not matter.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]

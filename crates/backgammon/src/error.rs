@@ -25,18 +25,10 @@ pub enum Error {
     GameOver,
 }
 
-/// Users' text as it may appear in a message: short, with control characters escaped.
-pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((end, _)) => format!("{:?}…", &text[..end]),
-        None => format!("{text:?}"),
-    }
-}
-
 /// No ID or play comes near this many bytes.
 pub(crate) const MAX_TEXT: usize = 1024;
 
-/// Trims white space and a byte-order mark, or says that the text is too long.
+/// Trims an ID, a roll or a play, or says that it is too long.
 pub(crate) fn trimmed(text: &str) -> Result<&str, String> {
     if text.len() > MAX_TEXT {
         return Err(format!(
@@ -44,5 +36,5 @@ pub(crate) fn trimmed(text: &str) -> Result<&str, String> {
             text.len()
         ));
     }
-    Ok(text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'))
+    Ok(oihan_text::trimmed(text))
 }

@@ -1,4 +1,4 @@
-use crate::{Board, Dice, Error, Format, Play, Player, Position, Stakes, Win};
+use crate::{Board, Dice, Error, Play, Player, Position, Stakes, Win};
 
 /// How a game ended.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -129,13 +129,12 @@ impl Game {
     /// The opponent takes, redoubles at once and keeps the cube.
     pub fn beaver(&mut self) -> Result<(), Error> {
         self.expect(true)?;
-        let taker = self.position.turn.other();
-        let taken = self.position.stakes.doubled(taker);
-        if !matches!(taken.format(), Format::Money { beavers: true, .. })
-            || !taken.may_double(taker)
-        {
+        if !self.position.may_beaver() {
             return Err(Error::IllegalPlay("beavers are not allowed here".into()));
         }
+
+        let taker = self.position.to_act();
+        let taken = self.position.stakes.doubled(taker);
         self.position = self.position.with_stakes(taken.doubled(taker));
         Ok(())
     }

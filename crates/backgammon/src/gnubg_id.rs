@@ -3,7 +3,8 @@
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::{Engine, alphabet};
 
-use crate::error::quoted;
+use oihan_text::quoted;
+
 use crate::{BAR, Board, Cube, Dice, Error, Format, Player, Position, Side, Stakes};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(

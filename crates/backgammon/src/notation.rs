@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 
-use crate::error::{quoted, trimmed};
+use oihan_text::quoted;
+
+use crate::error::trimmed;
 use crate::movegen::Walk;
 use crate::{BAR, Board, Dice, Error, OFF, Play};
 

@@ -1,6 +1,8 @@
 use std::str::FromStr;
 
-use crate::error::{quoted, trimmed};
+use oihan_text::quoted;
+
+use crate::error::trimmed;
 use crate::{Board, Dice, Error, Play, Player, Stakes, Win, gnubg_id, xgid};
 
 /// An offer that waits for its answer.

@@ -205,6 +205,13 @@ impl Stakes {
             && self.cube.value() < self.cube_limit
     }
 
+    /// Whether the rules would let `taker` answer a double with a beaver: a take and an immediate
+    /// redouble that keeps the cube.
+    pub fn may_beaver(&self, taker: Player) -> bool {
+        let is_agreed = matches!(self.format, Format::Money { beavers: true, .. });
+        is_agreed && self.doubled(taker).may_double(taker)
+    }
+
     /// Whether `player` may double and could gain by it: the cube is dead when its value already wins the match.
     pub fn has_live_cube(&self, player: Player) -> bool {
         self.may_double(player)

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::error::quoted;
+use oihan_text::quoted;
+
 use crate::{BAR, Board, Cube, Error, Format, Player, Position, Side, Stakes};
 
 fn number(field: &str, what: &str, range: RangeInclusive<i32>) -> Result<i32, Error> {

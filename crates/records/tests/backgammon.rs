@@ -137,7 +137,11 @@ fn encodings_change_nothing() {
         format!("\u{feff}{CLUB}").into_bytes(),
         latin1,
         little,
-        units().flat_map(u16::to_be_bytes).collect(),
+        [0xfeff]
+            .into_iter()
+            .chain(units())
+            .flat_map(u16::to_be_bytes)
+            .collect(),
     ] {
         std::fs::write(&path, bytes).unwrap();
         assert_eq!(Match::load(&path).unwrap(), read(CLUB));
