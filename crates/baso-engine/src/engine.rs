@@ -276,3 +276,10 @@ impl Engine {
         )?))
     }
 }
+
+pub(crate) fn check_unfinished(board: &Board) -> Result<(), Error> {
+    match board.outcome() {
+        Some(_) => Err(oihan_baso::Error::GameOver.into()),
+        None => Ok(()),
+    }
+}

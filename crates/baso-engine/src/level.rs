@@ -5,47 +5,87 @@ use oihan_search::Limits;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::{Engine, Error};
+use crate::{Engine, Error, Line};
 
-/// For each level: the nodes searched, the moves considered, and the gap in score that makes a move e times rarer.
-const LEVELS: [(u64, usize, f64); 10] = [
-    (1, 24, 200.0),
-    (1, 12, 80.0),
-    (400, 6, 60.0),
-    (1_000, 4, 30.0),
-    (2_000, 3, 12.0),
-    (3_000, 1, 0.0),
-    (8_000, 1, 0.0),
-    (25_000, 1, 0.0),
-    (80_000, 1, 0.0),
-    (400_000, 1, 0.0),
+/// How a level holds the engine back.
+#[derive(Clone, Copy)]
+struct Handicap {
+    /// The most nodes searched.
+    nodes: u64,
+    /// How many of the best moves are drawn from.
+    choices: usize,
+    /// The gap in score that makes a move e times rarer.
+    temperature: f64,
+}
+
+impl Handicap {
+    const fn drawing(nodes: u64, choices: usize, temperature: f64) -> Handicap {
+        Handicap {
+            nodes,
+            choices,
+            temperature,
+        }
+    }
+
+    const fn best_after(nodes: u64) -> Handicap {
+        Handicap::drawing(nodes, 1, 0.0)
+    }
+}
+
+/// Spaced so that each level scores about 90% or more against the one below. Fewer nodes alone do
+/// not make the network weak enough for a beginner, so the first five also draw lots.
+const HANDICAPS: [Handicap; 10] = [
+    Handicap::drawing(1, 24, 200.0),
+    Handicap::drawing(1, 12, 80.0),
+    Handicap::drawing(400, 6, 60.0),
+    Handicap::drawing(1_000, 4, 30.0),
+    Handicap::drawing(2_000, 3, 12.0),
+    Handicap::best_after(3_000),
+    Handicap::best_after(8_000),
+    Handicap::best_after(25_000),
+    Handicap::best_after(80_000),
+    Handicap::best_after(400_000),
 ];
 
-/// A playing strength from 1, for beginners, to 10. It is counted in nodes, so it is the same on every machine.
+/// A playing strength from 1, for beginners, to 10. It is counted in nodes, so it is the same on
+/// every machine.
+///
+/// ```
+/// use oihan_baso::Board;
+/// use oihan_baso_engine::{Engine, Level};
+/// use oihan_search::Limits;
+///
+/// let mut board = Board::default();
+/// let seed = 1;
+/// let mv = Engine::default().play_at(&board, Level::new(3)?, seed, &Limits::new())?;
+/// board.push(mv)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct Level(u8);
 
 impl Level {
     /// The strongest level.
-    pub const MAX: Level = Level(LEVELS.len() as u8);
+    pub const MAX: Level = Level(HANDICAPS.len() as u8);
 
     /// The level with this number.
     pub fn new(number: u32) -> Result<Level, Error> {
-        let level = u8::try_from(number)
-            .ok()
-            .map(Level)
-            .filter(|level| (Level(1)..=Level::MAX).contains(level));
-        level.ok_or_else(|| {
-            Error::InvalidOption(format!(
-                "the level must be from 1 to {}, not {number}",
-                LEVELS.len()
-            ))
-        })
+        let most = Level::MAX.number();
+        if !(1..=most).contains(&number) {
+            return Err(Error::InvalidOption(format!(
+                "the level must be from 1 to {most}, not {number}"
+            )));
+        }
+        Ok(Level(number as u8))
     }
 
     /// Its number.
     pub fn number(self) -> u32 {
         self.0.into()
+    }
+
+    fn handicap(self) -> Handicap {
+        HANDICAPS[usize::from(self.0) - 1]
     }
 }
 
@@ -58,13 +98,34 @@ impl Engine {
         seed: u64,
         limits: &Limits,
     ) -> Result<Move, Error> {
-        match level {
-            Some(level) => self.play_at(board, level, seed, limits),
-            None => Ok(self.play(board, limits)?.first_move()),
-        }
+        self.choose_with_progress(board, level, seed, limits, |_| {})
     }
 
-    /// A move at this level. `seed` decides among the weaker levels' choices, and `limits` may cut the search shorter.
+    /// [`Engine::choose`], calling `progress` with the lines after each depth.
+    pub fn choose_with_progress(
+        &mut self,
+        board: &Board,
+        level: Option<Level>,
+        seed: u64,
+        limits: &Limits,
+        progress: impl FnMut(&[Line]),
+    ) -> Result<Move, Error> {
+        let Some(level) = level else {
+            return Ok(self.think(board, limits, 1, progress)?[0].first_move());
+        };
+
+        let handicap = level.handicap();
+        let nodes = handicap.nodes.min(limits.nodes.unwrap_or(u64::MAX));
+        let limits = limits.clone().nodes(nodes);
+        let lines = self.think(board, &limits, handicap.choices, progress)?;
+
+        // The ply is mixed in so that a position that comes back gets a new draw.
+        let seed = seed ^ board.position().key() ^ board.moves().len() as u64;
+        Ok(draw(&lines, handicap.temperature, seed))
+    }
+
+    /// A move at this level. `seed` decides among the weaker levels' choices, and `limits` may cut
+    /// the search shorter.
     pub fn play_at(
         &mut self,
         board: &Board,
@@ -72,25 +133,34 @@ impl Engine {
         seed: u64,
         limits: &Limits,
     ) -> Result<Move, Error> {
-        let (nodes, choices, temperature) = LEVELS[usize::from(level.0) - 1];
-        let limits = limits
-            .clone()
-            .nodes(limits.nodes.map_or(nodes, |most| most.min(nodes)));
-        let lines = self.think(board, &limits, choices, |_| {})?;
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(
-            seed ^ board.position().key() ^ board.moves().len() as u64,
-        );
-        // The highest score after Gumbel noise is a draw weighted by exp(score / temperature).
-        let noisy = lines.iter().filter_map(|line| {
-            let noise = -(-rng.random_range(f64::MIN_POSITIVE..1.0).ln()).ln();
-            Some((
-                f64::from(line.score.estimate()?) + temperature * noise,
-                line.first_move(),
-            ))
-        });
-        let drawn = noisy
-            .max_by(|a, b| a.0.total_cmp(&b.0))
-            .filter(|_| lines[0].score.estimate().is_some());
-        Ok(drawn.map_or(lines[0].first_move(), |(_, mv)| mv))
+        self.choose(board, Some(level), seed, limits)
     }
+}
+
+/// Draws a line's move with a chance in proportion to `exp(score / temperature)`.
+fn draw(lines: &[Line], temperature: f64, seed: u64) -> Move {
+    let mut drawn = lines[0].first_move();
+
+    // Even the weakest level takes a win that it has seen, and puts off a loss.
+    if lines[0].score.estimate().is_none() {
+        return drawn;
+    }
+
+    // Taking the highest score after Gumbel noise is that draw, with no sum to normalise.
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut highest = f64::NEG_INFINITY;
+    for line in lines {
+        let uniform: f64 = rng.random_range(f64::MIN_POSITIVE..1.0);
+        let gumbel = -(-uniform.ln()).ln();
+        let Some(estimate) = line.score.estimate() else {
+            continue;
+        };
+
+        let noisy = f64::from(estimate) + temperature * gumbel;
+        if noisy >= highest {
+            highest = noisy;
+            drawn = line.first_move();
+        }
+    }
+    drawn
 }

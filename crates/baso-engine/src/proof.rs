@@ -1,13 +1,26 @@
-//! Exact answers to "is there a win in N?": the same search with no pruning, no quiescence and no evaluation.
+//! Exact answers to "is there a win in N?": the same search with no pruning, no quiescence and no
+//! evaluation.
+
+use std::collections::BTreeMap;
 
 use oihan_baso::{Board, DrawRules, Move, Position};
 use oihan_search::Limits;
 use oihan_search::alphabeta::{Game, Options, Outcome, Searcher};
 
+use crate::engine::check_unfinished;
 use crate::exchange::gain;
 use crate::game::outcome;
 use crate::step::Step;
 use crate::{Engine, Error};
+
+/// The longest proof that can be asked for. Its plies must fit the search's greatest depth.
+const MAX_MOVES: u32 = 60;
+
+/// Puts captures before most quiet moves, whose statistics range over about ±30,000.
+const CAPTURE_PROMISE: i32 = 20_000;
+
+/// An odd number with well-mixed bits, which spreads a small count over a whole key.
+const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The answer of [`Engine::prove`].
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -23,12 +36,46 @@ pub enum Proof {
 
 /// The rules with nothing that depends on the path to a position, so that the table cannot mislead.
 ///
-/// A fastest win never repeats a position, so repetition matters only for positions that the game's history has already
-/// brought to the brink of a draw.
+/// A fastest win never repeats a position, so repetition matters only for positions that the game's
+/// history has already brought to the brink of a draw.
 struct Exact {
     rules: DrawRules,
     drawn_if_seen: Vec<u64>,
+    /// Whether the count of quiet plies could end the game, and so must be part of the key.
     quiet_limit_in_reach: bool,
+}
+
+impl Exact {
+    fn new(board: &Board, plies: u32) -> Exact {
+        let rules = board.rules();
+        let most_quiet_plies = board.position().quiet_plies() + plies;
+        let quiet_limit_in_reach = rules
+            .quiet_plies()
+            .is_some_and(|limit| most_quiet_plies >= limit);
+
+        Exact {
+            rules,
+            drawn_if_seen: keys_on_the_brink(board),
+            quiet_limit_in_reach,
+        }
+    }
+}
+
+/// The keys of the earlier positions that would draw the game if they occurred once more.
+fn keys_on_the_brink(board: &Board) -> Vec<u64> {
+    let Some(needed) = board.rules().repetitions() else {
+        return Vec::new();
+    };
+
+    let mut occurrences = BTreeMap::<u64, u32>::new();
+    for position in board.positions() {
+        *occurrences.entry(position.key()).or_default() += 1;
+    }
+
+    // The root must not count as finished, and a fastest win never returns to it.
+    occurrences.remove(&board.position().key());
+    occurrences.retain(|_, count| *count + 1 >= needed);
+    occurrences.into_keys().collect()
 }
 
 impl Game for Exact {
@@ -44,25 +91,24 @@ impl Game for Exact {
     }
 
     fn outcome(&self, position: &Position) -> Option<Outcome> {
-        outcome(position, self.rules).or_else(|| {
-            self.drawn_if_seen
-                .contains(&position.key())
-                .then_some(Outcome::Draw)
-        })
+        match outcome(position, self.rules) {
+            None if self.drawn_if_seen.contains(&position.key()) => Some(Outcome::Draw),
+            outcome => outcome,
+        }
     }
 
     fn key(&self, position: &Position) -> u64 {
-        let quiet_plies = if self.quiet_limit_in_reach {
-            position.quiet_plies()
+        if self.quiet_limit_in_reach {
+            position.key() ^ u64::from(position.quiet_plies()).wrapping_mul(SPREAD)
         } else {
-            0
-        };
-        position.key() ^ u64::from(quiet_plies).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            position.key()
+        }
     }
 
     fn promise(&self, position: &Position, mv: Move) -> i32 {
-        if position.empty() & mv.to().bit() == 0 {
-            20_000 + gain(position, Step::new(position, mv))
+        let is_capture = position.empty() & mv.to().bit() == 0;
+        if is_capture {
+            CAPTURE_PROMISE + gain(position, Step::new(position, mv))
         } else {
             0
         }
@@ -73,9 +119,9 @@ impl Game for Exact {
     }
 
     fn move_from_id(&self, position: &Position, id: u16) -> Option<(Move, bool)> {
-        Move::from_bits(id)
-            .filter(|&mv| position.is_legal(mv))
-            .map(|mv| (mv, false))
+        let mv = Move::from_bits(id)?;
+        let is_noisy = false;
+        position.is_legal(mv).then_some((mv, is_noisy))
     }
 
     fn move_class(&self, position: &Position, mv: Move) -> usize {
@@ -84,62 +130,68 @@ impl Game for Exact {
 }
 
 impl Engine {
-    /// Whether the side to move can force a win within `moves` of its own moves (1 to 60), under the board's draw
-    /// rules. The depth in `limits` is ignored.
+    /// Whether the side to move can force a win within `moves` of its own moves (1 to 60), under
+    /// the board's draw rules. The depth in `limits` is ignored.
+    ///
+    /// ```
+    /// use oihan_baso::Board;
+    /// use oihan_baso_engine::{Engine, Proof};
+    /// use oihan_search::Limits;
+    ///
+    /// let board: Board = "7p/8/8/8/8/6S1/8/P7 w".parse()?;
+    /// let engine = Engine::default();
+    /// assert_eq!(engine.prove(&board, 1, &Limits::new())?, Proof::NoWin);
+    /// assert!(matches!(engine.prove(&board, 2, &Limits::new())?, Proof::Win(_)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn prove(&self, board: &Board, moves: u32, limits: &Limits) -> Result<Proof, Error> {
-        if !(1..=60).contains(&moves) {
+        self.prove_with_progress(board, moves, limits, |_, _| {})
+    }
+
+    /// [`Engine::prove`], calling `progress` with the moves searched so far and `moves`.
+    pub fn prove_with_progress(
+        &self,
+        board: &Board,
+        moves: u32,
+        limits: &Limits,
+        mut progress: impl FnMut(u32, u32),
+    ) -> Result<Proof, Error> {
+        if !(1..=MAX_MOVES).contains(&moves) {
             return Err(Error::InvalidOption(format!(
-                "a proof covers 1 to 60 moves, not {moves}"
+                "a proof covers 1 to {MAX_MOVES} moves, not {moves}"
             )));
         }
-        if board.outcome().is_some() {
-            return Err(oihan_baso::Error::GameOver.into());
-        }
-        let (root, rules, plies) = (board.position(), board.rules(), 2 * moves - 1);
-        let mut keys: Vec<u64> = board
-            .positions()
-            .iter()
-            .map(Position::key)
-            .filter(|&key| key != root.key())
-            .collect();
-        keys.sort_unstable();
-        let on_the_brink = |run: &&[u64]| {
-            rules
-                .repetitions()
-                .is_some_and(|needed| run.len() + 1 >= needed as usize)
-        };
-        let game = Exact {
-            rules,
-            drawn_if_seen: keys
-                .chunk_by(u64::eq)
-                .filter(on_the_brink)
-                .map(|run| run[0])
-                .collect(),
-            quiet_limit_in_reach: rules
-                .quiet_plies()
-                .is_some_and(|most| root.quiet_plies() + plies >= most),
-        };
+        check_unfinished(board)?;
+
+        let plies = 2 * moves - 1;
         let options = Options::default()
             .threads(self.options().threads)
             .table_mb(self.options().table_mb);
+        let no_evaluation = |_: &Position| 0;
+        let mut searcher = Searcher::new(Exact::new(board, plies), no_evaluation, options)?;
+
+        // The final report may hold part of a depth, and only a finished depth proves anything.
         let mut finished = None;
-        let mut searcher = Searcher::new(game, |_: &Position| 0, options)?;
-        searcher.search(root, &[], &limits.clone().depth(plies), |report| {
-            finished = Some(report.best().clone())
+        let limits = limits.clone().depth(plies);
+        searcher.search(board.position(), &[], &limits, |report| {
+            let line = report.best();
+            if line.depth % 2 == 1 {
+                progress(line.depth.div_ceil(2), moves);
+            }
+            finished = Some(line.clone());
         })?;
-        Ok(match finished {
-            Some(line)
-                if line
-                    .score
-                    .plies_to_win()
-                    .is_some_and(|distance| distance <= line.depth) =>
-            {
-                Proof::Win(line.pv)
-            }
-            Some(line) if line.depth == plies || line.score.plies_to_loss().is_some() => {
-                Proof::NoWin
-            }
-            _ => Proof::Unknown,
-        })
+        let Some(line) = finished else {
+            return Ok(Proof::Unknown);
+        };
+
+        // The table can show a win beyond the depth, which need not be the fastest.
+        let plies_to_win = line.score.plies_to_win();
+        if plies_to_win.is_some_and(|distance| distance <= line.depth) {
+            Ok(Proof::Win(line.pv))
+        } else if line.depth == plies || line.score.plies_to_loss().is_some() {
+            Ok(Proof::NoWin)
+        } else {
+            Ok(Proof::Unknown)
+        }
     }
 }

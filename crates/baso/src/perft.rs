@@ -20,21 +20,36 @@ impl Position {
         Ok(count(self, depth))
     }
 
-    /// [`Position::perft`], asking `should_stop` often. The count is `None` if it said yes.
+    /// [`Position::perft`], asking `should_stop` often and calling `progress` with the first moves
+    /// done and their total. The count is `None` if it was stopped.
     ///
     /// ```
     /// let start = oihan_baso::Position::default();
-    /// assert_eq!(start.perft_until(4, || false)?, Some(11_664));
-    /// assert_eq!(start.perft_until(12, || true)?, None);
+    /// assert_eq!(start.perft_until(4, || false, |_, _| {})?, Some(11_664));
+    /// assert_eq!(start.perft_until(12, || true, |_, _| {})?, None);
     /// # Ok::<(), oihan_baso::Error>(())
     /// ```
     pub fn perft_until(
         &self,
         depth: u32,
         mut should_stop: impl FnMut() -> bool,
+        mut progress: impl FnMut(usize, usize),
     ) -> Result<Option<u64>, Error> {
         check_depth(depth)?;
-        Ok(count_until(self, depth, &mut should_stop))
+        if depth == 0 {
+            return Ok(Some(1));
+        }
+
+        let moves = self.legal_moves();
+        let mut total = 0;
+        for (index, &mv) in moves.iter().enumerate() {
+            match count_until(&self.play(mv), depth - 1, &mut should_stop) {
+                Some(share) => total += share,
+                None => return Ok(None),
+            }
+            progress(index + 1, moves.len());
+        }
+        Ok(Some(total))
     }
 
     /// Each legal move with its share of [`Position::perft`], counted as the iterator advances.
