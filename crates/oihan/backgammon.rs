@@ -5,9 +5,9 @@ pub use oihan_backgammon::{
     Offer, Play, Player, Position, Side, Stakes, Step, Win,
 };
 pub use oihan_backgammon_engine::{
-    CubeAction, CubeDecision, CubeResponse, Engine, EngineOptions, Error as EngineError, Estimate,
-    Evaluation, MAX_PLIES, MatchEquityTable, Probabilities, RankedPlay, Rollout, RolloutSettings,
-    Settings, Subject, Weights,
+    Action, CubeAction, CubeDecision, CubeResponse, Engine, EngineOptions, Error as EngineError,
+    Estimate, Evaluation, MAX_PLIES, MatchEquityTable, Probabilities, RankedPlay, Rollout,
+    RolloutSettings, Settings, Skill, Subject, Weights,
 };
 pub use oihan_records::backgammon::{self as record, Match};
 pub use oihan_review::backgammon::{Decision, Kind, Performance, Review, svg};

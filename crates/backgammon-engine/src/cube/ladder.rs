@@ -240,6 +240,18 @@ impl Ladder {
         (absolute - self.middle) / self.unit
     }
 
+    /// The equity of ending the game with this many points won, or lost if negative.
+    pub fn equity_of_points(&self, points: i64) -> f64 {
+        let Origin {
+            stakes,
+            player,
+            table,
+            ..
+        } = &self.origin;
+        let chance = table.chance_after(stakes, *player, points);
+        self.normalised(chance.unwrap_or(points as f64))
+    }
+
     pub fn match_winning_chance(&self, equity: f64) -> Option<f64> {
         (!self.money).then(|| self.absolute(equity).clamp(0.0, 1.0))
     }
