@@ -3,25 +3,22 @@
 //!
 //! This crate is an implementation detail of `oihan` and makes no promise of a stable interface.
 
-/// Decoding a file removes its byte-order mark, but text that a caller decoded may still have one:
-/// Rust's `read_to_string` and Python's `encoding="utf-8"` both keep it.
-const BYTE_ORDER_MARK: char = '\u{feff}';
-
 /// Enough of a user's text to recognise it by, and short enough to leave a message on one line.
 const QUOTED_CHARACTERS: usize = 60;
 
-/// A value, such as a position or a move, without white space or a byte-order mark around it.
-///
-/// ```
-/// assert_eq!(oihan_text::trimmed("\u{feff} 8/5 6/5\r\n"), "8/5 6/5");
-/// ```
-pub fn trimmed(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || c == BYTE_ORDER_MARK)
+/// Whether a character shows as nothing: white space, or one of the zero-width characters that come
+/// along with text copied from a web page or an editor.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }
 
-/// A document without its byte-order mark. Its lines keep their numbers and their columns.
-pub fn unmarked(text: &str) -> &str {
-    text.trim_start_matches(BYTE_ORDER_MARK)
+/// A value, such as a position or a move, without the [blanks](is_blank) around it.
+///
+/// ```
+/// assert_eq!(oihan_text::trimmed("\u{200b} 8/5 6/5\r\n"), "8/5 6/5");
+/// ```
+pub fn trimmed(text: &str) -> &str {
+    text.trim_matches(is_blank)
 }
 
 /// Lines with their numbers from 1, whether they end in LF, CRLF or a bare CR.
