@@ -2,7 +2,7 @@
 
 pub use oihan_backgammon::{
     BAR, Board, CHECKERS, Cube, Dice, DiceStream, Ending, Error, Format, Game, GameResult, OFF,
-    Offer, Play, Player, Position, Side, Stakes, Step, Win,
+    Offer, Phase, Play, Player, Position, Side, Stakes, Step, Win,
 };
 pub use oihan_backgammon_engine::{
     Action, CubeAction, CubeDecision, CubeResponse, Engine, EngineOptions, Error as EngineError,

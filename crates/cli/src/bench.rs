@@ -1,51 +1,26 @@
-//! `oihan bench` and `oihan perft`.
+//! `oihan bench`: a fixed piece of work for each engine. The node counts change whenever a search
+//! does, so they show whether a change was only one of form.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use oihan::arena::baso::Openings;
+use oihan::backgammon::{DiceStream, Play, Position, Settings};
 use oihan::{Limits, backgammon, baso};
-use serde_json::json;
+use serde::Serialize;
 
 use crate::Result;
 use crate::output::{say, say_json};
 
-#[derive(clap::Args)]
-pub struct PerftOptions {
-    /// Plies to count, and optionally a FEN before or after it
-    #[arg(required = true, value_name = "DEPTH|FEN", num_args = 1..=2)]
-    arguments: Vec<String>,
-    /// Show the count under each first move too
-    #[arg(long)]
-    divide: bool,
-}
+const SEED: u64 = 1;
 
-pub fn perft(options: &PerftOptions) -> Result {
-    let (fens, depths): (Vec<_>, Vec<_>) = options
-        .arguments
-        .iter()
-        .partition(|argument| argument.contains('/'));
-    let depth = if let [depth] = depths[..] {
-        depth.trim().parse::<u32>().ok()
-    } else {
-        None
-    }
-    .ok_or("perft needs one depth, a whole number")?;
-    let position: baso::Position = fens
-        .first()
-        .map(|fen| fen.parse())
-        .transpose()?
-        .unwrap_or_default();
-    if !options.divide || !(1..=baso::MAX_PERFT_DEPTH).contains(&depth) {
-        return say(position.perft(depth)?);
-    }
-    let mut total = 0;
-    for mv in position.legal_moves() {
-        let count = position.play(mv).perft(depth - 1)?;
-        say(format!("{mv} {count}"))?;
-        total += count;
-    }
-    say(total)
-}
+/// Baso Xake's positions come after 10, 18, 26 and more random plies, to cover the whole game.
+const BASO_POSITIONS: u32 = 12;
+const BASO_FIRST_PLIES: u32 = 10;
+const BASO_PLIES_STEP: u32 = 8;
+
+/// Each engine's work takes about a second: long enough to time, and short enough to run often.
+const BASO_DEPTH: u32 = 13;
+const BACKGAMMON_DECISIONS: u32 = 300;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -57,70 +32,99 @@ pub struct Options {
     json: bool,
 }
 
-/// Searches positions from seeded games, and returns the nodes and the seconds.
-fn bench_baso(threads: usize) -> Result<(u64, f64)> {
-    let mut engine = baso::Engine::new(baso::EngineOptions::default().threads(threads))?;
-    let (mut nodes, mut seconds) = (0, 0.0);
-    for game in 0..12 {
-        let board = Openings::new(vec![baso::Board::default()], 10 + 8 * game)?.get(1, game.into());
-        let line = engine
-            .analyse(&board, &Limits::new().depth(13), 1)?
-            .swap_remove(0);
-        (nodes, seconds) = (nodes + line.nodes, seconds + line.elapsed.as_secs_f64());
-    }
-    Ok((nodes, seconds))
+#[derive(Serialize)]
+struct Bench {
+    baso: Speed,
+    backgammon: BackgammonSpeed,
 }
 
-/// Plays seeded games at 2-ply, and returns the nodes, the seconds and the decisions.
-fn bench_backgammon(threads: usize) -> Result<(u64, f64, u32)> {
-    const DECISIONS: u32 = 300;
-    let mut engine =
-        backgammon::Engine::new(backgammon::EngineOptions::default().threads(threads))?;
-    let (mut dice, mut position, started) = (
-        backgammon::DiceStream::new(1, 0),
-        backgammon::Position::default(),
-        Instant::now(),
-    );
-    for _ in 0..DECISIONS {
-        let roll = dice.roll();
-        let ranked = engine.analyse(
-            &position.with_dice(Some(roll)),
-            &backgammon::Settings::default(),
-        )?;
-        position = position.after(
-            &ranked
-                .first()
-                .map_or(backgammon::Play::pass(roll), |best| best.play),
-        )?;
-        if !position.board().has_contact() {
-            position = backgammon::Position::default();
+#[derive(Serialize)]
+struct Speed {
+    nodes: u64,
+    nodes_per_second: u64,
+}
+
+#[derive(Serialize)]
+struct BackgammonSpeed {
+    #[serde(flatten)]
+    speed: Speed,
+    seconds_per_decision: f64,
+}
+
+impl Speed {
+    fn new(nodes: u64, time: Duration) -> Speed {
+        Speed {
+            nodes,
+            nodes_per_second: (nodes as f64 / time.as_secs_f64()) as u64,
         }
     }
-    Ok((engine.nodes(), started.elapsed().as_secs_f64(), DECISIONS))
+
+    fn line(&self, game: &str) -> String {
+        format!(
+            "{game:10}  {:>9} nodes  {:>9} nodes/s",
+            self.nodes, self.nodes_per_second
+        )
+    }
 }
 
 pub fn run(options: &Options) -> Result {
-    let ((baso_nodes, baso_time), (nodes, time, decisions)) = (
-        bench_baso(options.threads)?,
-        bench_backgammon(options.threads)?,
-    );
-    let (baso_speed, speed, each) = (
-        (baso_nodes as f64 / baso_time) as u64,
-        (nodes as f64 / time) as u64,
-        time / f64::from(decisions),
-    );
+    let bench = Bench {
+        baso: bench_baso(options.threads)?,
+        backgammon: bench_backgammon(options.threads)?,
+    };
     if options.json {
-        let backgammon =
-            json!({"nodes": nodes, "nodes_per_second": speed, "seconds_per_decision": each});
-        return say_json(
-            &json!({"baso": {"nodes": baso_nodes, "nodes_per_second": baso_speed}, "backgammon": backgammon}),
-        );
+        return say_json(&bench);
     }
+
+    say(bench.baso.line("Baso Xake"))?;
     say(format!(
-        "Baso Xake   {baso_nodes:>9} nodes  {baso_speed:>9} nodes/s"
-    ))?;
-    say(format!(
-        "Backgammon  {nodes:>9} nodes  {speed:>9} nodes/s  {:.2} ms a 2-ply decision",
-        1e3 * each
+        "{}  {:.2} ms a 2-ply decision",
+        bench.backgammon.speed.line("Backgammon"),
+        1e3 * bench.backgammon.seconds_per_decision
     ))
+}
+
+fn bench_baso(threads: usize) -> Result<Speed> {
+    let mut engine = baso::Engine::new(baso::EngineOptions::default().threads(threads))?;
+    let limits = Limits::new().depth(BASO_DEPTH);
+
+    let mut nodes = 0;
+    let mut time = Duration::ZERO;
+    for number in 0..BASO_POSITIONS {
+        let random_plies = BASO_FIRST_PLIES + BASO_PLIES_STEP * number;
+        let openings = Openings::new(vec![baso::Board::default()], random_plies)?;
+        let board = openings.get(SEED, number.into());
+
+        let lines = engine.analyse(&board, &limits, 1)?;
+        nodes += lines[0].nodes;
+        time += lines[0].elapsed;
+    }
+    Ok(Speed::new(nodes, time))
+}
+
+fn bench_backgammon(threads: usize) -> Result<BackgammonSpeed> {
+    let options = backgammon::EngineOptions::default().threads(threads);
+    let mut engine = backgammon::Engine::new(options)?;
+    let settings = Settings::plies(2);
+
+    let mut dice = DiceStream::new(SEED, 0);
+    let mut position = Position::default();
+    let started = Instant::now();
+    for _ in 0..BACKGAMMON_DECISIONS {
+        let roll = dice.roll();
+        let ranked = engine.analyse(&position.with_dice(Some(roll)), &settings)?;
+        let play = ranked.first().map_or(Play::pass(roll), |best| best.play);
+        position = position.after(&play)?;
+
+        // Races are quick to search, and would flatter the time.
+        if !position.board().has_contact() {
+            position = Position::default();
+        }
+    }
+    let time = started.elapsed();
+
+    Ok(BackgammonSpeed {
+        speed: Speed::new(engine.nodes(), time),
+        seconds_per_decision: time.as_secs_f64() / f64::from(BACKGAMMON_DECISIONS),
+    })
 }

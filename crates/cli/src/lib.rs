@@ -1,23 +1,34 @@
 //! The `oihan` command, as a library so that the Python package can install it too.
+//!
+//! Each subcommand has a module, which parses its options, calls the library and prints the result.
 
 mod analyse;
 mod bench;
+mod convert;
 mod input;
+mod interrupt;
 mod matches;
 mod output;
+mod perft;
 mod play;
 mod review;
 mod rollout;
 mod serve;
+mod suite;
 
+use std::error::Error;
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io;
 
 use clap::Parser;
 
-use output::say;
+/// The command only ever prints an error, so it need not tell one kind from another.
+type Result<T = (), E = Box<dyn Error>> = std::result::Result<T, E>;
 
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+const SUCCESS: u8 = 0;
+const FAILURE: u8 = 1;
+/// What a shell reports for a program that Ctrl-C has ended.
+const INTERRUPTED: u8 = 130;
 
 /// Analyse, review, play and benchmark backgammon and Baso Xake
 #[derive(Parser)]
@@ -31,22 +42,22 @@ enum Command {
     /// Find the mistakes in match files and game records
     Review(review::Options),
     /// Write a match file as SGF, or SGF as a match file
-    Convert(review::ConvertOptions),
+    Convert(convert::Options),
     /// Play against the computer or another person
     Play(play::Options),
     /// Play engines against each other
     #[command(subcommand)]
     Match(matches::Game),
     /// Show the statistics of a results file
-    Results(matches::ResultsOptions),
+    Results(matches::results::Options),
     /// Score backgammon players on positions with known answers
-    Suite(matches::SuiteOptions),
+    Suite(suite::Options),
     /// Run the Baso Xake engine over the Universal Game Interface
     Ugi,
     /// Listen as an external player for GNU Backgammon
     Serve(serve::Options),
     /// Count Baso Xake move sequences
-    Perft(bench::PerftOptions),
+    Perft(perft::Options),
     /// Print a deterministic node count and the speed of both engines
     Bench(bench::Options),
 }
@@ -57,41 +68,47 @@ impl Command {
             Command::Analyse(options) => analyse::run(&options),
             Command::Rollout(options) => rollout::run(&options),
             Command::Review(options) => review::run(&options),
-            Command::Convert(options) => review::convert(&options),
+            Command::Convert(options) => convert::run(&options),
             Command::Play(options) => play::run(&options),
-            Command::Match(game) => matches::run(game),
-            Command::Results(options) => matches::show(&options),
-            Command::Suite(options) => matches::score_suite(&options),
-            Command::Ugi => Ok(oihan::arena::baso::serve_ugi(
-                io::stdin().lock(),
-                io::stdout(),
-            )?),
+            Command::Match(game) => matches::run(&game),
+            Command::Results(options) => matches::results::run(&options),
+            Command::Suite(options) => suite::run(&options),
+            Command::Ugi => serve::ugi(),
             Command::Serve(options) => serve::run(&options),
-            Command::Perft(options) => bench::perft(&options),
+            Command::Perft(options) => perft::run(&options),
             Command::Bench(options) => bench::run(&options),
         }
     }
 }
 
-/// Runs the command line `arguments`, whose first is the program's name, and returns the exit status: 0 for success,
-/// 1 for a failure, 2 for wrong usage and 130 when interrupted.
+/// Runs the command line `arguments`, whose first is the program's name, and returns the exit
+/// status: 0 for success, 1 for a failure, 2 for wrong usage and 130 when interrupted.
+///
+/// ```
+/// assert_eq!(oihan_cli::run(["oihan", "perft", "2"]), 0);
+/// assert_eq!(oihan_cli::run(["oihan", "perft", "--no-such-flag"]), 2);
+/// ```
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let error = match Command::try_parse_from(arguments).map(Command::run) {
-        Ok(Ok(())) => return if output::was_interrupted() { 130 } else { 0 },
-        Ok(Err(error)) => error,
-        Err(usage) => return usage.print().map_or(1, |()| usage.exit_code() as u8),
+    let command = match Command::try_parse_from(arguments) {
+        Ok(command) => command,
+        // `--help` and `--version` come this way too, with a status of 0.
+        Err(usage) => return usage.print().map_or(FAILURE, |()| usage.exit_code() as u8),
     };
-    // A reader such as `head` that has seen enough is no failure.
-    if error
+
+    match command.run() {
+        Ok(()) if interrupt::has_come() => INTERRUPTED,
+        Ok(()) => SUCCESS,
+        // A reader such as `head` that has seen enough is no failure.
+        Err(error) if is_broken_pipe(&*error) => SUCCESS,
+        Err(error) => {
+            output::remark(format!("error: {error}"));
+            FAILURE
+        }
+    }
+}
+
+fn is_broken_pipe(error: &(dyn Error + 'static)) -> bool {
+    error
         .downcast_ref::<io::Error>()
         .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-    {
-        return 0;
-    }
-    let _ = writeln!(
-        io::stderr(),
-        "error: {}",
-        oihan_files::printable(&error.to_string())
-    );
-    1
 }

@@ -1,13 +1,15 @@
-//! `oihan serve`.
+//! `oihan serve` and `oihan ugi`: the engines, for other programs to talk to.
 
+use std::io;
 use std::net::IpAddr;
 
 use oihan::arena::backgammon::{Server, ServerOptions};
+use oihan::arena::baso::serve_ugi;
 use oihan::backgammon::Settings;
 
 use crate::input::EngineArgs;
-use crate::output::interrupt;
-use crate::{Result, say};
+use crate::output::say;
+use crate::{Result, interrupt};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -35,18 +37,25 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result {
     let mut served = ServerOptions::default();
-    (served.engine, served.settings) = (
-        options.engine.backgammon(1)?,
-        Settings::plies(options.plies).cubeful(!options.cubeless),
-    );
-    (served.jacoby, served.beavers) = (options.jacoby, options.beavers);
+    served.engine = options.engine.backgammon(1)?;
+    served.settings = Settings::plies(options.plies).cubeful(!options.cubeless);
+    served.jacoby = options.jacoby;
+    served.beavers = options.beavers;
+
     let server = Server::bind((options.host, options.port), served)
         .map_err(|error| format!("{}:{}: {error}", options.host, options.port))?;
-    let stop = interrupt();
+
+    // Whoever reads the address may send a signal at once, so the handler comes first.
+    let stop = interrupt::stop();
+    let address = server.address()?;
     say(format!(
-        "listening on {0}\nIn gnubg: set player 0 external {0}",
-        server.address()?
+        "listening on {address}\nIn gnubg: set player 0 external {address}"
     ))?;
+
     server.run(stop);
     Ok(())
+}
+
+pub fn ugi() -> Result {
+    Ok(serve_ugi(io::stdin().lock(), io::stdout())?)
 }

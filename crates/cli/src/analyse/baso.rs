@@ -1,88 +1,183 @@
+//! Analysing Baso Xake: the best lines, or the proof of a win.
+
 use std::time::Duration;
 
 use oihan::Limits;
 use oihan::baso::{Board, Engine, Evaluation, Line, Move, Proof};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::Options;
-use crate::Result;
-use crate::output::{interrupt, say, say_json};
+use crate::output::{Column, GameName, Table, percent, say, say_json};
+use crate::{Result, interrupt};
+
+/// How long a search with no other limit takes.
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
+/// How many lines are searched and shown, unless `--top` says otherwise.
+const DEFAULT_TOP: usize = 3;
+/// As many moves of a line as fit in 80 columns.
+const MOVES_SHOWN: usize = 9;
+
+pub fn run(board: &Board, options: &Options) -> Result {
+    let mut engine = build_engine(options)?;
+
+    let mut limits = Limits::new().stop(interrupt::stop());
+    limits.time = options.time;
+    limits.depth = options.depth;
+    limits.nodes = options.nodes;
+
+    // A proof ends by itself, so it gets no default time.
+    if let Some(moves) = options.prove {
+        let proof = engine.prove(board, moves, &limits)?;
+        return print_proof(board, moves, &proof, options);
+    }
+
+    if limits.depth.is_none() && limits.nodes.is_none() {
+        limits.time.get_or_insert(DEFAULT_TIME);
+    }
+    let top = options.top.map_or(DEFAULT_TOP, usize::from);
+    let lines = engine.analyse(board, &limits, top)?;
+    print_lines(board, &lines, options)
+}
+
+fn build_engine(options: &Options) -> Result<Engine> {
+    let mut parts = options.engine.baso()?;
+    if let Some(megabytes) = options.hash {
+        parts = parts.table_mb(megabytes);
+    }
+    if options.handmade {
+        parts.evaluation = Evaluation::HandMade;
+    }
+    Ok(Engine::new(parts)?)
+}
+
+fn print_proof(board: &Board, moves: u32, proof: &Proof, options: &Options) -> Result {
+    if options.json {
+        return say_json(&ProofJson::new(board, moves, proof));
+    }
+
+    say(format!("{}\n", board.position()))?;
+    match proof {
+        Proof::Win(line) => {
+            let own_moves = line.len().div_ceil(2);
+            let line = names(line).join(" ");
+            say(format!("A forced win in {own_moves}: {line}"))
+        }
+        Proof::NoWin => say(format!("There is no forced win in {moves}.")),
+        _ => say("The search ended before it could tell."),
+    }
+}
+
+/// `lines` has at least one line, and the best comes first.
+fn print_lines(board: &Board, lines: &[Line], options: &Options) -> Result {
+    if options.json {
+        return say_json(&AnalysisJson {
+            game: GameName::Baso,
+            fen: board.position().fen(),
+            lines: lines.iter().map(LineJson::from).collect(),
+        });
+    }
+
+    let best = &lines[0];
+    say(format!("{}\n", board.position()))?;
+    say(line_table(lines))?;
+    say(format!(
+        "\nDepth {}, {} nodes, {:.2} s",
+        best.depth,
+        best.nodes,
+        best.elapsed.as_secs_f64()
+    ))
+}
+
+fn line_table(lines: &[Line]) -> Table {
+    let mut table = Table::new(&[
+        Column::right(""),
+        Column::right("Score"),
+        Column::right("Win"),
+        Column::right("Draw"),
+        Column::right("Loss"),
+        Column::left("Line"),
+    ]);
+
+    for (place, line) in (1..).zip(lines) {
+        let shown = line.pv.len().min(MOVES_SHOWN);
+        table.add_row([
+            format!("{place:2}."),
+            line.score.to_string(),
+            percent(line.wdl.win, 0),
+            percent(line.wdl.draw, 0),
+            percent(line.wdl.loss, 0),
+            names(&line.pv[..shown]).join(" "),
+        ]);
+    }
+    table
+}
 
 fn names(moves: &[Move]) -> Vec<String> {
     moves.iter().map(Move::to_string).collect()
 }
 
-fn prove(engine: &Engine, board: &Board, moves: u32, limits: &Limits, json: bool) -> Result {
-    let (win, line, words) = match engine.prove(board, moves, limits)? {
-        Proof::Win(line) => (
-            Some(true),
-            names(&line),
-            format!("A forced win in {}:", line.len().div_ceil(2)),
-        ),
-        Proof::NoWin => (
-            Some(false),
-            Vec::new(),
-            format!("There is no forced win in {moves}."),
-        ),
-        _ => (
-            None,
-            Vec::new(),
-            "The search ended before it could tell.".into(),
-        ),
-    };
-    match json {
-        true => say_json(
-            &json!({"game": "baso", "fen": board.position().fen(), "moves": moves, "win": win, "pv": line}),
-        ),
-        false => say(format!("{}\n\n{words} {}", board.position(), line.join(" ")).trim_end()),
+#[derive(Serialize)]
+struct ProofJson {
+    game: GameName,
+    fen: String,
+    moves: u32,
+    win: Option<bool>,
+    pv: Vec<String>,
+}
+
+impl ProofJson {
+    fn new(board: &Board, moves: u32, proof: &Proof) -> ProofJson {
+        let win = match proof {
+            Proof::Win(_) => Some(true),
+            Proof::NoWin => Some(false),
+            _ => None,
+        };
+        let pv = match proof {
+            Proof::Win(line) => names(line),
+            _ => Vec::new(),
+        };
+
+        ProofJson {
+            game: GameName::Baso,
+            fen: board.position().fen(),
+            moves,
+            win,
+            pv,
+        }
     }
 }
 
-fn line_json(line: &Line) -> Value {
-    json!({
-        "move": line.first_move().to_string(), "score": line.score.estimate(),
-        "win_in": line.score.plies_to_win(), "loss_in": line.score.plies_to_loss(),
-        "wdl": [line.wdl.win, line.wdl.draw, line.wdl.loss], "depth": line.depth, "nodes": line.nodes, "pv": names(&line.pv),
-    })
+#[derive(Serialize)]
+struct AnalysisJson {
+    game: GameName,
+    fen: String,
+    lines: Vec<LineJson>,
 }
 
-pub(super) fn run(board: &Board, options: &Options) -> Result {
-    let mut built_from = options.engine.baso()?.table_mb(options.hash.unwrap_or(16));
-    if options.handmade {
-        built_from.evaluation = Evaluation::HandMade;
+#[derive(Serialize)]
+struct LineJson {
+    #[serde(rename = "move")]
+    first_move: String,
+    score: Option<i32>,
+    win_in: Option<u32>,
+    loss_in: Option<u32>,
+    wdl: [f64; 3],
+    depth: u32,
+    nodes: u64,
+    pv: Vec<String>,
+}
+
+impl From<&Line> for LineJson {
+    fn from(line: &Line) -> LineJson {
+        LineJson {
+            first_move: line.first_move().to_string(),
+            score: line.score.estimate(),
+            win_in: line.score.plies_to_win(),
+            loss_in: line.score.plies_to_loss(),
+            wdl: [line.wdl.win, line.wdl.draw, line.wdl.loss],
+            depth: line.depth,
+            nodes: line.nodes,
+            pv: names(&line.pv),
+        }
     }
-    let (mut engine, mut limits) = (Engine::new(built_from)?, Limits::new().stop(interrupt()));
-    (limits.time, limits.depth, limits.nodes) = (options.time, options.depth, options.nodes);
-    if let Some(moves) = options.prove {
-        return prove(&engine, board, moves, &limits, options.json);
-    }
-    if options.depth.is_none() && options.nodes.is_none() {
-        limits.time.get_or_insert(Duration::from_secs(1));
-    }
-    let lines = engine.analyse(board, &limits, options.top.unwrap_or(3).into())?;
-    if options.json {
-        return say_json(
-            &json!({"game": "baso", "fen": board.position().fen(), "lines": lines.iter().map(line_json).collect::<Value>()}),
-        );
-    }
-    say(format!(
-        "{}\n\n         Score   Win Draw Loss  Line",
-        board.position()
-    ))?;
-    for (line, place) in lines.iter().zip(1..) {
-        let chances = [line.wdl.win, line.wdl.draw, line.wdl.loss]
-            .map(|chance| format!("{:3.0}%", 100.0 * chance))
-            .join(" ");
-        say(format!(
-            "{place:2}. {:>10}  {chances}  {}",
-            line.score,
-            names(&line.pv[..line.pv.len().min(9)]).join(" ")
-        ))?;
-    }
-    say(format!(
-        "\nDepth {}, {} nodes, {:.2} s",
-        lines[0].depth,
-        lines[0].nodes,
-        lines[0].elapsed.as_secs_f64()
-    ))
 }

@@ -1,6 +1,6 @@
-//! `oihan analyse`.
+//! `oihan analyse`: the best moves of one position, in either game.
 
-pub mod backgammon;
+mod backgammon;
 mod baso;
 
 use std::time::Duration;
@@ -46,18 +46,27 @@ pub struct Options {
     json: bool,
 }
 
+impl Options {
+    fn has_baso_flags(&self) -> bool {
+        self.depth.is_some()
+            || self.nodes.is_some()
+            || self.prove.is_some()
+            || self.hash.is_some()
+            || self.handmade
+    }
+
+    fn has_backgammon_flags(&self) -> bool {
+        self.plies.is_some() || self.cubeless
+    }
+}
+
 pub fn run(options: &Options) -> Result {
-    let for_baso = options.depth.is_some()
-        || options.nodes.is_some()
-        || options.prove.is_some()
-        || options.hash.is_some()
-        || options.handmade;
     match options.position.read()? {
-        Position::Backgammon(_) if for_baso => Err(
+        Position::Backgammon(_) if options.has_baso_flags() => Err(
             "--depth, --nodes, --prove, --hash and --handmade are for Baso Xake; use --plies"
                 .into(),
         ),
-        Position::Baso(_) if options.plies.is_some() || options.cubeless => {
+        Position::Baso(_) if options.has_backgammon_flags() => {
             Err("--plies and --cubeless are for backgammon; use --depth".into())
         }
         Position::Backgammon(position) => backgammon::run(&position, options),

@@ -1,30 +1,57 @@
 //! `oihan play`: a game against the computer or another person, full-screen or line by line.
+//!
+//! Each game implements [`Game`]. A [`Session`] adds the commands that both games share, and the
+//! two interfaces, [`screen`] and [`lines`], drive a session.
 
 mod backgammon;
 mod baso;
+mod game;
+mod lines;
+mod log;
 mod screen;
+mod seats;
 mod session;
 
-use std::io::{self, BufRead, IsTerminal, Read};
-use std::path::{Path, PathBuf};
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 use std::time::SystemTime;
 
-use ratatui::buffer::Buffer;
-use ratatui::crossterm::event::KeyCode;
+use oihan_files::printable;
 
-use crate::matches::StakesArgs;
-use crate::{Result, say};
-use session::{Log, Session};
+use crate::Result;
+use crate::input::StakesArgs;
+use crate::output::say;
+use backgammon::BackgammonGame;
+use baso::BasoGame;
+use game::Game;
+use session::Session;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Game {
+enum GameName {
     Baso,
     Backgammon,
 }
 
+impl GameName {
+    /// The name as it is typed after `oihan play`.
+    fn word(self) -> &'static str {
+        match self {
+            GameName::Baso => "baso",
+            GameName::Backgammon => "backgammon",
+        }
+    }
+
+    fn extension(self) -> &'static str {
+        match self {
+            GameName::Baso => "pgn",
+            GameName::Backgammon => "sgf",
+        }
+    }
+}
+
 #[derive(clap::Args)]
 pub struct Options {
-    game: Game,
+    game: GameName,
     /// The computer's strength: 1 to 10 for Baso Xake, 1 to 5 for backgammon [default: 3]
     #[arg(long)]
     level: Option<u32>,
@@ -59,165 +86,67 @@ pub struct Options {
     plain: bool,
 }
 
-const COMPUTER: &str = "oihan level ";
-
 impl Options {
-    /// The names to save, from which a resumed game knows which side is the computer's.
-    fn names(&self, saved: Option<[String; 2]>, computer_seat: usize) -> [String; 2] {
-        let seat = saved.as_ref().and_then(computer).map(|(seat, _)| seat);
-        let changes = saved.is_none() || self.level.is_some();
-        let mut names = saved.unwrap_or_else(|| {
-            if self.two_players {
-                ["Player 1", "Player 2"]
-            } else {
-                ["Player"; 2]
-            }
-            .map(String::from)
-        });
-        if self.two_players {
-            seat.into_iter()
-                .for_each(|seat| names[seat] = format!("Player {}", seat + 1));
-        } else if changes {
-            names[seat.unwrap_or(computer_seat)] = format!("{COMPUTER}{}", self.level.unwrap_or(3));
-        }
-        names
-    }
-
     fn seed(&self) -> u64 {
-        self.seed.unwrap_or_else(|| {
-            SystemTime::UNIX_EPOCH
-                .elapsed()
-                .map_or(0, |time| time.as_nanos() as u64)
-        })
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        self.seed.unwrap_or(now.as_nanos() as u64)
     }
-}
 
-/// The computer's seat and level.
-fn computer(names: &[String; 2]) -> Option<(usize, u32)> {
-    names
-        .iter()
-        .enumerate()
-        .find_map(|(seat, name)| Some((seat, name.strip_prefix(COMPUTER)?.parse().ok()?)))
-}
-
-/// A game in progress, as both interfaces see it.
-trait Table {
-    /// The board as plain text.
-    fn diagram(&self) -> String;
-    /// Draws the board into the top left [`screen::BOARD`] cells. `typed` is the entry so far.
-    fn draw(&self, buffer: &mut Buffer, typed: &str);
-    /// The players and the score.
-    fn status(&self) -> Vec<String>;
-    /// What the person at the keyboard should do now.
-    fn prompt(&self) -> String;
-    /// How to enter moves.
-    fn help(&self) -> &'static str;
-    /// Makes a move that needs no person, such as the computer's or a roll, and says whether there was one.
-    fn advance(&mut self, log: &mut Log) -> Result<bool>;
-    /// Carries out a person's entry, or says why not.
-    fn enter(&mut self, text: &str, log: &mut Log) -> Result;
-    /// Whether an entry is complete without Enter.
-    fn is_complete(&self, typed: &str) -> bool;
-    /// The entry after a click on a cell.
-    fn click(&mut self, column: u16, row: u16, right_button: bool, typed: &str) -> Option<String>;
-    /// The entry after an arrow or Tab.
-    fn steer(&mut self, _key: KeyCode, _typed: &str) -> Option<String> {
-        None
+    fn start_game(&self) -> Result<Box<dyn Game>> {
+        match self.game {
+            GameName::Baso if self.cube || self.stakes.length.is_some() => {
+                Err("--cube and --length are for backgammon".into())
+            }
+            GameName::Backgammon if self.black || self.fen.is_some() => {
+                Err("--black and --fen are for Baso Xake".into())
+            }
+            GameName::Baso => Ok(Box::new(BasoGame::new(self)?)),
+            GameName::Backgammon => Ok(Box::new(BackgammonGame::new(self)?)),
+        }
     }
-    fn hint(&mut self) -> Result<String>;
-    /// Goes back to a person's last decision.
-    fn undo(&mut self) -> Result;
-    fn save(&self, path: &Path) -> Result;
-}
 
-fn play_by_lines(session: &mut Session) -> Result {
-    let (mut input, mut shown) = (io::stdin().lock(), String::new());
-    while !session.has_quit {
-        while session.advance()? {}
-        session
-            .log
-            .lines
-            .drain(..)
-            .try_for_each(|(_, line)| say(line))?;
-        let (diagram, bell) = (
-            session.table.diagram(),
-            session.take_bell() && io::stdout().is_terminal(),
-        );
-        if diagram != shown {
-            say(format!("\n{diagram}\n"))?;
-            shown = diagram;
+    fn save_path(&self) -> Result<PathBuf> {
+        match (&self.save, &self.resume) {
+            (Some(path), _) if path.exists() && self.save != self.resume => Err(format!(
+                "{} exists; continue it with --resume, or choose another name",
+                path.display()
+            )
+            .into()),
+            (Some(path), _) | (None, Some(path)) => Ok(path.clone()),
+            (None, None) => Ok(self.unused_path()),
         }
-        say(format!(
-            "{}{}",
-            session.table.prompt(),
-            if bell { "\x07" } else { "" }
-        ))?;
-        let mut line = Vec::new();
-        if input.by_ref().take(1024).read_until(b'\n', &mut line)? == 1024 && !line.ends_with(b"\n")
-        {
-            input.skip_until(b'\n')?;
-        }
-        if line.is_empty() {
-            break;
-        }
-        session.submit(&String::from_utf8_lossy(&line));
     }
-    session
-        .log
-        .lines
-        .drain(..)
-        .try_for_each(|(_, line)| say(line))
+
+    fn unused_path(&self) -> PathBuf {
+        let game = self.game.word();
+        let extension = self.game.extension();
+        (1..)
+            .map(|number| PathBuf::from(format!("oihan-{game}-{number}.{extension}")))
+            .find(|path| !path.exists())
+            .unwrap_or_default()
+    }
 }
 
 pub fn run(options: &Options) -> Result {
-    let (table, name, extension): (Box<dyn Table>, _, _) = match options.game {
-        Game::Baso if options.cube || options.stakes.length.is_some() => {
-            return Err("--cube and --length are for backgammon".into());
-        }
-        Game::Backgammon if options.black || options.fen.is_some() => {
-            return Err("--black and --fen are for Baso Xake".into());
-        }
-        Game::Baso => (Box::new(baso::BasoTable::new(options)?), "baso", "pgn"),
-        Game::Backgammon => (
-            Box::new(backgammon::BackgammonTable::new(options)?),
-            "backgammon",
-            "sgf",
-        ),
-    };
-    if let Some(path) = options
-        .save
-        .as_ref()
-        .filter(|path| path.exists() && options.resume.as_ref() != Some(path))
-    {
-        return Err(format!(
-            "{} exists; continue it with --resume, or choose another name",
-            path.display()
-        )
-        .into());
-    }
-    let unused = || {
-        (1..)
-            .map(|number| PathBuf::from(format!("oihan-{name}-{number}.{extension}")))
-            .find(|path| !path.exists())
-    };
-    let path = options
-        .save
-        .clone()
-        .or(options.resume.clone())
-        .or_else(unused)
-        .unwrap_or_default();
-    let mut session = Session::new(table, path, !options.no_bell)?;
-    let full_screen = !options.plain
-        && io::stdin().is_terminal()
-        && io::stdout().is_terminal()
-        && std::env::var("TERM").as_deref() != Ok("dumb");
-    let played = if full_screen {
+    let game = options.start_game()?;
+    let mut session = Session::new(game, options.save_path()?, !options.no_bell)?;
+
+    let played = if !options.plain && terminal_can_draw() {
         screen::play(&mut session)
     } else {
-        play_by_lines(&mut session)
+        lines::play(&mut session)
     };
-    let path = oihan_files::printable(&session.save_somewhere()?.to_string_lossy());
-    played.and(say(format!(
-        "Saved in {path}. Continue with: oihan play {name} --resume {path}"
-    )))
+
+    // The game is saved even if the interface has failed.
+    let path = printable(&session.save_somewhere()?.to_string_lossy());
+    let game = options.game.word();
+    let said = say(format!(
+        "Saved in {path}. Continue with: oihan play {game} --resume {path}"
+    ));
+    played.and(said)
+}
+
+fn terminal_can_draw() -> bool {
+    let is_dumb = std::env::var("TERM").as_deref() == Ok("dumb");
+    io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
 }

@@ -2,33 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use oihan_files::printable;
-
-use super::Table;
+use super::game::Game;
+use super::log::{Log, Tone};
 use crate::Result;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Tone {
-    Plain,
-    Warning,
-    Result,
-}
-
-#[derive(Default)]
-pub struct Log {
-    pub lines: Vec<(Tone, String)>,
-    /// A piece has been hit or captured since the bell last rang.
-    pub bell: bool,
-}
-
-impl Log {
-    pub fn add(&mut self, tone: Tone, line: impl std::fmt::Display) {
-        self.lines.push((tone, printable(&line.to_string())));
-    }
-}
+const COMMANDS: &str = "Commands: hint, undo, save [FILE], bell, help, quit.";
 
 pub struct Session {
-    pub table: Box<dyn Table>,
+    pub game: Box<dyn Game>,
     pub log: Log,
     pub has_quit: bool,
     path: PathBuf,
@@ -36,13 +17,13 @@ pub struct Session {
 }
 
 impl Session {
-    /// Saving at once shows up a folder that cannot be written before there is anything to lose.
-    pub fn new(table: Box<dyn Table>, path: PathBuf, bell_on: bool) -> Result<Session> {
-        table
-            .save(&path)
+    pub fn new(game: Box<dyn Game>, path: PathBuf, bell_on: bool) -> Result<Session> {
+        // Saving at once shows up a folder that cannot be written before there is anything to lose.
+        game.save(&path)
             .map_err(|error| format!("{error}; choose where to save with --save"))?;
+
         let mut session = Session {
-            table,
+            game,
             log: Log::default(),
             has_quit: false,
             path,
@@ -52,78 +33,87 @@ impl Session {
         Ok(session)
     }
 
-    pub fn take_bell(&mut self) -> bool {
-        std::mem::take(&mut self.log.bell) && self.bell_on
-    }
-
-    fn autosave(&mut self) {
-        if let Err(error) = self.table.save(&self.path) {
-            self.log.add(Tone::Warning, format!("Not saved: {error}"));
-        }
-    }
-
-    /// Saves for the last time, in the temporary folder if the usual place has gone.
-    pub fn save_somewhere(&mut self) -> Result<&Path> {
-        if self.table.save(&self.path).is_err() {
-            let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-            self.path = std::env::temp_dir().join(format!("{}-{name}", std::process::id()));
-            self.table.save(&self.path)?;
-        }
-        Ok(&self.path)
-    }
-
+    /// Makes a move that needs no person, and says whether there was one.
     pub fn advance(&mut self) -> Result<bool> {
-        let advanced = self.table.advance(&mut self.log)?;
+        let advanced = self.game.advance(&mut self.log)?;
         if advanced {
             self.autosave();
         }
         Ok(advanced)
     }
 
-    fn obey(&mut self, text: &str) -> Result {
-        let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
-        let reply = match word.to_lowercase().as_str() {
-            "quit" | "exit" => {
-                self.has_quit = true;
-                return Ok(());
-            }
-            "help" => format!(
-                "{} Commands: hint, undo, save [FILE], bell, help, quit.",
-                self.table.help()
-            ),
-            "hint" | "?" => self.table.hint()?,
-            "undo" => self.table.undo().map(|()| "Taken back.".into())?,
-            "bell" => {
-                self.bell_on = if rest.is_empty() {
-                    !self.bell_on
-                } else {
-                    rest.trim() == "on"
-                };
-                format!("The bell is {}.", if self.bell_on { "on" } else { "off" })
-            }
-            "save" => {
-                let path = if rest.is_empty() {
-                    self.path.clone()
-                } else {
-                    rest.trim().into()
-                };
-                if path != self.path && path.exists() {
-                    return Err(format!("{} exists; choose another name", path.display()).into());
-                }
-                self.table.save(&path)?;
-                self.path = path;
-                format!("Saved in {}.", self.path.display())
-            }
-            _ => return self.table.enter(text, &mut self.log),
-        };
-        self.log.add(Tone::Plain, reply);
-        Ok(())
-    }
-
+    /// Carries out a command or an entry. What is wrong with it goes to the log.
     pub fn submit(&mut self, text: &str) {
         match self.obey(text.trim()) {
             Ok(()) => self.autosave(),
             Err(why) => self.log.add(Tone::Warning, why),
         }
+    }
+
+    /// Whether the bell should ring now. It is then not due again until the next hit or capture.
+    pub fn take_bell(&mut self) -> bool {
+        std::mem::take(&mut self.log.bell) && self.bell_on
+    }
+
+    fn obey(&mut self, text: &str) -> Result {
+        let (word, argument) = text.split_once(' ').unwrap_or((text, ""));
+        let argument = argument.trim();
+
+        let reply = match word.to_lowercase().as_str() {
+            "quit" | "exit" => {
+                self.has_quit = true;
+                return Ok(());
+            }
+            "help" => format!("{} {COMMANDS}", self.game.help()),
+            "hint" | "?" => self.game.hint()?,
+            "undo" => {
+                self.game.undo()?;
+                "Taken back.".into()
+            }
+            "bell" => self.switch_bell(argument),
+            "save" => self.save_as(argument)?,
+            _ => return self.game.enter(text, &mut self.log),
+        };
+        self.log.add(Tone::Plain, reply);
+        Ok(())
+    }
+
+    fn switch_bell(&mut self, setting: &str) -> String {
+        self.bell_on = match setting {
+            "" => !self.bell_on,
+            _ => setting == "on",
+        };
+        format!("The bell is {}.", if self.bell_on { "on" } else { "off" })
+    }
+
+    /// Saves under `name` from now on, or in the usual place if it is empty.
+    fn save_as(&mut self, name: &str) -> Result<String> {
+        let path = match name {
+            "" => self.path.clone(),
+            _ => PathBuf::from(name),
+        };
+        if path != self.path && path.exists() {
+            return Err(format!("{} exists; choose another name", path.display()).into());
+        }
+
+        self.game.save(&path)?;
+        self.path = path;
+        Ok(format!("Saved in {}.", self.path.display()))
+    }
+
+    fn autosave(&mut self) {
+        if let Err(error) = self.game.save(&self.path) {
+            self.log.add(Tone::Warning, format!("Not saved: {error}"));
+        }
+    }
+
+    /// Saves for the last time, in the temporary folder if the usual place has gone.
+    pub fn save_somewhere(&mut self) -> Result<&Path> {
+        if self.game.save(&self.path).is_err() {
+            let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+            self.path = std::env::temp_dir().join(format!("{}-{name}", std::process::id()));
+            self.game.save(&self.path)?;
+        }
+        Ok(&self.path)
     }
 }

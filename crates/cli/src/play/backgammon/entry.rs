@@ -1,113 +1,102 @@
-//! Quick entry, one die at a time: a point's letter and then the die. `a` is the 1 point, `x` the 24 and `y` the bar.
+//! Reading what a person types. Besides the usual notation there is quick entry, one die at a time:
+//! a point's letter and then the die. `a` is the 1 point, `x` the 24 and `y` the bar.
 
-use oihan::backgammon::{BAR, Board, Dice, Play};
+use oihan::backgammon::{Action, BAR, Phase, Play, Position};
 
+use super::partial::{Partial, QuickStep};
 use crate::Result;
+
+/// What an entry means.
+pub enum Entry {
+    Action(Action),
+    /// Some of a play's steps, with more to come.
+    Unfinished(Partial),
+}
 
 pub fn letter(point: u8) -> char {
     char::from(b'a' + point - 1)
 }
 
-pub fn point(letter: u8) -> Option<u8> {
-    (1..=BAR).find(|&point| self::letter(point) == char::from(letter.to_ascii_lowercase()))
+pub fn point(key: u8) -> Option<u8> {
+    let key = char::from(key.to_ascii_lowercase());
+    (1..=BAR).find(|&point| letter(point) == key)
 }
 
-/// The points and dice of an entry such as `h3` or `h3 f1`, if it is one.
-pub fn parse(text: &str) -> Option<Vec<(u8, u8)>> {
+/// The steps of a quick entry such as `h3` or `h3 f1`, if it is one.
+pub fn quick_steps(text: &str) -> Option<Vec<QuickStep>> {
     let keys: Vec<u8> = text
         .bytes()
         .filter(|key| !key.is_ascii_whitespace())
         .collect();
-    let step = |pair: &[u8]| {
-        Some((
-            point(pair[0])?,
-            pair.get(1).filter(|die| die.is_ascii_digit())? - b'0',
-        ))
+    if keys.is_empty() {
+        return None;
+    }
+    keys.chunks(2).map(quick_step).collect()
+}
+
+fn quick_step(keys: &[u8]) -> Option<QuickStep> {
+    let &[letter, digit @ b'0'..=b'9'] = keys else {
+        return None;
     };
-    keys.chunks(2)
-        .map(step)
-        .collect::<Option<Vec<_>>>()
-        .filter(|steps| !steps.is_empty())
+    Some(QuickStep {
+        from: point(letter)?,
+        die: digit - b'0',
+    })
 }
 
-/// A roll part of the way through being played.
-#[derive(Clone)]
-pub struct Partial {
-    pub board: Board,
-    /// The dice left, the higher first.
-    pub dice: Vec<u8>,
-    pub has_begun: bool,
-    legal: Vec<(Play, Board)>,
+/// Reads `text`, which is in lower case. `partial` is the roll being played, if there is one.
+pub fn read(text: &str, position: &Position, partial: Option<Partial>) -> Result<Entry> {
+    match partial {
+        Some(partial) => read_play(text, position, partial),
+        None if position.phase() == Phase::Answer => read_answer(text, position).map(Entry::Action),
+        None => read_roll_or_double(text).map(Entry::Action),
+    }
 }
 
-impl Partial {
-    pub fn new(board: &Board, dice: Dice) -> Partial {
-        let numbers = if dice.is_double() {
-            vec![dice.high(); 4]
-        } else {
-            vec![dice.high(), dice.low()]
-        };
-        Partial {
-            board: *board,
-            dice: numbers,
-            has_begun: false,
-            legal: board.plays_with_results(dice),
+fn read_roll_or_double(text: &str) -> Result<Action> {
+    match text {
+        "" | "r" | "roll" => Ok(Action::Roll),
+        "d" | "double" => Ok(Action::Double),
+        _ => Err("the dice are not rolled yet: press Enter to roll, or type double".into()),
+    }
+}
+
+fn read_answer(text: &str, position: &Position) -> Result<Action> {
+    match text {
+        "t" | "take" => Ok(Action::Take),
+        "p" | "pass" | "drop" => Ok(Action::Pass),
+        "b" | "beaver" if position.may_beaver() => Ok(Action::Beaver),
+        _ => Err("the double needs an answer: take or pass".into()),
+    }
+}
+
+fn read_play(text: &str, position: &Position, partial: Partial) -> Result<Entry> {
+    if let Some(steps) = quick_steps(text) {
+        return make_steps(partial, &steps);
+    }
+
+    let play = match text {
+        "" if partial.is_blocked() => Play::pass(partial.roll),
+        "" => return Err("you can move, so you must".into()),
+        "d" | "double" => {
+            let why = "you cannot double now: a double needs the cube, and comes before the roll";
+            return Err(why.into());
         }
-    }
-
-    pub fn is_blocked(&self) -> bool {
-        self.legal.is_empty()
-    }
-
-    /// The play, once the steps so far make one.
-    pub fn finished(&self) -> Option<Play> {
-        self.legal
-            .iter()
-            .find(|(_, result)| *result == self.board.flipped())
-            .map(|legal| legal.0)
-    }
-
-    fn can_finish(&self, board: &Board, dice: &[u8]) -> bool {
-        let then = |index: usize| {
-            let rest = [&dice[..index], &dice[index + 1..]].concat();
-            (1..=BAR).any(|from| {
-                board
-                    .after_step(from, dice[index])
-                    .is_ok_and(|next| self.can_finish(&next, &rest))
-            })
-        };
-        self.legal
-            .iter()
-            .any(|(_, result)| *result == board.flipped())
-            || (0..dice.len().min(2)).any(then)
-    }
-
-    pub fn after(&self, from: u8, die: u8) -> Result<Partial> {
-        let index = self
-            .dice
-            .iter()
-            .position(|&left| left == die)
-            .ok_or(format!("you have no {die} to play"))?;
-        let mut next = Partial {
-            board: self.board.after_step(from, die)?,
-            has_begun: true,
-            ..self.clone()
-        };
-        next.dice.remove(index);
-        if !next.can_finish(&next.board, &next.dice) {
-            return Err(
-                "illegal play: you must play both dice if you can, and otherwise the larger".into(),
-            );
+        _ if partial.has_begun => {
+            return Err("finish the play with a letter and a die, or undo".into());
         }
-        Ok(next)
+        _ => position.board().parse_play(text, Some(partial.roll))?,
+    };
+    Ok(Entry::Action(Action::Play(play)))
+}
+
+fn make_steps(mut partial: Partial, steps: &[QuickStep]) -> Result<Entry> {
+    for &step in steps {
+        partial = partial.after(step)?;
     }
 
-    /// The dice that can be played from a point, the higher first.
-    pub fn dice_from(&self, from: u8) -> Vec<u8> {
-        self.dice
-            .iter()
-            .copied()
-            .filter(|&die| self.after(from, die).is_ok())
-            .collect()
-    }
+    Ok(match partial.finished() {
+        Some(play) => Entry::Action(Action::Play(play)),
+        None => Entry::Unfinished(partial),
+    })
 }

@@ -2,296 +2,256 @@
 
 use std::path::Path;
 
-use oihan::backgammon::record::{Action, Game};
-use oihan::backgammon::{BAR, Format, OFF, Player, Settings};
+use oihan::backgammon::{Action, BAR, Board, Format, OFF, Phase, Player, Position, record};
 use ratatui::buffer::Buffer;
+use ratatui::crossterm::event::MouseButton;
+use ratatui::layout::Position as Cell;
 
-use super::picture::{Picture, point_at};
-use super::{BLUNDER, BackgammonTable, Choice, Phase, entry};
+use super::entry::{self, Entry};
+use super::partial::Partial;
+use super::picture::{self, Picture};
+use super::{BackgammonGame, advice};
 use crate::Result;
-use crate::play::Table;
-use crate::play::session::{Log, Tone};
+use crate::play::game::Game;
+use crate::play::log::{Log, Tone};
 
-impl BackgammonTable {
+/// The letters of quick entry, spaced to stand over and under the points of the plain diagram.
+const TOP_LETTERS: &str = "  m  n  o  p  q  r   y   s  t  u  v  w  x";
+const BOTTOM_LETTERS: &str = "  l  k  j  i  h  g       f  e  d  c  b  a";
+
+impl BackgammonGame {
     /// A lone person always has the bottom. Two people take turns there.
     fn seen_by(&self) -> Player {
-        self.computer.map_or(self.position().turn(), |(seat, _)| {
-            [Player::One, Player::Zero][seat]
-        })
-    }
-
-    fn touched(&self) -> Vec<u8> {
-        let last = self.game().turns.iter().rev().find_map(|turn| {
-            if let Action::Play(play) = &turn.action {
-                Some((turn.player, play))
-            } else {
-                None
-            }
-        });
-        let Some((player, play)) = last else {
-            return Vec::new();
-        };
-        let points = play
-            .steps()
-            .iter()
-            .flat_map(|step| [step.from, step.to])
-            .filter(|point| ![OFF, BAR].contains(point));
-        points
-            .map(|point| {
-                if player == self.seen_by() {
-                    point
-                } else {
-                    BAR - point
-                }
-            })
-            .collect()
-    }
-}
-
-impl Table for BackgammonTable {
-    fn diagram(&self) -> String {
-        let mut position = self.position();
-        if let Some(partial) = &self.entered {
-            position = oihan::backgammon::Position::new(
-                partial.board,
-                position.turn(),
-                *position.stakes(),
-            )
-            .with_dice(position.dice());
+        match self.computer {
+            None => self.position().turn(),
+            Some(_) if self.skill_of(Player::Zero).is_some() => Player::One,
+            Some(_) => Player::Zero,
         }
-        format!(
-            "  m  n  o  p  q  r   y   s  t  u  v  w  x\n{position}\n  l  k  j  i  h  g       f  e  d  c  b  a"
-        )
     }
 
-    fn draw(&self, buffer: &mut Buffer, typed: &str) {
-        let (position, seen_by) = (self.position(), self.seen_by());
-        let partial = self.partial().filter(|_| position.turn() == seen_by);
-        let dice_from = |point| {
-            partial
-                .as_ref()
-                .map(|partial| partial.dice_from(point))
-                .unwrap_or_default()
-        };
-        let chosen = if let &[letter] = typed.as_bytes() {
-            entry::point(letter)
-        } else {
-            None
-        };
-        let board = if position.turn() == seen_by {
+    /// The board as it would be with `player` on roll.
+    fn board_of(&self, player: Player) -> Board {
+        let position = self.position();
+        if player == position.turn() {
             *position.board()
         } else {
             position.board().flipped()
-        };
-        let picture = Picture {
-            board: partial.as_ref().map_or(board, |partial| partial.board),
+        }
+    }
+
+    /// The points that the last play left or reached, as `seen_by` numbers them.
+    fn touched_points(&self, seen_by: Player) -> Vec<u8> {
+        for turn in self.game().turns.iter().rev() {
+            let record::Action::Play(play) = &turn.action else {
+                continue;
+            };
+
+            let ends = play.steps().iter().flat_map(|step| [step.from, step.to]);
+            let points = ends.filter(|&point| point != OFF && point != BAR);
+            return if turn.player == seen_by {
+                points.collect()
+            } else {
+                points.map(|point| BAR - point).collect()
+            };
+        }
+        Vec::new()
+    }
+
+    fn status_of(&self, player: Player) -> String {
+        format!(
+            "{} {}: {} pips, score {}",
+            picture::symbol(player),
+            self.name(player),
+            self.board_of(player).mover().pips(),
+            self.record.score()[player.index()]
+        )
+    }
+
+    fn start_next_game(&mut self, text: &str) -> Result {
+        match self.next_stakes() {
+            Some(stakes) if matches!(text, "n" | "next") => {
+                self.record.games.push(record::Game::new(stakes));
+                Ok(())
+            }
+            _ => Err("the game is over".into()),
+        }
+    }
+}
+
+/// Shows the steps so far, what can move next, and where the checker whose letter is typed can go.
+fn show_choices(picture: &mut Picture, partial: &Partial, typed: &str) {
+    picture.board = partial.board;
+    picture.sources = (1..=BAR)
+        .filter(|&point| !partial.dice_from(point).is_empty())
+        .collect();
+
+    if let &[key] = typed.as_bytes()
+        && let Some(from) = entry::point(key)
+    {
+        // A die that is larger than the point bears off, and `OFF` is 0.
+        let dice = partial.dice_from(from).into_iter();
+        picture.targets = dice.map(|die| from.saturating_sub(die)).collect();
+    }
+}
+
+fn prompt_to_play(name: &str, partial: &Partial) -> String {
+    if partial.is_blocked() {
+        let high = partial.roll.high();
+        let low = partial.roll.low();
+        return format!("{name} cannot move {high}-{low}. Press Enter to pass.");
+    }
+
+    let dice: Vec<String> = partial.dice.iter().map(u8::to_string).collect();
+    let dice = dice.join("-");
+    format!("{name} to play {dice}: a point's letter and a die, or a play such as 8/5 6/5.")
+}
+
+impl Game for BackgammonGame {
+    fn diagram(&self) -> String {
+        let mut position = self.position();
+        if let Some(partial) = &self.entered {
+            let after_steps = Position::new(partial.board, position.turn(), *position.stakes());
+            position = after_steps.with_dice(position.dice());
+        }
+        format!("{TOP_LETTERS}\n{position}\n{BOTTOM_LETTERS}")
+    }
+
+    fn draw(&self, buffer: &mut Buffer, typed: &str) {
+        let position = self.position();
+        let seen_by = self.seen_by();
+        let has_cube = position.stakes().cube_limit() > 1;
+
+        let mut picture = Picture {
+            board: self.board_of(seen_by),
             seen_by,
-            sources: (1..=BAR)
-                .filter(|&point| !dice_from(point).is_empty())
-                .collect(),
-            targets: chosen
-                .into_iter()
-                .flat_map(|from| {
-                    dice_from(from)
-                        .into_iter()
-                        .map(move |die| from.saturating_sub(die))
-                })
-                .collect(),
-            touched: self.touched(),
-            dice: self
-                .partial()
-                .map(|partial| partial.dice)
-                .unwrap_or_default(),
-            cube: (position.stakes().cube_limit() > 1).then(|| {
-                (
-                    position.stakes().cube().value(),
-                    position.stakes().cube().owner(),
-                )
-            }),
+            sources: Vec::new(),
+            targets: Vec::new(),
+            touched: self.touched_points(seen_by),
+            dice: Vec::new(),
+            cube: has_cube.then_some(position.stakes().cube()),
         };
+        if let Some(partial) = self.partial() {
+            if position.turn() == seen_by {
+                show_choices(&mut picture, &partial, typed);
+            }
+            picture.dice = partial.dice;
+        }
         picture.draw(buffer);
     }
 
     fn status(&self) -> Vec<String> {
-        let (position, score) = (self.position(), self.record.score());
-        let line = |player: Player| {
-            let side = if player == position.turn() {
-                position.board().mover()
-            } else {
-                position.board().opponent()
-            };
-            format!(
-                "{} {}: {} pips, score {}",
-                ["X", "O"][player.index()],
-                self.name(player),
-                side.pips(),
-                score[player.index()]
-            )
-        };
-        let format = match position.stakes().format() {
-            Format::Match { length, crawford } => {
-                format!(
-                    "Match to {length}{}",
-                    if crawford { ", Crawford game" } else { "" }
-                )
+        let heading = match self.position().stakes().format() {
+            Format::Match { length, crawford } if crawford => {
+                format!("Match to {length}, Crawford game")
             }
+            Format::Match { length, .. } => format!("Match to {length}"),
             Format::Money { .. } => format!("Game {}", self.record.games.len()),
         };
-        vec![format, line(Player::Zero), line(Player::One)]
+        vec![
+            heading,
+            self.status_of(Player::Zero),
+            self.status_of(Player::One),
+        ]
     }
 
     fn prompt(&self) -> String {
-        let (name, result) = (self.name(self.to_act()), self.result().unwrap_or_default());
-        let beaver = if matches!(
-            self.position().stakes().format(),
-            Format::Money { beavers: true, .. }
-        ) {
-            ", beaver"
+        if let Some(result) = self.result() {
+            return match self.next_stakes() {
+                Some(_) => format!("{result} Type next for another game, or quit."),
+                None => format!("{result} Type undo or quit."),
+            };
+        }
+
+        let position = self.position();
+        if self.skill_of(position.to_act()).is_some() {
+            return "Thinking…".into();
+        }
+
+        let name = self.name(position.to_act());
+        if let Some(partial) = self.partial() {
+            prompt_to_play(&name, &partial)
+        } else if position.may_beaver() {
+            format!("{name} is doubled: type take, beaver or pass.")
+        } else if self.phase() == Phase::Answer {
+            format!("{name} is doubled: type take or pass.")
         } else {
-            ""
-        };
-        match (self.phase(), self.partial()) {
-            (Phase::Over, _) if self.next_stakes().is_some() => {
-                format!("{result} Type next for another game, or quit.")
-            }
-            (Phase::Over, _) => format!("{result} Type undo or quit."),
-            _ if self.level_of(self.to_act()).is_some() => "Thinking…".into(),
-            (Phase::Answer, _) => format!("{name} is doubled: type take{beaver} or pass."),
-            (_, Some(partial)) if partial.is_blocked() => {
-                format!(
-                    "{name} cannot move {}-{}. Press Enter to pass.",
-                    partial.dice[0], partial.dice[1]
-                )
-            }
-            (_, Some(partial)) => {
-                let dice: Vec<String> = partial.dice.iter().map(u8::to_string).collect();
-                format!(
-                    "{name} to play {}: a point's letter and a die, or a play such as 8/5 6/5.",
-                    dice.join("-")
-                )
-            }
-            _ => format!("{name} to roll: press Enter, or type double."),
+            format!("{name} to roll: press Enter, or type double.")
         }
     }
 
     fn help(&self) -> &'static str {
-        "Press a point's letter and then a die, or type a whole play and Enter. A click plays the higher die, a right click the lower."
+        "Press a point's letter and then a die, or type a whole play and Enter. A click plays the \
+         higher die, a right click the lower."
     }
 
     fn advance(&mut self, log: &mut Log) -> Result<bool> {
-        let position = self.position();
-        match (self.phase(), self.level_of(self.to_act())) {
-            (Phase::Opening, _) => {
-                let (starter, dice) = self.dice().opening_roll();
-                let (first, second) = (self.name(starter), self.name(starter.other()));
-                log.add(
-                    Tone::Plain,
-                    format!(
-                        "Opening roll: {first} {}, {second} {}. {first} starts.",
-                        dice.high(),
-                        dice.low()
-                    ),
-                );
-                self.push(starter, Action::Roll(dice))?;
-            }
-            (Phase::Roll, _) => self.act(Choice::Roll, log)?,
-            (Phase::Over, _) | (_, None) => return Ok(false),
-            (_, Some(level)) => {
-                let choice = level.decide(&mut self.engine, &position, self.seed)?;
-                self.act(choice, log)?;
-            }
+        if self.is_before_opening_roll() {
+            self.throw_opening_roll(log)?;
+            return Ok(true);
         }
+
+        let position = self.position();
+        let action = match (self.phase(), self.skill_of(position.to_act())) {
+            // With no double to think about, nobody need be asked to roll.
+            (Phase::Roll, _) => Action::Roll,
+            (Phase::Over, _) | (_, None) => return Ok(false),
+            (_, Some(skill)) => skill.decide(&mut self.engine, &position, self.seed)?,
+        };
+        self.act(action, log)?;
         Ok(true)
     }
 
     fn enter(&mut self, text: &str, log: &mut Log) -> Result {
+        let text = text.to_lowercase();
         if self.phase() == Phase::Over {
-            let stakes = self
-                .next_stakes()
-                .filter(|_| ["n", "next"].contains(&&*text.to_lowercase()))
-                .ok_or("the game is over")?;
-            self.record.games.push(Game::new(stakes));
-        } else if let Some(choice) = self.read_choice(text)? {
-            let (loss, better) = self.judge(choice)?;
-            self.act(choice, log)?;
-            if loss >= BLUNDER {
-                log.add(
-                    Tone::Warning,
-                    format!(
-                        "Blunder: that loses {loss:.3}. Better was {better}; undo takes it back."
-                    ),
-                );
+            return self.start_next_game(&text);
+        }
+
+        let position = self.position();
+        match entry::read(&text, &position, self.partial())? {
+            Entry::Unfinished(partial) => self.entered = Some(partial),
+            Entry::Action(action) => {
+                let warning = advice::warning(&mut self.engine, &position, action)?;
+                self.act(action, log)?;
+                if let Some(warning) = warning {
+                    log.add(Tone::Warning, warning);
+                }
             }
         }
         Ok(())
     }
 
     fn is_complete(&self, typed: &str) -> bool {
-        self.phase() == Phase::Move && entry::parse(typed).is_some()
+        self.phase() == Phase::Move && entry::quick_steps(typed).is_some()
     }
 
-    fn click(&mut self, column: u16, row: u16, right_button: bool, _: &str) -> Option<String> {
-        let (point, partial) = (point_at(column, row)?, self.partial()?);
+    fn click(&mut self, cell: Cell, button: MouseButton, _: &str) -> Option<String> {
+        let point = picture::point_at(cell)?;
+        let partial = self.partial()?;
+
         // With no playable die any die will do, to bring up the reason.
-        let dice = Some(partial.dice_from(point))
-            .filter(|dice| !dice.is_empty())
-            .unwrap_or(partial.dice);
-        Some(format!(
-            "{}{}",
-            entry::letter(point),
-            if right_button {
-                dice.last()
-            } else {
-                dice.first()
-            }?
-        ))
+        let mut dice = partial.dice_from(point);
+        if dice.is_empty() {
+            dice = partial.dice;
+        }
+
+        let die = match button {
+            MouseButton::Right => dice.last()?,
+            _ => dice.first()?,
+        };
+        Some(format!("{}{die}", entry::letter(point)))
     }
 
     fn hint(&mut self) -> Result<String> {
-        let (position, settings) = (self.position(), Settings::default().candidates(3));
-        match self.phase() {
-            Phase::Over => Err("the game is over".into()),
-            Phase::Move => {
-                let ranked = self.engine.analyse(&position, &settings)?;
-                let plays: Vec<_> = ranked
-                    .iter()
-                    .take(3)
-                    .map(|ranked| format!("{} ({:+.3})", ranked.play, ranked.evaluation.equity))
-                    .collect();
-                Ok(format!(
-                    "Hint: {}",
-                    if plays.is_empty() {
-                        "nothing can move".into()
-                    } else {
-                        plays.join(", ")
-                    }
-                ))
-            }
-            _ => Ok(format!("Hint: {}", self.engine.cube(&position, &settings)?)),
+        if self.phase() == Phase::Over {
+            return Err("the game is over".into());
         }
+        let position = self.position();
+        advice::hint(&mut self.engine, &position)
     }
 
     fn undo(&mut self) -> Result {
-        if self.entered.take().is_some() {
-            return Ok(());
-        }
-        let by_person = |turn: &oihan::backgammon::record::Turn| {
-            self.level_of(turn.player).is_none() && !matches!(turn.action, Action::Roll(_))
-        };
-        let index = self
-            .game()
-            .turns
-            .iter()
-            .rposition(by_person)
-            .ok_or("there is nothing to undo in this game")?;
-        let game = self.record.games.last_mut().ok_or("there is no game")?;
-        game.turns.truncate(index + 1);
-        let undone = game
-            .pop()
-            .and_then(|turn| Some((turn.player, turn.position.dice()?)));
-        undone.map_or(Ok(()), |(player, dice)| {
-            self.push(player, Action::Roll(dice))
-        })
+        self.take_back()
     }
 
     fn save(&self, path: &Path) -> Result {

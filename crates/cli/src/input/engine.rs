@@ -1,0 +1,53 @@
+//! The options that an engine is built from.
+
+use std::path::PathBuf;
+
+use oihan::search::MAX_THREADS;
+use oihan::{backgammon, baso};
+
+use crate::Result;
+
+#[derive(clap::Args)]
+pub struct EngineArgs {
+    /// Threads to work on [default: 1 to analyse or serve, one a core otherwise]
+    #[arg(long)]
+    threads: Option<usize>,
+    /// A weights file from the trainer, instead of the built-in network
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+    /// Backgammon: a match equity table in GNU Backgammon's XML
+    #[arg(long, value_name = "FILE")]
+    met: Option<PathBuf>,
+}
+
+impl EngineArgs {
+    pub fn backgammon(&self, default_threads: usize) -> Result<backgammon::EngineOptions> {
+        let threads = self.threads.unwrap_or(default_threads);
+        let mut options = backgammon::EngineOptions::default().threads(threads);
+
+        if let Some(path) = &self.weights {
+            options.weights = backgammon::Weights::load(path)?;
+        }
+        if let Some(path) = &self.met {
+            options.match_equity_table = backgammon::MatchEquityTable::load(path)?;
+        }
+        Ok(options)
+    }
+
+    /// The default is always one thread, because more make this engine's results vary.
+    pub fn baso(&self) -> Result<baso::EngineOptions> {
+        let weights = match &self.weights {
+            Some(path) => baso::Weights::load(path)?,
+            None => baso::Weights::default(),
+        };
+
+        let options = baso::EngineOptions::new(baso::Evaluation::Network(weights));
+        Ok(options.threads(self.threads.unwrap_or(1)))
+    }
+}
+
+/// How many threads use the whole machine.
+pub fn cores() -> usize {
+    let available = std::thread::available_parallelism().map_or(1, usize::from);
+    available.min(MAX_THREADS)
+}

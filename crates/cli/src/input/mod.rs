@@ -1,0 +1,22 @@
+//! Arguments that several commands share.
+
+mod engine;
+mod position;
+mod stakes;
+
+use std::time::Duration;
+
+pub use engine::{EngineArgs, cores};
+pub use position::{Position, PositionArgs};
+pub use stakes::StakesArgs;
+
+/// Parses a time, which may have a fraction.
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let number = text.trim().parse().ok();
+    let time = number.and_then(|number| Duration::try_from_secs_f64(number).ok());
+
+    match time {
+        Some(time) if !time.is_zero() => Ok(time),
+        _ => Err("expected a positive number of seconds".into()),
+    }
+}

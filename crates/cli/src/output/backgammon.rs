@@ -1,0 +1,116 @@
+//! What `analyse` and `rollout` both print about backgammon, as tables and as JSON.
+
+use oihan::backgammon::{CubeAction, CubeDecision, Position, Probabilities};
+use serde::Serialize;
+
+use super::{Column, GameName, Table, percent};
+
+pub const CHANCE_COLUMNS: [Column; 5] = [
+    Column::right("Win"),
+    Column::right("W gam"),
+    Column::right("W bg"),
+    Column::right("L gam"),
+    Column::right("L bg"),
+];
+
+/// The cells that go under [`CHANCE_COLUMNS`].
+pub fn chance_cells(probabilities: &Probabilities) -> [String; 5] {
+    probabilities
+        .to_array()
+        .map(|chance| percent(chance.into(), 1))
+}
+
+/// The chances, the equities and the verdict. `errors` are the standard errors of the equities,
+/// for as many of them as have one.
+pub fn cube_report(decision: &CubeDecision, errors: &[f64]) -> String {
+    let mut chances = Table::new(&CHANCE_COLUMNS);
+    chances.add_row(chance_cells(&decision.probabilities));
+
+    let mut choices = vec![("No double", decision.no_double)];
+    if decision.action != CubeAction::Unavailable {
+        choices.push(("Double, take", decision.double_take));
+        choices.push(("Double, pass", decision.double_pass));
+    }
+
+    let mut equities = Table::new(&[Column::left(""); 3]);
+    for (index, (name, equity)) in choices.into_iter().enumerate() {
+        let equity = match errors.get(index) {
+            Some(error) => format!("{equity:+.3} ± {error:.3}"),
+            None => format!("{equity:+.3}"),
+        };
+        let in_the_match = match decision.match_winning_chances {
+            Some(chances) => format!("({} of the match)", percent(chances[index], 2)),
+            None => String::new(),
+        };
+        equities.add_row([name.into(), equity, in_the_match]);
+    }
+
+    format!("{chances}\n\n{equities}\n\nBest: {decision}")
+}
+
+/// The fields that say which position a result is about.
+#[derive(Serialize)]
+pub struct PositionJson {
+    game: GameName,
+    xgid: String,
+    gnubg_id: String,
+    dice: Option<[u8; 2]>,
+}
+
+impl From<&Position> for PositionJson {
+    fn from(position: &Position) -> PositionJson {
+        PositionJson {
+            game: GameName::Backgammon,
+            xgid: position.xgid(),
+            gnubg_id: position.gnubg_id(),
+            dice: position.dice().map(|dice| [dice.high(), dice.low()]),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct ChancesJson {
+    win: f64,
+    win_gammon: f64,
+    win_backgammon: f64,
+    lose_gammon: f64,
+    lose_backgammon: f64,
+}
+
+impl From<&Probabilities> for ChancesJson {
+    fn from(probabilities: &Probabilities) -> ChancesJson {
+        ChancesJson {
+            win: probabilities.win.into(),
+            win_gammon: probabilities.win_gammon.into(),
+            win_backgammon: probabilities.win_backgammon.into(),
+            lose_gammon: probabilities.lose_gammon.into(),
+            lose_backgammon: probabilities.lose_backgammon.into(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct CubeJson {
+    action: String,
+    no_double: f64,
+    double_take: f64,
+    double_pass: f64,
+    match_winning_chances: Option<[f64; 3]>,
+    plies: u32,
+    #[serde(flatten)]
+    chances: ChancesJson,
+}
+
+impl From<&CubeDecision> for CubeJson {
+    fn from(decision: &CubeDecision) -> CubeJson {
+        CubeJson {
+            action: decision.to_string(),
+            no_double: decision.no_double,
+            double_take: decision.double_take,
+            double_pass: decision.double_pass,
+            match_winning_chances: decision.match_winning_chances,
+            plies: decision.plies,
+            chances: (&decision.probabilities).into(),
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Results go to standard output. Remarks and progress bars go to standard error.
+
+pub mod backgammon;
+mod table;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use oihan_files::printable;
+use serde::Serialize;
+
+pub use table::{Column, Table};
+
+use crate::Result;
+
+/// Prints a line. Unlike `println!`, it does not panic when the reader has gone.
+pub fn say(text: impl Display) -> Result {
+    Ok(writeln!(io::stdout(), "{text}")?)
+}
+
+/// Prints a result for `--json`. Its fields are a promise, and `docs/json.md` lists them.
+pub fn say_json(value: &impl Serialize) -> Result {
+    say(serde_json::to_string_pretty(value)?)
+}
+
+/// Prints a remark that is not part of the result.
+pub fn remark(text: impl Display) {
+    // If standard error has gone, there is nowhere left to say so.
+    let _ = writeln!(io::stderr(), "{}", printable(&text.to_string()));
+}
+
+/// A bar that is hidden unless standard error is a terminal, and is wiped when it is dropped.
+pub fn progress_bar(total: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:24} {pos}/{len}, {eta} left  {wide_msg}")
+        .expect("the template is well formed");
+
+    ProgressBar::new(total)
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear)
+}
+
+/// A chance from 0 to 1, as a percentage with this many decimals.
+pub fn percent(chance: f64, decimals: usize) -> String {
+    format!("{:.decimals$}%", 100.0 * chance)
+}
+
+/// The `game` field of the JSON outputs that either game may give.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GameName {
+    Backgammon,
+    Baso,
+}

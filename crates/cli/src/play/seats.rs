@@ -1,0 +1,61 @@
+//! Who sits where. A record has only the players' names, so the computer's name carries its level,
+//! and a resumed game knows from that which side is the computer's.
+
+use super::Options;
+
+const COMPUTER_PREFIX: &str = "oihan level ";
+/// An opponent that a newcomer can beat after a few games.
+const DEFAULT_LEVEL: u32 = 3;
+
+/// The computer's place at the board. `L` is the game's own type of level, or just its number.
+#[derive(Clone, Copy)]
+pub struct Computer<L> {
+    pub seat: usize,
+    pub level: L,
+}
+
+/// The names to save. In a game that has no computer yet, it takes `free_seat`.
+pub fn names(options: &Options, saved: Option<[String; 2]>, free_seat: usize) -> [String; 2] {
+    let is_new = saved.is_none();
+    let mut names = match saved {
+        Some(names) => names,
+        None if options.two_players => [person(0), person(1)],
+        None => ["Player".into(), "Player".into()],
+    };
+    let computer_seat = find_computer(&names).map(|computer| computer.seat);
+
+    if options.two_players {
+        if let Some(seat) = computer_seat {
+            names[seat] = person(seat);
+        }
+    } else if is_new || options.level.is_some() {
+        let level = options.level.unwrap_or(DEFAULT_LEVEL);
+        names[computer_seat.unwrap_or(free_seat)] = format!("{COMPUTER_PREFIX}{level}");
+    }
+    names
+}
+
+fn person(seat: usize) -> String {
+    format!("Player {}", seat + 1)
+}
+
+/// The computer, if one of the names is its own. `level` checks the number in the name.
+pub fn computer<L, E>(
+    names: &[String; 2],
+    level: impl Fn(u32) -> Result<L, E>,
+) -> Result<Option<Computer<L>>, E> {
+    let Some(found) = find_computer(names) else {
+        return Ok(None);
+    };
+    Ok(Some(Computer {
+        seat: found.seat,
+        level: level(found.level)?,
+    }))
+}
+
+fn find_computer(names: &[String; 2]) -> Option<Computer<u32>> {
+    names.iter().enumerate().find_map(|(seat, name)| {
+        let level = name.strip_prefix(COMPUTER_PREFIX)?.parse().ok()?;
+        Some(Computer { seat, level })
+    })
+}

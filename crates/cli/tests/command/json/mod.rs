@@ -1,0 +1,65 @@
+//! `docs/json.md` and the outputs agree: each output has exactly the fields and types that the page
+//! gives it, and the page has no field that is never printed.
+
+mod page;
+
+use serde_json::Value;
+
+use crate::bench::BENCH;
+use crate::folder::{Folder, GAME, MATCH};
+use page::Page;
+
+/// A cube decision in a match, so that the match-winning chances are there too.
+const CUBE: &str = "tm0BBByz7wYAAA:UQmgAAAAEAAA";
+
+/// Command lines, each with the heading that describes its output. Between them, they give every
+/// field a value.
+fn examples() -> Vec<(String, &'static str)> {
+    let quick_match = "match baso oihan random --nodes 50 --games 8 --sprt 0,900,0.4,0.4";
+    vec![
+        (format!("analyse {CUBE}"), "[Cube analysis]"),
+        (format!("analyse {CUBE} --dice 31"), "[Play analysis]"),
+        ("analyse startpos --depth 2".into(), "[Baso Xake analysis]"),
+        (
+            "analyse '7p/8/8/7S/s7/8/8/P7 w' --depth 3".into(),
+            "[Baso Xake analysis]",
+        ),
+        ("analyse startpos --prove 1".into(), "[Proof]"),
+        (format!("rollout {CUBE} --trials 4"), "[Rollout]"),
+        (
+            "review club.mat --plies 0".into(),
+            "list of [Backgammon review]",
+        ),
+        (
+            "review game.pgn --nodes 100".into(),
+            "list of [Baso Xake review]",
+        ),
+        (quick_match.into(), "[Results]"),
+        (
+            "match backgammon random random --games 6 --cubeless --results run".into(),
+            "[Results]",
+        ),
+        ("results run".into(), "[Results]"),
+        ("suite cube.tsv".into(), "list of [Suite score]"),
+    ]
+}
+
+#[test]
+fn the_page_and_the_outputs_agree() {
+    let folder = Folder::new();
+    folder.write("club.mat", MATCH);
+    folder.write("game.pgn", GAME);
+    folder.write("cube.tsv", &format!("{CUBE} 0.99 0.9 1.0\n").repeat(3));
+
+    let mut page = Page::read();
+    for (line, kind) in examples() {
+        page.check(&folder.json(&line), kind, &line);
+    }
+    page.check(&BENCH, "[Bench]", "bench");
+
+    let mut failing = folder.command("review missing.mat lost.mat --json");
+    let failures: Value = serde_json::from_slice(&failing.output().unwrap().stdout).unwrap();
+    page.check(&failures, "list of [Failed review]", "review");
+
+    assert!(page.unseen.is_empty(), "never printed: {:?}", page.unseen);
+}

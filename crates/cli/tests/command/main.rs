@@ -1,0 +1,6 @@
+//! The built `oihan` command, run as users run it.
+
+mod bench;
+mod convert;
+mod folder;
+mod json;
