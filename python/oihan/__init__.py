@@ -1,7 +1,10 @@
 """Game search with engines for backgammon and Baso Xake.
 
-`oihan.backgammon` and `oihan.baso` have the rules, engines, records and review, and `oihan.arena` plays engines against
-each other. Long calls release the GIL and honour Ctrl-C. Bad input raises a subclass of `ValueError`.
+`oihan.backgammon` and `oihan.baso` have each game's rules, engine, records and review.
+`oihan.arena` plays engines against each other.
+
+Every long call releases the GIL, honours Ctrl-C, and takes `progress` and `stop`. Bad
+input raises a subclass of `ValueError`, and a wrong type raises `TypeError`.
 """
 
 from oihan import arena, backgammon, baso, errors

@@ -1,60 +1,54 @@
 import os
-from collections.abc import Mapping, Sequence
+from collections import abc
+from collections.abc import Sequence
 from typing import Any, TypeAlias, final
 
+from oihan import arena, baso
+from oihan import backgammon as bg
+
 __all__ = [
-    "Results",
-    "Tournament",
-    "score_suite",
+    "ROLLOUT_BLOCK",
+    "VERSION",
+    "WIN",
     "BackgammonEngine",
-    "load_table",
+    "BasoBoard",
+    "BasoEngine",
+    "Callable",
+    "Controls",
+    "Limits",
+    "MatchRecord",
+    "Move",
+    "Plan",
     "Play",
     "Position",
-    "MatchRecord",
+    "Results",
     "RolloutData",
-    "BasoBoard",
-    "Move",
-    "BasoEngine",
-    "read_games",
-    "write_game",
-    "main",
-    "read_text",
+    "RolloutSettings",
+    "SearchSettings",
     "Stop",
+    "Tournament",
+    "backgammon_tournament",
+    "baso_tournament",
+    "load_table",
+    "main",
+    "read_games",
+    "read_text",
+    "read_transcript",
+    "score_suite",
+    "write_game",
     "write_text",
-    "VERSION",
 ]
 
 _Path: TypeAlias = str | os.PathLike[str]
-_Options: TypeAlias = Mapping[str, Any]
 _Dice: TypeAlias = Sequence[int] | str
-_Tags: TypeAlias = list[tuple[str, str]]
-_Values: TypeAlias = tuple[float, float, float, float, float, float, float | None, int]
-_CubeValues: TypeAlias = tuple[
-    float, float, float, str, bool, str, list[float], list[float] | None, int
-]
-_LineValues: TypeAlias = tuple[
-    list[Move],
-    int | None,
-    int | None,
-    int | None,
-    tuple[float, float, float],
-    int,
-    int,
-    float,
-]
-_Turn: TypeAlias = tuple[int, Position, str, Play | None, str | None, int, str]
+
+# Shared by every part
 
 VERSION: str
 
 def main(arguments: Sequence[str]) -> int: ...
 def read_text(path: _Path) -> str: ...
 def write_text(path: _Path, text: str) -> None: ...
-def load_table(path: _Path | None) -> tuple[list[list[float]], list[float]]: ...
-def read_games(text: str) -> list[tuple[BasoBoard, _Tags, dict[int, str], str]]: ...
-def write_game(
-    board: BasoBoard, tags: _Tags, comments: dict[int, str], result: str
-) -> str: ...
-def score_suite(path: _Path, player: str | _Options, options: _Options) -> str: ...
 
 @final
 class Stop:
@@ -62,6 +56,31 @@ class Stop:
     def stop(self) -> None: ...
     @property
     def is_stopped(self) -> bool: ...
+
+@final
+class Controls:
+    def __new__(
+        cls, progress: abc.Callable[..., object] | None = None, stop: Stop | None = None
+    ) -> Controls: ...
+    def is_stopped(self) -> bool: ...
+
+@final
+class Limits:
+    def __new__(
+        cls,
+        *,
+        time: float | None = None,
+        depth: int | None = None,
+        nodes: int | None = None,
+        clock: float | None = None,
+        increment: float | None = None,
+    ) -> Limits: ...
+
+# Backgammon
+
+ROLLOUT_BLOCK: int
+
+def load_table(path: _Path | None) -> bg.MatchEquityTable: ...
 
 @final
 class Play:
@@ -121,28 +140,74 @@ class Position:
     def __hash__(self) -> int: ...
 
 @final
+class SearchSettings:
+    def __new__(
+        cls,
+        *,
+        plies: int | None,
+        cubeful: bool,
+        candidates: int | None = None,
+        time: float | None = None,
+    ) -> SearchSettings: ...
+
+@final
+class RolloutSettings:
+    def __new__(
+        cls,
+        position: Position,
+        *,
+        plays: Sequence[Play | str] | None,
+        cube: bool,
+        trials: int,
+        first_trial: int,
+        seed: int,
+        plies: int,
+        cubeful: bool,
+        truncate: int | None,
+        variance_reduction: bool,
+        stop_at_database: bool,
+        target_error: float | None,
+    ) -> RolloutSettings: ...
+
+@final
 class BackgammonEngine:
-    def __new__(cls, options: _Options) -> BackgammonEngine: ...
+    def __new__(
+        cls,
+        *,
+        threads: int,
+        weights: _Path | bytes | None,
+        table: bg.MatchEquityTable | None,
+    ) -> BackgammonEngine: ...
     def weights(self) -> bytes: ...
-    def evaluate(self, position: Position, options: _Options) -> _Values: ...
-    def cube(self, position: Position, options: _Options) -> _CubeValues: ...
-    def best_play(self, position: Position, options: _Options) -> Play: ...
+    def evaluate(
+        self, position: Position, settings: SearchSettings, controls: Controls
+    ) -> bg.Evaluation: ...
+    def cube(
+        self, position: Position, settings: SearchSettings, controls: Controls
+    ) -> bg.CubeDecision: ...
+    def best_play(
+        self, position: Position, settings: SearchSettings, controls: Controls
+    ) -> Play: ...
     def analyse(
-        self, position: Position, options: _Options
-    ) -> list[tuple[Play, _Values]]: ...
+        self, position: Position, settings: SearchSettings, controls: Controls
+    ) -> list[bg.RankedPlay]: ...
     def compare(
-        self, position: Position, plays: Sequence[Play | str], options: _Options
-    ) -> list[tuple[Play, _Values]]: ...
+        self,
+        position: Position,
+        plays: Sequence[Play | str],
+        settings: SearchSettings,
+        controls: Controls,
+    ) -> list[bg.RankedPlay]: ...
     def evaluate_many(
-        self, positions: Sequence[Position], options: _Options
+        self, positions: list[Position], settings: SearchSettings, controls: Controls
     ) -> bytes: ...
     def analyse_many(
-        self, positions: Sequence[Position], options: _Options
-    ) -> list[list[tuple[Play, _Values]]]: ...
-    def rollout(self, position: Position, options: _Options) -> RolloutData: ...
+        self, positions: list[Position], settings: SearchSettings, controls: Controls
+    ) -> list[list[bg.RankedPlay]]: ...
+    def rollout(self, settings: RolloutSettings, controls: Controls) -> bg.Rollout: ...
     def review(
-        self, record: MatchRecord, options: _Options
-    ) -> tuple[str, str, str]: ...
+        self, record: MatchRecord, settings: SearchSettings, controls: Controls
+    ) -> bg.Review: ...
 
 @final
 class RolloutData:
@@ -151,24 +216,37 @@ class RolloutData:
     def merged(self, other: RolloutData) -> RolloutData: ...
     def position(self) -> Position: ...
     def trials(self) -> int: ...
-    def plays(self) -> list[Play]: ...
-    def estimates(
-        self,
-    ) -> list[tuple[float, float, float, list[float], float | None]]: ...
-    def cube(self) -> _CubeValues | None: ...
+    def largest_error(self) -> float: ...
+    def estimates(self) -> tuple[bg.Estimate, ...]: ...
+    def cube(self) -> bg.CubeDecision | None: ...
 
 @final
 class MatchRecord:
     def __new__(cls, text: str) -> MatchRecord: ...
-    def header(self) -> tuple[tuple[str, str], int, _Tags, list[str]]: ...
-    def result(self) -> tuple[tuple[int, int], int | None]: ...
-    def games(
-        self,
-    ) -> list[
-        tuple[tuple[int, int], int | None, int, str, Position, str, list[_Turn]]
-    ]: ...
+    def players(self) -> tuple[str, str]: ...
+    def length(self) -> int: ...
+    def tags(self) -> list[tuple[str, str]]: ...
+    def warnings(self) -> list[str]: ...
+    def score(self) -> tuple[int, int]: ...
+    def winner(self) -> int | None: ...
+    def games(self) -> tuple[bg.Game, ...]: ...
     def to_mat(self) -> str: ...
     def to_sgf(self) -> str: ...
+    def save(self, path: _Path) -> None: ...
+
+# Baso Xake
+
+WIN: int
+
+def read_games(text: str) -> list[baso.Record]: ...
+def read_transcript(text: str) -> baso.Board: ...
+def write_game(
+    board: BasoBoard,
+    *,
+    tags: list[tuple[str, str]],
+    comments: list[tuple[int, str]],
+    result: str,
+) -> str: ...
 
 @final
 class Move:
@@ -188,43 +266,108 @@ class Move:
 
 @final
 class BasoBoard:
-    def __new__(cls, fen: str | None, options: _Options) -> BasoBoard: ...
+    def __new__(
+        cls, fen: str | None, *, repetitions: int | None, quiet_plies: int | None
+    ) -> BasoBoard: ...
     def copy(self) -> BasoBoard: ...
     def fen(self) -> str: ...
-    def origin(self) -> tuple[str, int | None, int | None]: ...
-    def turn(self) -> int: ...
+    def start_fen(self) -> str: ...
+    def repetitions(self) -> int | None: ...
+    def quiet_plies(self) -> int | None: ...
+    def turn(self) -> baso.Colour: ...
     def moves(self) -> list[Move]: ...
     def legal_moves(self) -> list[Move]: ...
     def push(self, move: Move) -> None: ...
     def pop(self) -> Move | None: ...
-    def outcome(self) -> tuple[int | None, str, str] | None: ...
-    def pieces(self) -> list[tuple[str, str]]: ...
-    def perft(self, options: _Options) -> int: ...
+    def outcome(self) -> baso.Outcome | None: ...
+    def pieces(self) -> dict[str, str]: ...
+    def perft(self, depth: int, controls: Controls) -> int | None: ...
     def diagram(self) -> str: ...
     def svg(self, moves: Sequence[Move]) -> str: ...
 
 @final
 class BasoEngine:
-    def __new__(cls, options: _Options) -> BasoEngine: ...
+    def __new__(
+        cls,
+        *,
+        threads: int,
+        table_mb: int,
+        handmade: bool,
+        weights: _Path | bytes | None,
+    ) -> BasoEngine: ...
     def weights(self) -> bytes | None: ...
     def clear(self) -> None: ...
-    def evaluate_many(self, boards: Sequence[BasoBoard]) -> list[int]: ...
-    def analyse(self, board: BasoBoard, options: _Options) -> list[_LineValues]: ...
-    def play(self, board: BasoBoard, options: _Options) -> Move: ...
+    def evaluate(self, board: BasoBoard) -> int: ...
+    def evaluate_many(
+        self, boards: Sequence[BasoBoard], controls: Controls
+    ) -> list[int]: ...
+    def analyse(
+        self, board: BasoBoard, limits: Limits, controls: Controls, *, multipv: int
+    ) -> list[baso.Line]: ...
+    def play(
+        self,
+        board: BasoBoard,
+        limits: Limits,
+        controls: Controls,
+        *,
+        level: int | None,
+        seed: int,
+    ) -> Move: ...
     def prove(
-        self, board: BasoBoard, options: _Options
-    ) -> tuple[bool | None, list[Move]]: ...
-    def review(self, text: str, options: _Options) -> tuple[str, str, str]: ...
+        self, board: BasoBoard, limits: Limits, controls: Controls, *, moves: int
+    ) -> baso.Proof: ...
+    def review(
+        self, record: str, limits: Limits, controls: Controls
+    ) -> baso.Review: ...
+
+# The arena
+
+def baso_tournament(
+    players: Sequence[str | Callable],
+    plan: Plan,
+    *,
+    thinking: Limits,
+    openings: _Path | Sequence[BasoBoard] | None,
+    random_plies: int | None,
+) -> Tournament: ...
+def backgammon_tournament(
+    players: Sequence[str | Callable],
+    plan: Plan,
+    *,
+    length: int,
+    cube: bool,
+    jacoby: bool,
+    beavers: bool,
+    luck_adjusted: bool,
+) -> Tournament: ...
+def score_suite(
+    path: _Path, player: str | Callable, controls: Controls
+) -> arena.SuiteScore: ...
+
+@final
+class Callable:
+    def __new__(
+        cls, name: str, function: abc.Callable[[Any], str], *, timeout: float | None
+    ) -> Callable: ...
+
+@final
+class Plan:
+    def __new__(
+        cls,
+        *,
+        games: int,
+        schedule: str,
+        seed: int,
+        concurrency: int,
+        sprt: arena.Sprt | None,
+    ) -> Plan: ...
 
 @final
 class Tournament:
-    def __new__(
-        cls, players: Sequence[str | _Options], options: _Options
-    ) -> Tournament: ...
     def total_games(self) -> int: ...
     def results(self, path: _Path | None) -> Results: ...
-    def run(self, results: Results, options: _Options) -> None: ...
-    def play_games(self, numbers: Sequence[int], options: _Options) -> list[str]: ...
+    def run(self, results: Results, controls: Controls) -> None: ...
+    def play_games(self, numbers: Sequence[int], controls: Controls) -> list[str]: ...
 
 @final
 class Results:
@@ -235,6 +378,7 @@ class Results:
     def has_game(self, number: int) -> bool: ...
     def is_decided(self) -> bool: ...
     def close(self) -> None: ...
-    def statistics(self) -> str: ...
+    def standings(self) -> arena.Standings: ...
+    def games(self) -> tuple[arena.GameRecord, ...]: ...
     def summary(self) -> str: ...
     def to_json_lines(self) -> str: ...

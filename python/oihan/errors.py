@@ -1,4 +1,7 @@
-"""The exceptions for bad input. A file that cannot be opened raises the usual `OSError` instead."""
+"""The exceptions for bad input.
+
+A file that cannot be opened raises the usual `OSError` instead.
+"""
 
 
 class OihanError(ValueError):

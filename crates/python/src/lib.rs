@@ -1,54 +1,60 @@
-//! The private module `oihan._native`. It converts types and waits politely; the Python package gives it its names.
+//! The private module `oihan._native`.
+//!
+//! It converts types, and waits without holding the GIL. The Python package gives everything its
+//! public name, defaults and documentation, and the Rust crates do the work.
 
 mod arena;
+mod arguments;
 mod backgammon;
 mod baso;
-mod convert;
+mod errors;
+mod files;
+mod interpreter;
+mod limits;
+mod pool;
+mod values;
 mod worker;
+
+use std::ffi::OsString;
 
 use pyo3::prelude::*;
 
 /// Runs the `oihan` command and returns its exit status.
 #[pyfunction]
-fn main(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
+fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
     py.detach(|| oihan_cli::run(arguments))
-}
-
-/// The text of a record file, decoded.
-#[pyfunction]
-fn read_text(py: Python<'_>, path: std::path::PathBuf) -> PyResult<String> {
-    use convert::OrRaise;
-    let read = || {
-        let bytes = oihan_files::read_bounded(&path, oihan_records::MAX_BYTES)
-            .map_err(|error| error.at(&path));
-        bytes.map(|bytes| oihan_files::decode(&bytes).into_owned())
-    };
-    py.detach(read).map_err(oihan::RecordError::from).or_raise()
-}
-
-/// Replaces a file in one step.
-#[pyfunction]
-fn write_text(path: std::path::PathBuf, text: &str) -> PyResult<()> {
-    Ok(oihan_files::write_atomically(&path, text.as_bytes())?)
 }
 
 #[pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
     use super::{
-        arena::{Results, Tournament, score_suite},
-        backgammon::engine::{BackgammonEngine, load_table},
-        backgammon::position::{Play, Position},
+        arena::games::{backgammon_tournament, baso_tournament, score_suite},
+        arena::players::Callable,
+        arena::results::Results,
+        arena::tournament::{Plan, Tournament},
+        backgammon::engine::{BackgammonEngine, SearchSettings},
+        backgammon::play::Play,
+        backgammon::position::Position,
         backgammon::record::MatchRecord,
-        backgammon::rollout::RolloutData,
-        baso::board::{BasoBoard, Move},
+        backgammon::rollout::{RolloutData, RolloutSettings},
+        backgammon::table::load_table,
+        baso::board::BasoBoard,
         baso::engine::BasoEngine,
-        baso::record::{read_games, write_game},
-        main, read_text,
-        worker::Stop,
-        write_text,
+        baso::moves::Move,
+        baso::record::{read_games, read_transcript, write_game},
+        files::{read_text, write_text},
+        limits::Limits,
+        main,
+        worker::{Controls, Stop},
     };
 
     #[pymodule_export]
+    const ROLLOUT_BLOCK: u64 = oihan::backgammon::RolloutSettings::BLOCK;
+
+    #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const WIN: i64 = super::baso::answers::WIN;
 }

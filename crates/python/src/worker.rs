@@ -1,19 +1,34 @@
-//! Long calls. Signals are seen only on Python's main thread, so the work runs on another while the caller waits in
-//! short slices without the GIL, checking for Ctrl-C and delivering progress between them.
+//! Long calls: progress, stopping and Ctrl-C.
+//!
+//! Python sees signals only on its main thread. So the work runs on another thread, while the
+//! caller waits in short slices without the GIL. Between slices it checks for Ctrl-C and calls the
+//! user's `progress`, which therefore always runs on the thread that made the call.
 
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
+use std::{panic, thread};
 
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
-use crate::convert::Options;
+use crate::interpreter;
+use crate::values::ToPython;
 
+/// Short enough for Ctrl-C to feel immediate, and long enough for the waiting to cost nothing.
 const SLICE: Duration = Duration::from_millis(20);
 
-/// A flag that ends a search, rollout or tournament early, from another thread or from a progress callback.
+/// A flag that ends a long call early, from another thread or from a progress callback.
 ///
 /// The call then returns what it has so far. Once set, the flag stays set.
+///
+/// >>> stop = oihan.Stop()
+/// >>> def enough(lines):
+/// ...     if lines[0].depth == 3:
+/// ...         stop.stop()
+/// >>> lines = baso.Engine().analyse(baso.Board(), progress=enough, stop=stop)
+/// >>> stop.is_stopped, lines[0].depth < 10
+/// (True, True)
 #[pyclass(frozen, module = "oihan")]
 pub struct Stop(oihan::Stop);
 
@@ -36,69 +51,219 @@ impl Stop {
     }
 }
 
-/// Call it only without the GIL, or the holder could be waiting for that.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+/// What a `progress` callback is called with. Any value with a Python form is one argument.
+pub trait Progress: Send {
+    /// The callback's arguments.
+    fn arguments<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>>;
 }
 
-/// Runs `work` with a stop handle and a way to report progress, honouring the options `stop` and `progress`.
-pub fn run<P, R>(
-    options: &Options<'_, '_>,
-    work: impl FnOnce(&oihan::Stop, &(dyn Fn(P) + Sync)) -> R + Send,
-) -> PyResult<R>
-where
-    P: Send + for<'py> IntoPyObject<'py>,
-    R: Send,
-{
-    let (py, progress) = (options.0.py(), options.find("progress"));
-    let users_stop = options
-        .find("stop")
-        .map(|stop| PyResult::Ok(stop.cast::<Stop>()?.get().0.clone()))
-        .transpose()?;
-    // Ctrl-C must not set the user's own handle, which they may mean to use again.
-    let (stop, (reports, inbox), wanted) = (oihan::Stop::new(), channel(), progress.is_some());
-    let (inbox, pass_on_stop) = (Mutex::new(inbox), || {
-        users_stop
-            .iter()
-            .filter(|own| own.is_stopped())
-            .for_each(|_| stop.stop())
-    });
-    pass_on_stop();
-    std::thread::scope(|scope| {
-        let stop = &stop;
-        let worker = std::thread::Builder::new().spawn_scoped(scope, move || {
-            work(stop, &|report| drop(wanted.then(|| reports.send(report))))
-        })?;
-        let wait = || loop {
-            match (py.detach(|| lock(&inbox).recv_timeout(SLICE)), &progress) {
-                (Err(RecvTimeoutError::Disconnected), _) => return PyResult::Ok(()),
-                (Ok(report), Some(progress)) => drop(progress.call1((report,))?),
-                _ => {}
-            }
-            pass_on_stop();
-            py.check_signals()?;
-        };
-        let waited = wait();
-        stop.stop();
-        let result = py
-            .detach(|| worker.join())
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        waited.map(|()| result)
-    })
-}
-
-/// [`run`], except that work which takes only milliseconds stays on this thread, where its caches are warm.
-pub fn run_if_long<P, R>(
-    is_long: bool,
-    options: &Options<'_, '_>,
-    work: impl FnOnce(&oihan::Stop, &(dyn Fn(P) + Sync)) -> R + Send,
-) -> PyResult<R>
-where
-    P: Send + for<'py> IntoPyObject<'py>,
-    R: Send,
-{
-    if is_long || options.find("progress").is_some() || options.find("stop").is_some() {
-        return run(options, work);
+impl<T: ToPython + Send> Progress for T {
+    fn arguments<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, [self.to_python(py)?])
     }
-    Ok(options.0.py().detach(|| work(&oihan::Stop::new(), &|_| {})))
+}
+
+/// Progress through a known number of things, given to the callback as two arguments.
+pub struct Count {
+    pub done: usize,
+    pub total: usize,
+}
+
+impl Progress for Count {
+    fn arguments<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, [self.done, self.total])
+    }
+}
+
+/// A report on its way to the caller. Dropping it lets the work go on.
+struct Delivery<P> {
+    progress: P,
+    _resume: Sender<()>,
+}
+
+/// The work's side of a long call.
+pub struct Job<P> {
+    /// Set by the user's `Stop`, by Ctrl-C, and by an exception in `progress`.
+    pub stop: oihan::Stop,
+    outbox: Option<Sender<Delivery<P>>>,
+}
+
+impl<P> Job<P> {
+    /// Whether anyone listens, for work whose reports cost time to make.
+    pub fn wants_progress(&self) -> bool {
+        self.outbox.is_some()
+    }
+
+    /// Has the user's callback called, and waits for it to return. So a stop from the callback
+    /// takes effect at this very point, and reports cannot pile up behind a slow callback.
+    pub fn report(&self, progress: P) {
+        let Some(outbox) = &self.outbox else {
+            return;
+        };
+
+        let (resume, resumed) = channel();
+        let delivery = Delivery {
+            progress,
+            _resume: resume,
+        };
+        if outbox.send(delivery).is_ok() {
+            // Nothing is ever sent: this returns when the delivery is dropped.
+            let _ = resumed.recv();
+        }
+    }
+}
+
+impl Job<Count> {
+    /// Works through `items` in slices of `size`, reporting after each. If stopped, the results
+    /// end with the last whole slice.
+    pub fn in_slices<T, R, E>(
+        &self,
+        items: &[T],
+        size: usize,
+        mut work: impl FnMut(&[T]) -> Result<Vec<R>, E>,
+    ) -> Result<Vec<R>, E> {
+        let mut results = Vec::with_capacity(items.len());
+        for slice in items.chunks(size) {
+            let answers = work(slice)?;
+            // A search that was stopped gives a shallower answer than was asked for.
+            if self.stop.is_stopped() {
+                break;
+            }
+
+            results.extend(answers);
+            self.report(Count {
+                done: results.len(),
+                total: items.len(),
+            });
+        }
+        Ok(results)
+    }
+}
+
+/// The `progress=` and `stop=` of one long call.
+#[pyclass(frozen, module = "oihan._native")]
+pub struct Controls {
+    progress: Option<Py<PyAny>>,
+    stop: Option<oihan::Stop>,
+}
+
+#[pymethods]
+impl Controls {
+    #[new]
+    #[pyo3(signature = (progress = None, stop = None))]
+    fn new(progress: Option<Bound<'_, PyAny>>, stop: Option<&Stop>) -> PyResult<Controls> {
+        if let Some(progress) = &progress
+            && !progress.is_callable()
+        {
+            let kind = progress.get_type().name()?;
+            return Err(PyTypeError::new_err(format!(
+                "progress must be callable, not {kind}"
+            )));
+        }
+
+        Ok(Controls {
+            progress: progress.map(Bound::unbind),
+            stop: stop.map(|stop| stop.0.clone()),
+        })
+    }
+
+    /// Whether the user has set their `Stop`.
+    pub fn is_stopped(&self) -> bool {
+        self.stop.as_ref().is_some_and(oihan::Stop::is_stopped)
+    }
+}
+
+impl Controls {
+    /// Calls the user's `progress`, if there is one, on this thread.
+    pub fn report(&self, py: Python<'_>, progress: &impl Progress) -> PyResult<()> {
+        if let Some(callback) = &self.progress {
+            interpreter::call(callback.bind(py), &progress.arguments(py)?, None)?;
+        }
+        Ok(())
+    }
+
+    /// Runs `work` on another thread, without the GIL. It must return soon after `job.stop` is set.
+    ///
+    /// The error is `KeyboardInterrupt`, or whatever `progress` raised.
+    pub fn run<P: Progress, R: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Job<P>) -> R + Send,
+    ) -> PyResult<R> {
+        // The job has a flag of its own, since Ctrl-C must not set one that the user may reuse.
+        let stop = oihan::Stop::new();
+        self.pass_on_stop(&stop);
+
+        let (outbox, mut inbox) = channel();
+        let job = Job {
+            stop: stop.clone(),
+            outbox: self.progress.is_some().then(|| outbox.clone()),
+        };
+
+        thread::scope(|scope| {
+            let worker = thread::Builder::new().spawn_scoped(scope, move || {
+                // The channel closes when the work ends, even by a panic.
+                let _open = outbox;
+                work(&job)
+            })?;
+
+            let waited = self.wait(py, &mut inbox, &stop);
+
+            // After an exception the work is still running, perhaps waiting on a report.
+            stop.stop();
+            drop(inbox);
+            match py.detach(|| worker.join()) {
+                Ok(result) => waited.map(|()| result),
+                Err(payload) => panic::resume_unwind(payload),
+            }
+        })
+    }
+
+    /// [`Controls::run`], except that work of a few milliseconds stays on this thread, where its
+    /// caches are warm.
+    pub fn run_if_long<P: Progress, R: Send>(
+        &self,
+        py: Python<'_>,
+        is_long: bool,
+        work: impl FnOnce(&Job<P>) -> R + Send,
+    ) -> PyResult<R> {
+        if is_long || self.progress.is_some() {
+            return self.run(py, work);
+        }
+
+        let job = Job {
+            stop: self.stop.clone().unwrap_or_default(),
+            outbox: None,
+        };
+        Ok(py.detach(|| work(&job)))
+    }
+
+    fn pass_on_stop(&self, stop: &oihan::Stop) {
+        if self.is_stopped() {
+            stop.stop();
+        }
+    }
+
+    /// Delivers reports until the work ends or Python raises.
+    fn wait<P: Progress>(
+        &self,
+        py: Python<'_>,
+        inbox: &mut Receiver<Delivery<P>>,
+        stop: &oihan::Stop,
+    ) -> PyResult<()> {
+        loop {
+            // Only a unique borrow of a receiver may enter `detach`.
+            let inbox = &mut *inbox;
+            match py.detach(move || inbox.recv_timeout(SLICE)) {
+                Ok(delivery) => {
+                    self.report(py, &delivery.progress)?;
+                    self.pass_on_stop(stop);
+                }
+                Err(RecvTimeoutError::Timeout) => self.pass_on_stop(stop),
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            }
+
+            py.check_signals()?;
+        }
+    }
 }

@@ -1,20 +1,16 @@
 """Engine matches: fair pairing, sound statistics, and position suites.
 
-A player is a description such as `"oihan:depth=6"`, `"ugi:./my-engine"`, `"gnubg:plies=2"` or `"random"`, or any
-callable; see `Player`.
+A player is a description, such as `"oihan:depth=6"`, `"ugi:./my-engine"`,
+`"gnubg:plies=2"` or `"random"`, or else any callable; see `Player`.
 """
 
-from oihan.arena._results import (
-    GameRecord,
-    Interval,
-    Matchup,
-    Rating,
-    Results,
-    SprtState,
-    Standings,
-    SuiteScore,
-)
-from oihan.arena._run import Backgammon, BasoXake, Player, Sprt, run, score_suite
+from oihan._publish import publish
+from oihan.arena._games import Backgammon, BasoXake
+from oihan.arena._players import Player
+from oihan.arena._results import GameRecord, Results
+from oihan.arena._run import Sprt, run
+from oihan.arena._statistics import Interval, Matchup, Rating, SprtState, Standings
+from oihan.arena._suite import SuiteScore, score_suite
 
 __all__ = [
     "Backgammon",
@@ -33,6 +29,4 @@ __all__ = [
     "score_suite",
 ]
 
-# Pickles and reprs name this module, so that the private ones can change.
-for _name in __all__:
-    globals()[_name].__module__ = __name__
+publish(__name__)

@@ -1,159 +1,76 @@
-"""What the arena measures."""
+"""A tournament's games."""
 
-import json
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from oihan import _native
-from oihan._common import Path
+from oihan._arguments import Path
+from oihan.arena._statistics import Matchup, Rating, SprtState
 from oihan.baso import Board
 from oihan.errors import InvalidOptionError
 
 
 @dataclass(frozen=True)
-class Interval:
-    """A mean with its 95% interval and standard error."""
-
-    mean: float
-    low: float
-    high: float
-    std_error: float
-
-
-def interval(raw: dict[str, Any], sign: float = 1.0) -> Interval:
-    # JSON has no infinities.
-    infinite = {
-        "mean": math.copysign(math.inf, sign),
-        "low": -math.inf,
-        "high": math.inf,
-        "std_error": math.inf,
-    }
-    return Interval(
-        **{
-            name: limit if raw[name] is None else raw[name]
-            for name, limit in infinite.items()
-        }
-    )
-
-
-@dataclass(frozen=True)
-class Matchup:
-    """One player's results against another, over the finished pairs of games.
-
-    `pentanomial` counts the pairs that scored 0, ½, 1, 1½ and 2, and `los` is the likelihood of superiority.
-    `points` is per game, in money play. `luck_adjusted` is the points, or else the score, without the luck of the dice.
-    """
-
-    players: tuple[str, str]
-    wins: int
-    draws: int
-    losses: int
-    forfeits: tuple[int, int]
-    pentanomial: tuple[int, ...]
-    score: Interval
-    elo: Interval
-    los: float
-    points: Interval | None
-    luck_adjusted: Interval | None
-    seconds_per_move: tuple[float, float]
-
-
-@dataclass(frozen=True)
-class Rating:
-    """Elo above the players' average, with half the width of its 95% interval."""
-
-    name: str
-    elo: float
-    margin: float
-    games: int
-    score: float
-
-
-@dataclass(frozen=True)
-class SprtState:
-    """The log-likelihood ratio and its bounds. `accepted` is `H0`, `H1` or `None`."""
-
-    llr: float
-    lower: float
-    upper: float
-    pairs: int
-    accepted: str | None
-
-
-@dataclass(frozen=True)
-class Standings:
-    """The statistics after `games` games."""
-
-    games: int
-    matchups: tuple[Matchup, ...]
-    ratings: tuple[Rating, ...]
-    sprt: SprtState | None
-
-
-def _tupled(raw: dict[str, Any]) -> dict[str, Any]:
-    return {
-        name: tuple(value) if isinstance(value, list) else value
-        for name, value in raw.items()
-    }
-
-
-def standings(text: str) -> Standings:
-    raw = json.loads(text)
-    matchups = []
-    for own in raw["matchups"]:
-        intervals = {
-            name: interval(value, own["score"]["mean"] - 0.5)
-            for name, value in own.items()
-            if isinstance(value, dict)
-        }
-        matchups.append(Matchup(**{**_tupled(own), **intervals}))
-    ratings = tuple(Rating(**rating) for rating in raw["ratings"])
-    return Standings(
-        raw["games"], tuple(matchups), ratings, raw["sprt"] and SprtState(**raw["sprt"])
-    )
-
-
-@dataclass(frozen=True)
 class GameRecord:
-    """One finished game, seen from seat 0, which is White in Baso Xake. `players` are the seats' indices."""
+    """One finished game, seen from seat 0, which is White in Baso Xake."""
 
     number: int
+    """Its place in the tournament, from 0."""
     players: tuple[int, int]
+    """Who had each seat, as indices into the tournament's players."""
     score: float
+    """1 for a win, ½ for a draw and 0 for a loss."""
     reason: str
+    """How it ended."""
     moves: tuple[int, int]
+    """The decisions made from each seat."""
     seconds: tuple[float, float]
+    """The thinking time of each seat."""
     points: float | None = None
+    """In money play, the points won."""
     luck: float | None = None
+    """What the dice were worth, if that was measured."""
     forfeit: bool = False
+    """Whether it was lost by a fault."""
     transcript: str | None = None
+    """The game's moves, as text."""
 
     @property
     def board(self) -> Board:
         """A Baso Xake game with all its moves."""
         if self.transcript is None:
             raise InvalidOptionError("only Baso Xake games keep their moves")
-        start, _, moves = self.transcript.partition(" moves ")
-        return Board(
-            None if start == "startpos" else start.removeprefix("fen "),
-            moves=moves.split(),
-        )
+        return _native.read_transcript(self.transcript)
 
 
 class Results:
-    """A tournament's games and what they show. `str(results)` is a report."""
+    """A tournament's games and what they show. `str(results)` is a report.
+
+    >>> game = arena.BasoXake(nodes=200)
+    >>> results = arena.run(game, ["oihan", "random"], games=4, results="run.jsonl")
+    >>> len(results.games), results.ratings[0].name
+    (4, 'oihan')
+    >>> arena.Results.load("run.jsonl") == results
+    True
+    """
+
+    matchups: tuple[Matchup, ...]
+    """The results of each two players who met."""
+    ratings: tuple[Rating, ...]
+    """A rating for each player, the best first."""
+    sprt: SprtState | None
+    """The sequential test, if there was one."""
 
     def __init__(self, data: str | _native.Results) -> None:
-        self._results = _native.Results(data) if isinstance(data, str) else data
-        current = standings(self._results.statistics())
-        self.matchups: tuple[Matchup, ...] = current.matchups
-        """The results of each two players who met."""
-        self.ratings: tuple[Rating, ...] = current.ratings
-        """A rating for each player, the best first."""
-        self.sprt: SprtState | None = current.sprt
-        """The sequential test, if there was one."""
+        if not isinstance(data, _native.Results):
+            data = _native.Results(data)
+        self._results = data
+
+        standings = self._results.standings()
+        self.matchups = standings.matchups
+        self.ratings = standings.ratings
+        self.sprt = standings.sprt
 
     @classmethod
     def load(cls, path: Path) -> "Results":
@@ -163,26 +80,21 @@ class Results:
     @cached_property
     def games(self) -> tuple[GameRecord, ...]:
         """The finished games, by number."""
-        return tuple(
-            GameRecord(**_tupled(json.loads(line)))
-            for line in self._results.to_json_lines().split("\n")[1:-1]
-        )
+        return self._results.games()
+
+    def _text(self) -> str:
+        return self._results.to_json_lines()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Results) and self._text() == other._text()
+
+    def __hash__(self) -> int:
+        return hash(self._text())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Results, (self._results.to_json_lines(),)
+        return Results, (self._text(),)
 
     def __str__(self) -> str:
         return self._results.summary()
 
     __repr__ = __str__
-
-
-@dataclass(frozen=True)
-class SuiteScore:
-    """How a player did on a suite. `loss` is the mean equity given up for each position."""
-
-    player: str
-    positions: int
-    mistakes: int
-    loss: Interval
-    seconds_per_decision: float

@@ -1,123 +1,67 @@
-"""Running tournaments and suites."""
+"""Running a tournament, here or on an executor."""
 
-import json
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from dataclasses import astuple, dataclass
+from contextlib import closing
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Literal
+from typing import Literal
 
 from oihan import _native
-from oihan._common import Path, Progress, adapted, counted, run_tasks
-from oihan._native import Stop
-from oihan.arena._results import Results, Standings, SuiteScore, interval, standings
-from oihan.baso import Board
+from oihan._arguments import Path, as_list, wrong_type
+from oihan._executors import run_tasks
+from oihan._native import Controls, Stop
+from oihan.arena._games import AnyGame
+from oihan.arena._players import AnyPlayer, native_player
+from oihan.arena._results import Results
+from oihan.arena._statistics import Standings
 
-
-@dataclass(frozen=True, kw_only=True)
-class BasoXake:
-    """Baso Xake, each opening played with both colours.
-
-    Give one of `time` (seconds a move, by default 0.05), `nodes`, `depth`, or `clock` with its `increment`. `openings`
-    is a file, or boards or FENs; each is followed by `random_plies` random moves: by default 8, or 0 with `openings`.
-    """
-
-    time: float | None = None
-    nodes: int | None = None
-    depth: int | None = None
-    clock: float | None = None
-    increment: float = 0.0
-    openings: Path | Sequence[Board | str] | None = None
-    random_plies: int | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Backgammon:
-    """Backgammon, each set of dice played from both sides: money games, or matches to `length` points."""
-
-    length: int = 0
-    cube: bool = True
-    jacoby: bool = False
-    beavers: bool = False
-    luck_adjusted: bool = True
-
-
-@dataclass(frozen=True)
-class Player:
-    """A callable as a player. A bare callable is the same, named after itself.
-
-    In Baso Xake it gets a `Board` and returns a move. In backgammon it gets a `Position`: with dice it returns a play,
-    if `is_doubled` then `take`, `pass` or `beaver`, and otherwise `roll` or `double`. It forfeits the game if it
-    raises, answers illegally, or takes more than `timeout` seconds.
-    """
-
-    name: str
-    function: Callable[[Any], object]
-    timeout: float | None = 60.0
+# Each task starts its players anew, so a longer tournament gets longer tasks: one more
+# pair for each thousand games, up to a size that a stop can still wait for.
+_GAMES_FOR_ANOTHER_PAIR = 1000
+_MOST_PAIRS_IN_A_TASK = 25
 
 
 @dataclass(frozen=True)
 class Sprt:
-    """A sequential test between two Elo differences, with its two error rates."""
+    """A sequential test, which ends a match once it favours `elo0` or `elo1` enough."""
 
     elo0: float
+    """The first player's lead in Elo under the hypothesis `H0`."""
     elo1: float
+    """The larger lead under the hypothesis `H1`."""
     alpha: float = 0.05
+    """The chance of accepting `H1` when `H0` is true."""
     beta: float = 0.05
+    """The chance of accepting `H0` when `H1` is true."""
 
 
-AnyPlayer = str | Player | Callable[[Any], object]
+@dataclass(frozen=True, kw_only=True)
+class _Tournament:
+    """Unlike the native tournament, this can be pickled."""
 
+    game: AnyGame
+    players: list[AnyPlayer]
+    games: int
+    schedule: str
+    seed: int
+    concurrency: int
+    sprt: Sprt | None
 
-def _entrant(player: AnyPlayer) -> str | dict[str, Any]:
-    if isinstance(player, str):
-        return player
-    if not isinstance(player, Player):
-        if not callable(player):
-            raise TypeError(
-                f"a player is a description or a callable, not {type(player).__name__}"
-            )
-        player = Player(getattr(player, "__name__", type(player).__name__), player)
-    function = player.function
-
-    def answer(view: _native.BasoBoard | _native.Position) -> str:
-        return str(
-            function(Board._wrap(view) if isinstance(view, _native.BasoBoard) else view)
+    def native(self) -> _native.Tournament:
+        plan = _native.Plan(
+            games=self.games,
+            schedule=self.schedule,
+            seed=self.seed,
+            concurrency=self.concurrency,
+            sprt=self.sprt,
         )
-
-    return {"name": player.name, "function": answer, "timeout": player.timeout}
-
-
-def _tournament(
-    game: BasoXake | Backgammon, players: Sequence[AnyPlayer], plan: dict[str, Any]
-) -> _native.Tournament:
-    options = {**vars(game), **plan, "baso": isinstance(game, BasoXake)}
-    openings = options.get("openings")
-    if openings is not None and not isinstance(openings, str | os.PathLike):
-        options["openings"] = [
-            (start if isinstance(start, Board) else Board(start))._board
-            for start in openings
-        ]
-    return _native.Tournament([_entrant(player) for player in players], options)
-
-
-def _play_games(
-    game: BasoXake | Backgammon,
-    players: Sequence[AnyPlayer],
-    plan: dict[str, Any],
-    numbers: list[int],
-) -> list[str]:
-    return _tournament(game, players, plan).play_games(numbers, {})
-
-
-def _batches(numbers: Iterator[int], size: int) -> Iterator[list[int]]:
-    while batch := list(islice(numbers, size)):
-        yield batch
+        players = [native_player(player) for player in self.players]
+        return self.game._tournament(players, plan)
 
 
 def run(
-    game: BasoXake | Backgammon,
+    game: AnyGame,
     players: Sequence[AnyPlayer],
     *,
     games: int = 100,
@@ -132,55 +76,68 @@ def run(
 ) -> Results:
     """Plays `games` games, rounded up to whole pairs, for each two players who meet.
 
-    In a gauntlet the first player meets each of the others, and in a ladder each meets the next. With `results`, every
-    game is appended to that file, and the same call continues an interrupted run. Games run `concurrency` at a time, or
-    on `executor`.
+    In a round robin everyone meets. In a gauntlet the first player meets each of the
+    others, and in a ladder each meets the next.
+
+    With `results`, every game is added to that file, and the same call continues an
+    interrupted run. Games are played `concurrency` at a time, or on `executor`.
+
+    >>> results = arena.run(arena.BasoXake(nodes=500), ["oihan", "random"], games=4)
+    >>> results.matchups[0].wins
+    4
     """
-    plan = {
-        "games": games,
-        "schedule": schedule,
-        "seed": seed,
-        "concurrency": concurrency,
-        "sprt": sprt and astuple(sprt),
-    }
-    tournament = _tournament(game, players, plan)
-    so_far = tournament.results(results)
-    try:
+    if not isinstance(game, AnyGame):
+        raise wrong_type("game", "arena.BasoXake(...) or arena.Backgammon(...)", game)
+    if sprt is not None and not isinstance(sprt, Sprt):
+        raise wrong_type("sprt", "arena.Sprt(...)", sprt)
+    controls = Controls(progress, stop)
+
+    tournament = _Tournament(
+        game=game,
+        players=as_list(players, "players"),
+        games=games,
+        schedule=schedule,
+        seed=seed,
+        concurrency=concurrency,
+        sprt=sprt,
+    )
+    native = tournament.native()
+
+    with closing(native.results(results)) as so_far:
         if executor is None:
-            tournament.run(
-                so_far, {"progress": adapted(progress, standings), "stop": stop}
-            )
+            native.run(so_far, controls)
         elif not so_far.is_decided():
-            total = tournament.total_games()
-            pending = (number for number in range(total) if not so_far.has_game(number))
-            # Each task starts its players anew, so long runs use longer tasks.
-            tasks = (
-                (game, players, plan, batch)
-                for batch in _batches(pending, 2 * min(1 + total // 1000, 25))
+            batches = _unplayed(so_far, native.total_games())
+            finished = run_tasks(
+                executor, _play_games, tournament, batches, controls, in_order=False
             )
-            for lines in run_tasks(executor, _play_games, tasks, stop, in_order=False):
-                for line in lines:
-                    so_far.add(line)
-                if progress is not None:
-                    progress(standings(so_far.statistics()))
-                if so_far.is_decided():
-                    break
-    finally:
-        so_far.close()
+            with closing(finished):
+                _collect(finished, so_far, progress)
     return Results(so_far)
 
 
-def score_suite(
-    path: Path,
-    player: AnyPlayer = "oihan",
-    *,
-    progress: Progress | None = None,
-    stop: Stop | None = None,
-) -> SuiteScore:
-    """Scores a backgammon player on a file of checker plays with their losses, or of cube equities."""
-    raw = json.loads(
-        _native.score_suite(
-            path, _entrant(player), {"progress": counted(progress), "stop": stop}
-        )
-    )
-    return SuiteScore(**{**raw, "loss": interval(raw["loss"])})
+def _unplayed(so_far: _native.Results, total: int) -> Iterator[list[int]]:
+    """The numbers of the games still to play, a task's worth at a time."""
+    pairs = min(1 + total // _GAMES_FOR_ANOTHER_PAIR, _MOST_PAIRS_IN_A_TASK)
+    numbers = (number for number in range(total) if not so_far.has_game(number))
+    while batch := list(islice(numbers, 2 * pairs)):
+        yield batch
+
+
+def _play_games(tournament: _Tournament, numbers: list[int], stop: Stop) -> list[str]:
+    return tournament.native().play_games(numbers, Controls(stop=stop))
+
+
+def _collect(
+    finished: Iterator[list[str]],
+    so_far: _native.Results,
+    progress: Callable[[Standings], object] | None,
+) -> None:
+    for lines in finished:
+        for line in lines:
+            so_far.add(line)
+
+        if progress is not None:
+            progress(so_far.standings())
+        if so_far.is_decided():
+            return

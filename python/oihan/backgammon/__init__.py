@@ -1,9 +1,13 @@
 """Backgammon: positions, the engine, rollouts, match files and review."""
 
 from oihan._native import Play, Position
-from oihan.backgammon._engine import Engine, MatchEquityTable
-from oihan.backgammon._match import Game, Match, Performance, Review, Turn, read_match
-from oihan.backgammon._rollout import Estimate, Rollout, RolloutOptions
+from oihan._publish import publish
+from oihan.backgammon._engine import Engine
+from oihan.backgammon._match import Game, Match, Turn, read_match
+from oihan.backgammon._review import Performance, Review
+from oihan.backgammon._rollout import Estimate, Rollout
+from oihan.backgammon._table import MatchEquityTable
+from oihan.backgammon._trials import RolloutOptions
 from oihan.backgammon._values import CubeDecision, Evaluation, Probabilities, RankedPlay
 
 __all__ = [
@@ -26,7 +30,4 @@ __all__ = [
     "read_match",
 ]
 
-# Pickles and reprs name this module, so that the private ones can change.
-for _name in __all__:
-    if globals()[_name].__module__ != __name__:
-        globals()[_name].__module__ = __name__
+publish(__name__)

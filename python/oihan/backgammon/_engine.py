@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+import uuid
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from oihan import _native
-from oihan._common import Path, Progress, adapted, counted, run_tasks
-from oihan._native import Play, Position, Stop
-from oihan.backgammon._match import Match, Review
-from oihan.backgammon._rollout import Rollout, RolloutOptions
-from oihan.backgammon._values import (
-    CubeDecision,
-    Evaluation,
-    RankedPlay,
-    cube_decision,
-    ranking,
-)
+from oihan._arguments import Path, Progress, as_list, wrong_type
+from oihan._executors import Cached
+from oihan._native import Controls, Play, Position, SearchSettings, Stop
+from oihan.backgammon._batches import answer_in_slices
+from oihan.backgammon._match import Match
+from oihan.backgammon._review import Review
+from oihan.backgammon._rollout import Rollout
+from oihan.backgammon._table import MatchEquityTable
+from oihan.backgammon._trials import RolloutOptions, Trials, roll_out
+from oihan.backgammon._values import CubeDecision, Evaluation, RankedPlay
 
 if TYPE_CHECKING:
     import numpy as np
@@ -27,46 +29,38 @@ if TYPE_CHECKING:
 
 Dice = Sequence[int] | str
 
-# The engine tests a rollout's target error after each block of this many trials.
-_BLOCK = 144
+# The five probabilities and the equity.
+_COLUMNS = 6
 
 
-@dataclass(frozen=True)
-class MatchEquityTable:
-    """What each match score is worth.
-
-    `pre_crawford[i][j]` is the chance of a player who needs `i + 1` points against one who needs `j + 1`, and
-    `post_crawford[i]` is that of a trailer who needs `i + 1` after the Crawford game.
-    """
-
-    pre_crawford: Sequence[Sequence[float]]
-    post_crawford: Sequence[float]
-
-    @classmethod
-    def load(cls, path: Path | None = None) -> MatchEquityTable:
-        """Reads GNU Backgammon's XML. With no path, it is the built-in Kazaross XG2 table."""
-        pre_crawford, post_crawford = _native.load_table(path)
-        return cls(tuple(map(tuple, pre_crawford)), tuple(post_crawford))
-
-
-def _position(position: Position | str, dice: Dice | None = None) -> Position:
-    position = position if isinstance(position, Position) else Position(position)
+def _as_position(position: Position | str, dice: Dice | None = None) -> Position:
+    if isinstance(position, str):
+        position = Position(position)
+    elif not isinstance(position, Position):
+        raise wrong_type("a position", "a Position or its ID", position)
     return position if dice is None else position.with_dice(dice)
 
 
-def _task(
-    recipe: dict[str, Any], method: str, subject: Any, options: dict[str, Any]
-) -> Any:
-    """One executor task. It has an engine of its own, so that tasks on threads do not wait for each other."""
-    result = getattr(_native.BackgammonEngine(recipe), method)(subject, options)
-    return Rollout(result) if method == "rollout" else result
+def _as_positions(positions: Iterable[Position | str]) -> list[Position]:
+    return [_as_position(position) for position in as_list(positions, "positions")]
 
 
 class Engine:
-    """Analyses backgammon positions, given as a `Position` or an ID.
+    """Analyses backgammon positions, each given as a `Position` or an ID.
 
-    Plies follow GNU Backgammon: 0 is the network alone, and the most is 4. No answer depends on `threads` or on what
-    was asked before. `weights` is a file from the trainer, or its bytes.
+    A ply is one roll looked ahead. As in GNU Backgammon, 0 plies is the network alone,
+    and the most is 4. A cubeful equity allows for the doubling cube, and a cubeless one
+    supposes that the game is played to the end.
+
+    `weights` is a file from the trainer, or its bytes. No answer depends on `threads`
+    or on what was asked before, and several threads may use one engine at once.
+
+    Where a method takes `progress` and says no more, it gets the answer after each ply.
+    A `stop` then ends the search at the last finished ply.
+
+    >>> engine = bg.Engine()
+    >>> str(engine.best_play(bg.Position(), dice=(3, 1)))
+    '8/5 6/5'
     """
 
     def __init__(
@@ -79,38 +73,34 @@ class Engine:
         table = match_equity_table
         if table is not None and not isinstance(table, MatchEquityTable):
             table = MatchEquityTable.load(table)
-        self.__setstate__(
-            {
-                "threads": threads,
-                "weights": weights,
-                "table": table and (table.pre_crawford, table.post_crawford),
-            }
+
+        self._threads = threads
+        self._table = table
+        self._has_own_weights = weights is not None
+        self._cache_key = uuid.uuid4().hex
+        self._engine = _native.BackgammonEngine(
+            threads=threads, weights=weights, table=table
         )
-
-    def __getstate__(self) -> dict[str, Any]:
-        # Other machines may not have the weights file.
-        return {
-            **self._recipe,
-            "weights": None
-            if self._recipe["weights"] is None
-            else self._engine.weights(),
-        }
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self._recipe, self._engine = state, _native.BackgammonEngine(state)
-
-    def __repr__(self) -> str:
-        return f"Engine(threads={self._recipe['threads']})"
 
     def evaluate(
-        self, position: Position | str, plies: int = 0, *, cubeful: bool = False
+        self,
+        position: Position | str,
+        plies: int = 0,
+        *,
+        cubeful: bool = False,
+        progress: Callable[[Evaluation], object] | None = None,
+        stop: Stop | None = None,
     ) -> Evaluation:
-        """The worth of the position to the player on roll, before the roll. Any dice are ignored."""
-        return Evaluation(
-            *self._engine.evaluate(
-                _position(position), {"plies": plies, "cubeful": cubeful}
-            )
-        )
+        """The worth of the position to the player on roll, before the roll.
+
+        Any dice are ignored.
+
+        >>> round(bg.Engine().evaluate(bg.Position()).win, 1)
+        0.5
+        """
+        settings = SearchSettings(plies=plies, cubeful=cubeful)
+        controls = Controls(progress, stop)
+        return self._engine.evaluate(_as_position(position), settings, controls)
 
     def analyse(
         self,
@@ -124,25 +114,21 @@ class Engine:
         progress: Callable[[list[RankedPlay]], object] | None = None,
         stop: Stop | None = None,
     ) -> list[RankedPlay]:
-        """Every legal play, best first; none when the roll is blocked. The dice default to the position's.
+        """Every legal play, best first; none when the roll is blocked.
 
-        Plays that look clearly worse are searched less deeply, and come after all the deeper ones; at least
-        `candidates` get the full depth. `progress` gets the ranking after each ply. `time` (seconds) and `stop` end the
-        search at the last finished ply.
+        The dice default to the position's. Plays that look clearly worse are searched
+        less deeply, and come after all the deeper ones; at least `candidates` get the
+        full depth. After `time` seconds the search ends at the last finished ply.
+
+        >>> ranking = bg.Engine().analyse(bg.Position(), dice=(4, 2))
+        >>> str(ranking[0].play), ranking[0].plies, len(ranking)
+        ('8/4 6/4', 2, 18)
         """
-        options = {
-            "plies": plies,
-            "cubeful": cubeful,
-            "candidates": candidates,
-            "time": time,
-            "stop": stop,
-        }
-        return ranking(
-            self._engine.analyse(
-                _position(position, dice),
-                {**options, "progress": adapted(progress, ranking)},
-            )
+        position = _as_position(position, dice)
+        settings = SearchSettings(
+            plies=plies, cubeful=cubeful, candidates=candidates, time=time
         )
+        return self._engine.analyse(position, settings, Controls(progress, stop))
 
     def best_play(
         self,
@@ -150,11 +136,17 @@ class Engine:
         dice: Dice | None = None,
         plies: int = 2,
         cubeful: bool = True,
+        *,
+        progress: Callable[[Play], object] | None = None,
+        stop: Stop | None = None,
     ) -> Play:
-        """The play to make, which is `cannot move` when blocked. It is faster than `analyse`."""
-        return self._engine.best_play(
-            _position(position, dice), {"plies": plies, "cubeful": cubeful}
-        )
+        """The play to make, found faster than by `analyse`.
+
+        When the roll is blocked, it is the play `cannot move`.
+        """
+        position = _as_position(position, dice)
+        settings = SearchSettings(plies=plies, cubeful=cubeful)
+        return self._engine.best_play(position, settings, Controls(progress, stop))
 
     def compare(
         self,
@@ -164,51 +156,34 @@ class Engine:
         dice: Dice | None = None,
         plies: int = 2,
         cubeful: bool = True,
+        progress: Callable[[list[RankedPlay]], object] | None = None,
+        stop: Stop | None = None,
     ) -> list[RankedPlay]:
         """Ranks just these plays, all at the full depth."""
-        return ranking(
-            self._engine.compare(
-                _position(position, dice),
-                list(plays),
-                {"plies": plies, "cubeful": cubeful},
-            )
+        position = _as_position(position, dice)
+        settings = SearchSettings(plies=plies, cubeful=cubeful)
+        return self._engine.compare(
+            position, as_list(plays, "plays"), settings, Controls(progress, stop)
         )
 
-    def cube(self, position: Position | str, plies: int = 2) -> CubeDecision:
-        """Whether the player on roll should double, and whether the opponent should take. Any dice are ignored."""
-        return cube_decision(self._engine.cube(_position(position), {"plies": plies}))
-
-    def _many(
+    def cube(
         self,
-        method: str,
-        positions: Iterable[Position | str],
-        options: dict[str, Any],
-        progress: Progress | None,
-        executor: Executor | None,
-    ) -> list[Any]:
-        """The native method's results for successive slices of the positions."""
-        items = [_position(position) for position in positions]
-        if executor is None:
-            return [
-                getattr(self._engine, method)(
-                    items, {**options, "progress": counted(progress)}
-                )
-            ]
-        recipe, size, stop = (
-            self.__getstate__(),
-            4096 if options["plies"] == 0 else 64,
-            options.pop("stop"),
-        )
-        tasks = (
-            (recipe, method, items[start : start + size], options)
-            for start in range(0, len(items), size)
-        )
-        parts = []
-        for part in run_tasks(executor, _task, tasks, stop):
-            parts.append(part)
-            if progress is not None:
-                progress(min(size * len(parts), len(items)), len(items))
-        return parts
+        position: Position | str,
+        plies: int = 2,
+        *,
+        progress: Callable[[CubeDecision], object] | None = None,
+        stop: Stop | None = None,
+    ) -> CubeDecision:
+        """Whether the player on roll should double, and the opponent take.
+
+        Any dice are ignored.
+
+        >>> bg.Engine().cube(bg.Position()).action
+        'No double, take'
+        """
+        settings = SearchSettings(plies=plies, cubeful=True)
+        controls = Controls(progress, stop)
+        return self._engine.cube(_as_position(position), settings, controls)
 
     def evaluate_many(
         self,
@@ -220,20 +195,36 @@ class Engine:
         stop: Stop | None = None,
         executor: Executor | None = None,
     ) -> NDArray[np.float64]:
-        """A row for each position: win, win_gammon, win_backgammon, lose_gammon, lose_backgammon and equity.
+        """`evaluate` for each position, as the rows of a NumPy array.
 
-        `progress` gets the number done and the total. If stopped, the rows end early.
+        The columns are `win`, `win_gammon`, `win_backgammon`, `lose_gammon`,
+        `lose_backgammon` and `equity`. `progress` gets the number done and the total.
+        If stopped, the rows end early.
+
+        >>> start = bg.Position()
+        >>> positions = [start.after(play) for play in start.legal_plays((6, 5))]
+        >>> bg.Engine().evaluate_many(positions).shape
+        (7, 6)
         """
+        # NumPy takes longer to import than the whole of this package.
         import numpy as np
 
-        parts = self._many(
-            "evaluate_many",
-            positions,
-            {"plies": plies, "cubeful": cubeful, "stop": stop},
-            progress,
+        batch = _as_positions(positions)
+        settings = SearchSettings(plies=plies, cubeful=cubeful)
+        if executor is None:
+            data = self._engine.evaluate_many(batch, settings, Controls(progress, stop))
+            return np.frombuffer(bytearray(data), dtype="<f8").reshape(-1, _COLUMNS)
+
+        parts = answer_in_slices(
             executor,
+            partial(Engine.evaluate_many, plies=plies, cubeful=cubeful),
+            self._for_tasks(),
+            batch,
+            searches=plies != 0,
+            progress=progress,
+            stop=stop,
         )
-        return np.frombuffer(bytearray().join(parts), dtype="<f8").reshape(-1, 6)
+        return np.concatenate([np.empty((0, _COLUMNS)), *parts])
 
     def analyse_many(
         self,
@@ -246,71 +237,28 @@ class Engine:
         stop: Stop | None = None,
         executor: Executor | None = None,
     ) -> list[list[RankedPlay]]:
-        """`analyse` for each position, which must have dice. If stopped, the list ends early."""
-        options = {
-            "plies": plies,
-            "cubeful": cubeful,
-            "candidates": candidates,
-            "stop": stop,
-        }
-        return [
-            ranking(raw)
-            for part in self._many(
-                "analyse_many", positions, options, progress, executor
-            )
-            for raw in part
-        ]
+        """`analyse` for each position, which must have dice.
 
-    def _roll_out(
-        self, position: Position, fixed: dict[str, Any], options: RolloutOptions
-    ) -> Rollout:
-        if unknown := set(options) - RolloutOptions.__optional_keys__:
-            raise TypeError(f"a rollout has no option {min(unknown)!r}")
-        settings = {
-            "variance_reduction": True,
-            "stop_at_database": True,
-            **fixed,
-            **options,
-        }
-        executor, progress, stop = (
-            settings.pop(name, None) for name in ("executor", "progress", "stop")
-        )
+        `progress` gets the number done and the total. If stopped, the list ends early.
+        """
+        batch = _as_positions(positions)
+        settings = SearchSettings(plies=plies, cubeful=cubeful, candidates=candidates)
         if executor is None:
-            return Rollout(
-                self._engine.rollout(
-                    position,
-                    {**settings, "progress": adapted(progress, Rollout), "stop": stop},
-                )
-            )
+            return self._engine.analyse_many(batch, settings, Controls(progress, stop))
 
-        # A rollout that is stopped before it starts checks the options, and is the total of no trials.
-        at_once = Stop()
-        at_once.stop()
-        total = Rollout(self._engine.rollout(position, {**settings, "stop": at_once}))
-        recipe, first, target = (
-            self.__getstate__(),
-            settings.get("first_trial", 0),
-            settings.get("target_error"),
+        analyse = partial(
+            Engine.analyse_many, plies=plies, cubeful=cubeful, candidates=candidates
         )
-        end = first + settings["trials"]
-        blocks = (
-            {**settings, "first_trial": start, "trials": min(_BLOCK, end - start)}
-            for start in range(first, end, _BLOCK)
-        )
-        for part in run_tasks(
+        parts = answer_in_slices(
             executor,
-            _task,
-            ((recipe, "rollout", position, block) for block in blocks),
-            stop,
-        ):
-            total = total.merge(part)
-            if progress is not None:
-                progress(total)
-            if target is not None and all(
-                estimate.std_error <= target for estimate in total.estimates
-            ):
-                break
-        return total
+            analyse,
+            self._for_tasks(),
+            batch,
+            searches=plies != 0,
+            progress=progress,
+            stop=stop,
+        )
+        return list(chain.from_iterable(parts))
 
     def rollout(
         self,
@@ -321,15 +269,19 @@ class Engine:
         cubeful: bool = False,
         **options: Unpack[RolloutOptions],
     ) -> Rollout:
-        """Plays the position out from before the roll. Like `evaluate`, it is cubeless unless asked.
+        """Plays the position out `trials` times, from before the roll.
 
-        A seed gives the same result on any number of threads or machines. See `RolloutOptions` for the other options.
+        Like `evaluate`, it is cubeless unless asked. A seed gives the same result on
+        any number of threads or machines. `RolloutOptions` has the other options.
+
+        >>> rollout = bg.Engine().rollout(bg.Position(), trials=72, truncate=5)
+        >>> rollout.trials, round(rollout.win, 1)
+        (72, 0.5)
         """
-        return self._roll_out(
-            _position(position),
-            {"trials": trials, "seed": seed, "cubeful": cubeful},
-            options,
+        what = Trials(
+            position=_as_position(position), trials=trials, seed=seed, cubeful=cubeful
         )
+        return roll_out(self, what, options)
 
     def rollout_plays(
         self,
@@ -342,20 +294,33 @@ class Engine:
         cubeful: bool = True,
         **options: Unpack[RolloutOptions],
     ) -> Rollout:
-        """Rolls out up to 64 plays with the same dice. A number stands for that many of the best plays at 2-ply."""
-        position = _position(position, dice)
-        if isinstance(plays, int):
-            plays = [
-                ranked.play
-                for ranked in self.analyse(position, cubeful=cubeful, candidates=plays)[
-                    :plays
-                ]
-            ]
-        return self._roll_out(
-            position,
-            {"plays": list(plays), "trials": trials, "seed": seed, "cubeful": cubeful},
-            options,
+        """Rolls out up to 64 plays with the same dice.
+
+        A number stands for that many of the best plays at 2 plies.
+
+        >>> plays = ["24/20", "8/5 6/5"]
+        >>> rollout = bg.Engine().rollout_plays(
+        ...     bg.Position(), plays, dice=(3, 1), trials=36, truncate=5
+        ... )
+        >>> [str(estimate.play) for estimate in rollout.estimates]
+        ['8/5 6/5', '24/20']
+        """
+        position = _as_position(position, dice)
+        if isinstance(plays, int | Integral):
+            count = int(plays)
+            ranking = self.analyse(
+                position, cubeful=cubeful, candidates=count, stop=options.get("stop")
+            )
+            plays = [ranked.play for ranked in ranking[:count]]
+
+        what = Trials(
+            position=position,
+            plays=as_list(plays, "plays"),
+            trials=trials,
+            seed=seed,
+            cubeful=cubeful,
         )
+        return roll_out(self, what, options)
 
     def rollout_cube(
         self,
@@ -364,10 +329,19 @@ class Engine:
         seed: int = 1,
         **options: Unpack[RolloutOptions],
     ) -> Rollout:
-        """Rolls out no double and double/take with the same dice. The verdict is the result's `cube`."""
-        return self._roll_out(
-            _position(position), {"cube": True, "trials": trials, "seed": seed}, options
+        """Rolls out no double, and double and take, with the same dice.
+
+        >>> bg.Engine().rollout_cube(bg.Position(), trials=36, truncate=3).cube.action
+        'No double, take'
+        """
+        what = Trials(
+            position=_as_position(position),
+            cube=True,
+            trials=trials,
+            seed=seed,
+            cubeful=True,
         )
+        return roll_out(self, what, options)
 
     def review(
         self,
@@ -377,11 +351,37 @@ class Engine:
         progress: Progress | None = None,
         stop: Stop | None = None,
     ) -> Review:
-        """Judges every checker play and cube decision. `progress` gets the turns done and their total."""
-        options = {
-            "plies": plies,
-            "cubeful": True,
-            "progress": counted(progress),
-            "stop": stop,
+        """Judges every checker play and cube decision.
+
+        `progress` gets the turns done and their total.
+        """
+        if not isinstance(match, Match):
+            raise wrong_type("match", "a Match", match)
+
+        settings = SearchSettings(plies=plies, cubeful=True)
+        return self._engine.review(match._record, settings, Controls(progress, stop))
+
+    def _for_tasks(self) -> Engine | Cached[Engine]:
+        """The engine as an executor's tasks share it. Weights make it large."""
+        return Cached(self, self._cache_key) if self._has_own_weights else self
+
+    def __getstate__(self) -> dict[str, Any]:
+        table = self._table
+        return {
+            "threads": self._threads,
+            # The bytes, since another machine may not have the file.
+            "weights": self._engine.weights() if self._has_own_weights else None,
+            "table": table and (table.pre_crawford, table.post_crawford),
         }
-        return Review(*self._engine.review(match._record, options))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        table = state["table"]
+        Engine.__init__(
+            self,
+            state["threads"],
+            weights=state["weights"],
+            match_equity_table=table and MatchEquityTable(*table),
+        )
+
+    def __repr__(self) -> str:
+        return f"Engine(threads={self._threads})"

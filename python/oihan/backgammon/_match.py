@@ -1,78 +1,98 @@
-"""Match records and their reviews."""
+"""Match records."""
 
-import json
-import os
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from oihan import _native
-from oihan._common import Path, parse_file
-from oihan._review import Report
+from oihan._arguments import Path
+from oihan._files import parse_file
+from oihan._native import Play, Position
 
 
 @dataclass(frozen=True)
 class Turn:
-    """One action of a game, with the position before it.
-
-    `action` is `play`, `illegal play`, `roll` (never played), `double`, `take`, `pass`, `beaver` or `raccoon`. A legal
-    play has `play`, and an illegal one has `fault`, which says why. `line` is the line of the file.
-    """
+    """One action of a game."""
 
     player: int
-    position: _native.Position
+    """Who acted: 0 or 1."""
+    position: Position
+    """The position before the action."""
     action: str
-    play: _native.Play | None
+    """One of `play`, `illegal play`, `double`, `take`, `pass`, `beaver` and `raccoon`.
+
+    It is `roll` for dice that were never played.
+    """
+    play: Play | None
+    """The play, if it was legal."""
     fault: str | None
+    """What was wrong with an illegal play."""
     line: int
+    """Where it stands in the file."""
     comment: str
+    """What the file says about it."""
 
 
 @dataclass(frozen=True)
 class Game:
-    """One game of a match. `winner` is 0, 1 or `None`, and `position` is the last one.
-
-    `ending` is `borne off`, `passed`, `resigned`, `forfeited` or `unfinished`.
-    """
+    """One game of a match."""
 
     score_before: tuple[int, int]
+    """The scores of players 0 and 1 at its start."""
     winner: int | None
+    """0 or 1, or `None` if it is unfinished."""
     points: int
+    """What the winner scored."""
     ending: str
-    position: _native.Position
+    """One of `borne off`, `passed`, `resigned`, `forfeited` and `unfinished`."""
+    position: Position
+    """The last position."""
     comment: str
+    """What the file says about it."""
     turns: tuple[Turn, ...]
+    """Everything that the players did, in order."""
 
 
 class Match:
-    """A match or money session, from the text of a match file or SGF. Player 0 has the left column."""
+    """A match or money session, from the text of a match file or SGF.
+
+    Player 0 is the one in a match file's left column.
+
+    >>> match = bg.read_match("club.mat")
+    >>> match.players, match.length
+    (('Ann', 'José'), 5)
+    >>> [game.ending for game in match.games]
+    ['resigned', 'passed', 'unfinished']
+    """
 
     players: tuple[str, str]
-    """The names: left, then right."""
+    """The names of players 0 and 1."""
     length: int
     """The points needed to win, or 0 for money play."""
     tags: dict[str, str]
     """The file's other names and values."""
     warnings: list[str]
-    """What was wrong in the file but did not stop it being read, such as illegal plays, each with its line."""
+    """What was wrong in the file but did not stop it being read, each with its line."""
     score: tuple[int, int]
     """The score after the last game."""
     winner: int | None
     """Who has won the match, if anyone."""
 
     def __init__(self, text: str) -> None:
-        self._text, self._record = text, _native.MatchRecord(text)
-        self.players, self.length, tags, self.warnings = self._record.header()
-        self.tags = dict(tags)
-        self.score, self.winner = self._record.result()
+        self._text = text
+        self._record = _native.MatchRecord(text)
+
+        self.players = self._record.players()
+        self.length = self._record.length()
+        self.tags = dict(self._record.tags())
+        self.warnings = self._record.warnings()
+        self.score = self._record.score()
+        self.winner = self._record.winner()
 
     @cached_property
     def games(self) -> tuple[Game, ...]:
         """The games in order."""
-        return tuple(
-            Game(*game[:6], tuple(Turn(*turn) for turn in game[6]))
-            for game in self._record.games()
-        )
+        return self._record.games()
 
     def to_mat(self) -> str:
         """The text of a Jellyfish-style match file."""
@@ -83,13 +103,11 @@ class Match:
         return self._record.to_sgf()
 
     def save(self, path: Path) -> None:
-        """Writes SGF if the name ends in `.sgf`, and otherwise a match file, replacing it in one step."""
-        _native.write_text(
-            path,
-            self.to_sgf()
-            if os.fspath(path).lower().endswith(".sgf")
-            else self.to_mat(),
-        )
+        """Writes SGF if the name ends in `.sgf`, and otherwise a match file.
+
+        The file is replaced in one step.
+        """
+        self._record.save(path)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Match) and self.to_sgf() == other.to_sgf()
@@ -105,35 +123,11 @@ class Match:
 
 
 def read_match(path: Path) -> Match:
-    """Reads a match file or SGF of up to 64 MB, telling the format and encoding from its content."""
-    return parse_file(path, Match)
+    """Reads a match file or SGF of up to 64 MB.
 
+    The format and the encoding are told from what the file holds.
 
-@dataclass(frozen=True)
-class Performance:
-    """How one player did.
-
-    `error_rate` is thousandths of equity lost for each of `decisions`, and `performance_rating` is half that. Forced
-    plays and obvious no-doubles are not decisions. An error loses 0.02 and a blunder 0.08.
+    >>> bg.read_match("club.mat")
+    <Match ('Ann', 'José'), length 5, score (3, 0)>
     """
-
-    name: str
-    decisions: int
-    errors: int
-    blunders: int
-    checker_loss: float
-    cube_loss: float
-    error_rate: float
-    performance_rating: float
-    luck: float
-
-
-class Review(Report):
-    """Every decision of a match, judged. `str(review)` is a summary, and a notebook shows the HTML report."""
-
-    @property
-    def players(self) -> tuple[Performance, ...]:
-        """Both players' totals."""
-        return tuple(
-            Performance(**player) for player in json.loads(self._json)["players"]
-        )
+    return parse_file(path, Match)

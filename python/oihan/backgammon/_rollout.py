@@ -1,65 +1,48 @@
-"""Rollout results and options."""
+"""The results of rollouts."""
 
-from collections.abc import Callable
-from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from functools import cached_property
+from typing import Any
 
-from oihan import _native
-from oihan.backgammon._values import CubeDecision, Probabilities, cube_decision
-
-
-class RolloutOptions(TypedDict, total=False):
-    """The further keyword arguments of every kind of rollout."""
-
-    plies: int
-    """The depth at which checkers are played; 0 by default. Cube decisions use at least 1."""
-    truncate: int | None
-    """After this many turns a trial ends with the network's estimate."""
-    variance_reduction: bool
-    """Whether the luck of each roll is subtracted; true by default."""
-    stop_at_database: bool
-    """Whether a trial ends at a position that the bear-off databases know; true by default."""
-    target_error: float | None
-    """Ends the rollout once no standard error is above this. It is tested every 144 trials."""
-    first_trial: int
-    """The number of the first trial, for extending a rollout and then merging the two."""
-    progress: "Callable[[Rollout], object] | None"
-    """Called with the result so far every 144 trials."""
-    stop: _native.Stop | None
-    """Ends the rollout, which returns the trials that are finished."""
-    executor: Executor | None
-    """Shares the trials out, for the same result."""
+from oihan._arguments import wrong_type
+from oihan._native import Play, Position, RolloutData
+from oihan.backgammon._values import CubeDecision, Probabilities
 
 
 @dataclass(frozen=True)
 class Estimate(Probabilities):
-    """What a rollout found for one alternative.
-
-    `gap_std_error` is the standard error of the gap to the best alternative, which shared dice make small. `play` is
-    `None` unless plays were rolled out.
-    """
+    """What a rollout found for one alternative."""
 
     equity: float
+    """The mean equity."""
     std_error: float
+    """The standard error of that mean."""
     gap_std_error: float
+    """The standard error of the gap to the best alternative."""
     match_winning_chance: float | None
-    play: _native.Play | None
+    """The equity as a chance of winning the match. For money it is `None`."""
+    play: Play | None
+    """The play, if plays were rolled out."""
 
 
 class Rollout:
-    """A finished or partial rollout, for the player on roll. `Rollout(data)` reads what `to_bytes` wrote.
+    """A finished or partial rollout, for the player on roll.
 
-    `equity`, `std_error` and the five probabilities are those of the first of `estimates`.
+    `equity`, `std_error` and the five probabilities are those of the first of
+    `estimates`. `Rollout(data)` reads what `to_bytes` wrote.
+
+    >>> engine = bg.Engine()
+    >>> first = engine.rollout(bg.Position(), trials=36, truncate=4)
+    >>> more = engine.rollout(bg.Position(), trials=36, truncate=4, first_trial=36)
+    >>> first.merge(more).trials
+    72
     """
 
-    def __init__(self, data: bytes | _native.RolloutData) -> None:
-        self._data = (
-            data if isinstance(data, _native.RolloutData) else _native.RolloutData(data)
-        )
+    def __init__(self, data: bytes | RolloutData) -> None:
+        self._data = data if isinstance(data, RolloutData) else RolloutData(data)
 
     @property
-    def position(self) -> _native.Position:
+    def position(self) -> Position:
         """The position that was rolled out."""
         return self._data.position()
 
@@ -68,62 +51,66 @@ class Rollout:
         """The number of finished trials."""
         return self._data.trials()
 
-    @property
+    @cached_property
     def estimates(self) -> tuple[Estimate, ...]:
-        """One for a position; one for each play, best first; or no double and then double/take."""
-        plays = self._data.plays()
-        found = [
-            Estimate(
-                a,
-                b,
-                c,
-                d,
-                e,
-                equity,
-                error,
-                gap_error,
-                chance,
-                plays[index] if plays else None,
-            )
-            for index, (equity, error, gap_error, (a, b, c, d, e), chance) in enumerate(
-                self._data.estimates()
-            )
-        ]
-        return tuple(
-            sorted(found, key=lambda estimate: -estimate.equity) if plays else found
-        )
+        """What was found for each alternative.
+
+        A position has one. Plays come best first. A cube decision has no double, and
+        then double and take.
+        """
+        return self._data.estimates()
 
     @property
     def cube(self) -> CubeDecision | None:
-        """The verdict, if a cube decision was rolled out."""
-        raw = self._data.cube()
-        return None if raw is None else cube_decision(raw)
+        """The verdict, if a cube decision was rolled out and a trial has finished."""
+        return self._data.cube()
 
-    equity = property(lambda self: self.estimates[0].equity, doc="The mean equity.")
-    std_error = property(
-        lambda self: self.estimates[0].std_error, doc="Its standard error."
-    )
-    win = property(lambda self: self.estimates[0].win, doc="The chance of any win.")
-    win_gammon = property(
-        lambda self: self.estimates[0].win_gammon, doc="Of a gammon or backgammon."
-    )
-    win_backgammon = property(
-        lambda self: self.estimates[0].win_backgammon, doc="Of a backgammon."
-    )
-    lose_gammon = property(
-        lambda self: self.estimates[0].lose_gammon,
-        doc="Of losing a gammon or backgammon.",
-    )
-    lose_backgammon = property(
-        lambda self: self.estimates[0].lose_backgammon, doc="Of losing a backgammon."
-    )
+    @property
+    def equity(self) -> float:
+        """The mean equity."""
+        return self.estimates[0].equity
+
+    @property
+    def std_error(self) -> float:
+        """The standard error of that mean."""
+        return self.estimates[0].std_error
+
+    @property
+    def win(self) -> float:
+        """The chance of any win."""
+        return self.estimates[0].win
+
+    @property
+    def win_gammon(self) -> float:
+        """The chance of winning a gammon or a backgammon."""
+        return self.estimates[0].win_gammon
+
+    @property
+    def win_backgammon(self) -> float:
+        """The chance of winning a backgammon."""
+        return self.estimates[0].win_backgammon
+
+    @property
+    def lose_gammon(self) -> float:
+        """The chance of losing a gammon or a backgammon."""
+        return self.estimates[0].lose_gammon
+
+    @property
+    def lose_backgammon(self) -> float:
+        """The chance of losing a backgammon."""
+        return self.estimates[0].lose_backgammon
 
     def merge(self, other: "Rollout") -> "Rollout":
-        """The trials of both. They must have the same position, options and engine, and no trial in common."""
+        """The trials of both.
+
+        They must have the same position, options and engine, and no trial in common.
+        """
+        if not isinstance(other, Rollout):
+            raise wrong_type("other", "a Rollout", other)
         return Rollout(self._data.merged(other._data))
 
     def to_bytes(self) -> bytes:
-        """The whole rollout in a versioned form."""
+        """The whole rollout, in a form that later versions can read."""
         return self._data.to_bytes()
 
     def __eq__(self, other: object) -> bool:
@@ -136,4 +123,5 @@ class Rollout:
         return Rollout, (self.to_bytes(),)
 
     def __repr__(self) -> str:
-        return f"<Rollout of {self.trials} trials: equity {self.equity:+.4f} ± {self.std_error:.4f}>"
+        equity = f"{self.equity:+.4f} ± {self.std_error:.4f}"
+        return f"<Rollout of {self.trials} trials: equity {equity}>"

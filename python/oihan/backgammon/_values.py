@@ -1,74 +1,75 @@
-"""The engine's answers."""
+"""The backgammon engine's answers."""
 
 from dataclasses import dataclass
 
-from oihan import _native
+from oihan._native import Play
 
 
 @dataclass(frozen=True)
 class Probabilities:
-    """The chances of each result if the game is played to the end. As in GNU Backgammon, they are cumulative."""
+    """The chances of each result if the game is played to the end.
+
+    As in GNU Backgammon, each includes the larger results of its kind.
+    """
 
     win: float
+    """The chance of any win."""
     win_gammon: float
+    """The chance of winning a gammon or a backgammon."""
     win_backgammon: float
+    """The chance of winning a backgammon."""
     lose_gammon: float
+    """The chance of losing a gammon or a backgammon."""
     lose_backgammon: float
+    """The chance of losing a backgammon."""
 
 
 @dataclass(frozen=True)
 class Evaluation(Probabilities):
-    """What a position is worth to one player.
-
-    `equity` is for each unit on the cube. In a match it is normalised, so that a single win is 1 and a single loss -1,
-    and `match_winning_chance` says the same as a chance; for money that is `None`. `plies` is the depth searched.
-    """
+    """What a position is worth to one player."""
 
     equity: float
+    """The points expected for each unit on the cube.
+
+    In a match it is normalised, so that a single win is 1 and a single loss is -1.
+    """
     match_winning_chance: float | None
+    """The equity as a chance of winning the match. For money it is `None`."""
     plies: int
+    """The depth searched."""
 
 
 @dataclass(frozen=True)
 class RankedPlay(Evaluation):
     """A play with its worth to the player who makes it."""
 
-    play: _native.Play
+    play: Play
+    """The play."""
 
 
 @dataclass(frozen=True)
 class CubeDecision(Probabilities):
-    """The cube decision of the player on roll. The three equities are that player's, normalised so that a pass is 1.
+    """The cube decision of the player on roll.
 
-    `action` is the verdict, such as `Double, take`, `No redouble, take` or `Too good to double, pass`; it is
-    `No double, cube unavailable` when the player cannot usefully double. `response` is `take`, `pass` or `beaver`. In a
-    match, `match_winning_chances` has the three equities as chances.
+    The three equities are that player's, normalised so that a pass is 1.
     """
 
     no_double: float
+    """The equity if the player rolls."""
     double_take: float
+    """The equity if the player doubles and the opponent takes."""
     double_pass: float
+    """The equity if the player doubles and the opponent passes."""
     action: str
+    """The verdict, such as `Double, take` or `Too good to double, pass`.
+
+    It is `No double, cube unavailable` when the player cannot usefully double.
+    """
     should_double: bool
+    """Whether doubling is right."""
     response: str
+    """The right answer to a double: `take`, `pass` or `beaver`."""
     match_winning_chances: tuple[float, ...] | None
+    """In a match, the three equities as chances of winning it."""
     plies: int
-
-
-def ranking(raw: "list[tuple[_native.Play, _native._Values]]") -> list[RankedPlay]:
-    return [RankedPlay(*values, play) for play, values in raw]
-
-
-def cube_decision(raw: "_native._CubeValues") -> CubeDecision:
-    chances, match = raw[6], raw[7]
-    win, gammon, backgammon, gammoned, backgammoned = chances
-    return CubeDecision(
-        win,
-        gammon,
-        backgammon,
-        gammoned,
-        backgammoned,
-        *raw[:6],
-        match and tuple(match) or None,
-        raw[8],
-    )
+    """The depth searched."""

@@ -1,9 +1,11 @@
 """Baso Xake, a forest chess: boards, the engine, records and review."""
 
 from oihan._native import Move
+from oihan._publish import publish
 from oihan.baso._board import Board, Colour, Outcome
-from oihan.baso._engine import WIN, Engine, Line, Proof, Review
+from oihan.baso._engine import Engine
 from oihan.baso._record import Record, read_games, write_games
+from oihan.baso._values import WIN, Line, Proof, Review
 
 __all__ = [
     "WIN",
@@ -20,6 +22,4 @@ __all__ = [
     "write_games",
 ]
 
-# Pickles and reprs name this module, so that the private ones can change.
-for _class in (Board, Colour, Engine, Line, Outcome, Proof, Record, Review):
-    _class.__module__ = __name__
+publish(__name__)

@@ -3,11 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any
+from typing import Any, overload
 
 from oihan import _native
-from oihan._native import Move
+from oihan._arguments import Progress, wrong_type
+from oihan._native import Controls, Move, Stop
 from oihan.errors import IllegalMoveError
+
+_USUAL_REPETITIONS = 3
+_USUAL_QUIET_PLIES = 100
 
 
 class Colour(str, Enum):
@@ -20,31 +24,49 @@ class Colour(str, Enum):
         return self.value
 
 
-_COLOURS = (Colour.WHITE, Colour.BLACK)
-
-
 @dataclass(frozen=True)
 class Outcome:
-    """How a game ended.
-
-    `winner` is `None` for a draw. `reason` is `no pawns`, `no moves`, `repetition` or `quiet plies`, and `result` is
-    `1-0`, `0-1` or `1/2-1/2`.
-    """
+    """How a game ended."""
 
     winner: Colour | None
+    """It is `None` for a draw."""
     reason: str
+    """One of `no pawns`, `no moves`, `repetition` and `quiet plies`."""
     result: str
+    """One of `1-0`, `0-1` and `1/2-1/2`."""
 
 
-def _move(move: Move | str) -> Move:
-    return move if isinstance(move, Move) else Move(move)
+def _as_move(move: Move | str) -> Move:
+    if isinstance(move, Move):
+        return move
+    if isinstance(move, str):
+        return Move(move)
+    raise wrong_type("a move", "a Move or its text", move)
+
+
+def _as_moves(moves: Iterable[Move | str]) -> list[Move]:
+    if isinstance(moves, str):
+        moves = moves.split()
+    return [_as_move(move) for move in moves]
 
 
 class Board:
-    """A game: a starting position, the moves since, and the draw rules. It draws itself in notebooks.
+    """A game: a starting position, the moves since, and the draw rules.
 
-    The game is drawn at that occurrence of a position, or after that many plies with no capture or promotion; `None`
-    switches a rule off. Boards are equal when all of this is.
+    `fen` is a position in the notation that chess uses; by default it is the usual
+    start. The game is drawn when a position has occurred `repetitions` times, or after
+    `quiet_plies` with no capture or promotion. `None` switches either rule off.
+
+    Boards are equal when all of this is. A board draws itself in notebooks.
+
+    >>> board = baso.Board(moves="e2e3 d7d6")
+    >>> board.turn, len(board.moves)
+    (<Colour.WHITE: 'white'>, 2)
+    >>> board.push("e3e4")
+    >>> board.pieces["e4"]
+    'P'
+    >>> board.pop()
+    Move('e3e4')
     """
 
     def __init__(
@@ -52,14 +74,14 @@ class Board:
         fen: str | None = None,
         *,
         moves: Iterable[Move | str] = (),
-        repetitions: int | None = 3,
-        quiet_plies: int | None = 100,
+        repetitions: int | None = _USUAL_REPETITIONS,
+        quiet_plies: int | None = _USUAL_QUIET_PLIES,
     ) -> None:
         self._board = _native.BasoBoard(
-            fen, {"repetitions": repetitions, "quiet_plies": quiet_plies}
+            fen, repetitions=repetitions, quiet_plies=quiet_plies
         )
-        for move in moves.split() if isinstance(moves, str) else moves:
-            self.push(move)
+        for move in _as_moves(moves):
+            self._board.push(move)
 
     @classmethod
     def _wrap(cls, native: _native.BasoBoard) -> "Board":
@@ -75,12 +97,12 @@ class Board:
     @property
     def start_fen(self) -> str:
         """The position before the first move."""
-        return self._board.origin()[0]
+        return self._board.start_fen()
 
     @property
     def turn(self) -> Colour:
         """The side to move."""
-        return _COLOURS[self._board.turn()]
+        return self._board.turn()
 
     @property
     def moves(self) -> list[Move]:
@@ -95,19 +117,16 @@ class Board:
     @property
     def pieces(self) -> dict[str, str]:
         """The FEN letter on each occupied square, such as `{"a1": "S"}`."""
-        return dict(self._board.pieces())
+        return self._board.pieces()
 
     @property
     def outcome(self) -> Outcome | None:
         """The result, or `None` while play goes on."""
-        raw = self._board.outcome()
-        return raw and Outcome(
-            None if raw[0] is None else _COLOURS[raw[0]], raw[1], raw[2]
-        )
+        return self._board.outcome()
 
     def push(self, move: Move | str) -> None:
         """Plays a move, or raises an error that says why it cannot be played."""
-        self._board.push(_move(move))
+        self._board.push(_as_move(move))
 
     def pop(self) -> Move:
         """Takes back the last move and returns it."""
@@ -116,9 +135,26 @@ class Board:
             raise IllegalMoveError("there is no move to take back")
         return move
 
-    def perft(self, depth: int) -> int:
-        """The number of move sequences of this many plies, up to 12, ignoring the draw rules."""
-        return self._board.perft({"depth": depth})
+    @overload
+    def perft(self, depth: int, *, progress: Progress | None = None) -> int: ...
+
+    @overload
+    def perft(
+        self, depth: int, *, progress: Progress | None = None, stop: Stop | None
+    ) -> int | None: ...
+
+    def perft(
+        self, depth: int, *, progress: Progress | None = None, stop: Stop | None = None
+    ) -> int | None:
+        """The number of move sequences of this many plies, ignoring the draw rules.
+
+        The depth is at most 12. `progress` gets the first moves done and their total.
+        If stopped, the count is `None`.
+
+        >>> baso.Board().perft(4)
+        11664
+        """
+        return self._board.perft(depth, Controls(progress, stop))
 
     def copy(self) -> "Board":
         """An independent board with the same history."""
@@ -127,10 +163,9 @@ class Board:
     __copy__ = copy
 
     def svg(self, moves: Iterable[Move | str] | None = None) -> str:
-        """A picture as SVG, with an arrow for each of `moves`; by default the last move."""
-        return self._board.svg(
-            self.moves[-1:] if moves is None else [_move(move) for move in moves]
-        )
+        """A picture as SVG, with an arrow for each of `moves`, or for the last move."""
+        arrows = self.moves[-1:] if moves is None else _as_moves(moves)
+        return self._board.svg(arrows)
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -139,12 +174,12 @@ class Board:
         return isinstance(other, Board) and self._board == other._board
 
     def __getstate__(self) -> dict[str, Any]:
-        fen, repetitions, quiet_plies = self._board.origin()
+        """The arguments that make this board again."""
         return {
-            "fen": fen,
+            "fen": self.start_fen,
             "moves": " ".join(map(str, self.moves)),
-            "repetitions": repetitions,
-            "quiet_plies": quiet_plies,
+            "repetitions": self._board.repetitions(),
+            "quiet_plies": self._board.quiet_plies(),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -154,11 +189,20 @@ class Board:
         return self._board.diagram()
 
     def __repr__(self) -> str:
-        state, usual = (
-            self.__getstate__(),
-            {"moves": "", "repetitions": 3, "quiet_plies": 100},
-        )
-        options = "".join(
-            f", {name}={state[name]!r}" for name in usual if state[name] != usual[name]
-        )
-        return f"Board({state['fen']!r}{options})"
+        state = self.__getstate__()
+        usual = Board().__getstate__()
+
+        arguments = [repr(state.pop("fen"))]
+        for name, value in state.items():
+            if value != usual[name]:
+                arguments.append(f"{name}={value!r}")
+        return f"Board({', '.join(arguments)})"
+
+
+def native_board(board: Board | str) -> _native.BasoBoard:
+    """What the native module takes for an argument that is a `Board` or a FEN."""
+    if isinstance(board, Board):
+        return board._board
+    if isinstance(board, str):
+        return Board(board)._board
+    raise wrong_type("a board", "a Board or a FEN", board)

@@ -3,88 +3,43 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from oihan import _native
-from oihan._common import Path, Progress, adapted, counted
-from oihan._native import Move, Stop
-from oihan._review import Report
-from oihan.baso._board import Board
-from oihan.baso._record import Record
+from oihan._arguments import Path, Progress, as_list
+from oihan._native import Controls, Limits, Move, Stop
+from oihan.baso._board import Board, native_board
+from oihan.baso._record import Record, record_text
+from oihan.baso._values import Line, Proof, Review
 from oihan.errors import InvalidOptionError
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-WIN = 1_000_000
-"""A forced win in `n` plies scores `WIN - n`, and a forced loss the negative of that."""
+# What a search takes when nothing else would end it.
+_USUAL_SECONDS = 1.0
 
 
-@dataclass(frozen=True)
-class Line:
-    """A move with its score and the play expected to follow.
-
-    `score` is for the side to move, and 100 means an expected score of about 60%. See `WIN` for forced results, whose
-    distance in plies is `win_in` or `loss_in`. `wdl` is the chances of a win, a draw and a loss. `nodes` and `time` are
-    the whole search's.
-    """
-
-    move: Move
-    score: int
-    pv: tuple[Move, ...]
-    depth: int
-    nodes: int
-    wdl: tuple[float, float, float]
-    win_in: int | None
-    loss_in: int | None
-    time: float = field(compare=False)
-
-
-@dataclass(frozen=True)
-class Proof:
-    """Whether there is a forced win: `win` is `None` if a limit ended the search first. `pv` is a fastest win."""
-
-    win: bool | None
-    pv: tuple[Move, ...]
-
-
-class Review(Report):
-    """Every move of a game, judged. `str(review)` is a summary, and a notebook shows the HTML report."""
-
-
-def _lines(raw: list[_native._LineValues]) -> list[Line]:
-    lines = []
-    for pv, estimate, win_in, loss_in, wdl, depth, nodes, time in raw:
-        score = (
-            WIN - win_in
-            if win_in is not None
-            else loss_in - WIN
-            if loss_in is not None
-            else estimate or 0
-        )
-        lines.append(
-            Line(pv[0], score, tuple(pv), depth, nodes, wdl, win_in, loss_in, time)
-        )
-    return lines
-
-
-def _board(board: Board | str) -> _native.BasoBoard:
-    return (board if isinstance(board, Board) else Board(board))._board
-
-
-def _limits(**limits: object) -> dict[str, object]:
-    return (
-        limits if any(value is not None for value in limits.values()) else {"time": 1.0}
-    )
+def _is_unlimited(*limits: object) -> bool:
+    return all(limit is None for limit in limits)
 
 
 class Engine:
     """Analyses and plays Baso Xake, given a `Board` or a FEN.
 
-    A search ends at the first of its limits: `time` in seconds, `depth`, `nodes` or a `stop`. With none it takes a
-    second. `weights` is a file from the trainer, or its bytes.
+    A search ends at the first of its limits: `time` in seconds, `depth` in plies,
+    `nodes` or a `stop`. With none of them it takes a second.
+
+    `table_mb` is the size of the table of positions already searched. `weights` is a
+    file from the trainer, or its bytes. Several threads may use one engine at once.
+
+    >>> engine = baso.Engine()
+    >>> board = baso.Board("7p/8/8/8/8/6S1/8/P7 w")
+    >>> while board.outcome is None:
+    ...     board.push(engine.play(board, nodes=10_000))
+    >>> board.outcome.result
+    '1-0'
     """
 
     def __init__(
@@ -95,35 +50,23 @@ class Engine:
         evaluation: Literal["network", "handmade"] = "network",
         weights: Path | bytes | None = None,
     ) -> None:
-        if evaluation != "network" and (
-            evaluation != "handmade" or weights is not None
-        ):
+        if evaluation not in ("network", "handmade"):
             raise InvalidOptionError(
-                "invalid option: evaluation is network or handmade, and only the network takes weights"
+                f"invalid option: evaluation is network or handmade, not {evaluation!r}"
             )
-        self.__setstate__(
-            {
-                "threads": threads,
-                "table_mb": table_mb,
-                "handmade": evaluation == "handmade",
-                "weights": weights,
-            }
+        if evaluation != "network" and weights is not None:
+            raise InvalidOptionError("invalid option: only the network takes weights")
+
+        self._threads = threads
+        self._table_mb = table_mb
+        self._evaluation = evaluation
+        self._has_own_weights = weights is not None
+        self._engine = _native.BasoEngine(
+            threads=threads,
+            table_mb=table_mb,
+            handmade=evaluation == "handmade",
+            weights=weights,
         )
-
-    def __getstate__(self) -> dict[str, Any]:
-        # Other machines may not have the weights file.
-        return {
-            **self._recipe,
-            "weights": None
-            if self._recipe["weights"] is None
-            else self._engine.weights(),
-        }
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self._recipe, self._engine = state, _native.BasoEngine(state)
-
-    def __repr__(self) -> str:
-        return f"Engine(threads={self._recipe['threads']})"
 
     def analyse(
         self,
@@ -136,16 +79,21 @@ class Engine:
         progress: Callable[[list[Line]], object] | None = None,
         stop: Stop | None = None,
     ) -> list[Line]:
-        """The best `multipv` lines, best first. `progress` gets the lines after each depth.
+        """The best `multipv` lines, best first. `progress` gets them after each depth.
 
         On one thread and without `time`, the same question always gets the same answer.
+
+        >>> [best] = baso.Engine().analyse("7p/8/8/8/8/6S1/8/P7 w", depth=6)
+        >>> best.win_in
+        3
         """
-        limits = _limits(time=time, depth=depth, nodes=nodes, stop=stop)
-        return _lines(
-            self._engine.analyse(
-                _board(board),
-                {**limits, "multipv": multipv, "progress": adapted(progress, _lines)},
-            )
+        if _is_unlimited(time, depth, nodes, stop):
+            time = _USUAL_SECONDS
+
+        limits = Limits(time=time, depth=depth, nodes=nodes)
+        controls = Controls(progress, stop)
+        return self._engine.analyse(
+            native_board(board), limits, controls, multipv=multipv
         )
 
     def play(
@@ -159,18 +107,24 @@ class Engine:
         increment: float = 0.0,
         level: int | None = None,
         seed: int = 0,
+        progress: Callable[[list[Line]], object] | None = None,
         stop: Stop | None = None,
     ) -> Move:
         """A move, building on the searches of the game's earlier moves.
 
-        `clock` is the seconds left for the game. `level` runs from 1, for beginners, to 10, and `seed` decides among
-        the weaker levels' choices.
+        `clock` is the seconds left for the game, and `increment` is added to it after
+        each move. `level` runs from 1, for beginners, to 10, and `seed` decides among
+        the weaker levels' choices. `progress` gets the lines after each depth.
         """
-        limits = _limits(
-            time=time, depth=depth, nodes=nodes, clock=clock, level=level, stop=stop
+        if _is_unlimited(time, depth, nodes, clock, level, stop):
+            time = _USUAL_SECONDS
+
+        limits = Limits(
+            time=time, depth=depth, nodes=nodes, clock=clock, increment=increment
         )
+        controls = Controls(progress, stop)
         return self._engine.play(
-            _board(board), {**limits, "increment": increment, "seed": seed}
+            native_board(board), limits, controls, level=level, seed=seed
         )
 
     def prove(
@@ -180,26 +134,40 @@ class Engine:
         *,
         time: float | None = None,
         nodes: int | None = None,
+        progress: Progress | None = None,
         stop: Stop | None = None,
     ) -> Proof:
-        """Whether the side to move can force a win within `moves` of its own moves. Nothing is pruned."""
-        win, pv = self._engine.prove(
-            _board(board), {"moves": moves, "time": time, "nodes": nodes, "stop": stop}
-        )
-        return Proof(win, tuple(pv))
+        """Whether the side to move can force a win within `moves` of its own moves.
+
+        Nothing is pruned, so the answer is exact. `progress` gets the moves searched so
+        far, and `moves`.
+
+        >>> engine = baso.Engine()
+        >>> [engine.prove("7p/8/8/8/8/6S1/8/P7 w", moves).win for moves in (1, 2)]
+        [False, True]
+        """
+        limits = Limits(time=time, nodes=nodes)
+        controls = Controls(progress, stop)
+        return self._engine.prove(native_board(board), limits, controls, moves=moves)
 
     def evaluate(self, board: Board | str) -> int:
-        """The static evaluation for the side to move, with no search."""
-        return self._engine.evaluate_many([_board(board)])[0]
+        """The score for the side to move, with no search."""
+        return self._engine.evaluate(native_board(board))
 
-    def evaluate_many(self, boards: Iterable[Board | str]) -> NDArray[np.int32]:
-        """`evaluate` for each board."""
+    def evaluate_many(
+        self,
+        boards: Iterable[Board | str],
+        *,
+        progress: Progress | None = None,
+        stop: Stop | None = None,
+    ) -> NDArray[np.int32]:
+        """`evaluate` for each board. If stopped, the array ends early."""
+        # NumPy takes longer to import than the whole of this package.
         import numpy as np
 
-        return np.array(
-            self._engine.evaluate_many([_board(board) for board in boards]),
-            dtype=np.int32,
-        )
+        natives = [native_board(board) for board in as_list(boards, "boards")]
+        scores = self._engine.evaluate_many(natives, Controls(progress, stop))
+        return np.array(scores, dtype=np.int32)
 
     def review(
         self,
@@ -209,14 +177,34 @@ class Engine:
         progress: Progress | None = None,
         stop: Stop | None = None,
     ) -> Review:
-        """Judges each move with a search of `nodes`. `progress` gets the moves done and their total."""
-        text = str(game if isinstance(game, Record) else Record(game))
-        return Review(
-            *self._engine.review(
-                text, {"nodes": nodes, "progress": counted(progress), "stop": stop}
-            )
-        )
+        """Judges each move with a search of `nodes`.
+
+        `progress` gets the moves done and their total.
+        """
+        limits = Limits(nodes=nodes)
+        return self._engine.review(record_text(game), limits, Controls(progress, stop))
 
     def clear(self) -> None:
         """Forgets earlier searches, as before a new game."""
         self._engine.clear()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            "threads": self._threads,
+            "table_mb": self._table_mb,
+            "handmade": self._evaluation == "handmade",
+            # The bytes, since another machine may not have the file.
+            "weights": self._engine.weights() if self._has_own_weights else None,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Engine.__init__(
+            self,
+            state["threads"],
+            table_mb=state["table_mb"],
+            evaluation="handmade" if state["handmade"] else "network",
+            weights=state["weights"],
+        )
+
+    def __repr__(self) -> str:
+        return f"Engine(threads={self._threads})"

@@ -1,141 +1,145 @@
-use std::path::PathBuf;
-use std::sync::Mutex;
+//! The engine behind `oihan.backgammon.Engine`.
 
 use oihan::backgammon::{
-    self as rules, CubeAction, CubeDecision, Engine, EngineError, EngineOptions, Evaluation,
-    MatchEquityTable,
+    self as rules, Engine, EngineError, EngineOptions, Review, Settings, Weights,
 };
-use oihan::backgammon::{RankedPlay, Review, Settings, Weights};
 use pyo3::prelude::*;
 
-use super::position::{Play, Position};
+use super::answers::{Choice, Ranking};
+use super::play::AnyPlay;
+use super::position::Position;
 use super::record::MatchRecord;
-use super::rollout::{self, RolloutData};
-use crate::convert::{Options, OrRaise, to_json};
-use crate::worker::{self, lock};
+use super::rollout::RolloutSettings;
+use super::table::Table;
+use crate::arguments::{Flag, Real, Source, Whole, seconds, whole};
+use crate::errors::OrRaise;
+use crate::pool::{Pool, Rebuild};
+use crate::values::{Object, ToPython};
+use crate::worker::{Controls, Count, Job, Progress};
 
-/// The five probabilities, the equity, the match-winning chance and the depth.
-type Values = (f32, f32, f32, f32, f32, f64, Option<f64>, u32);
-/// The three equities, the verdict, whether to double, the answer, the probabilities, the match chances and the depth.
-pub type CubeValues = (
-    f64,
-    f64,
-    f64,
-    String,
-    bool,
-    String,
-    [f32; 5],
-    Option<[f64; 3]>,
-    u32,
-);
-type Tables = (Vec<Vec<f64>>, Vec<f64>);
+/// A search within both of these takes milliseconds, so Ctrl-C can wait for it.
+const QUICK_PLIES: u32 = 2;
+const QUICK_CANDIDATES: usize = 20;
 
-fn values(evaluation: &Evaluation) -> Values {
-    let [a, b, c, d, e] = evaluation.probabilities.to_array();
-    (
-        a,
-        b,
-        c,
-        d,
-        e,
-        evaluation.equity,
-        evaluation.match_winning_chance,
-        evaluation.plies,
-    )
+/// Positions between two progress reports of a batch: enough to keep every thread busy.
+const SLICE_AT_0_PLY: usize = 1024;
+const SLICE_WITH_SEARCH: usize = 128;
+
+/// How one question is searched. What is `None` keeps Rust's default.
+#[pyclass(frozen, module = "oihan._native")]
+pub struct SearchSettings(Settings);
+
+#[pymethods]
+impl SearchSettings {
+    #[new]
+    #[pyo3(signature = (*, plies, cubeful, candidates = None, time = None))]
+    fn new(
+        plies: Option<Whole>,
+        cubeful: Flag,
+        candidates: Option<Whole>,
+        time: Option<Real>,
+    ) -> PyResult<SearchSettings> {
+        let mut settings = Settings::default().cubeful(cubeful.0);
+        settings.plies = whole(plies, "plies")?.unwrap_or(settings.plies);
+        settings.candidates = whole(candidates, "candidates")?.unwrap_or(settings.candidates);
+        settings.time = seconds(time, "time")?;
+
+        settings.check().or_raise()?;
+        Ok(SearchSettings(settings))
+    }
 }
 
-fn ranking(position: &rules::Position, ranked: &[RankedPlay]) -> Vec<(Play, Values)> {
-    ranked
-        .iter()
-        .map(|ranked| (Play::new(position, ranked.play), values(&ranked.evaluation)))
-        .collect()
+impl SearchSettings {
+    /// These settings, and the job's stop flag.
+    fn of<P>(&self, job: &Job<P>) -> Settings {
+        self.0.clone().stop(&job.stop)
+    }
+
+    fn is_long(&self) -> bool {
+        self.0.plies > QUICK_PLIES || self.0.candidates > QUICK_CANDIDATES
+    }
+
+    fn slice(&self) -> usize {
+        if self.0.plies == 0 {
+            SLICE_AT_0_PLY
+        } else {
+            SLICE_WITH_SEARCH
+        }
+    }
 }
 
-pub fn cube_values(cube: &CubeDecision) -> CubeValues {
-    let CubeDecision {
-        no_double,
-        double_take,
-        double_pass,
-        match_winning_chances,
-        plies,
-        ..
-    } = *cube;
-    let (doubles, response) = (cube.action == CubeAction::Double, cube.response.to_string());
-    (
-        no_double,
-        double_take,
-        double_pass,
-        cube.to_string(),
-        doubles,
-        response,
-        cube.probabilities.to_array(),
-        match_winning_chances,
-        plies,
-    )
-}
+impl Rebuild for Engine {
+    type Options = EngineOptions;
+    type Error = EngineError;
 
-/// The pre- and post-Crawford tables in a file, or the built-in ones.
-#[pyfunction]
-pub fn load_table(path: Option<PathBuf>) -> PyResult<Tables> {
-    let table = path
-        .map(MatchEquityTable::load)
-        .transpose()
-        .or_raise()?
-        .unwrap_or_default();
-    Ok((
-        table.pre_crawford().to_vec(),
-        table.post_crawford().to_vec(),
-    ))
+    fn build(options: EngineOptions) -> Result<Engine, EngineError> {
+        Engine::new(options)
+    }
 }
 
 #[pyclass(frozen, module = "oihan._native")]
-pub struct BackgammonEngine(Mutex<Box<Engine>>);
+pub struct BackgammonEngine(Pool<Engine>);
 
 impl BackgammonEngine {
-    /// Runs a search with the settings in `options`. `count` is the number of positions.
-    fn search<P, R>(
+    /// A long call with an engine.
+    fn run<P: Progress, R: Send>(
         &self,
-        count: usize,
-        options: &Bound<'_, PyAny>,
-        work: impl FnOnce(&mut Engine, &Settings, &(dyn Fn(P) + Sync)) -> Result<R, EngineError> + Send,
-    ) -> PyResult<R>
-    where
-        P: Send + for<'py> IntoPyObject<'py>,
-        R: Send,
-    {
-        let options = Options(options);
-        let mut settings =
-            Settings::plies(options.whole("plies")?.unwrap_or(2)).cubeful(options.flag("cubeful")?);
-        (settings.candidates, settings.time) = (
-            options.whole("candidates")?.unwrap_or(settings.candidates),
-            options.seconds("time")?,
-        );
-        let is_long = count > 1 || settings.plies > 2 || settings.candidates > 20;
-        worker::run_if_long(is_long, &options, |stop, report| {
-            work(&mut lock(&self.0), &settings.stop(stop), report)
-        })?
-        .or_raise()
+        py: Python<'_>,
+        controls: &Controls,
+        work: impl FnOnce(&mut Engine, &Job<P>) -> Result<R, EngineError> + Send,
+    ) -> PyResult<R> {
+        self.0.lend(py, |engine| {
+            controls.run(py, |job| work(engine, job))?.or_raise()
+        })
+    }
+
+    /// Asks one question. For a progress callback it is asked at each depth in turn, which costs
+    /// little, since each ply takes many times as long as all before it.
+    fn ask<'py, A: ToPython + Clone + Send>(
+        &self,
+        py: Python<'py>,
+        settings: &SearchSettings,
+        controls: &Controls,
+        question: impl Fn(&mut Engine, &Settings) -> Result<A, EngineError> + Sync,
+    ) -> Object<'py> {
+        let work = |engine: &mut Engine, job: &Job<A>| {
+            let mut settings = settings.of(job);
+            if !job.wants_progress() {
+                return question(engine, &settings);
+            }
+            deepen(job, settings.plies, |plies| {
+                settings.plies = plies;
+                question(engine, &settings)
+            })
+        };
+
+        let answer = self.0.lend(py, |engine| {
+            controls
+                .run_if_long(py, settings.is_long(), |job| work(engine, job))?
+                .or_raise()
+        })?;
+        answer.to_python(py)
     }
 }
 
-/// Works through `positions` in slices, so that a stop is seen soon. If stopped, the results end early.
-fn in_slices<T>(
-    positions: &[rules::Position],
-    settings: &Settings,
-    report: &(dyn Fn((usize, usize)) + Sync),
-    mut work: impl FnMut(&[rules::Position]) -> Result<Vec<T>, EngineError>,
-) -> Result<Vec<T>, EngineError> {
-    settings.check()?;
-    let mut results = Vec::with_capacity(positions.len());
-    for slice in positions.chunks(if settings.plies == 0 { 1024 } else { 128 }) {
-        let done = work(slice)?;
-        if settings.stop.as_ref().is_some_and(oihan::Stop::is_stopped) {
+/// Reports the answer at each depth up to `deepest`, and returns the last that was finished.
+fn deepen<A: Clone>(
+    job: &Job<A>,
+    deepest: u32,
+    mut answer_at: impl FnMut(u32) -> Result<A, EngineError>,
+) -> Result<A, EngineError> {
+    let mut finished = answer_at(0)?;
+    job.report(finished.clone());
+
+    for plies in 1..=deepest {
+        let answer = answer_at(plies)?;
+        if job.stop.is_stopped() {
             break;
         }
-        results.extend(done);
-        report((results.len(), positions.len()));
+        finished = answer;
+        job.report(finished.clone());
     }
-    Ok(results)
+    Ok(finished)
 }
 
 fn unwrapped(positions: &[PyRef<'_, Position>]) -> Vec<rules::Position> {
@@ -145,155 +149,184 @@ fn unwrapped(positions: &[PyRef<'_, Position>]) -> Vec<rules::Position> {
 #[pymethods]
 impl BackgammonEngine {
     #[new]
-    fn new(options: &Bound<'_, PyAny>) -> PyResult<BackgammonEngine> {
-        let options = Options(options);
-        let mut built_from =
-            EngineOptions::default().threads(options.whole("threads")?.unwrap_or(1));
-        if let Some(weights) = options.find("weights") {
-            let from_bytes = weights.extract::<&[u8]>().map(Weights::from_bytes);
-            built_from.weights = from_bytes
-                .or_else(|_| weights.extract::<PathBuf>().map(Weights::load))?
-                .or_raise()?;
+    #[pyo3(signature = (*, threads, weights, table))]
+    fn new(
+        py: Python<'_>,
+        threads: Option<Whole>,
+        weights: Option<Source>,
+        table: Option<Table>,
+    ) -> PyResult<BackgammonEngine> {
+        let mut options = EngineOptions::default();
+        options.threads = whole(threads, "threads")?.unwrap_or(options.threads);
+        match weights {
+            Some(Source::File(path)) => options.weights = Weights::load(path).or_raise()?,
+            Some(Source::Bytes(data)) => options.weights = Weights::from_bytes(&data).or_raise()?,
+            None => {}
         }
-        if let Some((pre_crawford, post_crawford)) = options
-            .find("table")
-            .map(|table| table.extract::<Tables>())
-            .transpose()?
-        {
-            built_from.match_equity_table =
-                MatchEquityTable::new(pre_crawford, post_crawford).or_raise()?;
+        if let Some(Table(table)) = table {
+            options.match_equity_table = table;
         }
-        Ok(BackgammonEngine(Mutex::new(Box::new(
-            Engine::new(built_from).or_raise()?,
-        ))))
+
+        Pool::new(py, options).map(BackgammonEngine)
     }
 
-    fn weights(&self, py: Python<'_>) -> Vec<u8> {
-        py.detach(|| lock(&self.0).options().weights.to_bytes())
+    fn weights(&self) -> Vec<u8> {
+        self.0.options().weights.to_bytes()
     }
 
-    fn evaluate(&self, position: &Position, options: &Bound<'_, PyAny>) -> PyResult<Values> {
-        self.search::<(), _>(1, options, |engine, settings, _| {
-            Ok(values(&engine.evaluate(&position.0, settings)?))
-        })
-    }
-
-    fn cube(&self, position: &Position, options: &Bound<'_, PyAny>) -> PyResult<CubeValues> {
-        self.search::<(), _>(1, options, |engine, settings, _| {
-            Ok(cube_values(&engine.cube(&position.0, settings)?))
-        })
-    }
-
-    fn best_play(&self, position: &Position, options: &Bound<'_, PyAny>) -> PyResult<Play> {
-        self.search::<(), _>(1, options, |engine, settings, _| {
-            Ok(Play::new(
-                &position.0,
-                engine.best_play(&position.0, settings)?,
-            ))
-        })
-    }
-
-    fn analyse(
+    fn evaluate<'py>(
         &self,
+        py: Python<'py>,
         position: &Position,
-        options: &Bound<'_, PyAny>,
-    ) -> PyResult<Vec<(Play, Values)>> {
-        let (position, wants_progress) =
-            (&*position.0, Options(options).find("progress").is_some());
-        self.search(1, options, |engine, settings, report| {
-            let ranked = match wants_progress {
-                true => engine.analyse_with_progress(position, settings, |so_far| {
-                    report(ranking(position, so_far))
-                }),
-                false => engine.analyse(position, settings),
-            };
-            Ok(ranking(position, &ranked?))
+        settings: &SearchSettings,
+        controls: &Controls,
+    ) -> Object<'py> {
+        self.ask(py, settings, controls, |engine, settings| {
+            engine.evaluate(&position.0, settings)
         })
     }
 
-    fn compare(
+    fn cube<'py>(
         &self,
+        py: Python<'py>,
         position: &Position,
-        plays: Vec<Bound<'_, PyAny>>,
-        options: &Bound<'_, PyAny>,
-    ) -> PyResult<Vec<(Play, Values)>> {
-        let plays = plays
-            .iter()
-            .map(|play| Play::from_object(&position.0, play))
-            .collect::<PyResult<Vec<_>>>()?;
-        self.search::<(), _>(plays.len(), options, |engine, settings, _| {
-            Ok(ranking(
-                &position.0,
-                &engine.compare(&position.0, &plays, settings)?,
-            ))
+        settings: &SearchSettings,
+        controls: &Controls,
+    ) -> Object<'py> {
+        self.ask(py, settings, controls, |engine, settings| {
+            engine.cube(&position.0, settings)
         })
     }
 
-    /// Six little-endian `f64` for each position.
+    fn best_play<'py>(
+        &self,
+        py: Python<'py>,
+        position: &Position,
+        settings: &SearchSettings,
+        controls: &Controls,
+    ) -> Object<'py> {
+        let position = *position.0;
+
+        self.ask(py, settings, controls, |engine, settings| {
+            let play = engine.best_play(&position, settings)?;
+            Ok(Choice { position, play })
+        })
+    }
+
+    fn compare<'py>(
+        &self,
+        py: Python<'py>,
+        position: &Position,
+        plays: Vec<AnyPlay>,
+        settings: &SearchSettings,
+        controls: &Controls,
+    ) -> Object<'py> {
+        let position = *position.0;
+        let plays = AnyPlay::all_at(&plays, &position)?;
+        // Each of the plays is searched in full, which decides how long it takes.
+        let settings = SearchSettings(settings.0.clone().candidates(plays.len()));
+
+        self.ask(py, &settings, controls, |engine, settings| {
+            let plays = engine.compare(&position, &plays, settings)?;
+            Ok(Ranking { position, plays })
+        })
+    }
+
+    fn analyse<'py>(
+        &self,
+        py: Python<'py>,
+        position: &Position,
+        settings: &SearchSettings,
+        controls: &Controls,
+    ) -> Object<'py> {
+        let position = *position.0;
+        let work = |engine: &mut Engine, job: &Job<Ranking>| {
+            if !job.wants_progress() {
+                return engine.analyse(&position, &settings.of(job));
+            }
+            engine.analyse_with_progress(&position, &settings.of(job), |so_far| {
+                let plays = so_far.to_vec();
+                job.report(Ranking { position, plays });
+            })
+        };
+
+        let plays = self.0.lend(py, |engine| {
+            controls
+                .run_if_long(py, settings.is_long(), |job| work(engine, job))?
+                .or_raise()
+        })?;
+        Ranking { position, plays }.to_python(py)
+    }
+
+    /// Six little-endian `f64` for each position: the five probabilities and the equity.
     fn evaluate_many(
         &self,
+        py: Python<'_>,
         positions: Vec<PyRef<'_, Position>>,
-        options: &Bound<'_, PyAny>,
+        settings: &SearchSettings,
+        controls: &Controls,
     ) -> PyResult<Vec<u8>> {
         let positions = unwrapped(&positions);
-        self.search(positions.len(), options, |engine, settings, report| {
-            let evaluations = in_slices(&positions, settings, report, |slice| {
-                engine.evaluate_many(slice, settings)
-            })?;
-            let numbers = evaluations.iter().flat_map(|own| {
-                own.probabilities
-                    .to_array()
-                    .map(f64::from)
-                    .into_iter()
-                    .chain([own.equity])
-            });
-            Ok(numbers.flat_map(f64::to_le_bytes).collect())
-        })
-    }
 
-    fn analyse_many(
-        &self,
-        positions: Vec<PyRef<'_, Position>>,
-        options: &Bound<'_, PyAny>,
-    ) -> PyResult<Vec<Vec<(Play, Values)>>> {
-        let positions = unwrapped(&positions);
-        self.search(positions.len(), options, |engine, settings, report| {
-            let rankings = in_slices(&positions, settings, report, |slice| {
-                engine.analyse_many(slice, settings)
-            })?;
-            Ok(positions
-                .iter()
-                .zip(rankings)
-                .map(|(position, ranked)| ranking(position, &ranked))
-                .collect())
-        })
-    }
-
-    fn rollout(&self, position: &Position, options: &Bound<'_, PyAny>) -> PyResult<RolloutData> {
-        let options = Options(options);
-        let (subject, mut settings) = rollout::read_options(&position.0, &options)?;
-        let rollout = worker::run(&options, |stop, report| {
-            settings.stop = Some(stop.clone());
-            lock(&self.0)
-                .rollout(&position.0, &subject, &settings, |so_far| {
-                    report(RolloutData::from(so_far.clone()))
-                })
-                .map(RolloutData::from)
-        });
-        rollout?.or_raise()
-    }
-
-    /// The review as JSON, as a summary and as HTML.
-    fn review(
-        &self,
-        record: &MatchRecord,
-        options: &Bound<'_, PyAny>,
-    ) -> PyResult<(String, String, String)> {
-        let review = self.search(usize::MAX, options, |engine, settings, report| {
-            Review::new(engine, &record.0, settings, |done, total| {
-                report((done, total))
+        let evaluations = self.run(py, controls, |engine, job| {
+            job.in_slices(&positions, settings.slice(), |slice| {
+                engine.evaluate_many(slice, &settings.of(job))
             })
         })?;
-        Ok((to_json(&review)?, review.to_string(), review.to_html()))
+
+        let mut bytes = Vec::new();
+        for evaluation in evaluations {
+            for chance in evaluation.probabilities.to_array() {
+                bytes.extend(f64::from(chance).to_le_bytes());
+            }
+            bytes.extend(evaluation.equity.to_le_bytes());
+        }
+        Ok(bytes)
+    }
+
+    fn analyse_many<'py>(
+        &self,
+        py: Python<'py>,
+        positions: Vec<PyRef<'_, Position>>,
+        settings: &SearchSettings,
+        controls: &Controls,
+    ) -> Object<'py> {
+        let positions = unwrapped(&positions);
+
+        let answers = self.run(py, controls, |engine, job| {
+            job.in_slices(&positions, settings.slice(), |slice| {
+                engine.analyse_many(slice, &settings.of(job))
+            })
+        })?;
+
+        let rankings: Vec<Ranking> = (positions.into_iter().zip(answers))
+            .map(|(position, plays)| Ranking { position, plays })
+            .collect();
+        rankings.to_python(py)
+    }
+
+    fn rollout<'py>(
+        &self,
+        py: Python<'py>,
+        settings: &RolloutSettings,
+        controls: &Controls,
+    ) -> Object<'py> {
+        let rollout = self.run(py, controls, |engine, job| settings.roll_out(engine, job))?;
+        rollout.to_python(py)
+    }
+
+    fn review<'py>(
+        &self,
+        py: Python<'py>,
+        record: &MatchRecord,
+        settings: &SearchSettings,
+        controls: &Controls,
+    ) -> Object<'py> {
+        let review = self.run(py, controls, |engine, job| {
+            Review::new(engine, &record.0, &settings.of(job), |done, total| {
+                job.report(Count { done, total });
+            })
+        })?;
+        review.to_python(py)
     }
 }

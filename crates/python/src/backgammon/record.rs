@@ -1,73 +1,79 @@
-use oihan::backgammon::record::{self, Action, Ending};
+//! The match behind `oihan.backgammon.Match`.
+
+use std::path::PathBuf;
+
+use oihan::backgammon::record::{Action, Ending, Game, Turn};
 use oihan::backgammon::{Match, Player};
 use pyo3::prelude::*;
 
-use super::position::{Play, Position};
-use crate::convert::OrRaise;
+use super::play::Play;
+use crate::errors::OrRaise;
+use crate::values::{Object, ToPython, dataclass, pair, tuple};
 
-/// The player, the position, the action, the play, what was wrong with it, the line and the comment.
-type Turn = (
-    usize,
-    Position,
-    &'static str,
-    Option<Play>,
-    Option<String>,
-    usize,
-    String,
-);
-/// The score before, the winner, the points, the ending, the last position, the comment and the turns.
-type Game = (
-    (u32, u32),
-    Option<usize>,
-    u32,
-    &'static str,
-    Position,
-    String,
-    Vec<Turn>,
-);
-/// The players, the length, the tags and the warnings.
-type Header = ((String, String), u16, Vec<(String, String)>, Vec<String>);
-
-fn turn(turn: &record::Turn) -> Turn {
-    let (name, play, fault) = match &turn.action {
-        Action::Play(play) => ("play", Some(Play::new(&turn.position, *play)), None),
-        Action::IllegalPlay(play) => ("illegal play", None, Some(play.reason.clone())),
-        Action::Double => ("double", None, None),
-        Action::Take => ("take", None, None),
-        Action::Pass => ("pass", None, None),
-        Action::Beaver => ("beaver", None, None),
-        Action::Raccoon => ("raccoon", None, None),
-        _ => ("roll", None, None),
-    };
-    (
-        turn.player.index(),
-        turn.position.into(),
-        name,
-        play,
-        fault,
-        turn.line,
-        turn.comment.clone(),
-    )
+fn action_name(action: &Action) -> &'static str {
+    match action {
+        Action::Play(_) => "play",
+        Action::IllegalPlay(_) => "illegal play",
+        Action::Double => "double",
+        Action::Take => "take",
+        Action::Pass => "pass",
+        Action::Beaver => "beaver",
+        Action::Raccoon => "raccoon",
+        _ => "roll",
+    }
 }
 
-fn game(game: &record::Game) -> Game {
-    let ending = match game.ending {
+fn ending_name(ending: Ending) -> &'static str {
+    match ending {
         Ending::BorneOff => "borne off",
         Ending::Passed => "passed",
         Ending::Resigned => "resigned",
         Ending::Forfeited => "forfeited",
         _ => "unfinished",
-    };
-    let turns = game.turns.iter().map(turn).collect();
-    (
-        game.score_before.into(),
-        game.winner.map(Player::index),
-        game.points,
-        ending,
-        game.position.into(),
-        game.comment.clone(),
-        turns,
-    )
+    }
+}
+
+impl ToPython for Turn {
+    fn to_python<'py>(&self, py: Python<'py>) -> Object<'py> {
+        let play = match &self.action {
+            Action::Play(play) => Some(Play::new(&self.position, *play)),
+            _ => None,
+        };
+        let fault = match &self.action {
+            Action::IllegalPlay(play) => Some(&play.reason),
+            _ => None,
+        };
+
+        dataclass!(
+            py,
+            backgammon::Turn {
+                player: self.player.index(),
+                position: self.position.to_python(py)?,
+                action: action_name(&self.action),
+                play: play,
+                fault: fault,
+                line: self.line,
+                comment: &self.comment,
+            }
+        )
+    }
+}
+
+impl ToPython for Game {
+    fn to_python<'py>(&self, py: Python<'py>) -> Object<'py> {
+        dataclass!(
+            py,
+            backgammon::Game {
+                score_before: pair(self.score_before),
+                winner: self.winner.map(Player::index),
+                points: self.points,
+                ending: ending_name(self.ending),
+                position: self.position.to_python(py)?,
+                comment: &self.comment,
+                turns: tuple(py, &self.turns)?,
+            }
+        )
+    }
 }
 
 #[pyclass(frozen, module = "oihan._native")]
@@ -80,21 +86,32 @@ impl MatchRecord {
         py.detach(|| text.parse()).map(MatchRecord).or_raise()
     }
 
-    fn header(&self) -> Header {
-        (
-            self.0.players.clone().into(),
-            self.0.length,
-            self.0.tags.clone(),
-            self.0.warnings.clone(),
-        )
+    fn players(&self) -> (String, String) {
+        self.0.players.clone().into()
     }
 
-    fn result(&self) -> ((u32, u32), Option<usize>) {
-        (self.0.score().into(), self.0.winner().map(Player::index))
+    fn length(&self) -> u16 {
+        self.0.length
     }
 
-    fn games(&self) -> Vec<Game> {
-        self.0.games.iter().map(game).collect()
+    fn tags(&self) -> Vec<(String, String)> {
+        self.0.tags.clone()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings.clone()
+    }
+
+    fn score(&self) -> (u32, u32) {
+        self.0.score().into()
+    }
+
+    fn winner(&self) -> Option<usize> {
+        self.0.winner().map(Player::index)
+    }
+
+    fn games<'py>(&self, py: Python<'py>) -> Object<'py> {
+        tuple(py, &self.0.games)
     }
 
     fn to_mat(&self) -> PyResult<String> {
@@ -103,5 +120,9 @@ impl MatchRecord {
 
     fn to_sgf(&self) -> String {
         self.0.to_sgf()
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        py.detach(|| self.0.save(path)).or_raise()
     }
 }

@@ -1,65 +1,19 @@
+//! The game behind `oihan.baso.Board`.
+
 use oihan::baso::{self as rules, Board, DrawRules, Position};
 use pyo3::prelude::*;
-use pyo3::types::PyType;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyDict, PyTuple};
 
-use crate::convert::{Options, OrRaise};
-use crate::worker;
+use super::moves::Move;
+use crate::arguments::{Whole, whole};
+use crate::errors::OrRaise;
+use crate::interpreter;
+use crate::values::{Object, ToPython};
+use crate::worker::{Controls, Count};
 
-/// A Baso Xake move. `str(move)` is `e2e3`, or `e4e5w` with a promotion, and `Move(text)` reads the same.
-#[pyclass(frozen, eq, ord, hash, module = "oihan.baso")]
-#[derive(PartialEq, PartialOrd, Hash)]
-pub struct Move(pub rules::Move);
-
-#[pymethods]
-impl Move {
-    #[new]
-    fn new(text: &str) -> PyResult<Move> {
-        text.parse().map(Move).or_raise()
-    }
-
-    /// The square left, such as `e2`.
-    #[getter(from_square)]
-    fn origin(&self) -> String {
-        self.0.from().to_string()
-    }
-
-    /// The square reached.
-    #[getter]
-    fn to_square(&self) -> String {
-        self.0.to().to_string()
-    }
-
-    /// The animal that a pawn becomes, such as `wolf`, or `None`.
-    #[getter]
-    fn promotion(&self) -> Option<String> {
-        self.0.promotion().map(|piece| piece.to_string())
-    }
-
-    fn __str__(&self) -> String {
-        self.0.to_string()
-    }
-
-    fn __repr__(&self) -> String {
-        format!("Move('{}')", self.0)
-    }
-
-    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String,)) {
-        (py.get_type::<Move>(), (self.0.to_string(),))
-    }
-}
-
-/// Splits the count into parts small enough to stop between.
-fn perft(position: &Position, depth: u32, stop: &oihan::Stop) -> Result<u64, rules::Error> {
-    if !(4..=rules::MAX_PERFT_DEPTH).contains(&depth) {
-        return position.perft(depth);
-    }
-    position
-        .legal_moves()
-        .into_iter()
-        .take_while(|_| !stop.is_stopped())
-        .map(|mv| perft(&position.play(mv), depth - 1, stop))
-        .sum()
-}
+/// A count to this depth takes well under a millisecond.
+const QUICK_PERFT_DEPTH: u32 = 3;
 
 #[pyclass(eq, from_py_object, module = "oihan._native")]
 #[derive(Clone, PartialEq)]
@@ -68,19 +22,21 @@ pub struct BasoBoard(pub Board);
 #[pymethods]
 impl BasoBoard {
     #[new]
-    fn new(fen: Option<&str>, options: &Bound<'_, PyAny>) -> PyResult<BasoBoard> {
-        let rules = DrawRules::new(
-            Options(options).whole("repetitions")?,
-            Options(options).whole("quiet_plies")?,
-        )
-        .or_raise()?;
-        Ok(BasoBoard(Board::new(
-            fen.map(str::parse)
-                .transpose()
-                .or_raise()?
-                .unwrap_or_default(),
-            rules,
-        )))
+    #[pyo3(signature = (fen, *, repetitions, quiet_plies))]
+    fn new(
+        fen: Option<&str>,
+        repetitions: Option<Whole>,
+        quiet_plies: Option<Whole>,
+    ) -> PyResult<BasoBoard> {
+        let repetitions = whole(repetitions, "repetitions")?;
+        let quiet_plies = whole(quiet_plies, "quiet_plies")?;
+        let rules = DrawRules::new(repetitions, quiet_plies).or_raise()?;
+
+        let start = match fen {
+            Some(fen) => fen.parse().or_raise()?,
+            None => Position::default(),
+        };
+        Ok(BasoBoard(Board::new(start, rules)))
     }
 
     fn copy(&self) -> BasoBoard {
@@ -91,17 +47,20 @@ impl BasoBoard {
         self.0.position().fen()
     }
 
-    /// The starting FEN and the two draw rules.
-    fn origin(&self) -> (String, Option<u32>, Option<u32>) {
-        (
-            self.0.positions()[0].fen(),
-            self.0.rules().repetitions(),
-            self.0.rules().quiet_plies(),
-        )
+    fn start_fen(&self) -> String {
+        self.0.positions()[0].fen()
     }
 
-    fn turn(&self) -> usize {
-        self.0.position().turn() as usize
+    fn repetitions(&self) -> Option<u32> {
+        self.0.rules().repetitions()
+    }
+
+    fn quiet_plies(&self) -> Option<u32> {
+        self.0.rules().quiet_plies()
+    }
+
+    fn turn<'py>(&self, py: Python<'py>) -> Object<'py> {
+        self.0.position().turn().to_python(py)
     }
 
     fn moves(&self) -> Vec<Move> {
@@ -120,33 +79,31 @@ impl BasoBoard {
         self.0.pop().map(Move)
     }
 
-    fn outcome(&self) -> Option<(Option<usize>, String, &'static str)> {
-        self.0.outcome().map(|outcome| {
-            (
-                outcome.winner.map(|winner| winner as usize),
-                outcome.reason.to_string(),
-                outcome.result(),
-            )
-        })
+    fn outcome<'py>(this: &Bound<'py, Self>) -> Object<'py> {
+        // Python code may let another thread run, which could not push to a borrowed board.
+        let outcome = this.borrow().0.outcome();
+        outcome.to_python(this.py())
     }
 
-    fn pieces(&self) -> Vec<(String, char)> {
-        let piece = |square: rules::Square| {
-            self.0
-                .position()
-                .piece_on(square)
-                .map(|(colour, piece)| (square.to_string(), piece.letter(colour)))
-        };
-        rules::bitboard::squares(u64::MAX)
-            .filter_map(piece)
-            .collect()
+    fn pieces<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let pieces = PyDict::new(py);
+        for square in rules::bitboard::squares(u64::MAX) {
+            if let Some((colour, piece)) = self.0.position().piece_on(square) {
+                pieces.set_item(square.to_string(), piece.letter(colour))?;
+            }
+        }
+        Ok(pieces)
     }
 
-    fn perft(slf: &Bound<'_, Self>, options: &Bound<'_, PyAny>) -> PyResult<u64> {
-        let (position, options) = (*slf.borrow().0.position(), Options(options));
-        let depth = options.whole("depth")?.unwrap_or(0);
-        worker::run_if_long::<(), _>(depth > 3, &options, |stop, _| perft(&position, depth, stop))?
-            .or_raise()
+    fn perft(this: &Bound<'_, Self>, depth: Whole, controls: &Controls) -> PyResult<Option<u64>> {
+        let position = *this.borrow().0.position();
+        let depth = depth.get("depth")?;
+
+        let count = controls.run_if_long(this.py(), depth > QUICK_PERFT_DEPTH, |job| {
+            let report = |done, total| job.report(Count { done, total });
+            position.perft_until(depth, || job.stop.is_stopped(), report)
+        })?;
+        count.or_raise()
     }
 
     fn diagram(&self) -> String {
@@ -154,9 +111,17 @@ impl BasoBoard {
     }
 
     fn svg(&self, moves: Vec<PyRef<'_, Move>>) -> String {
-        rules::svg(
-            self.0.position(),
-            &moves.iter().map(|mv| mv.0).collect::<Vec<_>>(),
-        )
+        let arrows: Vec<rules::Move> = moves.iter().map(|arrow| arrow.0).collect();
+        rules::svg(self.0.position(), &arrows)
+    }
+}
+
+/// An `oihan.baso.Board`.
+impl ToPython for Board {
+    fn to_python<'py>(&self, py: Python<'py>) -> Object<'py> {
+        static CLASS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+
+        let wrap = CLASS.import(py, "oihan.baso", "Board")?.getattr("_wrap")?;
+        interpreter::call(&wrap, &PyTuple::new(py, [BasoBoard(self.clone())])?, None)
     }
 }

@@ -1,185 +1,181 @@
-use std::path::PathBuf;
-use std::sync::Mutex;
+//! The engine behind `oihan.baso.Engine`.
 
-use oihan::baso::{
-    Engine, EngineError, EngineOptions, Evaluation, Level, Line, Proof, Record, Review, Weights,
-};
-use oihan::{Clock, Limits};
+use oihan::baso::{Engine, EngineError, EngineOptions, Evaluation, Level, Record, Review, Weights};
 use pyo3::prelude::*;
 
-use super::board::{BasoBoard, Move};
-use crate::convert::{Options, OrRaise, to_json};
-use crate::worker::{self, lock};
+use super::board::BasoBoard;
+use super::moves::Move;
+use crate::arguments::{Source, Whole, whole};
+use crate::errors::OrRaise;
+use crate::limits::Limits;
+use crate::pool::{Pool, Rebuild};
+use crate::values::{Object, ToPython};
+use crate::worker::{Controls, Count, Job, Progress};
 
-/// The moves, the estimate, the plies to a win and to a loss, the chances, the depth, the nodes and the seconds.
-type LineValues = (
-    Vec<Move>,
-    Option<i32>,
-    Option<u32>,
-    Option<u32>,
-    (f64, f64, f64),
-    u32,
-    u64,
-    f64,
-);
+/// Static evaluations between two looks at the stop flag: about a millisecond's worth.
+const EVALUATIONS_IN_A_SLICE: usize = 4096;
 
-fn values(lines: &[Line]) -> Vec<LineValues> {
-    let values = |Line {
-                      pv,
-                      score,
-                      wdl,
-                      depth,
-                      nodes,
-                      elapsed,
-                      ..
-                  }: &Line| {
-        let (pv, chances) = (
-            pv.iter().copied().map(Move).collect(),
-            (wdl.win, wdl.draw, wdl.loss),
-        );
-        (
-            pv,
-            score.estimate(),
-            score.plies_to_win(),
-            score.plies_to_loss(),
-            chances,
-            *depth,
-            *nodes,
-            elapsed.as_secs_f64(),
-        )
-    };
-    lines.iter().map(values).collect()
-}
+impl Rebuild for Engine {
+    type Options = EngineOptions;
+    type Error = EngineError;
 
-pub fn clock(options: &Options<'_, '_>) -> PyResult<Option<Clock>> {
-    let increment = options.seconds("increment")?.unwrap_or_default();
-    Ok(options
-        .seconds("clock")?
-        .map(|remaining| Clock::new(remaining, increment)))
+    fn build(options: EngineOptions) -> Result<Engine, EngineError> {
+        Engine::new(options)
+    }
 }
 
 #[pyclass(frozen, module = "oihan._native")]
-pub struct BasoEngine(Mutex<Engine>);
+pub struct BasoEngine(Pool<Engine>);
 
 impl BasoEngine {
-    fn search<P, R>(
+    /// A long call with an engine.
+    fn run<P: Progress, R: Send>(
         &self,
-        options: &Bound<'_, PyAny>,
-        work: impl FnOnce(&mut Engine, &Limits, &(dyn Fn(P) + Sync)) -> Result<R, EngineError> + Send,
-    ) -> PyResult<R>
-    where
-        P: Send + for<'py> IntoPyObject<'py>,
-        R: Send,
-    {
-        let (options, mut limits) = (Options(options), Limits::new());
-        (limits.time, limits.clock) = (options.seconds("time")?, clock(&options)?);
-        (limits.depth, limits.nodes) = (options.whole("depth")?, options.whole("nodes")?);
-        worker::run(&options, |stop, report| {
-            work(&mut lock(&self.0), &limits.stop(stop), report)
-        })?
-        .or_raise()
+        py: Python<'_>,
+        controls: &Controls,
+        work: impl FnOnce(&mut Engine, &Job<P>) -> Result<R, EngineError> + Send,
+    ) -> PyResult<R> {
+        self.0.lend(py, |engine| {
+            controls.run(py, |job| work(engine, job))?.or_raise()
+        })
     }
 }
 
 #[pymethods]
 impl BasoEngine {
     #[new]
-    fn new(options: &Bound<'_, PyAny>) -> PyResult<BasoEngine> {
-        let options = Options(options);
-        let evaluation = match options.find("weights") {
-            _ if options.flag("handmade")? => Evaluation::HandMade,
-            Some(weights) => {
-                let from_bytes = weights.extract::<&[u8]>().map(Weights::from_bytes);
-                Evaluation::Network(
-                    from_bytes
-                        .or_else(|_| weights.extract::<PathBuf>().map(Weights::load))?
-                        .or_raise()?,
-                )
+    #[pyo3(signature = (*, threads, table_mb, handmade, weights))]
+    fn new(
+        py: Python<'_>,
+        threads: Option<Whole>,
+        table_mb: Option<Whole>,
+        handmade: bool,
+        weights: Option<Source>,
+    ) -> PyResult<BasoEngine> {
+        let evaluation = match weights {
+            _ if handmade => Evaluation::HandMade,
+            Some(Source::File(path)) => Evaluation::Network(Weights::load(path).or_raise()?),
+            Some(Source::Bytes(data)) => {
+                Evaluation::Network(Weights::from_bytes(&data).or_raise()?)
             }
             None => Evaluation::default(),
         };
-        let built_from = EngineOptions::new(evaluation)
-            .threads(options.whole("threads")?.unwrap_or(1))
-            .table_mb(options.whole("table_mb")?.unwrap_or(16));
-        Ok(BasoEngine(Mutex::new(Engine::new(built_from).or_raise()?)))
+
+        let mut options = EngineOptions::new(evaluation);
+        options.threads = whole(threads, "threads")?.unwrap_or(options.threads);
+        options.table_mb = whole(table_mb, "table_mb")?.unwrap_or(options.table_mb);
+        Pool::new(py, options).map(BasoEngine)
     }
 
-    fn weights(&self, py: Python<'_>) -> Option<Vec<u8>> {
-        py.detach(|| {
-            if let Evaluation::Network(weights) = &lock(&self.0).options().evaluation {
-                Some(weights.to_bytes())
-            } else {
-                None
-            }
-        })
+    fn weights(&self) -> Option<Vec<u8>> {
+        match &self.0.options().evaluation {
+            Evaluation::Network(weights) => Some(weights.to_bytes()),
+            _ => None,
+        }
     }
 
-    fn clear(&self, py: Python<'_>) {
-        py.detach(|| lock(&self.0).clear());
+    fn clear(&self, py: Python<'_>) -> PyResult<()> {
+        self.0.reset(py, Engine::clear)
     }
 
-    fn evaluate_many(&self, py: Python<'_>, boards: Vec<BasoBoard>) -> PyResult<Vec<i32>> {
-        py.detach(|| {
-            boards
-                .iter()
-                .map(|board| lock(&self.0).evaluate(&board.0))
-                .collect::<Result<_, _>>()
-        })
-        .or_raise()
+    fn evaluate(&self, py: Python<'_>, board: &BasoBoard) -> PyResult<i32> {
+        self.0
+            .lend(py, |engine| engine.evaluate(&board.0).or_raise())
     }
 
-    fn analyse(&self, board: BasoBoard, options: &Bound<'_, PyAny>) -> PyResult<Vec<LineValues>> {
-        let multipv = Options(options).whole("multipv")?.unwrap_or(1);
-        self.search(options, |engine, limits, report| {
-            Ok(values(&engine.analyse_with_progress(
-                &board.0,
-                limits,
-                multipv,
-                |lines| report(values(lines)),
-            )?))
-        })
-    }
-
-    fn play(&self, board: BasoBoard, options: &Bound<'_, PyAny>) -> PyResult<Move> {
-        let (level, seed) = (
-            Options(options)
-                .whole("level")?
-                .map(Level::new)
-                .transpose()
-                .or_raise()?,
-            Options(options).whole("seed")?,
-        );
-        self.search::<(), _>(options, |engine, limits, _| match level {
-            Some(level) => engine
-                .play_at(&board.0, level, seed.unwrap_or(0), limits)
-                .map(Move),
-            None => Ok(Move(engine.play(&board.0, limits)?.first_move())),
-        })
-    }
-
-    fn prove(
+    fn evaluate_many(
         &self,
-        board: BasoBoard,
-        options: &Bound<'_, PyAny>,
-    ) -> PyResult<(Option<bool>, Vec<Move>)> {
-        let moves = Options(options).whole("moves")?.unwrap_or(0);
-        Ok(
-            match self.search::<(), _>(options, |engine, limits, _| {
-                engine.prove(&board.0, moves, limits)
-            })? {
-                Proof::Win(line) => (Some(true), line.into_iter().map(Move).collect()),
-                Proof::NoWin => (Some(false), Vec::new()),
-                _ => (None, Vec::new()),
-            },
-        )
+        py: Python<'_>,
+        boards: Vec<BasoBoard>,
+        controls: &Controls,
+    ) -> PyResult<Vec<i32>> {
+        self.run(py, controls, |engine, job| {
+            job.in_slices(&boards, EVALUATIONS_IN_A_SLICE, |slice| {
+                slice
+                    .iter()
+                    .map(|board| engine.evaluate(&board.0))
+                    .collect()
+            })
+        })
     }
 
-    /// The review of a record's text as JSON, as a summary and as HTML.
-    fn review(&self, text: &str, options: &Bound<'_, PyAny>) -> PyResult<(String, String, String)> {
-        let record: Record = text.parse().or_raise()?;
-        let review = self.search(options, |engine, limits, report| {
-            Review::new(engine, &record, limits, |done, total| report((done, total)))
+    #[pyo3(signature = (board, limits, controls, *, multipv))]
+    fn analyse<'py>(
+        &self,
+        py: Python<'py>,
+        board: BasoBoard,
+        limits: &Limits,
+        controls: &Controls,
+        multipv: Option<Whole>,
+    ) -> Object<'py> {
+        let multipv = whole(multipv, "multipv")?.unwrap_or(1);
+
+        let lines = self.run(py, controls, |engine, job| {
+            engine.analyse_with_progress(&board.0, &limits.of(job), multipv, |lines| {
+                job.report(lines.to_vec());
+            })
         })?;
-        Ok((to_json(&review)?, review.to_string(), review.to_html()))
+        lines.to_python(py)
+    }
+
+    #[pyo3(signature = (board, limits, controls, *, level, seed))]
+    fn play(
+        &self,
+        py: Python<'_>,
+        board: BasoBoard,
+        limits: &Limits,
+        controls: &Controls,
+        level: Option<Whole>,
+        seed: Option<Whole>,
+    ) -> PyResult<Move> {
+        let level = whole(level, "level")?.map(Level::new);
+        let level = level.transpose().or_raise()?;
+        let seed = whole(seed, "seed")?.unwrap_or(0);
+
+        let chosen = self.run(py, controls, |engine, job| {
+            engine.choose_with_progress(&board.0, level, seed, &limits.of(job), |lines| {
+                job.report(lines.to_vec());
+            })
+        })?;
+        Ok(Move(chosen))
+    }
+
+    #[pyo3(signature = (board, limits, controls, *, moves))]
+    fn prove<'py>(
+        &self,
+        py: Python<'py>,
+        board: BasoBoard,
+        limits: &Limits,
+        controls: &Controls,
+        moves: Whole,
+    ) -> Object<'py> {
+        let moves = moves.get("moves")?;
+
+        let proof = self.run(py, controls, |engine, job| {
+            engine.prove_with_progress(&board.0, moves, &limits.of(job), |done, total| {
+                job.report(Count {
+                    done: done as usize,
+                    total: total as usize,
+                });
+            })
+        })?;
+        proof.to_python(py)
+    }
+
+    fn review<'py>(
+        &self,
+        py: Python<'py>,
+        record: &str,
+        limits: &Limits,
+        controls: &Controls,
+    ) -> Object<'py> {
+        let record: Record = record.parse().or_raise()?;
+
+        let review = self.run(py, controls, |engine, job| {
+            Review::new(engine, &record, &limits.of(job), |done, total| {
+                job.report(Count { done, total });
+            })
+        })?;
+        review.to_python(py)
     }
 }

@@ -1,3 +1,7 @@
+//! What `oihan.baso` is built on.
+
+pub mod answers;
 pub mod board;
 pub mod engine;
+pub mod moves;
 pub mod record;

@@ -1,51 +1,56 @@
+//! The reader and writer behind `oihan.baso.Record`.
+
 use std::collections::BTreeMap;
 
-use oihan::baso::{Colour, Record};
+use oihan::baso::{Board, Colour, DrawRules, Record};
 use pyo3::prelude::*;
+use pyo3::types::IntoPyDict;
 
 use super::board::BasoBoard;
-use crate::convert::{OrRaise, invalid_option};
+use crate::arguments::Whole;
+use crate::errors::{OrRaise, invalid_option};
+use crate::values::{Object, ToPython, dataclass};
 
-/// The board, the tags, the comments and the result.
-type Game = (
-    BasoBoard,
-    Vec<(String, String)>,
-    BTreeMap<usize, String>,
-    &'static str,
-);
-
-#[pyfunction]
-pub fn read_games(py: Python<'_>, text: &str) -> PyResult<Vec<Game>> {
-    let game = |record: Record| {
-        let result = record.result();
-        (
-            BasoBoard(record.board),
-            record.tags,
-            record.comments,
-            result,
+impl ToPython for Record {
+    fn to_python<'py>(&self, py: Python<'py>) -> Object<'py> {
+        dataclass!(
+            py,
+            baso::Record {
+                board: self.board.to_python(py)?,
+                tags: self.tags.clone().into_py_dict(py)?,
+                comments: &self.comments,
+                result: self.result(),
+            }
         )
-    };
-    Ok(py
-        .detach(|| Record::parse_all(text))
-        .or_raise()?
-        .into_iter()
-        .map(game)
-        .collect())
+    }
 }
 
 #[pyfunction]
+pub fn read_games<'py>(py: Python<'py>, text: &str) -> Object<'py> {
+    let records = py.detach(|| Record::parse_all(text)).or_raise()?;
+    records.to_python(py)
+}
+
+/// The board of an arena game.
+#[pyfunction]
+pub fn read_transcript<'py>(py: Python<'py>, text: &str) -> Object<'py> {
+    let board = Board::from_transcript(text, DrawRules::default()).or_raise()?;
+    board.to_python(py)
+}
+
+#[pyfunction]
+#[pyo3(signature = (board, *, tags, comments, result))]
 pub fn write_game(
     board: BasoBoard,
     tags: Vec<(String, String)>,
-    comments: BTreeMap<usize, String>,
+    comments: Vec<(Whole, String)>,
     result: &str,
 ) -> PyResult<String> {
-    if let Some(ply) = comments.keys().find(|&&ply| ply > board.0.moves().len()) {
-        return Err(invalid_option(format!(
-            "there is a comment after ply {ply}, which has not been played"
-        )));
-    }
+    let comments = by_ply(comments, board.0.moves().len())?;
+
     let mut record = Record::from(board.0);
+    record.tags = tags;
+    record.comments = comments;
     record.decided = match result {
         "1-0" => Some(Some(Colour::White)),
         "0-1" => Some(Some(Colour::Black)),
@@ -53,6 +58,20 @@ pub fn write_game(
         "*" => None,
         _ => return Err(invalid_option("the result is 1-0, 0-1, 1/2-1/2 or *")),
     };
-    (record.tags, record.comments) = (tags, comments);
     Ok(record.to_string())
+}
+
+/// Refuses a comment past the end of the game, which writing would lose.
+fn by_ply(comments: Vec<(Whole, String)>, played: usize) -> PyResult<BTreeMap<usize, String>> {
+    let mut checked = BTreeMap::new();
+    for (ply, comment) in comments {
+        let ply = ply.get("a comment's ply")?;
+        if ply > played {
+            return Err(invalid_option(format!(
+                "there is a comment after ply {ply}, which has not been played"
+            )));
+        }
+        checked.insert(ply, comment);
+    }
+    Ok(checked)
 }

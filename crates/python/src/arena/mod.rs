@@ -1,0 +1,6 @@
+//! What `oihan.arena` is built on.
+
+pub mod games;
+pub mod players;
+pub mod results;
+pub mod tournament;

@@ -1,0 +1,120 @@
+//! The Python forms of the backgammon engine's answers.
+
+use oihan::backgammon::{
+    CubeAction, CubeDecision, Evaluation, Position, Probabilities, RankedPlay, Review,
+};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyList};
+
+use super::play::Play;
+use crate::values::{Object, ToPython, dataclass, to_json};
+
+/// The fields of `oihan.backgammon.Probabilities`, which the other answers inherit.
+pub fn probability_fields<'py>(
+    py: Python<'py>,
+    chances: &Probabilities,
+) -> PyResult<Bound<'py, PyDict>> {
+    let fields = PyDict::new(py);
+    fields.set_item(intern!(py, "win"), chances.win)?;
+    fields.set_item(intern!(py, "win_gammon"), chances.win_gammon)?;
+    fields.set_item(intern!(py, "win_backgammon"), chances.win_backgammon)?;
+    fields.set_item(intern!(py, "lose_gammon"), chances.lose_gammon)?;
+    fields.set_item(intern!(py, "lose_backgammon"), chances.lose_backgammon)?;
+    Ok(fields)
+}
+
+/// The fields of `oihan.backgammon.Evaluation`.
+fn evaluation_fields<'py>(
+    py: Python<'py>,
+    evaluation: &Evaluation,
+) -> PyResult<Bound<'py, PyDict>> {
+    let fields = probability_fields(py, &evaluation.probabilities)?;
+    fields.set_item(intern!(py, "equity"), evaluation.equity)?;
+    fields.set_item(
+        intern!(py, "match_winning_chance"),
+        evaluation.match_winning_chance,
+    )?;
+    fields.set_item(intern!(py, "plies"), evaluation.plies)?;
+    Ok(fields)
+}
+
+impl ToPython for Evaluation {
+    fn to_python<'py>(&self, py: Python<'py>) -> Object<'py> {
+        dataclass!(
+            py,
+            backgammon::Evaluation {
+                ..evaluation_fields(py, self)?
+            }
+        )
+    }
+}
+
+/// A play with the position that it is made in, which its Python form needs.
+#[derive(Clone)]
+pub struct Choice {
+    pub position: Position,
+    pub play: oihan::backgammon::Play,
+}
+
+impl ToPython for Choice {
+    fn to_python<'py>(&self, py: Python<'py>) -> Object<'py> {
+        Ok(Bound::new(py, Play::new(&self.position, self.play))?.into_any())
+    }
+}
+
+/// Ranked plays with the position that they are made in.
+#[derive(Clone)]
+pub struct Ranking {
+    pub position: Position,
+    pub plays: Vec<RankedPlay>,
+}
+
+impl ToPython for Ranking {
+    fn to_python<'py>(&self, py: Python<'py>) -> Object<'py> {
+        let list = PyList::empty(py);
+        for ranked in &self.plays {
+            let entry = dataclass!(
+                py,
+                backgammon::RankedPlay {
+                    play: Play::new(&self.position, ranked.play),
+                    ..evaluation_fields(py, &ranked.evaluation)?
+                }
+            );
+            list.append(entry?)?;
+        }
+        Ok(list.into_any())
+    }
+}
+
+impl ToPython for CubeDecision {
+    fn to_python<'py>(&self, py: Python<'py>) -> Object<'py> {
+        dataclass!(
+            py,
+            backgammon::CubeDecision {
+                no_double: self.no_double,
+                double_take: self.double_take,
+                double_pass: self.double_pass,
+                action: self.to_string(),
+                should_double: self.action == CubeAction::Double,
+                response: self.response.to_string(),
+                match_winning_chances: self.match_winning_chances.map(<(f64, f64, f64)>::from),
+                plies: self.plies,
+                ..probability_fields(py, &self.probabilities)?
+            }
+        )
+    }
+}
+
+impl ToPython for Review {
+    fn to_python<'py>(&self, py: Python<'py>) -> Object<'py> {
+        dataclass!(
+            py,
+            backgammon::Review {
+                _json: to_json(self)?,
+                _summary: self.to_string(),
+                _html: self.to_html(),
+            }
+        )
+    }
+}

@@ -1,0 +1,125 @@
+//! Rust's errors as the exceptions of `oihan.errors`.
+
+use std::fmt::Display;
+use std::io;
+use std::path::PathBuf;
+
+use oihan::{RecordError, arena, backgammon, baso};
+use pyo3::exceptions::PyOSError;
+use pyo3::import_exception;
+use pyo3::prelude::*;
+
+import_exception!(oihan.errors, AmbiguousMoveError);
+import_exception!(oihan.errors, GameOverError);
+import_exception!(oihan.errors, IllegalMoveError);
+import_exception!(oihan.errors, InvalidDiceError);
+import_exception!(oihan.errors, InvalidFileError);
+import_exception!(oihan.errors, InvalidMoveError);
+import_exception!(oihan.errors, InvalidOptionError);
+import_exception!(oihan.errors, InvalidPositionError);
+import_exception!(oihan.errors, PlayerError);
+
+/// An error that knows its exception.
+pub trait Raise {
+    fn raise(self) -> PyErr;
+}
+
+/// Lets `?` raise another crate's error.
+pub trait OrRaise<T> {
+    fn or_raise(self) -> PyResult<T>;
+}
+
+impl<T, E: Raise> OrRaise<T> for Result<T, E> {
+    fn or_raise(self) -> PyResult<T> {
+        self.map_err(Raise::raise)
+    }
+}
+
+pub fn invalid_option(why: impl Display) -> PyErr {
+    InvalidOptionError::new_err(format!("invalid option: {why}"))
+}
+
+pub fn invalid_dice(why: impl Display) -> PyErr {
+    InvalidDiceError::new_err(format!("invalid dice: {why}"))
+}
+
+impl Raise for io::Error {
+    fn raise(self) -> PyErr {
+        let Some(error) = oihan_files::os_error(&self) else {
+            return self.into();
+        };
+
+        // Given a number, `OSError` makes the subclass that fits it, such as `FileNotFoundError`.
+        let path = error.path.map(PathBuf::into_os_string);
+        PyOSError::new_err((error.number, error.reason, path))
+    }
+}
+
+impl Raise for backgammon::Error {
+    fn raise(self) -> PyErr {
+        let message = self.to_string();
+        match self {
+            Self::InvalidDice { .. } => InvalidDiceError::new_err(message),
+            Self::InvalidPlay { .. } => InvalidMoveError::new_err(message),
+            Self::IllegalPlay { .. } => IllegalMoveError::new_err(message),
+            Self::AmbiguousPlay { .. } => AmbiguousMoveError::new_err(message),
+            Self::GameOver => GameOverError::new_err(message),
+            _ => InvalidPositionError::new_err(message),
+        }
+    }
+}
+
+impl Raise for baso::Error {
+    fn raise(self) -> PyErr {
+        let message = self.to_string();
+        match self {
+            Self::InvalidMove { .. } => InvalidMoveError::new_err(message),
+            Self::IllegalMove { .. } => IllegalMoveError::new_err(message),
+            Self::InvalidOption { .. } => InvalidOptionError::new_err(message),
+            Self::GameOver => GameOverError::new_err(message),
+            _ => InvalidPositionError::new_err(message),
+        }
+    }
+}
+
+impl Raise for backgammon::EngineError {
+    fn raise(self) -> PyErr {
+        match self {
+            Self::Rules(error) => error.raise(),
+            Self::Io(error) => error.raise(),
+            Self::InvalidData { .. } => InvalidFileError::new_err(self.to_string()),
+            _ => InvalidOptionError::new_err(self.to_string()),
+        }
+    }
+}
+
+impl Raise for baso::EngineError {
+    fn raise(self) -> PyErr {
+        match self {
+            Self::Rules(error) => error.raise(),
+            Self::Io(error) => error.raise(),
+            Self::InvalidData { .. } => InvalidFileError::new_err(self.to_string()),
+            _ => InvalidOptionError::new_err(self.to_string()),
+        }
+    }
+}
+
+impl Raise for arena::Error {
+    fn raise(self) -> PyErr {
+        match self {
+            Self::Io(error) => error.raise(),
+            Self::InvalidData { .. } => InvalidFileError::new_err(self.to_string()),
+            Self::Player { .. } => PlayerError::new_err(self.to_string()),
+            _ => InvalidOptionError::new_err(self.to_string()),
+        }
+    }
+}
+
+impl Raise for RecordError {
+    fn raise(self) -> PyErr {
+        match self {
+            Self::Io(error) => error.raise(),
+            _ => InvalidFileError::new_err(self.to_string()),
+        }
+    }
+}

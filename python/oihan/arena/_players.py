@@ -1,0 +1,51 @@
+"""Players written in Python."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from oihan import _native
+from oihan._arguments import wrong_type
+
+
+@dataclass(frozen=True)
+class Player:
+    """A callable as a player. A bare callable is the same, named after itself.
+
+    In Baso Xake it gets a `Board` and returns a move. In backgammon it gets a
+    `Position`. If that has dice it returns a play. If it `is_doubled` the answer is
+    `take`, `pass` or `beaver`, and otherwise `roll` or `double`.
+
+    >>> first = arena.Player("first", lambda board: board.legal_moves[0])
+    >>> results = arena.run(arena.BasoXake(), [first, "random"], games=2)
+    >>> results.matchups[0].players
+    ('first', 'random')
+    """
+
+    name: str
+    """What the results call it."""
+    function: Callable[[Any], object]
+    """It forfeits the game if it raises an exception or answers illegally."""
+    timeout: float | None = 60.0
+    """It also forfeits if it takes more than this many seconds over a move."""
+
+
+AnyPlayer = str | Player | Callable[[Any], object]
+
+
+def native_player(player: AnyPlayer) -> str | _native.Callable:
+    """What the native module takes for a description or a callable."""
+    if isinstance(player, str):
+        return player
+
+    if not isinstance(player, Player):
+        name = getattr(player, "__name__", type(player).__name__)
+        player = Player(name, player)
+    function = player.function
+    if not callable(function):
+        raise wrong_type("a player", "a description or a callable", function)
+
+    def answer(view: object) -> str:
+        return str(function(view))
+
+    return _native.Callable(player.name, answer, timeout=player.timeout)
