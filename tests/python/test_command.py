@@ -1,8 +1,10 @@
 """The `oihan` command, run as users run it."""
 
 import json
+import os
 import shlex
 import shutil
+import struct
 import subprocess
 import time
 
@@ -244,6 +246,33 @@ def test_a_blunder_can_be_taken_back(oihan):
     assert output.count("Blunder") == 1
     assert "Better was h5h8" in output
     assert "White wins (no pawns)" in output
+
+
+@pytest.mark.parametrize("rows", [24, 5])
+def test_play_ends_when_its_terminal_closes(command, tmp_path, monkeypatch, rows):
+    pty = pytest.importorskip("pty")
+    fcntl = pytest.importorskip("fcntl")
+    termios = pytest.importorskip("termios")
+    monkeypatch.setenv("TERM", "xterm")
+
+    window, terminal = pty.openpty()
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("HHHH", rows, 80, 0, 0))
+    path = tmp_path / "game.pgn"
+    arguments = [*command, "play", "baso", "--two-players", "--save", path]
+    game = subprocess.Popen(arguments, stdin=terminal, stdout=terminal, stderr=terminal)
+    os.close(terminal)
+
+    try:
+        os.read(window, 1)
+        os.write(window, b"e2e3")
+        while game.poll() is None and "e2e3" not in path.read_text():
+            os.read(window, 4096)
+        os.close(window)
+
+        assert game.wait(timeout=60) == 1
+        assert "e2e3" in path.read_text()
+    finally:
+        game.kill()
 
 
 def as_typed(play):

@@ -36,6 +36,10 @@ pub fn play(session: &mut Session) -> Result {
     // The terminal may be gone, and the game must still be saved.
     let _ = execute!(io::stdout(), DisableMouseCapture);
     let _ = ratatui::try_restore();
+    if terminal.show_cursor().is_err() {
+        // Dropping it would try again, and panic on having nowhere to complain.
+        std::mem::forget(terminal);
+    }
     played
 }
 
