@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use oihan::{Record, baso};
+use oihan_files::refuse_overwriting;
 
 use crate::Result;
 use crate::output::remark;
@@ -16,6 +17,8 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result {
+    refuse_overwriting(&options.output, [&options.input])?;
+
     match Record::load(&options.input)? {
         Record::Backgammon(record) => {
             for warning in &record.warnings {

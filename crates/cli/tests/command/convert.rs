@@ -1,5 +1,7 @@
 //! `oihan convert`.
 
+use std::fs;
+
 use oihan::backgammon::Match;
 use oihan::baso;
 
@@ -68,4 +70,43 @@ fn a_file_that_is_no_record_leaves_the_output_alone() {
     assert_has(&error, "notes.txt: line 1");
     assert_eq!(folder.read("old.sgf"), "precious");
     assert_eq!(folder.names("."), ["notes.txt", "old.sgf"]);
+}
+
+#[test]
+fn the_input_is_never_replaced() {
+    let folder = Folder::new();
+    folder.write("club.mat", MATCH);
+    fs::hard_link(folder.path("club.mat"), folder.path("twin.sgf")).unwrap();
+
+    for output in ["club.mat", "./club.mat", "twin.sgf"] {
+        let error = folder.refused(&format!("convert club.mat {output}"));
+        assert_has(&error, "would replace the input");
+    }
+    assert_eq!(folder.read("club.mat"), MATCH);
+}
+
+#[test]
+fn a_read_only_file_is_refused() {
+    let folder = Folder::new();
+    folder.write("club.mat", MATCH);
+    folder.write("old.sgf", "precious");
+    folder.make_read_only("old.sgf");
+
+    assert_has(&folder.refused("convert club.mat old.sgf"), "read-only");
+    assert_eq!(folder.read("old.sgf"), "precious");
+    assert_eq!(folder.names("."), ["club.mat", "old.sgf"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn output_goes_through_a_link_and_into_a_pipe() {
+    let folder = Folder::new();
+    folder.write("club.mat", MATCH);
+    std::os::unix::fs::symlink("real.sgf", folder.path("link.sgf")).unwrap();
+
+    folder.run("convert club.mat link.sgf");
+    assert!(folder.path("link.sgf").is_symlink());
+    assert!(folder.read("real.sgf").starts_with("(;"));
+
+    assert_has(&folder.run("convert real.sgf /dev/stdout"), "5 point match");
 }
