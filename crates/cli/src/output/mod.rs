@@ -45,6 +45,14 @@ pub fn percent(chance: f64, decimals: usize) -> String {
     format!("{:.decimals$}%", 100.0 * chance)
 }
 
+/// A number with its noun, such as `1 point` or `2 points`.
+pub fn counted(count: usize, noun: &str) -> String {
+    match count {
+        1 => format!("1 {noun}"),
+        _ => format!("{count} {noun}s"),
+    }
+}
+
 /// The `game` field of the JSON outputs that either game may give.
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]

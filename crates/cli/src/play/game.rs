@@ -22,6 +22,9 @@ pub trait Game {
     /// Draws the board into the [`BOARD`] cells. `typed` is the entry so far.
     fn draw(&self, buffer: &mut Buffer, typed: &str);
 
+    /// The position as one line that `oihan analyse` reads: an XGID or a FEN.
+    fn id(&self) -> String;
+
     /// The players and the score.
     fn status(&self) -> Vec<String>;
 
@@ -37,6 +40,11 @@ pub trait Game {
 
     /// Carries out a person's entry, or says why not.
     fn enter(&mut self, text: &str, log: &mut Log) -> Result;
+
+    /// Ends any pause, for a warning or an offer, in the way that lets the game go on.
+    fn play_on(&mut self, _log: &mut Log) -> Result {
+        Ok(())
+    }
 
     /// Whether an entry is complete without Enter.
     fn is_complete(&self, typed: &str) -> bool;

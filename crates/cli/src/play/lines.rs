@@ -30,6 +30,7 @@ pub fn play(session: &mut Session) -> Result {
         say(prompt)?;
 
         let Some(entry) = read_entry(&mut input)? else {
+            session.run_on()?;
             break;
         };
         session.submit(&entry);

@@ -6,7 +6,7 @@ use super::game::Game;
 use super::log::{Log, Tone};
 use crate::Result;
 
-const COMMANDS: &str = "Commands: hint, undo, save [FILE], bell, help, quit.";
+const COMMANDS: &str = "Commands: hint, undo, id, save [FILE], bell, help, quit.";
 
 pub struct Session {
     pub game: Box<dyn Game>,
@@ -50,6 +50,16 @@ impl Session {
         }
     }
 
+    /// Goes on to a person's next decision, when there is nobody left to answer a pause.
+    pub fn run_on(&mut self) -> Result {
+        loop {
+            self.game.play_on(&mut self.log)?;
+            if !self.advance()? {
+                return Ok(());
+            }
+        }
+    }
+
     /// Whether the bell should ring now. It is then not due again until the next hit or capture.
     pub fn take_bell(&mut self) -> bool {
         std::mem::take(&mut self.log.bell) && self.bell_on
@@ -70,6 +80,7 @@ impl Session {
                 self.game.undo()?;
                 "Taken back.".into()
             }
+            "id" | "xgid" | "fen" => self.game.id(),
             "bell" => self.switch_bell(argument),
             "save" => self.save_as(argument)?,
             _ => return self.game.enter(text, &mut self.log),

@@ -48,9 +48,10 @@ pub fn warning(engine: &mut Engine, position: &Position, action: Action) -> Resu
     if Grade::of_equity_loss(loss) != Grade::Blunder {
         return Ok(None);
     }
-    Ok(Some(format!(
-        "Blunder: that loses {loss:.3}. Better was {better}; undo takes it back."
-    )))
+    Ok(Some(match action {
+        Action::Roll => format!("Blunder: rolling would lose {loss:.3}. Better is {better}."),
+        _ => format!("Blunder: that loses {loss:.3}. Better was {better}; undo takes it back."),
+    }))
 }
 
 fn judge_play(engine: &mut Engine, position: &Position, play: Play) -> Result<Judgement> {

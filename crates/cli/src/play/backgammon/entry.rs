@@ -53,7 +53,7 @@ pub fn read(text: &str, position: &Position, partial: Option<Partial>) -> Result
     }
 }
 
-fn read_roll_or_double(text: &str) -> Result<Action> {
+pub fn read_roll_or_double(text: &str) -> Result<Action> {
     match text {
         "" | "r" | "roll" => Ok(Action::Roll),
         "d" | "double" => Ok(Action::Double),

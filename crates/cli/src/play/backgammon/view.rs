@@ -13,7 +13,7 @@ use super::picture::{self, Picture};
 use super::{BackgammonGame, advice};
 use crate::Result;
 use crate::play::game::Game;
-use crate::play::log::{Log, Tone};
+use crate::play::log::Log;
 
 /// The letters of quick entry, spaced to stand over and under the points of the plain diagram.
 const TOP_LETTERS: &str = "  m  n  o  p  q  r   y   s  t  u  v  w  x";
@@ -94,18 +94,6 @@ fn show_choices(picture: &mut Picture, partial: &Partial, typed: &str) {
     }
 }
 
-fn prompt_to_play(name: &str, partial: &Partial) -> String {
-    if partial.is_blocked() {
-        let high = partial.roll.high();
-        let low = partial.roll.low();
-        return format!("{name} cannot move {high}-{low}. Press Enter to pass.");
-    }
-
-    let dice: Vec<String> = partial.dice.iter().map(u8::to_string).collect();
-    let dice = dice.join("-");
-    format!("{name} to play {dice}: a point's letter and a die, or a play such as 8/5 6/5.")
-}
-
 impl Game for BackgammonGame {
     fn diagram(&self) -> String {
         let mut position = self.position();
@@ -113,7 +101,12 @@ impl Game for BackgammonGame {
             let after_steps = Position::new(partial.board, position.turn(), *position.stakes());
             position = after_steps.with_dice(position.dice());
         }
-        format!("{TOP_LETTERS}\n{position}\n{BOTTOM_LETTERS}")
+        let id = self.id();
+        format!("{TOP_LETTERS}\n{position}\n{BOTTOM_LETTERS}\n{id}")
+    }
+
+    fn id(&self) -> String {
+        self.position().xgid()
     }
 
     fn draw(&self, buffer: &mut Buffer, typed: &str) {
@@ -155,28 +148,7 @@ impl Game for BackgammonGame {
     }
 
     fn prompt(&self) -> String {
-        if let Some(result) = self.result() {
-            return match self.next_stakes() {
-                Some(_) => format!("{result} Type next for another game, or quit."),
-                None => format!("{result} Type undo or quit."),
-            };
-        }
-
-        let position = self.position();
-        if self.skill_of(position.to_act()).is_some() {
-            return "Thinking…".into();
-        }
-
-        let name = self.name(position.to_act());
-        if let Some(partial) = self.partial() {
-            prompt_to_play(&name, &partial)
-        } else if position.may_beaver() {
-            format!("{name} is doubled: type take, beaver or pass.")
-        } else if self.phase() == Phase::Answer {
-            format!("{name} is doubled: type take or pass.")
-        } else {
-            format!("{name} to roll: press Enter, or type double.")
-        }
+        self.question()
     }
 
     fn help(&self) -> &'static str {
@@ -185,6 +157,9 @@ impl Game for BackgammonGame {
     }
 
     fn advance(&mut self, log: &mut Log) -> Result<bool> {
+        if self.pause.is_some() {
+            return Ok(false);
+        }
         if self.is_before_opening_roll() {
             self.throw_opening_roll(log)?;
             return Ok(true);
@@ -206,19 +181,19 @@ impl Game for BackgammonGame {
         if self.phase() == Phase::Over {
             return self.start_next_game(&text);
         }
+        if let Some(pause) = self.pause {
+            return self.answer_pause(pause, &text, log);
+        }
 
-        let position = self.position();
-        match entry::read(&text, &position, self.partial())? {
+        match entry::read(&text, &self.position(), self.partial())? {
             Entry::Unfinished(partial) => self.entered = Some(partial),
-            Entry::Action(action) => {
-                let warning = advice::warning(&mut self.engine, &position, action)?;
-                self.act(action, log)?;
-                if let Some(warning) = warning {
-                    log.add(Tone::Warning, warning);
-                }
-            }
+            Entry::Action(action) => self.act_with_advice(action, log)?,
         }
         Ok(())
+    }
+
+    fn play_on(&mut self, log: &mut Log) -> Result {
+        self.end_pause(log)
     }
 
     fn is_complete(&self, typed: &str) -> bool {

@@ -83,6 +83,10 @@ impl Game for BasoGame {
         picture.draw(buffer);
     }
 
+    fn id(&self) -> String {
+        self.position().fen()
+    }
+
     fn status(&self) -> Vec<String> {
         vec![self.status_of(Colour::White), self.status_of(Colour::Black)]
     }

@@ -1,5 +1,5 @@
-//! The screen's layout: the board with a panel of messages beside it, and below them the prompt,
-//! the entry and the keys. It fits 80 by 24.
+//! The screen's layout: the board with a panel of messages beside it, and below them the
+//! position's ID, the prompt, the entry and the keys. It fits 80 by 24.
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
@@ -21,7 +21,7 @@ const MIN_PANEL_WIDTH: u16 = 21;
 const PROMPT_HEIGHT: u16 = 2;
 
 const MIN_WIDTH: u16 = PANEL_LEFT + MIN_PANEL_WIDTH;
-/// The entry and the keys take a row each.
+/// The entry and the keys take a row each. The ID is left out if there is no row for it.
 const MIN_HEIGHT: u16 = BOARD.height + PROMPT_HEIGHT + 2;
 
 impl Screen<'_> {
@@ -36,8 +36,10 @@ impl Screen<'_> {
             return;
         }
 
-        let [top, prompt, entry, keys] = area.layout(&Layout::vertical([
+        let has_row_for_id = area.height > MIN_HEIGHT;
+        let [top, id, prompt, entry, keys] = area.layout(&Layout::vertical([
             Constraint::Min(BOARD.height),
+            Constraint::Length(has_row_for_id.into()),
             Constraint::Length(PROMPT_HEIGHT),
             Constraint::Length(1),
             Constraint::Length(1),
@@ -50,6 +52,7 @@ impl Screen<'_> {
         let game = &self.session.game;
         game.draw(frame.buffer_mut(), &self.typed);
         frame.render_widget(Paragraph::new(self.panel_lines(panel)), panel);
+        frame.render_widget(game.id().dim(), id);
         frame.render_widget(paragraph(game.prompt()).bold(), prompt);
         frame.render_widget(KEYS.dim(), keys);
 

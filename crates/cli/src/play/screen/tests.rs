@@ -3,6 +3,7 @@
 use std::fs;
 
 use clap::Parser;
+use oihan::backgammon::{Match, Position};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
@@ -120,6 +121,12 @@ impl Sitting {
 
     fn saved(&self) -> String {
         fs::read_to_string(self.folder.path().join("saved")).unwrap()
+    }
+
+    /// The turns of the saved backgammon game. A roll that is yet to be played is one.
+    fn turns_saved(&self) -> usize {
+        let record: Match = self.saved().parse().unwrap();
+        record.games[0].turns.len()
     }
 }
 
@@ -328,6 +335,32 @@ fn a_blunder_gets_a_warning_and_undo_keeps_the_dice() {
 }
 
 #[test]
+fn the_opponents_dice_stay_hidden_until_a_blunder_is_confirmed() {
+    let mut sitting = Sitting::new(&["backgammon", "--seed", "22"]);
+
+    sitting.type_text("6/2\n");
+    sitting.assert_says("press Enter to play on");
+    assert_eq!(sitting.turns_saved(), 1);
+
+    sitting.type_text("\n");
+    sitting.assert_says("Player to play");
+    assert_eq!(sitting.turns_saved(), 3);
+}
+
+#[test]
+fn the_screen_shows_the_positions_id() {
+    let mut sitting = opening_three_one(&["--cube"]);
+    let id_row = |sitting: &Sitting| sitting.text(BOARD.height, 0..80);
+
+    let shown: Position = id_row(&sitting).parse().unwrap();
+    assert_eq!(shown.dice(), "31".parse().ok());
+
+    sitting.type_text("8/5 6/5\n");
+    let after: Position = id_row(&sitting).parse().unwrap();
+    assert_eq!(after, shown.after_notation("8/5 6/5").unwrap());
+}
+
+#[test]
 fn a_passed_double_ends_the_game_and_next_starts_another() {
     let mut sitting = opening_three_one(&["--cube"]);
 
@@ -336,6 +369,8 @@ fn a_passed_double_ends_the_game_and_next_starts_another() {
 
     sitting.type_text("pass\n");
     sitting.assert_says("Player 2 wins the game: 1 point. Type next");
+    sitting.assert_says("Player 1: PR");
+    sitting.assert_says("in this game, with 0 errors and 1 blunder in 2 decisions.");
 
     sitting.type_text("next\n");
     sitting.assert_says("Game 2");

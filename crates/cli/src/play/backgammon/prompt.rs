@@ -1,0 +1,56 @@
+//! What the person at the keyboard is asked.
+
+use oihan::backgammon::Phase;
+
+use super::BackgammonGame;
+use super::partial::Partial;
+use super::pause::Pause;
+
+impl BackgammonGame {
+    pub(super) fn question(&self) -> String {
+        if let Some(result) = self.result() {
+            return match self.next_stakes() {
+                Some(_) => format!("{result} Type next for another game, or quit."),
+                None => format!("{result} Type undo or quit."),
+            };
+        }
+        if let Some(pause) = self.pause {
+            return self.question_in(pause);
+        }
+
+        let position = self.position();
+        if self.skill_of(position.to_act()).is_some() {
+            return "Thinking…".into();
+        }
+
+        let name = self.name(position.to_act());
+        if let Some(partial) = self.partial() {
+            ask_for_play(&name, &partial)
+        } else if position.may_beaver() {
+            format!("{name} is doubled: type take, beaver or pass.")
+        } else if self.phase() == Phase::Answer {
+            format!("{name} is doubled: type take or pass.")
+        } else {
+            format!("{name} to roll: press Enter, or type double.")
+        }
+    }
+
+    fn question_in(&self, pause: Pause) -> String {
+        match pause {
+            Pause::AfterBlunder => "Type undo to take it back, or press Enter to play on.".into(),
+            Pause::BeforeRoll => "Type double, or press Enter to roll all the same.".into(),
+        }
+    }
+}
+
+fn ask_for_play(name: &str, partial: &Partial) -> String {
+    if partial.is_blocked() {
+        let high = partial.roll.high();
+        let low = partial.roll.low();
+        return format!("{name} cannot move {high}-{low}. Press Enter to pass.");
+    }
+
+    let dice: Vec<String> = partial.dice.iter().map(u8::to_string).collect();
+    let dice = dice.join("-");
+    format!("{name} to play {dice}: a point's letter and a die, or a play such as 8/5 6/5.")
+}
