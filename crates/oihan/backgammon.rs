@@ -1,8 +1,8 @@
 //! Backgammon: the rules, the engine, records and review.
 
 pub use oihan_backgammon::{
-    BAR, Board, CHECKERS, Cube, Dice, DiceStream, Ending, Error, Format, Game, GameResult, OFF,
-    Offer, Phase, Play, Player, Position, Side, Stakes, Step, Win,
+    BAR, Board, CHECKERS, Changes, Cube, Dice, DiceStream, Ending, Error, Format, Game, GameResult,
+    OFF, Offer, Phase, Play, Player, Position, Side, Stakes, Step, Win,
 };
 pub use oihan_backgammon_engine::{
     Action, CubeAction, CubeDecision, CubeResponse, Engine, EngineOptions, Error as EngineError,

@@ -1,103 +1,9 @@
-use crate::Error;
+//! Both players' checkers, and the size of a win.
 
-/// The index of the bar in a [`Side`].
-pub const BAR: u8 = 25;
-/// The index of the tray of borne-off checkers in a [`Side`].
-pub const OFF: u8 = 0;
-/// The number of checkers that each player has.
-pub const CHECKERS: u8 = 15;
+use std::fmt;
 
-/// One player's checkers, counted from that player's own side: the tray, points 1 to 24, then the bar.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
-#[repr(align(32))]
-pub struct Side(pub(crate) [u8; 32]);
-
-impl Side {
-    const START: Side = {
-        let mut counts = [0; 32];
-        (counts[6], counts[8], counts[13], counts[24]) = (5, 3, 5, 2);
-        Side(counts)
-    };
-
-    /// Checkers on points 1 to 24 and then the bar. The rest of the fifteen are off.
-    pub fn new(points: [u8; 25]) -> Result<Side, Error> {
-        let total: u32 = points.iter().map(|&count| u32::from(count)).sum();
-        if total > u32::from(CHECKERS) {
-            return Err(Error::ImpossiblePosition(format!(
-                "a player has {total} checkers; the most is {CHECKERS}"
-            )));
-        }
-        let mut counts = [0; 32];
-        counts[0] = CHECKERS - total as u8;
-        counts[1..26].copy_from_slice(&points);
-        Ok(Side(counts))
-    }
-
-    /// Counts indexed by point, with [`OFF`] and [`BAR`] at the ends and zeros after them to fill a SIMD register.
-    #[inline]
-    pub fn counts(&self) -> &[u8; 32] {
-        &self.0
-    }
-
-    /// The checkers on one point, the bar or the tray; 0 for any other index.
-    #[inline]
-    pub fn on(&self, point: u8) -> u8 {
-        self.0.get(usize::from(point)).copied().unwrap_or(0)
-    }
-
-    /// The checkers borne off.
-    #[inline]
-    pub fn off(&self) -> u8 {
-        self.on(OFF)
-    }
-
-    /// The checkers on the bar.
-    #[inline]
-    pub fn bar(&self) -> u8 {
-        self.on(BAR)
-    }
-
-    /// The pips needed to bear everything off.
-    #[inline]
-    pub fn pips(&self) -> u16 {
-        self.0
-            .iter()
-            .zip(0u16..)
-            .map(|(&count, point)| u16::from(count) * point)
-            .sum()
-    }
-
-    /// A mask whose bit `p` is set when point `p`, or the bar, holds at least `count` (1 to 15) checkers.
-    #[inline]
-    pub fn holding(&self, count: u8) -> u32 {
-        const BYTES: u64 = 0x0101_0101_0101_0101;
-        let bias = BYTES * u64::from(0x80 - count.clamp(1, 0x7f));
-        let mut mask = 0;
-        for (index, word) in self.words().into_iter().enumerate() {
-            let tops = (word + bias) & (BYTES << 7);
-            mask |= ((tops.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u32) << (8 * index);
-        }
-        mask & !1
-    }
-
-    /// The point of the checker farthest from home: [`BAR`] on the bar, [`OFF`] when none is left.
-    #[inline]
-    pub fn rearmost(&self) -> u8 {
-        (self.holding(1) | 1).ilog2() as u8
-    }
-
-    #[inline]
-    fn words(&self) -> [u64; 4] {
-        let (words, _) = self.0.as_chunks();
-        std::array::from_fn(|index| u64::from_le_bytes(words[index]))
-    }
-}
-
-/// Renumbers a mask of points 1 to 24 for the other player, dropping the bar.
-#[inline]
-pub(crate) fn from_other_side(mask: u32) -> u32 {
-    (mask.reverse_bits() >> 6) & !1
-}
+use crate::side::{HOME_POINTS, from_other_side};
+use crate::{BAR, CHECKERS, Error, OFF, Side};
 
 /// The size of a win.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -117,15 +23,30 @@ impl Win {
     }
 
     fn against(loser: &Side) -> Win {
-        match (loser.off(), loser.rearmost()) {
-            (1.., _) => Win::Single,
-            (0, ..=18) => Win::Gammon,
-            (0, _) => Win::Backgammon,
+        let is_past_winners_home = loser.rearmost() < BAR - HOME_POINTS;
+        if loser.off() > 0 {
+            Win::Single
+        } else if is_past_winners_home {
+            Win::Gammon
+        } else {
+            Win::Backgammon
         }
     }
 }
 
 /// Where the thirty checkers are, seen by the player on roll.
+///
+/// ```
+/// use oihan_backgammon::{Board, Dice, Side};
+///
+/// let mover = Side::from_points([(5, 1), (2, 1)])?;
+/// let opponent = Side::from_points([(1, 3)])?;
+/// let board = Board::new(mover, opponent)?;
+///
+/// let plays = board.legal_plays(Dice::new(4, 2)?);
+/// assert_eq!(plays[0].to_string(), "5/1 2/off");
+/// # Ok::<(), oihan_backgammon::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(align(64))]
 pub struct Board {
@@ -138,6 +59,12 @@ impl Board {
     pub const START: Board = Board {
         mover: Side::START,
         opponent: Side::START,
+    };
+
+    /// The starting position of Nackgammon, in which each player has four back checkers.
+    pub const NACKGAMMON: Board = Board {
+        mover: Side::NACKGAMMON,
+        opponent: Side::NACKGAMMON,
     };
 
     /// Joins two sides, which may not share a point or both be finished.
@@ -155,6 +82,33 @@ impl Board {
             ));
         }
         Ok(Board { mover, opponent })
+    }
+
+    /// A board from one count for each of the mover's points: positive for the mover's checkers,
+    /// and negative for the opponent's. Index 25 is the mover's bar, and index 0 the opponent's.
+    pub fn from_counts(counts: [i8; 26]) -> Result<Board, Error> {
+        let count = |point: u8| counts[usize::from(point)];
+        if count(OFF) > 0 || count(BAR) < 0 {
+            return Err(Error::ImpossiblePosition(
+                "a checker is on the other player's bar".into(),
+            ));
+        }
+
+        let movers = |point| (point, count(point).max(0).unsigned_abs());
+        let opponents = |point| (point, count(BAR - point).min(0).unsigned_abs());
+        let mover = Side::from_points((1..=BAR).map(movers))?;
+        let opponent = Side::from_points((1..=BAR).map(opponents))?;
+        Board::new(mover, opponent)
+    }
+
+    /// The counts that [`Board::from_counts`] takes.
+    pub fn counts(&self) -> [i8; 26] {
+        let mut counts = [0; 26];
+        for point in 1..=BAR {
+            counts[usize::from(point)] += self.mover.on(point) as i8;
+            counts[usize::from(BAR - point)] -= self.opponent.on(point) as i8;
+        }
+        counts
     }
 
     /// The checkers of the player on roll.
@@ -205,18 +159,23 @@ impl Board {
     /// A well-mixed hash for caches. It may change between releases.
     #[inline]
     pub fn key(&self) -> u64 {
-        let fold = |a: u64, b: u64| {
-            let product =
-                u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x9e37_79b9_7f4a_7c15);
-            product as u64 ^ (product >> 64) as u64
-        };
-        // Counts fit in a nibble, so two words pack into one without loss.
-        let side = |side: &Side| {
-            let words = side.words();
-            fold(words[0] | words[1] << 4, words[2] | words[3] << 4)
-        };
-        fold(side(&self.mover), side(&self.opponent))
+        mix(side_key(&self.mover), side_key(&self.opponent))
     }
+}
+
+#[inline]
+fn side_key(side: &Side) -> u64 {
+    // Counts fit in a nibble, so two words pack into one without loss.
+    let [first, second, third, fourth] = side.words();
+    mix(first | second << 4, third | fourth << 4)
+}
+
+/// Folds the two halves of a wide product together. The constants, from pi and the golden ratio,
+/// only keep an empty word from making the product zero.
+#[inline]
+fn mix(a: u64, b: u64) -> u64 {
+    let product = u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x9e37_79b9_7f4a_7c15);
+    product as u64 ^ (product >> 64) as u64
 }
 
 impl Default for Board {
@@ -225,8 +184,8 @@ impl Default for Board {
     }
 }
 
-impl std::fmt::Debug for Board {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Board({})", self.position_id())
     }
 }

@@ -1,14 +1,25 @@
-use std::{fmt, str::FromStr};
+//! Rolls, and seeded streams of them.
 
+use std::fmt;
+use std::str::FromStr;
+
+use oihan_text::quoted;
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
-use crate::Error;
-use oihan_text::quoted;
-
 use crate::error::trimmed;
+use crate::{Error, Player};
 
 /// A roll of two dice. Their order does not matter.
+///
+/// ```
+/// use oihan_backgammon::Dice;
+///
+/// let dice: Dice = "1-3".parse()?;
+/// assert_eq!(dice, Dice::new(3, 1)?);
+/// assert_eq!(dice.ways(), 2);
+/// # Ok::<(), oihan_backgammon::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct Dice {
     high: u8,
@@ -37,21 +48,22 @@ impl Dice {
 
     /// Two dice from 1 to 6, in either order.
     pub fn new(first: u8, second: u8) -> Result<Dice, Error> {
-        match [first, second]
-            .into_iter()
-            .find(|die| !(1..=6).contains(die))
-        {
-            Some(die) => Err(Error::InvalidDice(format!("a die shows 1 to 6, not {die}"))),
-            None => Ok(Dice {
-                high: first.max(second),
-                low: first.min(second),
-            }),
+        for die in [first, second] {
+            if !(1..=6).contains(&die) {
+                return Err(Error::InvalidDice(format!("a die shows 1 to 6, not {die}")));
+            }
         }
+        Ok(Dice::ordered(first, second))
     }
 
     /// One of the 36 equally likely throws; `throw` is taken modulo 36.
     pub fn from_throw(throw: u64) -> Dice {
-        let (first, second) = ((throw % 6) as u8 + 1, (throw / 6 % 6) as u8 + 1);
+        let first = (throw % 6) as u8 + 1;
+        let second = (throw / 6 % 6) as u8 + 1;
+        Dice::ordered(first, second)
+    }
+
+    fn ordered(first: u8, second: u8) -> Dice {
         Dice {
             high: first.max(second),
             low: first.min(second),
@@ -91,10 +103,11 @@ impl FromStr for Dice {
 
     fn from_str(text: &str) -> Result<Dice, Error> {
         let text = trimmed(text).map_err(Error::InvalidDice)?;
-        let separator = |byte: &u8| b"-,: ".contains(byte);
+        let is_separator = |byte: &u8| b"-,: ".contains(byte);
+
         match text.as_bytes() {
             [first @ b'0'..=b'9', between @ .., second @ b'0'..=b'9']
-                if between.iter().all(separator) =>
+                if between.iter().all(is_separator) =>
             {
                 Dice::new(first - b'0', second - b'0')
             }
@@ -106,22 +119,33 @@ impl FromStr for Dice {
     }
 }
 
-/// Seeded dice. A seed and a stream number give the same throws on every machine and in every release.
+/// Seeded dice. A seed and a stream number give the same throws on every machine and in every
+/// release.
+///
+/// ```
+/// use oihan_backgammon::DiceStream;
+///
+/// let mut first_game = DiceStream::new(7, 0);
+/// let mut replayed = DiceStream::new(7, 0);
+/// assert_eq!(first_game.roll(), replayed.roll());
+/// ```
 #[derive(Clone, Debug)]
 pub struct DiceStream(Xoshiro256PlusPlus);
 
 impl DiceStream {
     /// Streams of one seed are independent, so that games can be addressed by number.
     pub fn new(seed: u64, stream: u64) -> DiceStream {
+        // Mixing twice keeps neighbouring seeds from sharing streams.
         let base = SplitMix64::seed_from_u64(seed).next_u64();
-        DiceStream(Xoshiro256PlusPlus::seed_from_u64(
-            SplitMix64::seed_from_u64(base ^ stream).next_u64(),
-        ))
+        let mixed = SplitMix64::seed_from_u64(base ^ stream).next_u64();
+        DiceStream(Xoshiro256PlusPlus::seed_from_u64(mixed))
     }
 
     /// A uniform number in `0..bound`.
     pub fn below(&mut self, bound: u64) -> u64 {
-        ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u64
+        // The random word is a fraction of 2^64, and this is that fraction of `bound`.
+        let scaled = u128::from(self.0.next_u64()) * u128::from(bound);
+        (scaled >> 64) as u64
     }
 
     /// The next roll.
@@ -130,15 +154,17 @@ impl DiceStream {
     }
 
     /// One die for each player, thrown again on a tie. The higher die starts, and plays both.
-    pub fn opening_roll(&mut self) -> (crate::Player, Dice) {
+    pub fn opening_roll(&mut self) -> (Player, Dice) {
         loop {
             let throw = self.below(36);
-            match (throw % 6).cmp(&(throw / 6)) {
-                std::cmp::Ordering::Greater => {
-                    return (crate::Player::Zero, Dice::from_throw(throw));
-                }
-                std::cmp::Ordering::Less => return (crate::Player::One, Dice::from_throw(throw)),
-                std::cmp::Ordering::Equal => {}
+            let zeros_die = throw % 6;
+            let ones_die = throw / 6;
+
+            if zeros_die > ones_die {
+                return (Player::Zero, Dice::from_throw(throw));
+            }
+            if ones_die > zeros_die {
+                return (Player::One, Dice::from_throw(throw));
             }
         }
     }

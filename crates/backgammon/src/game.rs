@@ -1,3 +1,5 @@
+//! Refereeing one game.
+
 use crate::{Board, Dice, Error, Play, Player, Position, Stakes, Win};
 
 /// How a game ended.
@@ -23,6 +25,20 @@ pub struct GameResult {
 }
 
 /// Referees one game: every action is checked against the rules and the order of play.
+///
+/// ```
+/// use oihan_backgammon::{Board, Dice, Game, Player, Stakes};
+///
+/// let dice = Dice::new(3, 1)?;
+/// let mut game = Game::new(Stakes::default(), Player::Zero, dice)?;
+/// game.play(&Board::START.parse_play("8/5 6/5", Some(dice))?)?;
+///
+/// game.double()?;
+/// assert!(game.roll(dice).is_err());
+/// game.pass()?;
+/// assert_eq!(game.result().unwrap().winner, Player::One);
+/// # Ok::<(), oihan_backgammon::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Game {
     position: Position,
@@ -40,16 +56,17 @@ impl From<Position> for Game {
 }
 
 impl Game {
-    /// A new game in which `starter` has won the opening roll with `dice`; see [`crate::DiceStream::opening_roll`].
+    /// A new game in which `starter` has won the opening roll with `dice`; see
+    /// [`DiceStream::opening_roll`](crate::DiceStream::opening_roll).
     pub fn new(stakes: Stakes, starter: Player, dice: Dice) -> Result<Game, Error> {
         if dice.is_double() {
             return Err(Error::InvalidDice(format!(
                 "the opening roll cannot be the double {dice}"
             )));
         }
-        Ok(Position::new(Board::START, starter, stakes)
-            .with_dice(Some(dice))
-            .into())
+
+        let start = Position::new(Board::START, starter, stakes);
+        Ok(start.with_dice(Some(dice)).into())
     }
 
     /// The current position.
@@ -67,6 +84,7 @@ impl Game {
                 ending: Ending::Passed,
             });
         }
+
         let (winner, win) = self.position.winner()?;
         Some(GameResult {
             winner,
@@ -75,62 +93,74 @@ impl Game {
         })
     }
 
-    fn expect(&self, offer_pending: bool) -> Result<(), Error> {
-        match (self.result(), self.position.offer.is_some()) {
-            (Some(_), _) => Err(Error::GameOver),
-            (None, true) if !offer_pending => Err(Error::IllegalPlay(
-                "the double must be answered first".into(),
-            )),
-            (None, false) if offer_pending => {
-                Err(Error::IllegalPlay("no double is on offer".into()))
-            }
-            _ => Ok(()),
+    fn check_in_play(&self) -> Result<(), Error> {
+        match self.result() {
+            Some(_) => Err(Error::GameOver),
+            None => Ok(()),
+        }
+    }
+
+    fn check_no_offer(&self) -> Result<(), Error> {
+        self.check_in_play()?;
+        match self.position.offer {
+            Some(_) => Err(illegal("the double has not been answered")),
+            None => Ok(()),
+        }
+    }
+
+    fn check_offer(&self) -> Result<(), Error> {
+        self.check_in_play()?;
+        match self.position.offer {
+            Some(_) => Ok(()),
+            None => Err(illegal("there is no double to answer")),
         }
     }
 
     /// The player on roll throws `dice`.
     pub fn roll(&mut self, dice: Dice) -> Result<(), Error> {
-        self.expect(false)?;
+        self.check_no_offer()?;
         if let Some(thrown) = self.position.dice {
             return Err(Error::IllegalPlay(format!(
                 "{thrown} has been rolled and must be played"
             )));
         }
+
         self.position.dice = Some(dice);
         Ok(())
     }
 
     /// The player on roll makes `play`, which is [`Play::pass`] when blocked.
     pub fn play(&mut self, play: &Play) -> Result<(), Error> {
-        self.expect(false)?;
+        self.check_no_offer()?;
         if self.position.dice.is_none() {
-            return Err(Error::IllegalPlay("the dice have not been rolled".into()));
+            return Err(illegal("the dice have not been rolled"));
         }
+
         self.position = self.position.after(play)?;
         Ok(())
     }
 
     /// The player on roll offers a double.
     pub fn double(&mut self) -> Result<(), Error> {
-        self.expect(false)?;
+        self.check_no_offer()?;
         self.position = self.position.with_double_offered()?;
         Ok(())
     }
 
     /// The opponent takes the double.
     pub fn take(&mut self) -> Result<(), Error> {
-        self.expect(true)?;
-        self.position = self
-            .position
-            .with_stakes(self.position.stakes.doubled(self.position.turn.other()));
+        self.check_offer()?;
+
+        let taken = self.position.stakes.doubled(self.position.to_act());
+        self.position = self.position.with_stakes(taken);
         Ok(())
     }
 
     /// The opponent takes, redoubles at once and keeps the cube.
     pub fn beaver(&mut self) -> Result<(), Error> {
-        self.expect(true)?;
+        self.check_offer()?;
         if !self.position.may_beaver() {
-            return Err(Error::IllegalPlay("beavers are not allowed here".into()));
+            return Err(illegal("beavers are not allowed here"));
         }
 
         let taker = self.position.to_act();
@@ -141,8 +171,12 @@ impl Game {
 
     /// The opponent passes the double and loses the cube's value.
     pub fn pass(&mut self) -> Result<(), Error> {
-        self.expect(true)?;
+        self.check_offer()?;
         self.passed = true;
         Ok(())
     }
+}
+
+fn illegal(why: &str) -> Error {
+    Error::IllegalPlay(why.into())
 }

@@ -1,9 +1,12 @@
+//! Plays, and writing them in standard notation.
+
+use std::cmp::Reverse;
 use std::fmt;
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
-use crate::movegen::Walk;
-use crate::{BAR, Board, Dice, Error, OFF};
+use crate::movegen::{Use, Walk};
+use crate::{BAR, Dice, OFF};
 
 /// One checker moved by one die.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
@@ -17,15 +20,27 @@ pub struct Step {
     pub hit: bool,
 }
 
-/// Everything that a player does with one roll. It displays in standard notation, such as `24/18*/13`.
+/// Everything that a player does with one roll. It displays in standard notation, such as
+/// `24/18*/13`.
 ///
-/// With `{:#}` it shows each step in numbers, as match files have it: `25/22 22/21*`, and nothing for a blocked roll.
+/// With `{:#}` it shows each step in numbers, as match files have it, and nothing for a blocked
+/// roll.
+///
+/// ```
+/// use oihan_backgammon::{Board, Dice};
+///
+/// let play = Board::START.parse_play("24/13", Some(Dice::new(6, 5)?))?;
+/// assert_eq!(play.to_string(), "24/13");
+/// assert_eq!(format!("{play:#}"), "24/18 18/13");
+/// # Ok::<(), oihan_backgammon::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Play {
     steps: [Step; 4],
     len: u8,
     dice: Dice,
-    /// The checker's other route would hit, so the notation must name the point where it touches down.
+    /// The checker's other route would hit, so the notation must name the point where it touches
+    /// down.
     names_route: bool,
 }
 
@@ -40,16 +55,18 @@ impl Play {
         }
     }
 
-    pub(crate) fn from_walk(start: &Walk, dice: Dice, steps: &[(u8, u8)]) -> Play {
+    pub(crate) fn from_walk(start: &Walk, dice: Dice, steps: &[Use]) -> Play {
         let mut play = Play::pass(dice);
-        for &(from, die) in steps {
+        for &Use { from, die } in steps {
             let to = from.saturating_sub(die);
             let hit = start.is_blot(to) && play.steps().iter().all(|earlier| earlier.to != to);
             play.steps[usize::from(play.len)] = Step { from, to, hit };
             play.len += 1;
         }
-        if let &[(from, _), (_, other_die)] = steps {
-            play.names_route = !dice.is_double() && start.is_blot(from.saturating_sub(other_die));
+
+        if let [first, second] = steps {
+            let other_route = first.from.saturating_sub(second.die);
+            play.names_route = !dice.is_double() && start.is_blot(other_route);
         }
         play
     }
@@ -68,97 +85,120 @@ impl Play {
     fn journeys(&self) -> SmallVec<[Journey; 4]> {
         let mut journeys = SmallVec::<[Journey; 4]>::new();
         for step in self.steps() {
-            match journeys
-                .iter_mut()
-                .rfind(|journey| journey[journey.len() - 1].0 == step.from)
-            {
-                Some(journey) => {
-                    if !journey[journey.len() - 1].1 && !self.names_route {
-                        journey.pop();
-                    }
-                    journey.push((step.to, step.hit));
-                }
-                None => journeys.push(SmallVec::from_slice(&[
-                    (step.from, false),
-                    (step.to, step.hit),
-                ])),
+            let arrived = |journey: &&mut Journey| journey.end().point == step.from;
+            match journeys.iter_mut().rfind(arrived) {
+                Some(journey) => journey.extend(step, self.names_route),
+                None => journeys.push(Journey::of(step)),
             }
         }
+
+        journeys.sort_by_key(|journey| Reverse((journey.start().point, journey.end().point)));
         journeys
-            .sort_by_key(|journey| std::cmp::Reverse((journey[0].0, journey[journey.len() - 1].0)));
-        journeys
+    }
+
+    fn notation(&self) -> String {
+        if self.steps().is_empty() {
+            return "cannot move".into();
+        }
+
+        let journeys = self.journeys();
+        let groups = journeys.chunk_by(Journey::has_same_points);
+        groups.map(write_journeys).collect::<Vec<_>>().join(" ")
+    }
+
+    fn step_by_step(&self) -> String {
+        let write = |step: &Step| format!("{}/{}{}", step.from, step.to, star(step.hit));
+        self.steps().iter().map(write).collect::<Vec<_>>().join(" ")
     }
 }
 
-/// Points visited, each with whether a blot was hit there.
-type Journey = SmallVec<[(u8, bool); 5]>;
+#[derive(Clone, Copy)]
+struct Stop {
+    point: u8,
+    hit: bool,
+}
+
+/// The points that one checker visits. There are always at least two.
+struct Journey {
+    stops: SmallVec<[Stop; 5]>,
+}
+
+impl Journey {
+    fn of(step: &Step) -> Journey {
+        let start = Stop {
+            point: step.from,
+            hit: false,
+        };
+        let mut journey = Journey {
+            stops: smallvec![start],
+        };
+        journey.extend(step, true);
+        journey
+    }
+
+    fn start(&self) -> Stop {
+        self.stops[0]
+    }
+
+    fn end(&self) -> Stop {
+        self.stops[self.stops.len() - 1]
+    }
+
+    /// Goes on by one step. The stop before it is dropped unless it hit or is to be kept.
+    fn extend(&mut self, step: &Step, keeps_stop: bool) {
+        if !keeps_stop && !self.end().hit {
+            self.stops.pop();
+        }
+        self.stops.push(Stop {
+            point: step.to,
+            hit: step.hit,
+        });
+    }
+
+    fn points(&self) -> impl Iterator<Item = u8> {
+        self.stops.iter().map(|stop| stop.point)
+    }
+
+    fn has_same_points(&self, other: &Journey) -> bool {
+        self.points().eq(other.points())
+    }
+}
+
+/// Checkers that visit the same points, such as `8/4*(2)`.
+fn write_journeys(journeys: &[Journey]) -> String {
+    let mut names = Vec::new();
+    for (index, point) in journeys[0].points().enumerate() {
+        let hit = journeys.iter().any(|journey| journey.stops[index].hit);
+        names.push(match point {
+            BAR => "bar".to_owned(),
+            OFF => "off".to_owned(),
+            _ => format!("{point}{}", star(hit)),
+        });
+    }
+
+    let path = names.join("/");
+    match journeys.len() {
+        1 => path,
+        count => format!("{path}({count})"),
+    }
+}
+
+fn star(hit: bool) -> &'static str {
+    if hit { "*" } else { "" }
+}
 
 impl fmt::Display for Play {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if f.alternate() {
-            let written = |step: &Step| {
-                format!(
-                    "{}/{}{}",
-                    step.from,
-                    step.to,
-                    if step.hit { "*" } else { "" }
-                )
-            };
-            return f.pad(
-                &self
-                    .steps()
-                    .iter()
-                    .map(written)
-                    .collect::<Vec<_>>()
-                    .join(" "),
-            );
+            f.pad(&self.step_by_step())
+        } else {
+            f.pad(&self.notation())
         }
-        if self.len == 0 {
-            return f.pad("cannot move");
-        }
-        let same_points =
-            |a: &Journey, b: &Journey| a.iter().map(|stop| stop.0).eq(b.iter().map(|stop| stop.0));
-        let mut words = Vec::new();
-        for group in self.journeys().chunk_by(same_points) {
-            let stops = group[0].iter().enumerate().map(|(index, &(point, _))| {
-                let star = if group.iter().any(|journey| journey[index].1) {
-                    "*"
-                } else {
-                    ""
-                };
-                match point {
-                    BAR => "bar".to_owned(),
-                    OFF => "off".to_owned(),
-                    _ => format!("{point}{star}"),
-                }
-            });
-            let path = stops.collect::<Vec<_>>().join("/");
-            words.push(if group.len() > 1 {
-                format!("{path}({})", group.len())
-            } else {
-                path
-            });
-        }
-        f.pad(&words.join(" "))
     }
 }
 
 impl fmt::Debug for Play {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Play({}: {self})", self.dice)
-    }
-}
-
-impl Board {
-    /// The board after `play`, with the other player on roll. The play may come from another position, as long as
-    /// its steps are a legal play here.
-    pub fn after(&self, play: &Play) -> Result<Board, Error> {
-        let hops: SmallVec<[(u8, u8); 4]> = play
-            .steps()
-            .iter()
-            .map(|step| (step.from, step.to))
-            .collect();
-        self.resolve(&hops, Some(play.dice), &play.to_string())
-            .map(|(_, result)| result)
     }
 }

@@ -1,9 +1,6 @@
-use std::str::FromStr;
+//! A board with everything else that an ID holds.
 
-use oihan_text::quoted;
-
-use crate::error::trimmed;
-use crate::{Board, Dice, Error, Play, Player, Stakes, Win, gnubg_id, xgid};
+use crate::{Board, Dice, Error, Play, Player, Stakes, Win};
 
 /// An offer that waits for its answer.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -15,7 +12,21 @@ pub enum Offer {
 
 /// A board with whose turn it is, the dice, the cube and the score: everything that an ID holds.
 ///
-/// It parses from a GNU Backgammon position ID, `positionID:matchID` or an XGID, and displays as a text diagram.
+/// It parses from an XGID, from GNU Backgammon's position ID with or without its match ID, or from
+/// any text that holds one position in those forms. It displays as a diagram.
+///
+/// ```
+/// use oihan_backgammon::Position;
+///
+/// let post = "What now? XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:7:10. Thanks!";
+/// let position: Position = post.parse()?;
+/// assert_eq!(position.stakes().match_length(), 7);
+/// assert!(position.to_string().contains("X to play 31"));
+///
+/// let next = position.after_notation("8/5 6/5")?;
+/// assert_eq!(next.board().position_id(), "sGfwATDgc/ABMA");
+/// # Ok::<(), oihan_backgammon::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Position {
     pub(crate) board: Board,
@@ -54,6 +65,15 @@ impl Position {
     /// The checkers, seen by the player on roll.
     pub fn board(&self) -> &Board {
         &self.board
+    }
+
+    /// The checkers, seen by `player`.
+    pub fn board_seen_by(&self, player: Player) -> Board {
+        if player == self.turn {
+            self.board
+        } else {
+            self.board.flipped()
+        }
     }
 
     /// The player on roll.
@@ -115,80 +135,43 @@ impl Position {
         Err(Error::IllegalPlay(fault.into()))
     }
 
-    /// The winner and the size of the win, once a player has borne off everything.
-    pub fn winner(&self) -> Option<(Player, Win)> {
-        let opponent = self
-            .board
-            .opponent_win()
-            .map(|win| (self.turn.other(), win));
-        opponent.or_else(|| {
-            self.board
-                .flipped()
-                .opponent_win()
-                .map(|win| (self.turn, win))
+    /// A forbidden double that is already on offer makes the position impossible, not the play
+    /// illegal.
+    pub(crate) fn with_double_pending(self) -> Result<Position, Error> {
+        self.with_double_offered().map_err(|error| match error {
+            Error::IllegalPlay(why) => {
+                Error::ImpossiblePosition(format!("a double is on offer, but {why}"))
+            }
+            other => other,
         })
     }
 
-    /// The next position, with the other player about to roll. If the dice are set, the play must fit them.
+    /// The winner and the size of the win, once a player has borne off everything.
+    pub fn winner(&self) -> Option<(Player, Win)> {
+        if let Some(win) = self.board.opponent_win() {
+            return Some((self.turn.other(), win));
+        }
+        let win = self.board.flipped().opponent_win()?;
+        Some((self.turn, win))
+    }
+
+    /// The next position, with the other player about to roll. If the dice are set, the play must
+    /// fit them.
     pub fn after(&self, play: &Play) -> Result<Position, Error> {
+        // A play that was read without dice may have been given another roll that allows it too.
         let play = match self.dice {
             Some(dice) if dice != play.dice() => {
                 self.board.parse_play(&play.to_string(), Some(dice))?
             }
             _ => *play,
         };
-        Ok(Position::new(
-            self.board.after(&play)?,
-            self.turn.other(),
-            self.stakes,
-        ))
+
+        let board = self.board.after(&play)?;
+        Ok(Position::new(board, self.turn.other(), self.stakes))
     }
 
     /// [`Position::after`] for a play in the notation of [`Board::parse_play`].
     pub fn after_notation(&self, text: &str) -> Result<Position, Error> {
         self.after(&self.board.parse_play(text, self.dice)?)
-    }
-}
-
-fn strip_label<'a>(text: &'a str, label: &str) -> Option<&'a str> {
-    let (head, rest) = text.split_at_checked(label.len())?;
-    let rest = rest.trim_start().strip_prefix([':', '='])?;
-    head.eq_ignore_ascii_case(label).then(|| rest.trim_start())
-}
-
-impl FromStr for Position {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Position, Error> {
-        let text = trimmed(text).map_err(Error::InvalidId)?;
-        if let Some(fields) = strip_label(text, "XGID") {
-            return xgid::parse(fields);
-        }
-        // GNU Backgammon prints the two halves with labels, and people paste them that way.
-        let labels = [
-            "GNU",
-            "Backgammon",
-            "GNUbg",
-            "GNUbgID",
-            "Position",
-            "Match",
-            "ID",
-        ];
-        let words: Vec<&str> = text
-            .split(|c: char| c == ':' || c.is_whitespace())
-            .filter(|word| {
-                !word.is_empty() && !labels.iter().any(|label| label.eq_ignore_ascii_case(word))
-            })
-            .collect();
-        match words.as_slice() {
-            [] => Err(Error::InvalidId("the text is empty".into())),
-            [board, ..] if board.len() == 26 || words.len() > 4 => xgid::parse(text),
-            [board] => Ok(Board::from_position_id(board)?.into()),
-            [board, state] => gnubg_id::parse_match_id(Board::from_position_id(board)?, state),
-            _ => Err(Error::InvalidId(format!(
-                "{} is no position ID, positionID:matchID or XGID",
-                quoted(text)
-            ))),
-        }
     }
 }

@@ -1,6 +1,12 @@
+//! What a game is played for: the players, the cube, the format and the score.
+
 use crate::{Error, Win};
 
-/// One of the two players, numbered as in GNU Backgammon. An XGID's bottom player is [`Player::One`].
+/// eXtreme Gammon's limit, unless its user sets another.
+const USUAL_CUBE_LIMIT: u32 = 1024;
+
+/// One of the two players, numbered as in GNU Backgammon. An XGID's bottom player is
+/// [`Player::One`].
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub enum Player {
     /// Player 0.
@@ -10,6 +16,9 @@ pub enum Player {
 }
 
 impl Player {
+    /// Both players, in the order of [`Player::index`].
+    pub const BOTH: [Player; 2] = [Player::Zero, Player::One];
+
     /// The other player.
     #[must_use]
     pub fn other(self) -> Player {
@@ -34,7 +43,9 @@ pub struct Cube {
 
 impl Cube {
     /// The largest value that an ID can hold.
-    pub const MAX: u32 = 1 << 15;
+    pub const MAX: u32 = 1 << Cube::MAX_DOUBLINGS;
+
+    pub(crate) const MAX_DOUBLINGS: u8 = 15;
 
     /// A cube on a power of two; `owner` is `None` in the centre.
     pub fn new(value: u32, owner: Option<Player>) -> Result<Cube, Error> {
@@ -81,6 +92,18 @@ pub enum Format {
 }
 
 /// What a game is played for: the format, the score and the cube.
+///
+/// ```
+/// use oihan_backgammon::{Format, Player, Stakes};
+///
+/// let format = Format::Match { length: 5, crawford: false };
+/// let stakes = Stakes::new(format, [2, 0])?;
+/// assert_eq!(stakes.away(Player::Zero), Some(3));
+///
+/// let next = stakes.next_game(Player::Zero, 2).unwrap();
+/// assert!(next.is_crawford());
+/// # Ok::<(), oihan_backgammon::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Stakes {
     format: Format,
@@ -100,7 +123,7 @@ impl Default for Stakes {
             format,
             score: [0, 0],
             cube: Cube::default(),
-            cube_limit: 1024,
+            cube_limit: USUAL_CUBE_LIMIT,
         }
     }
 }
@@ -111,33 +134,12 @@ impl Stakes {
 
     /// The stakes at the start of a game. `score` is indexed by [`Player::index`].
     pub fn new(format: Format, score: [u16; 2]) -> Result<Stakes, Error> {
-        let impossible = |why: String| Err(Error::ImpossiblePosition(why));
-        let lead = score[0].max(score[1]);
-        match format {
-            _ if lead > Stakes::MAX_POINTS => {
-                impossible(format!("a score of {lead} is past {}", Stakes::MAX_POINTS))
-            }
-            Format::Match { length, .. } if !(1..=Stakes::MAX_POINTS).contains(&length) => {
-                impossible(format!(
-                    "a match is to 1 to {} points, not {length}",
-                    Stakes::MAX_POINTS
-                ))
-            }
-            Format::Match { length, .. } if lead >= length => impossible(format!(
-                "a score of {lead} has already won the match to {length}"
-            )),
-            Format::Match {
-                length,
-                crawford: true,
-            } if lead + 1 != length => {
-                impossible("the Crawford game needs a player one point from the match".into())
-            }
-            _ => Ok(Stakes {
-                format,
-                score,
-                ..Stakes::default()
-            }),
-        }
+        check_score(format, score).map_err(Error::ImpossiblePosition)?;
+        Ok(Stakes {
+            format,
+            score,
+            ..Stakes::default()
+        })
     }
 
     /// The same stakes with another cube.
@@ -150,12 +152,24 @@ impl Stakes {
         Ok(Stakes { cube, ..self })
     }
 
-    /// The same stakes with no doubling past `limit`, a power of two. A limit of 1 plays without the cube.
+    /// The same stakes with no doubling past `limit`, a power of two. A limit of 1 plays without
+    /// the cube.
     pub fn with_cube_limit(self, limit: u32) -> Result<Stakes, Error> {
         Ok(Stakes {
             cube_limit: Cube::new(limit, None)?.value(),
             ..self
         })
+    }
+
+    /// The same stakes with each player in the other's place.
+    pub(crate) fn with_players_swapped(self) -> Stakes {
+        let [zero, one] = self.score;
+        let owner = self.cube.owner.map(Player::other);
+        Stakes {
+            score: [one, zero],
+            cube: Cube { owner, ..self.cube },
+            ..self
+        }
     }
 
     /// Money play or a match.
@@ -188,9 +202,10 @@ impl Stakes {
 
     /// The points that `player` still needs, in a match.
     pub fn away(&self, player: Player) -> Option<u16> {
-        self.match_length()
-            .checked_sub(self.score[player.index()])
-            .filter(|&away| away > 0)
+        let needed = self
+            .match_length()
+            .saturating_sub(self.score[player.index()]);
+        (needed > 0).then_some(needed)
     }
 
     /// Whether this is the Crawford game.
@@ -212,31 +227,31 @@ impl Stakes {
         is_agreed && self.doubled(taker).may_double(taker)
     }
 
-    /// Whether `player` may double and could gain by it: the cube is dead when its value already wins the match.
+    /// Whether `player` may double and could gain by it: the cube is dead when its value already
+    /// wins the match.
     pub fn has_live_cube(&self, player: Player) -> bool {
-        self.may_double(player)
-            && self
-                .away(player)
-                .is_none_or(|away| u32::from(away) > self.cube.value())
+        let needs_more = |away| u32::from(away) > self.cube.value();
+        self.may_double(player) && self.away(player).is_none_or(needs_more)
     }
 
     /// The stakes once `taker` has accepted a double.
     #[must_use]
     pub fn doubled(&self, taker: Player) -> Stakes {
-        Stakes {
-            cube: Cube {
-                doublings: (self.cube.doublings + 1).min(15),
-                owner: Some(taker),
-            },
-            ..*self
-        }
+        let cube = Cube {
+            doublings: (self.cube.doublings + 1).min(Cube::MAX_DOUBLINGS),
+            owner: Some(taker),
+        };
+        Stakes { cube, ..*self }
     }
 
     /// The points that a win is worth now.
     pub fn points(&self, win: Win) -> u32 {
-        let gammons_off =
-            matches!(self.format, Format::Money { jacoby: true, .. }) && self.cube.owner.is_none();
-        self.cube.value() * if gammons_off { 1 } else { win.points() }
+        let has_jacoby_rule = matches!(self.format, Format::Money { jacoby: true, .. });
+        if has_jacoby_rule && self.cube.owner.is_none() {
+            self.cube.value()
+        } else {
+            self.cube.value() * win.points()
+        }
     }
 
     /// The stakes of the next game after `winner` scores `points`, or `None` if that ends the match.
@@ -244,12 +259,14 @@ impl Stakes {
         let mut score = self.score;
         let total = u32::from(score[winner.index()]).saturating_add(points);
         score[winner.index()] = total.min(Stakes::MAX_POINTS.into()) as u16;
+
         let format = match self.format {
             Format::Match { length, .. } if total >= length.into() => return None,
-            Format::Match { length, .. } => Format::Match {
-                length,
-                crawford: score.contains(&(length - 1)) && !self.score.contains(&(length - 1)),
-            },
+            Format::Match { length, .. } => {
+                let match_point = length - 1;
+                let crawford = score.contains(&match_point) && !self.score.contains(&match_point);
+                Format::Match { length, crawford }
+            }
             money => money,
         };
         Some(Stakes {
@@ -259,4 +276,28 @@ impl Stakes {
             cube_limit: self.cube_limit,
         })
     }
+}
+
+fn check_score(format: Format, score: [u16; 2]) -> Result<(), String> {
+    let most = Stakes::MAX_POINTS;
+    let lead = score[0].max(score[1]);
+    if lead > most {
+        return Err(format!("a score of {lead} is past {most}"));
+    }
+
+    let Format::Match { length, crawford } = format else {
+        return Ok(());
+    };
+    if !(1..=most).contains(&length) {
+        return Err(format!("a match is to 1 to {most} points, not {length}"));
+    }
+    if lead >= length {
+        return Err(format!(
+            "a score of {lead} has already won the match to {length}"
+        ));
+    }
+    if crawford && lead + 1 != length {
+        return Err("the Crawford game needs a player one point from the match".into());
+    }
+    Ok(())
 }

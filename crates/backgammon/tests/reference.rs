@@ -17,14 +17,10 @@ fn rolled(id: &str, dice: &str) -> Position {
 }
 
 fn plays(id: &str, dice: &str) -> Vec<String> {
-    let mut plays: Vec<_> = position(id)
-        .board()
-        .legal_plays(dice.parse().unwrap())
-        .iter()
-        .map(Play::to_string)
-        .collect();
-    plays.sort();
-    plays
+    let plays = position(id).board().legal_plays(dice.parse().unwrap());
+    let mut written: Vec<String> = plays.iter().map(Play::to_string).collect();
+    written.sort();
+    written
 }
 
 const START: &str = "4HPwATDgc/ABMA";
@@ -33,17 +29,10 @@ const START: &str = "4HPwATDgc/ABMA";
 fn play_counts_match() {
     let mut checked = 0;
     for row in rows(include_str!("data/plays.tsv")) {
-        for (dice, count) in Dice::ALL.iter().zip(&row[1..]) {
-            assert_eq!(
-                position(row[0])
-                    .board()
-                    .legal_plays(*dice)
-                    .len()
-                    .to_string(),
-                *count,
-                "{} {dice}",
-                row[0]
-            );
+        let board = *position(row[0]).board();
+        for (&dice, &count) in Dice::ALL.iter().zip(&row[1..]) {
+            let found = board.legal_plays(dice).len();
+            assert_eq!(found.to_string(), count, "{board:?} {dice}");
             checked += 1;
         }
     }
@@ -61,14 +50,10 @@ fn ids_convert_both_ways() {
 }
 
 #[test]
-fn the_alternate_form_shows_each_step() {
-    let plays = position(START).board().legal_plays("65".parse().unwrap());
-    let run = plays
-        .iter()
-        .find(|play| play.to_string() == "24/13")
-        .unwrap();
-    assert_eq!(format!("{run:#}"), "24/18 18/13");
-    assert_eq!(format!("{:#}", Play::pass(run.dice())), "");
+fn a_blocked_roll_has_no_steps_to_show() {
+    let pass = Play::pass(Dice::ALL[0]);
+    assert_eq!(pass.to_string(), "cannot move");
+    assert_eq!(format!("{pass:#}"), "");
 }
 
 #[test]
@@ -87,61 +72,6 @@ fn checkers_on_the_bar_survive_a_round_trip() {
         position(&original.xgid()).board().position_id(),
         "mxmAQ4PbAQAAAA"
     );
-}
-
-#[test]
-fn ids_are_read_as_pasted() {
-    let expected = position("XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10");
-    let (board, state) = (START, expected.match_id());
-    for text in [
-        " xgid=-b----E-C---eE---c-e----B-:0:0:1:13:0:0:0:0:10\r\n".to_owned(),
-        "\u{feff}-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0".to_owned(),
-        format!("GNU Backgammon  Position ID: {board}\n   Match ID   : {state}"),
-        format!("GNUbg ID: {board}:{state}"),
-        format!("{board} {state}"),
-    ] {
-        assert_eq!(position(&text), expected, "{text}");
-    }
-}
-
-#[test]
-fn bad_ids_name_their_fault() {
-    for (id, cause) in [
-        ("", "empty"),
-        ("4HPwATDgc/ABM", "13 characters"),
-        ("4HPwATDgc?ABMA", "character 10"),
-        ("//////////////", "80 checkers"),
-        ("AAAAAAAAAAAAAA", "no checkers"),
-        (
-            "XGID=-b----F-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10",
-            "16 checkers",
-        ),
-        (
-            "XGID=-b----E-C---eE---c-e----B-:0:0:1:71:0:0:0:0:10",
-            "not 7",
-        ),
-        (
-            "XGID=-b----E-C---eE---c-e----B-:0:0:0:31:0:0:0:0:10",
-            "turn",
-        ),
-        (
-            "XGID=-b----E-C---eE---c-e----B-:0:0:1:31:7:0:0:7:10",
-            "already won",
-        ),
-        (
-            "XGID=-b----E-C---eE---c-e----B-:0:0:1:31:1:0:1:7:10",
-            "Crawford",
-        ),
-        (
-            "XGID=-b----E-C---eE---c-e----B-:1:-1:1:D:0:0:0:0:10",
-            "owns the cube",
-        ),
-        ("XGID=-b----E-C---eE---c-e----B-:0:0", "not 3"),
-        (&"A".repeat(5000), "limit"),
-    ] {
-        let message = id.parse::<Position>().unwrap_err().to_string();
-        assert!(message.contains(cause), "{id}: {message}");
-    }
 }
 
 #[test]
@@ -171,20 +101,13 @@ fn a_merged_hop_past_a_blot_is_ambiguous() {
         position(id).after_notation("24/14"),
         Err(Error::AmbiguousPlay(_))
     ));
-    assert_eq!(
-        position(id)
-            .after_notation("24/18/14")
-            .unwrap()
-            .board()
-            .mover()
-            .bar(),
-        1
-    );
-    assert!(
-        ["24/18*/14", "24/20/14"]
-            .iter()
-            .all(|play| plays(id, "64").contains(&play.to_string()))
-    );
+
+    let after_hit = position(id).after_notation("24/18/14").unwrap();
+    assert_eq!(after_hit.board().mover().bar(), 1);
+
+    let listed = plays(id, "64");
+    assert!(listed.contains(&"24/18*/14".into()));
+    assert!(listed.contains(&"24/20/14".into()));
 }
 
 #[test]
@@ -225,83 +148,79 @@ fn wins_are_sized_by_the_losers_checkers() {
 
 #[test]
 fn the_crawford_game_comes_once() {
-    let start = Stakes::new(
-        Format::Match {
-            length: 5,
-            crawford: false,
-        },
-        [0, 0],
-    )
-    .unwrap();
+    let start = Rules::default().length(5).stakes().unwrap();
+
     let crawford = start.next_game(Player::One, 4).unwrap();
-    assert!(crawford.is_crawford() && !crawford.may_double(Player::Zero));
+    assert!(crawford.is_crawford());
+    assert!(!crawford.may_double(Player::Zero));
+
     let after = crawford.next_game(Player::Zero, 1).unwrap();
-    assert!(
-        !after.is_crawford()
-            && after.has_live_cube(Player::Zero)
-            && !after.has_live_cube(Player::One)
-    );
+    assert!(!after.is_crawford());
+    assert!(after.has_live_cube(Player::Zero));
+    assert!(!after.has_live_cube(Player::One));
+
     assert!(!after.next_game(Player::Zero, 3).unwrap().is_crawford());
     assert_eq!(after.next_game(Player::One, 1), None);
 }
 
 #[test]
 fn a_game_referees_the_cube() {
-    let stakes = Stakes::new(
-        Format::Money {
-            jacoby: true,
-            beavers: true,
-        },
-        [0, 0],
-    )
-    .unwrap();
-    assert_eq!(stakes.points(Win::Gammon), 1);
-    let mut game = Game::new(stakes, Player::Zero, "31".parse().unwrap()).unwrap();
-    assert!(game.double().is_err() && game.take().is_err());
-    game.play(&Board::START.parse_play("8/5 6/5", None).unwrap())
+    let stakes = Rules::default()
+        .jacoby(true)
+        .beavers(true)
+        .stakes()
         .unwrap();
+    assert_eq!(stakes.points(Win::Gammon), 1);
+
+    let mut game = Game::new(stakes, Player::Zero, "31".parse().unwrap()).unwrap();
+    assert!(game.double().is_err());
+    assert!(game.take().is_err());
+
+    let opening = Board::START.parse_play("8/5 6/5", None).unwrap();
+    game.play(&opening).unwrap();
     game.double().unwrap();
     assert!(game.roll(Dice::ALL[0]).is_err());
+
     let mut passed = game;
     passed.pass().unwrap();
-    assert_eq!(
-        passed.result().map(|result| (result.winner, result.points)),
-        Some((Player::One, 1))
-    );
+    let result = passed.result().unwrap();
+    assert_eq!(result.winner, Player::One);
+    assert_eq!(result.points, 1);
+
     game.beaver().unwrap();
-    assert_eq!(
-        game.position().stakes().cube(),
-        Cube::new(4, Some(Player::Zero)).unwrap()
-    );
-    assert_eq!(game.position().stakes().points(Win::Gammon), 8);
+    let beavered = *game.position().stakes();
+    assert_eq!(beavered.cube(), Cube::new(4, Some(Player::Zero)).unwrap());
+    assert_eq!(beavered.points(Win::Gammon), 8);
     assert!(game.double().is_err());
+}
+
+fn throws(seed: u64, stream: u64) -> Vec<Dice> {
+    let mut dice = DiceStream::new(seed, stream);
+    (0..36_000).map(|_| dice.roll()).collect()
 }
 
 #[test]
 fn seeded_dice_are_fair_and_repeat() {
-    let throws = |seed, stream| {
-        let mut dice = DiceStream::new(seed, stream);
-        (0..36_000).map(|_| dice.roll()).collect::<Vec<_>>()
-    };
     let sample = throws(1, 0);
-    assert!(sample == throws(1, 0) && sample != throws(1, 1) && sample != throws(0, 1));
+    assert!(sample == throws(1, 0));
+    assert!(sample != throws(1, 1));
+    assert!(sample != throws(0, 1));
+
+    // The margin is four standard deviations.
     for dice in Dice::ALL {
         let seen = sample.iter().filter(|&&roll| roll == dice).count();
-        assert!(
-            seen.abs_diff(1000 * usize::from(dice.ways())) < 180,
-            "{dice}: {seen}"
-        );
+        let expected = 1000 * usize::from(dice.ways());
+        assert!(seen.abs_diff(expected) < 180, "{dice}: {seen}");
     }
-    let openings: Vec<_> = (0..1000)
-        .map(|stream| DiceStream::new(1, stream).opening_roll())
-        .collect();
-    assert!(openings.iter().all(|(_, dice)| !dice.is_double()));
-    assert!(
-        openings
-            .iter()
-            .filter(|(player, _)| *player == Player::One)
-            .count()
-            .abs_diff(500)
-            < 60
-    );
+}
+
+#[test]
+fn either_player_may_open_but_not_with_a_double() {
+    let mut starts = [0usize; 2];
+    for stream in 0..1000 {
+        let (starter, dice) = DiceStream::new(1, stream).opening_roll();
+        assert!(!dice.is_double());
+        starts[starter.index()] += 1;
+    }
+    assert!(starts[0].abs_diff(500) < 60, "{starts:?}");
 }

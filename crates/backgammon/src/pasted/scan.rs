@@ -1,0 +1,181 @@
+//! Finding IDs in prose. They are known by their shape, so the language around them does not matter.
+//! A label only makes a damaged ID an error, where it would otherwise pass for a word.
+
+use oihan_text::{is_blank, quoted};
+
+use crate::gnubg_id::{is_base64, is_match_id, parse_match_id, recognise_position_id};
+use crate::xgid::{self, BOARD_CHARACTERS};
+use crate::{Board, Error, Position};
+
+/// After a label, a shorter word than this is prose, as in `Position ID: none`.
+const SHORTEST_DAMAGED_ID: usize = 10;
+
+/// How far from the right length an XGID's board may be, and still be known as a damaged one.
+const MOST_CHARACTERS_LOST: usize = 6;
+
+/// The labels of a position ID, in lower case.
+const POSITION_LABELS: [&str; 4] = ["position id", "gnuid", "gnubgid", "gnubg id"];
+
+/// How much of a position an ID holds, from least to most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    Board,
+    GnubgId,
+    Xgid,
+}
+
+pub struct Found {
+    pub position: Position,
+    pub detail: Detail,
+}
+
+/// An XGID, or one half of a GNU Backgammon ID.
+enum Id<'a> {
+    Xgid(Position),
+    Board(Board),
+    Match(&'a str),
+}
+
+/// A stretch of the text, with all that comes before it and all from its start on.
+#[derive(Clone, Copy)]
+struct Word<'a> {
+    before: &'a str,
+    text: &'a str,
+    onwards: &'a str,
+}
+
+impl<'a> Word<'a> {
+    /// The longest stretches within this one whose characters all belong.
+    fn split(self, whole: &'a str, belongs: fn(char) -> bool) -> impl Iterator<Item = Word<'a>> {
+        let end = self.before.len() + self.text.len();
+        let mut searched = self.before.len();
+
+        std::iter::from_fn(move || {
+            let start = searched + whole[searched..end].find(belongs)?;
+            let length = whole[start..end].find(|c| !belongs(c));
+            searched = length.map_or(end, |length| start + length);
+            Some(Word {
+                before: &whole[..start],
+                text: &whole[start..searched],
+                onwards: &whole[start..],
+            })
+        })
+    }
+
+    /// Whether it comes just after `label` and a colon or an equals sign.
+    fn has_label(&self, label: &str) -> bool {
+        let before = self.before.trim_end_matches(is_blank);
+        let Some(before) = before.strip_suffix([':', '=']) else {
+            return false;
+        };
+
+        let before = before.trim_end_matches(is_blank).as_bytes();
+        let start = before.len().saturating_sub(label.len());
+        before[start..].eq_ignore_ascii_case(label.as_bytes())
+    }
+}
+
+pub fn positions(text: &str) -> Result<Vec<Found>, Error> {
+    let mut found = Vec::new();
+    let mut ids = ids(text)?.into_iter().peekable();
+
+    while let Some(id) = ids.next() {
+        // The two halves of a GNU Backgammon ID may come in either order.
+        let other_half = ids.next_if(|next| {
+            matches!(
+                (&id, next),
+                (Id::Board(_), Id::Match(_)) | (Id::Match(_), Id::Board(_))
+            )
+        });
+        found.push(join(id, other_half)?);
+    }
+    Ok(found)
+}
+
+fn join(id: Id, other_half: Option<Id>) -> Result<Found, Error> {
+    let found = |position, detail| Ok(Found { position, detail });
+
+    match (id, other_half) {
+        (Id::Board(board), Some(Id::Match(state))) | (Id::Match(state), Some(Id::Board(board))) => {
+            found(parse_match_id(board, state)?, Detail::GnubgId)
+        }
+        (Id::Xgid(position), _) => found(position, Detail::Xgid),
+        (Id::Board(board), _) => found(board.into(), Detail::Board),
+        (Id::Match(state), _) => Err(Error::InvalidId(format!(
+            "the match ID {} has no whole position ID beside it",
+            quoted(state)
+        ))),
+    }
+}
+
+fn ids(text: &str) -> Result<Vec<Id<'_>>, Error> {
+    let all = Word {
+        before: "",
+        text,
+        onwards: text,
+    };
+    let mut ids = Vec::new();
+    let mut follows_board = false;
+
+    for stretch in all.split(text, |c| is_base64(c) || c == ':' || c == '-') {
+        if let Some(position) = xgid_in(stretch, text)? {
+            ids.push(Id::Xgid(position));
+            follows_board = false;
+            continue;
+        }
+
+        for word in stretch.split(text, is_base64) {
+            let half = gnubg_half(word, follows_board)?;
+            follows_board = matches!(half, Some(Id::Board(_)));
+            ids.extend(half);
+        }
+    }
+    Ok(ids)
+}
+
+fn xgid_in(stretch: Word, whole: &str) -> Result<Option<Position>, Error> {
+    // A label or a web address may be joined to the front.
+    for field in stretch.split(whole, |c| c != ':' && c != '/') {
+        if is_xgid_board(field) {
+            let belongs = |c: char| c.is_ascii_alphanumeric() || c == ':' || c == '-';
+            let fields = field.onwards.split(|c| !belongs(c)).next().unwrap_or("");
+            return xgid::parse(fields.trim_end_matches([':', '-'])).map(Some);
+        }
+
+        // The damage may be a character that ended the stretch, such as a word processor's dash.
+        if field.text.contains('-') && field.has_label("xgid") {
+            let fields = field.onwards.split(is_blank).next().unwrap_or("");
+            return xgid::parse(fields).map(Some);
+        }
+    }
+    Ok(None)
+}
+
+/// A board that has lost or gained a few characters counts too, so that it is not passed over.
+fn is_xgid_board(field: Word) -> bool {
+    let has_length = field.text.len().abs_diff(BOARD_CHARACTERS) <= MOST_CHARACTERS_LOST;
+    let has_letters = field.text.chars().all(|c| xgid::count_of(c).is_some());
+
+    let after = &field.onwards.as_bytes()[field.text.len()..];
+    has_length && has_letters && matches!(after, [b':', b'0'..=b'9', ..])
+}
+
+fn gnubg_half(word: Word<'_>, follows_board: bool) -> Result<Option<Id<'_>>, Error> {
+    if let Some(board) = recognise_position_id(word.text) {
+        return Ok(Some(Id::Board(board)));
+    }
+    if is_match_id(word.text) {
+        return Ok(Some(Id::Match(word.text)));
+    }
+
+    let is_long = word.text.len() >= SHORTEST_DAMAGED_ID;
+    if is_long && POSITION_LABELS.iter().any(|label| word.has_label(label)) {
+        return Ok(Some(Id::Board(Board::from_position_id(word.text)?)));
+    }
+
+    // Passing over a damaged match ID would leave its board with the wrong score and cube.
+    let has_zeros = word.text.contains("AA");
+    let is_joined_to_board = follows_board && (has_zeros || word.before.ends_with(':'));
+    let is_labelled = has_zeros && word.has_label("match id");
+    Ok((is_joined_to_board || is_labelled).then_some(Id::Match(word.text)))
+}
