@@ -1,4 +1,14 @@
 //! Sets of squares as `u64`, with bit `n` for the square of [`Square::index`] `n`.
+//!
+//! ```
+//! use oihan_baso::{Square, bitboard};
+//!
+//! let corner: Square = "a1".parse()?;
+//! let beside = bitboard::squares(bitboard::neighbours(corner.bit()));
+//! let names: Vec<String> = beside.map(|square| square.to_string()).collect();
+//! assert_eq!(names, ["b1", "a2"]);
+//! # Ok::<(), oihan_baso::Error>(())
+//! ```
 
 use crate::Square;
 
@@ -9,11 +19,18 @@ const FILE_H: u64 = FILE_A << 7;
 /// The squares one step up, down, left or right of any in `set`.
 #[inline(always)]
 pub fn neighbours(set: u64) -> u64 {
-    set << 8 | set >> 8 | (set & !FILE_H) << 1 | (set & !FILE_A) >> 1
+    let up = set << 8;
+    let down = set >> 8;
+
+    // Without the masks, a step off one edge would come back in at the other.
+    let right = (set & !FILE_H) << 1;
+    let left = (set & !FILE_A) >> 1;
+
+    up | down | right | left
 }
 
-/// The squares, occupied or not, on which a walk of up to `steps` from `origins` through `empty` squares can end.
-/// An origin is included if a walk can return to it.
+/// The squares, occupied or not, on which a walk of up to `steps` from `origins` through `empty`
+/// squares can end. An origin is included if a walk can return to it.
 #[inline(always)]
 pub fn reach(origins: u64, empty: u64, steps: u8) -> u64 {
     let mut reached = neighbours(origins);
@@ -27,8 +44,28 @@ pub fn reach(origins: u64, empty: u64, steps: u8) -> u64 {
 #[inline(always)]
 pub fn squares(mut set: u64) -> impl Iterator<Item = Square> {
     std::iter::from_fn(move || {
-        let square = (set != 0).then(|| Square::wrapping(set.trailing_zeros() as u16))?;
-        set &= set - 1;
+        if set == 0 {
+            return None;
+        }
+        let square = Square::wrapping(set.trailing_zeros() as u16);
+        set = without_lowest(set);
         Some(square)
     })
+}
+
+/// The set of just the lowest square of `set`, or the empty set.
+#[inline(always)]
+pub(crate) fn lowest(set: u64) -> u64 {
+    set & set.wrapping_neg()
+}
+
+#[inline(always)]
+fn without_lowest(set: u64) -> u64 {
+    set & set.wrapping_sub(1)
+}
+
+/// Cheaper than counting on processors with no instruction for that.
+#[inline(always)]
+pub(crate) fn has_at_most_one(set: u64) -> bool {
+    without_lowest(set) == 0
 }

@@ -1,107 +1,30 @@
-use std::{fmt, str::FromStr};
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::str::FromStr;
 
-use crate::{Colour, Error, Move, MoveList, Position};
-
-/// Why a game ended.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-#[non_exhaustive]
-pub enum Reason {
-    /// The loser has no pawns left.
-    NoPawns,
-    /// The loser had to move and could not.
-    NoMoves,
-    /// A position occurred too often.
-    Repetition,
-    /// Too long passed without a capture or promotion.
-    QuietPlies,
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["no pawns", "no moves", "repetition", "quiet plies"][*self as usize])
-    }
-}
-
-/// The result of a game. It displays as `White wins (no pawns)` or `Draw (repetition)`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-#[non_exhaustive]
-pub struct Outcome {
-    /// The winner, or `None` for a draw.
-    pub winner: Option<Colour>,
-    /// Why the game ended.
-    pub reason: Reason,
-}
-
-impl Outcome {
-    /// `1-0`, `0-1` or `1/2-1/2`.
-    pub fn result(&self) -> &'static str {
-        self.winner
-            .map_or("1/2-1/2", |winner| ["1-0", "0-1"][winner as usize])
-    }
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.winner {
-            Some(winner) => write!(f, "{winner} wins ({})", self.reason),
-            None => write!(f, "Draw ({})", self.reason),
-        }
-    }
-}
-
-/// When a game is drawn. The default is the third occurrence of a position, or 100 quiet plies.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub struct DrawRules {
-    repetitions: Option<u32>,
-    quiet_plies: Option<u32>,
-}
-
-impl Default for DrawRules {
-    fn default() -> DrawRules {
-        DrawRules {
-            repetitions: Some(3),
-            quiet_plies: Some(100),
-        }
-    }
-}
-
-impl DrawRules {
-    /// A draw at that occurrence of a position (2 or more), or after that many plies (1 to 65,535) with no capture or
-    /// promotion. `None` switches a rule off.
-    pub fn new(repetitions: Option<u32>, quiet_plies: Option<u32>) -> Result<DrawRules, Error> {
-        match (repetitions, quiet_plies) {
-            (Some(count @ ..2), _) => Err(Error::InvalidOption(format!(
-                "repetitions must be at least 2, not {count}"
-            ))),
-            (_, Some(count @ (0 | 65_536..))) => Err(Error::InvalidOption(format!(
-                "quiet plies must be from 1 to 65535, not {count}"
-            ))),
-            _ => Ok(DrawRules {
-                repetitions,
-                quiet_plies,
-            }),
-        }
-    }
-
-    /// The occurrence of a position that draws.
-    #[inline]
-    pub fn repetitions(&self) -> Option<u32> {
-        self.repetitions
-    }
-
-    /// The number of plies with no capture or promotion that draws.
-    #[inline]
-    pub fn quiet_plies(&self) -> Option<u32> {
-        self.quiet_plies
-    }
-}
+use crate::{DrawRules, Error, Move, MoveList, Outcome, Position, Reason};
 
 /// A game: a starting position, the moves since, and the draw rules. It parses from a FEN.
+///
+/// ```
+/// use oihan_baso::Board;
+///
+/// let mut board: Board = "7p/8/8/7S/8/8/8/P7 w".parse()?;
+/// board.push("h5h8".parse()?)?;
+/// assert_eq!(board.outcome().unwrap().to_string(), "White wins (no pawns)");
+///
+/// board.pop();
+/// assert_eq!(board.outcome(), None);
+/// # Ok::<(), oihan_baso::Error>(())
+/// ```
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Board {
     /// The start, then the position after each move.
     positions: Vec<Position>,
     moves: Vec<Move>,
+    /// By key, how often each position was moved from. Looking back through the game instead would
+    /// make a long game take quadratic time.
+    departures: BTreeMap<u64, u32>,
     rules: DrawRules,
 }
 
@@ -125,6 +48,7 @@ impl Board {
         Board {
             positions: vec![start],
             moves: Vec::new(),
+            departures: BTreeMap::new(),
             rules,
         }
     }
@@ -163,7 +87,10 @@ impl Board {
         if self.outcome().is_some() {
             return Err(Error::GameOver);
         }
-        self.positions.push(self.position().try_play(mv)?);
+        let next = self.position().try_play(mv)?;
+
+        *self.departures.entry(self.position().key()).or_default() += 1;
+        self.positions.push(next);
         self.moves.push(mv);
         Ok(())
     }
@@ -172,37 +99,41 @@ impl Board {
     pub fn pop(&mut self) -> Option<Move> {
         let mv = self.moves.pop()?;
         self.positions.pop();
+
+        // No count of zero is kept, so that equal games compare equal however they were reached.
+        if let Entry::Occupied(mut count) = self.departures.entry(self.position().key()) {
+            *count.get_mut() -= 1;
+            if *count.get() == 0 {
+                count.remove();
+            }
+        }
         Some(mv)
     }
 
-    /// The result, or `None` while play goes on. A win counts before a draw that falls on the same move.
+    /// The result, or `None` while play goes on. A win counts before a draw that falls on the same
+    /// move.
     pub fn outcome(&self) -> Option<Outcome> {
-        let now = self.position();
-        let draw = |reason| Outcome {
-            winner: None,
-            reason,
-        };
-        let repeated = |needed: u32| {
-            let recent = self
-                .positions
-                .iter()
-                .rev()
-                .take(now.quiet_plies() as usize + 1)
-                .step_by(2);
-            recent.filter(|earlier| earlier.key() == now.key()).count() >= needed as usize
-        };
-        now.outcome()
-            .or_else(|| {
-                self.rules
-                    .repetitions
-                    .is_some_and(repeated)
-                    .then(|| draw(Reason::Repetition))
-            })
-            .or_else(|| {
-                self.rules
-                    .quiet_plies
-                    .is_some_and(|most| now.quiet_plies() >= most)
-                    .then(|| draw(Reason::QuietPlies))
-            })
+        let position = self.position();
+        if let Some(win) = position.outcome() {
+            return Some(win);
+        }
+
+        if let Some(limit) = self.rules.repetitions()
+            && self.occurrences() >= limit
+        {
+            return Some(Outcome::drawn(Reason::Repetition));
+        }
+        if let Some(limit) = self.rules.quiet_plies()
+            && position.quiet_plies() >= limit
+        {
+            return Some(Outcome::drawn(Reason::QuietPlies));
+        }
+        None
+    }
+
+    /// How often the current position has occurred, this time included.
+    fn occurrences(&self) -> u32 {
+        let earlier = self.departures.get(&self.position().key());
+        earlier.copied().unwrap_or(0) + 1
     }
 }

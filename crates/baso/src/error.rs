@@ -21,12 +21,3 @@ pub enum Error {
     #[error("the game is over")]
     GameOver,
 }
-
-/// Users' text as it may appear in a message: short, with control characters escaped.
-pub(crate) fn quoted(text: &str) -> String {
-    format!("{:?}", text.chars().take(40).collect::<String>())
-}
-
-pub(crate) fn trimmed(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
-}

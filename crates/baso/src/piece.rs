@@ -23,17 +23,29 @@ impl Colour {
     /// The opponent's half of the board, where this player's pawns may promote.
     #[inline(always)]
     pub fn promotion_zone(self) -> u64 {
-        0xffff_ffff << (32 * self.other() as u32)
+        const WHITE_HALF: u64 = 0xffff_ffff;
+        WHITE_HALF << (32 * self.other() as u32)
     }
 }
 
 impl fmt::Display for Colour {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["White", "Black"][*self as usize])
+        f.pad(match self {
+            Colour::White => "White",
+            Colour::Black => "Black",
+        })
     }
 }
 
 /// A kind of piece. They are ordered by rank: each captures its own kind and the lesser ones.
+///
+/// ```
+/// use oihan_baso::Piece;
+///
+/// // The wolf can capture the rabbit, but the rabbit runs further.
+/// assert!(Piece::Wolf > Piece::Rabbit);
+/// assert!(Piece::Wolf.steps() < Piece::Rabbit.steps());
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub enum Piece {
     /// One step. A player without pawns has lost.
@@ -63,23 +75,51 @@ impl Piece {
     /// The most steps that it takes in a move.
     #[inline(always)]
     pub const fn steps(self) -> u8 {
-        [1, 4, 3, 2, 1][self as usize]
+        match self {
+            Piece::Pawn | Piece::Bear => 1,
+            Piece::Wolf => 2,
+            Piece::Rabbit => 3,
+            Piece::Squirrel => 4,
+        }
     }
 
     /// Its letter in a FEN: upper case for White.
     pub fn letter(self, colour: Colour) -> char {
-        char::from([b"PSRWB", b"psrwb"][colour as usize][self as usize])
+        let letter = match self {
+            Piece::Pawn => 'P',
+            Piece::Squirrel => 'S',
+            Piece::Rabbit => 'R',
+            Piece::Wolf => 'W',
+            Piece::Bear => 'B',
+        };
+        match colour {
+            Colour::White => letter,
+            Colour::Black => letter.to_ascii_lowercase(),
+        }
     }
 
+    /// The piece with this letter, in either case.
     pub(crate) fn from_letter(letter: char) -> Option<Piece> {
+        let upper = letter.to_ascii_uppercase();
         Piece::ALL
             .into_iter()
-            .find(|piece| piece.letter(Colour::White) == letter.to_ascii_uppercase())
+            .find(|piece| piece.letter(Colour::White) == upper)
+    }
+
+    /// How many a side starts with. It can never have more.
+    pub(crate) fn starting_count(self) -> u32 {
+        if self == Piece::Pawn { 8 } else { 2 }
     }
 }
 
 impl fmt::Display for Piece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["pawn", "squirrel", "rabbit", "wolf", "bear"][*self as usize])
+        f.pad(match self {
+            Piece::Pawn => "pawn",
+            Piece::Squirrel => "squirrel",
+            Piece::Rabbit => "rabbit",
+            Piece::Wolf => "wolf",
+            Piece::Bear => "bear",
+        })
     }
 }

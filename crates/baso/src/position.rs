@@ -1,25 +1,26 @@
 use std::hint::select_unpredictable;
+use std::sync::LazyLock;
 
-use crate::{Colour, Error, Move, Piece, Square};
+use crate::{Colour, Error, Move, Piece, Square, zobrist};
 
-/// Zobrist numbers by colour, piece and square, from SplitMix64.
-static KEYS: [[[u64; 64]; 5]; 2] = {
-    let (mut keys, mut index) = ([[[0; 64]; 5]; 2], 0);
-    while index < 640 {
-        let mut mixed = (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        keys[index / 320][index / 64 % 5][index % 64] = mixed ^ mixed >> 31;
-        index += 1;
-    }
-    keys
-};
-const BLACK_TO_MOVE: u64 = 0xd1b5_4a32_d192_ed03;
+const STARTING_FEN: &str = "srwbbwrs/pppppppp/8/8/8/8/PPPPPPPP/SRWBBWRS w 0 1";
 
-/// The pieces, the side to move and the two counters of a FEN. It parses from a FEN and displays as a diagram.
+/// The pieces, the side to move and the two counters of a FEN. It parses from a FEN and displays as
+/// a diagram. Sets of squares are [bitboards](crate::bitboard).
+///
+/// ```
+/// use oihan_baso::{Colour, Piece, Position};
+///
+/// let position: Position = "7p/8/8/7S/8/8/8/P7 w".parse()?;
+/// assert_eq!(position.piece_on("h5".parse()?), Some((Colour::White, Piece::Squirrel)));
+///
+/// let next = position.try_play("h5h8".parse()?)?;
+/// assert_eq!(next.pieces(Colour::Black, Piece::Pawn).count_ones(), 0);
+/// # Ok::<(), oihan_baso::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
-    /// The side to move first.
+    /// The side to move first, so that the search reads its own pieces from a fixed place.
     sides: [u64; 2],
     pieces: [u64; 5],
     key: u64,
@@ -28,26 +29,33 @@ pub struct Position {
     move_number: u32,
 }
 
+/// One piece of a set-up.
+pub(crate) struct Placement {
+    pub square: Square,
+    pub colour: Colour,
+    pub piece: Piece,
+}
+
 impl Default for Position {
     fn default() -> Position {
-        "srwbbwrs/pppppppp/8/8/8/8/PPPPPPPP/SRWBBWRS w 0 1"
-            .parse()
-            .expect("the starting FEN is valid")
+        static START: LazyLock<Position> =
+            LazyLock::new(|| STARTING_FEN.parse().expect("the starting FEN is valid"));
+        *START
     }
 }
 
 impl Position {
-    /// Checks a set-up: at most two of each animal and eight pawns a side, and at least one pawn on the board.
+    /// Checks a set-up: at most two of each animal and eight pawns a side, and at least one pawn on
+    /// the board.
     pub(crate) fn new(
-        pieces: &[(Square, Colour, Piece)],
+        placements: &[Placement],
         turn: Colour,
         quiet_plies: u16,
         move_number: u32,
     ) -> Result<Position, Error> {
-        let key = if turn == Colour::Black {
-            BLACK_TO_MOVE
-        } else {
-            0
+        let key = match turn {
+            Colour::White => 0,
+            Colour::Black => zobrist::BLACK_TO_MOVE,
         };
         let mut position = Position {
             sides: [0; 2],
@@ -57,14 +65,13 @@ impl Position {
             quiet_plies,
             move_number,
         };
-        pieces
-            .iter()
-            .for_each(|&(square, colour, piece)| position.toggle(colour, piece, square));
-        for &(_, colour, piece) in pieces {
-            let (count, most) = (
-                position.pieces(colour, piece).count_ones(),
-                if piece == Piece::Pawn { 8 } else { 2 },
-            );
+        for placed in placements {
+            position.toggle(placed.colour, placed.piece, placed.square);
+        }
+
+        for &Placement { colour, piece, .. } in placements {
+            let count = position.pieces(colour, piece).count_ones();
+            let most = piece.starting_count();
             if count > most {
                 return Err(Error::ImpossiblePosition(format!(
                     "{colour} has {count} of the {piece}; the most is {most}"
@@ -79,11 +86,18 @@ impl Position {
         Ok(position)
     }
 
+    /// Adds a piece, or removes it if it is there.
     #[inline(always)]
     fn toggle(&mut self, colour: Colour, piece: Piece, square: Square) {
-        self.sides[colour as usize ^ self.turn as usize] ^= square.bit();
+        self.sides[self.index_of(colour)] ^= square.bit();
         self.pieces[piece as usize] ^= square.bit();
-        self.key ^= KEYS[colour as usize][piece as usize][square.index()];
+        self.key ^= zobrist::key(colour, piece, square);
+    }
+
+    /// 0 for the side to move, and 1 for the other.
+    #[inline(always)]
+    fn index_of(&self, colour: Colour) -> usize {
+        colour as usize ^ self.turn as usize
     }
 
     /// The side to move.
@@ -112,7 +126,7 @@ impl Position {
     /// The squares of one player's pieces.
     #[inline(always)]
     pub fn side(&self, colour: Colour) -> u64 {
-        self.sides[colour as usize ^ self.turn as usize]
+        self.sides[self.index_of(colour)]
     }
 
     /// The squares of one kind of piece, of both colours.
@@ -136,35 +150,38 @@ impl Position {
     /// The kind of piece on a square; a pawn if it is empty. It has no branch, for use in search.
     #[inline(always)]
     pub fn kind_on(&self, square: Square) -> Piece {
-        let [_, squirrels, rabbits, wolves, bears] = self.pieces;
         let mut piece = Piece::Pawn;
-        for (animal, set) in Piece::ANIMALS
-            .into_iter()
-            .zip([squirrels, rabbits, wolves, bears])
-        {
-            piece = select_unpredictable(set & square.bit() != 0, animal, piece);
+        for animal in Piece::ANIMALS {
+            piece = select_unpredictable(self.kind(animal) & square.bit() != 0, animal, piece);
         }
         piece
     }
 
     /// What stands on a square.
     pub fn piece_on(&self, square: Square) -> Option<(Colour, Piece)> {
-        let colour = [Colour::White, Colour::Black]
-            .into_iter()
-            .find(|&colour| self.side(colour) & square.bit() != 0)?;
-        Some((colour, self.kind_on(square)))
+        for colour in [Colour::White, Colour::Black] {
+            if self.side(colour) & square.bit() != 0 {
+                return Some((colour, self.kind_on(square)));
+            }
+        }
+        None
     }
 
-    /// The position after a move that is known to be legal. Any other move gives nonsense; see [`Position::try_play`].
+    /// The position after a move that is known to be legal. Any other move gives nonsense; see
+    /// [`Position::try_play`].
     #[inline(always)]
     #[must_use]
     pub fn play(&self, mv: Move) -> Position {
-        let (mut next, piece) = (self.passed(), self.kind_on(mv.from()));
+        let piece = self.kind_on(mv.from());
+        let mut next = self.passed();
         next.toggle(self.turn, piece, mv.from());
-        if self.side(next.turn) & mv.to().bit() != 0 {
+
+        let is_capture = self.side(next.turn) & mv.to().bit() != 0;
+        if is_capture {
             next.toggle(next.turn, self.kind_on(mv.to()), mv.to());
             next.quiet_plies = 0;
         }
+
         next.toggle(self.turn, mv.promotion().unwrap_or(piece), mv.to());
         if mv.promotion().is_some() {
             next.quiet_plies = 0;
@@ -172,28 +189,17 @@ impl Position {
         next
     }
 
-    /// The position after a move, or the rule that the move breaks.
-    pub fn try_play(&self, mv: Move) -> Result<Position, Error> {
-        match self.fault(mv) {
-            None => Ok(self.play(mv)),
-            Some(_) if self.outcome().is_some() => Err(Error::GameOver),
-            Some(fault) => Err(Error::IllegalMove(format!(
-                "{mv}: {}",
-                fault.explain(self, mv)
-            ))),
-        }
-    }
-
     /// The same pieces with the other side to move. The rules have no pass; this is for analysis.
     #[inline(always)]
     #[must_use]
     pub fn passed(&self) -> Position {
+        let completes_a_move = self.turn == Colour::Black;
         Position {
-            key: self.key ^ BLACK_TO_MOVE,
+            key: self.key ^ zobrist::BLACK_TO_MOVE,
             sides: [self.sides[1], self.sides[0]],
             turn: self.turn.other(),
             quiet_plies: self.quiet_plies.saturating_add(1),
-            move_number: self.move_number.saturating_add(self.turn as u32),
+            move_number: self.move_number.saturating_add(completes_a_move.into()),
             ..*self
         }
     }

@@ -1,9 +1,20 @@
-use std::{fmt, str::FromStr};
+use std::fmt;
+use std::str::FromStr;
+
+use oihan_text::quoted;
 
 use crate::Error;
-use crate::error::quoted;
 
 /// One of the 64 squares. It displays and parses as `e2`.
+///
+/// ```
+/// use oihan_baso::Square;
+///
+/// let square: Square = "e2".parse()?;
+/// assert_eq!(Square::new(4, 1), Some(square));
+/// assert_eq!(square.index(), 12);
+/// # Ok::<(), oihan_baso::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square(u8);
 
@@ -13,6 +24,7 @@ impl Square {
         (file < 8 && rank < 8).then(|| Square(8 * rank + file))
     }
 
+    /// The square named by the low six bits.
     #[inline(always)]
     pub(crate) fn wrapping(index: u16) -> Square {
         Square(index as u8 % 64)
@@ -21,6 +33,7 @@ impl Square {
     /// 0 for a1, 1 for b1, and so on to 63 for h8.
     #[inline(always)]
     pub fn index(self) -> usize {
+        // The remainder changes nothing, but it lets the compiler drop bounds checks.
         usize::from(self.0 % 64)
     }
 
@@ -43,7 +56,8 @@ impl Square {
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", char::from(b'a' + self.file()), self.rank() + 1)
+        let file = char::from(b'a' + self.file());
+        write!(f, "{file}{}", self.rank() + 1)
     }
 }
 
@@ -57,15 +71,18 @@ impl FromStr for Square {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Square, Error> {
-        let square = match text.as_bytes() {
-            [file, rank] => Square::new(
-                file.to_ascii_lowercase().wrapping_sub(b'a'),
-                rank.wrapping_sub(b'1'),
-            ),
-            _ => None,
-        };
-        square.ok_or_else(|| {
-            Error::InvalidMove(format!("{} is not a square from a1 to h8", quoted(text)))
-        })
+        if let [file, rank] = text.as_bytes() {
+            // A character below the first wraps to a number that is too large.
+            let file = file.to_ascii_lowercase().wrapping_sub(b'a');
+            let rank = rank.wrapping_sub(b'1');
+            if let Some(square) = Square::new(file, rank) {
+                return Ok(square);
+            }
+        }
+
+        let text = quoted(text);
+        Err(Error::InvalidMove(format!(
+            "{text} is not a square from a1 to h8"
+        )))
     }
 }
