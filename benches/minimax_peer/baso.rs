@@ -3,7 +3,7 @@
 
 use oihan::baso::{DrawRules, Move, MoveList, Position};
 use oihan::search::alphabeta::{Game, Outcome};
-use oihan_baso_engine::internals::{evaluate_by_hand, outcome, pass};
+use oihan_baso_engine::{evaluate_by_hand, outcome, pass};
 
 use crate::adapter::Shared;
 

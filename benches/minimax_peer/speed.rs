@@ -7,7 +7,7 @@ use oihan::Limits;
 use oihan::arena::baso::Openings;
 use oihan::baso::{DrawRules, Engine, Position};
 use oihan::search::alphabeta::{Options, Pruning, Searcher};
-use oihan_baso_engine::internals::{BasoXake, FUTILITY_MARGIN, HandMade, Survey};
+use oihan_baso_engine::{BasoXake, FUTILITY_MARGIN, HandMade, Survey};
 use serde_json::Value;
 
 use crate::Result;

@@ -5,7 +5,9 @@ pub use oihan_baso::{
     Reason, Square, bitboard,
 };
 pub use oihan_baso_engine::{
-    Engine, EngineOptions, Error as EngineError, Evaluation, Level, Line, Proof, Wdl, Weights,
+    BasoXake, CustomEvaluation, Engine, EngineOptions, Error as EngineError, Evaluation, HandMade,
+    Level, Line, PIECE_PLANES, Proof, Step, Survey, UNITS_PER_LOGIT, Wdl, WdlModel, Weights,
+    network, piece_planes,
 };
 pub use oihan_records::baso::Record;
 pub use oihan_review::baso::{Decision, Judgement, Review, svg};

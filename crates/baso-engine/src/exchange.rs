@@ -2,90 +2,112 @@
 
 use std::hint::select_unpredictable;
 
-use oihan_baso::bitboard::neighbours;
-use oihan_baso::{Colour, Piece, Position};
+use oihan_baso::bitboard::{lowest, neighbours};
+use oihan_baso::{Move, Piece, Position};
 
-use crate::step::Step;
+use crate::Step;
 
 /// Rough worths, indexed by piece, in the proportions that self-play measures.
 const VALUES: [i32; 5] = [100, 200, 320, 380, 130];
 
-/// The pieces of both colours that can walk to `target` through `empty` squares.
+/// What a pawn is worth beyond that, by how many its side has: 0 to 4, and then any more. The last
+/// one is the game.
+const PAWN_SCARCITY: [i32; 6] = [0, 1_000_000, 180, 120, 60, 0];
+
 #[inline(always)]
-fn reachers(position: &Position, target: u64, empty: u64) -> u64 {
-    let one = neighbours(target);
-    let two = one | neighbours(one & empty);
-    let three = two | neighbours(two & empty);
-    let four = three | neighbours(three & empty);
-    let near = one & (position.kind(Piece::Pawn) | position.kind(Piece::Bear));
-    (near
-        | two & position.kind(Piece::Wolf)
-        | three & position.kind(Piece::Rabbit)
-        | four & position.kind(Piece::Squirrel))
-        & !empty
+fn value(piece: Piece) -> i32 {
+    VALUES[piece as usize]
 }
 
-/// What `colour` wins by capturing `victim` on `target`, if that pays.
+/// Whether a legal move captures.
 #[inline(always)]
-fn recapture(
-    position: &Position,
-    mut colour: Colour,
-    target: u64,
-    mut empty: u64,
-    mut victim: Piece,
-) -> i32 {
-    // The balance if the exchange went on to here, and the bounds that either side can hold it to by stopping.
-    let (mut balance, mut least, mut most, first) = (0, 0, i32::MAX, colour);
+pub fn is_capture(position: &Position, mv: Move) -> bool {
+    position.empty() & mv.to().bit() == 0
+}
+
+/// What a capture is expected to win.
+#[inline(always)]
+pub fn gain(position: &Position, step: Step) -> i32 {
+    let pawns = position.pieces(position.turn().other(), Piece::Pawn);
+    let takes_a_pawn = pawns & step.mv().to().bit() != 0;
+    let count = (pawns.count_ones() as usize).min(PAWN_SCARCITY.len() - 1);
+
+    exchange(position, step) + PAWN_SCARCITY[count] * i32::from(takes_a_pawn)
+}
+
+/// What a capture wins once both sides have recaptured on its square for as long as that pays.
+///
+/// Unlike in chess, only an equal or greater piece can recapture, so each exchange climbs the ranks
+/// and soon ends.
+#[inline(always)]
+fn exchange(position: &Position, step: Step) -> i32 {
+    let captured = value(position.kind_on(step.mv().to()));
+    let promoted = i32::from(step.promotes()) * (value(step.arrives_as()) - value(Piece::Pawn));
+
+    captured + promoted - recapture(position, step)
+}
+
+/// What the opponent wins by recapturing after `step`, if that pays.
+#[inline(always)]
+fn recapture(position: &Position, step: Step) -> i32 {
+    let opponent = position.turn().other();
+    let target = step.mv().to().bit();
+    let mut colour = opponent;
+    let mut victim = step.arrives_as();
+    let mut empty = position.empty() | step.mv().from().bit();
+
+    // The opponent's balance if the exchange went on to here, and the bounds that either side can
+    // hold it to by stopping.
+    let mut balance = 0;
+    let mut least = 0;
+    let mut most = i32::MAX;
+
     loop {
         let outranked = position.prey_of(victim) ^ position.kind(victim);
-        let able =
-            reachers(position, target, empty) & position.side(colour) & !(target | outranked);
-        if able == 0 {
-            return if colour == first { least } else { most };
+        let strong_enough = position.side(colour) & !(target | outranked);
+        let captors = reachers(position, target, empty) & strong_enough;
+        if captors == 0 {
+            return if colour == opponent { least } else { most };
         }
-        if colour == first {
-            balance += VALUES[victim as usize];
+
+        if colour == opponent {
+            balance += value(victim);
             most = most.min(balance);
         } else {
-            balance -= VALUES[victim as usize];
+            balance -= value(victim);
             least = least.max(balance.min(most));
         }
         if least >= most {
             return least;
         }
+
+        // The least of the captors takes, and is the next victim.
         let mut origins = 0;
         for piece in Piece::ALL.into_iter().rev() {
-            let of_kind = able & position.kind(piece);
-            (victim, origins) =
-                select_unpredictable(of_kind != 0, (piece, of_kind), (victim, origins));
+            let of_kind = captors & position.kind(piece);
+            victim = select_unpredictable(of_kind != 0, piece, victim);
+            origins = select_unpredictable(of_kind != 0, of_kind, origins);
         }
-        (colour, empty) = (colour.other(), empty | origins & origins.wrapping_neg());
+        empty |= lowest(origins);
+        colour = colour.other();
     }
 }
 
-/// What a capture wins once both sides have recaptured on its square for as long as that pays.
-///
-/// Unlike in chess, only an equal or greater piece can recapture, so each exchange climbs the ranks and soon ends.
+/// The pieces of both colours that can walk to `target` through `empty` squares.
 #[inline(always)]
-fn exchange(position: &Position, step: Step) -> i32 {
-    let (from, to, arrived) = (step.mv().from(), step.mv().to(), step.arrives_as());
-    let promotion = i32::from(step.promotes()) * (VALUES[arrived as usize] - VALUES[0]);
-    let lost = recapture(
-        position,
-        position.turn().other(),
-        to.bit(),
-        position.empty() | from.bit(),
-        arrived,
-    );
-    VALUES[position.kind_on(to) as usize] + promotion - lost
-}
+fn reachers(position: &Position, target: u64, empty: u64) -> u64 {
+    let within_one = neighbours(target);
+    let within_two = within_one | neighbours(within_one & empty);
+    let within_three = within_two | neighbours(within_two & empty);
+    let within_four = within_three | neighbours(within_three & empty);
 
-/// What a capture is expected to win. Pawns are worth more as they run out, and the last one is the game.
-#[inline(always)]
-pub fn gain(position: &Position, step: Step) -> i32 {
-    let pawns = position.pieces(position.turn().other(), Piece::Pawn);
-    let scarcity = [0, 1_000_000, 180, 120, 60, 0][(pawns.count_ones() as usize).min(5)];
-    exchange(position, step) + scarcity * i32::from(pawns & step.mv().to().bit() != 0)
+    let pawns_and_bears = within_one & (position.kind(Piece::Pawn) | position.kind(Piece::Bear));
+    let wolves = within_two & position.kind(Piece::Wolf);
+    let rabbits = within_three & position.kind(Piece::Rabbit);
+    let squirrels = within_four & position.kind(Piece::Squirrel);
+
+    // A piece that has already captured in the exchange has left its square empty.
+    (pawns_and_bears | wolves | rabbits | squirrels) & !empty
 }
 
 #[cfg(test)]
@@ -96,49 +118,57 @@ mod tests {
     use super::*;
     use crate::testing::{config, positions};
 
-    /// Plays the exchange out with the least piece each time. `None` if it ends the game, which an exchange ignores.
+    fn value_on(position: &Position, square: Square) -> i32 {
+        value(position.kind_on(square))
+    }
+
+    /// Plays the exchange out with the least piece each time. `None` if it ends the game, which an
+    /// exchange ignores.
     fn played_out(position: &Position, target: Square) -> Option<i32> {
-        let captures = position
-            .legal_moves()
-            .into_iter()
-            .filter(|mv| mv.to() == target && mv.promotion().is_none());
-        match captures.min_by_key(|mv| (position.kind_on(mv.from()), mv.from())) {
-            _ if position.outcome().is_some() => None,
-            Some(mv) => Some(
-                (VALUES[position.kind_on(target) as usize]
-                    - played_out(&position.play(mv), target)?)
-                .max(0),
-            ),
-            None => Some(0),
+        if position.outcome().is_some() {
+            return None;
         }
+
+        let moves = position.legal_moves().into_iter();
+        let captures = moves.filter(|mv| mv.to() == target && mv.promotion().is_none());
+        let Some(least) = captures.min_by_key(|mv| (position.kind_on(mv.from()), mv.from())) else {
+            return Some(0);
+        };
+
+        let lost = played_out(&position.play(least), target)?;
+        Some((value_on(position, target) - lost).max(0))
     }
 
     proptest! {
-        #![proptest_config(config())]
+        #![proptest_config(config(500))]
 
         #[test]
         fn exchanges_equal_playing_them_out(position in positions()) {
-            let worth = |position: &Position, square| VALUES[position.kind_on(square) as usize];
-            for mv in position.legal_moves().into_iter().filter(|mv| position.piece_on(mv.to()).is_some()) {
+            for mv in position.legal_moves().into_iter().filter(|&mv| is_capture(&position, mv)) {
                 let after = position.play(mv);
-                if let Some(lost) = played_out(&after, mv.to()) {
-                    let won = worth(&position, mv.to()) + worth(&after, mv.to()) - worth(&position, mv.from());
-                    prop_assert_eq!(exchange(&position, Step::new(&position, mv)), won - lost);
-                }
+                let Some(lost) = played_out(&after, mv.to()) else {
+                    continue;
+                };
+
+                let promoted = value_on(&after, mv.to()) - value_on(&position, mv.from());
+                let won = value_on(&position, mv.to()) + promoted;
+                prop_assert_eq!(exchange(&position, Step::new(&position, mv)), won - lost);
             }
         }
     }
 
     #[test]
     fn only_an_equal_or_greater_piece_recaptures() {
-        let gain = |fen: &str| {
-            let position = fen.parse().unwrap();
-            exchange(&position, Step::new(&position, "d1d4".parse().unwrap()))
-        };
         let [pawn, squirrel, rabbit, ..] = VALUES;
-        assert_eq!(gain("8/8/3s4/3p4/3p4/8/8/P2R4 w"), pawn);
-        assert_eq!(gain("7p/8/3w4/8/3p4/8/8/P2R4 w"), pawn - rabbit);
-        assert_eq!(gain("7p/8/3r4/8/2Bp4/8/8/P2S4 w"), pawn);
-        assert_eq!(gain("7p/8/8/3b4/2Wp4/8/8/P2S4 w"), pawn - squirrel);
+        for (fen, expected) in [
+            ("8/8/3s4/3p4/3p4/8/8/P2R4 w", pawn),
+            ("7p/8/3w4/8/3p4/8/8/P2R4 w", pawn - rabbit),
+            ("7p/8/3r4/8/2Bp4/8/8/P2S4 w", pawn),
+            ("7p/8/8/3b4/2Wp4/8/8/P2S4 w", pawn - squirrel),
+        ] {
+            let position = fen.parse().unwrap();
+            let step = Step::new(&position, "d1d4".parse().unwrap());
+            assert_eq!(exchange(&position, step), expected, "{fen}");
+        }
     }
 }

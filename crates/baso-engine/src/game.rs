@@ -1,4 +1,4 @@
-//! Baso Xake as the generic alpha-beta search sees it.
+//! Baso Xake as the search crate sees it.
 
 use std::hint::select_unpredictable;
 
@@ -6,15 +6,44 @@ use oihan_baso::{DrawRules, Move, Piece, Position};
 use oihan_nn::{Level, dispatch};
 use oihan_search::alphabeta::{Game, Outcome};
 
-use crate::exchange::gain;
-use crate::step::Step;
-use crate::survey::{ENEMY, Survey};
+use crate::exchange::{gain, is_capture};
+use crate::survey::Side;
+use crate::{Step, Survey};
 
-/// The rules, with the heuristics that suit them.
+/// A promotion changes the material, so it is tried early and reduced less. The search adds this to
+/// statistics that range over about ±30,000.
+const PROMOTION_BONUS: i32 = 12_000;
+
+/// A move onto a square where the piece can be captured is tried late and reduced more.
+const HUNTED_PENALTY: i32 = 10_000;
+
+/// The game for any driver of the search crate: the rules, with the hints that suit them.
+///
+/// Its positions are [`Survey`]s and its moves [`Step`]s. [`HandMade`](crate::HandMade) and
+/// [`Weights::evaluator`](crate::Weights::evaluator) are evaluators for it, and so is any closure.
+///
+/// ```
+/// use oihan_baso_engine::{BasoXake, HandMade, Survey};
+/// use oihan_search::Limits;
+/// use oihan_search::alphabeta::{Options, Searcher};
+///
+/// let root = Survey::of("7p/8/8/7S/8/8/8/P7 w".parse()?);
+/// let mut searcher = Searcher::new(BasoXake::default(), HandMade, Options::default())?;
+/// let report = searcher.search(&root, &[], &Limits::new().depth(3), |_| {})?;
+/// assert_eq!(report.best().pv[0].to_string(), "h5h8");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct BasoXake {
-    pub(crate) rules: DrawRules,
+    rules: DrawRules,
     level: Level,
+}
+
+/// The game under the usual draw rules.
+impl Default for BasoXake {
+    fn default() -> BasoXake {
+        BasoXake::new(DrawRules::default())
+    }
 }
 
 impl BasoXake {
@@ -25,25 +54,30 @@ impl BasoXake {
             level: Level::best(),
         }
     }
+
+    /// The draw rules.
+    pub fn rules(&self) -> DrawRules {
+        self.rules
+    }
 }
 
-/// The result for the side to move, if the game is over for any reason but repetition.
+/// [`Game::outcome`] for a game written on plain positions: the result for the side to move, if the
+/// game is over for any reason but repetition.
 #[inline(always)]
 pub fn outcome(position: &Position, rules: DrawRules) -> Option<Outcome> {
     match position.outcome() {
         Some(outcome) if outcome.winner == Some(position.turn()) => Some(Outcome::Win),
         Some(_) => Some(Outcome::Loss),
-        None => rules
-            .quiet_plies()
-            .is_some_and(|most| position.quiet_plies() >= most)
-            .then_some(Outcome::Draw),
+        None => rules.is_too_quiet(position).then_some(Outcome::Draw),
     }
 }
 
-/// The null move. Animals nearly always have a harmless move, but bare pawns can be hurt by having to move.
+/// [`Game::pass`] for a game written on plain positions. Animals nearly always have a harmless
+/// move, but bare pawns can be hurt by having to move, so they may not pass.
 #[inline(always)]
 pub fn pass(position: &Position) -> Option<Position> {
-    (position.side(position.turn()) & !position.kind(Piece::Pawn) != 0).then(|| position.passed())
+    let animals = position.side(position.turn()) & !position.kind(Piece::Pawn);
+    (animals != 0).then(|| position.passed())
 }
 
 impl Game for BasoXake {
@@ -57,20 +91,21 @@ impl Game for BasoXake {
 
     #[inline(always)]
     fn play(&self, survey: &Survey, step: Step) -> Survey {
-        dispatch!(self.level, |simd| Survey::on(
-            simd,
-            survey.position.play(step.mv())
-        ))
+        // The move is played inside the dispatch, so that it too gets the better instructions.
+        dispatch!(self.level, |simd| {
+            let next = survey.position().play(step.mv());
+            Survey::on(simd, next)
+        })
     }
 
     #[inline(always)]
     fn outcome(&self, survey: &Survey) -> Option<Outcome> {
-        outcome(&survey.position, self.rules)
+        outcome(survey.position(), self.rules)
     }
 
     #[inline(always)]
     fn key(&self, survey: &Survey) -> u64 {
-        survey.position.key()
+        survey.position().key()
     }
 
     #[inline(always)]
@@ -80,7 +115,7 @@ impl Game for BasoXake {
 
     #[inline(always)]
     fn reversible_plies(&self, survey: &Survey) -> usize {
-        survey.position.quiet_plies() as usize
+        survey.position().quiet_plies() as usize
     }
 
     #[inline(always)]
@@ -95,19 +130,21 @@ impl Game for BasoXake {
 
     #[inline(always)]
     fn gain(&self, survey: &Survey, step: Step) -> i32 {
-        gain(&survey.position, step)
+        gain(survey.position(), step)
     }
 
-    /// A promotion changes the material, so it is tried early and reduced less. Walking into capture is the opposite.
     #[inline(always)]
     fn promise(&self, survey: &Survey, step: Step) -> i32 {
-        let is_hunted = survey.hunted(ENEMY, step.arrives_as()) & step.mv().to().bit() != 0;
-        12_000 * i32::from(step.promotes()) - select_unpredictable(is_hunted, 10_000, 0)
+        let danger = survey.hunted(Side::Enemy, step.arrives_as());
+        let is_hunted = danger & step.mv().to().bit() != 0;
+
+        let bonus = PROMOTION_BONUS * i32::from(step.promotes());
+        bonus - select_unpredictable(is_hunted, HUNTED_PENALTY, 0)
     }
 
     #[inline(always)]
     fn pass(&self, survey: &Survey) -> Option<Survey> {
-        pass(&survey.position).map(Survey::of)
+        pass(survey.position()).map(Survey::of)
     }
 
     #[inline(always)]
@@ -116,12 +153,10 @@ impl Game for BasoXake {
     }
 
     #[inline(always)]
-    fn move_from_id(&self, Survey { position, .. }: &Survey, id: u16) -> Option<(Step, bool)> {
+    fn move_from_id(&self, survey: &Survey, id: u16) -> Option<(Step, bool)> {
+        let position = survey.position();
         let mv = Move::from_bits(id).filter(|&mv| position.is_legal(mv))?;
-        Some((
-            Step::new(position, mv),
-            position.empty() & mv.to().bit() == 0,
-        ))
+        Some((Step::new(position, mv), is_capture(position, mv)))
     }
 
     #[inline(always)]

@@ -1,21 +1,69 @@
-//! The hand-made evaluation, in hundredths of a pawn: material, mobility, threats and promotion chances.
+//! The hand-made evaluation, in hundredths of a pawn. Its weights are guesses: it only has to teach
+//! the network's first rounds, and to be a baseline.
 
 use oihan_baso::bitboard::neighbours;
 use oihan_baso::{Piece, Position};
 use oihan_nn::{Level, dispatch};
 use oihan_search::alphabeta::Evaluator;
 
-use crate::game::BasoXake;
-use crate::survey::{ENEMY, OWN, Survey};
+use crate::survey::Side;
+use crate::{BasoXake, Survey};
 
 /// By number of pawns. The last ones are worth the most, since losing them loses the game.
 const PAWNS: [i32; 9] = [0, 400, 640, 810, 945, 1060, 1165, 1265, 1360];
 /// By kind of animal.
 const VALUES: [i32; 5] = [0, 220, 280, 260, 200];
-/// For each empty square that a kind of piece reaches.
+/// For each empty square that a kind of animal reaches.
 const MOBILITY: [i32; 5] = [0, 2, 3, 4, 4];
-const CENTRE: u64 = 0x0000_3c3c_3c3c_0000;
+
+/// For each enemy pawn that can be captured.
+const THREATENED_PAWN: i32 = 12;
+/// For each enemy animal that can be captured.
+const THREATENED_ANIMAL: i32 = 25;
+/// For each enemy pawn beside a square that can be reached, and so a move from being threatened.
+const APPROACHED_PAWN: i32 = 6;
+/// For each animal on the sixteen [`CENTRE`] squares.
+const CENTRAL_ANIMAL: i32 = 8;
+/// For each pawn with an animal beside it.
+const ESCORTED_PAWN: i32 = 6;
+/// For each pawn within a step of promoting, if a promotion is wanted.
+const ADVANCED_PAWN: i32 = 20;
+/// For having the move.
 const TEMPO: i32 = 15;
+
+const CENTRE: u64 = 0x0000_3c3c_3c3c_0000;
+/// The animals of a whole army.
+const ALL_ANIMALS: i32 = 8;
+/// A side with only this many pawns cannot spare one to promote.
+const FEW_PAWNS: i32 = 2;
+
+/// The hand-made evaluation, as an evaluator for [`BasoXake`].
+#[derive(Clone, Copy, Debug)]
+pub struct HandMade;
+
+impl Evaluator<BasoXake> for HandMade {
+    #[inline(always)]
+    fn evaluate(&mut self, survey: &Survey) -> i32 {
+        TEMPO + score(survey, Side::Own) - score(survey, Side::Enemy)
+    }
+}
+
+/// The hand-made evaluation of a plain position, for the side to move.
+///
+/// ```
+/// use oihan_baso_engine::evaluate_by_hand;
+///
+/// assert!(evaluate_by_hand(&"7p/8/8/8/8/8/8/PW6 w".parse()?) > 0);
+/// assert!(evaluate_by_hand(&"7p/8/8/8/8/8/8/PW6 b".parse()?) < 0);
+/// # Ok::<(), oihan_baso::Error>(())
+/// ```
+#[inline]
+pub fn evaluate_by_hand(position: &Position) -> i32 {
+    dispatch!(Level::best(), |simd| {
+        let survey = Survey::on(simd, *position);
+        HandMade.evaluate(&survey)
+    })
+}
 
 #[inline(always)]
 fn count(set: u64) -> i32 {
@@ -23,45 +71,42 @@ fn count(set: u64) -> i32 {
 }
 
 #[inline(always)]
-fn side_score(survey: &Survey, side: usize) -> i32 {
-    let position = &survey.position;
-    let colour = if side == OWN {
-        position.turn()
-    } else {
-        position.turn().other()
-    };
-    let (victims, pawns) = (survey.victims(side), position.pieces(colour, Piece::Pawn));
-    let (animals, enemy_pawns) = (
-        position.side(colour) ^ pawns,
-        position.pieces(colour.other(), Piece::Pawn),
-    );
-    let mut score = PAWNS[(pawns.count_ones() as usize).min(8)];
+fn score(survey: &Survey, side: Side) -> i32 {
+    material_and_mobility(survey, side) + threats(survey, side) + placement(survey, side)
+}
+
+#[inline(always)]
+fn material_and_mobility(survey: &Survey, side: Side) -> i32 {
+    let pawns = survey.pieces(side, Piece::Pawn).count_ones() as usize;
+    let mut score = PAWNS[pawns.min(PAWNS.len() - 1)];
+
     for animal in Piece::ANIMALS {
-        score += VALUES[animal as usize] * count(position.pieces(colour, animal));
-        score += MOBILITY[animal as usize] * count(survey.reach(side, animal) & position.empty());
+        let moves = survey.reach(side, animal) & survey.position().empty();
+        score += VALUES[animal as usize] * count(survey.pieces(side, animal));
+        score += MOBILITY[animal as usize] * count(moves);
     }
-    score += 12 * count(victims & enemy_pawns) + 25 * count(victims & !enemy_pawns);
-    score +=
-        6 * count(neighbours(survey.hunted(side, Piece::Pawn) & position.empty()) & enemy_pawns);
-    score += 8 * count(animals & CENTRE) + 6 * count(neighbours(animals) & pawns);
-    let wants_promotion = (count(animals) < 8) & (count(pawns) > 2);
-    score + 20 * i32::from(wants_promotion) * count(pawns & neighbours(colour.promotion_zone()))
+    score
 }
 
-/// The evaluation inside a search, which has the survey at hand.
-#[derive(Clone, Copy)]
-pub struct HandMade;
+#[inline(always)]
+fn threats(survey: &Survey, side: Side) -> i32 {
+    let enemy_pawns = survey.pieces(side.other(), Piece::Pawn);
+    let victims = survey.victims(side);
+    let moves = survey.hunted(side, Piece::Pawn) & survey.position().empty();
 
-impl Evaluator<BasoXake> for HandMade {
-    #[inline(always)]
-    fn evaluate(&mut self, survey: &Survey) -> i32 {
-        TEMPO + side_score(survey, OWN) - side_score(survey, ENEMY)
-    }
+    THREATENED_PAWN * count(victims & enemy_pawns)
+        + THREATENED_ANIMAL * count(victims & !enemy_pawns)
+        + APPROACHED_PAWN * count(neighbours(moves) & enemy_pawns)
 }
 
-/// The value for the side to move.
-#[inline]
-pub fn evaluate(position: &Position) -> i32 {
-    dispatch!(Level::best(), |simd| HandMade
-        .evaluate(&Survey::on(simd, *position)))
+#[inline(always)]
+fn placement(survey: &Survey, side: Side) -> i32 {
+    let pawns = survey.pieces(side, Piece::Pawn);
+    let animals = survey.side(side) ^ pawns;
+    let advanced = pawns & neighbours(survey.colour(side).promotion_zone());
+    let wants_promotion = (count(animals) < ALL_ANIMALS) & (count(pawns) > FEW_PAWNS);
+
+    CENTRAL_ANIMAL * count(animals & CENTRE)
+        + ESCORTED_PAWN * count(neighbours(animals) & pawns)
+        + ADVANCED_PAWN * i32::from(wants_promotion) * count(advanced)
 }

@@ -1,4 +1,4 @@
-//! A Baso Xake engine: a self-taught network, or a hand-made evaluation, under the generic alpha-beta search.
+//! A Baso Xake engine: a self-taught network under the generic alpha-beta search.
 //!
 //! ```
 //! use oihan_baso::Board;
@@ -11,14 +11,24 @@
 //! assert_eq!(lines[0].score.plies_to_win(), Some(1));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | analyse, play and prove | [`Engine`] |
+//! | play with an evaluation of your own | [`Evaluation::custom`] |
+//! | train one | [`piece_planes`], [`network`] |
+//! | use another driver of the search crate | [`BasoXake`] |
 
+mod arrays;
 mod engine;
 mod error;
+mod evaluation;
 mod exchange;
 mod game;
 mod handmade;
 mod level;
-mod network;
+pub mod network;
+mod options;
 mod proof;
 mod step;
 mod survey;
@@ -26,22 +36,27 @@ mod survey;
 mod testing;
 mod wdl;
 
-pub use engine::{Engine, EngineOptions, Evaluation, Line};
+pub use arrays::{PIECE_PLANES, piece_planes};
+pub use engine::{Engine, FUTILITY_MARGIN, Line};
 pub use error::Error;
+pub use evaluation::{CustomEvaluation, Evaluation, UNITS_PER_LOGIT};
+pub use game::{BasoXake, outcome, pass};
+pub use handmade::{HandMade, evaluate_by_hand};
 pub use level::Level;
 pub use network::weights::Weights;
+pub use options::EngineOptions;
 pub use proof::Proof;
-pub use wdl::Wdl;
+pub use step::Step;
+pub use survey::Survey;
+pub use wdl::{Wdl, WdlModel};
 
-/// What the trainer and the benchmarks need. Not a stable interface.
-#[doc(hidden)]
+/// Older paths to items of the crate's root and of [`network`].
 pub mod internals {
-    pub use crate::engine::FUTILITY_MARGIN;
-    pub use crate::game::{BasoXake, outcome, pass};
-    pub use crate::handmade::{HandMade, evaluate as evaluate_by_hand};
-    pub use crate::network::inputs::{INPUTS, Planes, bucket, mirrored_input, planes};
-    pub use crate::network::{HIDDEN, NetworkEvaluator, UNITS_PER_LOGIT};
-    pub use crate::step::Step;
-    pub use crate::survey::Survey;
-    pub use crate::wdl::WdlModel;
+    pub use crate::network::{
+        HIDDEN, INPUTS, NetworkEvaluator, Planes, bucket, mirrored_input, planes,
+    };
+    pub use crate::{
+        BasoXake, FUTILITY_MARGIN, HandMade, Step, Survey, UNITS_PER_LOGIT, WdlModel,
+        evaluate_by_hand, outcome, pass,
+    };
 }

@@ -8,10 +8,8 @@ use oihan_search::Limits;
 use oihan_search::alphabeta::{Game, Options, Outcome, Searcher};
 
 use crate::engine::check_unfinished;
-use crate::exchange::gain;
-use crate::game::outcome;
-use crate::step::Step;
-use crate::{Engine, Error};
+use crate::exchange::{gain, is_capture};
+use crate::{Engine, Error, Step, outcome};
 
 /// The longest proof that can be asked for. Its plies must fit the search's greatest depth.
 const MAX_MOVES: u32 = 60;
@@ -106,8 +104,7 @@ impl Game for Exact {
     }
 
     fn promise(&self, position: &Position, mv: Move) -> i32 {
-        let is_capture = position.empty() & mv.to().bit() == 0;
-        if is_capture {
+        if is_capture(position, mv) {
             CAPTURE_PROMISE + gain(position, Step::new(position, mv))
         } else {
             0

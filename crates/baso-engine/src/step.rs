@@ -1,15 +1,37 @@
 //! Moves as the search keeps them, read off a [`Survey`] with few branches.
 
-use oihan_baso::bitboard::{FILE_A, neighbours, squares};
+use std::fmt;
+
+use oihan_baso::bitboard::{FILE_A, neighbours, squares, without_lowest};
 use oihan_baso::{Move, Piece, Position};
 
-use crate::survey::{ENEMY, OWN, Survey};
+use crate::Survey;
+use crate::survey::Side;
 
-/// The first class of a promotion. They reach only half the board, so each animal has 32.
-const PROMOTIONS: u32 = 320;
+/// Where the square reached lies in [`Move::to_bits`].
+const TO_SHIFT: u32 = 6;
+/// Where the class lies in a step, above the move.
+const CLASS_SHIFT: u32 = 16;
 
-/// A move in the low 16 bits, and above them its class: 64 times the kind of piece that moves, plus the square reached.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+/// A kind of piece has a class for each square that it can reach.
+const CLASSES_PER_PIECE: u32 = 64;
+/// Promotions reach only half the board.
+const CLASSES_PER_PROMOTION: u32 = 32;
+/// The classes of promotions follow those of the five kinds of piece.
+const FIRST_PROMOTION_CLASS: u32 = 5 * CLASSES_PER_PIECE;
+
+/// A move of [`BasoXake`](crate::BasoXake): a [`Move`] that also knows which piece makes it. It
+/// displays as the move does.
+///
+/// ```
+/// use oihan_baso::Position;
+/// use oihan_baso_engine::Step;
+///
+/// let step = Step::new(&Position::default(), "e2e3".parse()?);
+/// assert_eq!(step.mv().to(), "e3".parse()?);
+/// # Ok::<(), oihan_baso::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Step(u32);
 
 impl Step {
@@ -18,10 +40,13 @@ impl Step {
     pub fn new(position: &Position, mv: Move) -> Step {
         let to = mv.to().index() as u32;
         let class = match mv.promotion() {
-            None => 64 * position.kind_on(mv.from()) as u32 + to,
-            Some(animal) => PROMOTIONS + 32 * (animal as u32 - 1) + to % 32,
+            None => CLASSES_PER_PIECE * position.kind_on(mv.from()) as u32 + to,
+            Some(animal) => {
+                let first = FIRST_PROMOTION_CLASS + CLASSES_PER_PROMOTION * (animal as u32 - 1);
+                first + to % CLASSES_PER_PROMOTION
+            }
         };
-        Step(u32::from(mv.to_bits()) | class << 16)
+        Step(u32::from(mv.to_bits()) | (class << CLASS_SHIFT))
     }
 
     /// The move itself.
@@ -30,29 +55,47 @@ impl Step {
         Move::from_bits_unchecked(self.0 as u16)
     }
 
+    /// Which piece goes where, as the search groups its statistics.
     #[inline(always)]
     pub(crate) fn class(self) -> usize {
-        (self.0 >> 16) as usize
+        (self.0 >> CLASS_SHIFT) as usize
     }
 
     #[inline(always)]
     pub(crate) fn promotes(self) -> bool {
-        self.0 >> 16 >= PROMOTIONS
+        self.0 >> CLASS_SHIFT >= FIRST_PROMOTION_CLASS
     }
 
     /// The kind of piece on the square reached, once the move is made.
     #[inline(always)]
     pub(crate) fn arrives_as(self) -> Piece {
         use Piece::*;
-        const BY_32_CLASSES: [Piece; 16] = [
+
+        // Two runs of classes for each piece, then one for each promotion. The padding to a power
+        // of two spares a bounds check.
+        const BY_RUN: [Piece; 16] = [
             Pawn, Pawn, Squirrel, Squirrel, Rabbit, Rabbit, Wolf, Wolf, Bear, Bear, Squirrel,
             Rabbit, Wolf, Bear, Pawn, Pawn,
         ];
-        BY_32_CLASSES[self.class() / 32 % 16]
+        let run = self.class() / CLASSES_PER_PROMOTION as usize;
+        BY_RUN[run % BY_RUN.len()]
     }
 }
 
-/// The moves of one animal, or of all pawns in one direction. The step to square `n` is `first + n * stride`.
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.mv(), f)
+    }
+}
+
+impl fmt::Debug for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// The moves of one animal, or of all pawns in one direction. The bits of the step to square `n`
+/// are `first + n * stride`.
 #[derive(Clone, Copy, Default)]
 struct Fan {
     ends: u64,
@@ -61,38 +104,44 @@ struct Fan {
 }
 
 impl Fan {
-    const STRIDE: u32 = 1 << 6 | 1 << 16;
+    /// The square reached counts twice: in the move, and in its class.
+    const ANIMAL_STRIDE: u32 = (1 << TO_SHIFT) | (1 << CLASS_SHIFT);
+    /// Among pawns that go the same way, the square left moves along with the square reached.
+    const PAWN_STRIDE: u32 = Fan::ANIMAL_STRIDE + 1;
 
     #[inline(always)]
     fn pawns(survey: &Survey, targets: u64) -> [Fan; 4] {
-        let pawns = survey.side(OWN) & survey.position.kind(Piece::Pawn);
-        let fan = |ends: u64, back: i32| Fan {
+        let pawns = survey.pieces(Side::Own, Piece::Pawn);
+        let fan = |ends: u64, back_to_origin: i32| Fan {
             ends: ends & targets,
-            first: back as u32,
-            stride: Fan::STRIDE + 1,
+            first: back_to_origin as u32,
+            stride: Fan::PAWN_STRIDE,
         };
-        [
-            fan(pawns << 8, -8),
-            fan(pawns << 1 & !FILE_A, -1),
-            fan((pawns & !FILE_A) >> 1, 1),
-            fan(pawns >> 8, 8),
-        ]
+
+        let up = fan(pawns << 8, -8);
+        let right = fan((pawns << 1) & !FILE_A, -1);
+        let left = fan((pawns & !FILE_A) >> 1, 1);
+        let down = fan(pawns >> 8, 8);
+        [up, right, left, down]
     }
 
     #[inline(always)]
     fn animals(survey: &Survey, animal: Piece, targets: u64) -> [Fan; 2] {
-        let (animals, walks) = (
-            survey.side(OWN) & survey.position.kind(animal),
-            &survey.walks[animal as usize - 1],
-        );
+        let first_class = CLASSES_PER_PIECE * animal as u32;
         let fan = |walk: u64, from: u32| Fan {
             ends: walk & targets,
-            first: from | (animal as u32) << 22,
-            stride: Fan::STRIDE,
+            first: from | (first_class << CLASS_SHIFT),
+            stride: Fan::ANIMAL_STRIDE,
         };
+
+        // A missing animal gets a nonsense square, but it has no walk either.
+        let animals = survey.pieces(Side::Own, animal);
+        let lower_square = animals.trailing_zeros();
+        let higher_square = animals.leading_zeros() ^ 63;
+        let [lower_walk, higher_walk] = survey.walks(Side::Own, animal);
         [
-            fan(walks[0], animals.trailing_zeros()),
-            fan(walks[1], animals.leading_zeros() ^ 63),
+            fan(lower_walk, lower_square),
+            fan(higher_walk, higher_square),
         ]
     }
 
@@ -100,20 +149,22 @@ impl Fan {
     #[inline(always)]
     fn take(&mut self) -> Step {
         let to = self.ends.trailing_zeros();
-        self.ends &= self.ends.wrapping_sub(1);
+        self.ends = without_lowest(self.ends);
         Step(self.first.wrapping_add(to * self.stride))
     }
 
-    /// Writes `BATCH` steps at a time, wanted or not, since a loop over each would mispredict its end.
+    /// Writes `BATCH` steps at a time, wanted or not, since a loop over each would mispredict its
+    /// end.
     #[inline(always)]
     fn write<const BATCH: usize>(mut self, steps: &mut Vec<Step>) {
-        let len = steps.len() + self.ends.count_ones() as usize;
+        let wanted = steps.len() + self.ends.count_ones() as usize;
         loop {
             steps.extend((0..BATCH).map(|_| self.take()));
             if self.ends == 0 {
-                return steps.truncate(len);
+                break;
             }
         }
+        steps.truncate(wanted);
     }
 }
 
@@ -121,33 +172,40 @@ impl Survey {
     /// Appends the captures. The game must not be over.
     #[inline(always)]
     pub(crate) fn captures(&self, steps: &mut Vec<Step>) {
-        if self.victims(OWN) == 0 {
+        if self.victims(Side::Own) == 0 {
             return;
         }
-        let mut prey = self.side(ENEMY) & self.position.kind(Piece::Pawn);
+
+        let mut prey = self.pieces(Side::Enemy, Piece::Pawn);
+        self.promotions(prey, steps);
+
+        // The pawns' four fans, then two for each kind of animal.
         let mut fans = [Fan::default(); 12];
         fans[..4].copy_from_slice(&Fan::pawns(self, prey));
-        self.promotions(prey, steps);
         for animal in Piece::ANIMALS {
-            prey |= self.side(ENEMY) & self.position.kind(animal);
-            fans[2 + 2 * animal as usize..][..2].copy_from_slice(&Fan::animals(self, animal, prey));
+            prey |= self.pieces(Side::Enemy, animal);
+            let start = 4 + 2 * (animal as usize - 1);
+            fans[start..][..2].copy_from_slice(&Fan::animals(self, animal, prey));
         }
-        let mut open = 0u32;
-        for (index, fan) in fans.iter().enumerate() {
-            open |= u32::from(fan.ends != 0) << index;
-        }
+
         // Most fans are empty, so one flat loop goes through the others.
-        while let Some(fan) = fans.get_mut(open.trailing_zeros() as usize) {
+        let mut unfinished = 0u32;
+        for (index, fan) in fans.iter().enumerate() {
+            unfinished |= u32::from(fan.ends != 0) << index;
+        }
+        while let Some(fan) = fans.get_mut(unfinished.trailing_zeros() as usize) {
             steps.push(fan.take());
-            open &= open - u32::from(fan.ends == 0);
+            unfinished = without_lowest_if(unfinished, fan.ends == 0);
         }
     }
 
     /// Appends the other moves. The game must not be over.
     #[inline(always)]
     pub(crate) fn quiet_moves(&self, steps: &mut Vec<Step>) {
-        let empty = self.position.empty();
+        let empty = self.position().empty();
         self.promotions(empty, steps);
+
+        // Each batch is about as long as most fans of its kind.
         for fan in Fan::pawns(self, empty) {
             fan.write::<6>(steps);
         }
@@ -167,19 +225,26 @@ impl Survey {
 
     #[inline(always)]
     fn promotions(&self, targets: u64, steps: &mut Vec<Step>) {
-        let (position, turn) = (&self.position, self.position.turn());
-        let pawns = position.pieces(turn, Piece::Pawn);
-        for to in squares(neighbours(pawns) & targets & position.promotion_squares()) {
+        let position = self.position();
+        let pawns = self.pieces(Side::Own, Piece::Pawn);
+        let ends = neighbours(pawns) & targets & position.promotion_squares();
+
+        for to in squares(ends) {
             for from in squares(neighbours(to.bit()) & pawns) {
-                for animal in Piece::ANIMALS
-                    .into_iter()
-                    .filter(|&animal| position.can_promote_to(turn, animal))
-                {
-                    steps.push(Step::new(position, Move::new(from, to, Some(animal))));
+                for animal in Piece::ANIMALS {
+                    if position.can_promote_to(position.turn(), animal) {
+                        steps.push(Step::new(position, Move::new(from, to, Some(animal))));
+                    }
                 }
             }
         }
     }
+}
+
+/// Clears the lowest bit if `condition` holds, with no branch. There must be one.
+#[inline(always)]
+pub(crate) fn without_lowest_if(bits: u32, condition: bool) -> u32 {
+    bits & (bits - u32::from(condition))
 }
 
 #[cfg(test)]
@@ -190,26 +255,40 @@ mod tests {
     use super::*;
     use crate::testing::{config, positions};
 
+    fn sorted(mut steps: Vec<Step>) -> Vec<Step> {
+        steps.sort_by_key(|step| step.mv());
+        steps
+    }
+
+    fn by_the_rules(position: &Position, targets: u64) -> Vec<Step> {
+        let mut steps = Vec::new();
+        position.for_each_move(targets, |mv| steps.push(Step::new(position, mv)));
+        sorted(steps)
+    }
+
     proptest! {
-        #![proptest_config(config())]
+        #![proptest_config(config(500))]
 
         #[test]
         fn steps_are_the_legal_moves_on_every_instruction_set(position in positions()) {
             for level in Level::available() {
                 let survey = dispatch!(level, |simd| Survey::on(simd, position));
-                let (mut captures, mut quiets) = (Vec::new(), Vec::new());
+
+                let mut captures = Vec::new();
                 survey.captures(&mut captures);
-                survey.quiet_moves(&mut quiets);
-                for (mut steps, targets) in [(captures, !position.empty()), (quiets, position.empty())] {
-                    let mut legal = Vec::new();
-                    position.for_each_move(targets, |mv| legal.push(Step::new(&position, mv)));
-                    legal.sort_by_key(|step| step.mv());
-                    steps.sort_by_key(|step| step.mv());
-                    prop_assert_eq!(&steps, &legal);
-                    for step in steps {
-                        prop_assert_eq!(step.arrives_as(), position.play(step.mv()).kind_on(step.mv().to()));
-                    }
-                }
+                prop_assert_eq!(sorted(captures), by_the_rules(&position, !position.empty()));
+
+                let mut quiet_moves = Vec::new();
+                survey.quiet_moves(&mut quiet_moves);
+                prop_assert_eq!(sorted(quiet_moves), by_the_rules(&position, position.empty()));
+            }
+        }
+
+        #[test]
+        fn a_step_knows_what_arrives(position in positions()) {
+            for step in by_the_rules(&position, u64::MAX) {
+                let after = position.play(step.mv());
+                prop_assert_eq!(step.arrives_as(), after.kind_on(step.mv().to()));
             }
         }
     }

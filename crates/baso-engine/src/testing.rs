@@ -1,40 +1,36 @@
-//! Positions for the unit tests.
+//! Random positions, for the unit tests and for those in `tests/`.
 
 use oihan_baso::Position;
 use proptest::prelude::*;
+use proptest::sample::subsequence;
 use proptest::test_runner::RngSeed;
 
-pub fn config() -> ProptestConfig {
+pub fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
-        cases: 500,
+        cases,
         rng_seed: RngSeed::Fixed(1),
         ..ProptestConfig::default()
     }
 }
 
-/// Both armies, each with at least a pawn, scattered over the board.
-pub fn positions() -> impl Strategy<Value = Position> {
-    let others = prop::sample::subsequence(
-        "PPPPPPPSSRRWWBBpppppppssrrwwbb".chars().collect::<Vec<_>>(),
-        0..=30,
-    );
-    let cells = others.prop_map(|others| {
-        "Pp".chars()
-            .chain(others)
-            .chain(['1'; 64])
-            .take(64)
-            .collect::<Vec<_>>()
-    });
-    (cells.prop_shuffle(), "[wb]").prop_map(|(cells, turn)| {
-        format!(
-            "{} {turn}",
-            cells
-                .chunks(8)
-                .map(String::from_iter)
-                .collect::<Vec<_>>()
-                .join("/")
-        )
-        .parse()
-        .unwrap()
+/// The board of a FEN with `pieces` scattered over its top `ranks`.
+pub fn scattered(pieces: &str, ranks: usize) -> impl Strategy<Value = String> + use<> {
+    // A `1` is an empty square.
+    let mut cells: Vec<char> = pieces.chars().collect();
+    cells.resize(8 * ranks, '1');
+
+    Just(cells).prop_shuffle().prop_map(|mut cells| {
+        cells.resize(64, '1');
+        let rows: Vec<String> = cells.chunks(8).map(String::from_iter).collect();
+        rows.join("/")
     })
+}
+
+/// Any part of both armies, each with at least a pawn, scattered over the board.
+pub fn positions() -> impl Strategy<Value = Position> {
+    let others: Vec<char> = "PPPPPPPSSRRWWBBpppppppssrrwwbb".chars().collect();
+    let boards = subsequence(others, 0..=30)
+        .prop_flat_map(|others| scattered(&format!("Pp{}", String::from_iter(others)), 8));
+
+    (boards, "[wb]").prop_map(|(board, turn)| format!("{board} {turn}").parse().unwrap())
 }

@@ -1,6 +1,7 @@
 use oihan_search::alphabeta::Score;
 
-/// The chances of a win, a draw and a loss for the side to move, as they came out in the engine's fast self-play.
+/// The chances of a win, a draw and a loss for the side to move, as they came out in the engine's
+/// fast self-play.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Wdl {
     /// The chance of winning.
@@ -18,7 +19,17 @@ impl Wdl {
     }
 }
 
-/// Two logistic curves: a score of `threshold` wins half the time, and `scale` sets how fast that changes.
+/// Turns scores into chances by two logistic curves: one for the win, and its mirror image for the
+/// loss. What is left is the draw.
+///
+/// ```
+/// use oihan_baso_engine::WdlModel;
+/// use oihan_search::alphabeta::Score;
+///
+/// let model = WdlModel { threshold: 100.0, scale: 200.0 };
+/// assert_eq!(model.wdl(Score::from_estimate(100)).win, 0.5);
+/// assert_eq!(model.wdl(Score::win_in(3)).expectation(), 1.0);
+/// ```
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub struct WdlModel {
     /// The score that wins half the time.
@@ -38,15 +49,15 @@ impl WdlModel {
                 loss: 1.0 - win,
             };
         };
-        let beats = |score: i32| {
-            1.0 / (1.0
-                + ((f64::from(self.threshold) - f64::from(score)) / f64::from(self.scale)).exp())
-        };
-        let (win, loss) = (beats(estimate), beats(-estimate));
-        Wdl {
-            win,
-            draw: (1.0 - win - loss).max(0.0),
-            loss,
-        }
+
+        let win = self.win_chance(estimate);
+        let loss = self.win_chance(-estimate);
+        let draw = (1.0 - win - loss).max(0.0);
+        Wdl { win, draw, loss }
+    }
+
+    fn win_chance(&self, estimate: i32) -> f64 {
+        let shortfall = f64::from(self.threshold) - f64::from(estimate);
+        1.0 / (1.0 + (shortfall / f64::from(self.scale)).exp())
     }
 }

@@ -55,12 +55,13 @@ pub fn squares(mut set: u64) -> impl Iterator<Item = Square> {
 
 /// The set of just the lowest square of `set`, or the empty set.
 #[inline(always)]
-pub(crate) fn lowest(set: u64) -> u64 {
+pub fn lowest(set: u64) -> u64 {
     set & set.wrapping_neg()
 }
 
+/// `set` without its lowest square, if it has one.
 #[inline(always)]
-fn without_lowest(set: u64) -> u64 {
+pub fn without_lowest(set: u64) -> u64 {
     set & set.wrapping_sub(1)
 }
 

@@ -123,9 +123,7 @@ impl Board {
         {
             return Some(Outcome::drawn(Reason::Repetition));
         }
-        if let Some(limit) = self.rules.quiet_plies()
-            && position.quiet_plies() >= limit
-        {
+        if self.rules.is_too_quiet(position) {
             return Some(Outcome::drawn(Reason::QuietPlies));
         }
         None

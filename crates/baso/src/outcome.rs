@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Colour, Error};
+use crate::{Colour, Error, Position};
 
 /// Why a game ended.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -137,5 +137,12 @@ impl DrawRules {
     #[inline]
     pub fn quiet_plies(&self) -> Option<u32> {
         self.quiet_plies
+    }
+
+    /// Whether `position` has reached that number.
+    #[inline(always)]
+    pub fn is_too_quiet(&self, position: &Position) -> bool {
+        self.quiet_plies
+            .is_some_and(|limit| position.quiet_plies() >= limit)
     }
 }

@@ -1,91 +1,147 @@
-//! A position as network inputs: bit planes, seen by the side to move from its own end of the board.
+//! A position as network inputs: bit planes, seen by the side to move from its own end of the
+//! board. Weights files depend on this layout.
 
-use oihan_baso::bitboard::neighbours;
-use oihan_baso::{Colour, Piece};
+use oihan_baso::bitboard::{neighbours, squares};
+use oihan_baso::{Piece, Position};
 
-use crate::survey::Survey;
+use crate::Survey;
+use crate::arrays::seen_by;
+use crate::survey::Side;
 
-/// For the side to move and then the other: five kinds of piece, then its pawns and its animals that can be captured.
-const SQUARE_PLANES: usize = 14;
-/// The planes of squares, then one of counts for each side.
-pub const PLANES: usize = SQUARE_PLANES + 2;
-/// One input for each bit.
+/// A side's planes are its five kinds of piece, and then these two.
+const THREATENED_PAWNS: usize = 5;
+const THREATENED_ANIMALS: usize = 6;
+const PLANES_PER_SIDE: usize = 7;
+
+/// The planes whose bits are squares: the side to move's, then the other side's.
+const SQUARE_PLANES: usize = 2 * PLANES_PER_SIDE;
+/// After those comes one of counts for each side.
+pub(super) const PLANES: usize = SQUARE_PLANES + 2;
+
+/// The number of the network's inputs: one for each bit of the [`Planes`].
 pub const INPUTS: usize = 64 * PLANES;
 
-/// The inputs of one position.
+/// The stage that a side is in, by its pawns: 0 to 4, and then any more.
+const STAGE_BY_PAWNS: [usize; 6] = [0, 0, 1, 2, 2, 3];
+const STAGES: usize = 4;
+/// There is an output for each pair of stages.
+pub(super) const BUCKETS: usize = STAGES * STAGES;
+
+/// The inputs of one position, as bits.
+///
+/// The side to move has seven planes of squares: its five kinds of piece, and then its pawns and
+/// its animals that can be captured. Its opponent's seven follow. Last, each side has a plane that
+/// counts its material, its pieces under threat and its safe moves.
 pub type Planes = [u64; PLANES];
 
-/// Counts in unary, so that a change of one flips one input.
-struct Counts(u64);
+/// The network's inputs as ones and zeros: input `64 * plane + bit` is that bit of [`Planes`].
+///
+/// ```
+/// use oihan_baso::Position;
+/// use oihan_baso_engine::network;
+///
+/// // The first plane has the pawns of the side to move, which start on its second rank.
+/// let inputs = network::inputs(&Position::default());
+/// assert_eq!(inputs[8..16], [1.0; 8]);
+/// ```
+pub fn inputs(position: &Position) -> [f32; INPUTS] {
+    let mut inputs = [0.0; INPUTS];
+    for input in active_inputs(&planes(&Survey::of(*position))) {
+        inputs[input] = 1.0;
+    }
+    inputs
+}
 
-impl Counts {
+/// The indices of the inputs that are 1.
+pub fn active_inputs(planes: &Planes) -> impl Iterator<Item = usize> {
+    let numbered = planes.iter().enumerate();
+    numbered.flat_map(|(index, &plane)| squares(plane).map(move |bit| 64 * index + bit.index()))
+}
+
+/// The inputs of a position, as bits.
+#[inline(always)]
+pub fn planes(survey: &Survey) -> Planes {
+    let pawns = survey.position().kind(Piece::Pawn);
+
+    let mut planes = [0; PLANES];
+    for side in [Side::Own, Side::Enemy] {
+        let first = PLANES_PER_SIDE * side as usize;
+        for piece in Piece::ALL {
+            planes[first + piece as usize] = survey.pieces(side, piece);
+        }
+
+        let threatened = survey.victims(side.other());
+        planes[first + THREATENED_PAWNS] = threatened & pawns;
+        planes[first + THREATENED_ANIMALS] = threatened & !pawns;
+        planes[SQUARE_PLANES + side as usize] = counts(survey, side);
+    }
+
+    for plane in &mut planes[..SQUARE_PLANES] {
+        *plane = seen_by(survey.position().turn(), *plane);
+    }
+    planes
+}
+
+/// Counts in unary, so that a change of one flips one input.
+struct Unary(u64);
+
+impl Unary {
+    /// Appends `width` bits. A greater count is cut down to that.
     #[inline(always)]
     fn push(&mut self, count: u32, width: u32) {
-        self.0 = self.0 << width | ((1 << count.min(width)) - 1);
+        let ones = (1 << count.min(width)) - 1;
+        self.0 = (self.0 << width) | ones;
     }
 }
 
+/// One side's plane of counts. The widths add up to 64.
 #[inline(always)]
-fn summary(survey: &Survey, side: usize, colour: Colour) -> u64 {
-    let (position, enemy_reach) = (&survey.position, survey.hunted(1 - side, Piece::Pawn));
-    let (pawns, empty) = (position.pieces(colour, Piece::Pawn), position.empty());
-    let mut counts = Counts(0);
+fn counts(survey: &Survey, side: Side) -> u64 {
+    let empty = survey.position().empty();
+    let mut counts = Unary(0);
+
+    let pawns = survey.pieces(side, Piece::Pawn);
+    let danger = survey.hunted(side.other(), Piece::Pawn);
+    let near_danger = neighbours(danger & empty);
+    let near_promotion = neighbours(survey.colour(side).promotion_zone() & empty);
     counts.push(pawns.count_ones(), 8);
-    counts.push((pawns & enemy_reach).count_ones(), 4);
-    counts.push((pawns & neighbours(enemy_reach & empty)).count_ones(), 5);
-    counts.push(
-        (pawns & neighbours(colour.promotion_zone() & empty)).count_ones(),
-        3,
-    );
-    for index in (1..5).rev() {
-        let animal = Piece::ALL[index];
-        let (animals, danger) = (
-            position.pieces(colour, animal),
-            survey.hunted(1 - side, animal),
-        );
-        let safe_moves = (survey.reach(side, animal) & empty & !danger).count_ones();
+    counts.push((pawns & danger).count_ones(), 4);
+    counts.push((pawns & near_danger).count_ones(), 5);
+    counts.push((pawns & near_promotion).count_ones(), 3);
+
+    for index in (0..Piece::ANIMALS.len()).rev() {
+        let animal = Piece::ANIMALS[index];
+        let animals = survey.pieces(side, animal);
+        let danger = survey.hunted(side.other(), animal);
+        let near_danger = neighbours(danger & empty);
         counts.push(animals.count_ones(), 2);
         counts.push((animals & danger).count_ones(), 2);
-        counts.push((animals & neighbours(danger & empty)).count_ones(), 2);
+        counts.push((animals & near_danger).count_ones(), 2);
+
+        // The first few safe moves matter most, so they are counted by doublings.
+        let safe_moves = (survey.reach(side, animal) & empty & !danger).count_ones();
         counts.push((2 * safe_moves + 1).ilog2(), 5);
     }
     counts.0
 }
 
-/// The inputs of a position.
-#[inline(always)]
-pub fn planes(survey: &Survey) -> Planes {
-    let position = &survey.position;
-    let (turn, mut planes) = (position.turn(), [0; PLANES]);
-    for (side, colour) in [turn, turn.other()].into_iter().enumerate() {
-        let (victims, pawns) = (survey.victims(1 - side), position.kind(Piece::Pawn));
-        for piece in Piece::ALL {
-            planes[7 * side + piece as usize] = position.pieces(colour, piece);
-        }
-        planes[7 * side + 5] = victims & pawns;
-        planes[7 * side + 6] = victims & !pawns;
-        planes[SQUARE_PLANES + side] = summary(survey, side, colour);
-    }
-    if turn == Colour::Black {
-        for plane in &mut planes[..SQUARE_PLANES] {
-            *plane = plane.swap_bytes();
-        }
-    }
-    planes
-}
-
 /// The input that stands for the same thing when the board is mirrored left to right.
 pub fn mirrored_input(input: usize) -> usize {
-    if input < 64 * SQUARE_PLANES {
-        input ^ 7
-    } else {
-        input
-    }
+    // A square's low three bits are its file. Counts are the same in the mirror.
+    let is_square = input < 64 * SQUARE_PLANES;
+    if is_square { input ^ 7 } else { input }
 }
 
 /// Which of the 16 outputs to use: what matters changes as either side runs out of pawns.
 #[inline(always)]
 pub fn bucket(planes: &Planes) -> usize {
-    let stage = |pawns: u64| [0, 0, 1, 2, 2, 3][(pawns.count_ones() as usize).min(5)];
-    4 * stage(planes[0]) + stage(planes[7])
+    let own_pawns = planes[0];
+    let enemy_pawns = planes[PLANES_PER_SIDE];
+    STAGES * stage(own_pawns) + stage(enemy_pawns)
+}
+
+#[inline(always)]
+fn stage(pawns: u64) -> usize {
+    let count = pawns.count_ones() as usize;
+    STAGE_BY_PAWNS[count.min(STAGE_BY_PAWNS.len() - 1)]
 }

@@ -1,13 +1,16 @@
+//! The network's weights, and their file.
+
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
+use std::{array, fmt};
 
+use oihan_files::FileError;
 use oihan_nn::archive::{Archive, Kind};
-use oihan_nn::{Aligned, Mlp};
+use oihan_nn::{Aligned, Level, Mlp};
 
-use super::inputs::{INPUTS, mirrored_input};
-use super::{BUCKETS, HIDDEN, OUTPUT_SCALE, SUM_SCALE};
-use crate::Error;
-use crate::wdl::WdlModel;
+use super::inputs::{BUCKETS, INPUTS, mirrored_input};
+use super::{HIDDEN, NetworkEvaluator, OUTPUT_SCALE, SUM_SCALE};
+use crate::{Error, WdlModel};
 
 /// The version also covers the meaning of the inputs.
 const FILE: Kind = Kind {
@@ -17,121 +20,40 @@ const FILE: Kind = Kind {
     max_bytes: 16 << 20,
 };
 
-pub type Row = [i16; HIDDEN];
+/// Far beyond any score, so a file with a greater threshold or scale is nonsense.
+const MAX_WDL_PARAMETER: f32 = 1e6;
 
-pub struct Network {
-    /// For each input, and then the biases: its row for the board as it is and for its mirror image.
+/// A weight for each hidden unit.
+pub(crate) type Row = [i16; HIDDEN];
+
+pub(crate) struct Network {
+    /// For each input, and then the biases: its row for the board as it is and for its mirror
+    /// image.
     pub rows: Aligned<[Row; 2]>,
     pub outputs: Aligned<Row>,
     pub output_biases: [i32; BUCKETS],
     pub wdl: WdlModel,
 }
 
-/// A network for the engine. The default is the one that is built in. Clones share their memory.
-#[derive(Clone)]
-pub struct Weights(pub(crate) Arc<Network>);
-
-impl Weights {
-    /// Reads a file written by the trainer, of up to 16 MB.
-    pub fn load(path: impl AsRef<Path>) -> Result<Weights, Error> {
-        Ok(oihan_files::load(
-            path.as_ref(),
-            FILE.max_bytes,
-            Weights::parse,
-        )?)
-    }
-
-    /// Reads the contents of such a file.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Weights, Error> {
-        Ok(Weights::parse(bytes)?)
-    }
-
-    fn parse(bytes: &[u8]) -> Result<Weights, oihan_files::FileError> {
-        let archive = Archive::from_bytes(bytes, &FILE)?;
-        let (mut rows, mut outputs) = (vec![[0; HIDDEN]; INPUTS + 1], Aligned::zeroed(BUCKETS));
-        let (mut output_biases, mut wdl) = ([0; BUCKETS], [0.0; 2]);
-        archive.get_into("hidden", &mut rows)?;
-        archive.get_into("output", &mut outputs)?;
-        archive.get_into("output-biases", &mut output_biases)?;
-        archive.get_into("wdl", &mut wdl)?;
-        if !wdl.iter().all(|number| (0.0..1e6).contains(number)) || wdl[1] == 0.0 {
-            return Err(oihan_files::FileError::Contents(
-                "the win, draw and loss model is out of range".into(),
-            ));
-        }
-        Ok(Weights::assemble(
-            &rows,
-            outputs,
-            output_biases,
-            WdlModel {
-                threshold: wdl[0],
-                scale: wdl[1],
-            },
-        ))
-    }
-
-    fn assemble(
-        rows: &[Row],
-        outputs: Aligned<Row>,
-        output_biases: [i32; BUCKETS],
-        wdl: WdlModel,
-    ) -> Weights {
-        let pairs: Vec<_> = (0..=INPUTS)
-            .map(|input| [rows[input], rows[mirrored_input(input)]])
-            .collect();
-        Weights(Arc::new(Network {
-            rows: pairs.as_slice().into(),
-            outputs,
-            output_biases,
-            wdl,
-        }))
-    }
-
-    /// The contents of a weights file.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let (network, mut archive) = (&self.0, Archive::default());
-        archive.put(
-            "hidden",
-            &network.rows.iter().map(|pair| pair[0]).collect::<Vec<_>>(),
-        );
-        archive.put("output", &network.outputs);
-        archive.put("output-biases", &network.output_biases);
-        archive.put("wdl", &[network.wdl.threshold, network.wdl.scale]);
-        archive.to_bytes(&FILE)
-    }
-
-    /// The file's checksum, which tells one set of weights from another.
-    pub fn checksum(&self) -> u32 {
-        self.to_bytes()
-            .last_chunk()
-            .map_or(0, |sum| u32::from_le_bytes(*sum))
-    }
-
-    /// Rounds the trainer's network to integers.
-    #[doc(hidden)]
-    pub fn quantise(mlp: &Mlp, wdl: WdlModel) -> Weights {
-        let (hidden, output) = (&mlp.layers[0], &mlp.layers[1]);
-        let row = |input| {
-            std::array::from_fn(|unit| (hidden.row(input)[unit] * SUM_SCALE as f32).round() as i16)
-        };
-        let column = |bucket: usize| {
-            std::array::from_fn(|unit| {
-                (output.row(unit)[bucket] * OUTPUT_SCALE as f32).round() as i16
-            })
-        };
-        let bias = |bucket: usize| {
-            (2.0 * output.biases()[bucket] * (SUM_SCALE * OUTPUT_SCALE) as f32) as i32
-        };
-        let (rows, outputs): (Vec<Row>, [Row; BUCKETS]) =
-            ((0..=INPUTS).map(row).collect(), std::array::from_fn(column));
-        Weights::assemble(
-            &rows,
-            outputs.as_slice().into(),
-            std::array::from_fn(bias),
-            wdl,
-        )
+impl Network {
+    pub fn biases(&self) -> [Row; 2] {
+        self.rows[INPUTS]
     }
 }
+
+/// A network for the engine. The default is the one that is built in. Clones share their memory.
+///
+/// ```
+/// use oihan_baso_engine::{Engine, EngineOptions, Evaluation, Weights};
+///
+/// let weights = Weights::from_bytes(&Weights::default().to_bytes())?;
+/// assert_eq!(weights.checksum(), Weights::default().checksum());
+///
+/// let engine = Engine::new(EngineOptions::new(Evaluation::Network(weights)))?;
+/// # Ok::<(), oihan_baso_engine::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Weights(Arc<Network>);
 
 impl Default for Weights {
     fn default() -> Weights {
@@ -143,8 +65,125 @@ impl Default for Weights {
     }
 }
 
-impl std::fmt::Debug for Weights {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Debug for Weights {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Weights({:08x})", self.checksum())
     }
+}
+
+impl Weights {
+    /// Reads a file written by the trainer, of up to 16 MB.
+    pub fn load(path: impl AsRef<Path>) -> Result<Weights, Error> {
+        let weights = oihan_files::load(path.as_ref(), FILE.max_bytes, Weights::parse)?;
+        Ok(weights)
+    }
+
+    /// Reads the contents of such a file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Weights, Error> {
+        Ok(Weights::parse(bytes)?)
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Weights, FileError> {
+        let archive = Archive::from_bytes(bytes, &FILE)?;
+
+        let mut rows = vec![[0; HIDDEN]; INPUTS + 1];
+        archive.get_into("hidden", &mut rows)?;
+        let mut outputs = [[0; HIDDEN]; BUCKETS];
+        archive.get_into("output", &mut outputs)?;
+        let mut output_biases = [0; BUCKETS];
+        archive.get_into("output-biases", &mut output_biases)?;
+        let wdl = parse_wdl(&archive)?;
+
+        Ok(Weights::assemble(&rows, &outputs, output_biases, wdl))
+    }
+
+    /// Rounds a trained network to integers.
+    ///
+    /// # Panics
+    ///
+    /// Unless it has [`INPUTS`] inputs, one hidden layer of [`HIDDEN`] units, and an output for
+    /// each [`bucket`](super::bucket).
+    pub fn quantise(mlp: &Mlp, wdl: WdlModel) -> Weights {
+        let hidden = &mlp.layers[0];
+        let output = &mlp.layers[1];
+
+        let rows: Vec<Row> = (0..=INPUTS)
+            .map(|input| rounded(SUM_SCALE, |unit| hidden.row(input)[unit]))
+            .collect();
+        let outputs =
+            array::from_fn(|bucket| rounded(OUTPUT_SCALE, |unit| output.row(unit)[bucket]));
+
+        // In training, the board and its mirror image each add the bias.
+        let bias_scale = (2 * SUM_SCALE * OUTPUT_SCALE) as f32;
+        let output_biases = array::from_fn(|bucket| (output.biases()[bucket] * bias_scale) as i32);
+
+        Weights::assemble(&rows, &outputs, output_biases, wdl)
+    }
+
+    fn assemble(
+        rows: &[Row],
+        outputs: &[Row; BUCKETS],
+        output_biases: [i32; BUCKETS],
+        wdl: WdlModel,
+    ) -> Weights {
+        let pairs: Vec<[Row; 2]> = (0..=INPUTS)
+            .map(|input| [rows[input], rows[mirrored_input(input)]])
+            .collect();
+
+        Weights(Arc::new(Network {
+            rows: pairs.as_slice().into(),
+            outputs: outputs.as_slice().into(),
+            output_biases,
+            wdl,
+        }))
+    }
+
+    /// The contents of a weights file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let network = self.network();
+        let rows: Vec<Row> = network.rows.iter().map(|&[plain, _]| plain).collect();
+
+        let mut archive = Archive::default();
+        archive.put("hidden", &rows);
+        archive.put("output", &network.outputs);
+        archive.put("output-biases", &network.output_biases);
+        archive.put("wdl", &[network.wdl.threshold, network.wdl.scale]);
+        archive.to_bytes(&FILE)
+    }
+
+    /// The file's checksum, which tells one set of weights from another.
+    pub fn checksum(&self) -> u32 {
+        let bytes = self.to_bytes();
+        let checksum = bytes.last_chunk().expect("a file ends in its checksum");
+        u32::from_le_bytes(*checksum)
+    }
+
+    /// The network as an evaluator for [`BasoXake`](crate::BasoXake), on the fastest instructions
+    /// that the processor has.
+    pub fn evaluator(&self) -> NetworkEvaluator {
+        NetworkEvaluator::new(self.clone(), Level::best())
+    }
+
+    #[inline(always)]
+    pub(crate) fn network(&self) -> &Network {
+        &self.0
+    }
+}
+
+fn parse_wdl(archive: &Archive) -> Result<WdlModel, FileError> {
+    let mut parameters = [0.0; 2];
+    archive.get_into("wdl", &mut parameters)?;
+    let [threshold, scale] = parameters;
+
+    let allowed = 0.0..MAX_WDL_PARAMETER;
+    if !allowed.contains(&threshold) || !allowed.contains(&scale) || scale == 0.0 {
+        let why = "the win, draw and loss model is out of range";
+        return Err(FileError::Contents(why.into()));
+    }
+    Ok(WdlModel { threshold, scale })
+}
+
+/// The row of each unit's weight, in integers for which `scale` stands for 1.
+fn rounded(scale: i32, weight_of: impl Fn(usize) -> f32) -> Row {
+    array::from_fn(|unit| (weight_of(unit) * scale as f32).round() as i16)
 }

@@ -1,0 +1,153 @@
+//! The choice of evaluation.
+
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use oihan_baso::Position;
+use oihan_search::alphabeta::Evaluator;
+
+use crate::network::NetworkEvaluator;
+use crate::{BasoXake, HandMade, Step, Survey, WdlModel, Weights};
+
+/// A score is the log-odds of the expected result times this. A pawn is then worth about 100.
+pub const UNITS_PER_LOGIT: i32 = 200;
+
+/// Fitted by the trainer to the hand-made evaluation's self-play.
+const HANDMADE_WDL: WdlModel = WdlModel {
+    threshold: 50.0,
+    scale: 210.0,
+};
+
+/// Nothing is known of how often a user's evaluation draws, so its scores are taken at their word.
+const CUSTOM_WDL: WdlModel = WdlModel {
+    threshold: 0.0,
+    scale: UNITS_PER_LOGIT as f32,
+};
+
+/// How positions are judged.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Evaluation {
+    /// A network trained by self-play.
+    Network(Weights),
+    /// Material, mobility and threats with guessed weights: much weaker, and kept as a baseline.
+    HandMade,
+    /// A function of your own; see [`Evaluation::custom`].
+    Custom(CustomEvaluation),
+}
+
+/// The built-in network.
+impl Default for Evaluation {
+    fn default() -> Evaluation {
+        Evaluation::Network(Weights::default())
+    }
+}
+
+impl Evaluation {
+    /// Judges positions by `evaluate`, which gives the score of the side to move. Every thread of
+    /// the search calls it, and never on a finished game.
+    ///
+    /// The search's pruning and the chances in a [`Line`](crate::Line) expect the engine's units:
+    /// [`UNITS_PER_LOGIT`] times the log-odds of the expected result, or about 100 for a pawn.
+    ///
+    /// ```
+    /// use oihan_baso::{Board, Position};
+    /// use oihan_baso_engine::{Engine, EngineOptions, Evaluation};
+    ///
+    /// fn material(position: &Position) -> i32 {
+    ///     let count = |colour| position.side(colour).count_ones() as i32;
+    ///     100 * (count(position.turn()) - count(position.turn().other()))
+    /// }
+    ///
+    /// let mut engine = Engine::new(EngineOptions::new(Evaluation::custom(material)))?;
+    /// let board: Board = "7p/8/8/8/8/8/8/PWW5 b".parse()?;
+    /// assert_eq!(engine.evaluate(&board)?, -200);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn custom(evaluate: impl Fn(&Position) -> i32 + Send + Sync + 'static) -> Evaluation {
+        Evaluation::Custom(CustomEvaluation(Arc::new(AssertUnwindSafe(Box::new(
+            evaluate,
+        )))))
+    }
+
+    /// The chances that this evaluation's scores stand for.
+    pub(crate) fn wdl_model(&self) -> WdlModel {
+        match self {
+            Evaluation::Network(weights) => weights.network().wdl,
+            Evaluation::HandMade => HANDMADE_WDL,
+            Evaluation::Custom(_) => CUSTOM_WDL,
+        }
+    }
+}
+
+type Function = Box<dyn Fn(&Position) -> i32 + Send + Sync>;
+
+/// The function given to [`Evaluation::custom`]. Clones share it.
+// The assertion keeps an engine usable across `catch_unwind` whichever evaluation it has.
+#[derive(Clone)]
+pub struct CustomEvaluation(Arc<AssertUnwindSafe<Function>>);
+
+impl CustomEvaluation {
+    /// Kept out of line, so that the search's hot code does not grow for it.
+    #[inline(never)]
+    fn evaluate(&self, position: &Position) -> i32 {
+        let AssertUnwindSafe(function) = &*self.0;
+        function(position)
+    }
+}
+
+impl fmt::Debug for CustomEvaluation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("CustomEvaluation").finish_non_exhaustive()
+    }
+}
+
+/// Every evaluation behind one type, so that the search is compiled once.
+#[derive(Clone)]
+pub(crate) enum Judge {
+    Network(NetworkEvaluator),
+    HandMade,
+    Custom(CustomEvaluation),
+}
+
+impl Judge {
+    pub fn new(evaluation: &Evaluation) -> Judge {
+        match evaluation {
+            Evaluation::Network(weights) => Judge::Network(weights.evaluator()),
+            Evaluation::HandMade => Judge::HandMade,
+            Evaluation::Custom(custom) => Judge::Custom(custom.clone()),
+        }
+    }
+}
+
+impl Evaluator<BasoXake> for Judge {
+    #[inline(always)]
+    fn evaluate(&mut self, survey: &Survey) -> i32 {
+        match self {
+            Judge::Network(network) => network.evaluate(survey),
+            Judge::HandMade => HandMade.evaluate(survey),
+            Judge::Custom(custom) => custom.evaluate(survey.position()),
+        }
+    }
+
+    fn reset(&mut self, root: &Survey) {
+        if let Judge::Network(network) = self {
+            network.reset(root);
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, before: &Survey, step: Option<Step>, after: &Survey) {
+        if let Judge::Network(network) = self {
+            network.push(before, step, after);
+        }
+    }
+
+    #[inline]
+    fn pop(&mut self) {
+        if let Judge::Network(network) = self {
+            network.pop();
+        }
+    }
+}
