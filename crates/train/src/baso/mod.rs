@@ -1,11 +1,11 @@
-//! Training the Baso Xake network. The first rounds are played with the hand-made evaluation, and each later one with
-//! the network as it then stands.
+//! Training the Baso Xake network. The first rounds are played with the hand-made evaluation, and
+//! each later one with the network as it then stands.
 
 mod calibration;
 mod lesson;
 mod selfplay;
 
-use oihan_baso_engine::internals::{HIDDEN, INPUTS};
+use oihan_baso_engine::network::{HIDDEN, INPUTS};
 use oihan_baso_engine::{Evaluation, Weights};
 use oihan_nn::archive::{Archive, FileError};
 use rayon::prelude::*;
@@ -14,6 +14,16 @@ use crate::learn::{Learner, Settings};
 use crate::run::{Course, rng_for};
 use calibration::Tally;
 use lesson::Scored;
+
+/// Lessons in a step. Each target is a noisy game result, so a step averages over many.
+const BATCH: usize = 4096;
+/// Lessons kept: several hundred rounds' worth, so that no recent game is learnt by heart.
+const CAPACITY: usize = 2_000_000;
+/// How often a lesson is used. Playing for it costs far more than learning from it.
+const REUSE: f32 = 10.0;
+
+/// In place of a game's number in the path to the learner's generator, so that it is no game's.
+const LEARNER: u64 = u64::MAX;
 
 #[derive(clap::Args)]
 #[group(id = "baso")]
@@ -43,9 +53,9 @@ impl Training {
         let settings = Settings {
             sizes: vec![INPUTS, HIDDEN],
             densities: vec![],
-            batch: 4096,
-            capacity: 2_000_000,
-            reuse: 10.0,
+            batch: BATCH,
+            capacity: CAPACITY,
+            reuse: REUSE,
         };
         Training {
             options,
@@ -67,14 +77,16 @@ impl Course for Training {
         } else {
             Evaluation::Network(self.network())
         };
+
         let play = |game| selfplay::play(&evaluation, options, rng_for(&[seed, round, game]));
         let games: Vec<_> = (0..options.games).into_par_iter().map(play).collect();
-        self.tally.add(games.iter().flat_map(|game| &game.results));
-        self.learner.study(
-            games.into_iter().flat_map(|game| game.lessons),
-            rate,
-            &mut rng_for(&[seed, round, u64::MAX]),
-        );
+
+        let forecasts = games.iter().flat_map(|game| &game.forecasts);
+        self.tally.add_round(forecasts);
+
+        let lessons = games.into_iter().flat_map(|game| game.lessons);
+        let mut rng = rng_for(&[seed, round, LEARNER]);
+        self.learner.study(lessons, rate, &mut rng);
     }
 
     fn report(&mut self) -> String {
@@ -87,11 +99,11 @@ impl Course for Training {
 
     fn save(&self, archive: &mut Archive) {
         self.learner.save(archive);
-        archive.put("tally", &self.tally.0);
+        archive.put("tally", &self.tally.counts);
     }
 
     fn restore(&mut self, archive: &Archive) -> Result<(), FileError> {
         self.learner.restore(archive)?;
-        archive.get_into("tally", &mut self.tally.0)
+        archive.get_into("tally", &mut self.tally.counts)
     }
 }

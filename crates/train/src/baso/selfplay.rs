@@ -1,46 +1,77 @@
 //! One game of fast self-play from a random opening, turned into lessons.
 
-use oihan_baso::{Board, DrawRules, Position};
-use oihan_baso_engine::internals::{Survey, UNITS_PER_LOGIT, planes};
-use oihan_baso_engine::{Engine, EngineOptions, Evaluation};
+use std::ops::Range;
+
+use oihan_baso::{Board, Colour, DrawRules, Position};
+use oihan_baso_engine::network::planes;
+use oihan_baso_engine::{Engine, EngineOptions, Evaluation, Line, Survey, UNITS_PER_LOGIT};
 use oihan_search::Limits;
+use oihan_search::alphabeta::Outcome;
 use rand::Rng as _;
 use rand::seq::IndexedRandom;
 
 use super::Options;
+use super::calibration::Forecast;
 use super::lesson::{Scored, sigmoid};
 use crate::run::Rng;
 
+const ARMIES: &str = "srwbbwrs/pppppppp/8/8/8/8/PPPPPPPP/SRWBBWRS";
+
+/// The share of games that start with pieces missing, so that the network learns what each is
+/// worth, and the range of each piece's chance of being missing from one.
+const THINNED_GAMES: f64 = 0.4;
+const MISSING_CHANCE: Range<f64> = 0.05..0.4;
+
+/// The random plies that start a game. Play is deterministic after them, so they are all that makes
+/// games differ.
+const RANDOM_PLIES: Range<i32> = 4..24;
+
+/// Ample for a few hundred nodes a move, and quick to set up for every game.
+const TABLE_MB: usize = 1;
+
+/// What one game teaches.
 #[derive(Default)]
 pub struct Record {
     pub lessons: Vec<Scored>,
-    /// Each search's score with how the game ended for that side: 0 for a win, 1 for a draw, 2 for a loss.
-    pub results: Vec<(i32, usize)>,
+    pub forecasts: Vec<Forecast>,
 }
 
-/// Random moves, often with some pieces missing, so that the network learns what each is worth.
-fn opening(rng: &mut Rng) -> Board {
-    let odds = if rng.random_bool(0.4) {
-        rng.random_range(0.05..0.4)
-    } else {
-        0.0
-    };
-    let thin = |c: char| {
-        if c.is_alphabetic() && rng.random_bool(odds) {
-            '1'
-        } else {
-            c
+/// A position with what the search found there.
+struct Search {
+    position: Position,
+    line: Line,
+}
+
+pub fn play(evaluation: &Evaluation, options: &Options, mut rng: Rng) -> Record {
+    let engine_options = EngineOptions::new(evaluation.clone()).table_mb(TABLE_MB);
+    let mut engine = Engine::new(engine_options).expect("the options are valid");
+    let limits = Limits::new().nodes(options.nodes);
+
+    let mut board = opening(&mut rng);
+    let mut searches = Vec::new();
+    while let Ok(line) = engine.play(&board, &limits) {
+        let position = *board.position();
+        board
+            .push(line.first_move())
+            .expect("the engine's move is legal");
+
+        // Playing out a forced result would teach nothing more.
+        let is_decided = line.score.estimate().is_none();
+        searches.push(Search { position, line });
+        if is_decided {
+            break;
         }
-    };
-    let army: String = "srwbbwrs/pppppppp/8/8/8/8/PPPPPPPP/SRWBBWRS"
-        .chars()
-        .map(thin)
-        .collect();
-    let mut board = Board::new(
-        format!("{army} w").parse::<Position>().unwrap_or_default(),
-        DrawRules::default(),
-    );
-    for _ in 0..rng.random_range(4..24) {
+    }
+
+    match searches.last() {
+        Some(last) => study(&searches, winner(&board, last), options.lambda),
+        None => Record::default(),
+    }
+}
+
+fn opening(rng: &mut Rng) -> Board {
+    let mut board = Board::new(set_up(rng), DrawRules::default());
+    for _ in 0..rng.random_range(RANDOM_PLIES) {
         if let Some(&mv) = board.legal_moves().choose(rng) {
             board.push(mv).expect("the move is legal");
         }
@@ -48,50 +79,74 @@ fn opening(rng: &mut Rng) -> Board {
     board
 }
 
-pub fn play(evaluation: &Evaluation, options: &Options, mut rng: Rng) -> Record {
-    let mut engine = Engine::new(EngineOptions::new(evaluation.clone()).table_mb(1))
-        .expect("the options are valid");
-    let (mut board, mut searches) = (opening(&mut rng), Vec::new());
-    while let Ok(line) = engine.play(&board, &Limits::new().nodes(options.nodes)) {
-        let position = *board.position();
-        board
-            .push(line.first_move())
-            .expect("the engine's move is legal");
-        let decided = line.score.estimate().is_none();
-        searches.push((position, line));
-        if decided {
-            break;
-        }
+fn set_up(rng: &mut Rng) -> Position {
+    let missing_chance = if rng.random_bool(THINNED_GAMES) {
+        rng.random_range(MISSING_CHANCE)
+    } else {
+        0.0
+    };
+
+    let mut placement = String::new();
+    for letter in ARMIES.chars() {
+        let is_missing = letter.is_alphabetic() && rng.random_bool(missing_chance);
+        placement.push(if is_missing { '1' } else { letter });
     }
-    let (mut record, Some((last, line))) = (Record::default(), searches.last()) else {
-        return Record::default();
-    };
-    let winner = match board.outcome() {
+
+    // Very rarely no pawn is left, which is no position.
+    format!("{placement} w").parse().unwrap_or_default()
+}
+
+/// Who won, or would have by the forced result that the last search found.
+fn winner(board: &Board, last: &Search) -> Option<Colour> {
+    let mover = last.position.turn();
+    match board.outcome() {
         Some(outcome) => outcome.winner,
-        None => Some(if line.score.plies_to_win().is_some() {
-            last.turn()
-        } else {
-            last.turn().other()
-        }),
-    };
-    let result_for = |position: &Position| {
-        winner.map_or(1, |winner| if winner == position.turn() { 0 } else { 2 })
-    };
-    let mut later = 1.0 - result_for(last) as f32 / 2.0;
-    for (position, line) in searches.iter().rev() {
+        None if last.line.score.plies_to_win().is_some() => Some(mover),
+        None => Some(mover.other()),
+    }
+}
+
+/// Goes back through a game, giving each position a target that blends its own score with the later
+/// ones and the result: TD(λ).
+fn study(searches: &[Search], winner: Option<Colour>, lambda: f32) -> Record {
+    let mut record = Record::default();
+
+    // What the side to move can expect, going by all that follows.
+    let mut expected = None;
+    for Search { position, line } in searches.iter().rev() {
+        let outcome = outcome_for(position.turn(), winner);
+        let mut target = expected.unwrap_or(points(outcome));
+
         if let Some(score) = line.score.estimate() {
-            later +=
-                (1.0 - options.lambda) * (sigmoid(score as f32 / UNITS_PER_LOGIT as f32) - later);
-            record.results.push((score, result_for(position)));
+            let own = sigmoid(score as f32 / UNITS_PER_LOGIT as f32);
+            target += (1.0 - lambda) * (own - target);
+            record.forecasts.push(Forecast { score, outcome });
+
             // Where a capture is best, the search never asks the network for the last word.
             if position.piece_on(line.first_move().to()).is_none() {
                 record.lessons.push(Scored {
                     planes: planes(&Survey::of(*position)),
-                    target: later.into(),
+                    target: target.into(),
                 });
             }
         }
-        later = 1.0 - later;
+        expected = Some(1.0 - target);
     }
     record
+}
+
+fn outcome_for(colour: Colour, winner: Option<Colour>) -> Outcome {
+    match winner {
+        None => Outcome::Draw,
+        Some(winner) if winner == colour => Outcome::Win,
+        Some(_) => Outcome::Loss,
+    }
+}
+
+fn points(outcome: Outcome) -> f32 {
+    match outcome {
+        Outcome::Win => 1.0,
+        Outcome::Draw => 0.5,
+        Outcome::Loss => 0.0,
+    }
 }
