@@ -3,12 +3,14 @@
 The program uses every public item as fully as another crate could, so it stops
 compiling when one is removed or changed. It is written from the JSON that rustdoc 1.95
 gives for the release, and then needs nothing but the compiler.
+
+cargo-semver-checks would not do: it does not compare the types in a signature.
 """
 
 import json
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rust_syntax import Json, Syntax, angled, parameter_names
@@ -59,8 +61,27 @@ def foreign_path(home: list[str]) -> str:
     return f"{home[0].removesuffix('_core')}::{home[-1]}"
 
 
+def field_ids(kind: Json) -> list[int | None]:
+    """The fields of a struct or variant. `None` stands for private ones."""
+    if isinstance(kind, str):
+        return []
+
+    [(shape, body)] = kind.items()
+    if shape == "tuple":
+        return body
+    return [*body["fields"], None] if body["has_stripped_fields"] else body["fields"]
+
+
 def is_exhaustive(item: Json) -> bool:
     return "non_exhaustive" not in item["attrs"]
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A pattern for a struct or variant, with statements that check what it binds."""
+
+    text: str
+    checks: str
 
 
 class Checks:
@@ -114,10 +135,11 @@ class Checks:
         output = syntax.output(function["sig"]["output"])
 
         # A method's result borrows from `self`, which a free function must spell out.
-        if inputs and inputs[0][0] == "self" and "borrowed_ref" in inputs[0][1]:
+        receiver = dict(inputs).get("self", {})
+        if "borrowed_ref" in receiver:
             borrowing = replace(syntax, elided="'this")
             parameters.append("'this")
-            types[0] = borrowing.type(inputs[0][1])
+            types[0] = borrowing.type(receiver)
             output = borrowing.output(function["sig"]["output"])
 
         names = [f"a{index}" for index in range(len(types))]
@@ -128,44 +150,34 @@ class Checks:
             f"{syntax.where(outer, generics)} {{ {path}({', '.join(names)}) }}"
         )
 
-    def fields(self, kind: Json) -> tuple[dict[str, str], bool]:
-        """The public fields' types by name, and whether there are no others."""
-        if isinstance(kind, str):
-            return {}, True
-
-        [(shape, body)] = kind.items()
-        ids = body if shape == "tuple" else body["fields"]
-        hidden = None in ids if shape == "tuple" else body["has_stripped_fields"]
+    def pattern(self, path: str, item: Json) -> Pattern:
+        [body] = item["inner"].values()
+        ids = field_ids(body["kind"])
         fields = [self.items[id] for id in ids if id is not None]
         types = {
             field["name"]: self.syntax.type(field["inner"]["struct_field"])
             for field in fields
         }
-        return types, not hidden
-
-    def pattern(self, path: str, item: Json) -> tuple[str, str]:
-        """A pattern for a struct or variant, and statements that check its fields."""
-        [body] = item["inner"].values()
-        types, all_public = self.fields(body["kind"])
 
         # Without `..`, the pattern fails when a field is added, as a literal would.
         bindings = [f"{name}: ref f_{name}" for name in types]
-        if not (all_public and is_exhaustive(item)):
+        if None in ids or not is_exhaustive(item):
             bindings.append("..")
         checks = [f"let _: &{type} = f_{name};" for name, type in types.items()]
-        return f"{path} {{ {', '.join(bindings)} }}", " ".join(checks)
+        return Pattern(f"{path} {{ {', '.join(bindings)} }}", " ".join(checks))
 
     def struct(self, path: str, item: Json) -> Iterator[str]:
-        pattern, checks = self.pattern(path, item)
+        pattern = self.pattern(path, item)
+        body = f"let {pattern.text} = value; {pattern.checks}"
         generics = item["inner"]["struct"]["generics"]
-        yield self.taking(path, generics, "", f"let {pattern} = value; {checks}")
+        yield self.taking(path, generics, "", body)
 
     def enum(self, path: str, item: Json) -> Iterator[str]:
         body = item["inner"]["enum"]
         arms = []
         for variant in (self.items[id] for id in body["variants"]):
-            pattern, checks = self.pattern(f"{path}::{variant['name']}", variant)
-            arms.append(f"{pattern} => {{ {checks} }}")
+            pattern = self.pattern(f"{path}::{variant['name']}", variant)
+            arms.append(f"{pattern.text} => {{ {pattern.checks} }}")
 
         if body["has_stripped_variants"] or not is_exhaustive(item):
             arms.append("_ => {}")
@@ -192,7 +204,7 @@ class Checks:
 
     def is_promised(self, block: Json) -> bool:
         path = self.syntax.paths[block["trait"]["id"]]
-        name = path.rpartition("::")[2]
+        name = path.split("::")[-1]
         if block["blanket_impl"] or block["is_negative"] or name in UNNAMEABLE_TRAITS:
             return False
         if block["is_synthetic"]:

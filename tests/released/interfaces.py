@@ -1,20 +1,24 @@
 """Describes the Python API and the command's arguments, as plain JSON.
 
 `python interfaces.py FOLDER` freezes both with a release's own package, and the tests
-describe today's in the same way.
+describe today's in the same way. The package is inspected as it runs, so that native
+classes, inherited members and the methods that dataclasses generate all count.
 """
 
 import dataclasses
 import importlib
 import inspect
 import json
+import pkgutil
 import re
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from types import ModuleType
 from typing import Any, is_typeddict
 
-MODULES = ("oihan", "oihan.arena", "oihan.backgammon", "oihan.baso", "oihan.errors")
+import oihan
 
 # Underscored methods that users rely on, through operators or notebooks.
 SPECIAL_METHODS = (
@@ -32,6 +36,14 @@ SPECIAL_METHODS = (
 # Subcommands that `--help` does not list.
 HIDDEN_ALIASES = ("analyze",)
 
+OPTION_IN_HELP = re.compile(
+    r"""
+    ^[ ]+ (?: (?P<short>-\w) ,[ ] )? (?P<long>--[\w-]+) (?P<value>[ ]<)? .*
+    (?: \n [ ]{10,} [^ -] .* )*  # The description may go on below.
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+
 
 def parameters(function: Any) -> list[dict[str, str]]:
     described = []
@@ -41,6 +53,16 @@ def parameters(function: Any) -> list[dict[str, str]]:
             entry["default"] = repr(parameter.default)
         described.append(entry)
     return described
+
+
+def describe_value(value: Any) -> dict[str, Any]:
+    return {"parameters": parameters(value)} if callable(value) else {}
+
+
+def supports(kind: type, special_method: str) -> bool:
+    """Whether a class has the method, other than as `object` has it."""
+    method = getattr(kind, special_method, None)
+    return method is not None and method is not vars(object).get(special_method)
 
 
 def describe_class(name: str, kind: type) -> dict[str, Any]:
@@ -65,58 +87,68 @@ def describe_class(name: str, kind: type) -> dict[str, Any]:
 
     for member, value in inspect.getmembers(kind):
         if not member.startswith("_"):
-            entry = {"parameters": parameters(value)} if callable(value) else {}
-            described[f"{name}.{member}"] = entry
-        elif member in SPECIAL_METHODS and value not in (
-            None,
-            vars(object).get(member),
-        ):
+            described[f"{name}.{member}"] = describe_value(value)
+        elif member in SPECIAL_METHODS and supports(kind, member):
             described[f"{name}.{member}"] = {}
     return described
+
+
+def public_modules() -> Iterator[ModuleType]:
+    yield oihan
+    for module in pkgutil.iter_modules(oihan.__path__):
+        if not module.name.startswith("_"):
+            yield importlib.import_module(f"oihan.{module.name}")
+
+
+def drop_private_parts(described: dict[str, Any]) -> None:
+    """Leaves out private bases, and constructors that only the package can call."""
+    public_bases = {name.split(".")[-1] for name in described}
+    public_bases |= {"ValueError", "str"}
+
+    for entry in described.values():
+        if "bases" in entry:
+            entry["bases"] = [base for base in entry["bases"] if base in public_bases]
+        if any(each["name"].startswith("_") for each in entry.get("parameters", ())):
+            del entry["parameters"]
 
 
 def python_api() -> dict[str, Any]:
     """Every public name, with the parameters of those that can be called."""
     described: dict[str, Any] = {}
-    for module in map(importlib.import_module, MODULES):
+    for module in public_modules():
         unprefixed = [name for name in vars(module) if not name.startswith("_")]
         for short_name in getattr(module, "__all__", unprefixed):
             name = f"{module.__name__}.{short_name}"
             value = getattr(module, short_name)
             if isinstance(value, type):
                 described |= describe_class(name, value)
-            elif callable(value):
-                described[name] = {"parameters": parameters(value)}
             else:
-                described[name] = {}
+                described[name] = describe_value(value)
 
-    # Leave out what only the package itself can supply, such as private bases.
-    public = {name.rpartition(".")[2] for name in described} | {"ValueError", "str"}
-    for entry in described.values():
-        if "bases" in entry:
-            entry["bases"] = [base for base in entry["bases"] if base in public]
-        if any(each["name"].startswith("_") for each in entry.get("parameters", ())):
-            del entry["parameters"]
+    drop_private_parts(described)
     return described
+
+
+def listed_in_help(label: str, text: str) -> list[str]:
+    """The items of every list such as `[label: one, two]`."""
+    lists = re.findall(rf"\[{label}: (.*?)\]", text)
+    return [item for items in lists for item in items.split(", ")]
 
 
 def describe_help(text: str) -> dict[str, Any]:
     """The flags, choices and number of required arguments in clap's short help."""
     flags = {}
-    option = r"^ +(?:(-\w), )?(--[\w-]+)( <)?.*(?:\n {10,}[^ -].*)*"
-    for entry in re.finditer(option, text, re.MULTILINE):
-        aliases = re.findall(r"\[alias(?:es)?: (.*?)\]", entry[0])
-        names = [entry[1], entry[2], *", ".join(aliases).split(", ")]
-        for name in filter(None, names):
-            flags[name] = "value" if entry[3] else "switch"
+    for option in OPTION_IN_HELP.finditer(text):
+        aliases = listed_in_help("alias(?:es)?", option.group())
+        for name in filter(None, [option["short"], option["long"], *aliases]):
+            flags[name] = "value" if option["value"] else "switch"
 
     [usage] = re.findall(r"^Usage: .*", text, re.MULTILINE)
-    choices = re.findall(r"\[possible values: (.*?)\]", text)
     return {
         "flags": flags,
         "required": usage.count(" <"),
         "repeats": "..." in usage,
-        "choices": [choice for listed in choices for choice in listed.split(", ")],
+        "choices": listed_in_help("possible values", text),
     }
 
 
@@ -130,25 +162,28 @@ def commands(command: str) -> dict[str, Any]:
     text = help_of(command)
     described = {command: describe_help(text)}
 
-    listing = text.partition("Commands:\n")[2].partition("\n\n")[0]
+    _, _, rest = text.partition("Commands:\n")
+    listing, _, _ = rest.partition("\n\n")
     for name in re.findall(r"^  (\S+)", listing, re.MULTILINE):
         if name != "help":
             described |= commands(f"{command} {name}")
     return described
 
 
+def freeze(described: dict[str, Any], path: Path) -> None:
+    # One entry to a line keeps the file short and easy to search.
+    lines = [f"{json.dumps(key)}: {json.dumps(described[key])}" for key in described]
+    path.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
 def main() -> None:
+    folder = Path(sys.argv[1])
+    freeze(python_api(), folder / "python.json")
+
     command_line = commands("oihan")
     for alias in HIDDEN_ALIASES:
         command_line |= commands(f"oihan {alias}")
-
-    for name, described in (("python", python_api()), ("command", command_line)):
-        # One entry to a line keeps the file short and easy to search.
-        lines = [
-            f"{json.dumps(key)}: {json.dumps(described[key])}" for key in described
-        ]
-        text = "{\n" + ",\n".join(lines) + "\n}\n"
-        Path(sys.argv[1], f"{name}.json").write_text(text)
+    freeze(command_line, folder / "command.json")
 
 
 if __name__ == "__main__":
