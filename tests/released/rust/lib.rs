@@ -1,7 +1,11 @@
 //! Uses every public item of each release, so that this crate stops compiling when one is removed
 //! or changed. Mend the library, never the frozen program: see `../README.md`.
 
-#![allow(warnings, clippy::all, reason = "the frozen programs are generated, and never run")]
+#![allow(
+    warnings,
+    clippy::all,
+    reason = "the frozen programs are generated, and never run"
+)]
 
 mod release_0_1_0 {
     include!("../0.1.0/api.rs");
