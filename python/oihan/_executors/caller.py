@@ -1,6 +1,7 @@
 """Submitting tasks and collecting their results."""
 
 import heapq
+import os
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
@@ -9,13 +10,15 @@ from typing import Any, TypeVar
 
 from oihan._arguments import wrong_type
 from oihan._executors.cancel import Signal
-from oihan._executors.task import Cached, CacheKey, Missing, Task, perform
+from oihan._executors.task import Cached, CacheKey, Done, Task, perform
 from oihan._native import Controls
 
 Result = TypeVar("Result")
 
-# Enough to keep a large cluster busy, and few enough to cancel quickly.
-_TASKS_IN_FLIGHT = 256
+# Cancelling takes time for each task, so only enough are sent to keep the workers busy.
+# An executor does not say how many it has: they are counted as they answer.
+_TASKS_FOR_EACH_WORKER = 4
+_FEWEST_TASKS = max(8, 2 * (os.cpu_count() or 1))
 
 # How long a stop can go unnoticed.
 _SECONDS_IN_A_WAIT = 0.02
@@ -86,8 +89,9 @@ class _Tasks:
         self.finished: SimpleQueue[Future[Any]] = SimpleQueue()
         self.results: list[_Numbered] = []
         self.taken = 0
+        self.workers: set[str] = set()
 
-        # The running tasks that carry the value, and the worker that asked for each.
+        # The running tasks that carry the value, and the process that asked for each.
         self.deliveries: dict[Future[Any], str] = {}
 
     def submit_more(self) -> None:
@@ -100,7 +104,9 @@ class _Tasks:
 
         while self.returned:
             self._submit(heapq.heappop(self.returned), shared)
-        while len(self.running) + len(self.results) < _TASKS_IN_FLIGHT:
+
+        enough = max(_FEWEST_TASKS, _TASKS_FOR_EACH_WORKER * len(self.workers))
+        while len(self.running) + len(self.results) < enough:
             item = next(self.fresh, None)
             if item is None:
                 return
@@ -124,12 +130,13 @@ class _Tasks:
         self.deliveries.pop(future, None)
         answer = future.result()
 
-        if not isinstance(answer, Missing):
-            heapq.heappush(self.results, _Numbered(item.number, answer))
-        elif answer.worker in self.deliveries.values():
+        if isinstance(answer, Done):
+            self.workers.add(answer.thread)
+            heapq.heappush(self.results, _Numbered(item.number, answer.result))
+        elif answer.process in self.deliveries.values():
             heapq.heappush(self.returned, item)
         else:
-            self.deliveries[self._submit(item, self.shared)] = answer.worker
+            self.deliveries[self._submit(item, self.shared)] = answer.process
 
     def has_result(self, in_order: bool) -> bool:
         if not self.results:

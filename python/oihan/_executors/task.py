@@ -1,6 +1,7 @@
 """A task, as a worker sees it."""
 
 import os
+import threading
 import uuid
 import weakref
 from collections import deque
@@ -12,7 +13,7 @@ from oihan._executors.cancel import watching
 
 T = TypeVar("T")
 
-# With the process's number, this tells workers apart, on one machine or several.
+# With the process's number, this tells processes apart, on one machine or several.
 _INTERPRETER = uuid.uuid4().hex
 
 
@@ -44,7 +45,15 @@ class Cached(Generic[T]):
 class Missing:
     """A worker's answer when it has not been sent a `Cached` value yet."""
 
-    worker: str
+    process: str
+
+
+@dataclass(frozen=True)
+class Done:
+    """A worker's answer when it has done the task."""
+
+    thread: str
+    result: object
 
 
 @dataclass(frozen=True)
@@ -69,17 +78,19 @@ class Task:
         return self.name
 
 
-def perform(task: Task) -> object:
-    """The task's result, or `Missing`."""
+def perform(task: Task) -> Done | Missing:
+    process = f"{_INTERPRETER}-{os.getpid()}"
+
     shared = task.shared
     if isinstance(shared, CacheKey):
         shared = Cached.find(shared.key)
         if shared is None:
-            return Missing(worker=f"{_INTERPRETER}-{os.getpid()}")
+            return Missing(process)
 
     if isinstance(shared, Cached):
         shared.keep()
         shared = shared.value
 
     with watching(task.signal_path) as stop:
-        return task.work(shared, task.item, stop=stop)
+        result = task.work(shared, task.item, stop=stop)
+    return Done(thread=f"{process}-{threading.get_ident()}", result=result)
