@@ -1,4 +1,7 @@
-"""Measures oihan against GNU Backgammon, bgsage and the `minimax` crate, and writes docs/peers.md with its chart."""
+"""Measures oihan against GNU Backgammon, bgsage and the `minimax` crate.
+
+It writes docs/peers.md and the chart on that page.
+"""
 
 import argparse
 import json
@@ -6,7 +9,8 @@ import platform
 import re
 import subprocess
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,131 +20,157 @@ from oihan import arena
 from oihan import backgammon as bg
 
 ROOT = Path(__file__).resolve().parents[1]
+
 ENGINES = ("oihan", "gnubg", "bgsage")
+# `ranking` is oihan ranking every play from Python, instead of only choosing one.
 CUBEFUL = ("oihan", "gnubg", "ranking")
-# The part of minimax_peer, its row, the peer's milliseconds a move, and the games.
+PLIES = range(3)
+
+# The slow rows use only every fourth position.
+SAMPLE_STEP = 4
+
+BAR = 25
+
+Figure = dict[str, Any]
+Player = Callable[[bg.Position], bg.Play]
+
+
+@dataclass(frozen=True)
+class Match:
+    """A match against the `minimax` crate, which `minimax_peer` knows as `part`."""
+
+    part: str
+    title: str
+    peer_milliseconds: int
+    games: int
+
+
 MATCHES = [
-    ("handmade", "Baso Xake, both with the hand-made evaluation", 10, 200),
-    ("network", "Baso Xake, oihan with its network", 4, 400),
-    ("tenth", "The same, oihan with a tenth of the time", 10, 400),
-    ("connect-four", "Connect Four, the same evaluation", 4, 400),
+    Match("handmade", "Baso Xake, both with the hand-made evaluation", 10, 200),
+    Match("network", "Baso Xake, oihan with its network", 4, 400),
+    Match("tenth", "The same, oihan with a tenth of the time", 10, 400),
+    Match("connect-four", "Connect Four, the same evaluation", 4, 400),
 ]
 
 
-def bgsage_player(plies: int) -> Callable[[bg.Position], bg.Play]:
-    # bgsage counts plies from 1, and keeps the opponent's bar in place 0.
+def made_the_labels(engine: str, level: int | str) -> bool:
+    """The suite's labels are bgsage's at 2-ply, so its loss there says nothing."""
+    return engine == "bgsage" and level == 2
+
+
+def bgsage_board(own: tuple[int, ...], other: tuple[int, ...]) -> list[int]:
+    """bgsage keeps the opponent's bar in place 0, and their checkers as negative."""
+    points = [own[point] - other[BAR - point] for point in range(1, BAR)]
+    return [other[BAR], *points, own[BAR]]
+
+
+def bgsage_player(plies: int) -> Player:
+    # bgsage counts plies from 1.
     analyser = bgsage.BgBotAnalyzer(
         eval_level=f"{plies + 1}ply", cubeful=False, parallel_threads=1
     )
 
-    def as_list(own: tuple[int, ...], other: tuple[int, ...]) -> list[int]:
-        return [
-            other[25],
-            *(own[point] - other[25 - point] for point in range(1, 25)),
-            own[25],
-        ]
-
     def play(position: bg.Position) -> bg.Play:
-        best = list(
-            analyser.checker_play(
-                as_list(*position.checkers), *position.dice, jacoby=False
-            )
-            .moves[0]
-            .board
-        )
-        return next(
-            play
-            for play in position.legal_plays()
-            if as_list(*position.after(play).checkers[::-1]) == best
-        )
+        board = bgsage_board(*position.checkers)
+        analysis = analyser.checker_play(board, *position.dice, jacoby=False)
+        best = list(analysis.moves[0].board)
+
+        for candidate in position.legal_plays():
+            other, own = position.after(candidate).checkers
+            if bgsage_board(own, other) == best:
+                return candidate
+        raise ValueError(f"bgsage made no legal play in {position.xgid}")
 
     return play
 
 
-def score(suite: Path, engine: str, plies: int, cubeful: bool) -> dict[str, Any]:
-    ours = bg.Engine()
-    players: dict[str, Callable[[], Any]] = {
-        "oihan": lambda: f"oihan:plies={plies},cubeful={str(cubeful).lower()}",
-        "ranking": lambda: (
-            lambda position: (
-                ours.analyse(position, plies=plies, cubeful=cubeful)[0].play
-            )
-        ),
-        "gnubg": lambda: f"gnubg:plies={plies},cubeful={str(cubeful).lower()}",
-        "bgsage": lambda: bgsage_player(plies),
-    }
-    return asdict(arena.score_suite(suite, players[engine]()))
+def ranking_player(plies: int, cubeful: bool) -> Player:
+    engine = bg.Engine()
+
+    def play(position: bg.Position) -> bg.Play:
+        return engine.analyse(position, plies=plies, cubeful=cubeful)[0].play
+
+    return play
 
 
-def minimax(part: str, milliseconds: int, count: int) -> dict[str, Any]:
-    command = [
-        "cargo",
-        "bench",
-        "--quiet",
-        "--bench",
-        "minimax_peer",
-        "--",
-        part,
-        str(milliseconds),
-        str(count),
-    ]
-    return dict(
-        json.loads(
-            subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
+def score(suite: Path, engine: str, plies: int, cubeful: bool = False) -> Figure:
+    player: Player | str
+    if engine == "bgsage":
+        player = bgsage_player(plies)
+    elif engine == "ranking":
+        player = ranking_player(plies, cubeful)
+    else:
+        player = f"{engine}:plies={plies},cubeful={str(cubeful).lower()}"
+    return asdict(arena.score_suite(suite, player))
+
+
+def minimax(part: str, milliseconds: int, count: int) -> Figure:
+    bench = ["cargo", "bench", "--quiet", "--bench", "minimax_peer", "--"]
+    command = [*bench, part, str(milliseconds), str(count)]
+
+    done = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE)
+    return dict(json.loads(done.stdout))
+
+
+def jobs(suite: Path, sample: Path) -> dict[str, Callable[[], Figure]]:
+    """How each figure is measured, by its name."""
+    found: dict[str, Callable[[], Figure]] = {}
+    for plies in PLIES:
+        for engine in ENGINES:
+            rows = sample if made_the_labels(engine, plies) else suite
+            found[f"{engine}-{plies}"] = partial(score, rows, engine, plies)
+
+    found["ranking-2"] = partial(score, suite, "ranking", 2)
+    for engine in CUBEFUL:
+        found[f"{engine}-cubeful"] = partial(score, sample, engine, 2, cubeful=True)
+
+    found["speed"] = partial(minimax, "speed", milliseconds=200, count=20)
+    for match in MATCHES:
+        found[match.part] = partial(
+            minimax, match.part, match.peer_milliseconds, match.games
         )
-    )
+    return found
 
 
 def measure(suite: Path, folder: Path, only: str) -> dict[str, Any]:
-    """Each figure is kept in `folder` as it is finished, so that an interrupted run can go on."""
+    """Keeps each figure in `folder` at once, so that an interrupted run can go on."""
     sample = folder / "sample.tsv"
-    sample.write_text("".join(suite.read_text().splitlines(keepends=True)[::4]))
-    jobs: dict[str, Callable[[], dict[str, Any]]] = {}
-    for plies in range(3):
-        for engine in ENGINES:
-            rows = sample if (engine, plies) == ("bgsage", 2) else suite
-            jobs[f"{engine}-{plies}"] = lambda rows=rows, engine=engine, plies=plies: (
-                score(rows, engine, plies, False)
-            )
-    jobs["ranking-2"] = lambda: score(suite, "ranking", 2, False)
-    for engine in CUBEFUL:
-        jobs[f"{engine}-cubeful"] = lambda engine=engine: score(sample, engine, 2, True)
-    jobs["speed"] = lambda: minimax("speed", 200, 20)
-    for part, _, milliseconds, games in MATCHES:
-        jobs[part] = lambda arguments=(part, milliseconds, games): minimax(*arguments)
+    rows = suite.read_text().splitlines(keepends=True)
+    sample.write_text("".join(rows[::SAMPLE_STEP]))
 
     figures = {}
-    for name, job in jobs.items():
+    for name, job in jobs(suite, sample).items():
         path = folder / f"{name}.json"
         if not path.exists() and re.search(only, name):
             print("measuring", name, flush=True)
-            path.with_suffix(".part").write_text(json.dumps(job()))
-            path.with_suffix(".part").replace(path)
+            unfinished = path.with_suffix(".part")
+            unfinished.write_text(json.dumps(job()))
+            unfinished.replace(path)
+
         figures[name] = json.loads(path.read_text()) if path.exists() else None
     return figures
 
 
-def draw_chart(figures: dict[str, Any], path: Path) -> None:
+def draw_chart(figures: dict[str, Figure], path: Path) -> None:
     plt.rcParams["svg.fonttype"] = "none"
     figure, axes = plt.subplots(figsize=(7, 4), layout="constrained")
+
     for engine in ENGINES:
-        # bgsage at 2-ply made the labels, so its loss there says nothing.
-        scores = [
-            figures[f"{engine}-{plies}"]
-            for plies in range(2 if engine == "bgsage" else 3)
-        ]
-        points = [
-            (1000 * own["seconds_per_decision"], own["loss"]["mean"]) for own in scores
-        ]
-        axes.plot(*zip(*points, strict=True), marker="o", label=engine)
-        for plies, point in enumerate(points):
+        judged = [plies for plies in PLIES if not made_the_labels(engine, plies)]
+        scores = [figures[f"{engine}-{plies}"] for plies in judged]
+        milliseconds = [1000 * own["seconds_per_decision"] for own in scores]
+        losses = [own["loss"]["mean"] for own in scores]
+
+        axes.plot(milliseconds, losses, marker="o", label=engine)
+        for plies, x, y in zip(judged, milliseconds, losses, strict=True):
             axes.annotate(
                 f"{plies}-ply",
-                point,
+                (x, y),
                 textcoords="offset points",
                 xytext=(5, 5),
                 fontsize=8,
             )
+
     axes.set(
         xscale="log",
         xlabel="Milliseconds a decision, one thread",
@@ -153,49 +183,64 @@ def draw_chart(figures: dict[str, Any], path: Path) -> None:
 
 def processor() -> str:
     details = Path("/proc/cpuinfo")
-    found = (
-        re.search(r"model name\s*: (.*)", details.read_text())
-        if details.exists()
-        else None
-    )
+    text = details.read_text() if details.exists() else ""
+    found = re.search(r"model name\s*: (.*)", text)
     return found[1] if found else platform.machine()
 
 
-def page(figures: dict[str, Any]) -> str:
-    def suite_row(engine: str, level: object) -> str:
-        own, gnubg = figures[f"{engine}-{level}"], figures[f"gnubg-{level}"]
-        loss, time = own["loss"], own["seconds_per_decision"]
-        shown = f"{loss['mean']:.5f} ± {loss['high'] - loss['mean']:.5f}"
-        if level == "cubeful" or (engine, level) == ("bgsage", 2):
-            shown = "not judged"
-        plies = "2, cubeful" if level == "cubeful" else level
-        name = "oihan, `analyse` from Python" if engine == "ranking" else engine
-        ratio = time / gnubg["seconds_per_decision"]
-        return f"| {plies} | {name} | {own['positions']} | {shown} | {1000 * time:.2f} | {ratio:.3f} |"
+def table_row(*cells: object) -> str:
+    return f"| {' | '.join(map(str, cells))} |"
 
-    def match_row(part: str, title: str, milliseconds: int, games: int) -> str:
-        own = figures[part]["matchups"][0]
-        share, times = (
-            own["score"],
-            " and ".join(
-                f"{1000 * seconds:.1f}" for seconds in own["seconds_per_move"]
-            ),
-        )
-        result = f"{share['mean']:.1%} ({share['low']:.1%} to {share['high']:.1%})"
-        return f"| {title} | {times} | +{own['wins']} ={own['draws']} −{own['losses']} | {result} |"
 
-    suite_rows = [suite_row(engine, plies) for plies in range(3) for engine in ENGINES]
-    suite_rows += [
-        suite_row("ranking", 2),
-        *(suite_row(engine, "cubeful") for engine in CUBEFUL),
-    ]
-    speed = {name: f"{value / 1e6:.2f}" for name, value in figures["speed"].items()}
+def suite_row(figures: dict[str, Figure], engine: str, level: int | str) -> str:
+    own = figures[f"{engine}-{level}"]
+    seconds = own["seconds_per_decision"]
+    gnubg_seconds = figures[f"gnubg-{level}"]["seconds_per_decision"]
+
+    # The labels are cubeless.
+    if level == "cubeful" or made_the_labels(engine, level):
+        loss = "not judged"
+    else:
+        mean = own["loss"]["mean"]
+        loss = f"{mean:.5f} ± {own['loss']['high'] - mean:.5f}"
+
+    return table_row(
+        "2, cubeful" if level == "cubeful" else level,
+        "oihan, `analyse` from Python" if engine == "ranking" else engine,
+        own["positions"],
+        loss,
+        f"{1000 * seconds:.2f}",
+        f"{seconds / gnubg_seconds:.3f}",
+    )
+
+
+def match_row(figures: dict[str, Figure], match: Match) -> str:
+    own = figures[match.part]["matchups"][0]
+    share = own["score"]
+    milliseconds = [f"{1000 * seconds:.1f}" for seconds in own["seconds_per_move"]]
+
+    return table_row(
+        match.title,
+        " and ".join(milliseconds),
+        f"+{own['wins']} ={own['draws']} −{own['losses']}",
+        f"{share['mean']:.1%} ({share['low']:.1%} to {share['high']:.1%})",
+    )
+
+
+def page(figures: dict[str, Figure]) -> str:
+    suite = [suite_row(figures, engine, plies) for plies in PLIES for engine in ENGINES]
+    suite.append(suite_row(figures, "ranking", 2))
+    suite.extend(suite_row(figures, engine, "cubeful") for engine in CUBEFUL)
+
+    matches = [match_row(figures, match) for match in MATCHES]
+    millions = {name: f"{rate / 1e6:.2f}" for name, rate in figures["speed"].items()}
+
     template = (ROOT / "benches/peers.template.md").read_text("utf-8")
     return template.format(
         processor=processor(),
-        suite="\n".join(suite_rows),
-        matches="\n".join(match_row(*row) for row in MATCHES),
-        **speed,
+        suite="\n".join(suite),
+        matches="\n".join(matches),
+        **millions,
     )
 
 
@@ -216,6 +261,7 @@ def main() -> None:
         help="measure only the figures whose names match this pattern",
     )
     options = parser.parse_args()
+
     options.folder.mkdir(parents=True, exist_ok=True)
     figures = measure(options.suite, options.folder, options.only)
     if all(figures.values()):
