@@ -11,6 +11,7 @@ mod matches;
 mod output;
 mod perft;
 mod play;
+mod position;
 mod review;
 mod rollout;
 mod serve;
@@ -37,6 +38,8 @@ enum Command {
     /// Rank the moves of a position, or judge its cube decision if it has no dice
     #[command(alias = "analyze")]
     Analyse(analyse::Options),
+    /// Show a backgammon position and its IDs, after building or changing it
+    Position(position::Options),
     /// Roll out a backgammon position's best plays, or its cube decision if it has no dice
     Rollout(rollout::Options),
     /// Find the mistakes in match files and game records
@@ -66,6 +69,7 @@ impl Command {
     fn run(self) -> Result {
         match self {
             Command::Analyse(options) => analyse::run(&options),
+            Command::Position(options) => position::run(&options),
             Command::Rollout(options) => rollout::run(&options),
             Command::Review(options) => review::run(&options),
             Command::Convert(options) => convert::run(&options),
@@ -92,7 +96,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     let command = match Command::try_parse_from(arguments) {
         Ok(command) => command,
         // `--help` and `--version` come this way too, with a status of 0.
-        Err(usage) => return usage.print().map_or(FAILURE, |()| usage.exit_code() as u8),
+        Err(usage) => return print_usage(&usage),
     };
 
     match command.run() {
@@ -100,11 +104,18 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(()) => SUCCESS,
         // A reader such as `head` that has seen enough is no failure.
         Err(error) if is_broken_pipe(&*error) => SUCCESS,
-        Err(error) => {
-            output::remark(format!("error: {error}"));
-            FAILURE
-        }
+        Err(error) => match error.downcast_ref() {
+            Some(usage) => print_usage(usage),
+            None => {
+                output::remark(format!("error: {error}"));
+                FAILURE
+            }
+        },
     }
+}
+
+fn print_usage(usage: &clap::Error) -> u8 {
+    usage.print().map_or(FAILURE, |()| usage.exit_code() as u8)
 }
 
 fn is_broken_pipe(error: &(dyn Error + 'static)) -> bool {

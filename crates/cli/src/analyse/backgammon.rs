@@ -1,5 +1,7 @@
 //! Analysing backgammon: the plays of a roll, or the cube decision before it.
 
+use std::fmt;
+
 use oihan::backgammon::{CubeDecision, Engine, Position, RankedPlay, Settings};
 use serde::Serialize;
 
@@ -13,10 +15,51 @@ use crate::{Result, interrupt};
 /// How many plays are searched in full and shown, unless `--top` says otherwise.
 const DEFAULT_TOP: usize = 5;
 
-pub fn run(position: &Position, options: &Options) -> Result {
-    let mut engine = Engine::new(options.engine.backgammon(1)?)?;
-    let top = options.top.map_or(DEFAULT_TOP, usize::from);
+/// What the engine makes of one position.
+struct Analysis {
+    position: Position,
+    cubeful: bool,
+    finding: Finding,
+}
 
+enum Finding {
+    Cube(CubeDecision),
+    /// The best first. There are none if the roll is blocked.
+    Plays(Vec<RankedPlay>),
+}
+
+pub fn run(positions: &[Position], options: &Options) -> Result {
+    if positions.len() > 1 && !options.all {
+        let count = positions.len();
+        let why = format!("the text holds {count} different positions; --all analyses each");
+        return Err(why.into());
+    }
+
+    let mut engine = Engine::new(options.engine.backgammon(1)?)?;
+    let mut entries = Vec::new();
+    for (index, position) in positions.iter().enumerate() {
+        let analysis = analyse(&mut engine, position, options)?;
+        if options.json {
+            entries.push(AnalysisJson::from(&analysis));
+        } else {
+            let gap = if index > 0 { "\n\n" } else { "" };
+            say(format!("{gap}{analysis}"))?;
+        }
+
+        if interrupt::has_come() {
+            break;
+        }
+    }
+
+    match (options.json, options.all) {
+        (false, _) => Ok(()),
+        (true, true) => say_json(&entries),
+        (true, false) => say_json(&entries[0]),
+    }
+}
+
+fn analyse(engine: &mut Engine, position: &Position, options: &Options) -> Result<Analysis> {
+    let top = options.top.map_or(DEFAULT_TOP, usize::from);
     let mut settings = Settings::default()
         .cubeful(!options.cubeless)
         .candidates(top)
@@ -24,46 +67,38 @@ pub fn run(position: &Position, options: &Options) -> Result {
     settings.plies = options.plies.unwrap_or(settings.plies);
     settings.time = options.time;
 
-    if position.dice().is_none() {
-        let decision = engine.cube(position, &settings)?;
-        return print_cube(position, &decision, options);
-    }
-
-    let mut ranked = engine.analyse(position, &settings)?;
-    // A program gets every legal play unless it asks for fewer.
-    if !options.json || options.top.is_some() {
-        ranked.truncate(top);
-    }
-    print_plays(position, &ranked, options)
-}
-
-fn print_cube(position: &Position, decision: &CubeDecision, options: &Options) -> Result {
-    if options.json {
-        return say_json(&CubeAnalysisJson {
-            position: position.into(),
-            cube: decision.into(),
-        });
-    }
-
-    say(format!("{position}\n"))?;
-    say(format!("Cube decision at {}-ply", decision.plies))?;
-    say(cube_report(decision, &[]))
-}
-
-fn print_plays(position: &Position, ranked: &[RankedPlay], options: &Options) -> Result {
-    if options.json {
-        return say_json(&PlayAnalysisJson {
-            position: position.into(),
-            cubeful: !options.cubeless,
-            plays: ranked.iter().map(PlayJson::from).collect(),
-        });
-    }
-
-    say(format!("{position}\n"))?;
-    if ranked.is_empty() {
-        say("The roll is blocked: there is no legal play.")
+    let finding = if position.dice().is_none() {
+        Finding::Cube(engine.cube(position, &settings)?)
     } else {
-        say(play_table(ranked))
+        let mut ranked = engine.analyse(position, &settings)?;
+        // A program gets every legal play unless it asks for fewer.
+        if !options.json || options.top.is_some() {
+            ranked.truncate(top);
+        }
+        Finding::Plays(ranked)
+    };
+
+    Ok(Analysis {
+        position: *position,
+        cubeful: settings.cubeful,
+        finding,
+    })
+}
+
+impl fmt::Display for Analysis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}\n", self.position)?;
+
+        match &self.finding {
+            Finding::Cube(decision) => {
+                writeln!(f, "Cube decision at {}-ply", decision.plies)?;
+                f.write_str(&cube_report(decision, &[]))
+            }
+            Finding::Plays(ranked) if ranked.is_empty() => {
+                f.write_str("The roll is blocked: there is no legal play.")
+            }
+            Finding::Plays(ranked) => play_table(ranked).fmt(f),
+        }
     }
 }
 
@@ -101,18 +136,37 @@ fn play_table(ranked: &[RankedPlay]) -> Table {
 }
 
 #[derive(Serialize)]
-struct CubeAnalysisJson {
+struct AnalysisJson {
     #[serde(flatten)]
     position: PositionJson,
-    cube: CubeJson,
+    #[serde(flatten)]
+    finding: FindingJson,
 }
 
 #[derive(Serialize)]
-struct PlayAnalysisJson {
-    #[serde(flatten)]
-    position: PositionJson,
-    cubeful: bool,
-    plays: Vec<PlayJson>,
+#[serde(untagged)]
+enum FindingJson {
+    Cube { cube: CubeJson },
+    Plays { cubeful: bool, plays: Vec<PlayJson> },
+}
+
+impl From<&Analysis> for AnalysisJson {
+    fn from(analysis: &Analysis) -> AnalysisJson {
+        let finding = match &analysis.finding {
+            Finding::Cube(decision) => FindingJson::Cube {
+                cube: decision.into(),
+            },
+            Finding::Plays(ranked) => FindingJson::Plays {
+                cubeful: analysis.cubeful,
+                plays: ranked.iter().map(PlayJson::from).collect(),
+            },
+        };
+
+        AnalysisJson {
+            position: (&analysis.position).into(),
+            finding,
+        }
+    }
 }
 
 #[derive(Serialize)]

@@ -6,12 +6,10 @@ mod baso;
 use std::time::Duration;
 
 use crate::Result;
-use crate::input::{EngineArgs, Position, PositionArgs, seconds};
+use crate::input::{EngineArgs, PositionArgs, Positions, seconds};
 
 #[derive(clap::Args)]
 pub struct Options {
-    #[command(flatten)]
-    position: PositionArgs,
     /// How many moves to show [default: 5 plays, or 3 lines]
     #[arg(long, visible_alias = "multipv", value_parser = clap::value_parser!(u16).range(1..))]
     top: Option<u16>,
@@ -24,6 +22,9 @@ pub struct Options {
     /// Backgammon: rank plays as if there were no cube
     #[arg(long)]
     cubeless: bool,
+    /// Backgammon: analyse every position in the text; --json then prints a list
+    #[arg(long)]
+    all: bool,
     /// Baso Xake: plies to search
     #[arg(long)]
     depth: Option<u32>,
@@ -44,6 +45,8 @@ pub struct Options {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    position: PositionArgs,
 }
 
 impl Options {
@@ -56,20 +59,20 @@ impl Options {
     }
 
     fn has_backgammon_flags(&self) -> bool {
-        self.plies.is_some() || self.cubeless
+        self.plies.is_some() || self.cubeless || self.all
     }
 }
 
 pub fn run(options: &Options) -> Result {
     match options.position.read()? {
-        Position::Backgammon(_) if options.has_baso_flags() => Err(
+        Positions::Backgammon(_) if options.has_baso_flags() => Err(
             "--depth, --nodes, --prove, --hash and --handmade are for Baso Xake; use --plies"
                 .into(),
         ),
-        Position::Baso(_) if options.has_backgammon_flags() => {
-            Err("--plies and --cubeless are for backgammon; use --depth".into())
+        Positions::Baso(_) if options.has_backgammon_flags() => {
+            Err("--plies, --cubeless and --all are for backgammon; use --depth".into())
         }
-        Position::Backgammon(position) => backgammon::run(&position, options),
-        Position::Baso(board) => baso::run(&board, options),
+        Positions::Backgammon(positions) => backgammon::run(&positions, options),
+        Positions::Baso(board) => baso::run(&board, options),
     }
 }

@@ -1,13 +1,15 @@
 //! Arguments that several commands share.
 
+mod edits;
 mod engine;
 mod position;
+mod source;
 mod stakes;
 
 use std::time::Duration;
 
 pub use engine::{EngineArgs, cores};
-pub use position::{Position, PositionArgs};
+pub use position::{PositionArgs, Positions};
 pub use stakes::StakesArgs;
 
 /// Parses a time, which may have a fraction.

@@ -1,69 +1,83 @@
-//! A position of either game, which is told from the text.
+//! The arguments that name a position of either game.
 
+use std::io::{self, IsTerminal};
+
+use clap::error::ErrorKind;
 use oihan::{backgammon, baso};
 
+use super::edits::EditArgs;
+use super::source;
 use crate::Result;
-
-/// The length of every GNU Backgammon position ID.
-const POSITION_ID_LENGTH: usize = 14;
 
 #[derive(clap::Args)]
 pub struct PositionArgs {
-    /// A Baso Xake FEN (or `startpos`), a GNU Backgammon ID, or an XGID
+    /// An XGID, a GNU Backgammon ID or `opening`; a Baso Xake FEN or `startpos`; pasted text or a
+    /// file with a position in it; or - for standard input
     #[arg(allow_hyphen_values = true)]
-    position: String,
-    /// The rest of a FEN that was not put in quotes
+    position: Option<String>,
+    /// The rest of a text that was not put in quotes
     #[arg(hide = true)]
     rest: Vec<String>,
-    /// Backgammon: the dice, such as 31, instead of the ID's
-    #[arg(long)]
-    dice: Option<backgammon::Dice>,
+    #[command(flatten)]
+    edits: EditArgs,
 }
 
-pub enum Position {
-    Backgammon(backgammon::Position),
+/// What a text holds.
+pub enum Positions {
+    /// One or more.
+    Backgammon(Vec<backgammon::Position>),
     Baso(baso::Board),
 }
 
-impl PositionArgs {
-    pub fn read(&self) -> Result<Position> {
-        let mut words = vec![self.position.as_str()];
-        words.extend(self.rest.iter().map(String::as_str));
-
-        match (parse(&words.join(" "))?, self.dice) {
-            (position, None) => Ok(position),
-            (Position::Backgammon(position), dice) => {
-                Ok(Position::Backgammon(position.with_dice(dice)))
-            }
-            (Position::Baso(_), Some(_)) => {
-                Err("--dice is for backgammon, and this is a Baso Xake position".into())
-            }
+impl Positions {
+    /// The backgammon position, for a command that can do nothing with any other or with more.
+    pub fn one_backgammon(self) -> Result<backgammon::Position> {
+        let Positions::Backgammon(positions) = self else {
+            return Err("this is a Baso Xake position, and only backgammon's will do here".into());
+        };
+        match positions[..] {
+            [only] => Ok(only),
+            _ => Err(backgammon::Error::SeveralPositions(positions.len()).into()),
         }
     }
 }
 
-fn parse(text: &str) -> Result<Position> {
-    let first_word = text.split_whitespace().next().unwrap_or("");
-    if first_word == "startpos" {
-        let board = baso::Board::from_transcript(text, baso::DrawRules::default())?;
-        return Ok(Position::Baso(board));
+impl PositionArgs {
+    /// The positions that were named, as the flags change them.
+    pub fn read(&self) -> Result<Positions> {
+        match self.read_unchanged()? {
+            Positions::Backgammon(positions) => {
+                let changed = positions.iter().map(|position| self.edits.apply(position));
+                Ok(Positions::Backgammon(changed.collect::<Result<_>>()?))
+            }
+            baso if self.edits.is_empty() => Ok(baso),
+            Positions::Baso(_) => Err(
+                "--dice and the other changes are for backgammon, and this is a Baso Xake position"
+                    .into(),
+            ),
+        }
     }
 
-    let fen_error = match text.parse::<baso::Board>() {
-        Ok(board) => return Ok(Position::Baso(board)),
-        Err(error) => error,
-    };
+    fn read_unchanged(&self) -> Result<Positions> {
+        if let Some(first) = &self.position {
+            let mut words = vec![first.as_str()];
+            words.extend(self.rest.iter().map(String::as_str));
+            return source::read(&words.join(" "));
+        }
 
-    // If neither game can read it, the error that helps is that of the game which was meant.
-    match text.parse::<backgammon::Position>() {
-        Ok(position) => Ok(Position::Backgammon(position)),
-        Err(_) if looks_like_fen(first_word) => Err(fen_error.into()),
-        Err(id_error) => Err(id_error.into()),
+        if self.edits.has_both_sides() {
+            return Ok(Positions::Backgammon(vec![Default::default()]));
+        }
+
+        let piped = if io::stdin().is_terminal() {
+            Vec::new()
+        } else {
+            source::read_standard_input()?
+        };
+        if piped.is_empty() {
+            let advice = "name a position, or give - to paste one; --help has the forms\n";
+            return Err(clap::Error::raw(ErrorKind::MissingRequiredArgument, advice).into());
+        }
+        source::parse_bytes(&piped)
     }
-}
-
-/// Position IDs have slashes too, but seldom two. Most have an `A`, which names no piece.
-fn looks_like_fen(word: &str) -> bool {
-    let slashes = word.matches('/').count();
-    slashes >= 2 && word.len() != POSITION_ID_LENGTH && !word.contains([':', 'A'])
 }

@@ -10,8 +10,6 @@ use crate::{Result, interrupt};
 
 #[derive(clap::Args)]
 pub struct Options {
-    #[command(flatten)]
-    position: PositionArgs,
     /// Games to play for each alternative
     #[arg(long, default_value_t = 1296)]
     trials: u64,
@@ -44,6 +42,8 @@ pub struct Options {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    position: PositionArgs,
 }
 
 impl Options {
@@ -61,9 +61,7 @@ impl Options {
 }
 
 pub fn run(options: &Options) -> Result {
-    let input::Position::Backgammon(position) = options.position.read()? else {
-        return Err("only backgammon has rollouts".into());
-    };
+    let position = options.position.read()?.one_backgammon()?;
     let mut engine = Engine::new(options.engine.backgammon(input::cores())?)?;
     let settings = options.settings();
     let subject = subject(&mut engine, &position, options)?;

@@ -40,7 +40,7 @@ fn a_match_goes_to_sgf_and_back_unchanged() {
 #[test]
 fn baso_xake_games_keep_their_tags_and_comments() {
     let folder = Folder::new();
-    folder.write("two.txt", &GAME.repeat(2));
+    folder.write("two.txt", GAME.repeat(2));
 
     folder.run("convert two.txt two.pgn");
 
@@ -52,7 +52,7 @@ fn baso_xake_games_keep_their_tags_and_comments() {
 #[test]
 fn an_illegal_play_is_converted_with_a_warning() {
     let folder = Folder::new();
-    folder.write("club.mat", &MATCH.replace("13/10 24/23", "13/10 24/22"));
+    folder.write("club.mat", MATCH.replace("13/10 24/23", "13/10 24/22"));
 
     let output = folder.command("convert club.mat a.sgf").output().unwrap();
     assert_has(&String::from_utf8_lossy(&output.stderr), "warning: line 16");

@@ -4,3 +4,4 @@ mod bench;
 mod convert;
 mod folder;
 mod json;
+mod position;

@@ -25,6 +25,8 @@ fn examples() -> Vec<(String, &'static str)> {
             "[Baso Xake analysis]",
         ),
         ("analyse startpos --prove 1".into(), "[Proof]"),
+        (format!("analyse {CUBE} --all"), "list of [Cube analysis]"),
+        (format!("position {CUBE}"), "[Position]"),
         (format!("rollout {CUBE} --trials 4"), "[Rollout]"),
         (
             "review club.mat --plies 0".into(),
@@ -49,7 +51,7 @@ fn the_page_and_the_outputs_agree() {
     let folder = Folder::new();
     folder.write("club.mat", MATCH);
     folder.write("game.pgn", GAME);
-    folder.write("cube.tsv", &format!("{CUBE} 0.99 0.9 1.0\n").repeat(3));
+    folder.write("cube.tsv", format!("{CUBE} 0.99 0.9 1.0\n").repeat(3));
 
     let mut page = Page::read();
     for (line, kind) in examples() {

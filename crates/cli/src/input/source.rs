@@ -1,0 +1,98 @@
+//! Finding positions in an argument, a file or standard input. The text tells which game it is.
+
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+
+use oihan::{backgammon, baso};
+use oihan_files::{decode, trimmed};
+
+use super::Positions;
+use crate::Result;
+use crate::output::remark;
+
+/// As much as a record may have.
+const MAX_BYTES: u64 = 64 << 20;
+/// The length of every GNU Backgammon position ID.
+const POSITION_ID_LENGTH: usize = 14;
+
+/// The positions in an argument, in the file that it names, or for `-` in standard input.
+pub fn read(argument: &str) -> Result<Positions> {
+    if argument == "-" {
+        return parse_bytes(&read_standard_input()?);
+    }
+
+    // A file's name may hold anything, even what looks like an ID.
+    let path = Path::new(argument);
+    if path.exists() && !path.is_dir() {
+        return load(path);
+    }
+
+    match parse_text(argument) {
+        Err(_) if looks_like_file_name(argument) => load(path),
+        parsed => parsed,
+    }
+}
+
+fn load(path: &Path) -> Result<Positions> {
+    Ok(oihan_files::load(path, MAX_BYTES, parse_bytes)?)
+}
+
+pub fn read_standard_input() -> Result<Vec<u8>> {
+    let input = io::stdin();
+    if input.is_terminal() {
+        let end = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
+        remark(format!("Paste the text, and then press Enter and {end}."));
+    }
+
+    let mut bytes = Vec::new();
+    input.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_BYTES {
+        let megabytes = MAX_BYTES >> 20;
+        return Err(format!("standard input is larger than the limit of {megabytes} MB").into());
+    }
+    Ok(bytes)
+}
+
+pub fn parse_bytes(bytes: &[u8]) -> Result<Positions> {
+    parse_text(&decode(bytes))
+}
+
+fn parse_text(text: &str) -> Result<Positions> {
+    let text = trimmed(text);
+    if text.eq_ignore_ascii_case("opening") {
+        return Ok(Positions::Backgammon(vec![Default::default()]));
+    }
+
+    let first_word = text.split_whitespace().next().unwrap_or("");
+    if first_word == "startpos" {
+        let board = baso::Board::from_transcript(text, baso::DrawRules::default())?;
+        return Ok(Positions::Baso(board));
+    }
+
+    let fen_error = match text.parse() {
+        Ok(board) => return Ok(Positions::Baso(board)),
+        Err(error) => error,
+    };
+
+    // If neither game can read it, the error that helps is that of the game which was meant.
+    match backgammon::Position::find_all(text) {
+        Ok(positions) => Ok(Positions::Backgammon(positions)),
+        Err(_) if looks_like_fen(first_word) => Err(fen_error.into()),
+        Err(id_error) => Err(id_error.into()),
+    }
+}
+
+/// Position IDs have slashes too, but seldom two. Most have an `A`, which names no piece.
+fn looks_like_fen(word: &str) -> bool {
+    let slashes = word.matches('/').count();
+    slashes >= 2 && word.len() != POSITION_ID_LENGTH && !word.contains([':', 'A'])
+}
+
+/// No ID has a full stop in it, and pasted text seldom ends as a file's name does.
+fn looks_like_file_name(text: &str) -> bool {
+    let Some((_, extension)) = text.rsplit_once('.') else {
+        return false;
+    };
+    let is_short_word = extension.len() <= 4 && extension.chars().all(char::is_alphabetic);
+    !extension.is_empty() && is_short_word && !text.contains(['\n', '='])
+}
