@@ -1,8 +1,9 @@
 """The types and checks of arguments that every module takes."""
 
 import os
+import weakref
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import TypeVar, cast
 
 Path = str | os.PathLike[str]
 
@@ -26,3 +27,12 @@ def as_list(items: Iterable[T], name: str) -> list[T]:
     if isinstance(items, str | bytes) or not hasattr(items, "__iter__"):
         raise wrong_type(name, "a list or another iterable", items)
     return list(items)
+
+
+def weakly(function: T) -> T:
+    """A function for the native module to keep, while its caller keeps it alive.
+
+    Python's collector cannot see into native objects, so it would never free a cycle
+    through one, such as a model that holds the engine that it evaluates for.
+    """
+    return function if function is None else cast(T, weakref.proxy(function))

@@ -1,6 +1,6 @@
 import os
 from collections import abc
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias, final
 
 from oihan import arena, baso
@@ -31,6 +31,7 @@ __all__ = [
     "baso_tournament",
     "load_table",
     "main",
+    "piece_planes",
     "read_games",
     "read_text",
     "read_transcript",
@@ -41,6 +42,7 @@ __all__ = [
 
 _Path: TypeAlias = str | os.PathLike[str]
 _Dice: TypeAlias = Sequence[int] | str
+_Checkers: TypeAlias = Mapping[Any, int] | Sequence[int]
 
 # Shared by every part
 
@@ -97,6 +99,25 @@ class Play:
 @final
 class Position:
     def __new__(cls, id: str | None = None) -> Position: ...
+    @staticmethod
+    def find_all(text: str) -> list[Position]: ...
+    @staticmethod
+    def from_checkers(mover: _Checkers, opponent: _Checkers) -> Position: ...
+    def replace(
+        self,
+        *,
+        checkers: tuple[_Checkers, _Checkers] | None = None,
+        turn: int | None = None,
+        dice: _Dice | None = ...,
+        is_doubled: bool | None = None,
+        match_length: int | None = None,
+        score: Sequence[int] | None = None,
+        is_crawford: bool | None = None,
+        jacoby: bool | None = None,
+        beavers: bool | None = None,
+        cube_value: int | None = None,
+        cube_owner: int | None = ...,
+    ) -> Position: ...
     @property
     def position_id(self) -> str: ...
     @property
@@ -238,6 +259,7 @@ class MatchRecord:
 
 WIN: int
 
+def piece_planes(boards: Sequence[BasoBoard]) -> bytes: ...
 def read_games(text: str) -> list[baso.Record]: ...
 def read_transcript(text: str) -> baso.Board: ...
 def write_game(
@@ -294,6 +316,7 @@ class BasoEngine:
         table_mb: int,
         handmade: bool,
         weights: _Path | bytes | None,
+        evaluator: abc.Callable[[baso.Board], int] | None,
     ) -> BasoEngine: ...
     def weights(self) -> bytes | None: ...
     def clear(self) -> None: ...

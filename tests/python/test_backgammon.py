@@ -1,6 +1,4 @@
-"""Backgammon's positions, engine and rollouts."""
-
-from xml.etree import ElementTree
+"""Backgammon's engine and rollouts."""
 
 import numpy as np
 import oihan
@@ -13,25 +11,6 @@ START = bg.Position()
 @pytest.fixture(scope="module")
 def engine():
     return bg.Engine(threads=2)
-
-
-def test_the_start():
-    assert bg.Position("4HPwATDgc/ABMA") == START
-    assert START.pips == (167, 167)
-    assert len(START.legal_plays((1, 3))) == 16
-
-
-def test_a_play_can_be_given_as_text():
-    after = START.after("8/5 6/5")
-
-    assert after == START.after(bg.Play(START, "6/5 8/5"))
-    assert after.pips == (167, 163)
-
-
-@pytest.mark.parametrize(("play", "arrows"), [(None, 0), ("8/5 6/5", 2)])
-def test_the_picture_has_an_arrow_for_each_step(play, arrows):
-    picture = ElementTree.fromstring(START.svg(play))
-    assert len(picture.findall(".//*[@class='arrow']")) == arrows
 
 
 def test_analysis_ranks_every_play(engine):

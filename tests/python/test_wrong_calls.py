@@ -28,7 +28,20 @@ def calls(table):
 
 @calls(
     {
-        errors.InvalidPositionError: ["baso.Board('8/8 w')", "bg.Position('nonsense')"],
+        errors.InvalidPositionError: [
+            "baso.Board('8/8 w')",
+            "bg.Position('nonsense')",
+            "bg.Position.find_all('no position here')",
+            "bg.Position.from_checkers({6: 16}, {6: 1})",
+            "bg.Position.from_checkers({6: 1}, {19: 1})",
+            "bg.Position.from_checkers({26: 1}, {6: 1})",
+            "bg.Position.from_checkers([1] * 5, {6: 1})",
+            "bg.Position.from_checkers([3, 1] + [0] * 24, {6: 1})",
+            "START.replace(turn=2)",
+            "START.replace(score=(1, 2, 3))",
+            "START.replace(match_length=3, score=(4, 0))",
+            "START.replace(cube_value=3, cube_owner=0)",
+        ],
         errors.InvalidMoveError: ["baso.Board().push('e2')", "START.after('up')"],
         errors.IllegalMoveError: ["baso.Board().push('e2e4')", "baso.Board().pop()"],
         errors.AmbiguousMoveError: ["TWO_WAYS.after('24/14')"],
@@ -41,6 +54,9 @@ def calls(table):
         errors.InvalidFileError: ["bg.Engine(weights=b'junk')", "bg.Match('junk')"],
         errors.InvalidOptionError: [
             "BOARD.perft(-1)",
+            "START.replace(match_length=HUGE)",
+            "baso.Engine(evaluation='handmade', evaluator=len)",
+            "baso.Engine(evaluator=lambda _: float('nan')).evaluate(BOARD)",
             "baso.Board(repetitions=HUGE)",
             "baso.Engine(threads=HUGE)",
             "baso.Engine(table_mb=10**6)",
@@ -100,6 +116,9 @@ def test_a_wrong_value_is_refused(call, error):
         ("ENGINE.rollout(START, 1).merge(None)", "Rollout"),
         ("ENGINE.review(None)", "match"),
         ("START.after(None)", "play"),
+        ("START.replace(score='2-4')", "score"),
+        ("baso.Engine(evaluator=3)", "evaluator"),
+        ("baso.Engine(evaluator=str).analyse(BOARD, depth=2)", "evaluator's answer"),
         ("BASO_ENGINE.evaluate(None)", "board"),
         ("BASO_ENGINE.analyse(START)", "board"),
         ("BASO_ENGINE.review(None)", "game"),

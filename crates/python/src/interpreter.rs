@@ -10,6 +10,7 @@
 use std::hint::black_box;
 use std::{mem, ptr, thread};
 
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::ffi::{self, PyObject};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
@@ -27,6 +28,11 @@ impl Drop for SleepOnUnwind {
             thread::park();
         }
     }
+}
+
+/// Runs `work` with the GIL, from one of Rust's threads. It fails once Python has begun to exit.
+pub fn attach<R>(work: impl FnOnce(Python<'_>) -> PyResult<R>) -> PyResult<R> {
+    Python::try_attach(work).unwrap_or_else(|| Err(PyRuntimeError::new_err("Python is exiting")))
 }
 
 /// `function(*arguments, **keywords)`. Use it instead of pyo3's `call` for code written in Python.

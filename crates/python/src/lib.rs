@@ -39,7 +39,7 @@ mod native {
         backgammon::record::MatchRecord,
         backgammon::rollout::{RolloutData, RolloutSettings},
         backgammon::table::load_table,
-        baso::board::BasoBoard,
+        baso::board::{BasoBoard, piece_planes},
         baso::engine::BasoEngine,
         baso::moves::Move,
         baso::record::{read_games, read_transcript, write_game},

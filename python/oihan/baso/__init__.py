@@ -4,6 +4,7 @@ from oihan._native import Move
 from oihan._publish import publish
 from oihan.baso._board import Board, Colour, Outcome
 from oihan.baso._engine import Engine
+from oihan.baso._learning import piece_planes
 from oihan.baso._record import Record, read_games, write_games
 from oihan.baso._values import WIN, Line, Proof, Review
 
@@ -18,6 +19,7 @@ __all__ = [
     "Proof",
     "Record",
     "Review",
+    "piece_planes",
     "read_games",
     "write_games",
 ]

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
 from oihan import _native
-from oihan._arguments import Path, Progress, as_list
+from oihan._arguments import Path, Progress, as_list, weakly
 from oihan._native import Controls, Limits, Move, Stop
 from oihan.baso._board import Board, native_board
+from oihan.baso._learning import Evaluator, native_evaluator
 from oihan.baso._record import Record, record_text
 from oihan.baso._values import Line, Proof, Review
 from oihan.errors import InvalidOptionError
@@ -34,6 +35,9 @@ class Engine:
     `table_mb` is the size of the table of positions already searched. `weights` is a
     file from the trainer, or its bytes. Several threads may use one engine at once.
 
+    `evaluator` is a function of your own that scores a `Board` for the side to move,
+    at about 100 for a pawn. It gets the position alone, without the moves before it.
+
     >>> engine = baso.Engine()
     >>> board = baso.Board("7p/8/8/8/8/6S1/8/P7 w")
     >>> while board.outcome is None:
@@ -49,6 +53,7 @@ class Engine:
         table_mb: int = 16,
         evaluation: Literal["network", "handmade"] = "network",
         weights: Path | bytes | None = None,
+        evaluator: Evaluator | None = None,
     ) -> None:
         if evaluation not in ("network", "handmade"):
             raise InvalidOptionError(
@@ -56,16 +61,23 @@ class Engine:
             )
         if evaluation != "network" and weights is not None:
             raise InvalidOptionError("invalid option: only the network takes weights")
+        if evaluator is not None and (evaluation != "network" or weights is not None):
+            raise InvalidOptionError(
+                "invalid option: an evaluator takes the place of evaluation and weights"
+            )
 
         self._threads = threads
         self._table_mb = table_mb
         self._evaluation = evaluation
         self._has_own_weights = weights is not None
+        self._evaluator = evaluator
+        self._evaluate = None if evaluator is None else native_evaluator(evaluator)
         self._engine = _native.BasoEngine(
             threads=threads,
             table_mb=table_mb,
             handmade=evaluation == "handmade",
             weights=weights,
+            evaluator=weakly(self._evaluate),
         )
 
     def analyse(
@@ -195,6 +207,7 @@ class Engine:
             "handmade": self._evaluation == "handmade",
             # The bytes, since another machine may not have the file.
             "weights": self._engine.weights() if self._has_own_weights else None,
+            "evaluator": self._evaluator,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -204,6 +217,7 @@ class Engine:
             table_mb=state["table_mb"],
             evaluation="handmade" if state["handmade"] else "network",
             weights=state["weights"],
+            evaluator=state.get("evaluator"),
         )
 
     def __repr__(self) -> str:

@@ -1,18 +1,22 @@
 //! `oihan.backgammon.Position`.
 
-use oihan::backgammon::{self as rules, BAR, Format, Player, Side};
+use oihan::backgammon::{self as rules, BAR, Changes, Format, Player, Side};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyTuple, PyType};
 
 use super::play::{AnyPlay, Play, Roll};
+use super::setup::{BothSides, Checkers, Given, Score, Seat};
+use crate::arguments::{Flag, Whole, whole};
 use crate::errors::{OrRaise, invalid_dice};
 use crate::values::{Object, ToPython};
 
 /// A backgammon position with its dice, cube and score.
 ///
-/// `id` is a GNU Backgammon position ID, `positionID:matchID` or an XGID. With none, it is the
-/// start of a money game. A position cannot be changed, and it draws itself in notebooks.
+/// `id` is an XGID, GNU Backgammon's IDs, or any pasted text that holds one position, such as
+/// either program's analysis or a forum post. With none, it is the start of a money game.
+///
+/// A position never changes. `print(position)` draws it, and so does a notebook.
 ///
 /// >>> start = bg.Position()
 /// >>> len(start.legal_plays((3, 1)))
@@ -63,6 +67,76 @@ impl Position {
             None => rules::Position::default(),
         };
         Ok(position.into())
+    }
+
+    /// Every different position in a pasted text, in order. It is an error if there is none.
+    ///
+    /// >>> len(bg.Position.find_all("From 4HPwATDgc/ABMA we got to sGfwATDgc/ABMA."))
+    /// 2
+    #[staticmethod]
+    fn find_all(py: Python<'_>, text: &str) -> PyResult<Vec<Position>> {
+        let found = py.detach(|| rules::Position::find_all(text)).or_raise()?;
+        Ok(found.into_iter().map(Position::from).collect())
+    }
+
+    /// A money game with these checkers, before the roll. `replace` sets the rest.
+    ///
+    /// Each player's are a dictionary from points to counts, numbered from that player's own side,
+    /// with 25 or `"bar"` for the bar. Checkers left out are off. The 26 counts that `checkers`
+    /// gives will do too.
+    ///
+    /// >>> bg.Position.from_checkers({6: 2, 1: 3}, {"bar": 1, 2: 4}).pips
+    /// (15, 33)
+    #[staticmethod]
+    fn from_checkers(mover: Checkers, opponent: Checkers) -> PyResult<Position> {
+        let board = rules::Board::new(mover.0, opponent.0).or_raise()?;
+        Ok(rules::Position::from(board).into())
+    }
+
+    /// This position with some attributes changed, all at once. It must be one that could occur.
+    ///
+    /// `checkers` is a pair, of the player then on roll and the opponent, as `from_checkers` takes
+    /// them. When `turn` changes, each player keeps their checkers, score and cube.
+    ///
+    /// >>> match = bg.Position().replace(match_length=7, score=(2, 4), dice=(3, 1))
+    /// >>> match.replace(cube_value=2, cube_owner=0).xgid
+    /// 'XGID=-b----E-C---eE---c-e----B-:1:-1:1:31:4:2:0:7:10'
+    #[pyo3(signature = (
+        *, checkers = None, turn = None, dice = Given::No, is_doubled = None, match_length = None,
+        score = None, is_crawford = None, jacoby = None, beavers = None, cube_value = None,
+        cube_owner = Given::No,
+    ))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    fn replace(
+        &self,
+        checkers: Option<BothSides>,
+        turn: Option<Seat>,
+        dice: Given<Roll>,
+        is_doubled: Option<Flag>,
+        match_length: Option<Whole>,
+        score: Option<Score>,
+        is_crawford: Option<Flag>,
+        jacoby: Option<Flag>,
+        beavers: Option<Flag>,
+        cube_value: Option<Whole>,
+        cube_owner: Given<Seat>,
+    ) -> PyResult<Position> {
+        let mut changes = Changes::default();
+        changes.board = checkers.map(|checkers| checkers.0);
+        changes.turn = turn.map(|seat| seat.0);
+        changes.dice = dice.change(|roll| roll.0);
+        changes.doubled = is_doubled.map(|flag| flag.0);
+
+        changes.length = whole(match_length, "match_length")?;
+        changes.score = score.map(|score| score.0);
+        changes.crawford = is_crawford.map(|flag| flag.0);
+        changes.jacoby = jacoby.map(|flag| flag.0);
+        changes.beavers = beavers.map(|flag| flag.0);
+
+        changes.cube = whole(cube_value, "cube_value")?;
+        changes.cube_owner = cube_owner.change(|seat| seat.0);
+
+        self.0.changed(&changes).map(Position::from).or_raise()
     }
 
     /// GNU Backgammon's 14-character ID of the checkers.

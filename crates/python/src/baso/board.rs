@@ -116,6 +116,18 @@ impl BasoBoard {
     }
 }
 
+/// A byte for each square of each plane of each board.
+#[pyfunction]
+pub fn piece_planes(boards: Vec<PyRef<'_, BasoBoard>>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for board in boards {
+        let planes = rules::piece_planes(board.0.position());
+        let squares = planes.as_flattened().as_flattened();
+        bytes.extend(squares.iter().map(|&is_there| is_there as u8));
+    }
+    bytes
+}
+
 /// An `oihan.baso.Board`.
 impl ToPython for Board {
     fn to_python<'py>(&self, py: Python<'py>) -> Object<'py> {

@@ -1,9 +1,13 @@
 //! The engine behind `oihan.baso.Engine`.
 
+use std::sync::Arc;
+
+use oihan::Stop;
 use oihan::baso::{Engine, EngineError, EngineOptions, Evaluation, Level, Record, Review, Weights};
 use pyo3::prelude::*;
 
 use super::board::BasoBoard;
+use super::evaluator::Evaluator;
 use super::moves::Move;
 use crate::arguments::{Source, Whole, whole};
 use crate::errors::OrRaise;
@@ -12,20 +16,60 @@ use crate::pool::{Pool, Rebuild};
 use crate::values::{Object, ToPython};
 use crate::worker::{Controls, Count, Job, Progress};
 
-/// Static evaluations between two looks at the stop flag: about a millisecond's worth.
-const EVALUATIONS_IN_A_SLICE: usize = 4096;
+/// Evaluations between two looks at the stop flag. Python's may be a thousand times slower.
+const SLICE: usize = 4096;
+const SLICE_WITH_AN_EVALUATOR: usize = 16;
 
-impl Rebuild for Engine {
-    type Options = EngineOptions;
+#[derive(Clone)]
+struct Options {
+    engine: EngineOptions,
+    /// It takes the place of the engine's evaluation.
+    evaluator: Option<Arc<Py<PyAny>>>,
+}
+
+/// One engine of the pool.
+struct Pooled {
+    engine: Engine,
+    evaluator: Option<Arc<Evaluator>>,
+}
+
+impl Rebuild for Pooled {
+    type Options = Options;
     type Error = EngineError;
 
-    fn build(options: EngineOptions) -> Result<Engine, EngineError> {
-        Engine::new(options)
+    fn build(mut options: Options) -> Result<Pooled, EngineError> {
+        let evaluator = options.evaluator.map(Evaluator::new);
+        if let Some(evaluator) = &evaluator {
+            options.engine.evaluation = Arc::clone(evaluator).evaluation();
+        }
+
+        let engine = Engine::new(options.engine)?;
+        Ok(Pooled { engine, evaluator })
+    }
+}
+
+impl Pooled {
+    /// Runs `work`, which `stop` must end, and raises what the evaluator raised.
+    fn work<R>(
+        &mut self,
+        stop: &Stop,
+        work: impl FnOnce(&mut Engine) -> Result<R, EngineError>,
+    ) -> PyResult<R> {
+        let Some(evaluator) = &self.evaluator else {
+            return work(&mut self.engine).or_raise();
+        };
+
+        evaluator.begin(stop);
+        let result = work(&mut self.engine);
+
+        // After an exception the engine's table holds scores that the evaluator never gave.
+        evaluator.finish().inspect_err(|_| self.engine.clear())?;
+        result.or_raise()
     }
 }
 
 #[pyclass(frozen, module = "oihan._native")]
-pub struct BasoEngine(Pool<Engine>);
+pub struct BasoEngine(Pool<Pooled>);
 
 impl BasoEngine {
     /// A long call with an engine.
@@ -35,8 +79,8 @@ impl BasoEngine {
         controls: &Controls,
         work: impl FnOnce(&mut Engine, &Job<P>) -> Result<R, EngineError> + Send,
     ) -> PyResult<R> {
-        self.0.lend(py, |engine| {
-            controls.run(py, |job| work(engine, job))?.or_raise()
+        self.0.lend(py, |pooled| {
+            controls.run(py, |job| pooled.work(&job.stop, |engine| work(engine, job)))?
         })
     }
 }
@@ -44,13 +88,14 @@ impl BasoEngine {
 #[pymethods]
 impl BasoEngine {
     #[new]
-    #[pyo3(signature = (*, threads, table_mb, handmade, weights))]
+    #[pyo3(signature = (*, threads, table_mb, handmade, weights, evaluator))]
     fn new(
         py: Python<'_>,
         threads: Option<Whole>,
         table_mb: Option<Whole>,
         handmade: bool,
         weights: Option<Source>,
+        evaluator: Option<Py<PyAny>>,
     ) -> PyResult<BasoEngine> {
         let evaluation = match weights {
             _ if handmade => Evaluation::HandMade,
@@ -61,26 +106,29 @@ impl BasoEngine {
             None => Evaluation::default(),
         };
 
-        let mut options = EngineOptions::new(evaluation);
-        options.threads = whole(threads, "threads")?.unwrap_or(options.threads);
-        options.table_mb = whole(table_mb, "table_mb")?.unwrap_or(options.table_mb);
-        Pool::new(py, options).map(BasoEngine)
+        let mut engine = EngineOptions::new(evaluation);
+        engine.threads = whole(threads, "threads")?.unwrap_or(engine.threads);
+        engine.table_mb = whole(table_mb, "table_mb")?.unwrap_or(engine.table_mb);
+
+        let evaluator = evaluator.map(Arc::new);
+        Pool::new(py, Options { engine, evaluator }).map(BasoEngine)
     }
 
     fn weights(&self) -> Option<Vec<u8>> {
-        match &self.0.options().evaluation {
+        match &self.0.options().engine.evaluation {
             Evaluation::Network(weights) => Some(weights.to_bytes()),
             _ => None,
         }
     }
 
     fn clear(&self, py: Python<'_>) -> PyResult<()> {
-        self.0.reset(py, Engine::clear)
+        self.0.reset(py, |pooled| pooled.engine.clear())
     }
 
-    fn evaluate(&self, py: Python<'_>, board: &BasoBoard) -> PyResult<i32> {
-        self.0
-            .lend(py, |engine| engine.evaluate(&board.0).or_raise())
+    fn evaluate(&self, py: Python<'_>, board: BasoBoard) -> PyResult<i32> {
+        self.0.lend(py, |pooled| {
+            pooled.work(&Stop::new(), |engine| engine.evaluate(&board.0))
+        })
     }
 
     fn evaluate_many(
@@ -89,12 +137,15 @@ impl BasoEngine {
         boards: Vec<BasoBoard>,
         controls: &Controls,
     ) -> PyResult<Vec<i32>> {
+        let size = match self.0.options().evaluator {
+            Some(_) => SLICE_WITH_AN_EVALUATOR,
+            None => SLICE,
+        };
+
         self.run(py, controls, |engine, job| {
-            job.in_slices(&boards, EVALUATIONS_IN_A_SLICE, |slice| {
-                slice
-                    .iter()
-                    .map(|board| engine.evaluate(&board.0))
-                    .collect()
+            job.in_slices(&boards, size, |slice| {
+                let scores = slice.iter().map(|board| engine.evaluate(&board.0));
+                scores.collect()
             })
         })
     }

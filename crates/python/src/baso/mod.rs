@@ -3,5 +3,6 @@
 pub mod answers;
 pub mod board;
 pub mod engine;
+pub mod evaluator;
 pub mod moves;
 pub mod record;
