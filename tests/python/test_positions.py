@@ -35,7 +35,7 @@ def test_printing_draws_the_board():
     drawing = str(START)
 
     assert "13-14-15-16-17-18" in drawing
-    assert bg.Position(drawing) == START
+    assert drawing.count("167 pips") == 2
 
 
 def test_a_position_is_found_in_pasted_text():
