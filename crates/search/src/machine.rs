@@ -1,5 +1,5 @@
-//! What the search asks of the processor and the operating system. All of the crate's `unsafe` is here, and none of it
-//! changes a result.
+//! What the search asks of the processor and the operating system. All of the crate's `unsafe` is
+//! here, and none of it changes a result.
 #![allow(
     unsafe_code,
     reason = "these instructions and this system call have no safe form"
@@ -7,8 +7,8 @@
 
 /// An instruction set to compile the search for, with whatever of the game is inlined into it.
 ///
-/// So the search's helpers are always inlined, except the large ones in debug builds, where each would add its whole
-/// frame to every ply's share of the stack.
+/// So the search's helpers are always inlined, except the large ones in debug builds, where each
+/// would add its whole frame to every ply's share of the stack.
 pub trait Instructions: Copy + Send {
     /// Runs `body`, which must be inlined, with these instructions enabled.
     fn run<R>(self, body: impl FnOnce() -> R) -> R;
@@ -42,17 +42,9 @@ pub struct Avx2(());
 
 #[cfg(target_arch = "x86_64")]
 impl Avx2 {
-    /// `None` also if the environment variable `OIHAN_SIMD` is `portable`.
     pub fn detect() -> Option<Avx2> {
-        static USABLE: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
-            is_x86_feature_detected!("avx2")
-                && is_x86_feature_detected!("bmi1")
-                && is_x86_feature_detected!("bmi2")
-                && is_x86_feature_detected!("lzcnt")
-                && is_x86_feature_detected!("popcnt")
-                && std::env::var_os("OIHAN_SIMD").is_none_or(|level| level != "portable")
-        });
-        USABLE.then_some(Avx2(()))
+        use oihan_cpu::InstructionSet;
+        (InstructionSet::chosen() >= InstructionSet::Avx2).then_some(Avx2(()))
     }
 }
 
@@ -61,7 +53,9 @@ impl Instructions for Avx2 {
     #[inline(always)]
     fn maximum<const BLOCK: usize>(self, blocks: &[[i32; BLOCK]]) -> i32 {
         use std::arch::x86_64::*;
-        // SAFETY: an `Avx2` proves that the instructions exist, and each load reads one whole array of eight.
+
+        // SAFETY: an `Avx2` proves that the instructions exist, and each load reads one whole array
+        // of eight.
         unsafe {
             let mut tops = _mm256_set1_epi32(i32::MIN);
             for block in blocks {
@@ -69,6 +63,8 @@ impl Instructions for Avx2 {
                     tops = _mm256_max_epi32(tops, _mm256_loadu_si256(eight.as_ptr().cast()));
                 }
             }
+
+            // Fold the eight lanes in half, three times.
             let four = _mm_max_epi32(
                 _mm256_castsi256_si128(tops),
                 _mm256_extracti128_si256::<1>(tops),
@@ -84,6 +80,7 @@ impl Instructions for Avx2 {
         fn enabled<R>(body: impl FnOnce() -> R) -> R {
             body()
         }
+
         // SAFETY: an `Avx2` comes only from `detect`, which has found each of these features.
         unsafe { enabled(body) }
     }
@@ -101,8 +98,8 @@ pub fn prefetch<T>(value: &T) {
     }
 }
 
-/// Asks for huge pages behind memory that is not yet touched. With small ones, nearly every look at a table misses the
-/// address cache too.
+/// Asks for huge pages behind memory that is not yet touched. With small ones, nearly every look at
+/// a table misses the address cache too.
 #[allow(unused_variables, reason = "only Linux takes the advice")]
 pub fn prefer_huge_pages<T>(memory: &mut [T]) {
     #[cfg(target_os = "linux")]
@@ -111,8 +108,10 @@ pub fn prefer_huge_pages<T>(memory: &mut [T]) {
         let start = memory.as_mut_ptr().cast::<u8>();
         let skipped = start.align_offset(HUGE_PAGE);
         let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+
         if length > 0 {
-            // SAFETY: the range lies inside `memory`, and this advice leaves its contents alone. A refusal is harmless.
+            // SAFETY: the range lies inside `memory`, and this advice leaves its contents alone. A
+            // refusal is harmless.
             unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
         }
     }

@@ -1,107 +1,56 @@
-//! Alpha-beta search for games without chance, in which the players take turns.
+//! Alpha-beta search for games without dice.
 //!
-//! Implement the four required methods of [`Game`] and pass any function as the [`Evaluator`]. With nothing more, the
-//! search returns the minimax value. The optional methods and [`Pruning`] make it deeper for the time.
+//! Implement the four required methods of [`Game`] and pass any function as the [`Evaluator`]. With
+//! nothing more, the search returns the minimax value at the depth asked for; a position that it
+//! has also searched deeper, by a shorter route or in an earlier search, keeps the deeper value.
+//! The optional methods and [`Pruning`] make it deeper for the time.
 //!
 //! ```
+#![doc = include_str!("../doc/stones.md")]
 //! use oihan_search::Limits;
-//! use oihan_search::alphabeta::{Game, Options, Outcome, Searcher};
+//! use oihan_search::alphabeta::{Options, Searcher};
 //!
-//! /// Take one to three stones; whoever takes the last wins.
-//! struct Stones;
-//!
-//! impl Game for Stones {
-//!     type Position = u8;
-//!     type Move = u8;
-//!     fn moves(&self, &left: &u8, moves: &mut Vec<u8>) { moves.extend(1..=left.min(3)) }
-//!     fn play(&self, left: &u8, taken: u8) -> u8 { left - taken }
-//!     fn outcome(&self, &left: &u8) -> Option<Outcome> { (left == 0).then_some(Outcome::Loss) }
-//!     fn key(&self, &left: &u8) -> u64 { left.into() }
-//! }
-//!
-//! let mut searcher = Searcher::new(Stones, |_: &u8| 0, Options::default())?;
+//! let no_idea = |_: &u8| 0;
+//! let mut searcher = Searcher::new(Stones, no_idea, Options::default())?;
 //! let report = searcher.search(&10, &[], &Limits::new().depth(10), |_| {})?;
-//! assert_eq!(report.best().first_move(), 2);
+//!
+//! assert_eq!(report.best_move(), 2);
 //! assert_eq!(report.best().score.plies_to_win(), Some(5));
+//! assert!(report.proved);
 //! # Ok::<(), oihan_search::Error>(())
 //! ```
 
-mod game;
+mod basis;
 mod history;
 mod node;
 mod options;
 mod picker;
 mod pool;
 mod quiescence;
+mod report;
 mod root;
 mod score;
+mod selectivity;
 mod table;
+mod verdict;
 mod worker;
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
-
-pub use game::{Evaluator, Game, MOVE_CLASSES, Outcome};
-pub use options::{MAX_TABLE_MB, Options, Pruning};
+pub use options::{Options, Pruning};
+pub use report::{Line, Report};
 pub use score::Score;
 
-use crate::limits::Budget;
+pub use crate::{Evaluator, Game, MAX_TABLE_MB, MOVE_CLASSES, Outcome};
+
+use crate::budget::Budget;
+use crate::game::check_max_score;
 use crate::machine::{self, Instructions};
-use crate::{Error, Limits};
+use crate::repetition::on_the_brink;
+use crate::{Error, Limits, legal_moves};
 use table::Table;
-use worker::{Memory, Worker};
+use worker::{Memory, Shared, Worker};
 
-/// A move with its score and the play expected to follow.
-#[derive(Clone, PartialEq, Eq, Debug)]
-#[non_exhaustive]
-pub struct Line<M> {
-    /// The principal variation. It is never empty.
-    pub pv: Vec<M>,
-    /// The value of its first move for the side to move.
-    pub score: Score,
-    /// The depth that gave the score; 0 if the search was stopped before it had finished depth 1.
-    pub depth: u32,
-}
-
-impl<M: Copy> Line<M> {
-    /// The move to play.
-    pub fn first_move(&self) -> M {
-        self.pv[0]
-    }
-}
-
-/// The state of a search after a depth, or at its end.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Report<M> {
-    /// The best lines, best first: [`Options::multipv`] of them, or one for each legal move if that is fewer.
-    pub lines: Vec<Line<M>>,
-    /// Positions visited by all threads.
-    pub nodes: u64,
-    /// How many of them lay beyond the depth limit.
-    pub quiescence_nodes: u64,
-    /// Time since the start.
-    pub elapsed: Duration,
-}
-
-impl<M> Report<M> {
-    fn new(lines: Vec<Line<M>>, budget: &Budget) -> Report<M> {
-        let quiescence_nodes = budget.quiescence_nodes.load(Relaxed);
-        Report {
-            lines,
-            nodes: budget.nodes(),
-            quiescence_nodes,
-            elapsed: budget.elapsed(),
-        }
-    }
-
-    /// The best line.
-    pub fn best(&self) -> &Line<M> {
-        &self.lines[0]
-    }
-}
-
-/// Searches positions of one game, keeping its table and move statistics from one search to the next.
+/// Searches positions of one game, keeping its table and move statistics from one search to the
+/// next. The [module](self) has an example.
 pub struct Searcher<G: Game, E> {
     game: G,
     options: Options,
@@ -116,6 +65,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         let threads = (0..options.threads)
             .map(|_| Memory::new(evaluator.clone()))
             .collect();
+
         Ok(Searcher {
             game,
             table: Table::new(options.table_mb)?,
@@ -135,6 +85,19 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         self.clear();
     }
 
+    /// The calling thread's copy of the evaluator.
+    pub fn evaluator(&self) -> &E {
+        &self.threads[0].evaluator
+    }
+
+    /// Replaces the evaluator, and forgets what was learnt with the old one.
+    pub fn set_evaluator(&mut self, evaluator: E) {
+        for memory in &mut self.threads {
+            memory.evaluator = evaluator.clone();
+        }
+        self.clear();
+    }
+
     /// The current options.
     pub fn options(&self) -> &Options {
         &self.options
@@ -148,25 +111,28 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         } else if options.pruning != self.options.pruning {
             self.table.clear();
         }
-        let evaluator = self.threads[0].evaluator.clone();
+
+        let evaluator = self.evaluator().clone();
         self.threads
             .resize_with(options.threads, || Memory::new(evaluator.clone()));
         self.options = options;
         Ok(())
     }
 
-    /// Forgets earlier searches. On one thread with a depth or node limit, a search then repeats exactly.
+    /// Forgets earlier searches. On one thread with a depth or node limit, a search then repeats
+    /// exactly.
     pub fn clear(&mut self) {
         self.table.clear();
-        self.threads
-            .iter_mut()
-            .for_each(|memory| memory.history.clear());
+        for memory in &mut self.threads {
+            memory.history.clear();
+        }
     }
 
     /// Searches `position`, calling `progress` after each depth.
     ///
-    /// `earlier` has the [`Game::key`] of each position before it, oldest first; it may be empty if repetitions do not
-    /// matter. However early the search is stopped, every line starts with a legal move and carries that move's score.
+    /// `earlier` has the [`Game::key`] of each position before it, oldest first; it may be empty if
+    /// repetitions do not matter. However early the search is stopped, every line starts with a
+    /// legal move and carries that move's score.
     pub fn search(
         &mut self,
         position: &G::Position,
@@ -187,45 +153,45 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         position: &G::Position,
         earlier: &[u64],
         limits: &Limits,
-        mut progress: &mut dyn FnMut(&Report<G::Move>),
+        progress: &mut dyn FnMut(&Report<G::Move>),
     ) -> Result<Report<G::Move>, Error> {
         let budget = Budget::start(limits, 1)?;
-        let mut moves = Vec::new();
-        if self.game.outcome(position).is_none() {
-            self.game.moves(position, &mut moves);
-        }
+        check_max_score(self.game.max_score())?;
+        let moves = &legal_moves(&self.game, position);
         if moves.is_empty() {
             return Err(Error::GameOver);
         }
-        self.table.age();
-        let (game, table, options, budget, moves) =
-            (&self.game, &self.table, &self.options, &budget, &moves);
-        let mut workers = self
-            .threads
-            .iter_mut()
-            .map(|memory| Worker::new(instructions, game, table, options, budget, memory, earlier));
-        let mut main = workers
-            .next()
-            .ok_or(Error::InvalidOption("there is no thread".into()))?;
+
+        // A win stored by an earlier search may pass through a position that would now be a draw.
+        let trusts_table =
+            self.table.is_empty() || on_the_brink(&self.game, position, earlier).is_empty();
+        self.table.begin_search();
+
+        let shared = Shared {
+            game: &self.game,
+            table: &self.table,
+            options: &self.options,
+            budget: &budget,
+            earlier,
+        };
+        let (own_memory, helpers_memories) = self.threads.split_at_mut(1);
+
         // Lazy SMP: helpers search the same root, and help only by filling the shared table.
-        let lines = std::thread::scope(|scope| {
-            let _ends_helpers = EndOnDrop(budget);
-            for (index, mut helper) in workers.enumerate() {
+        let report = std::thread::scope(|scope| {
+            let _ends_helpers = budget.end_on_drop();
+            for (index, memory) in helpers_memories.iter_mut().enumerate() {
+                let mut helper = Worker::new(instructions, &shared, memory);
+                let help = move || helper.help(position, moves, index);
                 // If the system refuses a thread, the search is only slower.
-                let _ = std::thread::Builder::new()
-                    .spawn_scoped(scope, move || helper.help(position, moves, index));
+                let _ = std::thread::Builder::new().spawn_scoped(scope, help);
             }
-            main.lead(position, moves, &mut progress)
+
+            let mut leader = Worker::new(instructions, &shared, &mut own_memory[0]);
+            leader.lead(position, moves, trusts_table, progress)
         });
-        Ok(Report::new(lines, budget))
-    }
-}
 
-/// Ends the helpers even if the game or the callback panics on the main thread.
-struct EndOnDrop<'a>(&'a Budget<'a>);
-
-impl Drop for EndOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.end();
+        budget.check_fault()?;
+        // The helpers have added their last nodes since.
+        Ok(Report::new(report.lines, report.proved, &budget))
     }
 }

@@ -2,14 +2,19 @@
 
 use smallvec::SmallVec;
 
+use super::basis::Basis;
 use super::history::Tag;
-use super::picker::{Picked, tag};
 use super::quiescence::Leaf;
-use super::score::{INFINITE, WIN, is_decided, of_outcome};
+use super::score::{INFINITE, is_decided, of_ending};
+use super::selectivity::Singularity;
 use super::table::{Bound, Entry};
 use super::worker::Worker;
 use super::{Evaluator, Game};
 use crate::machine::Instructions;
+use crate::passes_turn;
+
+/// The quiet moves that are blamed when a later one causes a cut-off. Any more go unpunished.
+type FailedQuiets = SmallVec<[Tag; 32]>;
 
 /// Where a node stands in the tree.
 #[derive(Clone, Copy)]
@@ -23,7 +28,7 @@ pub struct Node {
 }
 
 impl Node {
-    /// The child's node, with this node's whole window.
+    /// The node of a child with the opponent to move, with this node's whole window.
     #[inline(always)]
     pub fn child(&self, depth: i32) -> Node {
         Node {
@@ -35,283 +40,175 @@ impl Node {
         }
     }
 
-    /// The child's node, asking only whether the move beats alpha.
+    /// [`Node::child`], asking only whether the move beats alpha.
     #[inline(always)]
-    fn scout(&self, depth: i32, cut: bool) -> Node {
+    pub fn scout(&self, depth: i32, cut: bool) -> Node {
         Node {
-            depth,
-            ply: self.ply + 1,
             alpha: -self.alpha - 1,
-            beta: -self.alpha,
             cut,
+            ..self.child(depth)
         }
     }
 }
 
 /// What is known about a node before its moves are searched.
 #[derive(Clone, Copy)]
-struct Prospect {
-    entry: Option<Entry>,
+pub struct Prospect {
+    pub entry: Option<Entry>,
     /// The static evaluation, where pruning may trust it.
-    estimate: Option<i32>,
+    pub estimate: Option<i32>,
     /// The evaluation is better than at this side's last turn.
-    improving: bool,
+    pub improving: bool,
     /// A move left out, to see whether any other comes close to it.
-    excluded: Option<u16>,
+    pub excluded: Option<u16>,
 }
 
-/// 32 times the natural logarithm, roughly, in integers so that every machine builds the same tree.
-#[inline(always)]
-fn log(n: i32) -> i32 {
-    let n = n.max(1);
-    let whole = n.ilog2() as i32;
-    (whole * 32 + ((n << 5) >> whole) - 32) * 23 / 32
+impl Prospect {
+    #[inline(always)]
+    pub fn table_move(&self) -> Option<u16> {
+        self.entry?.move_id
+    }
+}
+
+/// What a node's moves have given so far.
+struct Tally {
+    best: i32,
+    /// The last move that raised alpha.
+    best_move: Option<u16>,
+    searched: i32,
+    basis: Basis,
 }
 
 impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
+    /// The score of `child` for the side that moved there from `position`. `node` supposes that the
+    /// turn has passed.
+    #[inline(always)]
+    pub fn search_child<const PV: bool>(
+        &mut self,
+        position: &G::Position,
+        child: &G::Position,
+        node: Node,
+    ) -> i32 {
+        if passes_turn(self.game, position, child) {
+            return -self.search::<PV>(child, node);
+        }
+
+        let extra_turn = Node {
+            alpha: -node.beta,
+            beta: -node.alpha,
+            cut: !PV && !node.cut,
+            ..node
+        };
+        self.search::<PV>(child, extra_turn)
+    }
+
     #[inline(always)]
     pub fn search<const PV: bool>(&mut self, position: &G::Position, node: Node) -> i32 {
         if node.depth <= 0 {
-            return self.quiesce::<PV>(
-                position,
-                Leaf {
-                    ply: node.ply,
-                    alpha: node.alpha,
-                    beta: node.beta,
-                    threats: 2,
-                },
-            );
+            return self.quiesce::<PV>(position, Leaf::at(&node));
         }
         self.instructions.run(
             #[inline(always)]
-            move || self.search_inside::<PV>(position, node),
+            move || self.search_within_range::<PV>(position, node),
         )
     }
 
     #[inline(always)]
-    fn search_inside<const PV: bool>(&mut self, position: &G::Position, mut node: Node) -> i32 {
-        let (ply, pruning) = (node.ply, self.options.pruning);
-        if let Some(score) = self.settled::<PV>(position, ply) {
+    fn search_within_range<const PV: bool>(&mut self, position: &G::Position, node: Node) -> i32 {
+        if let Some(score) = self.settled::<PV>(position, node.ply) {
             return score;
         }
-        // No line from here can beat a win that is nearer the root.
-        if !PV && (node.alpha >= WIN - ply as i32 || node.beta <= ply as i32 - WIN) {
-            return if node.alpha > 0 {
-                node.alpha
-            } else {
-                node.beta
-            };
+
+        let range = self.range(position, node.ply);
+        if let Some(score) = range.and_then(|range| range.settles(node.alpha, node.beta)) {
+            self.basis = Basis::RULES;
+            return score;
         }
+
+        let score = self.search_open_node::<PV>(position, node);
+        range.map_or(score, |range| range.clamp(score))
+    }
+
+    #[inline(always)]
+    fn search_open_node<const PV: bool>(&mut self, position: &G::Position, mut node: Node) -> i32 {
+        let ply = node.ply;
+
+        // No line from here can beat a win that is nearer the root.
+        let ideal = of_ending(self.game.max_score(), ply);
+        if !PV && (node.alpha >= ideal || node.beta <= -ideal) {
+            self.basis = Basis::RULES;
+            return if node.alpha > 0 { node.alpha } else { node.beta };
+        }
+
         // Evaluating first gives the table's entry time to arrive from memory.
-        let wants_estimate = pruning.null_move || pruning.futility.is_some() || pruning.late_moves;
-        let estimate = if wants_estimate && !self.game.is_threatened(position) {
-            Some(self.evaluate(position))
-        } else {
-            None
-        };
+        let estimate = self.trusted_estimate(position);
         let entry = self.table.probe(self.key(ply), ply);
-        if let Some(entry) = entry.filter(|entry| {
-            !PV && entry.depth >= node.depth && entry.settles(node.alpha, node.beta)
-        }) {
+        if !PV
+            && let Some(entry) = entry
+            && (entry.depth >= node.depth || entry.proved)
+            && entry.settles(node.alpha, node.beta)
+        {
+            self.basis = if entry.proved {
+                Basis::RULES
+            } else {
+                Basis::ESTIMATE
+            };
             return entry.score;
         }
 
-        self.memory.frames[ply].estimate = estimate;
-        self.memory.frames[ply + 2].picker.killers = [None; 2];
-        let improving =
-            estimate.is_some() && (ply < 2 || estimate > self.memory.frames[ply - 2].estimate);
+        let frames = &mut self.memory.frames;
+        frames[ply].estimate = estimate;
+        frames[ply + 2].picker.killers = [None; 2];
         let prospect = Prospect {
             entry,
             estimate,
-            improving,
+            improving: estimate.is_some() && (ply < 2 || estimate > frames[ply - 2].estimate),
             excluded: None,
         };
+
         if !PV && let Some(score) = self.prune_node(position, &node, &prospect) {
             return score;
         }
-        // Without a move from the table the ordering is poor, and a shallower search finds one cheaply.
-        if pruning.reductions
-            && node.depth >= 4
-            && (PV || node.cut)
-            && entry.is_none_or(|entry| entry.move_id.is_none())
-        {
+        if self.is_poorly_ordered::<PV>(&node, &prospect) {
             node.depth -= 1;
         }
         self.search_moves::<PV>(position, node, &prospect)
     }
 
-    /// Reverse futility and the null move: two reasons to believe in a cut-off without searching a move.
     #[inline(always)]
-    fn prune_node(
-        &mut self,
-        position: &G::Position,
-        node: &Node,
-        prospect: &Prospect,
-    ) -> Option<i32> {
-        let (
-            pruning,
-            Node {
-                depth, ply, beta, ..
-            },
-        ) = (self.options.pruning, *node);
-        let estimate = prospect.estimate.filter(|_| !is_decided(beta))?;
-        let better_guess = prospect
-            .entry
-            .filter(|entry| entry.settles(estimate, estimate));
-        let guess = better_guess.map_or(estimate, |entry| entry.score);
-        if guess < beta || is_decided(guess) {
-            return None;
-        }
-        if pruning.futility.is_some_and(|margin| {
-            depth <= 8 && guess - margin * (2 * depth - i32::from(prospect.improving)) / 2 >= beta
-        }) {
-            return Some(beta + (guess - beta) / 2);
-        }
-        if !pruning.null_move || depth < 2 || self.memory.frames[ply].since_pass == 0 {
-            return None;
-        }
-        let passed = self.game.pass(position)?;
-        let surplus = pruning
-            .futility
-            .map_or(0, |margin| ((guess - beta) / (3 * margin)).min(3));
-        self.table.prefetch(self.game.key(&passed));
-        self.descend(position, None, &passed, ply);
-        let score = -self.search::<false>(
-            &passed,
-            node.scout(depth - 4 - depth / 4 - surplus, !node.cut),
-        );
-        self.ascend(&passed);
-        (score >= beta).then_some(if is_decided(score) { beta } else { score })
-    }
-
-    /// How much deeper to search the table's move: one ply if every other move is clearly worse. `Err` is a cut-off,
-    /// when another move beats beta as well.
-    #[inline(always)]
-    fn singular_extension(
-        &mut self,
-        position: &G::Position,
-        node: &Node,
-        prospect: &Prospect,
-    ) -> Result<i32, i32> {
-        let applies = self.options.pruning.singular_extensions
-            && node.depth >= 6
-            && (node.ply as i32) < 2 * self.root_depth;
-        let trusted = |entry: &Entry| {
-            entry.bound != Bound::Upper && entry.depth >= node.depth - 3 && !is_decided(entry.score)
-        };
-        let entry = prospect
-            .entry
-            .filter(|entry| applies && prospect.excluded.is_none() && trusted(entry));
-        let Some(Entry {
-            score,
-            move_id: excluded @ Some(_),
-            ..
-        }) = entry
-        else {
-            return Ok(0);
-        };
-        let bar = score - node.depth * self.options.pruning.futility.unwrap_or(64) / 32;
-        let others = Node {
-            depth: (node.depth - 1) / 2,
-            alpha: bar - 1,
-            beta: bar,
-            ..*node
-        };
-        match self.search_moves::<false>(
-            position,
-            others,
-            &Prospect {
-                excluded,
-                ..*prospect
-            },
-        ) {
-            best if best < bar => Ok(1),
-            _ if bar >= node.beta => Err(bar),
-            _ => Ok(-i32::from(score >= node.beta)),
-        }
-    }
-
-    /// Whether a move is too late or too hopeless to search. It may also end the node's quiet moves.
-    #[inline(always)]
-    fn skips(
-        &mut self,
-        picked: &Picked<G::Move>,
-        searched: i32,
-        node: &Node,
-        prospect: &Prospect,
-    ) -> bool {
-        let (pruning, depth) = (self.options.pruning, node.depth);
-        if prospect.estimate.is_none() || depth > 8 {
-            return false;
-        }
-        if !picked.quiet {
-            return pruning.late_moves
-                && picked.priority < -pruning.futility.unwrap_or(100) * depth;
-        }
-        let late = pruning.late_moves
-            && searched >= (4 + depth * depth) / (2 - i32::from(prospect.improving));
-        let skips = late || self.quiet_ceiling(node, prospect).is_some();
-        self.memory.frames[node.ply].picker.wants_quiets = !skips;
-        skips
-    }
-
-    /// The most that a quiet move is expected to reach, if that is too little to matter.
-    #[inline(always)]
-    fn quiet_ceiling(&self, node: &Node, prospect: &Prospect) -> Option<i32> {
-        let ceiling = prospect.estimate? + self.options.pruning.futility? * (node.depth + 1);
-        (node.depth <= 8 && ceiling <= node.alpha && !is_decided(node.alpha)).then_some(ceiling)
-    }
-
-    #[inline(always)]
-    fn reduction<const PV: bool>(
-        &self,
-        picked: &Picked<G::Move>,
-        searched: i32,
-        node: &Node,
-        prospect: &Prospect,
-    ) -> i32 {
-        if !self.options.pruning.reductions
-            || node.depth < 2
-            || searched <= i32::from(PV)
-            || (!picked.quiet && picked.priority >= 0)
-        {
-            return 0;
-        }
-        let base = 1300 + log(node.depth) * log(searched + 1) * 7 / 16;
-        let statistics = if picked.quiet {
-            picked.priority.clamp(-30_000, 30_000) / 12
+    fn trusted_estimate(&mut self, position: &G::Position) -> Option<i32> {
+        if self.options.pruning.needs_estimates() && !self.game.is_threatened(position) {
+            Some(self.evaluate(position))
         } else {
-            1024
-        };
-        let adjustment =
-            1024 * (i32::from(node.cut) - i32::from(PV)) + 512 * i32::from(!prospect.improving);
-        ((base + adjustment - statistics) / 1024).clamp(0, node.depth - 2)
+            None
+        }
     }
 
-    /// Searches a move that is expected to be worse than the best so far, as cheaply as will show it.
+    /// Searches a move that is expected to be worse than the best so far, as cheaply as will show
+    /// it.
     #[inline(always)]
     pub fn search_later_move<const PV: bool>(
         &mut self,
+        position: &G::Position,
         child: &G::Position,
         node: &Node,
         reduction: i32,
     ) -> i32 {
         let depth = node.depth - 1;
-        let mut score = -self.search::<false>(
-            child,
-            node.scout(depth - reduction, reduction > 0 || !node.cut),
-        );
+        let reduced = node.scout(depth - reduction, reduction > 0 || !node.cut);
+        let mut score = self.search_child::<false>(position, child, reduced);
+
         if reduction > 0 && score > node.alpha {
-            score = -self.search::<false>(child, node.scout(depth, !node.cut));
+            score = self.search_child::<false>(position, child, node.scout(depth, !node.cut));
         }
         if PV && score > node.alpha {
-            score = -self.search::<true>(child, node.child(depth));
+            score = self.search_child::<true>(position, child, node.child(depth));
         }
         score
     }
 
     #[inline(always)]
-    fn search_moves<const PV: bool>(
+    pub fn search_moves<const PV: bool>(
         &mut self,
         position: &G::Position,
         node: Node,
@@ -330,105 +227,122 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         mut node: Node,
         prospect: &Prospect,
     ) -> i32 {
-        let (game, ply, setting) = (self.game, node.ply, self.setting(node.ply));
-        let table_move = prospect.entry.and_then(|entry| entry.move_id);
-        let extension = match self.singular_extension(position, &node, prospect) {
-            Ok(extension) => extension,
-            Err(score) => return score,
+        let game = self.game;
+        let ply = node.ply;
+        let setting = self.setting(position, ply);
+        let table_move = prospect.table_move();
+
+        let extension = match self.singularity(position, &node, prospect) {
+            Singularity::Extension(plies) => plies,
+            Singularity::CutOff(score) => return score,
         };
+
+        // When no quiet move can matter, none is generated, and their ceiling stands in for them.
         let ceiling = self.quiet_ceiling(&node, prospect).filter(|_| !PV);
-        let (mut best, mut best_move, mut searched) = (ceiling.unwrap_or(-INFINITE), None, 0);
-        let mut failed_quiets = SmallVec::<[Tag; 32]>::new();
-        self.memory.frames[ply]
-            .picker
-            .start(table_move, ceiling.is_none());
-        while let Some(picked) = self.memory.frames[ply].picker.next(
-            self.instructions,
-            game,
-            position,
-            &mut self.memory.history,
-            &setting,
-        ) {
-            let tag = tag(game, position, picked.mv);
-            if prospect.excluded == Some(tag.id)
-                || (!is_decided(best) && self.skips(&picked, searched, &node, prospect))
-            {
+        let picker = &mut self.memory.frames[ply].picker;
+        picker.start(table_move, ceiling.is_none());
+
+        let mut tally = Tally {
+            best: ceiling.unwrap_or(-INFINITE),
+            best_move: None,
+            searched: 0,
+            basis: Basis::RULES,
+        };
+        let mut failed_quiets = FailedQuiets::new();
+
+        while let Some(picked) = self.next_move(position, &setting, ply) {
+            let tag = Tag::of(game, position, picked.mv);
+            if prospect.excluded == Some(tag.id) {
                 continue;
             }
+            // While every move loses, the one that escapes must not be skipped.
+            if !is_decided(tally.best) && self.skips(&picked, tally.searched, &node, prospect) {
+                continue;
+            }
+
             let child = game.play(position, picked.mv);
             if node.depth > 1 {
                 self.table.prefetch(game.key(&child));
             }
             self.descend(position, Some(picked.mv), &child, ply);
-            let score = if searched == 0 {
-                let depth = node.depth - 1
-                    + if table_move == Some(tag.id) {
-                        extension
-                    } else {
-                        0
-                    };
-                -self.search::<PV>(
-                    &child,
-                    Node {
-                        cut: !PV && !node.cut,
-                        ..node.child(depth)
-                    },
-                )
+            let score = if tally.searched == 0 {
+                let is_table_move = table_move == Some(tag.id);
+                let depth = node.depth - 1 + if is_table_move { extension } else { 0 };
+                let first = Node {
+                    cut: !PV && !node.cut,
+                    ..node.child(depth)
+                };
+                self.search_child::<PV>(position, &child, first)
             } else {
-                let reduction = self.reduction::<PV>(&picked, searched, &node, prospect);
-                self.search_later_move::<PV>(&child, &node, reduction)
+                let reduction = self.reduction::<PV>(&picked, tally.searched, &node, prospect);
+                self.search_later_move::<PV>(position, &child, &node, reduction)
             };
             self.ascend(&child);
             if self.aborted {
                 return 0;
             }
-            searched += 1;
-            best = best.max(score);
+
+            tally.searched += 1;
+            tally.best = tally.best.max(score);
+            tally.basis |= self.basis;
+
             if score > node.alpha {
-                (node.alpha, best_move) = (score, Some(tag.id));
+                node.alpha = score;
+                tally.best_move = Some(tag.id);
                 if PV {
                     self.extend_pv(picked.mv, ply);
                 }
                 if score >= node.beta {
+                    // The one move proves the cut-off, whatever the others rested on.
+                    tally.basis = self.basis;
                     if picked.quiet {
-                        self.memory
-                            .history
-                            .reward(&setting, node.depth, tag, &failed_quiets);
-                        let killers = &mut self.memory.frames[ply].picker.killers;
-                        *killers = if killers[0] == best_move {
-                            *killers
-                        } else {
-                            [best_move, killers[0]]
-                        };
+                        let memory = &mut *self.memory;
+                        memory.history.reward(&setting, node.depth, tag, &failed_quiets);
+                        memory.frames[ply].picker.add_killer(tag.id);
                     }
                     break;
                 }
             }
+
             if picked.quiet && failed_quiets.len() < failed_quiets.inline_size() {
                 failed_quiets.push(tag);
             }
         }
+
         if prospect.excluded.is_some() {
-            return best.max(node.alpha.min(node.beta - 1));
+            // The score is for part of the moves, so it is neither an ending nor fit for the table.
+            return tally.best.max(node.alpha.min(node.beta - 1));
         }
-        if best == -INFINITE {
-            return of_outcome(game.outcome_without_moves(position), ply);
+        if tally.best == -INFINITE {
+            return self.stuck_score(position, ply);
         }
-        let bound = match best_move {
+        self.store(&node, &tally);
+        tally.best
+    }
+
+    #[inline(always)]
+    fn store(&mut self, node: &Node, tally: &Tally) {
+        let bound = match tally.best_move {
             None => Bound::Upper,
-            Some(_) if best >= node.beta => Bound::Lower,
+            Some(_) if tally.best >= node.beta => Bound::Lower,
             Some(_) => Bound::Exact,
         };
-        self.table.store(
-            self.key(ply),
-            ply,
-            Entry {
-                score: best,
-                move_id: best_move,
-                depth: node.depth,
-                bound,
-            },
-        );
-        best
+        let mut entry = Entry {
+            score: tally.best,
+            move_id: tally.best_move,
+            depth: node.depth,
+            bound,
+            proved: false,
+        };
+
+        if self.is_exact {
+            self.basis = tally.basis.seen_from(node.ply);
+            entry.proved = self.basis == Basis::RULES;
+            if self.basis.depends_on_path() {
+                // On another path the repetition is no draw. At depth 0 only the move is used.
+                entry.depth = 0;
+            }
+        }
+        self.table.store(self.key(node.ply), node.ply, entry);
     }
 }

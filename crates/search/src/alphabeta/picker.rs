@@ -1,8 +1,10 @@
-//! Hands out a node's moves, most promising first, generating each group only if the search gets that far.
+//! Hands out a node's moves, most promising first, generating each group only if the search gets
+//! that far.
 
 use super::history::{History, Setting, Tag};
 use super::pool::Pool;
-use super::{Game, MOVE_CLASSES};
+use super::worker::Worker;
+use super::{Evaluator, Game};
 use crate::machine::Instructions;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,17 +31,24 @@ pub struct Picker<M> {
     /// Until it has been tried.
     table_move: Option<u16>,
     tried_first: Option<M>,
+    /// The last two quiet moves that caused a cut-off at this ply.
     pub killers: [Option<u16>; 2],
     pub wants_quiets: bool,
     pub noisy: Pool<M, 8>,
     quiet: Pool<M, 32>,
 }
 
-#[inline(always)]
-pub fn tag<G: Game>(game: &G, position: &G::Position, mv: G::Move) -> Tag {
-    Tag {
-        id: game.move_id(mv),
-        class: (game.move_class(position, mv) % MOVE_CLASSES) as u16,
+impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
+    #[inline(always)]
+    pub fn next_move(
+        &mut self,
+        position: &G::Position,
+        setting: &Setting,
+        ply: usize,
+    ) -> Option<Picked<G::Move>> {
+        let history = &mut self.memory.history;
+        let picker = &mut self.memory.frames[ply].picker;
+        picker.next(self.instructions, self.game, position, history, setting)
     }
 }
 
@@ -58,16 +67,30 @@ impl<M: Copy + Eq> Picker<M> {
 
     #[inline(always)]
     pub fn start(&mut self, table_move: Option<u16>, wants_quiets: bool) {
-        (
-            self.stage,
-            self.table_move,
-            self.tried_first,
-            self.wants_quiets,
-        ) = (Stage::TableMove, table_move, None, wants_quiets);
+        self.stage = Stage::TableMove;
+        self.table_move = table_move;
+        self.tried_first = None;
+        self.wants_quiets = wants_quiets;
+    }
+
+    #[inline(always)]
+    pub fn add_killer(&mut self, id: u16) {
+        let [newest, _] = self.killers;
+        if newest != Some(id) {
+            self.killers = [Some(id), newest];
+        }
+    }
+
+    /// Whether there is a legal move. It spoils a listing that is under way.
+    #[inline(always)]
+    pub fn has_moves<G: Game<Move = M>>(&mut self, game: &G, position: &G::Position) -> bool {
+        self.quiet.moves.clear();
+        game.moves(position, &mut self.quiet.moves);
+        !self.quiet.moves.is_empty()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn next<G: Game<Move = M>>(
+    fn next<G: Game<Move = M>>(
         &mut self,
         instructions: impl Instructions,
         game: &G,
@@ -81,7 +104,8 @@ impl<M: Copy + Eq> Picker<M> {
                 && let Some((mv, noisy)) = game.move_from_id(position, id)
                 && (noisy || self.wants_quiets)
             {
-                (self.tried_first, self.table_move) = (Some(mv), None);
+                self.tried_first = Some(mv);
+                self.table_move = None;
                 return Some(Picked {
                     mv,
                     quiet: !noisy,
@@ -89,6 +113,7 @@ impl<M: Copy + Eq> Picker<M> {
                 });
             }
         }
+
         if self.stage == Stage::GenerateNoisy {
             self.stage = Stage::GoodNoisy;
             self.generate_noisy(game, position);
@@ -96,42 +121,52 @@ impl<M: Copy + Eq> Picker<M> {
                 self.noisy.favour(|mv| game.move_id(mv) == id);
             }
         }
+
         if self.stage == Stage::GoodNoisy {
-            while let Some((mv, priority)) = self.noisy.take_best(instructions, 0) {
-                if Some(mv) != self.tried_first {
-                    return Some(Picked {
-                        mv,
-                        quiet: false,
-                        priority,
-                    });
-                }
+            if let Some(picked) = self.next_noisy(instructions, 0) {
+                return Some(picked);
             }
             self.stage = Stage::Quiet;
             if self.wants_quiets {
                 self.generate_quiets(game, position, history, setting);
             }
         }
+
         if self.stage == Stage::Quiet {
-            while self.wants_quiets
-                && let Some((mv, priority)) = self.quiet.take_best(instructions, i32::MIN)
+            if self.wants_quiets
+                && let Some(picked) = self.next_quiet(instructions)
             {
-                if Some(mv) != self.tried_first {
-                    return Some(Picked {
-                        mv,
-                        quiet: true,
-                        priority,
-                    });
-                }
+                return Some(picked);
             }
             self.stage = Stage::BadNoisy;
         }
+
+        self.next_noisy(instructions, i32::MIN)
+    }
+
+    #[inline(always)]
+    fn next_noisy(&mut self, instructions: impl Instructions, least: i32) -> Option<Picked<M>> {
         loop {
-            let (mv, priority) = self.noisy.take_best(instructions, i32::MIN)?;
-            if Some(mv) != self.tried_first {
+            let ranked = self.noisy.take_best(instructions, least)?;
+            if Some(ranked.mv) != self.tried_first {
                 return Some(Picked {
-                    mv,
+                    mv: ranked.mv,
                     quiet: false,
-                    priority,
+                    priority: ranked.priority,
+                });
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn next_quiet(&mut self, instructions: impl Instructions) -> Option<Picked<M>> {
+        loop {
+            let ranked = self.quiet.take_best(instructions, i32::MIN)?;
+            if Some(ranked.mv) != self.tried_first {
+                return Some(Picked {
+                    mv: ranked.mv,
+                    quiet: true,
+                    priority: ranked.priority,
                 });
             }
         }
@@ -158,15 +193,16 @@ impl<M: Copy + Eq> Picker<M> {
     ) {
         self.quiet.moves.clear();
         game.quiet_moves(position, &self.noisy.moves, &mut self.quiet.moves);
+
         let scores = history.scores(setting, self.killers);
         self.quiet.rank(
             #[inline(always)]
             |mv| {
-                scores
-                    .of(tag(game, position, mv))
-                    .saturating_add(game.promise(position, mv))
+                let statistics = scores.of(Tag::of(game, position, mv));
+                statistics.saturating_add(game.promise(position, mv))
             },
         );
+
         if let Some(id) = self.table_move {
             self.quiet.favour(|mv| game.move_id(mv) == id);
         }

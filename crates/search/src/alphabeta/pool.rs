@@ -1,13 +1,20 @@
-//! A list of moves that gives up its best one at a time, which is cheaper than sorting when few are wanted.
+//! A list of moves that gives up its best one at a time, which is cheaper than sorting when few are
+//! wanted.
 
 use crate::machine::Instructions;
 
 const TAKEN: i32 = i32::MIN;
 
+pub struct Ranked<M> {
+    pub mv: M,
+    pub priority: i32,
+}
+
 /// Keys are scanned `BLOCK` at a time, so that the scan is a few vector instructions with no tail.
 pub struct Pool<M, const BLOCK: usize> {
     pub moves: Vec<M>,
-    /// A move's priority above its inverted index, so that the best, and the first of equals, is a plain maximum.
+    /// A move's priority above its inverted index, so that the best, and the first of equals, is a
+    /// plain maximum.
     keys: Vec<[i32; BLOCK]>,
     blocks: usize,
     index_bits: u32,
@@ -33,13 +40,17 @@ impl<M: Copy, const BLOCK: usize> Pool<M, BLOCK> {
         if self.keys.len() < self.blocks {
             self.keys.resize(self.blocks, [0; BLOCK]);
         }
-        self.index_bits = ((self.blocks * BLOCK) as u32 - 1).ilog2() + 1;
-        let (bits, most) = (self.index_bits, i32::MAX >> self.index_bits);
         self.keys[self.blocks - 1] = [TAKEN; BLOCK];
-        let mut inverted_index = 1 << bits;
+
+        let last_index = (self.blocks * BLOCK) as u32 - 1;
+        let index_bits = last_index.ilog2() + 1;
+        let most = i32::MAX >> index_bits;
+        self.index_bits = index_bits;
+
+        let mut inverted_index = 1 << index_bits;
         for (key, &mv) in self.keys.as_flattened_mut().iter_mut().zip(&self.moves) {
             inverted_index -= 1;
-            *key = priority(mv).min(most).max(-most) << bits | inverted_index;
+            *key = priority(mv).min(most).max(-most) << index_bits | inverted_index;
         }
     }
 
@@ -51,19 +62,22 @@ impl<M: Copy, const BLOCK: usize> Pool<M, BLOCK> {
         }
     }
 
-    /// The best move left and its priority, unless that is below `least`.
+    /// The best move left, unless its priority is below `least`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn take_best(&mut self, instructions: impl Instructions, least: i32) -> Option<(M, i32)> {
+    pub fn take_best(&mut self, instructions: impl Instructions, least: i32) -> Option<Ranked<M>> {
         let key = instructions.maximum(&self.keys[..self.blocks]);
-        let (priority, index) = (
-            key >> self.index_bits,
-            (!key & ((1 << self.index_bits) - 1)) as usize,
-        );
+        let priority = key >> self.index_bits;
         if key == TAKEN || priority < least {
             return None;
         }
+
+        let index_mask = (1 << self.index_bits) - 1;
+        let index = (!key & index_mask) as usize;
         self.keys[index / BLOCK][index % BLOCK] = TAKEN;
-        Some((self.moves[index], priority))
+        Some(Ranked {
+            mv: self.moves[index],
+            priority,
+        })
     }
 }
 
@@ -77,25 +91,34 @@ mod tests {
 
     fn drained(instructions: impl Instructions, priorities: &[i32]) -> Vec<usize> {
         let mut pool = Pool::<usize, 32>::new();
+
         // A longer list first, whose keys must not show through.
         for count in [300, priorities.len()] {
             pool.moves = (0..count).collect();
             pool.rank(|index| priorities.get(index).copied().unwrap_or(i32::MAX));
         }
+
         std::iter::from_fn(|| pool.take_best(instructions, i32::MIN))
-            .map(|(index, _)| index)
+            .map(|ranked| ranked.mv)
             .collect()
     }
 
+    fn priority_lists() -> impl Strategy<Value = Vec<i32>> {
+        let priority = prop_oneof![-3..3, -90_000..90_000, Just(i32::MIN), Just(i32::MAX)];
+        prop::collection::vec(priority, 0..200)
+    }
+
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            ..ProptestConfig::default()
+        })]
 
         #[test]
-        fn moves_come_in_stably_sorted_order(
-            priorities in prop::collection::vec(prop_oneof![-3..3, -90_000..90_000, Just(i32::MIN), Just(i32::MAX)], 0..200),
-        ) {
+        fn moves_come_in_stably_sorted_order(priorities in priority_lists()) {
             let mut sorted: Vec<usize> = (0..priorities.len()).collect();
             sorted.sort_by_key(|&index| std::cmp::Reverse(priorities[index]));
+
             prop_assert_eq!(&drained(machine::Portable, &priorities), &sorted);
             #[cfg(target_arch = "x86_64")]
             if let Some(avx2) = machine::Avx2::detect() {

@@ -1,19 +1,39 @@
 //! Beyond the depth limit: noisy moves only, until the evaluation can be trusted.
 
-use super::score::{INFINITE, is_decided, of_outcome};
+use super::basis::Basis;
+use super::node::Node;
+use super::score::{INFINITE, is_decided};
 use super::worker::Worker;
 use super::{Evaluator, Game};
 use crate::machine::Instructions;
+use crate::passes_turn;
+
+/// How many times along a line a threatened side gets all its moves. Without such a bound, answers
+/// that threaten back could go on for ever.
+const THREATS_ANSWERED: u8 = 2;
+/// A noisy move is futile if its gain and this many futility margins still fall short of alpha.
+const FUTILITY_MARGINS: i32 = 2;
 
 /// Where a node stands beyond the depth limit.
 #[derive(Clone, Copy)]
 pub struct Leaf {
-    pub ply: usize,
-    pub alpha: i32,
-    pub beta: i32,
-    /// How many more times along this line a threatened side gets all its moves. Without such a bound, answers that
-    /// threaten back could go on for ever.
-    pub threats: u8,
+    ply: usize,
+    alpha: i32,
+    beta: i32,
+    /// What is left of [`THREATS_ANSWERED`].
+    threats: u8,
+}
+
+impl Leaf {
+    #[inline(always)]
+    pub fn at(node: &Node) -> Leaf {
+        Leaf {
+            ply: node.ply,
+            alpha: node.alpha,
+            beta: node.beta,
+            threats: THREATS_ANSWERED,
+        }
+    }
 }
 
 impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
@@ -21,76 +41,90 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     pub fn quiesce<const PV: bool>(&mut self, position: &G::Position, leaf: Leaf) -> i32 {
         self.instructions.run(
             #[inline(always)]
-            move || {
-                if let Some(score) = self.settled::<PV>(position, leaf.ply) {
-                    score
-                } else if leaf.threats > 0 && self.game.is_threatened(position) {
-                    self.answer_threat::<PV>(
-                        position,
-                        Leaf {
-                            threats: leaf.threats - 1,
-                            ..leaf
-                        },
-                    )
-                } else {
-                    self.stand_or_strike::<PV>(position, leaf)
-                }
-            },
+            move || self.quiesce_within_range::<PV>(position, leaf),
         )
     }
 
     #[inline(always)]
+    fn quiesce_within_range<const PV: bool>(&mut self, position: &G::Position, leaf: Leaf) -> i32 {
+        if let Some(score) = self.settled::<PV>(position, leaf.ply) {
+            return score;
+        }
+
+        let range = self.range(position, leaf.ply);
+        if let Some(score) = range.and_then(|range| range.settles(leaf.alpha, leaf.beta)) {
+            self.basis = Basis::RULES;
+            return score;
+        }
+        if self.is_stuck(position, leaf.ply) {
+            return self.stuck_score(position, leaf.ply);
+        }
+
+        let score = if leaf.threats > 0 && self.game.is_threatened(position) {
+            self.answer_threat::<PV>(position, leaf)
+        } else {
+            self.stand_or_strike::<PV>(position, leaf)
+        };
+        self.basis = Basis::ESTIMATE;
+        range.map_or(score, |range| range.clamp(score))
+    }
+
+    /// The better of the evaluation and the noisy moves.
+    #[inline(always)]
     fn stand_or_strike<const PV: bool>(&mut self, position: &G::Position, mut leaf: Leaf) -> i32 {
-        let (pruning, estimate) = (self.options.pruning, self.evaluate(position));
+        let estimate = self.evaluate(position);
         if estimate >= leaf.beta {
             return estimate;
         }
-        let (mut best, least_gain) = (estimate, if pruning.late_moves { 0 } else { i32::MIN });
-        leaf.alpha = leaf.alpha.max(best);
-        self.memory.frames[leaf.ply]
-            .picker
-            .generate_noisy(self.game, position);
-        while let Some((mv, gain)) = self.memory.frames[leaf.ply]
-            .picker
-            .noisy
-            .take_best(self.instructions, least_gain)
-        {
+        leaf.alpha = leaf.alpha.max(estimate);
+
+        let pruning = self.options.pruning;
+        let least_gain = if pruning.late_moves { 0 } else { i32::MIN };
+        let picker = &mut self.memory.frames[leaf.ply].picker;
+        picker.generate_noisy(self.game, position);
+
+        let mut best = estimate;
+        loop {
+            let noisy = &mut self.memory.frames[leaf.ply].picker.noisy;
+            let Some(ranked) = noisy.take_best(self.instructions, least_gain) else {
+                return best;
+            };
+
+            // The moves come in order of gain, so the rest are futile too.
             if let Some(margin) = pruning.futility {
-                let hope = estimate + gain + 2 * margin;
+                let hope = estimate + ranked.priority + FUTILITY_MARGINS * margin;
                 if hope <= leaf.alpha && !is_decided(leaf.alpha) {
                     return best.max(hope);
                 }
             }
-            best = best.max(self.follow::<PV>(position, mv, &mut leaf));
+
+            best = best.max(self.follow::<PV>(position, ranked.mv, &mut leaf));
             if best >= leaf.beta || self.aborted {
-                break;
+                return best;
             }
         }
-        best
     }
 
+    /// The best of all moves, since a threatened side cannot rest on its evaluation.
     fn answer_threat<const PV: bool>(&mut self, position: &G::Position, mut leaf: Leaf) -> i32 {
-        let (game, ply, setting, mut best) =
-            (self.game, leaf.ply, self.setting(leaf.ply), -INFINITE);
-        self.memory.frames[ply].picker.start(None, true);
-        while let Some(picked) = self.memory.frames[ply].picker.next(
-            self.instructions,
-            game,
-            position,
-            &mut self.memory.history,
-            &setting,
-        ) {
+        leaf.threats -= 1;
+        let setting = self.setting(position, leaf.ply);
+        self.memory.frames[leaf.ply].picker.start(None, true);
+
+        let mut best = -INFINITE;
+        while let Some(picked) = self.next_move(position, &setting, leaf.ply) {
             best = best.max(self.follow::<PV>(position, picked.mv, &mut leaf));
-            let escaped = self.options.pruning.late_moves && picked.quiet && !is_decided(best);
-            if best >= leaf.beta || escaped || self.aborted {
+
+            let has_escaped = self.options.pruning.late_moves && picked.quiet && !is_decided(best);
+            if best >= leaf.beta || has_escaped || self.aborted {
                 break;
             }
         }
+
         if best == -INFINITE {
-            of_outcome(game.outcome_without_moves(position), ply)
-        } else {
-            best
+            return self.stuck_score(position, leaf.ply);
         }
+        best
     }
 
     /// The score of one move, which raises alpha if it is better.
@@ -104,16 +138,20 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         let child = self.game.play(position, mv);
         self.quiescence_nodes += 1;
         self.descend(position, Some(mv), &child, leaf.ply);
-        let score = -self.quiesce::<PV>(
-            &child,
-            Leaf {
-                ply: leaf.ply + 1,
-                alpha: -leaf.beta,
-                beta: -leaf.alpha,
-                ..*leaf
-            },
-        );
+
+        let mut below = Leaf {
+            ply: leaf.ply + 1,
+            ..*leaf
+        };
+        let score = if passes_turn(self.game, position, &child) {
+            below.alpha = -leaf.beta;
+            below.beta = -leaf.alpha;
+            -self.quiesce::<PV>(&child, below)
+        } else {
+            self.quiesce::<PV>(&child, below)
+        };
         self.ascend(&child);
+
         if PV && score > leaf.alpha {
             leaf.alpha = score;
             self.extend_pv(mv, leaf.ply);

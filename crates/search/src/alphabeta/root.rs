@@ -2,11 +2,25 @@
 
 use std::cmp::Reverse;
 
+use super::basis::Basis;
 use super::node::Node;
-use super::score::{INFINITE, WIN, is_decided};
+use super::score::{INFINITE, is_decided};
 use super::worker::Worker;
 use super::{Evaluator, Game, Line, Report, Score};
 use crate::machine::Instructions;
+use crate::passes_turn;
+
+/// Below this depth, scores swing too much from one depth to the next for a narrow window to pay.
+const ASPIRATION_DEPTH: i32 = 4;
+
+/// The share of a clock to spend when the best move's rivals take all the effort, so that the
+/// choice is hard.
+const MOST_URGENCY: f64 = 1.9;
+/// How much less to spend when the best move takes all the effort, its rivals being soon refuted.
+const URGENCY_SPAN: f64 = 1.4;
+
+/// Pruning can hide a faster end, so the search goes on to twice a forced end's distance, and this.
+const SPARE_DEPTH: u32 = 8;
 
 struct RootMove<M> {
     /// The latest score that is exact, or a lower bound on a new best move.
@@ -14,55 +28,72 @@ struct RootMove<M> {
     nodes: u64,
 }
 
+fn best_lines<M: Clone>(moves: &[RootMove<M>], wanted: usize) -> Vec<Line<M>> {
+    let best = &moves[..wanted];
+    best.iter().map(|root| root.line.clone()).collect()
+}
+
+/// The edge of a window that reaches `step` beyond `score`. Forced results get an open one.
+fn window_edge(score: i32, step: i32) -> i32 {
+    if is_decided(score) || is_decided(score + step) {
+        INFINITE * step.signum()
+    } else {
+        score + step
+    }
+}
+
 impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
-    /// The main thread's search. Returns the best lines.
+    /// The main thread's search. Nothing is called proved unless `trusts_table`.
     pub fn lead(
         &mut self,
         position: &G::Position,
         moves: &[G::Move],
-        progress: &mut impl FnMut(&Report<G::Move>),
-    ) -> Vec<Line<G::Move>> {
+        trusts_table: bool,
+        progress: &mut dyn FnMut(&Report<G::Move>),
+    ) -> Report<G::Move> {
         let mut moves = self.first_look(position, moves);
         let wanted = self.options.multipv.min(moves.len());
-        let best_lines = |moves: &[RootMove<G::Move>]| {
-            moves[..wanted]
-                .iter()
-                .map(|root| root.line.clone())
-                .collect()
-        };
-        let mut report = Report::new(best_lines(&moves), self.budget);
-        for depth in 1..=self.budget.depth {
-            self.deepen(position, &mut moves, wanted, depth);
+        let wins_at_once = self.is_ideal(moves[0].line.score);
+        let mut report = Report::new(best_lines(&moves, wanted), wins_at_once, self.budget);
+
+        for depth in 1..=self.budget.last_depth() {
+            let basis = self.deepen(position, &mut moves, wanted, depth);
+            let best = moves[0].line.score;
             if self.aborted {
-                // One line can take what an unfinished depth found. Several would no longer be comparable.
-                return if wanted == 1 {
-                    best_lines(&moves)
-                } else {
-                    report.lines
-                };
+                // One line can take what an unfinished depth found. Several would no longer be
+                // comparable, and a proof is better kept.
+                if wanted == 1 && !report.proved {
+                    report.lines = best_lines(&moves, wanted);
+                    report.proved = trusts_table && self.is_ideal(best);
+                }
+                break;
             }
             self.check_budget();
-            report = Report::new(best_lines(&moves), self.budget);
+
+            let is_exhausted = self.is_exact && !basis.is_estimate();
+            let proved = is_exhausted || self.is_ideal(best) || self.is_ideal(-best);
+            let lines = best_lines(&moves, wanted);
+            report = Report::new(lines, proved && trusts_table, self.budget);
             progress(&report);
-            // A clock is spent more freely when the best move has rivals that take effort to refute.
-            let effort_on_best = moves[0].nodes as f64 / self.nodes as f64;
-            let forced = moves.len() == 1 && self.budget.is_on_clock();
-            if forced
-                || report.lines.iter().all(|line| self.is_final(line))
-                || !self.budget.may_deepen(1.9 - 1.4 * effort_on_best)
-            {
+
+            // A depth that was asked for is still reported; the proofs in the table make it cheap.
+            let has_nothing_to_learn = is_exhausted && self.budget.depth_limit.is_none();
+            let is_final = report.lines.iter().all(|line| self.is_final(line));
+            if has_nothing_to_learn || is_final || !self.is_worth_deepening(&moves) {
                 break;
             }
         }
-        report.lines
+        report
     }
 
     /// A helper's search, which goes on until the main thread ends it.
     pub fn help(&mut self, position: &G::Position, moves: &[G::Move], index: usize) {
         let mut moves = self.first_look(position, moves);
         let wanted = self.options.multipv.min(moves.len());
+
         // Starting at different depths sends the threads down different paths.
-        for depth in 1 + (index as u32 + 1) % 2..=self.budget.depth {
+        let first_depth = if index.is_multiple_of(2) { 2 } else { 1 };
+        for depth in first_depth..=self.budget.last_depth() {
             if !self.aborted {
                 self.deepen(position, &mut moves, wanted, depth);
             }
@@ -70,66 +101,97 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         self.check_budget();
     }
 
-    /// Whether a deeper search could not find a faster end. Pruning can hide one, so it takes longer to be sure.
+    /// Whether the score is a win by the most that the game allows. No pruning makes one up.
+    fn is_ideal(&self, score: Score) -> bool {
+        score.final_score() == Some(self.game.max_score())
+    }
+
+    /// Whether a deeper search could find neither a better final score nor a faster end.
     fn is_final(&self, line: &Line<G::Move>) -> bool {
-        let distance = (WIN - line.score.0.abs()) as u32;
-        let exact = self.options.pruning == super::Pruning::default();
-        is_decided(line.score.0) && line.depth >= if exact { distance } else { 2 * distance + 8 }
+        let Some(distance) = line.score.plies_to_end() else {
+            return false;
+        };
+        let needed = if self.is_exact {
+            distance
+        } else {
+            2 * distance + SPARE_DEPTH
+        };
+        line.depth >= needed && (self.is_ideal(line.score) || self.is_ideal(-line.score))
+    }
+
+    fn is_worth_deepening(&self, moves: &[RootMove<G::Move>]) -> bool {
+        if moves.len() == 1 && self.budget.is_on_clock() {
+            return false;
+        }
+        let effort_on_best = moves[0].nodes as f64 / self.nodes as f64;
+        self.budget
+            .may_deepen(MOST_URGENCY - URGENCY_SPAN * effort_on_best)
     }
 
     /// Scores every move statically, so that there is an answer however soon the search is stopped.
     fn first_look(&mut self, position: &G::Position, moves: &[G::Move]) -> Vec<RootMove<G::Move>> {
         self.begin(position);
-        let look = |&mv: &G::Move| {
-            let child = self.game.play(position, mv);
-            self.descend(position, Some(mv), &child, 0);
-            let score = -self
-                .settled::<true>(&child, 1)
-                .unwrap_or_else(|| self.evaluate_rarely(&child));
-            self.ascend(&child);
-            RootMove {
-                line: Line {
-                    pv: vec![mv],
-                    score: Score(score),
-                    depth: 0,
-                },
-                nodes: 0,
-            }
-        };
-        let mut moves: Vec<_> = moves.iter().map(look).collect();
-        moves.sort_by_key(|root| Reverse(root.line.score));
+
+        let mut scored = Vec::with_capacity(moves.len());
+        for &mv in moves {
+            let line = Line {
+                pv: vec![mv],
+                score: Score(self.static_score(position, mv)),
+                depth: 0,
+            };
+            scored.push(RootMove { line, nodes: 0 });
+        }
+        scored.sort_by_key(|root| Reverse(root.line.score));
+
         self.check_budget();
-        moves
+        scored
     }
 
+    fn static_score(&mut self, position: &G::Position, mv: G::Move) -> i32 {
+        let child = self.game.play(position, mv);
+        self.descend(position, Some(mv), &child, 0);
+
+        let score = if let Some(score) = self.settled::<true>(&child, 1) {
+            score
+        } else if self.is_stuck(&child, 1) {
+            self.stuck_score(&child, 1)
+        } else {
+            self.evaluate_rarely(&child)
+        };
+        self.ascend(&child);
+
+        if passes_turn(self.game, position, &child) {
+            -score
+        } else {
+            score
+        }
+    }
+
+    /// Brings the `wanted` best moves to the front, and says what their scores rest on.
     fn deepen(
         &mut self,
         position: &G::Position,
         moves: &mut [RootMove<G::Move>],
         wanted: usize,
         depth: u32,
-    ) {
+    ) -> Basis {
         self.root_depth = depth as i32;
+        let mut basis = Basis::RULES;
+
         for line in 0..wanted {
             self.aspirate(position, &mut moves[line..]);
+            basis |= self.basis;
             if self.aborted {
-                return;
+                return Basis::ESTIMATE;
             }
         }
+
         moves[..wanted].sort_by_key(|root| Reverse(root.line.score));
+        basis
     }
 
     /// Brings the best of `moves` to the front with an exact score, trying a narrow window first.
     fn aspirate(&mut self, position: &G::Position, moves: &mut [RootMove<G::Move>]) {
-        let (expected, mut reach) = (moves[0].line.score.0, self.options.aspiration);
-        let beyond = |score: i32, step: i32| {
-            let edge = score + step;
-            if is_decided(score) || is_decided(edge) {
-                INFINITE * step.signum()
-            } else {
-                edge
-            }
-        };
         let mut node = Node {
             depth: self.root_depth,
             ply: 0,
@@ -137,16 +199,23 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             beta: INFINITE,
             cut: false,
         };
-        if self.root_depth >= 4 {
-            (node.alpha, node.beta) = (beyond(expected, -reach), beyond(expected, reach));
+        let mut reach = self.options.aspiration;
+        if self.root_depth >= ASPIRATION_DEPTH {
+            let expected = moves[0].line.score.0;
+            node.alpha = window_edge(expected, -reach);
+            node.beta = window_edge(expected, reach);
         }
+
         while !self.aborted {
             let score = self.search_root(position, moves, node);
             reach = (2 * reach).min(Score::MAX_ESTIMATE);
-            match score {
-                _ if score <= node.alpha => node.alpha = beyond(score, -reach),
-                _ if score >= node.beta => node.beta = beyond(score, reach),
-                _ => return,
+
+            if score <= node.alpha {
+                node.alpha = window_edge(score, -reach);
+            } else if score >= node.beta {
+                node.beta = window_edge(score, reach);
+            } else {
+                return;
             }
         }
     }
@@ -158,42 +227,62 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         mut node: Node,
     ) -> i32 {
         let mut best = -INFINITE;
+        let mut basis = Basis::RULES;
+
         for index in 0..moves.len() {
-            let (mv, nodes_before) = (moves[index].line.first_move(), self.nodes);
-            let child = self.game.play(position, mv);
-            self.descend(position, Some(mv), &child, 0);
-            let score = if index == 0 {
-                -self.search::<true>(&child, node.child(node.depth - 1))
-            } else {
-                let late = self.options.pruning.reductions && node.depth >= 3;
-                let reduction = if late {
-                    (index.ilog2() as i32 * node.depth.ilog2() as i32 / 4).min(node.depth - 2)
-                } else {
-                    0
-                };
-                self.search_later_move::<true>(&child, &node, reduction)
-            };
-            self.ascend(&child);
+            let mv = moves[index].line.first_move();
+            let nodes_before = self.nodes;
+            let score = self.search_root_move(position, mv, index, &node);
             moves[index].nodes += self.nodes - nodes_before;
             if self.aborted {
                 break;
             }
+
             best = best.max(score);
-            if score > node.alpha {
-                node.alpha = score;
-                // When the best move only gets better, its last exact score and line say more than a bound.
-                if score < node.beta || index > 0 {
-                    self.extend_pv(mv, 0);
-                    let line = &mut moves[index].line;
-                    line.pv.clone_from(&self.memory.frames[0].pv);
-                    (line.score, line.depth) = (Score(score), node.depth as u32);
-                }
-                moves[..=index].rotate_right(1);
-                if score >= node.beta {
-                    break;
-                }
+            basis |= self.basis;
+            if score <= node.alpha {
+                continue;
+            }
+            node.alpha = score;
+
+            // When the best move only gets better, its last exact score and line say more than a
+            // bound.
+            if score < node.beta || index > 0 {
+                self.extend_pv(mv, 0);
+                let line = &mut moves[index].line;
+                line.pv.clone_from(&self.memory.frames[0].pv);
+                line.score = Score(score);
+                line.depth = node.depth as u32;
+            }
+            moves[..=index].rotate_right(1);
+
+            if score >= node.beta {
+                break;
             }
         }
+
+        self.basis = basis;
         best
+    }
+
+    fn search_root_move(
+        &mut self,
+        position: &G::Position,
+        mv: G::Move,
+        index: usize,
+        node: &Node,
+    ) -> i32 {
+        let child = self.game.play(position, mv);
+        self.descend(position, Some(mv), &child, 0);
+
+        let score = if index == 0 {
+            self.search_child::<true>(position, &child, node.child(node.depth - 1))
+        } else {
+            let reduction = self.root_reduction(index, node.depth);
+            self.search_later_move::<true>(position, &child, node, reduction)
+        };
+
+        self.ascend(&child);
+        score
     }
 }

@@ -1,10 +1,15 @@
-//! The transposition table. An entry stores its key XORed with its data, so a torn write reads as a miss and no lock
-//! is needed.
-
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+//! The transposition table: what earlier visits learnt about a position.
 
 use super::score::is_decided;
-use crate::{Error, allocate, machine, slot};
+use crate::Error;
+use crate::buckets::Buckets;
+
+/// Searches are numbered modulo this, to tell old entries from new.
+const GENERATIONS: u64 = 32;
+/// When a bucket is full, each search since an entry was stored costs it this many plies of depth.
+const DEPTH_PER_GENERATION: i32 = 4;
+/// A position's new bound replaces its old entry unless that is more than this much deeper.
+const REPLACED_WITHIN: i32 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Bound {
@@ -19,6 +24,8 @@ pub struct Entry {
     pub move_id: Option<u16>,
     pub depth: i32,
     pub bound: Bound,
+    /// The score rests on the rules alone, so it holds at any depth.
+    pub proved: bool,
 }
 
 impl Entry {
@@ -33,49 +40,54 @@ impl Entry {
     }
 }
 
-const GENERATIONS: u64 = 32;
-
-/// From the low bits: score 32, move 16, depth 8, bound 2, has a move 1, generation 5. Zero is an empty slot.
+/// An entry and its generation in 64 bits, the score lowest. The bound makes it non-zero.
 #[derive(Clone, Copy)]
 struct Packed(u64);
 
 impl Packed {
+    const MOVE: u32 = 32;
+    const DEPTH: u32 = 48;
+    const PROVED: u32 = 55;
+    const BOUND: u32 = 56;
+    const HAS_MOVE: u32 = 58;
+    const GENERATION: u32 = 59;
+
+    const DEPTH_MASK: u64 = 0x7f;
+
     #[inline(always)]
     fn new(entry: &Entry, generation: u64) -> Packed {
-        let mv = entry.move_id.map_or(0, |id| u64::from(id) << 32 | 1 << 58);
+        let move_bits = match entry.move_id {
+            Some(id) => u64::from(id) << Packed::MOVE | 1 << Packed::HAS_MOVE,
+            None => 0,
+        };
         Packed(
             u64::from(entry.score as u32)
-                | mv
-                | u64::from(entry.depth as u8) << 48
-                | (entry.bound as u64) << 56
-                | generation << 59,
+                | move_bits
+                | (entry.depth as u64 & Packed::DEPTH_MASK) << Packed::DEPTH
+                | u64::from(entry.proved) << Packed::PROVED
+                | (entry.bound as u64) << Packed::BOUND
+                | generation << Packed::GENERATION,
         )
     }
 
     #[inline(always)]
     fn entry(self) -> Entry {
+        const BOUNDS: [Bound; 4] = [Bound::Upper, Bound::Upper, Bound::Lower, Bound::Exact];
+        let has_move = self.0 >> Packed::HAS_MOVE & 1 != 0;
+
         Entry {
             score: self.0 as i32,
-            move_id: (self.0 >> 58 & 1 != 0).then_some((self.0 >> 32) as u16),
-            depth: i32::from((self.0 >> 48) as u8),
-            bound: [Bound::Upper, Bound::Upper, Bound::Lower, Bound::Exact]
-                [(self.0 >> 56 & 3) as usize],
+            move_id: has_move.then_some((self.0 >> Packed::MOVE) as u16),
+            depth: (self.0 >> Packed::DEPTH & Packed::DEPTH_MASK) as i32,
+            bound: BOUNDS[(self.0 >> Packed::BOUND & 3) as usize],
+            proved: self.0 >> Packed::PROVED & 1 != 0,
         }
     }
 
     #[inline(always)]
     fn age(self, generation: u64) -> i32 {
-        (generation.wrapping_sub(self.0 >> 59) % GENERATIONS) as i32
+        (generation.wrapping_sub(self.0 >> Packed::GENERATION) % GENERATIONS) as i32
     }
-}
-
-#[derive(Default)]
-#[repr(align(64))]
-struct Bucket([[AtomicU64; 2]; 4]);
-
-pub struct Table {
-    buckets: Vec<Bucket>,
-    generation: u64,
 }
 
 /// Forced results are stored by their distance from the node, not from the root.
@@ -88,74 +100,84 @@ fn shifted(score: i32, plies: i32) -> i32 {
     }
 }
 
+pub struct Table {
+    buckets: Buckets,
+    generation: u64,
+    is_empty: bool,
+}
+
 impl Table {
     pub fn new(megabytes: usize) -> Result<Table, Error> {
         Ok(Table {
-            buckets: allocate(megabytes * ((1 << 20) / size_of::<Bucket>()))?,
+            buckets: Buckets::new(megabytes)?,
             generation: 0,
+            is_empty: true,
         })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.is_empty
+    }
+
     pub fn clear(&mut self) {
-        self.buckets.fill_with(Bucket::default);
+        if !self.is_empty {
+            self.buckets.clear();
+        }
         self.generation = 0;
+        self.is_empty = true;
     }
 
-    pub fn age(&mut self) {
+    pub fn begin_search(&mut self) {
         self.generation = (self.generation + 1) % GENERATIONS;
+        self.is_empty = false;
     }
 
-    #[inline(always)]
-    fn bucket(&self, key: u64) -> &Bucket {
-        &self.buckets[slot(key, self.buckets.len())]
-    }
-
-    /// Starts loading the bucket of `key`, which hides most of the cache miss.
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        machine::prefetch(self.bucket(key));
+        self.buckets.prefetch(key);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
-        self.bucket(key).0.iter().find_map(|[check, data]| {
-            let data = data.load(Relaxed);
-            (check.load(Relaxed) ^ data == key && data != 0).then(|| {
-                let entry = Packed(data).entry();
-                Entry {
-                    score: shifted(entry.score, -(ply as i32)),
-                    ..entry
-                }
-            })
-        })
+        let mut entry = Packed(self.buckets.find(key)?).entry();
+        entry.score = shifted(entry.score, -(ply as i32));
+        Some(entry)
     }
 
+    /// Overwrites the position's own entry if it has one, and otherwise the least valuable.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
-        let bucket = self.bucket(key);
-        let (mut victim, mut least_worth) = (&bucket.0[0], i32::MAX);
-        for place in &bucket.0 {
-            let data = Packed(place[1].load(Relaxed));
-            let (old, age) = (data.entry(), data.age(self.generation));
-            if data.0 != 0 && place[0].load(Relaxed) ^ data.0 == key {
-                if age == 0 && entry.bound != Bound::Exact && entry.depth + 3 < old.depth {
+        let places = self.buckets.places(key);
+        let mut victim = &places[0];
+        let mut least_worth = i32::MAX;
+
+        for place in places {
+            let data = place.data();
+            let old = Packed(data).entry();
+            let age = Packed(data).age(self.generation);
+
+            if place.holds(key, data) {
+                let is_much_shallower = entry.depth + REPLACED_WITHIN < old.depth;
+                if age == 0 && entry.bound != Bound::Exact && is_much_shallower {
                     return;
                 }
-                (victim, entry.move_id) = (place, entry.move_id.or(old.move_id));
+                victim = place;
+                entry.move_id = entry.move_id.or(old.move_id);
                 break;
             }
-            let worth = if data.0 == 0 {
+
+            let worth = if data == 0 {
                 i32::MIN
             } else {
-                old.depth - 4 * age
+                old.depth - DEPTH_PER_GENERATION * age
             };
             if worth < least_worth {
-                (victim, least_worth) = (place, worth);
+                victim = place;
+                least_worth = worth;
             }
         }
+
         entry.score = shifted(entry.score, ply as i32);
-        let data = Packed::new(&entry, self.generation).0;
-        victim[0].store(key ^ data, Relaxed);
-        victim[1].store(data, Relaxed);
+        victim.write(key, Packed::new(&entry, self.generation).0);
     }
 }

@@ -1,0 +1,282 @@
+//! Pruning, reductions and extensions: where the search looks less far, or farther.
+//!
+//! The numbers were tuned by engine matches in Baso Xake. Margins scale with the futility margin,
+//! which is how they carry over to another game's evaluation units.
+
+use super::node::{Node, Prospect};
+use super::picker::Picked;
+use super::score::is_decided;
+use super::table::Bound;
+use super::worker::Worker;
+use super::{Evaluator, Game};
+use crate::machine::Instructions;
+
+/// Deeper than this, the static evaluation says too little about a node to prune by.
+const FUTILITY_DEPTH: i32 = 8;
+/// What a noisy move may lose for each ply and still be tried, if there is no futility margin.
+const DEFAULT_LOSS_MARGIN: i32 = 100;
+/// This many moves, and the square of the depth, are tried before the rest count as late.
+const EARLY_MOVES: i32 = 4;
+
+/// At depth 1 the real moves cost hardly more than a pass.
+const NULL_MOVE_DEPTH: i32 = 2;
+/// A pass is searched this much shallower than its node, and a ply more for each 4 of depth.
+const NULL_MOVE_REDUCTION: i32 = 4;
+/// The pass is searched a ply less for each so many futility margins that the node is above beta.
+const MARGINS_PER_PLY: i32 = 3;
+const MOST_SURPLUS_PLIES: i32 = 3;
+
+/// From here a node without a table move is large enough that finding one first pays.
+const UNORDERED_DEPTH: i32 = 4;
+
+/// Below this depth the test of the other moves costs more than the extension gains.
+const SINGULAR_DEPTH: i32 = 6;
+/// The table's score is trusted if it is at most this much shallower than the node.
+const SINGULAR_TABLE_LAG: i32 = 3;
+/// For each ply, the other moves must be worse by the futility margin divided by this.
+const SINGULAR_DIVISOR: i32 = 32;
+const DEFAULT_SINGULAR_MARGIN: i32 = 64;
+
+/// Reductions are summed in fractions of a ply.
+const PLY: i32 = 1024;
+/// Every late move loses a little over one ply.
+const BASE_REDUCTION: i32 = 1300;
+/// Move statistics count up to this, which is worth about two and a half plies.
+const STATISTICS_LIMIT: i32 = 30_000;
+const STATISTICS_DIVISOR: i32 = 12;
+
+/// What a search of all moves but the table's says about that one.
+pub enum Singularity {
+    /// Search it this much deeper, which may be nothing or less.
+    Extension(i32),
+    /// Another move beats beta as well, so the node can return this score.
+    CutOff(i32),
+}
+
+/// 32 times the natural logarithm, roughly, in integers so that every machine builds the same tree.
+#[inline(always)]
+fn log(n: i32) -> i32 {
+    let n = n.max(1);
+    let whole = n.ilog2() as i32;
+    let fraction = ((n << 5) >> whole) - 32;
+
+    // 23/32 is close to ln 2.
+    (whole * 32 + fraction) * 23 / 32
+}
+
+impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
+    /// Reverse futility and the null move: two reasons to believe in a cut-off without a full
+    /// search of any move.
+    #[inline(always)]
+    pub fn prune_node(
+        &mut self,
+        position: &G::Position,
+        node: &Node,
+        prospect: &Prospect,
+    ) -> Option<i32> {
+        let estimate = prospect.estimate.filter(|_| !is_decided(node.beta))?;
+
+        // A bound from the table improves on the evaluation if it lies on its far side.
+        let guess = match prospect.entry {
+            Some(entry) if entry.settles(estimate, estimate) => entry.score,
+            _ => estimate,
+        };
+        if guess < node.beta || is_decided(guess) {
+            return None;
+        }
+        let surplus = guess - node.beta;
+
+        if let Some(margin) = self.options.pruning.futility
+            && node.depth <= FUTILITY_DEPTH
+        {
+            let half_plies = 2 * node.depth - i32::from(prospect.improving);
+            if surplus >= margin * half_plies / 2 {
+                // Nothing has confirmed the guess, so only half of its surplus is claimed.
+                return Some(node.beta + surplus / 2);
+            }
+        }
+
+        self.try_null_move(position, node, prospect, surplus)
+    }
+
+    #[inline(always)]
+    fn try_null_move(
+        &mut self,
+        position: &G::Position,
+        node: &Node,
+        prospect: &Prospect,
+        surplus: i32,
+    ) -> Option<i32> {
+        let pruning = self.options.pruning;
+        let follows_pass = self.memory.frames[node.ply].since_pass == 0;
+        if !pruning.null_move || node.depth < NULL_MOVE_DEPTH || follows_pass {
+            return None;
+        }
+        let passed = self.game.pass(position)?;
+
+        let surplus_plies = match pruning.futility {
+            Some(margin) => (surplus / (MARGINS_PER_PLY * margin)).min(MOST_SURPLUS_PLIES),
+            None => 0,
+        };
+        let depth = node.depth - NULL_MOVE_REDUCTION - node.depth / 4 - surplus_plies;
+
+        self.table.prefetch(self.game.key(&passed));
+        self.descend(position, None, &passed, node.ply);
+        let score = -self.search::<false>(&passed, node.scout(depth, !node.cut));
+        self.ascend(&passed);
+        if score < node.beta {
+            return None;
+        }
+
+        // In a zugzwang the pass is better than every real move, so one must do as well.
+        if depth >= 0 && node.depth as u32 > pruning.unverified_depth {
+            let verification = Node {
+                depth: depth + 1,
+                ..*node
+            };
+            if self.search_moves::<false>(position, verification, prospect) < node.beta {
+                return None;
+            }
+        }
+
+        // A win that starts with a pass is no win.
+        Some(if is_decided(score) { node.beta } else { score })
+    }
+
+    /// Without a move from the table the ordering is poor, and a shallower search finds one cheaply.
+    #[inline(always)]
+    pub fn is_poorly_ordered<const PV: bool>(&self, node: &Node, prospect: &Prospect) -> bool {
+        self.options.pruning.reductions
+            && node.depth >= UNORDERED_DEPTH
+            && (PV || node.cut)
+            && prospect.table_move().is_none()
+    }
+
+    /// The table's move gets one more ply if every other move is clearly worse.
+    #[inline(always)]
+    pub fn singularity(
+        &mut self,
+        position: &G::Position,
+        node: &Node,
+        prospect: &Prospect,
+    ) -> Singularity {
+        let pruning = self.options.pruning;
+        let applies = pruning.singular_extensions
+            && node.depth >= SINGULAR_DEPTH
+            // Extensions may double a line's length, and no more.
+            && (node.ply as i32) < 2 * self.root_depth
+            && prospect.excluded.is_none();
+        let trusted_entry = prospect.entry.filter(|entry| {
+            applies
+                && entry.move_id.is_some()
+                && entry.bound != Bound::Upper
+                && entry.depth >= node.depth - SINGULAR_TABLE_LAG
+                && !is_decided(entry.score)
+        });
+        let Some(entry) = trusted_entry else {
+            return Singularity::Extension(0);
+        };
+
+        let margin = pruning.futility.unwrap_or(DEFAULT_SINGULAR_MARGIN);
+        let bar = entry.score - node.depth * margin / SINGULAR_DIVISOR;
+        let others = Node {
+            depth: (node.depth - 1) / 2,
+            alpha: bar - 1,
+            beta: bar,
+            ..*node
+        };
+        let without_it = Prospect {
+            excluded: entry.move_id,
+            ..*prospect
+        };
+
+        if self.search_moves::<false>(position, others, &without_it) < bar {
+            Singularity::Extension(1)
+        } else if bar >= node.beta {
+            Singularity::CutOff(bar)
+        } else if entry.score >= node.beta {
+            // A cut-off is likely and another move is nearly as good, so this one matters less.
+            Singularity::Extension(-1)
+        } else {
+            Singularity::Extension(0)
+        }
+    }
+
+    /// Whether a move is too late or too hopeless to search. It may also end the node's quiet moves.
+    #[inline(always)]
+    pub fn skips(
+        &mut self,
+        picked: &Picked<G::Move>,
+        searched: i32,
+        node: &Node,
+        prospect: &Prospect,
+    ) -> bool {
+        let pruning = self.options.pruning;
+        if prospect.estimate.is_none() || node.depth > FUTILITY_DEPTH {
+            return false;
+        }
+
+        if !picked.quiet {
+            let bearable_loss = pruning.futility.unwrap_or(DEFAULT_LOSS_MARGIN) * node.depth;
+            return pruning.late_moves && picked.priority < -bearable_loss;
+        }
+
+        let mut early_moves = EARLY_MOVES + node.depth * node.depth;
+        if !prospect.improving {
+            early_moves /= 2;
+        }
+        let is_late = pruning.late_moves && searched >= early_moves;
+
+        let skips = is_late || self.quiet_ceiling(node, prospect).is_some();
+        self.memory.frames[node.ply].picker.wants_quiets = !skips;
+        skips
+    }
+
+    /// The most that a quiet move is expected to reach, if that is too little to matter.
+    #[inline(always)]
+    pub fn quiet_ceiling(&self, node: &Node, prospect: &Prospect) -> Option<i32> {
+        let ceiling = prospect.estimate? + self.options.pruning.futility? * (node.depth + 1);
+        let is_futile =
+            node.depth <= FUTILITY_DEPTH && ceiling <= node.alpha && !is_decided(node.alpha);
+        is_futile.then_some(ceiling)
+    }
+
+    /// How many plies less to search a move that is not the node's first.
+    #[inline(always)]
+    pub fn reduction<const PV: bool>(
+        &self,
+        picked: &Picked<G::Move>,
+        searched: i32,
+        node: &Node,
+        prospect: &Prospect,
+    ) -> i32 {
+        let is_good_noisy = !picked.quiet && picked.priority >= 0;
+        let is_early = searched <= i32::from(PV);
+        if !self.options.pruning.reductions || node.depth < 2 || is_early || is_good_noisy {
+            return 0;
+        }
+
+        // 7/16 of a ply for each unit of ln(depth) × ln(moves).
+        let lateness = log(node.depth) * log(searched + 1) * 7 / 16;
+        let merit = if picked.quiet {
+            picked.priority.clamp(-STATISTICS_LIMIT, STATISTICS_LIMIT) / STATISTICS_DIVISOR
+        } else {
+            PLY
+        };
+        let node_kind = PLY * (i32::from(node.cut) - i32::from(PV));
+        let decline = PLY / 2 * i32::from(!prospect.improving);
+
+        let reduction = (BASE_REDUCTION + lateness + node_kind + decline - merit) / PLY;
+        reduction.clamp(0, node.depth - 2)
+    }
+
+    /// [`Worker::reduction`] for the root's move at `index`. It is gentler, as the root has few
+    /// nodes and its mistakes are played.
+    pub fn root_reduction(&self, index: usize, depth: i32) -> i32 {
+        if !self.options.pruning.reductions || depth < 3 {
+            return 0;
+        }
+        let lateness = index.ilog2() * depth.ilog2() / 4;
+        (lateness as i32).min(depth - 2)
+    }
+}

@@ -1,0 +1,96 @@
+//! The memory of a transposition table: 64 bits of data for each key, shared by threads.
+//!
+//! A place stores its key XORed with its data, so a torn write reads as a miss and no lock is
+//! needed. The whole key is compared, so two positions are confused only if their keys are equal.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::error::check_range;
+use crate::hashing::slot;
+use crate::{Error, machine};
+
+/// The largest table that can be asked for, in megabytes.
+pub const MAX_TABLE_MB: usize = 16_384;
+
+pub fn check_table_size(megabytes: usize) -> Result<(), Error> {
+    check_range("the table size in megabytes", megabytes, 1..=MAX_TABLE_MB)
+}
+
+/// `len` default values, or an error instead of an abort when the memory is not there.
+pub fn allocate<T: Default>(len: usize) -> Result<Vec<T>, Error> {
+    let mut values = Vec::new();
+    if values.try_reserve_exact(len).is_err() {
+        let why = "there is not enough memory for the table";
+        return Err(Error::InvalidOption(why.into()));
+    }
+
+    machine::prefer_huge_pages(values.spare_capacity_mut());
+    values.resize_with(len, T::default);
+    Ok(values)
+}
+
+/// Room for one entry. Data of zero means that it is empty.
+#[derive(Default)]
+pub struct Place {
+    check: AtomicU64,
+    data: AtomicU64,
+}
+
+impl Place {
+    #[inline(always)]
+    pub fn data(&self) -> u64 {
+        self.data.load(Relaxed)
+    }
+
+    /// Whether `data`, just read from here, belongs to `key`.
+    #[inline(always)]
+    pub fn holds(&self, key: u64, data: u64) -> bool {
+        self.check.load(Relaxed) ^ data == key && data != 0
+    }
+
+    #[inline(always)]
+    pub fn write(&self, key: u64, data: u64) {
+        self.check.store(key ^ data, Relaxed);
+        self.data.store(data, Relaxed);
+    }
+}
+
+/// The places that one key may use, which fill one cache line.
+#[derive(Default)]
+#[repr(align(64))]
+struct Bucket([Place; 4]);
+
+pub struct Buckets(Vec<Bucket>);
+
+impl Buckets {
+    pub fn new(megabytes: usize) -> Result<Buckets, Error> {
+        const PER_MEGABYTE: usize = (1 << 20) / size_of::<Bucket>();
+        allocate(megabytes * PER_MEGABYTE).map(Buckets)
+    }
+
+    pub fn clear(&mut self) {
+        self.0.fill_with(Bucket::default);
+    }
+
+    #[inline(always)]
+    pub fn places(&self, key: u64) -> &[Place; 4] {
+        &self.0[slot(key, self.0.len())].0
+    }
+
+    /// Starts loading the places of `key`, which hides most of the cache miss.
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        machine::prefetch(self.places(key));
+    }
+
+    #[inline(always)]
+    pub fn find(&self, key: u64) -> Option<u64> {
+        for place in self.places(key) {
+            let data = place.data();
+            if place.holds(key, data) {
+                return Some(data);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,186 @@
+//! The limits of one running search, shared by its threads.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use crate::error::check_range;
+use crate::{Clock, Error, Limits, MAX_DEPTH, Stop};
+
+/// On this target `Instant::now` panics.
+const HAS_SYSTEM_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+
+enum Stopwatch {
+    System(Instant),
+    Custom {
+        timer: fn() -> Duration,
+        started: Duration,
+    },
+    Absent,
+}
+
+impl Stopwatch {
+    fn start(timer: Option<fn() -> Duration>) -> Stopwatch {
+        match timer {
+            Some(timer) => Stopwatch::Custom {
+                timer,
+                started: timer(),
+            },
+            None if HAS_SYSTEM_CLOCK => Stopwatch::System(Instant::now()),
+            None => Stopwatch::Absent,
+        }
+    }
+
+    fn elapsed(&self) -> Duration {
+        match self {
+            Stopwatch::System(started) => started.elapsed(),
+            Stopwatch::Custom { timer, started } => timer().saturating_sub(*started),
+            Stopwatch::Absent => Duration::ZERO,
+        }
+    }
+}
+
+pub struct Budget<'a> {
+    pub depth_limit: Option<u32>,
+    node_limit: Option<u64>,
+    stopwatch: Stopwatch,
+    /// The share of a game clock that the move should take.
+    target: Option<Duration>,
+    deadline: Option<Duration>,
+    stop: Option<&'a Stop>,
+    ended: AtomicBool,
+    fault: OnceLock<Error>,
+    nodes: AtomicU64,
+    pub quiescence_nodes: AtomicU64,
+}
+
+impl<'a> Budget<'a> {
+    pub fn start(limits: &'a Limits, least_depth: usize) -> Result<Budget<'a>, Error> {
+        if let Some(depth) = limits.depth {
+            let allowed = least_depth..=MAX_DEPTH as usize;
+            check_range("the depth", depth as usize, allowed)?;
+        }
+
+        let allowance = limits.clock.map(Clock::allowance);
+        let cutoff = allowance.map(|allowance| allowance.cutoff);
+        let deadline = limits.time.into_iter().chain(cutoff).min();
+
+        let stopwatch = Stopwatch::start(limits.timer);
+        if deadline.is_some() && matches!(stopwatch, Stopwatch::Absent) {
+            let why = "this target has no clock, so a time limit needs Limits::timer";
+            return Err(Error::InvalidOption(why.into()));
+        }
+
+        Ok(Budget {
+            depth_limit: limits.depth,
+            node_limit: limits.nodes,
+            stopwatch,
+            target: allowance.map(|allowance| allowance.target),
+            deadline,
+            stop: limits.stop.as_ref(),
+            ..Budget::unlimited()
+        })
+    }
+
+    pub fn unlimited() -> Budget<'a> {
+        Budget {
+            depth_limit: None,
+            node_limit: None,
+            stopwatch: Stopwatch::Absent,
+            target: None,
+            deadline: None,
+            stop: None,
+            ended: AtomicBool::new(false),
+            fault: OnceLock::new(),
+            nodes: AtomicU64::new(0),
+            quiescence_nodes: AtomicU64::new(0),
+        }
+    }
+
+    /// The last depth of iterative deepening.
+    pub fn last_depth(&self) -> u32 {
+        self.depth_limit.unwrap_or(MAX_DEPTH)
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.stopwatch.elapsed()
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    pub fn nodes_left(&self) -> u64 {
+        match self.node_limit {
+            Some(limit) => limit.saturating_sub(self.nodes()),
+            None => u64::MAX,
+        }
+    }
+
+    pub fn is_on_clock(&self) -> bool {
+        self.target.is_some()
+    }
+
+    pub fn count(&self, nodes: u64) {
+        // Cached subtrees count in full, so a deep search can pass any integer.
+        let add = |count: u64| Some(count.saturating_add(nodes));
+        let _always_updates = self.nodes.fetch_update(Relaxed, Relaxed, add);
+    }
+
+    /// Whether the time is up or the search has been told to end.
+    pub fn is_interrupted(&self) -> bool {
+        let is_late = self.deadline.is_some_and(|end| self.elapsed() >= end);
+        is_late || self.ended.load(Relaxed) || self.stop.is_some_and(Stop::is_stopped)
+    }
+
+    /// Counts `nodes` more, and says whether the search may go on.
+    pub fn spend(&self, nodes: u64) -> bool {
+        self.count(nodes);
+        self.nodes_left() > 0 && !self.is_interrupted()
+    }
+
+    /// Whether to begin another depth. `urgency` scales the share of a game clock.
+    pub fn may_deepen(&self, urgency: f64) -> bool {
+        let is_early =
+            |target: Duration| self.elapsed().as_secs_f64() < urgency * target.as_secs_f64();
+        self.spend(0) && self.target.is_none_or(is_early)
+    }
+
+    /// Ends the search on every thread when the guard is dropped, even by a panic in the game or
+    /// in a callback.
+    pub fn end_on_drop(&self) -> EndOnDrop<'_> {
+        EndOnDrop(&self.ended)
+    }
+
+    /// Ends the search, which will return the first such error.
+    #[cold]
+    pub fn fail(&self, error: Error) {
+        self.fault.get_or_init(|| error);
+        self.ended.store(true, Relaxed);
+    }
+
+    /// The error that ended the search, if one did.
+    pub fn check_fault(&self) -> Result<(), Error> {
+        self.fault.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// A value that the game's `method` gave. One beyond `max_score` fails the search, because
+    /// cut-offs have trusted that bound.
+    #[inline(always)]
+    pub fn checked_score(&self, method: &str, value: i32, max_score: i32) -> i32 {
+        if value < -max_score || value > max_score {
+            self.fail(crate::game::beyond_max_score(method, value, max_score));
+            return 0;
+        }
+        value
+    }
+}
+
+/// Sets a flag when dropped.
+pub struct EndOnDrop<'a>(pub &'a AtomicBool);
+
+impl Drop for EndOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}

@@ -1,0 +1,36 @@
+use std::ops::RangeInclusive;
+
+/// Why a search was not started, or could not finish.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An option or limit is out of range.
+    #[error("invalid option: {0}")]
+    InvalidOption(String),
+    /// There is nothing to search.
+    #[error("the game is over")]
+    GameOver,
+    /// A method of the game or its evaluator gave an answer that its documentation rules out.
+    #[error("the game is wrongly implemented: {0}")]
+    BrokenGame(String),
+    /// A retrograde analysis found more positions than it may hold.
+    #[error("the game has more than {limit} positions")]
+    TooManyPositions {
+        /// The most that were allowed.
+        limit: usize,
+    },
+    /// A limit ended work that has no partial result.
+    #[error("a limit was reached before the work was done")]
+    Interrupted,
+}
+
+pub fn check_range(name: &str, value: usize, range: RangeInclusive<usize>) -> Result<(), Error> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(Error::InvalidOption(format!(
+        "{name} must be from {} to {}, not {value}",
+        range.start(),
+        range.end()
+    )))
+}

@@ -1,0 +1,173 @@
+//! Listing a position's children, and putting them in order.
+//!
+//! A proof reads nearly every child sooner or later, so all are made at once. One that wins
+//! outright, or is already in the table, then saves the search of the others.
+
+use super::knowledge::Span;
+use super::question::{Answer, Prover};
+use crate::{Evaluator, Game, passes_turn};
+
+pub struct Child<G: Game> {
+    pub position: G::Position,
+    pub mv: G::Move,
+    pub key: u64,
+    /// What the game knows of its value, for its own side to move.
+    pub known: Span,
+    pub turn_passed: bool,
+    priority: i32,
+}
+
+pub struct History;
+impl History { pub fn new() -> History { History } }
+
+impl<G: Game, E: Evaluator<G>> Prover<'_, G, E> {
+    /// Appends the top frame's children that need a search, best first, or answers its question.
+    #[inline(always)]
+    pub fn expand(&mut self) -> Option<Answer> {
+        if let Some(answer) = self.list_children() {
+            return Some(answer);
+        }
+        if let Some(answer) = self.answer_from_children_in_table() {
+            return Some(answer);
+        }
+        self.order_children();
+        None
+    }
+
+    #[inline(always)]
+    fn list_children(&mut self) -> Option<Answer> {
+        let knowledge = self.knowledge;
+        let game = knowledge.game;
+        let frame = self.memory.path.top();
+        let moves = &mut self.memory.moves;
+        let root = self.question.root;
+
+        let position = position_of(frame.own, &self.children, root);
+        moves.clear();
+        game.sensible_moves(position, moves);
+        if moves.is_empty() {
+            // A lost position may have no sensible move, which is not the same as having none.
+            game.moves(position, moves);
+        }
+        if moves.is_empty() {
+            return Some(Answer::proved(knowledge.stuck(position)));
+        }
+
+        for &mv in moves.iter() {
+            let position = position_of(frame.own, &self.children, root);
+            let child = game.play(position, mv);
+            let turn_passed = passes_turn(game, position, &child);
+            let known = knowledge.of(&child);
+
+            match known.for_mover(turn_passed).answer(frame.target) {
+                Some(score) if score >= frame.target => return Some(reached(game, mv, score)),
+                Some(score) => frame.ceiling = frame.ceiling.max(score),
+                None => {
+                    let key = game.key(&child);
+                    self.table.prefetch(key);
+                    self.children.push(Child {
+                        position: child,
+                        mv,
+                        key,
+                        known,
+                        turn_passed,
+                        priority: 0,
+                    });
+                }
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn answer_from_children_in_table(&mut self) -> Option<Answer> {
+        let frame = self.memory.path.top();
+        let children = &self.children[frame.first_child..];
+        if children.len() < 2 {
+            return None;
+        }
+
+        for child in children {
+            if let Some(entry) = self.table.probe(child.key) {
+                let score = entry.span.for_mover(child.turn_passed).least;
+                if score >= frame.target {
+                    return Some(reached(self.knowledge.game, child.mv, score));
+                }
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn order_children(&mut self) {
+        let game = self.knowledge.game;
+        let frame = self.memory.path.top();
+        let (earlier, children) = self.children.split_at_mut(frame.first_child);
+        if children.len() < 2 {
+            return;
+        }
+
+        let position = position_of(frame.own, earlier, self.question.root);
+        let table_move = self.table.probe(frame.key).and_then(|entry| entry.move_id);
+        let evaluator = &mut self.memory.evaluator;
+
+        for index in 0..children.len() {
+            let child = &mut children[index];
+            child.priority = if table_move == Some(game.move_id(child.mv)) {
+                i32::MAX
+            } else {
+                let estimate = estimate_for_mover(evaluator, position, child);
+                estimate.saturating_add(game.promise(position, child.mv))
+            };
+            insert_last(&mut children[..=index]);
+        }
+    }
+}
+
+#[inline(always)]
+fn position_of<'a, G: Game>(
+    index: Option<usize>,
+    children: &'a [Child<G>],
+    root: &'a G::Position,
+) -> &'a G::Position {
+    match index {
+        Some(index) => &children[index].position,
+        None => root,
+    }
+}
+
+#[inline(always)]
+fn reached<G: Game>(game: &G, mv: G::Move, score: i32) -> Answer {
+    Answer {
+        move_id: Some(game.move_id(mv)),
+        ..Answer::proved(score)
+    }
+}
+
+#[inline(always)]
+fn estimate_for_mover<G: Game>(
+    evaluator: &mut impl Evaluator<G>,
+    position: &G::Position,
+    child: &Child<G>,
+) -> i32 {
+    evaluator.push(position, Some(child.mv), &child.position);
+    let estimate = evaluator.evaluate(&child.position);
+    evaluator.pop();
+
+    if child.turn_passed {
+        estimate.saturating_neg()
+    } else {
+        estimate
+    }
+}
+
+/// Moves the last child up to its place among the others, which are in order. Equals keep the
+/// game's own order.
+#[inline(always)]
+fn insert_last<G: Game>(children: &mut [Child<G>]) {
+    let mut index = children.len() - 1;
+    while index > 0 && children[index - 1].priority < children[index].priority {
+        children.swap(index - 1, index);
+        index -= 1;
+    }
+}

@@ -1,0 +1,193 @@
+//! The exact value of a position, and a best line, for games without dice.
+//!
+//! The solver narrows the value with yes-or-no questions: "can the side to move score at least
+//! this?" It needs only the rules, and gets much faster with what a game knows:
+//!
+//! - [`Game::bounds`] and [`Game::exact`] answer questions without a search.
+//! - [`Game::sensible_moves`] leaves out moves that cannot be best.
+//! - The [`Evaluator`] and [`Game::promise`] order the moves. They never change the value.
+//!
+//! Play that goes on for ever is a draw. The search is depth-first, so it suits games with finitely
+//! many positions; if they are few and cycles are many, [`retrograde`](crate::retrograde) is faster
+//! and also finds the quickest wins.
+//!
+//! ```
+#![doc = include_str!("../doc/stones.md")]
+//! use oihan_search::Limits;
+//! use oihan_search::solve::{Options, Solver};
+//!
+//! let no_idea = |_: &u8| 0;
+//! let mut solver = Solver::new(Stones, no_idea, Options::default())?;
+//!
+//! let solved = solver.solve(&6, &[], &Limits::new(), |_| {})?;
+//! assert_eq!(solved.value(), Some(1));
+//! assert_eq!(solved.best_move(), Some(2));
+//!
+//! let stopped = solver.solve(&200, &[], &Limits::new().nodes(10), |_| {})?;
+//! assert_eq!(stopped.value(), None);
+//! assert_eq!(stopped.least..=stopped.most, -1..=1);
+//! # Ok::<(), oihan_search::Error>(())
+//! ```
+
+mod expand;
+mod knowledge;
+mod line;
+mod narrowing;
+mod options;
+mod path;
+mod question;
+mod session;
+mod table;
+
+use std::time::Duration;
+
+pub use options::Options;
+
+use crate::budget::Budget;
+use crate::game::check_max_score;
+use crate::repetition::on_the_brink;
+use crate::{Error, Evaluator, Game, Limits, final_value};
+use knowledge::{Knowledge, Span};
+use question::Memory;
+use session::Session;
+use table::Table;
+
+/// What is proved about a position's value, which is the final score of the side to move with
+/// perfect play: 1, 0 or -1, unless the game has a [`Game::final_score`].
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Report<M> {
+    /// The value is no less than this.
+    pub least: i32,
+    /// The value is no more than this.
+    pub most: i32,
+    /// Whether the two bounds have met.
+    pub proved: bool,
+    /// Best play for both sides, until the game ends, a position recurs, or a limit or
+    /// [`Options::line_plies`] is reached. Without a proof it has at most one move, which scores
+    /// at least [`Report::least`].
+    pub pv: Vec<M>,
+    /// Positions whose moves were generated, by all threads.
+    pub nodes: u64,
+    /// Time since the start.
+    pub elapsed: Duration,
+}
+
+impl<M: Copy> Report<M> {
+    fn new(span: Span, budget: &Budget) -> Report<M> {
+        Report {
+            least: span.least,
+            most: span.most,
+            proved: span.is_point(),
+            pv: Vec::new(),
+            nodes: budget.nodes(),
+            elapsed: budget.elapsed(),
+        }
+    }
+
+    /// The value, if it is proved.
+    pub fn value(&self) -> Option<i32> {
+        self.proved.then_some(self.least)
+    }
+
+    /// The first move of the line.
+    pub fn best_move(&self) -> Option<M> {
+        self.pv.first().copied()
+    }
+}
+
+/// Solves positions of one game, keeping its proofs from one to the next. The [module](self) has an
+/// example.
+pub struct Solver<G: Game, E> {
+    game: G,
+    options: Options,
+    table: Table,
+    /// The positions that the table's proofs take for draws because of the game's history.
+    brink: Vec<u64>,
+    threads: Vec<Memory<G, E>>,
+}
+
+impl<G: Game, E: Evaluator<G>> Solver<G, E> {
+    /// Allocates the table, and a copy of the evaluator for each thread. The evaluator only orders
+    /// moves, so one that always gives 0 will do.
+    pub fn new(game: G, evaluator: E, options: Options) -> Result<Self, Error> {
+        options.check()?;
+        check_max_score(game.max_score())?;
+        let threads = (0..options.threads)
+            .map(|_| Memory::new(evaluator.clone()))
+            .collect();
+
+        Ok(Solver {
+            game,
+            table: Table::new(options.table_mb)?,
+            options,
+            brink: Vec::new(),
+            threads,
+        })
+    }
+
+    /// The game being solved.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// The options that it was built with.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Forgets earlier proofs. On one thread without a time limit, a search then repeats exactly.
+    pub fn clear(&mut self) {
+        self.table.clear();
+        for memory in &mut self.threads {
+            memory.clear();
+        }
+    }
+
+    /// Solves `position`, calling `progress` whenever a bound moves. A finished game has its final
+    /// score and an empty line.
+    ///
+    /// `earlier` has the [`Game::key`] of each position before it, oldest first; it may be empty if
+    /// repetitions do not matter. With a depth limit, only what is forced within it is proved.
+    pub fn solve(
+        &mut self,
+        position: &G::Position,
+        earlier: &[u64],
+        limits: &Limits,
+        mut progress: impl FnMut(&Report<G::Move>),
+    ) -> Result<Report<G::Move>, Error> {
+        let budget = Budget::start(limits, 1)?;
+        if let Some(value) = final_value(&self.game, position) {
+            return Ok(Report::new(Span::point(value), &budget));
+        }
+
+        let brink = on_the_brink(&self.game, position, earlier);
+        if brink != self.brink {
+            self.clear();
+            self.brink = brink;
+        }
+
+        let mut session = Session {
+            knowledge: Knowledge {
+                game: &self.game,
+                brink: &self.brink,
+                budget: &budget,
+            },
+            table: &self.table,
+            threads: &mut self.threads,
+        };
+        let span = session.narrow(position, &mut |span| progress(&Report::new(span, &budget)));
+        let pv = session.best_line(position, span, self.options.line_plies);
+
+        if let Err(error) = budget.check_fault() {
+            // The table may hold what was deduced from the wrong answer.
+            self.clear();
+            return Err(error);
+        }
+        Ok(Report {
+            pv,
+            ..Report::new(span, &budget)
+        })
+    }
+}

@@ -1,0 +1,83 @@
+//! One call of the solver: asks questions, on all threads.
+
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+
+use super::knowledge::Knowledge;
+use super::question::{Memory, Prover, Question, Verdict};
+use super::table::Table;
+use crate::budget::EndOnDrop;
+use crate::machine;
+use crate::{Evaluator, Game};
+
+pub struct Session<'a, G: Game, E> {
+    pub knowledge: Knowledge<'a, G>,
+    pub table: &'a Table,
+    pub threads: &'a mut [Memory<G, E>],
+}
+
+impl<G: Game, E: Evaluator<G>> Session<'_, G, E> {
+    /// Can the side to move in `position`, which is `ply` plies from the root, score at least
+    /// `target`?
+    pub fn ask(&mut self, position: &G::Position, ply: usize, target: i32) -> Verdict {
+        let known = self.knowledge.of_unfinished(position);
+        let stored = self.table.probe(self.knowledge.game.key(position));
+        let span = stored.map_or(known, |entry| entry.span.and(known));
+        if let Some(bound) = span.answer(target) {
+            return Verdict::Proved(bound);
+        }
+
+        let depth_limit = self.knowledge.budget.depth_limit;
+        let question = Question {
+            knowledge: self.knowledge,
+            table: self.table,
+            root: position,
+            target,
+            depth_limit: depth_limit.map(|depth| (depth as usize).saturating_sub(ply)),
+            is_shared: self.threads.len() > 1,
+            answered: AtomicBool::new(false),
+        };
+        match self.threads {
+            [memory] => prove(&question, memory),
+            memories => race(&question, memories),
+        }
+    }
+}
+
+fn prove<'a, G: Game, E: Evaluator<G>>(
+    question: &'a Question<'a, G>,
+    memory: &'a mut Memory<G, E>,
+) -> Verdict {
+    let prover = Prover::new(question, memory);
+
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = machine::Avx2::detect() {
+        return prover.run(avx2);
+    }
+    prover.run(machine::Portable)
+}
+
+/// All threads search from the root, sharing the table, and the first answer ends the others.
+fn race<'a, G: Game, E: Evaluator<G>>(
+    question: &'a Question<'a, G>,
+    memories: &'a mut [Memory<G, E>],
+) -> Verdict {
+    let first = OnceLock::new();
+    let run = |memory: &'a mut Memory<G, E>| {
+        let _ends_the_others = EndOnDrop(&question.answered);
+        let verdict = prove(question, memory);
+        if !matches!(verdict, Verdict::Stopped) {
+            first.get_or_init(|| verdict);
+        }
+    };
+
+    let (own, others) = memories.split_at_mut(1);
+    std::thread::scope(|scope| {
+        for memory in others {
+            // If the system refuses a thread, the search is only slower.
+            let _ = std::thread::Builder::new().spawn_scoped(scope, || run(memory));
+        }
+        run(&mut own[0]);
+    });
+    first.into_inner().unwrap_or(Verdict::Stopped)
+}

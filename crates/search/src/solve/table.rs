@@ -1,0 +1,136 @@
+//! The table of proofs: for each position, both bounds on its value.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::knowledge::Span;
+use crate::Error;
+use crate::buckets::Buckets;
+use crate::hashing::{slot, spread};
+
+/// Far more than the positions that threads are working on near the root.
+const BUSY_SLOTS: usize = 1024;
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub span: Span,
+    /// The move that first proved the lower bound. Its own proof is older, so following these moves
+    /// leads to the end of the game and never round a cycle.
+    pub move_id: Option<u16>,
+    /// The binary logarithm of the nodes that the proof took, plus one.
+    pub effort: u8,
+}
+
+impl Entry {
+    const MOST: u32 = 16;
+    const MOVE: u32 = 32;
+    const HAS_MOVE: u32 = 48;
+    /// The effort is highest, so the packed entry that is cheapest to prove again is the smallest.
+    const EFFORT: u32 = 56;
+
+    #[inline(always)]
+    fn pack(self) -> u64 {
+        let move_bits = match self.move_id {
+            Some(id) => u64::from(id) << Entry::MOVE | 1 << Entry::HAS_MOVE,
+            None => 0,
+        };
+        u64::from(self.span.least as u16)
+            | u64::from(self.span.most as u16) << Entry::MOST
+            | move_bits
+            | u64::from(self.effort) << Entry::EFFORT
+    }
+
+    #[inline(always)]
+    fn unpack(data: u64) -> Entry {
+        let has_move = data >> Entry::HAS_MOVE & 1 != 0;
+        Entry {
+            span: Span {
+                least: i32::from(data as i16),
+                most: i32::from((data >> Entry::MOST) as i16),
+            },
+            move_id: has_move.then_some((data >> Entry::MOVE) as u16),
+            effort: (data >> Entry::EFFORT) as u8,
+        }
+    }
+
+    #[inline(always)]
+    fn merged_with(self, old: Entry) -> Entry {
+        let raises_least = self.span.least > old.span.least;
+        Entry {
+            span: self.span.and(old.span),
+            move_id: if raises_least {
+                self.move_id
+            } else {
+                old.move_id
+            },
+            effort: self.effort.max(old.effort),
+        }
+    }
+}
+
+pub struct Table {
+    buckets: Buckets,
+    /// The keys of positions that some thread is searching.
+    busy: Vec<AtomicU64>,
+    salts_issued: AtomicU64,
+}
+
+impl Table {
+    pub fn new(megabytes: usize) -> Result<Table, Error> {
+        Ok(Table {
+            buckets: Buckets::new(megabytes)?,
+            busy: (0..BUSY_SLOTS).map(|_| AtomicU64::new(0)).collect(),
+            salts_issued: AtomicU64::new(0),
+        })
+    }
+
+    pub fn clear(&mut self) {
+        self.buckets.clear();
+        self.salts_issued = AtomicU64::new(0);
+    }
+
+    /// A new number to mix into keys, which gives entries that nobody else will find.
+    pub fn fresh_salt(&self) -> u64 {
+        spread(spread(self.salts_issued.fetch_add(1, Relaxed) + 1))
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        self.buckets.prefetch(key);
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, key: u64) -> Option<Entry> {
+        self.buckets.find(key).map(Entry::unpack)
+    }
+
+    /// Adds to the position's own entry if it has one, and otherwise replaces the cheapest.
+    #[inline(always)]
+    pub fn store(&self, key: u64, entry: Entry) {
+        let places = self.buckets.places(key);
+        let mut victim = &places[0];
+        let mut cheapest = u64::MAX;
+
+        for place in places {
+            let data = place.data();
+            if place.holds(key, data) {
+                place.write(key, entry.merged_with(Entry::unpack(data)).pack());
+                return;
+            }
+            if data < cheapest {
+                victim = place;
+                cheapest = data;
+            }
+        }
+        victim.write(key, entry.pack());
+    }
+
+    pub fn is_busy(&self, key: u64) -> bool {
+        self.busy[slot(key, BUSY_SLOTS)].load(Relaxed) == key
+    }
+
+    /// This is only a hint for sharing out work, so a wrong mark costs nothing but time.
+    pub fn mark_busy(&self, key: u64, busy: bool) {
+        let mark = if busy { key } else { !key };
+        self.busy[slot(key, BUSY_SLOTS)].store(mark, Relaxed);
+    }
+}
