@@ -1,20 +1,41 @@
+//! Values of states that have been searched, shared by threads.
+
 use std::sync::Mutex;
 
-use crate::{Error, allocate, slot};
+use crate::Error;
+use crate::buckets::allocate;
+use crate::hashing::{slot, spread};
+
+/// A searcher's selection never changes, so it needs no part in the key.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Key {
+    pub state: u64,
+    pub context: u64,
+    pub depth: u32,
+}
+
+/// How a cached value relates to the true one. Only Star pruning leaves bounds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bound {
+    Exact,
+    Lower,
+    Upper,
+}
 
 #[derive(Clone, Copy)]
-pub struct Cached<V> {
+pub struct Entry<V> {
+    pub key: Key,
     pub value: V,
+    pub bound: Bound,
+    pub proved: bool,
     /// The states that were valued to find it.
     pub nodes: u64,
 }
 
-/// The state's key, the context's key and the depth. A searcher's selection never changes, so it needs no part.
-pub type Key = (u64, u64, u32);
+type Slot<V> = Mutex<Option<Entry<V>>>;
 
-type Slot<V> = Mutex<Option<(Key, Cached<V>)>>;
-
-/// One value a slot, the newest winning. Values can be large, so slots are locked; a busy slot counts as a miss.
+/// One entry a slot, the newest winning. Values can be large, so slots are locked; a busy slot
+/// counts as a miss.
 pub struct Cache<V>(Vec<Slot<V>>);
 
 impl<V: Copy> Cache<V> {
@@ -26,24 +47,20 @@ impl<V: Copy> Cache<V> {
         self.0.fill_with(Mutex::default);
     }
 
-    fn slot(&self, (state, context, depth): Key) -> Option<&Slot<V>> {
-        self.0.get(slot(
-            state ^ crate::spread(context.wrapping_add(depth.into())),
-            self.0.len(),
-        ))
+    pub fn get(&self, key: Key) -> Option<Entry<V>> {
+        let slot = self.slot(key)?.try_lock().ok()?;
+        slot.filter(|entry| entry.key == key)
     }
 
-    pub fn get(&self, key: Key) -> Option<Cached<V>> {
-        self.slot(key)?
-            .try_lock()
-            .ok()?
-            .filter(|entry| entry.0 == key)
-            .map(|entry| entry.1)
-    }
-
-    pub fn put(&self, key: Key, cached: Cached<V>) {
-        if let Some(Ok(mut slot)) = self.slot(key).map(Mutex::try_lock) {
-            *slot = Some((key, cached));
+    pub fn put(&self, entry: Entry<V>) {
+        if let Some(Ok(mut slot)) = self.slot(entry.key).map(Mutex::try_lock) {
+            *slot = Some(entry);
         }
+    }
+
+    /// There is none in a cache of no entries.
+    fn slot(&self, key: Key) -> Option<&Slot<V>> {
+        let setting = spread(key.context.wrapping_add(key.depth.into()));
+        self.0.get(slot(key.state ^ setting, self.0.len()))
     }
 }

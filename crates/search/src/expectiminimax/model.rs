@@ -1,12 +1,24 @@
-/// The rules of a game in which a turn is a roll and then a choice.
+//! What a [`Searcher`](super::Searcher) needs to know: the rules, and how states are valued.
+
+use crate::List;
+
+/// The rules of a game in which a turn is a roll and then a choice among states.
+///
+/// [`DiceGame`](crate::DiceGame) is simpler to implement, and suits MCTS and the arena as well.
 pub trait Game: Sync {
     /// A state before a roll.
     type State: Send + Sync;
     /// One result of the dice.
     type Roll: Sync;
 
-    /// The possible rolls with their weights, which need not sum to 1. It is not called on a finished game.
-    fn rolls(&self, state: &Self::State) -> &[(Self::Roll, f64)];
+    /// The possible rolls with their weights, which need not sum to 1. It is not called on a finished
+    /// game. Supply this or [`Game::compute_rolls`].
+    fn rolls(&self, _state: &Self::State) -> &[(Self::Roll, f64)] {
+        &[]
+    }
+
+    /// Appends the possible rolls with their weights, wherever [`Game::rolls`] gives none.
+    fn compute_rolls(&self, _state: &Self::State, _rolls: &mut List<(Self::Roll, f64)>) {}
 
     /// Appends the distinct states that the player can choose between after `roll`: at least one.
     fn choices(&self, state: &Self::State, roll: &Self::Roll, choices: &mut Vec<Self::State>);
@@ -138,24 +150,17 @@ impl<G: Game, F: Fn(&G::State) -> f64 + Sync> Model<G> for Scalar<F> {
     }
 
     fn evaluate(&self, (): &mut (), (): &(), states: &[G::State], values: &mut Vec<f64>) {
-        values.extend(
-            states
-                .iter()
-                .map(|state| (self.evaluate)(state).min(self.limit).max(-self.limit)),
-        );
+        // Unlike `clamp`, this lets no NaN through.
+        let within_limit = |value: f64| value.min(self.limit).max(-self.limit);
+        values.extend(states.iter().map(&self.evaluate).map(within_limit));
     }
 
     fn average(&self, (): &(), _: &G::State, values: &[(f64, f64)]) -> f64 {
-        values
-            .iter()
-            .map(|(value, weight)| value * weight)
-            .sum::<f64>()
-            / values.iter().map(|roll| roll.1).sum::<f64>()
+        weighted_mean(values)
     }
 
     fn back_up(&self, (): &(), value: f64, turn_passed: bool) -> f64 {
-        // Subtracting from zero cannot give a negative zero, which would rank below a positive one.
-        if turn_passed { 0.0 - value } else { value }
+        negated_if(turn_passed, value)
     }
 
     fn rank(&self, (): &(), value: &f64) -> f64 {
@@ -167,4 +172,17 @@ impl<G: Game, F: Fn(&G::State) -> f64 + Sync> Model<G> for Scalar<F> {
             .is_finite()
             .then_some(Bounds::new(self.limit, |rank| rank))
     }
+}
+
+#[inline]
+pub(super) fn weighted_mean(values: &[(f64, f64)]) -> f64 {
+    let sum: f64 = values.iter().map(|(value, weight)| value * weight).sum();
+    let total_weight: f64 = values.iter().map(|(_, weight)| weight).sum();
+    sum / total_weight
+}
+
+#[inline]
+pub(super) fn negated_if(turn_passed: bool, value: f64) -> f64 {
+    // Subtracting from zero cannot give a negative zero, which would rank below a positive one.
+    if turn_passed { 0.0 - value } else { value }
 }

@@ -1,7 +1,11 @@
-use crate::{Error, MAX_THREADS, check_range};
+use crate::error::check_range;
+use crate::{Error, MAX_THREADS};
+
+const MAX_CACHE_ENTRIES: usize = 1 << 27;
 
 /// Which of some ranked choices are worth a deeper look. The best always passes.
 #[derive(Clone, Copy, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Filter {
     /// This many pass whatever their rank.
@@ -25,21 +29,28 @@ impl Filter {
     /// How many pass, given their ranks from the best down.
     pub fn passing(&self, mut ranks: impl Iterator<Item = f64>) -> usize {
         let Some(best) = ranks.next() else { return 0 };
-        let passes = |&(rank, place): &(f64, usize)| {
-            place < self.least || (place < self.most && best - rank <= self.margin)
-        };
-        1 + ranks.zip(1..).take_while(passes).count()
+
+        let mut passed = 1;
+        for rank in ranks {
+            let is_close = passed < self.most && best - rank <= self.margin;
+            if passed >= self.least && !is_close {
+                break;
+            }
+            passed += 1;
+        }
+        passed
     }
 }
 
 /// Which choices are searched further, for each roll inside the tree.
 #[derive(Clone, Copy, PartialEq, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Selection {
     /// All of them: plain expectiminimax.
     #[default]
     FullWidth,
-    /// The same result as full width, with Star1 cut-offs instead of the cache. It needs a model with bounds.
+    /// The same result as full width, with cut-offs through the rolls. It needs a model with bounds, and saves the more, the more of their range the evaluation uses and the earlier the likely rolls come.
     Star1,
     /// Star1 after probing one choice of each roll, which pays when the first choice is usually good.
     Star2,
@@ -49,8 +60,24 @@ pub enum Selection {
     Filtered(Filter),
 }
 
-/// How a [`Searcher`](super::Searcher) searches.
+impl Selection {
+    pub(super) fn is_star(self) -> bool {
+        matches!(self, Selection::Star1 | Selection::Star2)
+    }
+}
+
+/// How a [`DiceSearcher`](super::DiceSearcher) or a [`Searcher`](super::Searcher) searches.
+///
+/// ```
+/// use oihan_search::expectiminimax::{Filter, Options, Selection};
+///
+/// let best_three = Filter::new(1, 3, 0.1);
+/// let options = Options::default().selection(Selection::Star2).filters(&[best_three]);
+/// assert_eq!(options.threads, 1);
+/// ```
 #[derive(Clone, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default))]
 #[non_exhaustive]
 pub struct Options {
     /// Threads to search on; 1 by default.
@@ -108,15 +135,12 @@ impl Options {
 
     pub(super) fn check(&self, bounded: bool) -> Result<(), Error> {
         check_range("the number of threads", self.threads, 1..=MAX_THREADS)?;
-        check_range(
-            "the number of cache entries",
-            self.cache_entries,
-            0..=1 << 27,
-        )?;
-        if matches!(self.selection, Selection::Star1 | Selection::Star2) && !bounded {
-            return Err(Error::InvalidOption(
-                "Star1 and Star2 need a model with bounds".into(),
-            ));
+        let entries = self.cache_entries;
+        check_range("the number of cache entries", entries, 0..=MAX_CACHE_ENTRIES)?;
+
+        if self.selection.is_star() && !bounded {
+            let why = "Star1 and Star2 need a model with bounds";
+            return Err(Error::InvalidOption(why.into()));
         }
         Ok(())
     }

@@ -1,23 +1,85 @@
-//! The recursion below the root, on one thread. `None` means that a limit ended the search.
+//! One thread's state, and the steps that every selection shares: listing and valuing choices.
+//!
+//! Below the root, `None` means that a limit or a fault has ended the search.
 
 use std::slice;
 
-use super::cache::{Cache, Cached};
+use super::cache::{Cache, Key};
 use super::{Game, Model, Selection};
-use crate::limits::Budget;
+use crate::List;
+use crate::budget::Budget;
+use crate::dice::{check_rolls, no_move_after_roll};
 
 /// States valued between looks at the clock and the stop handle.
 const CHECK_EVERY: u64 = 1024;
 
-/// The buffers of one level of the tree. They are taken from a stack and put back, so they stop allocating.
+/// The root's player. The other side is 1.
+pub const ROOT_SIDE: usize = 0;
+
+/// A state, with whose turn it is and how many rolls ahead to look.
+pub struct Node<'a, S> {
+    pub state: &'a S,
+    pub side: usize,
+    pub depth: u32,
+}
+
+impl<S> Clone for Node<'_, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S> Copy for Node<'_, S> {}
+
+impl<'a, S> Node<'a, S> {
+    pub fn root(state: &'a S, depth: u32) -> Self {
+        Node {
+            state,
+            side: ROOT_SIDE,
+            depth,
+        }
+    }
+}
+
+/// A value, and whether it rests on endings and exact values alone.
+#[derive(Clone, Copy)]
+pub struct Found<V> {
+    pub value: V,
+    pub proved: bool,
+}
+
+/// A choice's place in its list, and how good it looks.
+pub struct Ranked {
+    pub index: usize,
+    pub rank: f64,
+}
+
+/// The buffers of one level of the tree. They are taken from a stack and put back, so they stop
+/// allocating.
 pub struct Frame<S, V> {
     pub choices: Vec<S>,
     pub values: Vec<V>,
-    order: Vec<(f64, usize)>,
-    by_roll: Vec<(V, f64)>,
-    pub probes: Vec<f64>,
+    pub order: Vec<Ranked>,
+    /// Each roll's value with its weight.
+    pub by_roll: Vec<(V, f64)>,
+    /// The least that each roll is worth.
+    pub floors: Vec<f64>,
 }
 
+impl<S, V> Default for Frame<S, V> {
+    fn default() -> Self {
+        Frame {
+            choices: Vec::new(),
+            values: Vec::new(),
+            order: Vec::new(),
+            by_roll: Vec::new(),
+            floors: Vec::new(),
+        }
+    }
+}
+
+/// What a thread keeps between searches. The alignment keeps two threads' memories off one cache
+/// line.
 #[repr(align(128))]
 pub struct Memory<G: Game, M: Model<G>> {
     pub nodes: u64,
@@ -39,92 +101,146 @@ impl<G: Game, M: Model<G>> Memory<G, M> {
     }
 }
 
-pub struct Tree<'a, G: Game, M: Model<G>> {
+/// What all threads of a search share.
+pub struct Shared<'a, G: Game, M: Model<G>> {
     pub game: &'a G,
     pub model: &'a M,
-    /// By side: 0 is the root's player.
+    /// By side.
     pub contexts: [&'a M::Context; 2],
     pub selection: Selection,
-    cache: &'a Cache<M::Value>,
-    budget: &'a Budget<'a>,
+    pub counts_cached_nodes: bool,
+    pub cache: &'a Cache<M::Value>,
+    pub budget: &'a Budget<'a>,
+}
+
+impl<'a, G: Game, M: Model<G>> Shared<'a, G, M> {
+    /// Whether searching the state could only make its static value worse.
+    pub fn is_known(&self, state: &G::State, side: usize) -> bool {
+        self.game.is_over(state) || self.model.is_exact(self.contexts[side], state)
+    }
+
+    pub fn rank(&self, side: usize, value: &M::Value) -> f64 {
+        self.model.rank(self.contexts[side], value)
+    }
+
+    /// Whether no value is better for `side`, so that the other choices do not matter.
+    pub fn is_ideal(&self, side: usize, value: &M::Value) -> bool {
+        let bounds = self.model.bounds();
+        bounds.is_some_and(|bounds| self.rank(side, value) >= bounds.limit)
+    }
+
+    pub fn side_after(&self, node: Node<G::State>, choice: &G::State) -> usize {
+        if self.game.keeps_turn(node.state, choice) {
+            node.side
+        } else {
+            1 - node.side
+        }
+    }
+
+    /// The node of one of `node`'s choices, one roll nearer the depth limit.
+    pub fn child<'c>(&self, node: Node<G::State>, choice: &'c G::State) -> Node<'c, G::State> {
+        Node {
+            state: choice,
+            side: self.side_after(node, choice),
+            depth: node.depth - 1,
+        }
+    }
+
+    /// The value for `chooser` of a state with `side` to roll.
+    pub fn back_up(&self, value: M::Value, side: usize, chooser: usize) -> M::Value {
+        self.model
+            .back_up(self.contexts[side], value, side != chooser)
+    }
+
+    pub fn key(&self, node: Node<G::State>) -> Key {
+        Key {
+            state: self.game.key(node.state),
+            context: self.model.context_key(self.contexts[node.side]),
+            depth: node.depth,
+        }
+    }
+
+    /// The game's fixed rolls, or else those that it computes into `buffer`.
+    pub fn rolls<'b>(
+        &self,
+        state: &'b G::State,
+        buffer: &'b mut List<(G::Roll, f64)>,
+    ) -> Option<&'b [(G::Roll, f64)]>
+    where
+        'a: 'b,
+    {
+        let fixed = self.game.rolls(state);
+        if !fixed.is_empty() {
+            return Some(fixed);
+        }
+
+        self.game.compute_rolls(state, buffer);
+        if let Err(error) = check_rolls(buffer) {
+            self.budget.fail(error);
+            return None;
+        }
+        Some(buffer)
+    }
+}
+
+pub struct Tree<'a, G: Game, M: Model<G>> {
+    pub shared: &'a Shared<'a, G, M>,
     memory: &'a mut Memory<G, M>,
-    nodes: u64,
-    settled_nodes: u64,
+    /// The nodes of the subtree that will go into the cache next.
+    pub subtree_nodes: u64,
+    /// Not yet added to the shared count.
+    unsettled_nodes: u64,
+    steps_since_check: u64,
 }
 
 impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
-    pub fn new(
-        game: &'a G,
-        model: &'a M,
-        contexts: [&'a M::Context; 2],
-        selection: Selection,
-        cache: &'a Cache<M::Value>,
-        budget: &'a Budget<'a>,
-        memory: &'a mut Memory<G, M>,
-    ) -> Self {
+    pub fn new(shared: &'a Shared<'a, G, M>, memory: &'a mut Memory<G, M>) -> Self {
         Tree {
-            game,
-            model,
-            contexts,
-            selection,
-            cache,
-            budget,
+            shared,
             memory,
-            nodes: 0,
-            settled_nodes: 0,
+            subtree_nodes: 0,
+            unsettled_nodes: 0,
+            steps_since_check: 0,
         }
+    }
+
+    /// Counts `nodes`, which took `steps` of real work.
+    pub fn count(&mut self, nodes: u64, steps: u64) {
+        self.subtree_nodes = self.subtree_nodes.saturating_add(nodes);
+        self.unsettled_nodes = self.unsettled_nodes.saturating_add(nodes);
+        self.steps_since_check += steps;
     }
 
     /// Adds this thread's nodes to the shared count, and says whether the search may go on.
     pub fn settle_nodes(&mut self) -> bool {
-        let unsettled = self.nodes - std::mem::replace(&mut self.settled_nodes, self.nodes);
-        self.memory.nodes = self.memory.nodes.saturating_add(unsettled);
-        self.budget.spend(unsettled)
+        let nodes = std::mem::take(&mut self.unsettled_nodes);
+        self.steps_since_check = 0;
+        self.memory.nodes = self.memory.nodes.saturating_add(nodes);
+        self.shared.budget.spend(nodes)
     }
 
     pub fn may_go_on(&mut self) -> Option<()> {
-        (self.nodes - self.settled_nodes < CHECK_EVERY || self.settle_nodes()).then_some(())
+        (self.steps_since_check < CHECK_EVERY || self.settle_nodes()).then_some(())
     }
 
     pub fn with_frame<R>(
         &mut self,
         work: impl FnOnce(&mut Self, &mut Frame<G::State, M::Value>) -> R,
     ) -> R {
-        let new = || {
-            Box::new(Frame {
-                choices: vec![],
-                values: vec![],
-                order: vec![],
-                by_roll: vec![],
-                probes: vec![],
-            })
-        };
-        let mut frame = self.memory.frames.pop().unwrap_or_else(new);
+        let mut frame = self.memory.frames.pop().unwrap_or_default();
         let result = work(self, &mut frame);
         self.memory.frames.push(frame);
         result
     }
 
-    pub fn side_after(&self, state: &G::State, side: usize, choice: &G::State) -> usize {
-        if self.game.keeps_turn(state, choice) {
-            side
-        } else {
-            1 - side
-        }
-    }
-
-    pub fn is_known(&self, state: &G::State, side: usize) -> bool {
-        self.game.is_over(state) || self.model.is_exact(self.contexts[side], state)
-    }
-
-    pub fn static_value(&mut self, state: &G::State, side: usize) -> M::Value {
-        self.nodes += 1;
+    pub fn static_value(&mut self, node: Node<G::State>) -> M::Value {
+        self.count(1, 1);
         self.with_frame(|tree, frame| {
             frame.values.clear();
-            tree.model.evaluate(
+            tree.shared.model.evaluate(
                 &mut tree.memory.scratch,
-                tree.contexts[side],
-                slice::from_ref(state),
+                tree.shared.contexts[node.side],
+                slice::from_ref(node.state),
                 &mut frame.values,
             );
             frame.values[0]
@@ -132,58 +248,91 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
     }
 
     /// Replaces `values` with the static value of each choice for the player who makes it.
-    fn evaluate_choices(
+    pub fn evaluate_choices(
         &mut self,
-        state: &G::State,
-        side: usize,
+        node: Node<G::State>,
         choices: &[G::State],
         values: &mut Vec<M::Value>,
     ) {
+        let shared = self.shared;
         values.clear();
-        self.nodes += choices.len() as u64;
-        let game = self.game;
-        for batch in choices.chunk_by(|a, b| game.keeps_turn(state, a) == game.keeps_turn(state, b))
-        {
-            let (next, done) = (self.side_after(state, side, &batch[0]), values.len());
-            self.model
-                .evaluate(&mut self.memory.scratch, self.contexts[next], batch, values);
-            for value in &mut values[done..] {
-                *value = self
-                    .model
-                    .back_up(self.contexts[next], *value, next != side);
+        self.count(choices.len() as u64, choices.len() as u64);
+
+        // A batch has one context, so it ends where the side to roll changes.
+        let side_after = |choice: &G::State| shared.side_after(node, choice);
+        for batch in choices.chunk_by(|a, b| side_after(a) == side_after(b)) {
+            let side = side_after(&batch[0]);
+            let first = values.len();
+            let scratch = &mut self.memory.scratch;
+            shared
+                .model
+                .evaluate(scratch, shared.contexts[side], batch, values);
+
+            for value in &mut values[first..] {
+                *value = shared.back_up(*value, side, node.side);
             }
         }
     }
 
-    pub fn static_choices(&mut self, state: &G::State, choices: &[G::State]) -> Vec<M::Value> {
-        let mut values = Vec::with_capacity(choices.len());
-        self.evaluate_choices(state, 0, choices, &mut values);
-        values
+    /// Replaces `choices` with those after `roll` that pass the screen, and says whether all did.
+    pub fn generate(
+        &mut self,
+        state: &G::State,
+        roll: &G::Roll,
+        choices: &mut Vec<G::State>,
+    ) -> Option<bool> {
+        let shared = self.shared;
+        choices.clear();
+        shared.game.choices(state, roll, choices);
+        if choices.is_empty() {
+            shared.budget.fail(no_move_after_roll());
+            return None;
+        }
+
+        let generated = choices.len();
+        if matches!(shared.selection, Selection::Greedy | Selection::Filtered(_)) {
+            let scratch = &mut self.memory.scratch;
+            shared.model.screen(scratch, state, choices);
+        }
+        Some(choices.len() == generated)
     }
 
-    pub fn generate(&mut self, state: &G::State, roll: &G::Roll, choices: &mut Vec<G::State>) {
-        choices.clear();
-        self.game.choices(state, roll, choices);
-        assert!(
-            !choices.is_empty(),
-            "Game::choices must give at least one state"
-        );
-        if matches!(self.selection, Selection::Greedy | Selection::Filtered(_)) {
-            self.model.screen(&mut self.memory.scratch, state, choices);
+    /// Fills the frame's `order` with its choices as they come.
+    pub fn keep_order(frame: &mut Frame<G::State, M::Value>) {
+        let unranked = (0..frame.choices.len()).map(|index| Ranked { index, rank: 0.0 });
+        frame.order.clear();
+        frame.order.extend(unranked);
+    }
+
+    /// Fills the frame's `order` with its choices, the statically best first.
+    pub fn order_by_value(&mut self, node: Node<G::State>, frame: &mut Frame<G::State, M::Value>) {
+        Self::keep_order(frame);
+        if frame.choices.len() == 1 {
+            return;
         }
+
+        self.evaluate_choices(node, &frame.choices, &mut frame.values);
+        for (ranked, value) in frame.order.iter_mut().zip(&frame.values) {
+            ranked.rank = self.shared.rank(node.side, value);
+        }
+        frame
+            .order
+            .sort_unstable_by(|a, b| b.rank.total_cmp(&a.rank).then(a.index.cmp(&b.index)));
     }
 
     /// The index of the first of the best values.
-    fn best(&self, side: usize, values: &[M::Value]) -> usize {
-        let ranks = values
-            .iter()
-            .map(|value| self.model.rank(self.contexts[side], value))
-            .enumerate();
-        ranks
-            .fold((0, f64::NEG_INFINITY), |best, next| {
-                if next.1 > best.1 { next } else { best }
-            })
-            .0
+    pub fn best(&self, side: usize, values: &[M::Value]) -> usize {
+        let mut best = Ranked {
+            index: 0,
+            rank: f64::NEG_INFINITY,
+        };
+        for (index, value) in values.iter().enumerate() {
+            let rank = self.shared.rank(side, value);
+            if rank > best.rank {
+                best = Ranked { index, rank };
+            }
+        }
+        best.index
     }
 
     pub fn visit_best_choice<R>(
@@ -193,106 +342,12 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
         visit: impl FnOnce(&G::State, M::Value) -> R,
     ) -> R {
         self.with_frame(|tree, frame| {
-            tree.generate(state, roll, &mut frame.choices);
-            tree.evaluate_choices(state, 0, &frame.choices, &mut frame.values);
-            let best = tree.best(0, &frame.values);
+            tree.generate(state, roll, &mut frame.choices)
+                .expect("Game::choices must give at least one state");
+            tree.evaluate_choices(Node::root(state, 1), &frame.choices, &mut frame.values);
+
+            let best = tree.best(ROOT_SIDE, &frame.values);
             visit(&frame.choices[best], frame.values[best])
         })
-    }
-
-    /// The value of having made `roll` in `state`, which is being searched to `depth`.
-    pub fn roll_value(
-        &mut self,
-        state: &G::State,
-        side: usize,
-        roll: &G::Roll,
-        depth: u32,
-    ) -> Option<M::Value> {
-        self.may_go_on()?;
-        if let (Selection::Star1 | Selection::Star2, Some(bounds)) =
-            (self.selection, self.model.bounds())
-        {
-            let (node, limit) = (
-                super::star::Node {
-                    state,
-                    side,
-                    depth,
-                    limit: bounds.limit,
-                },
-                f64::INFINITY,
-            );
-            return self
-                .star_choice(&node, roll, (-limit, limit), usize::MAX)
-                .map(bounds.value);
-        }
-        self.with_frame(|tree, frame| {
-            tree.generate(state, roll, &mut frame.choices);
-            if depth == 1 {
-                tree.evaluate_choices(state, side, &frame.choices, &mut frame.values);
-            } else {
-                tree.select(state, side, frame);
-                frame.values.clear();
-                for &(_, index) in &frame.order {
-                    let choice = &frame.choices[index];
-                    let next = tree.side_after(state, side, choice);
-                    let value = tree.value(choice, next, depth - 1)?;
-                    frame
-                        .values
-                        .push(tree.model.back_up(tree.contexts[next], value, next != side));
-                }
-            }
-            Some(frame.values[tree.best(side, &frame.values)])
-        })
-    }
-
-    /// Leaves the indices of the choices to search in the frame's `order`.
-    fn select(&mut self, state: &G::State, side: usize, frame: &mut Frame<G::State, M::Value>) {
-        frame.order.clear();
-        frame
-            .order
-            .extend((0..frame.choices.len()).map(|index| (0.0, index)));
-        if frame.choices.len() == 1 || self.selection == Selection::FullWidth {
-            return;
-        }
-        self.evaluate_choices(state, side, &frame.choices, &mut frame.values);
-        for (entry, value) in frame.order.iter_mut().zip(&frame.values) {
-            entry.0 = self.model.rank(self.contexts[side], value);
-        }
-        frame
-            .order
-            .sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        frame.order.truncate(match self.selection {
-            Selection::Filtered(filter) => filter.passing(frame.order.iter().map(|entry| entry.0)),
-            _ => 1,
-        });
-    }
-
-    fn value(&mut self, state: &G::State, side: usize, depth: u32) -> Option<M::Value> {
-        if self.is_known(state, side) {
-            return Some(self.static_value(state, side));
-        }
-        let (game, context, nodes_before) = (self.game, self.contexts[side], self.nodes);
-        let key = (game.key(state), self.model.context_key(context), depth);
-        if let Some(cached) = self.cache.get(key) {
-            self.nodes = self.nodes.saturating_add(cached.nodes);
-            return Some(cached.value);
-        }
-        let value = self.with_frame(|tree, frame| {
-            frame.by_roll.clear();
-            for (roll, weight) in game.rolls(state) {
-                frame
-                    .by_roll
-                    .push((tree.roll_value(state, side, roll, depth)?, *weight));
-            }
-            Some(tree.model.average(context, state, &frame.by_roll))
-        })?;
-        self.cache.put(
-            key,
-            Cached {
-                value,
-                nodes: self.nodes - nodes_before,
-            },
-        );
-        Some(value)
     }
 }

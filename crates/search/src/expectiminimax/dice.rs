@@ -1,0 +1,251 @@
+//! The searcher for a [`DiceGame`], whose moves have names and whose values are numbers.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::model::{negated_if, weighted_mean};
+use super::{Bounds, Game, Model, Options, Ranking, Report, Searcher};
+use crate::dice::{final_value, no_move_after_roll};
+use crate::game::{beyond_max_score, check_max_score, players_differ};
+use crate::{DiceGame, Error, Limits, List};
+
+/// A move with its value.
+#[derive(Clone, Copy, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Choice<M> {
+    /// The move.
+    pub mv: M,
+    /// The expected final score of the player who makes it.
+    pub value: f64,
+    /// The rolls looked ahead before a filter or a limit ended its search.
+    pub depth: u32,
+    /// Whether the value rests on endings and exact values alone.
+    pub proved: bool,
+}
+
+impl<M: Copy> Report<Vec<Choice<M>>> {
+    /// The move to play.
+    pub fn best_move(&self) -> M {
+        self.result[0].mv
+    }
+}
+
+/// Searches positions of one [`DiceGame`], keeping its cache from one search to the next. The
+/// [module](super) has an example.
+pub struct DiceSearcher<G: DiceGame + Send, F: Fn(&G::Position) -> f64 + Sync> {
+    inner: Searcher<States<G>, Values<G, F>>,
+}
+
+impl<G: DiceGame + Send, F: Fn(&G::Position) -> f64 + Sync> DiceSearcher<G, F> {
+    /// Allocates the cache and starts the threads.
+    ///
+    /// `evaluate` guesses the final score of the side to move in an unfinished position, before its
+    /// roll. It is clamped to plus or minus [`DiceGame::max_score`].
+    pub fn new(game: G, evaluate: F, options: Options) -> Result<Self, Error> {
+        check_max_score(game.max_score())?;
+        let game = Arc::new(game);
+        let values = Values {
+            game: Arc::clone(&game),
+            evaluate,
+            fault: Mutex::new(None),
+        };
+
+        let mut inner = Searcher::new(States(game), values, options)?;
+        inner.counts_cached_nodes = false;
+        Ok(DiceSearcher { inner })
+    }
+
+    /// The game being searched.
+    pub fn game(&self) -> &G {
+        &self.inner.model().game
+    }
+
+    /// The options that it was built with.
+    pub fn options(&self) -> &Options {
+        self.inner.options()
+    }
+
+    /// Empties the cache. On one thread with a depth or node limit, a search then repeats exactly.
+    pub fn clear(&mut self) {
+        self.inner.clear();
+    }
+
+    /// Ranks the moves after `roll`, best first. `progress` is called after each depth.
+    pub fn search(
+        &mut self,
+        position: &G::Position,
+        roll: G::Roll,
+        limits: &Limits,
+        mut progress: impl FnMut(&Report<Vec<Choice<G::Move>>>),
+    ) -> Result<Report<Vec<Choice<G::Move>>>, Error> {
+        let game = self.game();
+        if game.outcome(position).is_some() {
+            return Err(Error::GameOver);
+        }
+
+        let mut moves = List::new();
+        game.moves(position, roll, &mut moves);
+        if moves.is_empty() {
+            return Err(no_move_after_roll());
+        }
+        let choices: Vec<_> = moves.iter().map(|&mv| game.play(position, mv)).collect();
+
+        let report = |ranking: &Ranking<f64>| progress(&with_moves(ranking, &moves));
+        let ranking = self.inner.rank(&(), position, &choices, limits, report);
+        self.check_fault()?;
+        Ok(with_moves(&ranking?, &moves))
+    }
+
+    /// The expected final score of the side to move, before its roll. `progress` is called after
+    /// each depth.
+    pub fn value(
+        &mut self,
+        position: &G::Position,
+        limits: &Limits,
+        progress: impl FnMut(&Report<f64>),
+    ) -> Result<Report<f64>, Error> {
+        let report = self.inner.value(&(), position, limits, progress);
+        self.check_fault()?;
+        report
+    }
+
+    fn check_fault(&mut self) -> Result<(), Error> {
+        let Some(error) = self.inner.model().replace_fault(None) else {
+            return Ok(());
+        };
+
+        // The cache may hold what was deduced from the wrong answer.
+        self.clear();
+        Err(error)
+    }
+}
+
+fn with_moves<M: Copy>(ranking: &Ranking<f64>, moves: &[M]) -> Report<Vec<Choice<M>>> {
+    let choices = ranking.result.iter().map(|candidate| Choice {
+        mv: moves[candidate.index],
+        value: candidate.value,
+        depth: candidate.depth,
+        proved: candidate.proved,
+    });
+    Report {
+        result: choices.collect(),
+        depth: ranking.depth,
+        proved: ranking.proved,
+        nodes: ranking.nodes,
+        elapsed: ranking.elapsed,
+    }
+}
+
+/// The game as the states that its moves lead to.
+struct States<G>(Arc<G>);
+
+impl<G: DiceGame + Send> Game for States<G> {
+    type State = G::Position;
+    type Roll = G::Roll;
+
+    #[inline]
+    fn compute_rolls(&self, position: &G::Position, rolls: &mut List<(G::Roll, f64)>) {
+        self.0.rolls(position, rolls);
+    }
+
+    #[inline]
+    fn choices(&self, position: &G::Position, &roll: &G::Roll, choices: &mut Vec<G::Position>) {
+        let mut moves = List::new();
+        self.0.moves(position, roll, &mut moves);
+        choices.extend(moves.iter().map(|&mv| self.0.play(position, mv)));
+    }
+
+    #[inline]
+    fn is_over(&self, position: &G::Position) -> bool {
+        self.0.outcome(position).is_some()
+    }
+
+    #[inline]
+    fn key(&self, position: &G::Position) -> u64 {
+        self.0.key(position)
+    }
+
+    #[inline]
+    fn keeps_turn(&self, before: &G::Position, after: &G::Position) -> bool {
+        !players_differ(self.0.player(before), self.0.player(after))
+    }
+}
+
+/// Final scores, exact values and the evaluation, as one model.
+struct Values<G, F> {
+    game: Arc<G>,
+    evaluate: F,
+    fault: Mutex<Option<Error>>,
+}
+
+impl<G: DiceGame, F: Fn(&G::Position) -> f64> Values<G, F> {
+    #[inline]
+    fn of(&self, position: &G::Position) -> f64 {
+        if let Some(score) = final_value(&*self.game, position) {
+            return self.checked("final_score", score.into());
+        }
+        if let Some(value) = self.game.exact(position) {
+            return self.checked("exact", value);
+        }
+
+        let limit = f64::from(self.game.max_score());
+        let estimate = (self.evaluate)(position).clamp(-limit, limit);
+        self.checked("the evaluation", estimate)
+    }
+
+    #[inline]
+    fn checked(&self, source: &str, value: f64) -> f64 {
+        let max_score = self.game.max_score();
+        if value.abs() <= f64::from(max_score) {
+            return value;
+        }
+        self.replace_fault(Some(beyond_max_score(source, value, max_score)));
+        0.0
+    }
+
+    #[cold]
+    fn replace_fault(&self, fault: Option<Error>) -> Option<Error> {
+        let mut last = self.fault.lock().unwrap_or_else(PoisonError::into_inner);
+        std::mem::replace(&mut last, fault)
+    }
+}
+
+impl<G: DiceGame + Send, F: Fn(&G::Position) -> f64 + Sync> Model<States<G>> for Values<G, F> {
+    type Value = f64;
+    type Context = ();
+    type Scratch = ();
+
+    fn scratch(&self) {}
+
+    fn other_side(&self, (): &()) {}
+
+    fn context_key(&self, (): &()) -> u64 {
+        0
+    }
+
+    #[inline]
+    fn evaluate(&self, (): &mut (), (): &(), positions: &[G::Position], values: &mut Vec<f64>) {
+        values.extend(positions.iter().map(|position| self.of(position)));
+    }
+
+    fn average(&self, (): &(), _: &G::Position, values: &[(f64, f64)]) -> f64 {
+        weighted_mean(values)
+    }
+
+    fn back_up(&self, (): &(), value: f64, turn_passed: bool) -> f64 {
+        negated_if(turn_passed, value)
+    }
+
+    fn rank(&self, (): &(), value: &f64) -> f64 {
+        *value
+    }
+
+    #[inline]
+    fn is_exact(&self, (): &(), position: &G::Position) -> bool {
+        self.game.exact(position).is_some()
+    }
+
+    fn bounds(&self) -> Option<Bounds<f64>> {
+        Some(Bounds::new(self.game.max_score().into(), |rank| rank))
+    }
+}
