@@ -127,6 +127,18 @@ impl<'a> Budget<'a> {
         let _always_updates = self.nodes.fetch_update(Relaxed, Relaxed, add);
     }
 
+    /// Counts one node, unless that would pass the limit.
+    pub fn take_node(&self) -> bool {
+        let limit = self.node_limit.unwrap_or(u64::MAX);
+        let add = |count: u64| (count < limit).then(|| count + 1);
+        self.nodes.fetch_update(Relaxed, Relaxed, add).is_ok()
+    }
+
+    /// Whether the search will end by itself, however deep the game.
+    pub fn is_finite(&self) -> bool {
+        self.node_limit.is_some() || self.deadline.is_some()
+    }
+
     /// Whether the time is up or the search has been told to end.
     pub fn is_interrupted(&self) -> bool {
         let is_late = self.deadline.is_some_and(|end| self.elapsed() >= end);
@@ -143,13 +155,23 @@ impl<'a> Budget<'a> {
     pub fn may_deepen(&self, urgency: f64) -> bool {
         let is_early =
             |target: Duration| self.elapsed().as_secs_f64() < urgency * target.as_secs_f64();
-        self.spend(0) && self.target.is_none_or(is_early)
+        self.nodes_left() > 0 && !self.is_interrupted() && self.target.is_none_or(is_early)
+    }
+
+    /// Whether a search that can end at any moment should go on.
+    pub fn may_go_on(&self) -> bool {
+        self.may_deepen(1.0)
     }
 
     /// Ends the search on every thread when the guard is dropped, even by a panic in the game or
     /// in a callback.
     pub fn end_on_drop(&self) -> EndOnDrop<'_> {
         EndOnDrop(&self.ended)
+    }
+
+    /// Ends the search on every thread if a panic drops the guard.
+    pub fn end_on_panic(&self) -> EndOnPanic<'_> {
+        EndOnPanic(&self.ended)
     }
 
     /// Ends the search, which will return the first such error.
@@ -182,5 +204,16 @@ pub struct EndOnDrop<'a>(pub &'a AtomicBool);
 impl Drop for EndOnDrop<'_> {
     fn drop(&mut self) {
         self.0.store(true, Relaxed);
+    }
+}
+
+/// Sets a flag when a panic drops it.
+pub struct EndOnPanic<'a>(&'a AtomicBool);
+
+impl Drop for EndOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.store(true, Relaxed);
+        }
     }
 }

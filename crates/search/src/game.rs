@@ -171,14 +171,16 @@ pub trait Game: Sync {
         None
     }
 
-    /// The position's value from a table, such as a [`retrograde::Table`](crate::retrograde::Table).
-    /// It is not called on a position that has an outcome.
+    /// The position's value from a table, such as a
+    /// [`retrograde::Table`](crate::retrograde::Table). It is not called on a position that has an
+    /// outcome.
     fn exact(&self, _position: &Self::Position) -> Option<Exact> {
         None
     }
 
-    /// Appends the moves that the solver must try: any legal moves among which is a best one. Leave
-    /// out those that are sure to be no better, such as moves that ignore a threat.
+    /// Appends the moves that the solver must try, and that MCTS's playouts choose from: any legal
+    /// moves among which is a best one. Leave out those that are sure to be no better, such as
+    /// moves that ignore a threat. With none, all legal moves are tried.
     fn sensible_moves(&self, position: &Self::Position, moves: &mut Vec<Self::Move>) {
         self.moves(position, moves);
     }
@@ -271,6 +273,17 @@ pub fn final_value<G: Game>(game: &G, position: &G::Position) -> Option<i32> {
         Some(outcome) => Some(ending_value(game, position, outcome)),
         None if legal_moves(game, position).is_empty() => Some(stuck_value(game, position)),
         None => None,
+    }
+}
+
+/// Replaces `moves` with the sensible moves of a position that has no outcome.
+#[inline(always)]
+pub(crate) fn list_sensible<G: Game>(game: &G, position: &G::Position, moves: &mut Vec<G::Move>) {
+    moves.clear();
+    game.sensible_moves(position, moves);
+    if moves.is_empty() {
+        // A lost position may have no sensible move, which is not the same as having none.
+        game.moves(position, moves);
     }
 }
 

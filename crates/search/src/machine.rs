@@ -86,6 +86,16 @@ impl Instructions for Avx2 {
     }
 }
 
+/// Runs `body`, which must be inlined, with the best instructions that this processor has.
+#[inline(always)]
+pub fn run_fastest<R>(body: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = Avx2::detect() {
+        return avx2.run(body);
+    }
+    body()
+}
+
 /// Starts loading `value` into the cache.
 #[inline(always)]
 #[allow(unused_variables, reason = "only x86 has a stable intrinsic")]

@@ -39,7 +39,9 @@ pub fn on_the_brink<G: Game>(game: &G, position: &G::Position, earlier: &[u64]) 
         return Vec::new();
     };
 
-    let oldest = earlier.len().saturating_sub(game.reversible_plies(position));
+    let oldest = earlier
+        .len()
+        .saturating_sub(game.reversible_plies(position));
     let mut keys = earlier[oldest..].to_vec();
     keys.sort_unstable();
 

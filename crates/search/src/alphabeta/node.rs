@@ -137,7 +137,11 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         let ideal = of_ending(self.game.max_score(), ply);
         if !PV && (node.alpha >= ideal || node.beta <= -ideal) {
             self.basis = Basis::RULES;
-            return if node.alpha > 0 { node.alpha } else { node.beta };
+            return if node.alpha > 0 {
+                node.alpha
+            } else {
+                node.beta
+            };
         }
 
         // Evaluating first gives the table's entry time to arrive from memory.
@@ -297,7 +301,9 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
                     tally.basis = self.basis;
                     if picked.quiet {
                         let memory = &mut *self.memory;
-                        memory.history.reward(&setting, node.depth, tag, &failed_quiets);
+                        memory
+                            .history
+                            .reward(&setting, node.depth, tag, &failed_quiets);
                         memory.frames[ply].picker.add_killer(tag.id);
                     }
                     break;

@@ -42,7 +42,7 @@ impl Pruning {
     pub fn all(futility: i32) -> Pruning {
         Pruning {
             null_move: true,
-            unverified_depth: 13,
+            unverified_depth: 0,
             reductions: true,
             futility: Some(futility),
             late_moves: true,

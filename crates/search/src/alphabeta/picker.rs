@@ -21,7 +21,8 @@ enum Stage {
 pub struct Picked<M> {
     pub mv: M,
     pub quiet: bool,
-    /// The gain of a noisy move or the statistics of a quiet one; the table's move has the greatest.
+    /// The gain of a noisy move or the statistics of a quiet one; the table's move has the
+    /// greatest.
     pub priority: i32,
 }
 

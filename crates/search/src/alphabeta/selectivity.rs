@@ -143,7 +143,8 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         Some(if is_decided(score) { node.beta } else { score })
     }
 
-    /// Without a move from the table the ordering is poor, and a shallower search finds one cheaply.
+    /// Without a move from the table the ordering is poor, and a shallower search finds one
+    /// cheaply.
     #[inline(always)]
     pub fn is_poorly_ordered<const PV: bool>(&self, node: &Node, prospect: &Prospect) -> bool {
         self.options.pruning.reductions
@@ -202,7 +203,8 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         }
     }
 
-    /// Whether a move is too late or too hopeless to search. It may also end the node's quiet moves.
+    /// Whether a move is too late or too hopeless to search. It may also end the node's quiet
+    /// moves.
     #[inline(always)]
     pub fn skips(
         &mut self,

@@ -71,7 +71,9 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     #[inline(always)]
     pub fn is_stuck(&mut self, position: &G::Position, ply: usize) -> bool {
         self.game.may_be_stuck(position)
-            && !self.memory.frames[ply].picker.has_moves(self.game, position)
+            && !self.memory.frames[ply]
+                .picker
+                .has_moves(self.game, position)
     }
 
     #[inline(always)]
@@ -109,7 +111,11 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         let keys = &self.memory.keys;
         let here = self.root + ply;
         let since_pass = self.memory.frames[ply].since_pass;
-        let reach = self.game.reversible_plies(position).min(since_pass).min(here);
+        let reach = self
+            .game
+            .reversible_plies(position)
+            .min(since_pass)
+            .min(here);
 
         // When turns alternate, only every second position has the same side to move.
         let has_extra_turns = self.game.player(position).is_some();

@@ -144,7 +144,9 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
         self.reported_nodes = self.nodes;
 
         let beyond_limit = std::mem::take(&mut self.quiescence_nodes);
-        self.budget.quiescence_nodes.fetch_add(beyond_limit, Relaxed);
+        self.budget
+            .quiescence_nodes
+            .fetch_add(beyond_limit, Relaxed);
 
         self.next_check = self.nodes + CHECK_EVERY.min(self.budget.nodes_left());
     }

@@ -1,5 +1,6 @@
 //! Shares a list of tasks among threads. A whole search can last a millisecond, and waking a thread
-//! takes a tenth of that, so the calling thread starts at once and never sleeps while there is work.
+//! takes a tenth of that, so the calling thread starts at once and never sleeps while there is
+//! work.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};

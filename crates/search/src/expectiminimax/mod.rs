@@ -1,8 +1,8 @@
 //! Expectiminimax for games in which a turn is a roll and then a choice.
 //!
 //! Depth counts rolls looked ahead: at depth 0 a position gets its evaluation, and at depth 1 the
-//! mean over its rolls of the best move's evaluation. Values are summed in a fixed order, so neither
-//! the thread count nor the cache changes a result.
+//! mean over its rolls of the best move's evaluation. Values are summed in a fixed order, so
+//! neither the thread count nor the cache changes a result.
 //!
 //! [`DiceSearcher`] takes a [`DiceGame`](crate::DiceGame) and an evaluation, and suits most games:
 //!
@@ -21,9 +21,9 @@
 //! # Ok::<(), oihan_search::Error>(())
 //! ```
 //!
-//! Under it lies [`Searcher`], for a game whose values are more than a number. Its [`Game`] gives the
-//! states that each roll can lead to, and its [`Model`] values them in batches, with a value type of
-//! its own. Backgammon's holds five probabilities and an equity for each place of the cube.
+//! Under it lies [`Searcher`], for a game whose values are more than a number. Its [`Game`] gives
+//! the states that each roll can lead to, and its [`Model`] values them in batches, with a value
+//! type of its own. Backgammon's holds five probabilities and an equity for each place of the cube.
 
 mod cache;
 mod crew;

@@ -11,8 +11,8 @@ pub trait Game: Sync {
     /// One result of the dice.
     type Roll: Sync;
 
-    /// The possible rolls with their weights, which need not sum to 1. It is not called on a finished
-    /// game. Supply this or [`Game::compute_rolls`].
+    /// The possible rolls with their weights, which need not sum to 1. It is not called on a
+    /// finished game. Supply this or [`Game::compute_rolls`].
     fn rolls(&self, _state: &Self::State) -> &[(Self::Roll, f64)] {
         &[]
     }
@@ -35,7 +35,8 @@ pub trait Game: Sync {
     }
 }
 
-/// What a model whose values are plain numbers in a known range tells the search, to allow Star1 and Star2.
+/// What a model whose values are plain numbers in a known range tells the search, to allow Star1
+/// and Star2.
 #[non_exhaustive]
 pub struct Bounds<V> {
     /// No value is farther from zero than this.
@@ -53,9 +54,11 @@ impl<V> Bounds<V> {
 
 /// Values states, and says how values combine. A value belongs to the player whose turn it is.
 pub trait Model<G: Game>: Sync {
-    /// A value: a number, or something richer such as probabilities with an equity for each cube state.
+    /// A value: a number, or something richer such as probabilities with an equity for each cube
+    /// state.
     type Value: Copy + Send + Sync;
-    /// What values depend on besides the state, such as a match score, as one player sees it. Use `()` for nothing.
+    /// What values depend on besides the state, such as a match score, as one player sees it. Use
+    /// `()` for nothing.
     type Context: Sync;
     /// One thread's working memory.
     type Scratch: Send;
@@ -66,10 +69,12 @@ pub trait Model<G: Game>: Sync {
     /// The context as the other player sees it.
     fn other_side(&self, context: &Self::Context) -> Self::Context;
 
-    /// A number that differs between contexts, so that cached values cannot leak from one to another.
+    /// A number that differs between contexts, so that cached values cannot leak from one to
+    /// another.
     fn context_key(&self, context: &Self::Context) -> u64;
 
-    /// Appends the static value of each state. The result must not depend on what the scratch was used for before.
+    /// Appends the static value of each state. The result must not depend on what the scratch was
+    /// used for before.
     fn evaluate(
         &self,
         scratch: &mut Self::Scratch,
@@ -86,8 +91,9 @@ pub trait Model<G: Game>: Sync {
         values: &[(Self::Value, f64)],
     ) -> Self::Value;
 
-    /// Turns a state's value into its value for the player who chose that state, who is the other player if
-    /// `turn_passed`. `context` is the state's own. Decisions taken before the roll, such as doubling, belong here.
+    /// Turns a state's value into its value for the player who chose that state, who is the other
+    /// player if `turn_passed`. `context` is the state's own. Decisions taken before the roll, such
+    /// as doubling, belong here.
     fn back_up(
         &self,
         context: &Self::Context,
@@ -98,8 +104,8 @@ pub trait Model<G: Game>: Sync {
     /// How much the player wants a value; higher is better. Filter margins are in these units.
     fn rank(&self, context: &Self::Context, value: &Self::Value) -> f64;
 
-    /// Cheaply removes choices that are not worth evaluating, leaving at least one. It is not used at the root or at
-    /// full width.
+    /// Cheaply removes choices that are not worth evaluating, leaving at least one. It is not used
+    /// at the root or at full width.
     fn screen(
         &self,
         _scratch: &mut Self::Scratch,
@@ -127,7 +133,8 @@ pub struct Scalar<F> {
 }
 
 impl<F> Scalar<F> {
-    /// Values are clamped to plus or minus `limit`, which may be infinite if Star pruning is not used.
+    /// Values are clamped to plus or minus `limit`, which may be infinite if Star pruning is not
+    /// used.
     pub fn new(limit: f64, evaluate: F) -> Scalar<F> {
         Scalar {
             evaluate,

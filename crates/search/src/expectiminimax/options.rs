@@ -17,7 +17,8 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// Passes the first `least` choices, and up to `most` in all that are within `margin` of the best.
+    /// Passes the first `least` choices, and up to `most` in all that are within `margin` of the
+    /// best.
     pub const fn new(least: usize, most: usize, margin: f64) -> Filter {
         Filter {
             least,
@@ -50,9 +51,12 @@ pub enum Selection {
     /// All of them: plain expectiminimax.
     #[default]
     FullWidth,
-    /// The same result as full width, with cut-offs through the rolls. It needs a model with bounds, and saves the more, the more of their range the evaluation uses and the earlier the likely rolls come.
+    /// The same result as full width, with cut-offs through the rolls. It needs a model with
+    /// bounds, and saves the more, the more of their range the evaluation uses and the earlier the
+    /// likely rolls come.
     Star1,
-    /// Star1 after probing one choice of each roll, which pays when the first choice is usually good.
+    /// Star1 after probing one choice of each roll, which pays when the first choice is usually
+    /// good.
     Star2,
     /// Only the one that is statically best among those that pass the model's screen.
     Greedy,
@@ -86,8 +90,8 @@ pub struct Options {
     pub cache_entries: usize,
     /// Which choices are searched inside the tree.
     pub selection: Selection,
-    /// At the root, `filters[d]` picks the choices that go from depth `d` to the next; the last one repeats. With
-    /// none, the default, every choice is searched in full.
+    /// At the root, `filters[d]` picks the choices that go from depth `d` to the next; the last one
+    /// repeats. With none, the default, every choice is searched in full.
     pub filters: Vec<Filter>,
 }
 
@@ -136,7 +140,11 @@ impl Options {
     pub(super) fn check(&self, bounded: bool) -> Result<(), Error> {
         check_range("the number of threads", self.threads, 1..=MAX_THREADS)?;
         let entries = self.cache_entries;
-        check_range("the number of cache entries", entries, 0..=MAX_CACHE_ENTRIES)?;
+        check_range(
+            "the number of cache entries",
+            entries,
+            0..=MAX_CACHE_ENTRIES,
+        )?;
 
         if self.selection.is_star() && !bounded {
             let why = "Star1 and Star2 need a model with bounds";

@@ -31,7 +31,8 @@ pub struct Report<T> {
     /// States valued for the finished depths.
     ///
     /// In a [`Searcher`](super::Searcher) without Star pruning, a cached subtree counts in full, up
-    /// to `u64::MAX`. So the number, and the result under a node limit, are the same on any threads.
+    /// to `u64::MAX`. So the number, and the result under a node limit, are the same on any
+    /// threads.
     pub nodes: u64,
     /// Time since the start.
     pub elapsed: Duration,

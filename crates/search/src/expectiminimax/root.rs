@@ -129,7 +129,8 @@ impl<G: Game, M: Model<G>> Root<'_, G, M> {
         }
     }
 
-    /// Values the candidates at `depth` and sorts them. If a limit is reached they stay as they are.
+    /// Values the candidates at `depth` and sorts them. If a limit is reached they stay as they
+    /// are.
     fn deepen(
         &self,
         contest: &Contest<G::State>,

@@ -158,8 +158,8 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
     }
 
     /// Calls `visit` with the choice that is statically best after `roll`, and its value for the
-    /// player who makes it. `contexts` are that player's and the other's. It runs on this thread and
-    /// allocates nothing, which suits playouts.
+    /// player who makes it. `contexts` are that player's and the other's. It runs on this thread
+    /// and allocates nothing, which suits playouts.
     ///
     /// # Panics
     ///

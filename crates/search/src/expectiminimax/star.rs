@@ -1,6 +1,6 @@
-//! Star1 and Star2: alpha-beta through chance nodes. Once the rolls seen so far put the mean outside
-//! the window, whatever the rest turn out to be, the rest are skipped. Results outside the window are
-//! bounds, and go into the cache as such.
+//! Star1 and Star2: alpha-beta through chance nodes. Once the rolls seen so far put the mean
+//! outside the window, whatever the rest turn out to be, the rest are skipped. Results outside the
+//! window are bounds, and go into the cache as such.
 
 use super::cache::{Bound, Entry};
 use super::model::negated_if;
@@ -204,8 +204,8 @@ impl<G: Game, M: Model<G>> Tree<'_, G, M> {
         frame.floors.clear();
         frame.floors.resize(rolls.len(), -limit);
 
-        // Star2: one choice of each roll gives a floor, and the floors may be enough. At depth 1 all
-        // choices are valued together anyway.
+        // Star2: one choice of each roll gives a floor, and the floors may be enough. At depth 1
+        // all choices are valued together anyway.
         if self.shared.selection == Selection::Star2 && window.beta < limit && node.depth > 1 {
             for ((roll, weight), floor) in rolls.iter().zip(&mut frame.floors) {
                 sums.least += limit * weight;

@@ -1,8 +1,8 @@
 //! Working back from the endings.
 //!
 //! Decided positions are taken in order: the greatest margin first, and within it the nearest end.
-//! So the first win that a position hears of is its best one. A position that has heard of a loss by
-//! every move is lost, and the last of them is its smallest and slowest.
+//! So the first win that a position hears of is its best one. A position that has heard of a loss
+//! by every move is lost, and the last of them is its smallest and slowest.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -27,7 +27,11 @@ impl Decided {
     fn exact(&self) -> Exact {
         let Reverse(plies) = self.plies;
         Exact {
-            value: if self.is_win { self.margin } else { -self.margin },
+            value: if self.is_win {
+                self.margin
+            } else {
+                -self.margin
+            },
             plies: plies.try_into().ok(),
         }
     }

@@ -126,7 +126,8 @@ impl<G: Game> Explorer<'_, G> {
         self.moves.clear();
 
         if let Some(mut value) = self.leaf_value(position) {
-            value.value = budget.checked_score("final_score or exact", value.value, game.max_score());
+            value.value =
+                budget.checked_score("final_score or exact", value.value, game.max_score());
             self.graph.leaves.push(Leaf {
                 position: self.graph.move_counts.len(),
                 value,

@@ -1,8 +1,8 @@
 //! Retrograde analysis: the value of every position of a small game, cycles and all.
 //!
 //! It lists every position that can be reached, and works back from the endings. What no ending
-//! decides is a draw, since play goes on for ever. The [`Table`] gives each position's value and its
-//! distance to the end, and a game hands it to the other drivers through [`Game::exact`]. The
+//! decides is a draw, since play goes on for ever. The [`Table`] gives each position's value and
+//! its distance to the end, and a game hands it to the other drivers through [`Game::exact`]. The
 //! analysis itself stops at positions with such a value, so a table can build on smaller ones.
 //!
 //! It takes about 50 bytes a position and 12 a move while it runs, and 16 bytes a position after.

@@ -3,8 +3,9 @@
 //! A proof reads nearly every child sooner or later, so all are made at once. One that wins
 //! outright, or is already in the table, then saves the search of the others.
 
-use super::knowledge::Span;
 use super::question::{Answer, Prover};
+use crate::game::list_sensible;
+use crate::span::Span;
 use crate::{Evaluator, Game, passes_turn};
 
 pub struct Child<G: Game> {
@@ -16,9 +17,6 @@ pub struct Child<G: Game> {
     pub turn_passed: bool,
     priority: i32,
 }
-
-pub struct History;
-impl History { pub fn new() -> History { History } }
 
 impl<G: Game, E: Evaluator<G>> Prover<'_, G, E> {
     /// Appends the top frame's children that need a search, best first, or answers its question.
@@ -43,12 +41,7 @@ impl<G: Game, E: Evaluator<G>> Prover<'_, G, E> {
         let root = self.question.root;
 
         let position = position_of(frame.own, &self.children, root);
-        moves.clear();
-        game.sensible_moves(position, moves);
-        if moves.is_empty() {
-            // A lost position may have no sensible move, which is not the same as having none.
-            game.moves(position, moves);
-        }
+        list_sensible(game, position, moves);
         if moves.is_empty() {
             return Some(Answer::proved(knowledge.stuck(position)));
         }

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::knowledge::Span;
 use super::question::{Verdict, target_after};
 use super::session::Session;
+use crate::span::Span;
 use crate::{Evaluator, Game, legal_moves, passes_turn};
 
 /// A move and where it leads.

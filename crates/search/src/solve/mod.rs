@@ -46,8 +46,9 @@ pub use options::Options;
 use crate::budget::Budget;
 use crate::game::check_max_score;
 use crate::repetition::on_the_brink;
+use crate::span::Span;
 use crate::{Error, Evaluator, Game, Limits, final_value};
-use knowledge::{Knowledge, Span};
+use knowledge::Knowledge;
 use question::Memory;
 use session::Session;
 use table::Table;
@@ -140,9 +141,6 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
     /// Forgets earlier proofs. On one thread without a time limit, a search then repeats exactly.
     pub fn clear(&mut self) {
         self.table.clear();
-        for memory in &mut self.threads {
-            memory.clear();
-        }
     }
 
     /// Solves `position`, calling `progress` whenever a bound moves. A finished game has its final

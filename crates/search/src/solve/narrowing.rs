@@ -1,8 +1,8 @@
 //! Which questions to ask, to pin a value down with the least search.
 
-use super::knowledge::Span;
 use super::question::Verdict;
 use super::session::Session;
+use crate::span::Span;
 use crate::{Evaluator, Game};
 
 impl<G: Game, E: Evaluator<G>> Session<'_, G, E> {
@@ -15,7 +15,7 @@ impl<G: Game, E: Evaluator<G>> Session<'_, G, E> {
         let mut open = proved;
         let mut step = 0;
 
-        while !open.is_point() && self.knowledge.budget.may_deepen(1.0) {
+        while !open.is_point() && self.knowledge.budget.may_go_on() {
             let target = if has_bounds {
                 from_the_outside(open)
             } else {

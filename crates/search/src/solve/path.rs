@@ -1,8 +1,8 @@
 //! The line from the root to the position being searched. It is kept here and not on the call
 //! stack, because a game can be thousands of plies long.
 
-use super::knowledge::Span;
 use crate::hashing::slot;
+use crate::span::Span;
 
 const SLOTS: usize = 1024;
 

@@ -11,12 +11,13 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::expand::{Child, History};
-use super::knowledge::{Knowledge, Span};
+use super::expand::Child;
+use super::knowledge::Knowledge;
 use super::path::{Frame, Path};
 use super::table::{Entry, Table};
 use crate::hashing::spread;
-use crate::machine::Instructions;
+use crate::machine;
+use crate::span::Span;
 use crate::{Evaluator, Game};
 
 /// Nodes between looks at the clock and the stop handle.
@@ -32,7 +33,6 @@ const SHARED_PLIES: usize = 20;
 #[repr(align(128))]
 pub struct Memory<G: Game, E> {
     pub evaluator: E,
-    pub history: History,
     pub path: Path,
     pub moves: Vec<G::Move>,
 }
@@ -41,14 +41,9 @@ impl<G: Game, E> Memory<G, E> {
     pub fn new(evaluator: E) -> Self {
         Memory {
             evaluator,
-            history: History::new(),
             path: Path::new(),
             moves: Vec::new(),
         }
-    }
-
-    pub fn clear(&mut self) {
-        self.history = History::new();
     }
 }
 
@@ -98,7 +93,11 @@ impl Answer {
     #[inline(always)]
     fn assumption(target: i32) -> Answer {
         Answer {
-            bound: if is_attacker(target) { target - 1 } else { target },
+            bound: if is_attacker(target) {
+                target - 1
+            } else {
+                target
+            },
             assumed: true,
             move_id: None,
         }
@@ -152,13 +151,13 @@ impl<'a, G: Game, E: Evaluator<G>> Prover<'a, G, E> {
     }
 
     /// Searches until there is an answer whose assumptions have held.
-    pub fn run(mut self, instructions: impl Instructions) -> Verdict {
+    pub fn run(mut self) -> Verdict {
         let verdict = loop {
             self.salt = None;
             self.contradicted = false;
             self.reached_depth_limit = false;
 
-            let answer = instructions.run(
+            let answer = machine::run_fastest(
                 #[inline(always)]
                 || self.search(),
             );
@@ -166,7 +165,9 @@ impl<'a, G: Game, E: Evaluator<G>> Prover<'a, G, E> {
                 None => break Verdict::Stopped,
                 Some(answer) if !answer.assumed => break Verdict::Proved(answer.bound),
                 Some(_) if self.contradicted => continue,
-                Some(answer) if self.reached_depth_limit => break Verdict::OutOfDepth(answer.bound),
+                Some(answer) if self.reached_depth_limit => {
+                    break Verdict::OutOfDepth(answer.bound);
+                }
                 Some(answer) => break Verdict::Proved(answer.bound),
             }
         };

@@ -7,7 +7,6 @@ use super::knowledge::Knowledge;
 use super::question::{Memory, Prover, Question, Verdict};
 use super::table::Table;
 use crate::budget::EndOnDrop;
-use crate::machine;
 use crate::{Evaluator, Game};
 
 pub struct Session<'a, G: Game, E> {
@@ -37,24 +36,11 @@ impl<G: Game, E: Evaluator<G>> Session<'_, G, E> {
             is_shared: self.threads.len() > 1,
             answered: AtomicBool::new(false),
         };
-        match self.threads {
-            [memory] => prove(&question, memory),
+        match &mut *self.threads {
+            [memory] => Prover::new(&question, memory).run(),
             memories => race(&question, memories),
         }
     }
-}
-
-fn prove<'a, G: Game, E: Evaluator<G>>(
-    question: &'a Question<'a, G>,
-    memory: &'a mut Memory<G, E>,
-) -> Verdict {
-    let prover = Prover::new(question, memory);
-
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = machine::Avx2::detect() {
-        return prover.run(avx2);
-    }
-    prover.run(machine::Portable)
 }
 
 /// All threads search from the root, sharing the table, and the first answer ends the others.
@@ -65,7 +51,7 @@ fn race<'a, G: Game, E: Evaluator<G>>(
     let first = OnceLock::new();
     let run = |memory: &'a mut Memory<G, E>| {
         let _ends_the_others = EndOnDrop(&question.answered);
-        let verdict = prove(question, memory);
+        let verdict = Prover::new(question, memory).run();
         if !matches!(verdict, Verdict::Stopped) {
             first.get_or_init(|| verdict);
         }

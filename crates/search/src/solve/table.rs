@@ -2,10 +2,10 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::knowledge::Span;
 use crate::Error;
 use crate::buckets::Buckets;
 use crate::hashing::{slot, spread};
+use crate::span::Span;
 
 /// Far more than the positions that threads are working on near the root.
 const BUSY_SLOTS: usize = 1024;

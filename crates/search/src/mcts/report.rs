@@ -1,0 +1,207 @@
+//! What a search tells its caller.
+
+use std::cmp::{Ordering, Reverse};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use super::descent::Spot;
+use super::node::{Action, Node};
+use super::tree::ROOT;
+use super::worker::Shared;
+use crate::rules::{Known, Rules};
+use crate::span::Span;
+
+/// One of the root's moves.
+#[derive(Clone, Copy, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Choice<M> {
+    /// The move.
+    pub mv: M,
+    /// The simulations that began with it, those of a reused tree included.
+    pub visits: u32,
+    /// Their mean value for the player who makes it, or 0 with none. A proved value is the final
+    /// score, whatever the [`Objective`](super::Objective).
+    pub value: f64,
+    /// Whether the value is what perfect play gives.
+    pub proved: bool,
+    /// Its share of the priors.
+    pub prior: f32,
+}
+
+/// The state of a search now and then, or at its end.
+#[derive(Clone, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Report<M> {
+    /// Every legal move: the one to play, and then the others by their visits.
+    pub choices: Vec<Choice<M>>,
+    /// The value of the move to play.
+    pub value: f64,
+    /// Whether that is the position's final score with perfect play. With dice, only a score that
+    /// no roll can change is proved.
+    pub proved: bool,
+    /// The play expected, as far as the tree goes or up to the next roll. It is never empty.
+    pub pv: Vec<M>,
+    /// The most moves that a simulation made inside the tree.
+    pub depth: u32,
+    /// Simulations in this search, by all threads.
+    pub nodes: u64,
+    /// Nodes in the tree.
+    pub tree_nodes: usize,
+    /// Time since the start.
+    pub elapsed: Duration,
+}
+
+impl<M: Copy> Report<M> {
+    /// The move to play.
+    pub fn best_move(&self) -> M {
+        self.choices[0].mv
+    }
+}
+
+/// Among moves that are sure of the same score, the greatest is preferred, field by field.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Assurance {
+    least: i32,
+    /// Where the distance to the end is known, a winner hurries and a loser delays.
+    haste: Option<i32>,
+    /// A win that took few simulations to prove is near, and a loss that took many is far.
+    ease: i64,
+}
+
+impl<R: Rules> Shared<'_, R> {
+    pub fn report(&self) -> Report<R::Move> {
+        let root = Spot::new(self.position, self.roll);
+        let best = self.best_child(ROOT, &root).expect("the root has moves");
+        let children = self.tree.node(ROOT).children().expect("the root has moves");
+
+        let mut order: Vec<usize> = children.indices().collect();
+        order.sort_by_cached_key(|&index| (index != best, Reverse(self.tree.node(index).visits())));
+        let choices: Vec<_> = order
+            .into_iter()
+            .filter_map(|index| self.choice(index))
+            .collect();
+
+        let span = self.tree.node(ROOT).span();
+        Report {
+            value: if span.is_point() {
+                span.least.into()
+            } else {
+                choices[0].value
+            },
+            proved: span.is_point(),
+            pv: self.line(best, root),
+            choices,
+            depth: self.depth.load(Relaxed) as u32,
+            nodes: self.budget.nodes(),
+            tree_nodes: self.tree.len(),
+            elapsed: self.budget.elapsed(),
+        }
+    }
+
+    fn choice(&self, index: usize) -> Option<Choice<R::Move>> {
+        let node = self.tree.node(index);
+        let edge = node.edge();
+        let Action::Move(mv) = edge.action else {
+            return None;
+        };
+
+        let span = node.span();
+        Some(Choice {
+            mv,
+            visits: node.visits(),
+            value: if span.is_point() {
+                span.least.into()
+            } else {
+                self.estimate(node)
+            },
+            proved: span.is_point(),
+            prior: edge.share,
+        })
+    }
+
+    /// The node's mean, within what is proved.
+    fn estimate(&self, node: &Node<R::Move, R::Roll>) -> f64 {
+        let worth = |score: i32| self.options.objective.worth(score.into());
+        let span = node.span();
+        let mean = node.mean().unwrap_or(0.0);
+        mean.min(worth(span.most)).max(worth(span.least))
+    }
+
+    /// The moves from `spot` through its child `first`.
+    fn line(&self, first: usize, mut spot: Spot<R>) -> Vec<R::Move> {
+        let mut line = Vec::new();
+        let mut next = Some(first);
+
+        while let Some(index) = next
+            && let Action::Move(mv) = self.tree.node(index).edge().action
+        {
+            line.push(mv);
+            spot.play(self.rules, mv);
+            next = self.best_child(index, &spot);
+        }
+        line
+    }
+
+    /// The most visited move that might beat what is already sure, if it seems to; or else the move
+    /// that makes sure.
+    fn best_child(&self, parent: usize, spot: &Spot<R>) -> Option<usize> {
+        let node = |index| self.tree.node(index);
+        let children = node(parent).children()?;
+        let safest = children
+            .indices()
+            .max_by_key(|&index| self.assurance(node(index), spot))?;
+        let floor = self.span(node(safest)).least;
+
+        let open = children
+            .indices()
+            .filter(|&index| self.span(node(index)).most > floor);
+        let favourite = open.max_by(|&a, &b| self.compare_open(node(a), node(b)));
+
+        let sure_worth = self.options.objective.worth(floor.into());
+        let is_worth_the_risk = |&index: &usize| {
+            self.span(node(index)).least >= floor || self.estimate(node(index)) > sure_worth
+        };
+        favourite.filter(is_worth_the_risk).or(Some(safest))
+    }
+
+    fn compare_open(&self, a: &Node<R::Move, R::Roll>, b: &Node<R::Move, R::Roll>) -> Ordering {
+        let by_visits = a.visits().cmp(&b.visits());
+        let by_value = self.estimate(a).total_cmp(&self.estimate(b));
+        let by_prior = a.edge().share.total_cmp(&b.edge().share);
+        by_visits.then(by_value).then(by_prior)
+    }
+
+    /// What is proved of a node, even one that has had no visit.
+    fn span(&self, node: &Node<R::Move, R::Roll>) -> Span {
+        node.span().and(Span::within(self.rules.max_score()))
+    }
+
+    fn assurance(&self, child: &Node<R::Move, R::Roll>, parent: &Spot<R>) -> Assurance {
+        let span = self.span(child);
+        let least = span.least;
+        let visits = i64::from(child.visits());
+
+        Assurance {
+            least,
+            haste: span
+                .is_point()
+                .then(|| self.haste(child, parent, least))
+                .flatten(),
+            ease: if least > 0 { -visits } else { visits },
+        }
+    }
+
+    fn haste(&self, child: &Node<R::Move, R::Roll>, parent: &Spot<R>, score: i32) -> Option<i32> {
+        let mut spot = Spot::new(&parent.position, parent.roll);
+        spot.follow(self.rules, child.edge().action);
+
+        let Known::Exact(exact) = self.known(&spot) else {
+            return None;
+        };
+        // A loser has nothing to gain from ending the game.
+        let plies = exact.plies.filter(|&plies| score > 0 || plies > 0)?;
+        Some(-score.signum() * i32::from(plies))
+    }
+}
