@@ -6,15 +6,15 @@ use std::time::{Duration, Instant};
 use oihan::Limits;
 use oihan::arena::baso::Openings;
 use oihan::baso::{DrawRules, Engine, Position};
-use oihan::search::alphabeta::{Options, Pruning, Searcher};
-use oihan_baso_engine::{BasoXake, FUTILITY_MARGIN, HandMade, Survey};
+use oihan::search::alphabeta::{Options, Searcher};
+use oihan_baso_engine::{BasoXake, HandMade, Survey, pruning};
 use serde_json::Value;
 
 use crate::Result;
 use crate::adapter::{NODES, Peer};
 
 pub fn measure(time: Duration, positions: u64) -> Result<Value> {
-    let options = Options::default().pruning(Pruning::all(FUTILITY_MARGIN));
+    let options = Options::default().pruning(pruning());
     let mut handmade = Searcher::new(BasoXake::new(DrawRules::default()), HandMade, options)?;
     let mut engine = Engine::default();
     let (limits, mut totals) = (

@@ -11,6 +11,14 @@ use crate::{BasoXake, EngineOptions, Error, Step, Survey, Wdl, WdlModel};
 /// little under a pawn; 50 and 130 played no better.
 pub const FUTILITY_MARGIN: i32 = 80;
 
+/// Bare pawns never pass, which leaves few zugzwangs, so only deep null moves are verified.
+const UNVERIFIED_DEPTH: u32 = 13;
+
+/// The pruning that the engine searches with.
+pub fn pruning() -> Pruning {
+    Pruning::all(FUTILITY_MARGIN).unverified_depth(UNVERIFIED_DEPTH)
+}
+
 /// A move with its score and the play expected to follow.
 #[derive(Clone, PartialEq, Debug)]
 #[non_exhaustive]
@@ -75,7 +83,7 @@ impl Engine {
         let search_options = Options::default()
             .threads(options.threads)
             .table_mb(options.table_mb)
-            .pruning(Pruning::all(FUTILITY_MARGIN));
+            .pruning(pruning());
         let searcher = Searcher::new(BasoXake::default(), judge.clone(), search_options)?;
 
         Ok(Engine {

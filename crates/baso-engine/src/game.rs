@@ -103,6 +103,12 @@ impl Game for BasoXake {
         outcome(survey.position(), self.rules)
     }
 
+    /// Having no move is one of the outcomes.
+    #[inline(always)]
+    fn may_be_stuck(&self, _: &Survey) -> bool {
+        false
+    }
+
     #[inline(always)]
     fn key(&self, survey: &Survey) -> u64 {
         survey.position().key()

@@ -37,7 +37,7 @@ mod testing;
 mod wdl;
 
 pub use arrays::{PIECE_PLANES, piece_planes};
-pub use engine::{Engine, FUTILITY_MARGIN, Line};
+pub use engine::{Engine, FUTILITY_MARGIN, Line, pruning};
 pub use error::Error;
 pub use evaluation::{CustomEvaluation, Evaluation, UNITS_PER_LOGIT};
 pub use game::{BasoXake, outcome, pass};

@@ -95,6 +95,12 @@ impl Game for Exact {
         }
     }
 
+    /// Having no move is one of the outcomes.
+    #[inline(always)]
+    fn may_be_stuck(&self, _: &Position) -> bool {
+        false
+    }
+
     fn key(&self, position: &Position) -> u64 {
         if self.quiet_limit_in_reach {
             position.key() ^ u64::from(position.quiet_plies()).wrapping_mul(SPREAD)
