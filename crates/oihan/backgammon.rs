@@ -6,8 +6,9 @@ pub use oihan_backgammon::{
 };
 pub use oihan_backgammon_engine::{
     Action, CubeAction, CubeDecision, CubeResponse, Engine, EngineOptions, Error as EngineError,
-    Estimate, Evaluation, MAX_PLIES, MatchEquityTable, Probabilities, RankedPlay, Rollout,
-    RolloutSettings, Settings, Skill, Subject, Weights,
+    Estimate, Evaluation, Evaluator, EvaluatorError, Level, MAX_PLIES, MatchEquityTable,
+    Probabilities, RankedPlay, Rollout, RolloutSettings, Settings, Skill, Subject, Weights,
+    checker_counts,
 };
 pub use oihan_records::backgammon::{self as record, Match};
 pub use oihan_review::backgammon::{Decision, Kind, Performance, Review, svg};

@@ -1,20 +1,36 @@
-use std::sync::{Mutex, PoisonError};
-
 use oihan_backgammon::{Play, Position};
-use rayon::prelude::*;
 
-use crate::thinker::Thinker;
-use crate::{CubeDecision, EngineOptions, Error, Evaluation, RankedPlay, Settings};
+use crate::crew::Crew;
+use crate::plays::{Choices, dice_of};
+use crate::thinker::{Progress, Thinker};
+use crate::{CubeDecision, EngineOptions, Error, Evaluation, RankedPlay, Settings, deep};
 
+/// Room for every inner node of a 4-ply search, in about 6 MB.
 const CACHE_ENTRIES: usize = 1 << 16;
 
-/// Analyses backgammon positions. No answer depends on the thread count or on what was asked before.
+/// Analyses backgammon positions. No answer depends on the number of threads or on what was asked
+/// before.
+///
+/// ```
+/// use oihan_backgammon::Position;
+/// use oihan_backgammon_engine::{Engine, Settings};
+///
+/// let mut engine = Engine::default();
+/// let settings = Settings::default();
+/// let start = Position::default();
+///
+/// assert_eq!(engine.cube(&start, &settings)?.to_string(), "No double, take");
+///
+/// let rolled = start.with_dice(Some("61".parse()?));
+/// assert_eq!(engine.best_play(&rolled, &settings)?.to_string(), "13/7 8/7");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Engine {
     options: EngineOptions,
-    /// Puts all threads on one question.
-    thinker: Thinker,
-    /// One single-threaded thinker for each thread, for many questions at once. Started on first use.
-    crew: Option<(rayon::ThreadPool, Vec<Mutex<Thinker>>)>,
+    /// Puts all threads on one search.
+    pub(crate) thinker: Thinker,
+    /// Gives each thread a question or trial of its own. It is started on first use.
+    crew: Option<Crew>,
 }
 
 impl Default for Engine {
@@ -26,8 +42,12 @@ impl Default for Engine {
 impl Engine {
     /// An engine with these options.
     pub fn new(options: EngineOptions) -> Result<Engine, Error> {
+        Engine::with_cache(options, CACHE_ENTRIES)
+    }
+
+    pub(crate) fn with_cache(options: EngineOptions, entries: usize) -> Result<Engine, Error> {
         Ok(Engine {
-            thinker: Thinker::new(&options, options.threads, CACHE_ENTRIES)?,
+            thinker: Thinker::new(&options, entries)?,
             options,
             crew: None,
         })
@@ -38,158 +58,190 @@ impl Engine {
         &self.options
     }
 
-    /// The positions valued since it was made. One found in the cache counts as all that it stands for.
+    /// The positions valued since it was made. One found in the cache counts as all that it stands
+    /// for.
     pub fn nodes(&self) -> u64 {
-        let crew = self.crew.iter().flat_map(|crew| &crew.1);
-        self.thinker.searcher.nodes()
-            + crew
-                .map(|thinker| {
-                    thinker
-                        .lock()
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .searcher
-                        .nodes()
-                })
-                .sum::<u64>()
+        self.thinker.nodes() + self.crew.as_ref().map_or(0, Crew::nodes)
     }
 
-    /// The worth of the position to the player on roll, before the roll; any dice are ignored. A cubeful equity
-    /// includes the best cube decision.
+    /// The worth of the position to the player on roll, before the roll; any dice are ignored. A
+    /// cubeful equity includes the best cube decision.
     pub fn evaluate(
         &mut self,
         position: &Position,
         settings: &Settings,
     ) -> Result<Evaluation, Error> {
-        self.thinker.evaluate(position, settings)
+        if settings.deep {
+            deep::evaluate(self, position, settings)
+        } else {
+            self.thinker.evaluate(position, settings)
+        }
     }
 
-    /// Ranks every legal play of the position's dice: those searched deepest first, and the best first among them. The
-    /// list is empty when the roll is blocked.
+    /// Ranks every legal play of the position's dice: those searched deepest first, and the best
+    /// first among them. The list is empty when the roll is blocked.
+    ///
+    /// ```
+    /// use oihan_backgammon::Position;
+    /// use oihan_backgammon_engine::{Engine, Settings};
+    ///
+    /// let rolled = Position::default().with_dice(Some("42".parse()?));
+    /// let ranking = Engine::default().analyse(&rolled, &Settings::default())?;
+    ///
+    /// assert_eq!(ranking[0].play.to_string(), "8/4 6/4");
+    /// assert!(ranking[0].evaluation.equity > ranking[1].evaluation.equity + 0.05);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn analyse(
         &mut self,
         position: &Position,
         settings: &Settings,
     ) -> Result<Vec<RankedPlay>, Error> {
-        self.thinker.analyse(position, None, settings, None)
+        self.rank(position, &Choices::legal(position)?, settings, None)
     }
 
-    /// [`Engine::analyse`], calling `progress` with the ranking after each ply.
+    /// [`Engine::analyse`], calling `progress` with the ranking after each ply, and at the deep
+    /// level after each round of trials.
     pub fn analyse_with_progress(
         &mut self,
         position: &Position,
         settings: &Settings,
         mut progress: impl FnMut(&[RankedPlay]),
     ) -> Result<Vec<RankedPlay>, Error> {
-        self.thinker
-            .analyse(position, None, settings, Some(&mut progress))
+        let choices = Choices::legal(position)?;
+        self.rank(position, &choices, settings, Some(&mut progress))
     }
 
     /// Ranks just these plays, all at the full depth.
+    ///
+    /// ```
+    /// use oihan_backgammon::Position;
+    /// use oihan_backgammon_engine::{Engine, Settings};
+    ///
+    /// let start = Position::default();
+    /// let run = start.board().parse_play("24/20", Some("31".parse()?))?;
+    /// let point = start.board().parse_play("8/5 6/5", None)?;
+    ///
+    /// let ranking = Engine::default().compare(&start, &[run, point], &Settings::default())?;
+    /// assert_eq!(ranking[0].play, point);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn compare(
         &mut self,
         position: &Position,
         plays: &[Play],
         settings: &Settings,
     ) -> Result<Vec<RankedPlay>, Error> {
-        self.thinker.analyse(position, Some(plays), settings, None)
+        let choices = Choices::only(position, plays)?;
+        let settings = settings.clone().candidates(plays.len());
+        self.rank(position, &choices, &settings, None)
     }
 
-    /// The play to make, which is [`Play::pass`] when blocked. It stops searching once the choice is clear, so it is
-    /// faster than [`Engine::analyse`].
+    /// The play that [`Engine::analyse`] ranks first, or [`Play::pass`] when the roll is blocked.
+    /// A forced play is returned at once.
     pub fn best_play(&mut self, position: &Position, settings: &Settings) -> Result<Play, Error> {
-        self.thinker.best_play(position, settings)
+        let choices = Choices::legal(position)?;
+        if choices.plays.len() > 1 {
+            return Ok(self.rank(position, &choices, settings, None)?[0].play);
+        }
+
+        // With nothing to search, a wrong question is still refused.
+        settings.check()?;
+        self.thinker.ladder(position, settings.cubeful)?;
+
+        let blocked = Play::pass(dice_of(position)?);
+        Ok(choices.plays.first().copied().unwrap_or(blocked))
     }
 
-    /// Whether the player on roll should double, and whether the opponent should take. Any dice are ignored.
+    /// Whether the player on roll should double, and whether the opponent should take. Any dice are
+    /// ignored.
     pub fn cube(
         &mut self,
         position: &Position,
         settings: &Settings,
     ) -> Result<CubeDecision, Error> {
-        self.thinker.cube(position, settings)
+        if settings.deep {
+            deep::cube(self, position, settings)
+        } else {
+            self.thinker.cube(position, settings)
+        }
     }
 
-    /// For each of [`Dice::ALL`](oihan_backgammon::Dice::ALL), how much better than the average it is for the player on
-    /// roll, in 0-ply equity.
+    /// For each of [`Dice::ALL`](oihan_backgammon::Dice::ALL), how much better than the average it
+    /// is for the player on roll, in 0-ply equity.
     pub fn luck(&mut self, position: &Position, cubeful: bool) -> Result<[f64; 21], Error> {
         self.thinker.luck(position, cubeful)
     }
 
-    /// [`Engine::evaluate`] for many positions, shared among the threads. If stopped, the rest are done at 0-ply.
+    /// [`Engine::evaluate`] for many positions, shared among the threads. If stopped, the rest are
+    /// done at 0-ply.
     pub fn evaluate_many(
         &mut self,
         positions: &[Position],
         settings: &Settings,
     ) -> Result<Vec<Evaluation>, Error> {
         settings.check()?;
-        self.for_each(positions, |thinker, position| {
-            thinker.evaluate(position, settings)
+        self.share_out(positions, |engine, position| {
+            engine.evaluate(position, settings)
         })
     }
 
-    /// [`Engine::analyse`] for many positions, shared among the threads. If stopped, the rest are done at 0-ply.
+    /// [`Engine::analyse`] for many positions, shared among the threads. If stopped, the rest are
+    /// done at 0-ply.
     pub fn analyse_many(
         &mut self,
         positions: &[Position],
         settings: &Settings,
     ) -> Result<Vec<Vec<RankedPlay>>, Error> {
         settings.check()?;
-        self.for_each(positions, |thinker, position| {
-            thinker.analyse(position, None, settings, None)
+        self.share_out(positions, |engine, position| {
+            engine.analyse(position, settings)
         })
     }
 
-    /// [`Engine::cube`] for many positions, shared among the threads. If stopped, the rest are done at 0-ply.
+    /// [`Engine::cube`] for many positions, shared among the threads. If stopped, the rest are done
+    /// at 0-ply.
     pub fn cube_many(
         &mut self,
         positions: &[Position],
         settings: &Settings,
     ) -> Result<Vec<CubeDecision>, Error> {
         settings.check()?;
-        self.for_each(positions, |thinker, position| {
-            thinker.cube(position, settings)
+        self.share_out(positions, |engine, position| {
+            engine.cube(position, settings)
         })
     }
 
-    pub(crate) fn thinker(&self) -> &Thinker {
-        &self.thinker
+    fn rank(
+        &mut self,
+        position: &Position,
+        choices: &Choices,
+        settings: &Settings,
+        mut progress: Progress,
+    ) -> Result<Vec<RankedPlay>, Error> {
+        if settings.deep {
+            deep::rank(self, position, choices, settings, &mut progress)
+        } else {
+            self.thinker
+                .rank(position, choices, settings, &mut progress)
+        }
     }
 
-    /// Runs `work` on each item, one item to a thread, and returns the results in order or the first error.
-    pub(crate) fn for_each<T: Sync, R: Send>(
+    /// Runs `work` on each item, one item to a thread. It gives the results in order, or the first
+    /// error.
+    pub(crate) fn share_out<T: Sync, R: Send>(
         &mut self,
         items: &[T],
-        work: impl Fn(&mut Thinker, &T) -> Result<R, Error> + Sync,
+        work: impl Fn(&mut Engine, &T) -> Result<R, Error> + Sync,
     ) -> Result<Vec<R>, Error> {
-        let threads = self.options.threads;
-        if threads == 1 || items.len() == 1 {
-            return items
-                .iter()
-                .map(|item| work(&mut self.thinker, item))
-                .collect();
+        if self.options.threads == 1 || items.len() <= 1 {
+            return items.iter().map(|item| work(self, item)).collect();
         }
-        let (pool, thinkers) = match &mut self.crew {
+
+        let crew = match &mut self.crew {
             Some(crew) => crew,
-            none => {
-                let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-                let pool = pool.map_err(|error| {
-                    Error::InvalidOption(format!("the threads did not start: {error}"))
-                })?;
-                let thinkers = (0..threads).map(|_| {
-                    Thinker::new(&self.options, 1, CACHE_ENTRIES / threads).map(Mutex::new)
-                });
-                none.insert((pool, thinkers.collect::<Result<_, _>>()?))
-            }
+            none => none.insert(Crew::new(&self.options, CACHE_ENTRIES)?),
         };
-        let run = |item| {
-            let thinker = &thinkers[pool.current_thread_index().unwrap_or(0)];
-            work(
-                &mut thinker.lock().unwrap_or_else(PoisonError::into_inner),
-                item,
-            )
-        };
-        pool.install(|| items.par_iter().map(run).collect::<Vec<_>>())
-            .into_iter()
-            .collect()
+        crew.map(items, work)
     }
 }

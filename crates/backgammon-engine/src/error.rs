@@ -1,5 +1,7 @@
 use oihan_files::FileError;
 
+use crate::EvaluatorError;
+
 /// Why the engine refused.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -10,12 +12,22 @@ pub enum Error {
     /// An option is out of range, or does not fit the position.
     #[error("invalid option: {0}")]
     InvalidOption(String),
-    /// Weights, a match equity table or a stored rollout could not be understood.
+    /// Weights, a match equity table, a stored rollout or an evaluator's answer made no sense.
     #[error("{0}")]
     InvalidData(String),
-    /// A file could not be opened or read.
+    /// A file could not be read or written.
     #[error(transparent)]
     Io(std::io::Error),
+    /// The rollout to be resumed is not the one that was asked for. Nothing was changed.
+    #[error("the saved rollout cannot be resumed: it differs in its {differs_in}")]
+    #[non_exhaustive]
+    OtherRollout {
+        /// The first difference, such as `seed` or `position`.
+        differs_in: &'static str,
+    },
+    /// Your own [`Evaluator`](crate::Evaluator) returned this error.
+    #[error("the evaluator failed: {0}")]
+    Evaluator(EvaluatorError),
 }
 
 impl From<oihan_search::Error> for Error {

@@ -3,26 +3,35 @@
 use oihan_backgammon::{Board, Dice};
 use oihan_search::expectiminimax::{Game, Model};
 
-use crate::cube::ladder::{self, Equities, Ladder, STATES};
+use crate::cube::ladder::{self, Equities, Ladder, ROOT, STATES};
+use crate::custom::{Batch, Feed};
 use crate::evaluator::{Evaluator, Phase, look_up, results};
 use crate::net::screen::Shortlist;
-use crate::{Probabilities, Weights};
+use crate::{EngineOptions, Error, Probabilities, Weights};
 
+/// The plays of each roll inside the tree that the value network scores. Most of a search's time
+/// goes on them, and the best play is seldom outside so short a list.
 const SHORTLIST: Shortlist = Shortlist {
     most: 4,
     margin: 2.0,
 };
 
-pub struct Backgammon;
+/// The weight of the cubeless equity in a play's rank: so small that it only breaks ties.
+const TIE_BREAK: f64 = 1e-7;
 
+/// Each roll with the number of throws that give it.
 static ROLLS: [(Dice, f64); 21] = {
-    let (mut rolls, mut index) = ([(Dice::ALL[0], 0.0); 21], 0);
-    while index < 21 {
-        rolls[index] = (Dice::ALL[index], Dice::ALL[index].ways() as f64);
+    let mut rolls = [(Dice::ALL[0], 0.0); 21];
+    let mut index = 0;
+    while index < rolls.len() {
+        let dice = Dice::ALL[index];
+        rolls[index] = (dice, dice.ways() as f64);
         index += 1;
     }
     rolls
 };
+
+pub struct Backgammon;
 
 impl Game for Backgammon {
     type State = Board;
@@ -52,20 +61,25 @@ pub struct Value {
     pub equities: Equities,
 }
 
-/// To steps of about two millionths: enough to tell plays apart, and not rounding errors.
-fn rounded(equity: f32) -> f64 {
-    f64::from(equity + 24.0) - 24.0
+/// Rounds to steps of about two millionths: enough to tell plays apart, but not rounding errors.
+pub fn rounded(equity: f32) -> f64 {
+    // Such is the step between one `f32` and the next, from 16 to 32.
+    const OFFSET: f32 = 24.0;
+
+    f64::from(equity + OFFSET) - f64::from(OFFSET)
 }
 
 impl Value {
     /// The equity with the root's cube.
     pub fn equity(&self) -> f64 {
-        rounded(self.equities[0])
+        rounded(self.equities[ROOT])
     }
 
-    /// The weighted mean. It is summed in `f64`, so that the mean of equal values is that very value.
+    /// The weighted mean. It is summed in `f64`, so that the mean of equal values is that value.
     pub fn mean(values: &[(Value, f64)]) -> Value {
-        let (mut chances, mut equities, mut total) = ([0.0; 5], [0.0; STATES], 0.0);
+        let mut chances = [0.0; 5];
+        let mut equities = [0.0; STATES];
+        let mut total_weight = 0.0;
         for (value, weight) in values {
             for (sum, chance) in chances.iter_mut().zip(value.probabilities.to_array()) {
                 *sum += weight * f64::from(chance);
@@ -73,9 +87,10 @@ impl Value {
             for (sum, equity) in equities.iter_mut().zip(value.equities) {
                 *sum += weight * f64::from(equity);
             }
-            total += weight;
+            total_weight += weight;
         }
-        let mean = |sum: f64| (sum / total) as f32;
+
+        let mean = |sum: f64| (sum / total_weight) as f32;
         Value {
             probabilities: chances.map(mean).into(),
             equities: equities.map(mean),
@@ -83,15 +98,43 @@ impl Value {
     }
 }
 
-pub struct Networks(pub Weights);
+/// Values boards: the chances come from the networks or the user's evaluator, and a [`Ladder`]
+/// turns them into equities.
+pub struct Appraiser {
+    weights: Weights,
+    custom: Option<Feed>,
+}
 
-impl Model<Backgammon> for Networks {
+/// One thread's working memory.
+pub struct Scratch {
+    evaluator: Evaluator,
+    batch: Batch,
+}
+
+impl Appraiser {
+    pub fn new(options: &EngineOptions) -> Appraiser {
+        Appraiser {
+            weights: options.weights.clone(),
+            custom: options.evaluator.clone().map(Feed::new),
+        }
+    }
+
+    /// Must follow every search. If it fails, the search's result means nothing.
+    pub fn end_search(&self) -> Result<(), Error> {
+        self.custom.as_ref().map_or(Ok(()), Feed::end_search)
+    }
+}
+
+impl Model<Backgammon> for Appraiser {
     type Value = Value;
     type Context = Ladder;
-    type Scratch = Evaluator;
+    type Scratch = Scratch;
 
-    fn scratch(&self) -> Evaluator {
-        Evaluator::new(self.0.networks.clone())
+    fn scratch(&self) -> Scratch {
+        Scratch {
+            evaluator: Evaluator::new(self.weights.networks.clone()),
+            batch: Batch::default(),
+        }
     }
 
     fn other_side(&self, ladder: &Ladder) -> Ladder {
@@ -99,36 +142,40 @@ impl Model<Backgammon> for Networks {
     }
 
     fn context_key(&self, ladder: &Ladder) -> u64 {
-        ladder.key
+        ladder.key()
     }
 
     fn evaluate(
         &self,
-        evaluator: &mut Evaluator,
+        scratch: &mut Scratch,
         ladder: &Ladder,
         boards: &[Board],
         values: &mut Vec<Value>,
     ) {
-        values.extend(boards.iter().map(|board| {
-            let (probabilities, phase) = evaluator.evaluate(board);
-            Value {
+        if let Some(feed) = &self.custom {
+            feed.fetch(&mut scratch.batch, boards);
+        }
+
+        for board in boards {
+            let (probabilities, phase) = match self.custom {
+                Some(_) => (scratch.batch.chances(board), Phase::of(board)),
+                None => scratch.evaluator.evaluate(board),
+            };
+            values.push(Value {
                 probabilities,
                 equities: ladder.equities(board, phase, &probabilities),
-            }
-        }));
+            });
+        }
     }
 
     fn average(&self, _: &Ladder, board: &Board, values: &[(Value, f64)]) -> Value {
-        let mean = Value::mean(values);
+        let mut mean = Value::mean(values);
+
         // A bear-off is searched only for the sake of the cube; its chances are already known.
         if Phase::of(board) == Phase::Bearoff {
-            Value {
-                probabilities: look_up(board),
-                ..mean
-            }
-        } else {
-            mean
+            mean.probabilities = look_up(board);
         }
+        mean
     }
 
     fn back_up(&self, ladder: &Ladder, value: Value, _: bool) -> Value {
@@ -139,15 +186,20 @@ impl Model<Backgammon> for Networks {
     }
 
     fn rank(&self, _: &Ladder, value: &Value) -> f64 {
-        // Every play is worth the same when a double and pass follows, but the other cube states still need a good one.
-        value.equity() + 1e-7 * rounded(value.probabilities.equity())
+        // Every play is worth the same when a double and pass follows, but the other states of the
+        // cube still need a good one.
+        value.equity() + TIE_BREAK * rounded(value.probabilities.equity())
     }
 
-    fn screen(&self, evaluator: &mut Evaluator, board: &Board, choices: &mut Vec<Board>) {
-        evaluator.screen(board, choices, SHORTLIST);
+    fn screen(&self, scratch: &mut Scratch, board: &Board, choices: &mut Vec<Board>) {
+        match &self.custom {
+            // The screen imitates the built-in networks, so another evaluator sees every play.
+            Some(feed) => feed.anticipate(&mut scratch.batch, board),
+            None => scratch.evaluator.screen(board, choices, SHORTLIST),
+        }
     }
 
     fn is_exact(&self, ladder: &Ladder, board: &Board) -> bool {
-        Phase::of(board) == Phase::Bearoff && ladder.is_exact(board)
+        ladder.is_exact(board)
     }
 }

@@ -62,14 +62,10 @@ impl Engine {
     }
 
     fn answer_double(&mut self, position: &Position, settings: &Settings) -> Result<Action, Error> {
-        // A beaver turns the cube once more, which its limit may forbid.
-        let taker = position.turn().other();
-        let has_room = position.stakes().doubled(taker).may_double(taker);
-
         Ok(match self.cube(position, settings)?.response {
+            CubeResponse::Take => Action::Take,
             CubeResponse::Pass => Action::Pass,
-            CubeResponse::Beaver if has_room => Action::Beaver,
-            CubeResponse::Beaver | CubeResponse::Take => Action::Take,
+            CubeResponse::Beaver => Action::Beaver,
         })
     }
 
@@ -122,7 +118,7 @@ impl Engine {
         };
 
         // Both equities belong to the player on roll, who may be either party.
-        let ladder = self.thinker().ladder(position, true)?;
+        let ladder = self.thinker.ladder(position, true)?;
         let points = i64::from(position.stakes().points(size));
         let gain = if resigner == position.turn() {
             playing_on - ladder.equity_of_points(-points)

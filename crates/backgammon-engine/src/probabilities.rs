@@ -1,7 +1,15 @@
 use oihan_backgammon::Win;
 
-/// The chances of each result for one player if the game is played to the end. As in GNU Backgammon they are
-/// cumulative: `win` includes gammons, and gammons include backgammons.
+/// The chances of each result for one player if the game is played to the end. As in GNU Backgammon
+/// they are cumulative: `win` includes gammons, and gammons include backgammons.
+///
+/// ```
+/// use oihan_backgammon_engine::Probabilities;
+///
+/// let chances = Probabilities::from([0.75, 0.25, 0.0, 0.0, 0.0]);
+/// assert_eq!(chances.equity(), 0.75);
+/// assert_eq!(chances.flipped().lose_gammon, 0.25);
+/// ```
 #[derive(Clone, Copy, PartialEq, Debug, Default)]
 pub struct Probabilities {
     /// Any win.
@@ -20,33 +28,28 @@ impl Probabilities {
     /// A certain loss.
     pub(crate) fn lost(size: Win) -> Probabilities {
         let at_least = |least: Win| f32::from(size >= least);
-        [
-            0.0,
-            0.0,
-            0.0,
-            at_least(Win::Gammon),
-            at_least(Win::Backgammon),
-        ]
-        .into()
+        Probabilities {
+            lose_gammon: at_least(Win::Gammon),
+            lose_backgammon: at_least(Win::Backgammon),
+            ..Probabilities::default()
+        }
     }
 
     /// Restores the order of the cumulative chances where rounding or sampling has upset it.
     #[inline]
     pub(crate) fn tidied(&self) -> Probabilities {
         let within = |chance: f32, most: f32| chance.min(most).max(0.0);
+
         let win = within(self.win, 1.0);
-        let (gammon, gammoned) = (
-            within(self.win_gammon, win),
-            within(self.lose_gammon, 1.0 - win),
-        );
-        [
+        let win_gammon = within(self.win_gammon, win);
+        let lose_gammon = within(self.lose_gammon, 1.0 - win);
+        Probabilities {
             win,
-            gammon,
-            within(self.win_backgammon, gammon),
-            gammoned,
-            within(self.lose_backgammon, gammoned),
-        ]
-        .into()
+            win_gammon,
+            win_backgammon: within(self.win_backgammon, win_gammon),
+            lose_gammon,
+            lose_backgammon: within(self.lose_backgammon, lose_gammon),
+        }
     }
 
     /// The expected points with no cube.
@@ -61,14 +64,13 @@ impl Probabilities {
     #[inline]
     #[must_use]
     pub fn flipped(&self) -> Probabilities {
-        [
-            1.0 - self.win,
-            self.lose_gammon,
-            self.lose_backgammon,
-            self.win_gammon,
-            self.win_backgammon,
-        ]
-        .into()
+        Probabilities {
+            win: 1.0 - self.win,
+            win_gammon: self.lose_gammon,
+            win_backgammon: self.lose_backgammon,
+            lose_gammon: self.win_gammon,
+            lose_backgammon: self.win_backgammon,
+        }
     }
 
     /// The fields in order.
@@ -86,42 +88,28 @@ impl Probabilities {
     /// The separate chances of winning 1, 2 and 3 points, then of losing 1, 2 and 3.
     #[inline]
     pub fn outcomes(&self) -> [f32; 6] {
-        let [
-            win,
-            win_gammon,
-            win_backgammon,
-            lose_gammon,
-            lose_backgammon,
-        ] = self.to_array();
-        let lose = 1.0 - win;
+        let lose = 1.0 - self.win;
         [
-            win - win_gammon,
-            win_gammon - win_backgammon,
-            win_backgammon,
-            lose - lose_gammon,
-            lose_gammon - lose_backgammon,
-            lose_backgammon,
+            self.win - self.win_gammon,
+            self.win_gammon - self.win_backgammon,
+            self.win_backgammon,
+            lose - self.lose_gammon,
+            self.lose_gammon - self.lose_backgammon,
+            self.lose_backgammon,
         ]
     }
 }
 
+/// The inverse of [`Probabilities::to_array`].
 impl From<[f32; 5]> for Probabilities {
     #[inline]
-    fn from(
-        [
-            win,
-            win_gammon,
-            win_backgammon,
-            lose_gammon,
-            lose_backgammon,
-        ]: [f32; 5],
-    ) -> Probabilities {
+    fn from(chances: [f32; 5]) -> Probabilities {
         Probabilities {
-            win,
-            win_gammon,
-            win_backgammon,
-            lose_gammon,
-            lose_backgammon,
+            win: chances[0],
+            win_gammon: chances[1],
+            win_backgammon: chances[2],
+            lose_gammon: chances[3],
+            lose_backgammon: chances[4],
         }
     }
 }

@@ -1,68 +1,89 @@
+use std::fmt;
+use std::str::FromStr;
 use std::time::Duration;
 
+use oihan_files::{quoted, trimmed};
 use oihan_search::{Limits, Stop};
 
-use crate::{Error, MatchEquityTable, Weights};
+use crate::Error;
 
-/// The deepest search. Each ply costs about twenty times the one before.
+/// The deepest search. Each ply costs about ten times the one before.
 pub const MAX_PLIES: u32 = 4;
 
-/// What an [`Engine`](crate::Engine) is built from.
-#[derive(Clone, Debug)]
+/// How hard the engine thinks, in the form that users type.
+///
+/// ```
+/// use oihan_backgammon_engine::{Level, Settings};
+///
+/// assert_eq!("3-ply".parse::<Level>()?, Level::Plies(3));
+///
+/// let settings = Settings::from("deep".parse::<Level>()?);
+/// assert_eq!(settings.level().to_string(), "deep");
+/// # Ok::<(), oihan_backgammon_engine::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
-pub struct EngineOptions {
-    /// Threads to work on; 1 by default. They change no result.
-    pub threads: usize,
-    /// The networks.
-    pub weights: Weights,
-    /// What each match score is worth.
-    pub match_equity_table: MatchEquityTable,
+pub enum Level {
+    /// A search that looks this many rolls ahead.
+    Plies(u32),
+    /// Short rollouts: see [`Settings::deep`].
+    Deep,
 }
 
-impl Default for EngineOptions {
-    fn default() -> EngineOptions {
-        EngineOptions {
-            threads: 1,
-            weights: Weights::default(),
-            match_equity_table: MatchEquityTable::default(),
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Level::Plies(plies) => f.pad(&format!("{plies}-ply")),
+            Level::Deep => f.pad("deep"),
         }
     }
 }
 
-impl EngineOptions {
-    /// Sets the number of threads.
-    #[must_use]
-    pub fn threads(self, threads: usize) -> EngineOptions {
-        EngineOptions { threads, ..self }
-    }
+/// Reads `deep`, `2`, `2ply` or `2-ply`, in any letter case.
+impl FromStr for Level {
+    type Err = Error;
 
-    /// Sets the networks.
-    #[must_use]
-    pub fn weights(self, weights: Weights) -> EngineOptions {
-        EngineOptions { weights, ..self }
-    }
+    fn from_str(text: &str) -> Result<Level, Error> {
+        let name = trimmed(text).to_ascii_lowercase();
+        if name == "deep" {
+            return Ok(Level::Deep);
+        }
 
-    /// Sets the match equity table.
-    #[must_use]
-    pub fn match_equity_table(self, match_equity_table: MatchEquityTable) -> EngineOptions {
-        EngineOptions {
-            match_equity_table,
-            ..self
+        let number = name.trim_end_matches("ply").trim_end_matches(['-', ' ']);
+        match number.parse() {
+            Ok(plies @ ..=MAX_PLIES) => Ok(Level::Plies(plies)),
+            _ => Err(Error::InvalidOption(format!(
+                "the level must be deep, or from 0-ply to {MAX_PLIES}-ply, not {}",
+                quoted(text)
+            ))),
         }
     }
 }
 
 /// How one question is searched. The default is 2-ply and cubeful.
+///
+/// ```
+/// use std::time::Duration;
+/// use oihan_backgammon_engine::Settings;
+///
+/// let cubeless = Settings::plies(3).cubeful(false);
+/// let for_a_second = Settings::deep().time(Duration::from_secs(1));
+///
+/// assert!(cubeless.check().is_ok() && for_a_second.check().is_ok());
+/// assert!(Settings::plies(9).check().is_err());
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {
     /// Rolls to look ahead, up to [`MAX_PLIES`]. As in GNU Backgammon, 0 is the network alone.
     pub plies: u32,
+    /// Whether the search is followed by the rollouts of the [deep level](Settings::deep()).
+    pub deep: bool,
     /// Whether plays are ranked with the cube taken into account. The match score always is.
     pub cubeful: bool,
-    /// How many plays are searched to the full depth even if they look clearly worse; 2 by default.
+    /// How many plays get the full depth even if they look clearly worse; 2 by default.
     pub candidates: usize,
-    /// When this is up, the deepest finished search is returned.
+    /// When this is up, the deepest finished search is returned. The deep level spends all of it.
     pub time: Option<Duration>,
     /// When this is stopped, the deepest finished search is returned.
     pub stop: Option<Stop>,
@@ -72,10 +93,20 @@ impl Default for Settings {
     fn default() -> Settings {
         Settings {
             plies: 2,
+            deep: false,
             cubeful: true,
             candidates: 2,
             time: None,
             stop: None,
+        }
+    }
+}
+
+impl From<Level> for Settings {
+    fn from(level: Level) -> Settings {
+        match level {
+            Level::Plies(plies) => Settings::plies(plies),
+            Level::Deep => Settings::deep(),
         }
     }
 }
@@ -86,6 +117,37 @@ impl Settings {
         Settings {
             plies,
             ..Settings::default()
+        }
+    }
+
+    /// Cubeful settings at the deep level. A 2-ply search finds the alternatives that are in doubt,
+    /// and each is played a few turns ahead, many times, until the choice is clear. Results carry
+    /// their standard errors, and without a [time](Settings::time()) they repeat exactly.
+    ///
+    /// ```
+    /// use oihan_backgammon::Position;
+    /// use oihan_backgammon_engine::{Engine, Settings};
+    ///
+    /// let rolled = Position::default().with_dice(Some("31".parse()?));
+    /// let best = Engine::default().analyse(&rolled, &Settings::deep())?[0];
+    ///
+    /// assert_eq!(best.play.to_string(), "8/5 6/5");
+    /// assert!(best.evaluation.std_error.is_some_and(|error| error < 0.02));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn deep() -> Settings {
+        Settings {
+            deep: true,
+            ..Settings::default()
+        }
+    }
+
+    /// The level that these settings ask for.
+    pub fn level(&self) -> Level {
+        if self.deep {
+            Level::Deep
+        } else {
+            Level::Plies(self.plies)
         }
     }
 
@@ -101,7 +163,7 @@ impl Settings {
         Settings { candidates, ..self }
     }
 
-    /// Sets a time limit.
+    /// Sets the time for each question: a limit on a search, and a budget for the deep level.
     #[must_use]
     pub fn time(self, time: Duration) -> Settings {
         Settings {
@@ -132,8 +194,10 @@ impl Settings {
 
     pub(crate) fn limits(&self) -> Result<Limits, Error> {
         self.check()?;
+
         let mut limits = Limits::new().depth(self.plies);
-        (limits.time, limits.stop) = (self.time, self.stop.clone());
+        limits.time = self.time;
+        limits.stop = self.stop.clone();
         Ok(limits)
     }
 }

@@ -1,172 +1,151 @@
-//! Exact winning chances and money cube equities when each side has at most six checkers left, all home.
+//! Exact winning chances and money cube equities when each side has at most six checkers left.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
-use oihan_backgammon::{Board, CHECKERS, Dice};
+use bytemuck::{Pod, Zeroable};
+use oihan_backgammon::{Board, CHECKERS};
 use oihan_nn::{Level, dispatch};
 
-use super::{Home, after_die, all_homes, home_of, homes_up_to, rank};
+use super::course::Course;
+use super::home::{Home, POINTS};
 
 const MAX_CHECKERS: u8 = 6;
-const HOMES: usize = homes_up_to(MAX_CHECKERS as usize);
+const MAX_PIPS: usize = POINTS * MAX_CHECKERS as usize;
 
-/// Equities of the player on roll: without a cube, then with the cube in the centre, owned, and the opponent's.
-pub type Equities = [f32; 4];
-
-struct Table {
-    /// Where each rank stands once the homes are sorted by pips.
-    places: Vec<usize>,
-    /// Indexed by `HOMES * opponent + mover`.
-    equities: Vec<Equities>,
-    successors: Vec<[Vec<usize>; 21]>,
-}
+/// Opponents that are worked out together. Their equities fill the widest SIMD register.
+const BATCH: usize = 4;
+const LANES: usize = BATCH * size_of::<Equities>() / size_of::<f32>();
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| dispatch!(Level::best(), |_| Table::compute()));
 
-fn pips(home: &Home) -> usize {
-    home.iter()
-        .zip(1..)
-        .map(|(&count, point)| usize::from(count) * point)
-        .sum()
+/// The equities of the player on roll, for each unit on the cube.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Equities {
+    cubeless: f32,
+    pub centred: f32,
+    pub owned: f32,
+    /// The opponent owns the cube.
+    pub unavailable: f32,
 }
 
-/// For each home, the places of the homes that each roll can lead to.
-fn successors(homes: &[Home], places: &[usize]) -> Vec<[Vec<usize>; 21]> {
-    let one_die = |&home: &Home| {
-        std::array::from_fn(|die| {
-            after_die(home, die + 1)
-                .map(|end| places[rank(&end)])
-                .collect()
-        })
+impl Equities {
+    const LOST: Equities = Equities {
+        cubeless: -1.0,
+        centred: -1.0,
+        owned: -1.0,
+        unavailable: -1.0,
     };
-    let by_die: Vec<[Vec<usize>; 6]> = homes.iter().map(one_die).collect();
-    let distinct = |mut ends: Vec<usize>| {
-        ends.sort_unstable();
-        ends.dedup();
-        ends
-    };
-    let then = |starts: &[usize], die: u8| {
-        starts
-            .iter()
-            .flat_map(|&at| &by_die[at][usize::from(die) - 1])
-            .copied()
-            .collect()
-    };
-    let roll = |place: usize, high: u8, low: u8| -> Vec<usize> {
-        if high == low {
-            (0..4).fold(vec![place], |starts, _| distinct(then(&starts, high)))
-        } else {
-            let first = |die: u8| &by_die[place][usize::from(die) - 1];
-            distinct([then(first(high), low), then(first(low), high)].concat())
+
+    /// The same equities for the other player.
+    #[inline(always)]
+    fn flipped(self) -> Equities {
+        Equities {
+            cubeless: -self.cubeless,
+            centred: -self.centred,
+            owned: -self.unavailable,
+            unavailable: -self.owned,
         }
-    };
-    (0..homes.len())
-        .map(|place| Dice::ALL.map(|dice| roll(place, dice.high(), dice.low())))
-        .collect()
+    }
+
+    /// The equities once the best cube decision has been made.
+    #[inline(always)]
+    fn decided(self) -> Equities {
+        let doubled = (2.0 * self.unavailable).min(1.0);
+        Equities {
+            centred: self.centred.max(doubled),
+            owned: self.owned.max(doubled),
+            ..self
+        }
+    }
 }
 
-/// From the sum of the opponent's equities after the best plays, to the mover's before the cube decision.
-#[inline(always)]
-fn before_decision(total: Equities) -> Equities {
-    let [cubeless, centred, unavailable, owned] = total.map(|sum| -sum / 36.0);
-    [cubeless, centred, owned, unavailable]
-}
-
-#[inline(always)]
-fn decide([cubeless, centred, owned, unavailable]: Equities) -> Equities {
-    let doubled = (2.0 * unavailable).min(1.0);
-    [
-        cubeless,
-        centred.max(doubled),
-        owned.max(doubled),
-        unavailable,
-    ]
+struct Table {
+    /// Both sides' homes.
+    course: Course,
+    /// By [`Table::index`], after the cube decision.
+    equities: Vec<Equities>,
 }
 
 impl Table {
     #[inline(always)]
     fn compute() -> Table {
-        let mut homes = all_homes(MAX_CHECKERS);
-        homes.sort_by_key(pips);
-        let mut places = vec![0; HOMES];
-        for (place, home) in homes.iter().enumerate() {
-            places[rank(home)] = place;
-        }
-        let successors = successors(&homes, &places);
-        let most_pips = 6 * usize::from(MAX_CHECKERS);
-        let starts: Vec<usize> = (0..=most_pips + 1)
-            .map(|n| homes.partition_point(|home| pips(home) < n))
+        let course = Course::from(Home::farthest(MAX_CHECKERS));
+        let pips: Vec<usize> = course.homes().iter().map(|home| home.pips()).collect();
+        let first_with = |count| pips.partition_point(|&fewer| fewer < count);
+        let places_by_pips: Vec<Range<usize>> = (0..=MAX_PIPS)
+            .map(|count| first_with(count)..first_with(count + 1))
             .collect();
 
-        // The first row, where the opponent has finished, stays lost.
-        let mut equities = vec![[-1.0; 4]; HOMES * HOMES];
-        // A pair of homes depends only on pairs with fewer pips in all. Opponents with equal pips are done as a block,
-        // whose values after any one play lie side by side.
-        for total_pips in 2..=2 * most_pips {
-            for (mover, home) in homes.iter().enumerate().skip(1) {
-                let Some(rest @ 1..=36) = total_pips.checked_sub(pips(home)) else {
-                    continue;
-                };
-                for first in (starts[rest]..starts[rest + 1]).step_by(4) {
-                    let start = first.min(HOMES - 4);
-                    let mut totals = [0.0f32; 16];
-                    for (dice, ends) in Dice::ALL.iter().zip(&successors[mover]) {
-                        let mut least = [1.0f32; 16];
-                        for end in ends {
-                            let replies: [f32; 16] = bytemuck::pod_read_unaligned(
-                                bytemuck::cast_slice(&equities[end * HOMES + start..][..4]),
-                            );
-                            for (least, reply) in least.iter_mut().zip(replies) {
-                                *least = if reply < *least { reply } else { *least };
-                            }
-                        }
-                        for (total, least) in totals.iter_mut().zip(least) {
-                            *total += f32::from(dice.ways()) * least;
-                        }
-                    }
-                    for opponent in first..starts[rest + 1].min(first + 4) {
-                        equities[opponent * HOMES + mover] =
-                            decide(before_decision(totals.as_chunks().0[opponent - start]));
-                    }
+        // Where the opponent has no pips left, the game stays lost.
+        let equities = vec![Equities::LOST; pips.len().pow(2)];
+        let mut table = Table { course, equities };
+
+        // A pair of homes depends only on pairs with fewer pips in all.
+        for total_pips in 2..=2 * MAX_PIPS {
+            for (mover, &own_pips) in pips.iter().enumerate().skip(1) {
+                if let Some(rest @ 1..=MAX_PIPS) = total_pips.checked_sub(own_pips) {
+                    table.fill(mover, places_by_pips[rest].clone());
                 }
             }
         }
-        Table {
-            places,
-            equities,
-            successors,
+        table
+    }
+
+    #[inline(always)]
+    fn homes(&self) -> usize {
+        self.course.homes().len()
+    }
+
+    #[inline(always)]
+    fn index(&self, mover: usize, opponent: usize) -> usize {
+        opponent * self.homes() + mover
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, mover: usize, opponents: Range<usize>) {
+        for first in opponents.clone().step_by(BATCH) {
+            // A batch that would run past the last home starts earlier instead.
+            let start = first.min(self.homes() - BATCH);
+            let replies: [Equities; BATCH] = bytemuck::cast(self.replies::<LANES>(mover, start));
+
+            for opponent in first..opponents.end.min(first + BATCH) {
+                let index = self.index(mover, opponent);
+                self.equities[index] = replies[opponent - start].flipped().decided();
+            }
         }
     }
-}
 
-/// The places of the mover's and the opponent's homes, if the table has them. Both sides must be home.
-fn places(board: &Board) -> Option<[usize; 2]> {
-    let sides = [board.mover(), board.opponent()];
-    covers(board).then(|| sides.map(|side| TABLE.places[rank(&home_of(side))]))
-}
-
-/// Whether the table has this board, on which both sides are home.
-pub fn covers(board: &Board) -> bool {
-    board.mover().off().min(board.opponent().off()) >= CHECKERS - MAX_CHECKERS
-}
-
-/// The winning chance of the player on roll.
-pub fn win(board: &Board) -> Option<f32> {
-    places(board).map(|[mover, opponent]| 0.5 + 0.5 * TABLE.equities[opponent * HOMES + mover][0])
-}
-
-/// The equities if the player on roll does not double now.
-pub fn without_doubling(board: &Board) -> Option<Equities> {
-    let [mover, opponent] = places(board)?;
-    let mut total = [0.0; 4];
-    for (dice, ends) in Dice::ALL.iter().zip(&TABLE.successors[mover]) {
-        let replies = ends
-            .iter()
-            .map(|end| TABLE.equities[end * HOMES + opponent]);
-        let least = replies.fold([1.0f32; 4], |least, reply| {
-            std::array::from_fn(|state| least[state].min(reply[state]))
-        });
-        total = std::array::from_fn(|state| total[state] + f32::from(dice.ways()) * least[state]);
+    /// The mean equities that the mover's best plays leave. It gives `N` numbers: those of
+    /// `opponent`, and of the opponents that follow it in the table.
+    #[inline(always)]
+    fn replies<const N: usize>(&self, mover: usize, opponent: usize) -> [f32; N] {
+        self.course.mean_of_least(mover, |end| {
+            let row: &[f32] = bytemuck::cast_slice(&self.equities[self.index(opponent, end)..]);
+            *row.first_chunk().expect("a batch stays within its row")
+        })
     }
-    Some(before_decision(total))
+}
+
+/// Whether the table has this bear-off.
+pub fn covers(bearoff: &Board) -> bool {
+    bearoff.mover().off().min(bearoff.opponent().off()) >= CHECKERS - MAX_CHECKERS
+}
+
+/// The winning chance of the player on roll, if the table has this bear-off.
+pub fn win(bearoff: &Board) -> Option<f32> {
+    covers(bearoff).then(|| {
+        let mover = TABLE.course.place(Home::of(bearoff.mover()));
+        let opponent = TABLE.course.place(Home::of(bearoff.opponent()));
+        0.5 + 0.5 * TABLE.equities[TABLE.index(mover, opponent)].cubeless
+    })
+}
+
+/// The equities of a bear-off that the table [`covers`], if the player on roll does not double now.
+pub fn without_doubling(bearoff: &Board) -> Equities {
+    let mover = TABLE.course.place(Home::of(bearoff.mover()));
+    let opponent = TABLE.course.place(Home::of(bearoff.opponent()));
+    let replies = TABLE.replies::<{ LANES / BATCH }>(mover, opponent);
+    Equities::flipped(bytemuck::cast(replies))
 }

@@ -3,6 +3,13 @@ use std::fmt;
 use super::ladder::Ladder;
 use crate::Probabilities;
 
+/// A double must gain more than this, which rounding alone cannot.
+const LEAST_GAIN: f64 = 1e-6;
+
+/// Playing on is too good only if it is worth this much more than a pass. With a sure single win
+/// the two are equal but for rounding, and players double.
+const LEAST_EXCESS: f64 = 1e-5;
+
 /// What the player on roll should do with the cube.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
@@ -29,9 +36,22 @@ pub enum CubeResponse {
     Beaver,
 }
 
-/// The cube decision of the player on roll. Equities are that player's, normalised so that a pass is 1.
+/// The cube decision of the player on roll. Equities are that player's, normalised so that a pass
+/// is 1. It displays as the verdict.
 ///
-/// It displays as the verdict, such as `No redouble, take`.
+/// ```
+/// use oihan_backgammon::Position;
+/// use oihan_backgammon_engine::{CubeResponse, Engine, Settings};
+///
+/// // Each side needs three rolls, unless it throws a double.
+/// let race: Position = "XGID=-F----------------------f-:0:0:1:00:0:0:0:0:10".parse()?;
+/// let decision = Engine::default().cube(&race, &Settings::default())?;
+///
+/// assert_eq!(decision.to_string(), "Double, pass");
+/// assert_eq!(decision.answer(), Some(CubeResponse::Pass));
+/// assert!(decision.double_take > decision.double_pass);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Debug)]
 #[non_exhaustive]
 pub struct CubeDecision {
@@ -43,7 +63,7 @@ pub struct CubeDecision {
     pub double_pass: f64,
     /// Whether to double.
     pub action: CubeAction,
-    /// How to answer a double.
+    /// How to answer a double, were one made. [`CubeDecision::answer`] is the one to show.
     pub response: CubeResponse,
     /// Whether the player already owns the cube.
     pub is_redouble: bool,
@@ -51,51 +71,79 @@ pub struct CubeDecision {
     pub probabilities: Probabilities,
     /// In a match, the three equities as chances of winning it.
     pub match_winning_chances: Option<[f64; 3]>,
-    /// The depth of the search, or of the play in a rollout.
+    /// The depth of the search, the depth of the play in a rollout, or the length of each trial at
+    /// the deep level.
     pub plies: u32,
+    /// The standard error of `no_double`, if it was rolled out.
+    pub no_double_std_error: Option<f64>,
+    /// The standard error of `double_take`, if it was rolled out.
+    pub double_take_std_error: Option<f64>,
+    /// The trials that were played, or 0 for a search.
+    pub trials: u64,
+}
+
+fn best_response(ladder: &Ladder, double_take: f64) -> CubeResponse {
+    match double_take {
+        1.0.. => CubeResponse::Pass,
+        ..0.0 if ladder.has_beavers() => CubeResponse::Beaver,
+        _ => CubeResponse::Take,
+    }
+}
+
+fn best_action(ladder: &Ladder, no_double: f64, double_take: f64) -> CubeAction {
+    if !ladder.can_double() {
+        return CubeAction::Unavailable;
+    }
+
+    let doubled = f64::from(ladder.doubled(double_take as f32, 1.0));
+    let gains = doubled > no_double + LEAST_GAIN;
+    let cashes = double_take >= 1.0 && no_double < 1.0 + LEAST_EXCESS;
+    let is_free = ladder.doubles_for_free() && no_double < 1.0;
+
+    if gains || cashes || is_free {
+        CubeAction::Double
+    } else if no_double > 1.0 {
+        CubeAction::TooGood
+    } else {
+        CubeAction::NoDouble
+    }
+}
+
+fn match_winning_chances(ladder: &Ladder, no_double: f64, double_take: f64) -> Option<[f64; 3]> {
+    Some([
+        ladder.match_winning_chance(no_double)?,
+        ladder.match_winning_chance(double_take)?,
+        ladder.match_winning_chance(1.0)?,
+    ])
 }
 
 impl CubeDecision {
     pub(crate) fn new(
         ladder: &Ladder,
-        is_redouble: bool,
-        [no_double, double_take]: [f64; 2],
+        no_double: f64,
+        double_take: f64,
         probabilities: Probabilities,
         plies: u32,
     ) -> CubeDecision {
-        let response = match double_take {
-            1.0.. => CubeResponse::Pass,
-            ..0.0 if ladder.beavers => CubeResponse::Beaver,
-            _ => CubeResponse::Take,
-        };
-        // With a sure single win, doubling and not doubling are equal but for rounding, and players double.
-        let sure_cash = response == CubeResponse::Pass && no_double < 1.0 + 1e-5;
-        let action = match f64::from(ladder.doubled(double_take as f32, 1.0)) {
-            _ if !ladder.can_double() => CubeAction::Unavailable,
-            doubled
-                if doubled > no_double + 1e-6
-                    || sure_cash
-                    || (ladder.doubles_for_free() && no_double < 1.0) =>
-            {
-                CubeAction::Double
-            }
-            _ if no_double > 1.0 => CubeAction::TooGood,
-            _ => CubeAction::NoDouble,
-        };
-        let [a, b, c] =
-            [no_double, double_take, 1.0].map(|equity| ladder.match_winning_chance(equity));
-        let match_winning_chances = a.zip(b).zip(c).map(|((a, b), c)| [a, b, c]);
         CubeDecision {
             no_double,
             double_take,
             double_pass: 1.0,
-            action,
-            response,
-            is_redouble,
+            action: best_action(ladder, no_double, double_take),
+            response: best_response(ladder, double_take),
+            is_redouble: ladder.is_redouble(),
             probabilities,
-            match_winning_chances,
+            match_winning_chances: match_winning_chances(ladder, no_double, double_take),
             plies,
+            no_double_std_error: None,
+            double_take_std_error: None,
+            trials: 0,
         }
+    }
+
+    /// How to answer a double, or `None` when the cube is unavailable, as in the Crawford game.
+    pub fn answer(&self) -> Option<CubeResponse> {
+        (self.action != CubeAction::Unavailable).then_some(self.response)
     }
 
     /// The equity of doubling when the opponent gives this answer.

@@ -1,449 +1,366 @@
-//! Cubeful equities. A value carries one equity for each state that the cube can reach in the next few doubles, so one
-//! pass through the tree serves them all.
-//!
-//! Equities are normalised: winning a single game at the root's cube value is 1 and losing one is -1. At the leaves they
-//! come from Rick Janowski's model, a blend of a dead cube and a perfectly efficient one.
+//! Cubeful equities. A value carries one equity for each state that the cube can reach in the next
+//! few doubles, so one pass through the tree serves them all.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::BuildHasher;
+use std::sync::Arc;
 
-use oihan_backgammon::{Board, Format, Player, Stakes, Win};
+use foldhash::quality::FixedState;
+use oihan_backgammon::{Board, Format, Position, Win};
+use smallvec::SmallVec;
 
+use super::janowski;
+use super::rungs::{self, Access, MAX_RUNGS, Rung, Rungs};
+use super::terms::Terms;
+use crate::bearoff::solver::Solver;
 use crate::bearoff::two_sided;
 use crate::evaluator::Phase;
 use crate::{Error, MatchEquityTable, Probabilities};
 
-/// The root's cube, then for each of three doublings the cube owned by the player on roll and by the opponent.
+/// The cube as it stands at the root, and then for each of three doublings the cube owned by the
+/// player on roll and by the opponent.
 pub const STATES: usize = 7;
+/// The state of the cube at the root.
+pub const ROOT: usize = 0;
+/// The state after the opponent doubles from the root's cube and the player on roll takes.
+const OWNED: usize = owned_by_mover(1);
 /// The state after the player on roll doubles from the root's cube and the opponent takes.
-pub const TAKEN: usize = 2;
-/// Cube values whose take points are worked out. A cube doubled six times is dead in any match that a table covers.
-const RUNGS: usize = 7;
+pub const TAKEN: usize = owned_by_opponent(1);
 
+/// The equity of the player on roll in each state, normalised by the root's cube.
 pub type Equities = [f32; STATES];
 
-/// What the player on roll gets for a single game, a gammon and a backgammon.
-#[derive(Clone, Copy, Default)]
-struct Payoffs {
-    win: [f32; 3],
-    lose: [f32; 3],
+const fn owned_by_mover(rung: usize) -> usize {
+    2 * rung - 1
 }
 
-/// One cube value.
-#[derive(Clone, Copy, Default)]
-struct Rung {
-    payoffs: Payoffs,
-    /// Whether the player on roll, and the opponent, could usefully double from here if they had the cube.
-    live: [bool; 2],
+const fn owned_by_opponent(rung: usize) -> usize {
+    2 * rung
 }
 
-#[derive(Clone, Copy, Default)]
+/// The same equities for the other player, who owns the cubes that this player does not.
+#[inline]
+pub fn flipped(equities: &Equities) -> Equities {
+    // Subtracting from zero cannot give a negative zero, which would rank below a positive one.
+    [0, 2, 1, 4, 3, 6, 5].map(|state| 0.0 - equities[state])
+}
+
+/// A value of the cube, and who has it.
+#[derive(Clone, Copy)]
 struct State {
     rung: usize,
-    /// Whether the player on roll, and the opponent, can double.
-    access: [bool; 2],
-    /// The state that a double by the player on roll leads to, and what to multiply its equity by.
-    taken: Option<(usize, f32)>,
+    access: Access,
+    /// Where a double by the player on roll leads, if it can gain anything.
+    taken: Option<Taken>,
     /// The state that follows if the opponent has nothing to lose by doubling, and so will.
     doubled_anyway: Option<usize>,
 }
 
-/// The cube and score as the player on roll sees them.
-#[derive(Clone)]
-pub struct Ladder {
-    origin: Origin,
-    rungs: [Rung; RUNGS],
-    states: [State; STATES],
-    rungs_used: usize,
-    states_used: usize,
-    money: bool,
-    /// Gammons do not count in the root's state.
-    jacoby: bool,
-    pub beavers: bool,
-    /// Money play with no cube limit in sight, which is what the two-sided table holds.
-    table_applies: bool,
-    /// An equity `e` is worth `middle + e * unit` points, or that much of the match.
-    middle: f64,
-    unit: f64,
-    pub key: u64,
+/// The equity after a double and a take: that of `state`, times `scale`, plus `offset`.
+#[derive(Clone, Copy)]
+struct Taken {
+    state: usize,
+    scale: f32,
+    offset: f32,
 }
 
-/// What a ladder is built from.
-#[derive(Clone)]
-struct Origin {
-    stakes: Stakes,
-    player: Player,
-    cubeful: bool,
-    table: MatchEquityTable,
-}
-
-impl Origin {
-    fn ladder_for(&self, player: Player) -> Ladder {
-        let Origin {
-            stakes,
-            cubeful,
-            table,
-            ..
-        } = self;
-        let (cube, money, cubeful) = (
-            i64::from(stakes.cube().value()),
-            stakes.match_length() == 0,
-            *cubeful,
-        );
-        // `Ladder::new` has checked that the table covers the score, so only money play has no chance.
-        let worth = |points: i64| {
-            if money {
-                points as f64
-            } else {
-                table.chance_after(stakes, player, points).unwrap_or(0.5)
-            }
-        };
-        let (won, lost) = (worth(cube), worth(-cube));
-        let (middle, unit) = ((won + lost) / 2.0, ((won - lost) / 2.0).max(1e-9));
-        let access = [player, player.other()].map(|side| cubeful && stakes.has_live_cube(side));
-
-        let mut rungs = [Rung::default(); RUNGS];
-        let mut rungs_used = 0;
-        while rungs_used == 0
-            || (access != [false; 2]
-                && rungs_used < RUNGS
-                && rungs[rungs_used - 1].live != [false; 2])
-        {
-            let (rung, value) = (&mut rungs[rungs_used], cube << rungs_used);
-            for size in 0..3 {
-                rung.payoffs.win[size] =
-                    ((worth(value * (size as i64 + 1)) - middle) / unit) as f32;
-                rung.payoffs.lose[size] =
-                    ((worth(-value * (size as i64 + 1)) - middle) / unit) as f32;
-            }
-            let live = |side| {
-                value < stakes.cube_limit().into()
-                    && stakes.away(side).is_none_or(|away| i64::from(away) > value)
-            };
-            rung.live = [player, player.other()].map(live);
-            rungs_used += 1;
+impl Taken {
+    fn exactly(state: usize) -> Taken {
+        Taken {
+            state,
+            scale: 1.0,
+            offset: 0.0,
         }
+    }
 
-        // For money, every later double only repeats the states after the first at twice the stake.
-        let table_applies = money && rungs_used == RUNGS;
-        let states_used = if table_applies {
-            3
-        } else {
-            (2 * rungs_used - 1).min(STATES)
-        };
-        let states = std::array::from_fn(|index| {
-            let rung = index.div_ceil(2);
-            let access = if index == 0 {
-                access
-            } else {
-                [
-                    index % 2 == 1 && rungs[rung].live[0],
-                    index % 2 == 0 && rungs[rung].live[1],
-                ]
-            };
-            let has_next = 2 * rung + 2 < states_used;
-            let taken = if has_next {
-                Some((2 * rung + 2, 1.0))
-            } else {
-                table_applies.then_some((TAKEN, 2.0))
-            };
-            let wins_match = stakes
-                .away(player)
-                .is_some_and(|away| i64::from(away) <= cube << rung);
-            let doubled_anyway = (access[1] && has_next && wins_match).then_some(2 * rung + 1);
-            State {
-                rung,
-                access,
-                taken: taken.filter(|_| access[0]),
-                doubled_anyway,
-            }
-        });
-        let (jacoby, beavers) = match stakes.format() {
-            Format::Money { jacoby, beavers } => (jacoby && access[0] && access[1], beavers),
-            Format::Match { .. } => (false, false),
-        };
-        let mut hasher = DefaultHasher::new();
-        (stakes, player, cubeful, table.checksum()).hash(&mut hasher);
-        let (origin, key) = (
-            Origin {
-                player,
-                ..self.clone()
-            },
-            hasher.finish(),
-        );
-        Ladder {
-            origin,
-            rungs,
-            states,
-            rungs_used,
-            states_used,
-            money,
-            jacoby,
-            beavers,
-            table_applies,
-            middle,
-            unit,
-            key,
+    /// For a double past the last state: `state` of the rung `from`, stretched to the payoffs of
+    /// the rung `to`. For money that is exact.
+    fn stretched(state: usize, from: &Rung, to: &Rung) -> Taken {
+        let scale = (to.cash() - to.pass()) / (from.cash() - from.pass()).max(f32::EPSILON);
+        Taken {
+            state,
+            scale,
+            offset: to.cash() - scale * from.cash(),
         }
+    }
+
+    #[inline]
+    fn equity(&self, equities: &Equities) -> f32 {
+        self.scale * equities[self.state] + self.offset
     }
 }
 
+/// The cube and the score as the player on roll sees them.
+#[derive(Clone)]
+pub struct Ladder {
+    terms: Terms,
+    rungs: Rungs,
+    states: SmallVec<[State; STATES]>,
+    /// Money play with no limit on the cube in sight. Every later double then only repeats the
+    /// states after the first, at twice the stake.
+    is_unlimited: bool,
+    /// Gammons do not count in the root's state.
+    jacoby: bool,
+    beavers: bool,
+    /// Knows every position that can follow the root, if that is a small bear-off.
+    solver: Option<Arc<Solver>>,
+    key: u64,
+}
+
 impl Ladder {
+    /// The ladder for a search from `position`. It fails if the table does not reach the score.
     pub fn new(
-        stakes: &Stakes,
-        player: Player,
+        position: &Position,
         cubeful: bool,
         table: &MatchEquityTable,
     ) -> Result<Ladder, Error> {
-        if stakes.match_length() > 0 {
-            table.chance_after(stakes, player, 0)?;
+        let terms = Terms::new(position.stakes(), position.turn(), table)?;
+        let can_double = |player| cubeful && position.stakes().has_live_cube(player);
+        let access = Access {
+            mover: can_double(position.turn()),
+            opponent: can_double(position.turn().other()),
+        };
+
+        // Solving takes milliseconds, so it is done at the root and not at every leaf of a search.
+        let board = position.board();
+        let mut ladder = Ladder::build(terms, access);
+        if Phase::of(board) == Phase::Bearoff && !ladder.is_exact(board) {
+            ladder.solver = Solver::new(position).map(Arc::new);
         }
-        Ok(Origin {
-            stakes: *stakes,
-            player,
-            cubeful,
-            table: table.clone(),
+        Ok(ladder)
+    }
+
+    fn build(terms: Terms, access: Access) -> Ladder {
+        let stakes = terms.stakes;
+        let mut rungs = rungs::reachable(&terms, access);
+
+        let is_unlimited = terms.is_money() && rungs.len() == MAX_RUNGS;
+        let states = if is_unlimited {
+            let states = states(&terms, &rungs, access, TAKEN + 1);
+            rungs.truncate(2);
+            states
+        } else {
+            states(&terms, &rungs, access, STATES)
+        };
+
+        let has_jacoby_rule = matches!(stakes.format(), Format::Money { jacoby: true, .. });
+        let identity = (stakes, terms.player, rungs.len(), terms.table.checksum());
+        Ladder {
+            states,
+            is_unlimited,
+            jacoby: has_jacoby_rule && access.mover && access.opponent,
+            beavers: stakes.may_beaver(terms.player.other()),
+            solver: None,
+            key: FixedState::default().hash_one(identity),
+            terms,
+            rungs,
         }
-        .ladder_for(player))
     }
 
     /// The same cube and score as the opponent sees them.
     pub fn other_side(&self) -> Ladder {
-        self.origin.ladder_for(self.origin.player.other())
+        let Access { mover, opponent } = self.states[ROOT].access;
+        let access = Access {
+            mover: opponent,
+            opponent: mover,
+        };
+        Ladder {
+            solver: self.solver.clone(),
+            ..Ladder::build(self.terms.other_side(), access)
+        }
+    }
+
+    /// A number that differs between ladders that value a board differently.
+    #[inline]
+    pub fn key(&self) -> u64 {
+        self.key ^ u64::from(self.solver.is_some())
     }
 
     /// Whether anyone can still double.
     #[inline]
     pub fn is_cubeful(&self) -> bool {
-        self.states_used > 1
+        self.states.len() > 1
     }
 
-    /// Whether the player on roll can usefully double.
+    /// Whether the player on roll can gain anything by doubling.
     pub fn can_double(&self) -> bool {
-        self.states[0].taken.is_some()
+        self.states[ROOT].taken.is_some()
     }
 
-    /// Whether any loss at the present cube already loses the match, so that doubling risks nothing.
+    /// Whether the player on roll owns the cube.
+    pub fn is_redouble(&self) -> bool {
+        self.terms.stakes.cube().owner() == Some(self.terms.player)
+    }
+
+    /// Whether a double can be answered with a beaver.
+    pub fn has_beavers(&self) -> bool {
+        self.beavers
+    }
+
+    /// Whether any loss already loses the match, so that doubling risks nothing.
     pub fn doubles_for_free(&self) -> bool {
-        let Origin { stakes, player, .. } = &self.origin;
-        stakes
-            .away(player.other())
-            .is_some_and(|away| u32::from(away) <= stakes.cube().value())
+        let terms = &self.terms;
+        terms.wins_match(terms.player.other(), terms.cube())
     }
 
     /// An equity in points for money, or as the chance of winning the match.
     pub fn absolute(&self, equity: f64) -> f64 {
-        self.middle + equity * self.unit
+        self.terms.absolute(equity)
     }
 
     /// The inverse of [`Ladder::absolute`].
     pub fn normalised(&self, absolute: f64) -> f64 {
-        (absolute - self.middle) / self.unit
+        self.terms.normalised(absolute)
     }
 
     /// The equity of ending the game with this many points won, or lost if negative.
     pub fn equity_of_points(&self, points: i64) -> f64 {
-        let Origin {
-            stakes,
-            player,
-            table,
-            ..
-        } = &self.origin;
-        let chance = table.chance_after(stakes, *player, points);
-        self.normalised(chance.unwrap_or(points as f64))
+        self.terms.equity_of_points(points)
     }
 
     pub fn match_winning_chance(&self, equity: f64) -> Option<f64> {
-        (!self.money).then(|| self.absolute(equity).clamp(0.0, 1.0))
+        (!self.terms.is_money()).then(|| self.absolute(equity).clamp(0.0, 1.0))
     }
 
-    /// The equity of these chances if nobody doubles again and gammons count.
-    #[inline]
-    pub fn cubeless(&self, chances: &Probabilities) -> f32 {
-        let (wins, losses) = self.rungs[0].payoffs.totals(&chances.outcomes());
-        wins + losses
-    }
-
-    /// Whether [`Ladder::equities`] is exact for a bear-off.
+    /// Whether the board is a bear-off whose static value no search could improve.
     #[inline]
     pub fn is_exact(&self, board: &Board) -> bool {
-        !self.is_cubeful() || (self.table_applies && two_sided::covers(board))
+        Phase::of(board) == Phase::Bearoff
+            && (!self.is_cubeful() || self.solver.is_some() || self.is_in_money_table(board))
+    }
+
+    #[inline]
+    fn is_in_money_table(&self, bearoff: &Board) -> bool {
+        self.is_unlimited && two_sided::covers(bearoff)
     }
 
     /// Each state's equity if the player on roll does not double now.
     #[inline]
     pub fn equities(&self, board: &Board, phase: Phase, chances: &Probabilities) -> Equities {
-        let mut equities = [0.0; STATES];
         if !self.is_cubeful() {
-            equities[0] = self.cubeless(chances);
-        } else if let Some(size) = board.opponent_win() {
-            for (index, state) in self.states[..self.states_used].iter().enumerate() {
-                let size = if index == 0 && self.jacoby {
-                    Win::Single
-                } else {
-                    size
-                };
-                equities[index] = self.rungs[state.rung].payoffs.lose[size as usize - 1];
-            }
-        } else if let Some(exact) = (phase == Phase::Bearoff && self.table_applies)
-            .then(|| two_sided::without_doubling(board))
-            .flatten()
-        {
-            let root = match self.states[0].access {
-                [true, true] => exact[1],
-                [true, false] => exact[2],
-                _ => exact[3],
-            };
-            equities[..3].copy_from_slice(&[root, 2.0 * exact[2], 2.0 * exact[3]]);
-        } else {
-            self.estimate(chances, efficiency(board, phase), &mut equities);
+            return self.cubeless(chances);
+        }
+        if let Some(size) = board.opponent_win() {
+            return self.lost(size);
+        }
+        if let Some(solver) = &self.solver {
+            return solver.equities(self.terms.player, self, board);
+        }
+        if phase == Phase::Bearoff && self.is_in_money_table(board) {
+            return self.looked_up(board);
+        }
+        self.estimated(chances, janowski::efficiency(board, phase))
+    }
+
+    #[inline]
+    fn cubeless(&self, chances: &Probabilities) -> Equities {
+        let outcomes = chances.outcomes();
+        let rung = &self.rungs[0];
+
+        let mut equities = [0.0; STATES];
+        equities[ROOT] = rung.share_of_wins(&outcomes) + rung.share_of_losses(&outcomes);
+        equities
+    }
+
+    /// The equities of having lost a game of this size.
+    pub fn lost(&self, size: Win) -> Equities {
+        let mut equities = [0.0; STATES];
+        for (equity, state) in equities.iter_mut().zip(&self.states) {
+            *equity = self.rungs[state.rung].losses[size as usize - 1];
+        }
+
+        if self.jacoby {
+            equities[ROOT] = self.rungs[0].pass();
         }
         equities
     }
 
-    fn estimate(&self, chances: &Probabilities, efficiency: f32, equities: &mut Equities) {
-        let (win, outcomes) = (chances.win, chances.outcomes());
-        let (per_win, per_loss) = (1.0 / win.max(1e-9), 1.0 / (1.0 - win).max(1e-9));
-        let mut lines = [Line::default(); RUNGS];
-        let rungs_used = if self.table_applies {
-            2
-        } else {
-            self.rungs_used
+    fn looked_up(&self, board: &Board) -> Equities {
+        let exact = two_sided::without_doubling(board);
+        let access = self.states[ROOT].access;
+
+        let mut equities = [0.0; STATES];
+        equities[ROOT] = match (access.mover, access.opponent) {
+            (true, true) => exact.centred,
+            (true, false) => exact.owned,
+            (false, _) => exact.unavailable,
         };
-        for index in (0..rungs_used).rev() {
-            let Rung { payoffs, .. } = self.rungs[index];
-            let (wins, losses) = payoffs.totals(&outcomes);
-            let (top, bottom) = (
-                (wins * per_win).max(payoffs.win[0]),
-                (losses * per_loss).min(payoffs.lose[0]),
-            );
-            let (cash, pass) = if self.table_applies {
-                let (average_win, average_loss) = (top / payoffs.win[0], bottom / payoffs.lose[0]);
-                let scale = 1.0 / (average_win + average_loss + 0.5);
-                ((average_loss + 1.0) * scale, (average_loss - 0.5) * scale)
-            } else if index + 1 < rungs_used {
-                let (next, live) = (&lines[index + 1], self.rungs[index + 1].live);
-                let (low, high) = (
-                    if live[1] { next.pass } else { next.bottom },
-                    if live[0] { next.cash } else { next.top },
-                );
-                (
-                    crossing(low, next.top, payoffs.win[0]),
-                    crossing(next.bottom, high, payoffs.lose[0]),
-                )
-            } else {
-                (1.0, 0.0)
-            };
-            let (pass, cash) = ((pass, payoffs.lose[0]), (cash, payoffs.win[0]));
-            lines[index] = Line {
-                bottom: (0.0, bottom),
-                pass,
-                cash,
-                top: (1.0, top),
-                dead: wins + losses,
-            };
-        }
-        for (index, state) in self.states[..self.states_used].iter().enumerate().rev() {
-            let mut line = lines[state.rung];
-            if index == 0 && self.jacoby {
-                (line.bottom.1, line.top.1, line.dead) = (-1.0, 1.0, 2.0 * win - 1.0);
-            }
-            let equity = line.dead + efficiency * (line.live(win, state.access) - line.dead);
-            equities[index] = state.doubled_anyway.map_or(equity, |doubled| {
-                equity.min(equities[doubled].max(line.pass.1))
-            });
-        }
+        equities[OWNED] = 2.0 * exact.owned;
+        equities[TAKEN] = 2.0 * exact.unavailable;
+        equities
     }
 
-    /// What doubling from the root's state is worth when the opponent answers well.
-    #[inline]
-    pub fn doubled(&self, taken: f32, cash: f32) -> f32 {
-        if self.beavers {
-            taken.min(2.0 * taken)
-        } else {
-            taken
+    fn estimated(&self, chances: &Probabilities, efficiency: f32) -> Equities {
+        let lines = janowski::lines(&self.rungs, chances, self.is_unlimited);
+
+        // A state can depend on the one that a double leads to, so the highest comes first.
+        let mut equities = [0.0; STATES];
+        for (index, state) in self.states.iter().enumerate().rev() {
+            let mut line = lines[state.rung];
+            if index == ROOT && self.jacoby {
+                line = line.without_gammons(chances.win);
+            }
+            equities[index] = line.equity(chances.win, state.access, efficiency);
+
+            if let Some(doubled) = state.doubled_anyway {
+                let answered = equities[doubled].max(self.rungs[state.rung].pass());
+                equities[index] = equities[index].min(answered);
+            }
         }
-        .min(cash)
+        equities
+    }
+
+    /// What a double is worth when the opponent answers well, from what a take and a pass are
+    /// worth.
+    #[inline]
+    pub fn doubled(&self, taken: f32, passed: f32) -> f32 {
+        let beavered = if self.beavers { 2.0 * taken } else { taken };
+        taken.min(beavered).min(passed)
     }
 
     /// The equities once the player on roll has made the best cube decision in each state.
     #[inline]
     pub fn decide(&self, equities: &Equities) -> Equities {
         let mut decided = *equities;
-        for (equity, state) in decided.iter_mut().zip(&self.states[..self.states_used]) {
-            if let Some((taken, scale)) = state.taken {
-                *equity = equity.max(self.doubled(
-                    scale * equities[taken],
-                    self.rungs[state.rung].payoffs.win[0],
-                ));
+        for (equity, state) in decided.iter_mut().zip(&self.states) {
+            if let Some(taken) = state.taken {
+                let passed = self.rungs[state.rung].cash();
+                *equity = equity.max(self.doubled(taken.equity(equities), passed));
             }
         }
         decided
     }
 }
 
-/// The same equities for the other player, whose own cubes are this player's opponent's.
-#[inline]
-pub fn flipped(equities: &Equities) -> Equities {
-    [0, 2, 1, 4, 3, 6, 5].map(|state| 0.0 - equities[state])
-}
+/// The first `most` states that the cube can reach, when `at_root` says who can double now.
+fn states(terms: &Terms, rungs: &Rungs, at_root: Access, most: usize) -> SmallVec<[State; STATES]> {
+    let count = (2 * rungs.len() - 1).min(most);
 
-impl Payoffs {
-    /// What the wins and the losses contribute to the equity.
-    #[inline]
-    fn totals(&self, outcomes: &[f32; 6]) -> (f32, f32) {
-        let total = |payoffs: &[f32; 3], chances: &[f32]| {
-            payoffs[0] * chances[0] + payoffs[1] * chances[1] + payoffs[2] * chances[2]
+    let state = |index: usize| {
+        let rung = index.div_ceil(2);
+        let access = match index {
+            ROOT => at_root,
+            _ => Access {
+                mover: index == owned_by_mover(rung) && rungs[rung].live.mover,
+                opponent: index == owned_by_opponent(rung) && rungs[rung].live.opponent,
+            },
         };
-        (
-            total(&self.win, &outcomes[..3]),
-            total(&self.lose, &outcomes[3..]),
-        )
-    }
-}
 
-/// A winning chance and an equity.
-type Point = (f32, f32);
-
-/// Equity against winning chance when every double comes exactly at the take point.
-#[derive(Clone, Copy, Default)]
-struct Line {
-    bottom: Point,
-    pass: Point,
-    cash: Point,
-    top: Point,
-    dead: f32,
-}
-
-impl Line {
-    #[inline]
-    fn live(&self, win: f32, access: [bool; 2]) -> f32 {
-        let (low, high) = (
-            if access[1] { self.pass } else { self.bottom },
-            if access[0] { self.cash } else { self.top },
-        );
-        let (from, to) = if win < low.0 {
-            (self.bottom, low)
-        } else if win > high.0 {
-            (high, self.top)
+        let has_next = owned_by_opponent(rung + 1) < count;
+        let taken = if has_next {
+            Some(Taken::exactly(owned_by_opponent(rung + 1)))
         } else {
-            (low, high)
+            let stretch = |next| Taken::stretched(owned_by_opponent(rung), &rungs[rung], next);
+            rungs.get(rung + 1).map(stretch)
         };
-        from.1 + (to.1 - from.1) * (win - from.0) / (to.0 - from.0).max(1e-6)
-    }
-}
 
-/// The winning chance at which the line between two points reaches `equity`.
-#[inline]
-fn crossing(from: Point, to: Point, equity: f32) -> f32 {
-    (from.0 + (to.0 - from.0) * (equity - from.1) / (to.1 - from.1).max(1e-6)).clamp(0.0, 1.0)
-}
-
-/// How close doubles come to the take point, with the figures that GNU Backgammon uses.
-#[inline]
-fn efficiency(board: &Board, phase: Phase) -> f32 {
-    match phase {
-        Phase::Contact => 0.68,
-        Phase::Race => (0.55 + 0.00125 * f32::from(board.mover().pips())).clamp(0.6, 0.7),
-        Phase::Bearoff | Phase::Over => 0.6,
-    }
+        let opponent_risks_nothing = terms.wins_match(terms.player, terms.cube() << rung);
+        let will_double = access.opponent && has_next && opponent_risks_nothing;
+        State {
+            rung,
+            access,
+            taken: taken.filter(|_| access.mover),
+            doubled_anyway: will_double.then_some(owned_by_mover(rung + 1)),
+        }
+    };
+    (0..count).map(state).collect()
 }

@@ -1,207 +1,265 @@
 //! One game of a rollout.
 
-use oihan_backgammon::{Board, Dice, Player, Position};
-use oihan_search::Stop;
-use oihan_search::expectiminimax::Model;
+use oihan_backgammon::{Board, Dice, Position};
 
-use super::RolloutSettings;
-use super::dice::TrialDice;
-use crate::cube::ladder::{Ladder, TAKEN};
+use super::memo::Question;
+use super::plan::Plan;
+use crate::cube::ladder::{Ladder, ROOT, TAKEN};
 use crate::model::Value;
-use crate::thinker::Thinker;
-use crate::{Error, Settings};
+use crate::thinker::{Lookahead, Thinker, taken};
+use crate::{Error, MatchEquityTable, Settings};
 
 /// Two closed boards can block each other for ever.
 const MAX_TURNS: u32 = 2000;
 
-/// Where one of the alternatives starts.
-pub struct Arm {
-    pub start: Position,
-    /// Whether the player on roll there may double before the first roll.
-    pub may_double: bool,
+/// How a trial came out, for the player on roll at the root.
+#[derive(Clone, Copy, Default)]
+pub struct Outcome {
+    pub chances: [f64; 5],
+    /// Normalised by the root's cube.
+    pub equity: f64,
 }
 
-/// The five probabilities and the normalised equity, for the player on roll at the root.
-pub type Outcome = [f64; 6];
+impl Outcome {
+    fn combined(self, other: Outcome, operation: impl Fn(f64, f64) -> f64) -> Outcome {
+        Outcome {
+            chances: std::array::from_fn(|part| operation(self.chances[part], other.chances[part])),
+            equity: operation(self.equity, other.equity),
+        }
+    }
 
-pub struct Trial<'a> {
-    pub thinker: &'a mut Thinker,
-    pub settings: &'a RolloutSettings,
-    pub root: &'a Ladder,
-    pub player: Player,
-    pub number: u64,
+    fn plus(self, other: Outcome) -> Outcome {
+        self.combined(other, |own, others| own + others)
+    }
+
+    fn minus(self, other: Outcome) -> Outcome {
+        self.combined(other, |own, others| own - others)
+    }
 }
 
-/// The position of a trial, with the ladders of the player on roll and the opponent.
-struct Table {
+/// A position, with both players' views of its stakes.
+#[derive(Clone)]
+pub struct Table {
     position: Position,
-    ladders: [Ladder; 2],
+    mover: Ladder,
+    opponent: Ladder,
 }
 
-/// The best 0-ply play of each roll, with its value and weight.
-struct Lookahead {
-    boards: [Board; 21],
-    values: [(Value, f64); 21],
-}
-
-impl Trial<'_> {
-    fn table(&self, position: Position) -> Result<Table, Error> {
-        let ladder = self.thinker.ladder(
-            &Position::new(Board::START, position.turn(), *position.stakes()),
-            self.settings.cubeful,
-        )?;
+impl Table {
+    pub fn new(position: Position, cubeful: bool, met: &MatchEquityTable) -> Result<Table, Error> {
+        let mover = Ladder::new(&position, cubeful, met)?;
         Ok(Table {
             position,
-            ladders: [ladder.clone(), ladder.other_side()],
+            opponent: mover.other_side(),
+            mover,
         })
     }
 
-    fn look_ahead(&mut self, table: &Table) -> Lookahead {
-        let (mut ahead, mut roll) = (
-            Lookahead {
-                boards: [Board::START; 21],
-                values: [(Value::default(), 0.0); 21],
-            },
-            0,
-        );
-        self.thinker.searcher.best_choices(
-            table.ladders.each_ref(),
-            table.position.board(),
-            |dice, board, value| {
-                (ahead.boards[roll], ahead.values[roll]) = (*board, (value, dice.ways().into()));
-                roll += 1;
-            },
-        );
-        ahead
+    fn board(&self) -> &Board {
+        self.position.board()
     }
 
-    /// A value of the player on roll at `table`, in the root's terms.
-    fn outcome(&self, table: &Table, value: &Value) -> Outcome {
-        let (chances, absolute) = match f64::from(value.equities[0]) {
-            equity if table.position.turn() == self.player => {
-                (value.probabilities, table.ladders[0].absolute(equity))
+    fn ladders(&self) -> [&Ladder; 2] {
+        [&self.mover, &self.opponent]
+    }
+
+    fn advance(&mut self, result: Board) {
+        let position = &self.position;
+        self.position = Position::new(result, position.turn().other(), *position.stakes());
+        std::mem::swap(&mut self.mover, &mut self.opponent);
+    }
+}
+
+pub struct Trial<'a> {
+    thinker: &'a mut Thinker,
+    plan: &'a Plan,
+    table: Table,
+    turn: u32,
+    /// The sum of how much better each roll was than the average.
+    luck: Outcome,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(thinker: &'a mut Thinker, plan: &'a Plan, start: &Table) -> Trial<'a> {
+        Trial {
+            thinker,
+            plan,
+            table: start.clone(),
+            turn: 0,
+            luck: Outcome::default(),
+        }
+    }
+
+    /// Plays with the dice of the trial with this number. It gives `None` if interrupted.
+    pub fn play(mut self, number: u64) -> Result<Option<Outcome>, Error> {
+        let mut roll = self.plan.dice.of_trial(number);
+        while !self.plan.is_interrupted() {
+            if let Some(end) = self.take_turn(roll())? {
+                return Ok(Some(self.outcome(&end).minus(self.luck)));
             }
-            equity => (
-                value.probabilities.flipped(),
-                table.ladders[1].absolute(-equity),
-            ),
+        }
+        Ok(None)
+    }
+
+    /// Doubles if that is right, and plays `dice`. If the trial ends instead, it gives the value to
+    /// the player on roll.
+    fn take_turn(&mut self, dice: Dice) -> Result<Option<Value>, Error> {
+        if self.is_at_end() {
+            return self.static_value().map(Some);
+        }
+        if !self.may_double() && !self.plan.settings.variance_reduction {
+            return self.move_checkers(dice, None).map(|()| None);
+        }
+
+        let mut ahead = self.look_ahead()?;
+        if self.may_double() {
+            let mut value = self.value_for_cube(&ahead)?;
+            let double_take = value.equities[TAKEN];
+
+            if self.table.mover.doubled(double_take, 1.0) > value.equities[ROOT] {
+                if double_take >= 1.0 {
+                    value.equities[ROOT] = 1.0;
+                    return Ok(Some(value));
+                }
+                self.accept_double(double_take)?;
+                ahead = self.look_ahead()?;
+            }
+        }
+
+        self.move_checkers(dice, Some(&ahead))?;
+        Ok(None)
+    }
+
+    fn is_at_end(&self) -> bool {
+        let settings = &self.plan.settings;
+        let board = self.table.board();
+
+        let is_known = settings.stop_at_database && self.table.mover.is_exact(board);
+        let last_turn = settings.truncate.unwrap_or(MAX_TURNS).min(MAX_TURNS);
+        board.is_over() || is_known || self.turn >= last_turn
+    }
+
+    fn may_double(&self) -> bool {
+        self.table.mover.can_double() && (self.turn > 0 || self.plan.may_double_at_once)
+    }
+
+    fn static_value(&mut self) -> Result<Value, Error> {
+        let ladder = &self.table.mover;
+        let settings = Settings::plies(0);
+        let mut value = self
+            .thinker
+            .value(ladder, self.table.board(), &settings)?
+            .value;
+
+        if self.may_double() {
+            value.equities = ladder.decide(&value.equities);
+        }
+        Ok(value)
+    }
+
+    fn look_ahead(&mut self) -> Result<Lookahead, Error> {
+        let table = &self.table;
+        self.plan.lookaheads.answer(self.question(None), || {
+            self.thinker.look_ahead(table.ladders(), table.board())
+        })
+    }
+
+    /// The value to decide the cube by: at least that of 1-ply, which `ahead` already has.
+    fn value_for_cube(&mut self, ahead: &Lookahead) -> Result<Value, Error> {
+        if self.plies() <= 1 {
+            return Ok(ahead.mean());
+        }
+
+        let table = &self.table;
+        let settings = self.search_settings();
+        self.plan.searched_values.answer(self.question(None), || {
+            let searched = self.thinker.value(&table.mover, table.board(), &settings)?;
+            Ok(searched.value)
+        })
+    }
+
+    /// Turns the cube for a take, or twice if the doubler is so far behind as to be beavered.
+    fn accept_double(&mut self, double_take: f32) -> Result<(), Error> {
+        let mut position = taken(&self.table.position);
+        if self.table.mover.has_beavers() && double_take < 0.0 {
+            position = taken(&position);
+        }
+
+        self.table = Table::new(position, true, &self.plan.match_equity_table)?;
+        Ok(())
+    }
+
+    fn move_checkers(&mut self, dice: Dice, ahead: Option<&Lookahead>) -> Result<(), Error> {
+        let roll = Dice::ALL.partition_point(|&earlier| earlier < dice);
+
+        // Whatever the evaluation's errors, luck has a mean of zero over the rolls, and so taking
+        // it away adds no bias.
+        if let Some(ahead) = ahead.filter(|_| self.plan.settings.variance_reduction) {
+            let (rolled, _) = &ahead.values[roll];
+            let luck = self.outcome(rolled).minus(self.outcome(&ahead.mean()));
+            self.luck = self.luck.plus(luck);
+        }
+
+        let result = match ahead {
+            Some(ahead) if self.plies() == 0 => ahead.results[roll],
+            _ => self.search_play(dice)?,
         };
-        let [a, b, c, d, e] = chances.to_array().map(f64::from);
-        [a, b, c, d, e, self.root.normalised(absolute)]
+        self.table.advance(result);
+        self.turn += 1;
+        Ok(())
+    }
+
+    fn search_play(&mut self, dice: Dice) -> Result<Board, Error> {
+        let table = &self.table;
+        let settings = self.search_settings();
+        self.plan
+            .searched_plays
+            .answer(self.question(Some(dice)), || {
+                self.thinker
+                    .choose(table.ladders(), table.board(), dice, &settings)
+            })
+    }
+
+    /// The depth at which this turn is played.
+    fn plies(&self) -> u32 {
+        let settings = &self.plan.settings;
+        if self.turn < settings.first_turns {
+            settings.first_plies
+        } else {
+            settings.plies
+        }
     }
 
     fn search_settings(&self) -> Settings {
         Settings {
-            stop: self.settings.stop.clone(),
-            ..Settings::plies(self.settings.plies)
+            stop: self.plan.settings.stop.clone(),
+            ..Settings::plies(self.plies())
         }
     }
 
-    fn is_stopped(&self) -> bool {
-        self.settings.stop.as_ref().is_some_and(Stop::is_stopped)
-    }
-
-    /// The board after the roll, played as the settings ask.
-    fn play_roll(
-        &mut self,
-        table: &Table,
-        dice: Dice,
-        known: Option<Board>,
-    ) -> Result<Board, Error> {
-        let (board, settings) = (table.position.board(), self.search_settings());
-        match known {
-            _ if settings.plies > 0 => Ok(self
-                .thinker
-                .choose(&table.ladders[0], board, dice, &settings)?
-                .1),
-            Some(best) => Ok(best),
-            None => Ok(self.thinker.searcher.best_choice(
-                table.ladders.each_ref(),
-                board,
-                &dice,
-                |best, _| *best,
-            )),
+    fn question(&self, dice: Option<Dice>) -> Question {
+        Question {
+            board: *self.table.board(),
+            ladder: self.table.mover.key(),
+            turn: self.turn,
+            dice,
         }
     }
 
-    /// Plays the trial from one start, or returns `None` if the rollout was stopped.
-    pub fn play(&mut self, arm: &Arm) -> Result<Option<Outcome>, Error> {
-        let (mut table, mut dice) = (
-            self.table(arm.start)?,
-            TrialDice::new(self.settings.seed, self.number),
-        );
-        let (mut luck, mut turn) = ([0.0; 6], 0);
-        let end = loop {
-            if self.is_stopped() {
-                return Ok(None);
-            }
-            let (ladder, board) = (&table.ladders[0], *table.position.board());
-            let may_double = ladder.can_double() && (turn > 0 || arm.may_double);
-            let known = self.settings.stop_at_database
-                && self.thinker.searcher.model().is_exact(ladder, &board);
-            if board.is_over()
-                || known
-                || turn >= self.settings.truncate.unwrap_or(MAX_TURNS).min(MAX_TURNS)
-            {
-                let (value, _) = self.thinker.value(ladder, &board, &Settings::plies(0))?;
-                break if may_double {
-                    Value {
-                        equities: ladder.decide(&value.equities),
-                        ..value
-                    }
-                } else {
-                    value
-                };
-            }
+    /// A value of the player on roll, in the root's terms.
+    fn outcome(&self, value: &Value) -> Outcome {
+        let mut chances = value.probabilities;
+        let equity = f64::from(value.equities[ROOT]);
 
-            let mut ahead =
-                (may_double || self.settings.variance_reduction).then(|| self.look_ahead(&table));
-            if let Some(shallow) = ahead.as_ref().filter(|_| may_double) {
-                let mut value = Value::mean(&shallow.values);
-                if self.settings.plies > 1 {
-                    value = self
-                        .thinker
-                        .value(ladder, &board, &self.search_settings())?
-                        .0;
-                }
-                let (no_double, taken) = (value.equities[0], value.equities[TAKEN]);
-                if ladder.doubled(taken, 1.0) > no_double {
-                    if taken >= 1.0 {
-                        value.equities[0] = 1.0;
-                        break value;
-                    }
-                    let (stakes, taker) = (table.position.stakes(), table.position.turn().other());
-                    let stakes = if ladder.beavers && taken < 0.0 {
-                        stakes.doubled(taker)
-                    } else {
-                        *stakes
-                    }
-                    .doubled(taker);
-                    table = self.table(table.position.with_stakes(stakes))?;
-                    ahead = Some(self.look_ahead(&table));
-                }
-            }
-
-            let roll = dice.roll();
-            let index = Dice::ALL.partition_point(|&earlier| earlier < roll);
-            if let Some(ahead) = ahead.as_ref().filter(|_| self.settings.variance_reduction) {
-                // Whatever the evaluation's errors, this has a mean of zero over the rolls, and so adds no bias.
-                let (got, expected) = (
-                    self.outcome(&table, &ahead.values[index].0),
-                    self.outcome(&table, &Value::mean(&ahead.values)),
-                );
-                luck = std::array::from_fn(|part| luck[part] + (got[part] - expected[part]));
-            }
-            let next = self.play_roll(&table, roll, ahead.map(|ahead| ahead.boards[index]))?;
-            table.position = Position::new(
-                next,
-                table.position.turn().other(),
-                *table.position.stakes(),
-            );
-            table.ladders.reverse();
-            turn += 1;
+        let absolute = if self.table.position.turn() == self.plan.player {
+            self.table.mover.absolute(equity)
+        } else {
+            chances = chances.flipped();
+            self.table.opponent.absolute(-equity)
         };
-        let outcome = self.outcome(&table, &end);
-        Ok((!self.is_stopped()).then(|| std::array::from_fn(|part| outcome[part] - luck[part])))
+        Outcome {
+            chances: chances.to_array().map(f64::from),
+            equity: self.plan.root.normalised(absolute),
+        }
     }
 }

@@ -3,12 +3,9 @@
 use oihan_backgammon::{Player, Position, Win};
 use oihan_backgammon_engine::{Action, Engine, Settings, Skill};
 
-const START: &str = "-b----E-C---eE---c-e----B-";
-const LAST_ROLL: &str = "-B----------------------b-";
+use crate::support::{START, position};
 
-fn position(board: &str, state: &str) -> Position {
-    format!("XGID={board}:{state}").parse().unwrap()
-}
+const LAST_ROLL: &str = "-B----------------------b-";
 
 fn decide(position: &Position) -> Action {
     Engine::default()

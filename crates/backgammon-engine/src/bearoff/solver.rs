@@ -1,0 +1,132 @@
+//! The cube in a small bear-off at any score, by working back from the end of the game.
+//!
+//! No database could hold every score and match equity table, so each question has its own.
+
+use std::sync::OnceLock;
+
+use oihan_backgammon::{Board, CHECKERS, Player, Position, Win};
+use oihan_nn::{Level, dispatch};
+
+use super::course::{Course, FINISH};
+use super::home::Home;
+use super::two_sided;
+use crate::cube::ladder::{Equities, Ladder, STATES, flipped};
+
+/// The most pairs of homes that may follow a bear-off with more than six checkers on a side.
+const MAX_PAIRS: usize = 100_000;
+
+/// [`Equities`], padded to fill a SIMD register.
+type Lanes = [f32; STATES.next_power_of_two()];
+
+/// Solves one bear-off, when it is first asked about, and with it all that can follow.
+pub struct Solver {
+    start: Position,
+    /// For the player on roll at the start, and for the opponent.
+    racers: OnceLock<[Racer; 2]>,
+}
+
+impl Solver {
+    /// The solver of a bear-off, if it is small enough to take only milliseconds.
+    pub fn new(bearoff: &Position) -> Option<Solver> {
+        let board = bearoff.board();
+        let homes = |side| Home::of(side).descendant_count();
+        let is_small =
+            two_sided::covers(board) || homes(board.mover()) * homes(board.opponent()) <= MAX_PAIRS;
+
+        is_small.then(|| Solver {
+            start: *bearoff,
+            racers: OnceLock::new(),
+        })
+    }
+
+    /// Each state's equity if `player`, who is on roll on `board`, does not double now. `ladder` is
+    /// that player's.
+    pub fn equities(&self, player: Player, ladder: &Ladder, board: &Board) -> Equities {
+        let rolled_first = player == self.start.turn();
+        let [first, second] = self.racers.get_or_init(|| {
+            let other = ladder.other_side();
+            let ladders = if rolled_first {
+                [ladder, &other]
+            } else {
+                [&other, ladder]
+            };
+            dispatch!(Level::best(), |_| solve(self.start.board(), ladders))
+        });
+
+        let [mover, opponent] = if rolled_first {
+            [first, second]
+        } else {
+            [second, first]
+        };
+        let own_place = mover.course.place(Home::of(board.mover()));
+        let others_place = opponent.course.place(Home::of(board.opponent()));
+        mover.rolling(own_place, opponent, others_place)
+    }
+}
+
+/// One player's half of a solution.
+struct Racer {
+    course: Course,
+    /// How far apart this player's successive places lie in either player's `equities`.
+    stride: usize,
+    /// For each pair of places, this player's equities when on roll, after the cube decision.
+    equities: Vec<Lanes>,
+}
+
+impl Racer {
+    #[inline(always)]
+    fn index(&self, place: usize, opponent: &Racer, others_place: usize) -> usize {
+        place * self.stride + others_place * opponent.stride
+    }
+
+    /// The equities of rolling without a double. The best play may differ between states of the
+    /// cube.
+    #[inline(always)]
+    fn rolling(&self, place: usize, opponent: &Racer, others_place: usize) -> Equities {
+        let reply = |end| opponent.equities[self.index(end, opponent, others_place)];
+        let [replies @ .., _] = self.course.mean_of_least(place, reply);
+        flipped(&replies)
+    }
+
+    /// Fills in one pair of places. All those with fewer pips on this side must be known.
+    #[inline(always)]
+    fn settle(&mut self, ladder: &Ladder, place: usize, opponent: &Racer, others_place: usize) {
+        let equities = match (place, others_place) {
+            // A player who has finished is never on roll.
+            (FINISH, _) => return,
+            (_, FINISH) if self.course.homes()[place].checkers() == CHECKERS => {
+                ladder.lost(Win::Gammon)
+            }
+            (_, FINISH) => ladder.lost(Win::Single),
+            _ => ladder.decide(&self.rolling(place, opponent, others_place)),
+        };
+
+        let index = self.index(place, opponent, others_place);
+        self.equities[index][..STATES].copy_from_slice(&equities);
+    }
+}
+
+/// `ladders` are those of the player on roll and of the opponent.
+#[inline(always)]
+fn solve(board: &Board, ladders: [&Ladder; 2]) -> [Racer; 2] {
+    let own_course = Course::from(Home::of(board.mover()));
+    let others_course = Course::from(Home::of(board.opponent()));
+    let rows = own_course.homes().len();
+    let columns = others_course.homes().len();
+
+    let racer = |course, stride| Racer {
+        course,
+        stride,
+        equities: vec![Lanes::default(); rows * columns],
+    };
+    let mut mover = racer(own_course, columns);
+    let mut opponent = racer(others_course, 1);
+
+    for row in 0..rows {
+        for column in 0..columns {
+            mover.settle(ladders[0], row, &opponent, column);
+            opponent.settle(ladders[1], column, &mover, row);
+        }
+    }
+    [mover, opponent]
+}

@@ -1,0 +1,244 @@
+//! A user's own evaluator in the place of the networks.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use oihan_backgammon::{BAR, Board, Dice};
+
+use crate::evaluator::{Phase, look_up, results};
+use crate::{Error, Probabilities};
+
+/// How far outside 0 to 1 a chance may stray by rounding.
+const ROUNDING: f32 = 1e-4;
+
+/// Whatever went wrong in an [`Evaluator`]. It comes back unchanged in [`Error::Evaluator`].
+pub type EvaluatorError = Box<dyn std::error::Error + Send + Sync>;
+
+/// An evaluation of your own, for the engine to search, double and roll out with.
+///
+/// A function of the same form as [`Evaluator::evaluate`] is one too. The engine keeps no answer
+/// from one question to the next, so an evaluator may learn in between.
+///
+/// ```
+/// use oihan_backgammon::{Board, Position};
+/// use oihan_backgammon_engine::{
+///     Engine, EngineOptions, Evaluator, EvaluatorError, Probabilities, Settings,
+/// };
+///
+/// struct PipCount;
+///
+/// impl Evaluator for PipCount {
+///     fn evaluate(&self, boards: &[Board]) -> Result<Vec<Probabilities>, EvaluatorError> {
+///         let chances = |board: &Board| {
+///             let lead = f32::from(board.opponent().pips()) - f32::from(board.mover().pips());
+///             let win = 1.0 / (1.0 + (-lead / 20.0).exp());
+///             Probabilities { win, ..Probabilities::default() }
+///         };
+///         Ok(boards.iter().map(chances).collect())
+///     }
+/// }
+///
+/// let mut engine = Engine::new(EngineOptions::default().evaluator(PipCount))?;
+/// let start = engine.evaluate(&Position::default(), &Settings::plies(0))?;
+/// assert_eq!(start.probabilities.win, 0.5);
+/// # Ok::<(), oihan_backgammon_engine::Error>(())
+/// ```
+pub trait Evaluator: Send + Sync {
+    /// The chances of the player on roll on each board, before the roll and without a cube.
+    ///
+    /// A batch has up to about a thousand boards. None is a finished game or has both sides home,
+    /// since the engine knows those exactly. An error ends the question that the engine was asked.
+    fn evaluate(&self, boards: &[Board]) -> Result<Vec<Probabilities>, EvaluatorError>;
+
+    /// A number that tells this evaluator from others, so that their rollouts are never mixed.
+    fn checksum(&self) -> u32 {
+        0
+    }
+}
+
+impl<F> Evaluator for F
+where
+    F: Fn(&[Board]) -> Result<Vec<Probabilities>, EvaluatorError> + Send + Sync,
+{
+    fn evaluate(&self, boards: &[Board]) -> Result<Vec<Probabilities>, EvaluatorError> {
+        self(boards)
+    }
+}
+
+/// A board as numbers, to train an [`Evaluator`] on. The rows are the checkers of the player on
+/// roll and of the opponent, each from their own side: those off, on points 1 to 24, and on the
+/// bar.
+///
+/// ```
+/// use oihan_backgammon::Board;
+/// use oihan_backgammon_engine::checker_counts;
+///
+/// let [mover, opponent] = checker_counts(&Board::START);
+/// assert_eq!(mover[6], 5);
+/// assert_eq!(opponent[24], 2);
+/// ```
+pub fn checker_counts(board: &Board) -> [[u8; BAR as usize + 1]; 2] {
+    [board.mover(), board.opponent()].map(|side| std::array::from_fn(|place| side.counts()[place]))
+}
+
+/// An evaluator as options hold it. The engine keeps no state that a panic in one could spoil.
+pub struct SharedEvaluator(AssertUnwindSafe<Arc<dyn Evaluator>>);
+
+impl SharedEvaluator {
+    pub fn new(evaluator: impl Evaluator + 'static) -> SharedEvaluator {
+        SharedEvaluator(AssertUnwindSafe(Arc::new(evaluator)))
+    }
+
+    pub fn checksum(&self) -> u32 {
+        self.0.checksum()
+    }
+
+    /// The evaluator's answer, checked and tidied.
+    fn evaluate(&self, boards: &[Board]) -> Result<Vec<Probabilities>, Error> {
+        let answers = self.0.evaluate(boards).map_err(Error::Evaluator)?;
+        if answers.len() != boards.len() {
+            return Err(Error::InvalidData(format!(
+                "the evaluator gave {} answers for {} boards",
+                answers.len(),
+                boards.len()
+            )));
+        }
+
+        let is_chance = |number: &f32| (-ROUNDING..=1.0 + ROUNDING).contains(number);
+        for (board, answer) in boards.iter().zip(&answers) {
+            if !answer.to_array().iter().all(is_chance) {
+                return Err(Error::InvalidData(format!(
+                    "the evaluator gave {:?} for {}, and chances are from 0 to 1",
+                    answer.to_array(),
+                    board.position_id()
+                )));
+            }
+        }
+        Ok(answers.iter().map(Probabilities::tidied).collect())
+    }
+}
+
+impl Clone for SharedEvaluator {
+    fn clone(&self) -> SharedEvaluator {
+        SharedEvaluator(AssertUnwindSafe(Arc::clone(&self.0)))
+    }
+}
+
+impl fmt::Debug for SharedEvaluator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Evaluator({:08x})", self.checksum())
+    }
+}
+
+/// One thread's last batch.
+#[derive(Default)]
+pub struct Batch {
+    answers: HashMap<Board, Probabilities>,
+    /// The number of the search that the answers belong to.
+    search: u64,
+    /// The board whose rolls are being played, and how many of them have been.
+    parent: Option<Board>,
+    rolls_played: usize,
+}
+
+impl Batch {
+    /// The chances on a board that was fetched. They mean nothing once the evaluator has failed.
+    pub fn chances(&self, board: &Board) -> Probabilities {
+        if is_known_exactly(board) {
+            return look_up(board);
+        }
+        self.answers.get(board).copied().unwrap_or_default()
+    }
+}
+
+/// Feeds a searcher's threads from an evaluator. A search cannot fail, so an error waits here.
+pub struct Feed {
+    evaluator: SharedEvaluator,
+    failure: Mutex<Option<Error>>,
+    searches_ended: AtomicU64,
+}
+
+impl Feed {
+    pub fn new(evaluator: SharedEvaluator) -> Feed {
+        Feed {
+            evaluator,
+            failure: Mutex::new(None),
+            searches_ended: AtomicU64::new(0),
+        }
+    }
+
+    /// Makes sure that `batch` has the chances on `boards`.
+    pub fn fetch(&self, batch: &mut Batch, boards: &[Board]) {
+        self.forget_earlier_searches(batch);
+
+        let wanted = boards.iter().filter(|board| !is_known_exactly(board));
+        let is_fetched = |board| batch.answers.contains_key(board);
+        if wanted.clone().all(is_fetched) || self.failure().is_some() {
+            return;
+        }
+
+        let wanted: Vec<Board> = wanted.copied().collect();
+        match self.evaluator.evaluate(&wanted) {
+            Ok(answers) => batch.answers = wanted.into_iter().zip(answers).collect(),
+            Err(error) => {
+                self.failure().get_or_insert(error);
+            }
+        }
+    }
+
+    /// Notes that a roll of `parent` is about to be valued. Two in a row mean that the search is
+    /// going through all 21, so their results are fetched as one large batch.
+    pub fn anticipate(&self, batch: &mut Batch, parent: &Board) {
+        self.forget_earlier_searches(batch);
+
+        if batch.parent.replace(*parent) != Some(*parent) {
+            batch.rolls_played = 0;
+        }
+        batch.rolls_played += 1;
+
+        if batch.rolls_played == 2 {
+            self.fetch(batch, &results_of_every_roll(parent));
+        }
+    }
+
+    /// Ends a search, with the first error that the evaluator gave in it.
+    pub fn end_search(&self) -> Result<(), Error> {
+        self.searches_ended.fetch_add(1, Relaxed);
+        self.failure().take().map_or(Ok(()), Err)
+    }
+
+    fn forget_earlier_searches(&self, batch: &mut Batch) {
+        let search = self.searches_ended.load(Relaxed);
+        if batch.search != search {
+            *batch = Batch {
+                search,
+                ..Batch::default()
+            };
+        }
+    }
+
+    fn failure(&self) -> MutexGuard<'_, Option<Error>> {
+        self.failure.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn is_known_exactly(board: &Board) -> bool {
+    matches!(Phase::of(board), Phase::Bearoff | Phase::Over)
+}
+
+fn results_of_every_roll(board: &Board) -> Vec<Board> {
+    let mut all = Vec::new();
+    let mut of_one_roll = Vec::new();
+    for dice in Dice::ALL {
+        results(board, dice, &mut of_one_roll);
+        all.extend(&of_one_roll);
+    }
+
+    // Different rolls often reach the same board.
+    all.sort_unstable();
+    all.dedup();
+    all
+}

@@ -1,0 +1,264 @@
+//! A rollout's stored form.
+//!
+//! Version 2 keeps the trials of each alternative apart. In version 1, every alternative played
+//! every trial. A file that the engine keeps also has the goal that it was working towards.
+
+use std::path::Path;
+
+use bytemuck::{Pod, Zeroable};
+use oihan_backgammon::{Play, Position};
+use oihan_files::FileError;
+use oihan_nn::archive::{Archive, Kind};
+
+use super::method::Method;
+use super::numbers::Numbers;
+use super::settings::MAX_PLAYS;
+use super::totals::{Moments, Totals};
+use super::{Rollout, RolloutSettings, Subject};
+use crate::cube::ladder::Ladder;
+use crate::{Error, MatchEquityTable};
+
+const FILE: Kind = Kind {
+    magic: *b"OIHAN-RO",
+    version: 2,
+    name: "rollouts",
+    max_bytes: 64 << 20,
+};
+
+/// The leading fields of a [`Method`] that version 1 has.
+const VERSION_1_METHOD: usize = 7;
+
+/// The settings that say when a rollout is finished. An option that is not set is 0.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Goal {
+    first_trial: u64,
+    trials: u64,
+    target_error: f64,
+    drop_hopeless: f64,
+}
+
+impl RolloutSettings {
+    /// The settings that finish the rollout in a [file](RolloutSettings::file), and go on saving it
+    /// there. For a file from [`Rollout::save`], they ask for the trials that it has.
+    pub fn load(path: impl AsRef<Path>) -> Result<RolloutSettings, Error> {
+        let path = path.as_ref();
+        let mut settings = oihan_files::load(path, FILE.max_bytes, read_settings)?;
+        settings.file = Some(path.to_owned());
+        Ok(settings)
+    }
+}
+
+impl Rollout {
+    /// Reads a file that [`Rollout::save`] wrote, of up to 64 MB.
+    pub fn load(path: impl AsRef<Path>) -> Result<Rollout, Error> {
+        let loaded = oihan_files::load(path.as_ref(), FILE.max_bytes, Rollout::from_bytes);
+        Ok(loaded?)
+    }
+
+    /// Writes [`Rollout::to_bytes`] to a file in one step, so that a crash leaves either the old
+    /// contents or the new.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        write(path.as_ref(), &self.to_archive())
+    }
+
+    /// Saves it in the settings' file, if they have one.
+    pub(super) fn keep(&self, settings: &RolloutSettings) -> Result<(), Error> {
+        let Some(path) = &settings.file else {
+            return Ok(());
+        };
+
+        let goal = Goal {
+            first_trial: settings.first_trial,
+            trials: settings.trials,
+            target_error: settings.target_error.unwrap_or(0.0),
+            drop_hopeless: settings.drop_hopeless.unwrap_or(0.0),
+        };
+        let mut archive = self.to_archive();
+        archive.put("goal", &[goal]);
+        write(path, &archive)
+    }
+
+    /// The whole rollout in a versioned, checksummed form, to store or to send to another machine.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.to_archive().to_bytes(&FILE)
+    }
+
+    fn to_archive(&self) -> Archive {
+        let done: Vec<[u64; 2]> = self
+            .done
+            .ranges()
+            .map(|range| [range.start, range.end])
+            .collect();
+
+        let mut archive = Archive::default();
+        archive.put("position", self.position.xgid().as_bytes());
+        archive.put("subject", subject_as_text(&self.subject).as_bytes());
+        archive.put("pre-crawford", &self.table.pre_crawford().concat());
+        archive.put("post-crawford", self.table.post_crawford());
+        archive.put("method", &[self.method]);
+        archive.put("done", &done);
+        archive.put("chances", &self.totals.chances);
+        archive.put("equities", &self.totals.equities);
+        archive.put("gaps", &self.totals.gaps);
+        archive
+    }
+
+    /// Reads what [`Rollout::to_bytes`] wrote, in this release or an earlier one.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Rollout, Error> {
+        let archive = Archive::from_bytes(bytes, &FILE)?;
+
+        let position: Position = read_text(&archive, "position")?.parse()?;
+        let subject = read_subject(&archive, &position)?;
+        let table = read_table(&archive)?;
+        Ladder::new(&position, true, &table)?;
+
+        let done = read_numbers(&archive)?;
+        let totals = match archive.version() {
+            1 => read_version_1_totals(&archive, subject.alternatives(), done.count())?,
+            _ => read_totals(&archive, subject.alternatives(), done.count())?,
+        };
+        Ok(Rollout {
+            position,
+            subject,
+            table,
+            method: read_method(&archive)?,
+            done,
+            totals,
+        })
+    }
+}
+
+fn write(path: &Path, archive: &Archive) -> Result<(), Error> {
+    oihan_files::write_atomically(path, &archive.to_bytes(&FILE))
+        .map_err(|error| FileError::from(error).at(path).into())
+}
+
+fn read_settings(bytes: &[u8]) -> Result<RolloutSettings, Error> {
+    let mut settings = Rollout::from_bytes(bytes)?.settings();
+
+    let goals = Archive::from_bytes(bytes, &FILE)?.get::<Goal>("goal");
+    if let Ok([goal]) = goals.as_deref() {
+        let if_set = |number: f64| (number > 0.0).then_some(number);
+        settings.first_trial = goal.first_trial;
+        settings.trials = goal.trials;
+        settings.target_error = if_set(goal.target_error);
+        settings.drop_hopeless = if_set(goal.drop_hopeless);
+    }
+    Ok(settings)
+}
+
+fn subject_as_text(subject: &Subject) -> String {
+    match subject {
+        Subject::Position => "position".to_owned(),
+        Subject::Cube => "cube".to_owned(),
+        Subject::Plays(plays) => plays
+            .iter()
+            .map(|play| format!("{} {play}\n", play.dice()))
+            .collect(),
+    }
+}
+
+fn read_text(archive: &Archive, name: &str) -> Result<String, Error> {
+    Ok(String::from_utf8_lossy(&archive.get(name)?).into_owned())
+}
+
+fn read_subject(archive: &Archive, position: &Position) -> Result<Subject, Error> {
+    let subject = match read_text(archive, "subject")?.as_str() {
+        "position" => Subject::Position,
+        "cube" => Subject::Cube,
+        plays => {
+            // One more than the most is enough to refuse them.
+            let lines = plays.lines().take(MAX_PLAYS + 1);
+            let plays = lines.map(|line| read_play(line, position));
+            Subject::Plays(plays.collect::<Result<_, _>>()?)
+        }
+    };
+
+    subject.check()?;
+    Ok(subject)
+}
+
+fn read_play(line: &str, position: &Position) -> Result<Play, Error> {
+    let (dice, play) = line.split_once(' ').unwrap_or((line, ""));
+    Ok(position.board().parse_play(play, Some(dice.parse()?))?)
+}
+
+fn read_table(archive: &Archive) -> Result<MatchEquityTable, Error> {
+    let square: Vec<f64> = archive.get("pre-crawford")?;
+    let rows = square.chunks(square.len().isqrt().max(1)).map(Vec::from);
+    MatchEquityTable::new(rows.collect(), archive.get("post-crawford")?)
+}
+
+fn read_method(archive: &Archive) -> Result<Method, Error> {
+    let mut method = [Method::zeroed()];
+    let fields: &mut [u64] = bytemuck::cast_slice_mut(&mut method);
+    match archive.version() {
+        1 => archive.get_into("method", &mut fields[..VERSION_1_METHOD])?,
+        _ => archive.get_into("method", fields)?,
+    }
+    Ok(method[0])
+}
+
+fn read_numbers(archive: &Archive) -> Result<Numbers, Error> {
+    let ranges: Vec<[u64; 2]> = archive.get("done")?;
+    let bounds = ranges.as_flattened().iter();
+    let is_in_order = bounds.chain(&[RolloutSettings::MAX_TRIALS]).is_sorted();
+
+    match Numbers::new(ranges.iter().map(|&[start, end]| start..end)) {
+        Ok(numbers) if is_in_order => Ok(numbers),
+        _ => Err(Error::InvalidData(
+            "the rollout's trial numbers are out of order".into(),
+        )),
+    }
+}
+
+fn read_totals(archive: &Archive, alternatives: usize, trials: u64) -> Result<Totals, Error> {
+    let mut totals = Totals::new(alternatives);
+    archive.get_into("chances", &mut totals.chances)?;
+    archive.get_into("equities", &mut totals.equities)?;
+    archive.get_into("gaps", &mut totals.gaps)?;
+
+    // Every alternative plays the first block.
+    let possible = i128::from(trials.min(1))..=trials.into();
+    let mut all = totals.equities.iter().chain(&totals.gaps);
+    if all.any(|moments| !possible.contains(&moments.count)) {
+        return Err(Error::InvalidData(
+            "the rollout's totals do not fit its number of trials".into(),
+        ));
+    }
+    Ok(totals)
+}
+
+fn read_version_1_totals(
+    archive: &Archive,
+    alternatives: usize,
+    trials: u64,
+) -> Result<Totals, Error> {
+    // The sums are of the five chances and the equity, and the products are of each two equities.
+    let mut sums = vec![[0i128; 6]; alternatives];
+    let mut products = vec![0i128; alternatives * alternatives];
+    archive.get_into("sums", &mut sums)?;
+    archive.get_into("products", &mut products)?;
+
+    let mut totals = Totals::new(alternatives);
+    let product = |first: usize, second: usize| products[first * alternatives + second];
+    for (first, &[chances @ .., sum]) in sums.iter().enumerate() {
+        totals.chances[first] = chances;
+        totals.equities[first] = Moments {
+            count: trials.into(),
+            sum,
+            squares: product(first, first),
+        };
+
+        for (second, &[.., other_sum]) in sums.iter().enumerate() {
+            let squares = product(first, first).saturating_add(product(second, second));
+            totals.gaps[first * alternatives + second] = Moments {
+                count: trials.into(),
+                sum: sum.saturating_sub(other_sum),
+                squares: squares.saturating_sub(product(first, second).saturating_mul(2)),
+            };
+        }
+    }
+    Ok(totals)
+}

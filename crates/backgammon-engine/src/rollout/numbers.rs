@@ -1,0 +1,38 @@
+//! The numbers of the trials that a rollout has played.
+
+use std::ops::Range;
+
+/// A set of trial numbers, as ascending ranges that do not overlap.
+#[derive(Clone, PartialEq, Debug, Default)]
+pub struct Numbers(Vec<Range<u64>>);
+
+impl Numbers {
+    /// The numbers in `ranges`, or as the error a number that is in two of them.
+    pub fn new(ranges: impl IntoIterator<Item = Range<u64>>) -> Result<Numbers, u64> {
+        let mut sorted: Vec<_> = ranges.into_iter().collect();
+        sorted.sort_by_key(|range| range.start);
+
+        let mut joined: Vec<Range<u64>> = Vec::new();
+        for range in sorted {
+            match joined.last_mut() {
+                Some(last) if range.start < last.end => return Err(range.start),
+                Some(last) if range.start == last.end => last.end = range.end,
+                _ => joined.push(range),
+            }
+        }
+        Ok(Numbers(joined))
+    }
+
+    pub fn ranges(&self) -> impl Iterator<Item = Range<u64>> {
+        self.0.iter().cloned()
+    }
+
+    pub fn count(&self) -> u64 {
+        self.ranges().map(|range| range.end - range.start).sum()
+    }
+
+    pub fn contains(&self, number: u64) -> bool {
+        let index = self.0.partition_point(|range| range.end <= number);
+        self.0.get(index).is_some_and(|range| range.start <= number)
+    }
+}

@@ -1,0 +1,136 @@
+//! What all the trials of one rollout share, and playing a batch of them on the engine's threads.
+
+use std::time::Instant;
+
+use oihan_backgammon::{Board, Player, Position};
+use oihan_search::Stop;
+
+use super::dice::RolloutDice;
+use super::memo::Memo;
+use super::trial::{Outcome, Table, Trial};
+use super::{Rollout, RolloutSettings, Subject};
+use crate::cube::ladder::Ladder;
+use crate::model::Value;
+use crate::thinker::{Lookahead, taken};
+use crate::{Engine, Error, MatchEquityTable};
+
+pub struct Plan {
+    pub(super) settings: RolloutSettings,
+    deadline: Option<Instant>,
+    pub(super) match_equity_table: MatchEquityTable,
+    /// The player on roll at the root, in whose terms the results are.
+    pub(super) player: Player,
+    pub(super) root: Ladder,
+    /// Where each alternative starts.
+    starts: Vec<Table>,
+    /// Whether the player on roll there may double before the first roll.
+    pub(super) may_double_at_once: bool,
+    pub(super) dice: RolloutDice,
+    pub(super) lookaheads: Memo<Lookahead>,
+    pub(super) searched_values: Memo<Value>,
+    pub(super) searched_plays: Memo<Board>,
+}
+
+/// Trials that have been played but not yet added to their rollout.
+pub struct Batch {
+    numbers: Vec<u64>,
+    trials: Vec<Vec<Option<Outcome>>>,
+    /// No trial was interrupted.
+    pub is_whole: bool,
+}
+
+impl Batch {
+    pub fn add_to(&self, rollout: &mut Rollout) {
+        rollout.add(&self.numbers, &self.trials);
+    }
+}
+
+impl Plan {
+    /// The plan for more trials of `rollout`. They are interrupted by `stop`, or at the `deadline`.
+    pub fn new(
+        rollout: &Rollout,
+        stop: Option<Stop>,
+        deadline: Option<Instant>,
+    ) -> Result<Plan, Error> {
+        let settings = RolloutSettings {
+            stop,
+            ..rollout.settings()
+        };
+        let starts = starts(&rollout.position, &rollout.subject)?
+            .into_iter()
+            .map(|start| Table::new(start, settings.cubeful, &rollout.table))
+            .collect::<Result<_, _>>()?;
+
+        Ok(Plan {
+            deadline,
+            match_equity_table: rollout.table.clone(),
+            player: rollout.position.turn(),
+            root: rollout.ladder(),
+            starts,
+            may_double_at_once: rollout.subject != Subject::Cube,
+            dice: RolloutDice::new(settings.seed),
+            lookaheads: Memo::default(),
+            searched_values: Memo::default(),
+            searched_plays: Memo::default(),
+            settings,
+        })
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        let is_stopped = self.settings.stop.as_ref().is_some_and(Stop::is_stopped);
+        is_stopped || self.deadline.is_some_and(|end| Instant::now() >= end)
+    }
+
+    /// Plays the trials with these numbers, for the alternatives that are `playing`.
+    pub fn play(
+        &self,
+        engine: &mut Engine,
+        mut numbers: Vec<u64>,
+        playing: &[bool],
+    ) -> Result<Batch, Error> {
+        let played = engine.share_out(&numbers, |engine, &number| {
+            self.play_one(engine, number, playing)
+        })?;
+
+        // Only an unbroken run is kept, since the trials that finish first are the short games.
+        let trials: Vec<_> = played.into_iter().map_while(|trial| trial).collect();
+        let is_whole = trials.len() == numbers.len();
+        numbers.truncate(trials.len());
+        Ok(Batch {
+            numbers,
+            trials,
+            is_whole,
+        })
+    }
+
+    /// The outcome of each alternative that is `playing`, or `None` if interrupted.
+    fn play_one(
+        &self,
+        engine: &mut Engine,
+        number: u64,
+        playing: &[bool],
+    ) -> Result<Option<Vec<Option<Outcome>>>, Error> {
+        let mut outcomes = vec![None; self.starts.len()];
+        for (index, start) in self.starts.iter().enumerate() {
+            if playing[index] {
+                outcomes[index] = Trial::new(&mut engine.thinker, self, start).play(number)?;
+            }
+        }
+
+        // A stop may have cut a search short, and so changed a play.
+        Ok((!self.is_interrupted()).then_some(outcomes))
+    }
+}
+
+fn starts(position: &Position, subject: &Subject) -> Result<Vec<Position>, Error> {
+    let before_roll = position.with_dice(None);
+    match subject {
+        Subject::Position => Ok(vec![before_roll]),
+        Subject::Plays(plays) => plays.iter().map(|play| Ok(position.after(play)?)).collect(),
+        Subject::Cube => {
+            // This refuses a double that the rules forbid.
+            before_roll.with_double_offered()?;
+            Ok(vec![before_roll, taken(&before_roll)])
+        }
+    }
+}

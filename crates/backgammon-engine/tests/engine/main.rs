@@ -1,0 +1,12 @@
+//! The engine through its public interface.
+
+mod bearoffs;
+mod cube;
+mod deep;
+mod own_evaluator;
+mod plays;
+mod policy;
+mod refusals;
+mod rollouts;
+mod saved_rollouts;
+mod support;

@@ -1,0 +1,101 @@
+//! Saving, resuming and extending rollouts.
+
+use oihan_backgammon::Position;
+use oihan_backgammon_engine::{Engine, Error, Rollout, RolloutSettings, Subject};
+use oihan_search::Stop;
+
+use crate::support::*;
+
+const BLOCK: u64 = RolloutSettings::BLOCK;
+
+fn opening() -> Position {
+    rolled(Position::default(), "21")
+}
+
+fn three_plays() -> Subject {
+    Subject::Plays(plays(
+        &opening(),
+        &["13/11 24/23", "6/4 6/5", "13/11 24/23"],
+    ))
+}
+
+#[test]
+fn a_rollout_resumed_from_its_file_is_the_unbroken_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("opening.rollout");
+    let mut settings = short_trials(2 * BLOCK);
+    settings.drop_hopeless = Some(3.0);
+    let unbroken = roll_out(&opening(), &three_plays(), &settings);
+
+    let stop = Stop::new();
+    settings.file = Some(path.clone());
+    settings.stop = Some(stop.clone());
+    Engine::default()
+        .rollout(&opening(), &three_plays(), &settings, |_| stop.stop())
+        .unwrap();
+    assert_eq!(Rollout::load(&path).unwrap().trials(), BLOCK);
+
+    let mut blocks_played = 0;
+    let settings = RolloutSettings::load(&path).unwrap();
+    let resumed = Engine::default().rollout(&opening(), &three_plays(), &settings, |_| {
+        blocks_played += 1;
+    });
+
+    assert_eq!(blocks_played, 1);
+    assert_eq!(resumed.unwrap(), unbroken);
+    assert_eq!(Rollout::load(&path).unwrap(), unbroken);
+}
+
+#[test]
+fn a_rollout_is_extended_by_its_own_settings() {
+    let mut settings = short_trials(10).seed(7).cubeful(true);
+    settings.first_turns = 1;
+    settings.first_plies = 1;
+    let short = roll_out(&opening(), &Subject::Cube, &settings);
+    settings.trials = 25;
+    let long = roll_out(&opening(), &Subject::Cube, &settings);
+
+    let stored = Rollout::from_bytes(&short.to_bytes()).unwrap();
+    let mut further = stored.settings();
+    further.trials = 25;
+    let extended = Engine::default().resume_rollout(stored, &further, |_| {});
+    assert_eq!(extended.unwrap(), long);
+}
+
+#[test]
+fn a_file_that_holds_something_else_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("taken");
+    let mut settings = short_trials(2);
+    settings.file = Some(path.clone());
+    let attempt = |settings: &RolloutSettings| {
+        Engine::default().rollout(&opening(), &three_plays(), settings, |_| {})
+    };
+
+    let saved = attempt(&settings).unwrap();
+    let refusal = attempt(&settings.clone().seed(2)).unwrap_err();
+    assert!(matches!(
+        refusal,
+        Error::OtherRollout {
+            differs_in: "seed",
+            ..
+        }
+    ));
+    assert_eq!(Rollout::load(&path).unwrap(), saved);
+
+    std::fs::write(&path, "notes").unwrap();
+    assert!(matches!(attempt(&settings), Err(Error::InvalidData(_))));
+    assert_eq!(std::fs::read(&path).unwrap(), b"notes");
+}
+
+#[test]
+fn a_file_that_cannot_be_written_is_found_out_at_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut settings = short_trials(BLOCK);
+    settings.file = Some(folder.path().join("missing").join("opening.rollout"));
+
+    let mut engine = Engine::default();
+    let refusal = engine.rollout(&opening(), &three_plays(), &settings, |_| {});
+    assert!(refusal.unwrap_err().to_string().contains("opening.rollout"));
+    assert_eq!(engine.nodes(), 0);
+}
