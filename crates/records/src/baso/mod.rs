@@ -1,0 +1,123 @@
+//! Baso Xake games in the style of PGN: tags, numbered moves, `{comments}` and a result.
+
+mod read;
+mod write;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::str::FromStr;
+
+use oihan_baso::{Board, Colour};
+
+use crate::{Error, storage, tags};
+#[cfg(feature = "backgammon")]
+pub(crate) use read::is_record;
+pub(crate) use write::{continued, write_all};
+
+const VARIANT: &str = "Baso Xake";
+const VERSION: &str = "1";
+
+/// The result of a game in progress.
+const UNFINISHED: &str = "*";
+
+/// Tags that stand for fields of the record, and are written from them.
+const RESERVED: [&str; 7] = [
+    "Variant",
+    "FormatVersion",
+    "Result",
+    "FEN",
+    "SetUp",
+    "Repetitions",
+    "QuietPlies",
+];
+
+/// One game. It parses from, and displays as, the text of a record.
+///
+/// ```
+/// use oihan_records::baso::Record;
+///
+/// let mut record: Record = r#"[White "Ann"] 1. e2e3 {Solid.} *"#.parse()?;
+/// assert_eq!(record.tag("white"), Some("Ann"));
+/// assert_eq!(record.comments[&1], "Solid.");
+///
+/// record.board.push("e7e6".parse()?)?;
+/// assert!(record.to_string().ends_with("1. e2e3 {Solid.} e7e6 *\n"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub struct Record {
+    /// Names and values, such as `White`, `Black` and `Date`.
+    pub tags: Vec<(String, String)>,
+    /// The starting position, the draw rules and the moves.
+    pub board: Board,
+    /// Comments by the number of plies played before them. Variations and marks such as `!?` are
+    /// kept here as text.
+    pub comments: BTreeMap<usize, String>,
+    /// For a game that ended by resignation or agreement: its winner, or `Some(None)` for a draw.
+    pub decided: Option<Option<Colour>>,
+}
+
+impl From<Board> for Record {
+    fn from(board: Board) -> Record {
+        Record {
+            tags: Vec::new(),
+            board,
+            comments: BTreeMap::new(),
+            decided: None,
+        }
+    }
+}
+
+impl Record {
+    /// The value of a tag, whose name may be in any case.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        tags::find(&self.tags, name)
+    }
+
+    /// `1-0`, `0-1`, `1/2-1/2`, or `*` for a game in progress.
+    pub fn result(&self) -> &'static str {
+        let by_moves = self.board.outcome().map(|outcome| outcome.winner);
+        match by_moves.or(self.decided) {
+            Some(Some(Colour::White)) => "1-0",
+            Some(Some(Colour::Black)) => "0-1",
+            Some(None) => "1/2-1/2",
+            None => UNFINISHED,
+        }
+    }
+
+    /// Reads every game in a file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Vec<Record>, Error> {
+        let parse = |bytes: &[u8]| Record::parse_all(&oihan_files::decode(bytes));
+        storage::load(path.as_ref(), parse)
+    }
+
+    /// Writes games to a file, replacing it in one step.
+    pub fn save(records: &[Record], path: impl AsRef<Path>) -> Result<(), Error> {
+        storage::save(path.as_ref(), &write_all(records))
+    }
+
+    /// Reads every game in a text.
+    pub fn parse_all(text: &str) -> Result<Vec<Record>, Error> {
+        read::games(storage::checked(text)?)
+    }
+}
+
+impl FromStr for Record {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Record, Error> {
+        match <[Record; 1]>::try_from(Record::parse_all(text)?) {
+            Ok([only]) => Ok(only),
+            Err(games) => Err(Error::InvalidRecord(format!(
+                "the text has {} games, not one",
+                games.len()
+            ))),
+        }
+    }
+}
+
+pub(crate) fn have_same_play(first: &[Record], second: &[Record]) -> bool {
+    let is_same = |(a, b): (&Record, &Record)| a.board == b.board && a.result() == b.result();
+    first.len() == second.len() && first.iter().zip(second).all(is_same)
+}

@@ -1,0 +1,356 @@
+//! Reading games, a line at a time.
+
+use std::sync::LazyLock;
+
+use oihan_baso::{Board, Colour, DrawRules, Position};
+use oihan_files::{is_blank, numbered_lines, quoted, trimmed};
+
+use super::{RESERVED, Record, UNFINISHED, VARIANT, VERSION};
+use crate::Error;
+use crate::tags::{self, Tag};
+
+type Fault = Box<dyn std::error::Error>;
+
+/// Every game takes a few hundred bytes of memory, however short its text. So past this many games,
+/// a text must have [`SHORTEST_GAME`] bytes for each.
+const ANY_GAMES: usize = 10_000;
+
+/// The length of `1. e2e3 *` and a line end.
+const SHORTEST_GAME: usize = 10;
+
+/// A longer game is not worth copying to trim it.
+const LONG_GAME_PLIES: usize = 1000;
+
+/// What may follow a move. The first three are kept as comments.
+const MARKS: [char; 5] = ['!', '?', '$', '+', '#'];
+
+/// Whether the text starts as this format does.
+#[cfg(feature = "backgammon")]
+pub fn is_record(text: &str) -> bool {
+    let mut lines = numbered_lines(text).map(|(_, line)| trimmed(line));
+    let Some(line) = lines.find(|line| !line.is_empty() && !line.starts_with([';', '%'])) else {
+        return false;
+    };
+
+    let mut unnumbered = line.trim_start_matches(|c: char| is_move_number(c) || is_blank(c));
+    let first_move = take_word(&mut unnumbered).trim_end_matches(MARKS);
+    line.starts_with(['[', '{']) || first_move.parse::<oihan_baso::Move>().is_ok()
+}
+
+pub fn games(text: &str) -> Result<Vec<Record>, Error> {
+    let mut reader = Reader::new(text);
+    for (number, line) in numbered_lines(text) {
+        reader.line = number;
+        reader.read(line).map_err(|why| Error::at(number, why))?;
+    }
+
+    if let Some(open) = reader.comment {
+        let why = "this comment or variation is never closed";
+        return Err(Error::at(open.line, why));
+    }
+    reader
+        .end_game()
+        .map_err(|why| Error::at(reader.line, why))?;
+
+    if reader.games.is_empty() {
+        return Err(Error::at(reader.line, "there is no game"));
+    }
+    Ok(reader.games)
+}
+
+/// What a record says of how its game ended.
+#[derive(Clone, Copy, PartialEq)]
+enum Stated {
+    Unfinished,
+    /// With its winner, or `None` for a draw.
+    Finished(Option<Colour>),
+}
+
+impl Stated {
+    fn parse(word: &str) -> Option<Stated> {
+        // Word processors lengthen the dash.
+        let mut scores = word.split(['-', '–', ':']).map(str::trim);
+        let winner = match (scores.next()?, scores.next(), scores.next()) {
+            (UNFINISHED, None, _) => return Some(Stated::Unfinished),
+            ("1", Some("0"), None) => Some(Colour::White),
+            ("0", Some("1"), None) => Some(Colour::Black),
+            (half @ ("1/2" | "½" | "0.5"), other, None) if other.unwrap_or(half) == half => None,
+            _ => return None,
+        };
+        Some(Stated::Finished(winner))
+    }
+}
+
+/// A comment or a variation, which may go on for several lines.
+struct OpenComment {
+    line: usize,
+    text: String,
+    /// How many parentheses of a variation are open, or 0 in a comment.
+    depth: usize,
+}
+
+impl OpenComment {
+    /// Takes its share of `line`, and says whether it ends there.
+    fn take_from(&mut self, line: &mut &str) -> bool {
+        let mut characters = line.chars();
+        let mut is_closed = false;
+
+        while !is_closed && let Some(c) = characters.next() {
+            if c == '\\' && characters.as_str().starts_with(['\\', '}']) {
+                self.text.extend(characters.next());
+            } else if self.depth > 0 {
+                self.text.push(c);
+                self.depth += usize::from(c == '(');
+                self.depth -= usize::from(c == ')');
+                is_closed = self.depth == 0;
+            } else if c == '}' {
+                is_closed = true;
+            } else {
+                self.text.push(c);
+            }
+        }
+
+        *line = characters.as_str();
+        self.text.push('\n');
+        is_closed
+    }
+}
+
+struct Reader {
+    games: Vec<Record>,
+    most_games: usize,
+    game: Record,
+    /// The tags of `game` are over.
+    is_in_moves: bool,
+    comment: Option<OpenComment>,
+    line: usize,
+}
+
+impl Reader {
+    fn new(text: &str) -> Reader {
+        Reader {
+            games: Vec::new(),
+            most_games: ANY_GAMES.max(text.len().div_ceil(SHORTEST_GAME)),
+            game: new_game(),
+            is_in_moves: false,
+            comment: None,
+            line: 1,
+        }
+    }
+
+    fn has_game_begun(&self) -> bool {
+        self.is_in_moves || !self.game.tags.is_empty()
+    }
+
+    fn read(&mut self, mut line: &str) -> Result<(), Fault> {
+        // PGN's escape: the line is for other programs.
+        if self.comment.is_none() && trimmed(line).starts_with('%') {
+            return Ok(());
+        }
+
+        loop {
+            if let Some(mut open) = self.comment.take() {
+                if !open.take_from(&mut line) {
+                    self.comment = Some(open);
+                    return Ok(());
+                }
+                self.add_comment(&open.text);
+            }
+
+            line = line.trim_start_matches(is_blank);
+            if line.is_empty() {
+                return Ok(());
+            }
+            self.take_next(&mut line)?;
+        }
+    }
+
+    /// Takes a tag, a word or the start of a comment off the line.
+    fn take_next(&mut self, line: &mut &str) -> Result<(), Fault> {
+        if let Some(rest) = line.strip_prefix('{') {
+            self.open_comment("", 0);
+            *line = rest;
+        } else if let Some(rest) = line.strip_prefix('(') {
+            self.open_comment("(", 1);
+            *line = rest;
+        } else if let Some(rest) = line.strip_prefix(';') {
+            self.add_comment(rest);
+            *line = "";
+        } else if line.starts_with('[') {
+            let Some(tag) = tags::take(line) else {
+                return Err(
+                    format!("{} is not a tag such as [White \"Name\"]", quoted(line)).into(),
+                );
+            };
+            self.add_tag(tag)?;
+        } else {
+            self.add_word(take_word(line))?;
+        }
+        Ok(())
+    }
+
+    fn open_comment(&mut self, text: &str, depth: usize) {
+        self.comment = Some(OpenComment {
+            line: self.line,
+            text: text.into(),
+            depth,
+        });
+    }
+
+    fn add_comment(&mut self, text: &str) {
+        let text = text.trim();
+        if text.is_empty() {
+            return;
+        }
+
+        // A comment after the result belongs to the game that has just ended.
+        let is_between_games = !self.has_game_begun();
+        let game = match self.games.last_mut() {
+            Some(ended) if is_between_games => ended,
+            _ => &mut self.game,
+        };
+
+        let comment = game.comments.entry(game.board.moves().len()).or_default();
+        if !comment.is_empty() {
+            comment.push(' ');
+        }
+        comment.push_str(text);
+    }
+
+    fn add_tag(&mut self, (name, value): Tag) -> Result<(), Fault> {
+        if self.is_in_moves {
+            self.end_game()?;
+        }
+        if tags::is_among(&name, &RESERVED) {
+            apply_tag(&mut self.game.board, &name, value.trim())?;
+        }
+        self.game.tags.push((name, value));
+        Ok(())
+    }
+
+    fn add_word(&mut self, word: &str) -> Result<(), Fault> {
+        if let Some(result) = Stated::parse(word) {
+            return self.end_game_with(result);
+        }
+        self.is_in_moves = true;
+
+        let word = without_move_number(word);
+        let (mv, mark) = word.split_at(word.find(MARKS).unwrap_or(word.len()));
+        if !mv.is_empty() {
+            self.game.board.push(mv.parse()?)?;
+        }
+        self.add_comment(mark.trim_matches(['+', '#']));
+        Ok(())
+    }
+
+    /// Ends a game that stops without a result after its moves, if one has begun.
+    fn end_game(&mut self) -> Result<(), Fault> {
+        if self.has_game_begun() {
+            self.end_game_with(Stated::Unfinished)?;
+        }
+        Ok(())
+    }
+
+    fn end_game_with(&mut self, after_moves: Stated) -> Result<(), Fault> {
+        let mut game = std::mem::replace(&mut self.game, new_game());
+        self.is_in_moves = false;
+
+        settle(&mut game, after_moves)?;
+        game.tags
+            .retain(|(name, _)| !tags::is_among(name, &RESERVED));
+
+        if self.games.len() == self.most_games {
+            let most = self.most_games;
+            return Err(format!(
+                "most of these games are empty; the limit for a text of this size is {most} games"
+            )
+            .into());
+        }
+
+        // A clone has no spare capacity, which is most of the memory of a short game.
+        let is_short = game.board.moves().len() < LONG_GAME_PLIES;
+        self.games.push(if is_short { game.clone() } else { game });
+        Ok(())
+    }
+}
+
+fn new_game() -> Record {
+    static START: LazyLock<Record> = LazyLock::new(Record::default);
+    START.clone()
+}
+
+fn take_word<'a>(line: &mut &'a str) -> &'a str {
+    let ends_word = |c: char| is_blank(c) || matches!(c, '{' | '(' | ';');
+    let (word, rest) = line.split_at(line.find(ends_word).unwrap_or(line.len()));
+    *line = rest;
+    word
+}
+
+fn is_move_number(c: char) -> bool {
+    c.is_ascii_digit() || c == '.' || c == '…'
+}
+
+fn without_move_number(word: &str) -> &str {
+    match word.rsplit_once(['.', '…']) {
+        Some((number, rest)) if number.chars().all(is_move_number) => rest,
+        _ => word,
+    }
+}
+
+/// Checks a reserved tag, and makes any change that it asks for in a game with no moves yet.
+fn apply_tag(board: &mut Board, name: &str, value: &str) -> Result<(), Fault> {
+    let mut start: Position = board.positions()[0];
+    let mut rules = board.rules();
+    let shown = quoted(value);
+
+    match name.to_ascii_lowercase().as_str() {
+        "variant" if !value.eq_ignore_ascii_case(VARIANT) => {
+            return Err(format!("this is a game of {shown}, not {VARIANT}").into());
+        }
+        "formatversion" if value != VERSION => {
+            let why = format!("format version {shown} is not {VERSION}, which this oihan reads");
+            return Err(why.into());
+        }
+        "result" if Stated::parse(value).is_none() && !matches!(value, "" | "?") => {
+            return Err(format!("the result is {shown}, not 1-0, 0-1, 1/2-1/2 or *").into());
+        }
+        "fen" => start = value.parse()?,
+        "repetitions" => rules = DrawRules::new(parse_limit(value)?, rules.quiet_plies())?,
+        "quietplies" => rules = DrawRules::new(rules.repetitions(), parse_limit(value)?)?,
+        _ => return Ok(()),
+    }
+
+    *board = Board::new(start, rules);
+    Ok(())
+}
+
+fn parse_limit(value: &str) -> Result<Option<u32>, Fault> {
+    if value.eq_ignore_ascii_case("off") {
+        return Ok(None);
+    }
+    match value.parse() {
+        Ok(limit) => Ok(Some(limit)),
+        Err(_) => Err(format!("{} is neither a number nor off", quoted(value)).into()),
+    }
+}
+
+/// Checks the stated result against the moves, and keeps it if they did not end the game.
+fn settle(game: &mut Record, after_moves: Stated) -> Result<(), Fault> {
+    let in_tag = game.tag("Result").and_then(Stated::parse);
+    let winner = match (after_moves, in_tag) {
+        (Stated::Finished(first), Some(Stated::Finished(second))) if first != second => {
+            return Err("the result contradicts the Result tag".into());
+        }
+        (Stated::Finished(winner), _) | (_, Some(Stated::Finished(winner))) => winner,
+        _ => return Ok(()),
+    };
+
+    match game.board.outcome() {
+        Some(outcome) if outcome.winner != winner => {
+            return Err(format!("the result contradicts the moves: {outcome}").into());
+        }
+        Some(_) => {}
+        None => game.decided = Some(winner),
+    }
+    Ok(())
+}

@@ -1,0 +1,185 @@
+//! eXtreme Gammon's binary files.
+
+use oihan_backgammon::{Board, Player};
+use oihan_records::backgammon::{Action, Ending, Match, positions_from_bytes};
+use oihan_records::{Error, RecordFile};
+
+use crate::xg_file::{FIRST, POINT_MADE, SECOND, START, XgFile, sample};
+use crate::{CLUB, RIGHT, assert_survives_both_formats, outcome, outline, read, won};
+
+const MONEY: i32 = 99_999;
+
+fn opened(file: &XgFile) -> Match {
+    Match::from_bytes(&file.pack()).unwrap()
+}
+
+fn refusal(bytes: &[u8]) -> String {
+    Match::from_bytes(bytes).unwrap_err().to_string()
+}
+
+#[test]
+fn a_match_has_the_games_of_its_text_twin() {
+    let twin = read(&format!(
+        "5 point match
+Game 1
+a : 0   b : 0
+1) 31: 8/5 6/5{RIGHT}Doubles
+2) Drops
+Game 2
+a : 0   b : 1
+1) 31: 8/5 6/5{RIGHT}Doubles
+2) Takes{RIGHT}65: ???
+   Wins 4 points"
+    ));
+    let record = opened(&sample());
+
+    assert_eq!(outline(&record), outline(&twin));
+    assert_eq!(record.players, ["望月", "José"]);
+    assert!(
+        record
+            .tags
+            .contains(&("EventDate".into(), "1996.01.01".into()))
+    );
+    assert!(record.tags.contains(&("EventTime".into(), "13.00".into())));
+    assert_survives_both_formats(&record);
+}
+
+#[test]
+fn redoubles_are_in_the_entry_of_their_double() {
+    for (choices, cube, winner) in [
+        ([1, 2, 1, -1], 4, None),
+        ([1, 2, 0, -1], 2, Some(Player::One)),
+        ([1, 2, 2, 1], 8, None),
+        ([1, 2, 2, 0], 4, Some(Player::Zero)),
+    ] {
+        let file = XgFile::new(MONEY)
+            .game([0, 0])
+            .cube(FIRST, POINT_MADE, 0, choices);
+        let game = &opened(&file).games[0];
+
+        assert_eq!(game.position.stakes().cube().value(), cube, "{choices:?}");
+        assert_eq!(game.winner, winner, "{choices:?}");
+    }
+}
+
+#[test]
+fn an_illegal_play_stands_with_a_warning() {
+    let file = XgFile::new(5)
+        .game([0, 0])
+        .roll(FIRST, START, 0, [6, 5])
+        .played(POINT_MADE);
+    let record = opened(&file.result(SECOND, 1));
+
+    assert!(matches!(
+        record.games[0].turns[0].action,
+        Action::IllegalPlay(_)
+    ));
+    assert!(record.warnings[0].starts_with("game 1, turn 1: illegal play"));
+    assert_eq!(
+        outcome(&record.games[0]),
+        won(Player::One, 1, Ending::Resigned)
+    );
+}
+
+#[test]
+fn the_rules_come_from_the_header() {
+    let nackgammon = XgFile::new(7).integers(96, &[1]).bytes(100, &[0]);
+    let record = opened(&nackgammon.game([0, 0]));
+    assert_eq!(*record.games[0].position.board(), Board::NACKGAMMON);
+    assert!(!record.has_crawford_rule());
+
+    let hypergammon = XgFile::new(7).integers(96, &[2]);
+    assert!(refusal(&hypergammon.pack()).contains("\"Hypergammon\" is not supported"));
+}
+
+#[test]
+fn comments_lose_their_styles_and_keep_their_letters() {
+    let fonts =
+        r"{\fonttbl{\f0\fcharset0 Arial;}{\f1\fcharset204 Arial;}{\f2\fcharset128 Gothic;}}";
+    for (body, expected) in [
+        (
+            r"{\*\generator Riched20;}\pard\f0 d\'e9j\'e0 {\b vu}\par",
+            "déjà vu",
+        ),
+        ("one\\par\x01\x02\\{two\\}\\tab\\\\", "one\n{two}\t\\"),
+        (r"\f1\'c4\'e0 \f2\'94\'5c", "Да 能"),
+        (r"\u321?\uc0\u-10179\u-8704!", "Ł😀!"),
+    ] {
+        let rtf = format!(r"{{\rtf1\ansi\ansicpg1252{fonts}{body}}}");
+        let file = XgFile::new(5).game([0, 0]).roll(FIRST, START, 0, [3, 1]);
+        assert_eq!(
+            opened(&file.comment(&rtf)).games[0].turns[0].comment,
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_position_file_gives_its_position() {
+    let fields_of = |file: XgFile| {
+        let position = positions_from_bytes(&file.pack()).unwrap()[0];
+        assert_eq!(position.board_seen_by(Player::Zero).counts(), POINT_MADE);
+        position.xgid().split_once(':').unwrap().1.to_owned()
+    };
+    let before_roll = |choices| {
+        XgFile::new(7)
+            .game([2, 4])
+            .cube(SECOND, POINT_MADE, -1, choices)
+    };
+    let undoubled = [0, -1, -1, -1];
+
+    assert_eq!(fields_of(before_roll(undoubled)), "1:1:1:00:4:2:0:7:10");
+    assert_eq!(
+        fields_of(before_roll([1, -1, -1, -1])),
+        "1:1:1:D:4:2:0:7:10"
+    );
+    assert_eq!(
+        fields_of(before_roll([1, 1, -1, -1])),
+        "1:1:1:00:4:2:0:7:10"
+    );
+
+    let rolled = before_roll(undoubled).roll(SECOND, POINT_MADE, -1, [2, 5]);
+    assert_eq!(fields_of(rolled), "1:1:1:52:4:2:0:7:10");
+}
+
+#[test]
+fn sizes_are_bounded_before_they_are_trusted() {
+    assert!(refusal(&sample().pack_claiming(u32::MAX)).contains("limit of 64 MB"));
+    assert!(refusal(&sample().pack_claiming(2560)).contains("damaged"));
+    assert!(refusal(&sample().pack_claiming(60 << 20)).contains("damaged"));
+}
+
+#[test]
+fn a_damaged_file_is_refused_and_never_misread() {
+    let whole = sample().pack();
+    let expected = opened(&sample());
+
+    for length in [4, 8232, 8240, whole.len() - 40, whole.len() - 1] {
+        assert!(refusal(&whole[..length]).contains("cut short"), "{length}");
+    }
+
+    // Nothing is read from the rest of the header.
+    for at in (4..24).chain(8232..whole.len()) {
+        let mut bytes = whole.clone();
+        bytes[at] ^= 0x55;
+        match Match::from_bytes(&bytes) {
+            Ok(record) => assert_eq!(record, expected, "byte {at}"),
+            Err(error) => assert!(error.to_string().contains("eXtreme Gammon"), "{error}"),
+        }
+    }
+}
+
+#[test]
+fn its_names_are_not_written_to() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["match.xg", "position.XGP"] {
+        let path = folder.path().join(name);
+
+        assert!(matches!(read(CLUB).save(&path), Err(Error::CannotWrite(_))));
+        assert!(matches!(
+            RecordFile::create(&path),
+            Err(Error::CannotWrite(_))
+        ));
+        assert!(!path.exists());
+    }
+}
