@@ -5,9 +5,8 @@ use std::net::IpAddr;
 
 use oihan::arena::backgammon::{Server, ServerOptions};
 use oihan::arena::baso::serve_ugi;
-use oihan::backgammon::Settings;
 
-use crate::input::EngineArgs;
+use crate::input::{EngineArgs, LevelArgs};
 use crate::output::say;
 use crate::{Result, interrupt};
 
@@ -19,9 +18,8 @@ pub struct Options {
     /// The address to listen on; anyone who can reach it can use the engine
     #[arg(long, default_value = "127.0.0.1")]
     host: IpAddr,
-    /// Rolls to look ahead
-    #[arg(long, default_value_t = 2)]
-    plies: u32,
+    #[command(flatten)]
+    level: LevelArgs,
     /// Rank plays as if there were no cube
     #[arg(long)]
     cubeless: bool,
@@ -38,7 +36,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Result {
     let mut served = ServerOptions::default();
     served.engine = options.engine.backgammon(1)?;
-    served.settings = Settings::plies(options.plies).cubeful(!options.cubeless);
+    served.settings = options.level.settings().cubeful(!options.cubeless);
     served.jacoby = options.jacoby;
     served.beavers = options.beavers;
 

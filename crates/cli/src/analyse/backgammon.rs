@@ -2,22 +2,23 @@
 
 use std::fmt;
 
-use oihan::backgammon::{CubeDecision, Engine, Position, RankedPlay, Settings};
+use oihan::backgammon::{CubeDecision, Engine, Level, Position, RankedPlay, Settings};
 use serde::Serialize;
 
 use super::Options;
 use crate::output::backgammon::{
-    CHANCE_COLUMNS, ChancesJson, CubeJson, PositionJson, chance_cells, cube_report,
+    CHANCE_COLUMNS, ChancesJson, CubeJson, PositionJson, chance_cells, cube_report, with_error,
 };
 use crate::output::{Column, Table, percent, say, say_json};
-use crate::{Result, interrupt};
+use crate::{Result, input, interrupt};
 
-/// How many plays are searched in full and shown, unless `--top` says otherwise.
+/// How many plays are shown, unless `--top` says otherwise.
 const DEFAULT_TOP: usize = 5;
 
 /// What the engine makes of one position.
 struct Analysis {
     position: Position,
+    level: Level,
     cubeful: bool,
     finding: Finding,
 }
@@ -59,30 +60,49 @@ pub fn run(positions: &[Position], options: &Options) -> Result {
 }
 
 fn analyse(engine: &mut Engine, position: &Position, options: &Options) -> Result<Analysis> {
-    let top = options.top.map_or(DEFAULT_TOP, usize::from);
-    let mut settings = Settings::default()
-        .cubeful(!options.cubeless)
-        .candidates(top)
-        .stop(interrupt::stop());
-    settings.plies = options.plies.unwrap_or(settings.plies);
-    settings.time = options.time;
+    let settings = options.level.settings();
+    let settings = settings.cubeful(!options.cubeless).stop(interrupt::stop());
 
-    let finding = if position.dice().is_none() {
-        Finding::Cube(engine.cube(position, &settings)?)
-    } else {
-        let mut ranked = engine.analyse(position, &settings)?;
-        // A program gets every legal play unless it asks for fewer.
-        if !options.json || options.top.is_some() {
-            ranked.truncate(top);
+    let finding = if !options.plays.is_empty() {
+        if position.dice().is_none() {
+            return Err("--plays needs the roll; give it with --dice".into());
         }
-        Finding::Plays(ranked)
+        let plays = input::plays(position, &options.plays)?;
+        Finding::Plays(engine.compare(position, &plays, &settings)?)
+    } else if position.dice().is_some() {
+        Finding::Plays(rank(engine, position, settings.clone(), options)?)
+    } else {
+        Finding::Cube(engine.cube(position, &settings)?)
     };
 
     Ok(Analysis {
         position: *position,
+        level: settings.level(),
         cubeful: settings.cubeful,
         finding,
     })
+}
+
+/// Unless `--top` widens it, the search is the engine's usual one, so that the first play here is
+/// the one that it makes everywhere else.
+fn rank(
+    engine: &mut Engine,
+    position: &Position,
+    mut settings: Settings,
+    options: &Options,
+) -> Result<Vec<RankedPlay>> {
+    let top = options.top.map(usize::from);
+    settings.candidates = top.unwrap_or(settings.candidates);
+    let mut ranked = engine.analyse(position, &settings)?;
+
+    // A program gets every legal play unless it asks for fewer.
+    let usual = if options.json {
+        usize::MAX
+    } else {
+        DEFAULT_TOP
+    };
+    ranked.truncate(top.unwrap_or(usual));
+    Ok(ranked)
 }
 
 impl fmt::Display for Analysis {
@@ -91,8 +111,11 @@ impl fmt::Display for Analysis {
 
         match &self.finding {
             Finding::Cube(decision) => {
-                writeln!(f, "Cube decision at {}-ply", decision.plies)?;
-                f.write_str(&cube_report(decision, &[]))
+                match decision.trials {
+                    0 => writeln!(f, "Cube decision at {}-ply", decision.plies)?,
+                    trials => writeln!(f, "Cube decision by {trials} short trials")?,
+                }
+                f.write_str(&cube_report(decision))
             }
             Finding::Plays(ranked) if ranked.is_empty() => {
                 f.write_str("The roll is blocked: there is no legal play.")
@@ -106,12 +129,13 @@ impl fmt::Display for Analysis {
 fn play_table(ranked: &[RankedPlay]) -> Table {
     let best = ranked[0].evaluation;
 
-    let mut columns = vec![
-        Column::left("    Play"),
-        Column::right("Plies"),
-        Column::right("Equity"),
-        Column::right("Loss"),
-    ];
+    let mut columns = vec![Column::left("    Play")];
+    // Plays that were only searched have no error, and their figures stay in line with the others.
+    if best.trials > 0 {
+        columns.extend(["Searched", "Equity", "Loss"].map(Column::left));
+    } else {
+        columns.extend(["Plies", "Equity", "Loss"].map(Column::right));
+    }
     columns.extend(CHANCE_COLUMNS);
     if best.match_winning_chance.is_some() {
         columns.push(Column::right("Match"));
@@ -120,11 +144,18 @@ fn play_table(ranked: &[RankedPlay]) -> Table {
     let mut table = Table::new(&columns);
     for (place, choice) in (1..).zip(ranked) {
         let evaluation = &choice.evaluation;
+        let effort = match (best.trials, evaluation.trials) {
+            (0, _) => evaluation.plies.to_string(),
+            (_, 0) => format!("{}-ply", evaluation.plies),
+            (_, trials) => format!("{trials} trials"),
+        };
+        let loss = best.equity - evaluation.equity;
+
         let mut row = vec![
             format!("{place:2}. {}", choice.play),
-            evaluation.plies.to_string(),
-            format!("{:+.3}", evaluation.equity),
-            format!("{:.3}", best.equity - evaluation.equity),
+            effort,
+            with_error(format!("{:+.3}", evaluation.equity), evaluation.std_error),
+            with_error(format!("{loss:.3}"), choice.gap_std_error),
         ];
         row.extend(chance_cells(&evaluation.probabilities));
         if let Some(chance) = evaluation.match_winning_chance {
@@ -139,6 +170,7 @@ fn play_table(ranked: &[RankedPlay]) -> Table {
 struct AnalysisJson {
     #[serde(flatten)]
     position: PositionJson,
+    level: String,
     #[serde(flatten)]
     finding: FindingJson,
 }
@@ -164,6 +196,7 @@ impl From<&Analysis> for AnalysisJson {
 
         AnalysisJson {
             position: (&analysis.position).into(),
+            level: analysis.level.to_string(),
             finding,
         }
     }
@@ -173,7 +206,10 @@ impl From<&Analysis> for AnalysisJson {
 struct PlayJson {
     play: String,
     equity: f64,
+    std_error: Option<f64>,
+    gap_std_error: Option<f64>,
     plies: u32,
+    trials: u64,
     match_winning_chance: Option<f64>,
     #[serde(flatten)]
     chances: ChancesJson,
@@ -185,7 +221,10 @@ impl From<&RankedPlay> for PlayJson {
         PlayJson {
             play: choice.play.to_string(),
             equity: evaluation.equity,
+            std_error: evaluation.std_error,
+            gap_std_error: choice.gap_std_error,
             plies: evaluation.plies,
+            trials: evaluation.trials,
             match_winning_chance: evaluation.match_winning_chance,
             chances: (&evaluation.probabilities).into(),
         }

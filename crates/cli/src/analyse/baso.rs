@@ -21,7 +21,7 @@ pub fn run(board: &Board, options: &Options) -> Result {
     let mut engine = build_engine(options)?;
 
     let mut limits = Limits::new().stop(interrupt::stop());
-    limits.time = options.time;
+    limits.time = options.level.time;
     limits.depth = options.depth;
     limits.nodes = options.nodes;
 

@@ -3,22 +3,20 @@
 mod backgammon;
 mod baso;
 
-use std::time::Duration;
-
 use crate::Result;
-use crate::input::{EngineArgs, PositionArgs, Positions, seconds};
+use crate::input::{EngineArgs, LevelArgs, PositionArgs, Positions};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// How many moves to show [default: 5 plays, or 3 lines]
+    /// How many moves to search in full and show [default: show 5 plays, or 3 lines]
     #[arg(long, visible_alias = "multipv", value_parser = clap::value_parser!(u16).range(1..))]
     top: Option<u16>,
-    /// Seconds to search [default: 1 for Baso Xake, no limit for backgammon]
-    #[arg(long, value_parser = seconds)]
-    time: Option<Duration>,
-    /// Backgammon: rolls to look ahead, from 0 to 4 [default: 2]
-    #[arg(long)]
-    plies: Option<u32>,
+    #[command(flatten)]
+    level: LevelArgs,
+    /// Backgammon: analyse only these plays, each in quotes or with commas between them
+    #[arg(long, visible_alias = "play", value_name = "PLAY")]
+    #[arg(num_args = 1.., value_delimiter = ',')]
+    plays: Vec<String>,
     /// Backgammon: rank plays as if there were no cube
     #[arg(long)]
     cubeless: bool,
@@ -59,7 +57,7 @@ impl Options {
     }
 
     fn has_backgammon_flags(&self) -> bool {
-        self.plies.is_some() || self.cubeless || self.all
+        self.level.level().is_some() || !self.plays.is_empty() || self.cubeless || self.all
     }
 }
 
@@ -69,9 +67,10 @@ pub fn run(options: &Options) -> Result {
             "--depth, --nodes, --prove, --hash and --handmade are for Baso Xake; use --plies"
                 .into(),
         ),
-        Positions::Baso(_) if options.has_backgammon_flags() => {
-            Err("--plies, --cubeless and --all are for backgammon; use --depth".into())
-        }
+        Positions::Baso(_) if options.has_backgammon_flags() => Err(
+            "--plies, --level, --plays, --cubeless and --all are for backgammon; use --depth"
+                .into(),
+        ),
         Positions::Backgammon(positions) => backgammon::run(&positions, options),
         Positions::Baso(board) => baso::run(&board, options),
     }

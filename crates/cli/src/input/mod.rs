@@ -2,15 +2,28 @@
 
 mod edits;
 mod engine;
+mod level;
 mod position;
 mod source;
 mod stakes;
 
 use std::time::Duration;
 
+use oihan::backgammon::{Play, Position};
+
 pub use engine::{EngineArgs, cores};
+pub use level::LevelArgs;
 pub use position::{PositionArgs, Positions};
 pub use stakes::StakesArgs;
+
+/// Parses plays of the position's dice.
+pub fn plays(position: &Position, texts: &[String]) -> crate::Result<Vec<Play>> {
+    let mut plays = Vec::new();
+    for text in texts {
+        plays.push(position.board().parse_play(text, position.dice())?);
+    }
+    Ok(plays)
+}
 
 /// Parses a time, which may have a fraction.
 pub fn seconds(text: &str) -> Result<Duration, String> {

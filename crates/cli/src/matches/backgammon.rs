@@ -6,7 +6,7 @@ use crate::input::StakesArgs;
 
 pub const PLAYERS: &str = "\
 Players:
-  oihan[:plies=N,cubeful=false,threads=N,weights=FILE,name=TEXT]
+  oihan[:plies=N,level=deep,time=S,cubeful=false,threads=N,weights=FILE,name=TEXT]
   gnubg[:plies=N,cubeful=false,timeout=S,name=TEXT,cmd=PROGRAM]
   external:address=HOST:PORT
   random";

@@ -1,6 +1,6 @@
 //! What `analyse` and `rollout` both print about backgammon, as tables and as JSON.
 
-use oihan::backgammon::{CubeAction, CubeDecision, Position, Probabilities};
+use oihan::backgammon::{CubeDecision, Position, Probabilities};
 use serde::Serialize;
 
 use super::{Column, GameName, Table, percent};
@@ -20,24 +20,40 @@ pub fn chance_cells(probabilities: &Probabilities) -> [String; 5] {
         .map(|chance| percent(chance.into(), 1))
 }
 
-/// The chances, the equities and the verdict. `errors` are the standard errors of the equities,
-/// for as many of them as have one.
-pub fn cube_report(decision: &CubeDecision, errors: &[f64]) -> String {
+/// An equity's figure, followed by its standard error if it has one.
+pub fn with_error(figure: String, std_error: Option<f64>) -> String {
+    match std_error {
+        Some(error) => format!("{figure} ± {error:.3}"),
+        None => figure,
+    }
+}
+
+/// The chances, the equities and the verdict.
+pub fn cube_report(decision: &CubeDecision) -> String {
     let mut chances = Table::new(&CHANCE_COLUMNS);
     chances.add_row(chance_cells(&decision.probabilities));
 
-    let mut choices = vec![("No double", decision.no_double)];
-    if decision.action != CubeAction::Unavailable {
-        choices.push(("Double, take", decision.double_take));
-        choices.push(("Double, pass", decision.double_pass));
-    }
+    let choices = [
+        (
+            "No double",
+            decision.no_double,
+            decision.no_double_std_error,
+        ),
+        (
+            "Double, take",
+            decision.double_take,
+            decision.double_take_std_error,
+        ),
+        ("Double, pass", decision.double_pass, None),
+    ];
+    let possible = match decision.answer() {
+        Some(_) => &choices[..],
+        None => &choices[..1],
+    };
 
     let mut equities = Table::new(&[Column::left(""); 3]);
-    for (index, (name, equity)) in choices.into_iter().enumerate() {
-        let equity = match errors.get(index) {
-            Some(error) => format!("{equity:+.3} ± {error:.3}"),
-            None => format!("{equity:+.3}"),
-        };
+    for (index, &(name, equity, std_error)) in possible.iter().enumerate() {
+        let equity = with_error(format!("{equity:+.3}"), std_error);
         let in_the_match = match decision.match_winning_chances {
             Some(chances) => format!("({} of the match)", percent(chances[index], 2)),
             None => String::new(),
@@ -92,11 +108,15 @@ impl From<&Probabilities> for ChancesJson {
 #[derive(Serialize)]
 pub struct CubeJson {
     action: String,
+    response: Option<String>,
     no_double: f64,
     double_take: f64,
     double_pass: f64,
+    no_double_std_error: Option<f64>,
+    double_take_std_error: Option<f64>,
     match_winning_chances: Option<[f64; 3]>,
     plies: u32,
+    trials: u64,
     #[serde(flatten)]
     chances: ChancesJson,
 }
@@ -105,11 +125,15 @@ impl From<&CubeDecision> for CubeJson {
     fn from(decision: &CubeDecision) -> CubeJson {
         CubeJson {
             action: decision.to_string(),
+            response: decision.answer().map(|response| response.to_string()),
             no_double: decision.no_double,
             double_take: decision.double_take,
             double_pass: decision.double_pass,
+            no_double_std_error: decision.no_double_std_error,
+            double_take_std_error: decision.double_take_std_error,
             match_winning_chances: decision.match_winning_chances,
             plies: decision.plies,
+            trials: decision.trials,
             chances: (&decision.probabilities).into(),
         }
     }

@@ -2,7 +2,11 @@
 
 mod report;
 
-use oihan::backgammon::{Dice, Engine, Play, Position, RolloutSettings, Settings, Subject};
+use std::path::{Path, PathBuf};
+
+use oihan::backgammon::{
+    Dice, Engine, Play, Position, Rollout, RolloutSettings, Settings, Subject,
+};
 
 use crate::input::{self, EngineArgs, PositionArgs};
 use crate::output::progress_bar;
@@ -10,33 +14,24 @@ use crate::{Result, interrupt};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Games to play for each alternative
-    #[arg(long, default_value_t = 1296)]
-    trials: u64,
-    /// The seed of the dice
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
-    /// The depth at which the games are played
-    #[arg(long, default_value_t = 0)]
-    plies: u32,
-    /// How many of the best 2-ply plays to roll out
-    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=64))]
-    top: u8,
-    /// A play to roll out instead of those; it can be repeated
+    /// Games to play for each alternative, counting any that are saved [default: 1296]
     #[arg(long)]
-    play: Vec<String>,
-    /// Play without the cube
-    #[arg(long)]
-    cubeless: bool,
-    /// End each game after this many turns, with the network's estimate
-    #[arg(long, value_name = "TURNS")]
-    truncate: Option<u32>,
+    trials: Option<u64>,
     /// End once every standard error is this small
     #[arg(long, value_name = "ERROR")]
     target_error: Option<f64>,
-    /// Do not subtract the luck of each roll
-    #[arg(long)]
-    no_variance_reduction: bool,
+    /// Set a play aside while it is this many standard errors behind the best, such as 3
+    #[arg(long, value_name = "ERRORS")]
+    drop_hopeless: Option<f64>,
+    /// Save the rollout in this file as it goes; the same command then continues it
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Continue the rollout saved in this file, or extend it with --trials
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["save", "position", "EditArgs", "MethodArgs"])]
+    resume: Option<PathBuf>,
+    #[command(flatten)]
+    method: MethodArgs,
     #[command(flatten)]
     engine: EngineArgs,
     /// Print JSON
@@ -46,47 +41,112 @@ pub struct Options {
     position: PositionArgs,
 }
 
-impl Options {
+/// What is played and how, which a saved rollout remembers.
+#[derive(clap::Args)]
+struct MethodArgs {
+    /// How many of the best 2-ply plays to roll out
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=64))]
+    top: u8,
+    /// A play to roll out instead of those; it can be repeated
+    #[arg(long)]
+    play: Vec<String>,
+    /// Several such plays, each in quotes or with commas between them
+    #[arg(long, value_name = "PLAY", num_args = 1.., value_delimiter = ',')]
+    plays: Vec<String>,
+    /// The seed of the dice
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// The depth at which the games are played
+    #[arg(long, default_value_t = 0)]
+    plies: u32,
+    /// Play this many turns at the start of each game more deeply
+    #[arg(long, value_name = "TURNS", default_value_t = 0)]
+    first_turns: u32,
+    /// The depth of those turns
+    #[arg(
+        long,
+        value_name = "PLIES",
+        default_value_t = 2,
+        requires = "first_turns"
+    )]
+    first_plies: u32,
+    /// Play without the cube
+    #[arg(long)]
+    cubeless: bool,
+    /// End each game after this many turns, with the network's estimate
+    #[arg(long, value_name = "TURNS")]
+    truncate: Option<u32>,
+    /// Do not subtract the luck of each roll
+    #[arg(long)]
+    no_variance_reduction: bool,
+}
+
+impl MethodArgs {
     fn settings(&self) -> RolloutSettings {
-        let mut settings = RolloutSettings::trials(self.trials)
+        let mut settings = RolloutSettings::default()
             .seed(self.seed)
             .cubeful(!self.cubeless);
         settings.plies = self.plies;
+        settings.first_turns = self.first_turns;
+        settings.first_plies = self.first_plies;
         settings.truncate = self.truncate;
-        settings.target_error = self.target_error;
         settings.variance_reduction = !self.no_variance_reduction;
+        settings
+    }
+}
+
+impl Options {
+    /// `settings` with the options that may change between one sitting and the next.
+    fn completed(&self, mut settings: RolloutSettings) -> RolloutSettings {
+        settings.trials = self.trials.unwrap_or(settings.trials);
+        settings.target_error = self.target_error.or(settings.target_error);
+        settings.drop_hopeless = self.drop_hopeless.or(settings.drop_hopeless);
+        settings.file = self.resume.clone().or(self.save.clone());
         settings.stop = Some(interrupt::stop().clone());
         settings
     }
 }
 
 pub fn run(options: &Options) -> Result {
-    let position = options.position.read()?.one_backgammon()?;
     let mut engine = Engine::new(options.engine.backgammon(input::cores())?)?;
-    let settings = options.settings();
-    let subject = subject(&mut engine, &position, options)?;
-
-    let bar = progress_bar(options.trials);
-    let rollout = engine.rollout(&position, &subject, &settings, |so_far| {
-        bar.set_position(so_far.trials());
-        bar.set_message(format!("error {:.4}", so_far.largest_error()));
-    })?;
-    drop(bar);
+    let rollout = match &options.resume {
+        Some(path) => resume(&mut engine, path, options)?,
+        None => start(&mut engine, options)?,
+    };
 
     if rollout.trials() == 0 {
         return Err("stopped before the first trial".into());
     }
-    report::print(&position, &rollout, &settings, options.json)
+    report::print(&rollout, options.json)
+}
+
+fn start(engine: &mut Engine, options: &Options) -> Result<Rollout> {
+    let position = options.position.read()?.one_backgammon()?;
+    let subject = subject(engine, &position, &options.method)?;
+    let settings = options.completed(options.method.settings());
+
+    Ok(engine.rollout(&position, &subject, &settings, show_progress(&settings))?)
+}
+
+fn resume(engine: &mut Engine, path: &Path, options: &Options) -> Result<Rollout> {
+    let saved = Rollout::load(path)?;
+    let settings = options.completed(RolloutSettings::load(path)?);
+    Ok(engine.resume_rollout(saved, &settings, show_progress(&settings))?)
+}
+
+fn show_progress(settings: &RolloutSettings) -> impl FnMut(&Rollout) {
+    let bar = progress_bar(settings.trials);
+    move |so_far| {
+        bar.set_position(so_far.trials());
+        bar.set_message(format!("error {:.4}", so_far.largest_error()));
+    }
 }
 
 /// The plays that were named, or else the decision that the player on roll has to make.
-fn subject(engine: &mut Engine, position: &Position, options: &Options) -> Result<Subject> {
-    if !options.play.is_empty() {
-        let mut plays = Vec::new();
-        for text in &options.play {
-            plays.push(position.board().parse_play(text, position.dice())?);
-        }
-        return Ok(Subject::Plays(plays));
+fn subject(engine: &mut Engine, position: &Position, options: &MethodArgs) -> Result<Subject> {
+    let named = [&options.play[..], &options.plays].concat();
+    if !named.is_empty() {
+        return Ok(Subject::Plays(input::plays(position, &named)?));
     }
 
     let may_double = !options.cubeless && position.stakes().has_live_cube(position.turn());
@@ -101,7 +161,7 @@ fn best_plays(
     engine: &mut Engine,
     position: &Position,
     dice: Dice,
-    options: &Options,
+    options: &MethodArgs,
 ) -> Result<Vec<Play>> {
     let top = usize::from(options.top);
     let settings = Settings::default()

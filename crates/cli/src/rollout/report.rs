@@ -1,6 +1,6 @@
 //! A rollout's result, as a table or as JSON.
 
-use oihan::backgammon::{Estimate, Position, Rollout, RolloutSettings, Subject};
+use oihan::backgammon::{Estimate, Rollout, Subject};
 use serde::Serialize;
 
 use crate::Result;
@@ -15,12 +15,9 @@ struct Alternative {
     estimate: Estimate,
 }
 
-pub fn print(
-    position: &Position,
-    rollout: &Rollout,
-    settings: &RolloutSettings,
-    json: bool,
-) -> Result {
+pub fn print(rollout: &Rollout, json: bool) -> Result {
+    let position = rollout.position();
+    let settings = rollout.settings();
     let alternatives = alternatives(rollout);
     let cube = rollout.cube_decision();
 
@@ -42,13 +39,7 @@ pub fn print(
         settings.plies
     ))?;
     match cube {
-        Some(decision) => {
-            let errors: Vec<f64> = alternatives
-                .iter()
-                .map(|alternative| alternative.estimate.std_error)
-                .collect();
-            say(cube_report(&decision, &errors))
-        }
+        Some(decision) => say(cube_report(&decision)),
         None => say(table(&alternatives)),
     }
 }
@@ -82,6 +73,13 @@ fn table(alternatives: &[Alternative]) -> Table {
     ];
     columns.extend(CHANCE_COLUMNS);
 
+    let any_dropped = alternatives
+        .iter()
+        .any(|other| other.estimate.trials != best.trials);
+    if any_dropped {
+        columns.push(Column::right("Trials"));
+    }
+
     let mut table = Table::new(&columns);
     for Alternative { name, estimate } in alternatives {
         let loss = best.equity - estimate.equity;
@@ -91,6 +89,9 @@ fn table(alternatives: &[Alternative]) -> Table {
             format!("{loss:.4} ± {:.4}", estimate.gap_std_error),
         ];
         row.extend(chance_cells(&estimate.probabilities));
+        if any_dropped {
+            row.push(estimate.trials.to_string());
+        }
         table.add_row(row);
     }
     table
@@ -113,6 +114,7 @@ struct AlternativeJson {
     equity: f64,
     std_error: f64,
     gap_std_error: f64,
+    trials: u64,
     match_winning_chance: Option<f64>,
     #[serde(flatten)]
     chances: ChancesJson,
@@ -125,6 +127,7 @@ impl From<Alternative> for AlternativeJson {
             equity: estimate.equity,
             std_error: estimate.std_error,
             gap_std_error: estimate.gap_std_error,
+            trials: estimate.trials,
             match_winning_chance: estimate.match_winning_chance,
             chances: (&estimate.probabilities).into(),
         }

@@ -16,7 +16,7 @@ struct Judgement {
 }
 
 pub fn hint(engine: &mut Engine, position: &Position) -> Result<String> {
-    let settings = Settings::default().candidates(HINTED_PLAYS);
+    let settings = Settings::default();
     if position.dice().is_none() {
         return Ok(format!("Hint: {}", engine.cube(position, &settings)?));
     }

@@ -26,6 +26,11 @@ fn examples() -> Vec<(String, &'static str)> {
         ),
         ("analyse startpos --prove 1".into(), "[Proof]"),
         (format!("analyse {CUBE} --all"), "list of [Cube analysis]"),
+        (format!("analyse {CUBE} --level deep"), "[Cube analysis]"),
+        (
+            format!("analyse {CUBE} --dice 52 --level deep"),
+            "[Play analysis]",
+        ),
         (format!("position {CUBE}"), "[Position]"),
         (format!("rollout {CUBE} --trials 4"), "[Rollout]"),
         (

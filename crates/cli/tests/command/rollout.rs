@@ -1,0 +1,72 @@
+//! `oihan rollout`.
+
+use std::thread::sleep;
+use std::time::Duration;
+
+use crate::folder::{Folder, assert_has};
+
+/// A good play and a dreadful one, in trials that are over at once.
+const QUICK: &str = "rollout opening --dice 31 --plays '8/5 6/5' 6/2 --truncate 1 --cubeless";
+
+#[test]
+fn a_saved_rollout_is_extended_to_what_one_run_gives() {
+    let folder = Folder::new();
+    folder.run(&format!("{QUICK} --trials 10 --save saved"));
+
+    let same_command = folder.json(&format!("{QUICK} --trials 20 --save saved"));
+    assert_eq!(same_command, folder.json(&format!("{QUICK} --trials 20")));
+
+    let resumed = folder.json("rollout --resume saved --trials 30");
+    assert_eq!(resumed, folder.json(&format!("{QUICK} --trials 30")));
+    assert_eq!(folder.json("rollout --resume saved"), resumed);
+}
+
+#[test]
+fn a_killed_rollout_resumes() {
+    let folder = Folder::new();
+    let line = format!("{QUICK} --trials 432");
+
+    let mut run = folder
+        .command(&format!("{line} --save saved"))
+        .spawn()
+        .unwrap();
+    while !folder.path("saved").exists() && run.try_wait().unwrap().is_none() {
+        sleep(Duration::from_millis(1));
+    }
+    run.kill().unwrap();
+    run.wait().unwrap();
+
+    assert_eq!(folder.json("rollout --resume saved"), folder.json(&line));
+}
+
+#[test]
+fn another_rollouts_file_is_left_alone() {
+    let folder = Folder::new();
+    folder.write("notes", "precious");
+    let first = folder.json(&format!("{QUICK} --trials 4 --save saved"));
+
+    let error = folder.refused(&format!("{QUICK} --trials 4 --save saved --seed 2"));
+    assert_has(&error, "seed");
+    assert_eq!(folder.json("rollout --resume saved"), first);
+
+    assert_has(&folder.refused(&format!("{QUICK} --save notes")), "notes");
+    assert_eq!(folder.read("notes"), "precious");
+}
+
+#[test]
+fn a_hopeless_play_ends_the_rollout_early() {
+    let rollout = Folder::new().json(&format!("{QUICK} --trials 1296 --drop-hopeless 3"));
+
+    assert_eq!(rollout["trials"], 144);
+    assert_eq!(rollout["results"][0]["name"], "8/5 6/5");
+}
+
+#[test]
+fn deeper_first_turns_are_played_at_their_own_depth() {
+    let folder = Folder::new();
+    let results = |flags| folder.json(&format!("{QUICK} --trials 36 {flags}"))["results"].take();
+
+    let deeper_first = results("--first-turns 1 --first-plies 1");
+    assert_eq!(deeper_first, results("--plies 1"));
+    assert_ne!(deeper_first, results("--plies 0"));
+}
