@@ -10,7 +10,7 @@ use crate::output::remark;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A match file or SGF
+    /// A match file, SGF, an eXtreme Gammon .xg file, or a Baso Xake record
     input: PathBuf,
     /// The file to write: SGF if it ends in .sgf, and otherwise a match file
     output: PathBuf,

@@ -44,7 +44,7 @@ enum Command {
     Rollout(rollout::Options),
     /// Find the mistakes in match files and game records
     Review(review::Options),
-    /// Write a match file as SGF, or SGF as a match file
+    /// Write a match as a match file or as SGF
     Convert(convert::Options),
     /// Play against the computer or another person
     Play(play::Options),

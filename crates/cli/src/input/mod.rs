@@ -14,6 +14,7 @@ use oihan::backgammon::{Play, Position};
 pub use engine::{EngineArgs, cores};
 pub use level::LevelArgs;
 pub use position::{PositionArgs, Positions};
+pub use source::read as read_positions;
 pub use stakes::StakesArgs;
 
 /// Parses plays of the position's dice.

@@ -3,7 +3,9 @@
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
-use oihan::{backgammon, baso};
+use oihan::backgammon::Position;
+use oihan::backgammon::record::positions_from_bytes;
+use oihan::baso;
 use oihan_files::{decode, trimmed};
 
 use super::Positions;
@@ -20,6 +22,9 @@ pub fn read(argument: &str) -> Result<Positions> {
     if argument == "-" {
         return parse_bytes(&read_standard_input()?);
     }
+    if argument.eq_ignore_ascii_case("opening") {
+        return Ok(Positions::Backgammon(vec![Position::default()]));
+    }
 
     // A file's name may hold anything, even what looks like an ID.
     let path = Path::new(argument);
@@ -27,7 +32,7 @@ pub fn read(argument: &str) -> Result<Positions> {
         return load(path);
     }
 
-    match parse_text(argument) {
+    match parse_bytes(argument.as_bytes()) {
         Err(_) if looks_like_file_name(argument) => load(path),
         parsed => parsed,
     }
@@ -54,32 +59,24 @@ pub fn read_standard_input() -> Result<Vec<u8>> {
 }
 
 pub fn parse_bytes(bytes: &[u8]) -> Result<Positions> {
-    parse_text(&decode(bytes))
+    match parse_baso(&decode(bytes)) {
+        Some(board) => Ok(Positions::Baso(board?)),
+        None => Ok(Positions::Backgammon(positions_from_bytes(bytes)?)),
+    }
 }
 
-fn parse_text(text: &str) -> Result<Positions> {
+/// The Baso Xake position or what is wrong with it, unless the text is not meant as one.
+fn parse_baso(text: &str) -> Option<Result<baso::Board, baso::Error>> {
     let text = trimmed(text);
-    if text.eq_ignore_ascii_case("opening") {
-        return Ok(Positions::Backgammon(vec![Default::default()]));
-    }
-
-    let first_word = text.split_whitespace().next().unwrap_or("");
+    let first_word = text.split_whitespace().next()?;
     if first_word == "startpos" {
-        let board = baso::Board::from_transcript(text, baso::DrawRules::default())?;
-        return Ok(Positions::Baso(board));
+        return Some(baso::Board::from_transcript(text, Default::default()));
     }
 
-    let fen_error = match text.parse() {
-        Ok(board) => return Ok(Positions::Baso(board)),
-        Err(error) => error,
-    };
-
-    // If neither game can read it, the error that helps is that of the game which was meant.
-    match backgammon::Position::find_all(text) {
-        Ok(positions) => Ok(Positions::Backgammon(positions)),
-        Err(_) if looks_like_fen(first_word) => Err(fen_error.into()),
-        Err(id_error) => Err(id_error.into()),
-    }
+    // A post that starts with a date looks like a FEN too.
+    let parsed = text.parse();
+    let is_faulty_fen = || looks_like_fen(first_word) && Position::find_all(text).is_err();
+    (parsed.is_ok() || is_faulty_fen()).then_some(parsed)
 }
 
 /// Position IDs have slashes too, but seldom two. Most have an `A`, which names no piece.

@@ -1,6 +1,7 @@
 //! What a game of backgammon is played for.
 
 use oihan::arena::backgammon::MatchOptions;
+use oihan::backgammon::Changes;
 
 #[derive(clap::Args)]
 pub struct StakesArgs {
@@ -19,6 +20,15 @@ impl StakesArgs {
     /// A length of 0 means money, as it does in match files.
     pub fn is_match(&self) -> bool {
         self.length.is_some_and(|length| length > 0)
+    }
+
+    /// What these flags change in a position that has stakes of its own.
+    pub fn changes(&self) -> Changes {
+        let mut changes = Changes::default();
+        changes.length = self.length;
+        changes.jacoby = self.jacoby.then_some(true);
+        changes.beavers = self.beavers.then_some(true);
+        changes
     }
 
     pub fn match_options(&self, cube: bool) -> MatchOptions {

@@ -1,7 +1,6 @@
 //! What the interfaces need from a game.
 
-use std::path::Path;
-
+use oihan::Record;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{KeyCode, MouseButton};
 use ratatui::layout::{Position, Size};
@@ -63,7 +62,8 @@ pub trait Game {
     /// Goes back to a person's last decision.
     fn undo(&mut self) -> Result;
 
-    fn save(&self, path: &Path) -> Result;
+    /// The game so far, to be saved.
+    fn record(&self) -> Record;
 }
 
 /// Ink on a ground, by their numbers among a terminal's 256 colours. The boards keep to those from

@@ -8,6 +8,7 @@ mod baso;
 mod game;
 mod lines;
 mod log;
+mod saver;
 mod screen;
 mod seats;
 mod session;
@@ -16,14 +17,16 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
+use oihan::Record;
 use oihan_files::printable;
 
 use crate::Result;
-use crate::input::StakesArgs;
+use crate::input::{Positions, StakesArgs, read_positions};
 use crate::output::say;
 use backgammon::BackgammonGame;
 use baso::BasoGame;
 use game::Game;
+use saver::Saver;
 use session::Session;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -61,9 +64,12 @@ pub struct Options {
     /// Baso Xake: play Black
     #[arg(long)]
     black: bool,
-    /// Baso Xake: start from this position
+    /// Baso Xake: start from this FEN
     #[arg(long, conflicts_with = "resume")]
     fen: Option<String>,
+    /// Start from this position, given as for `oihan analyse`
+    #[arg(long, conflicts_with_all = ["resume", "fen"], allow_hyphen_values = true)]
+    position: Option<String>,
     /// Backgammon: use the doubling cube; matches always do
     #[arg(long)]
     cube: bool,
@@ -92,44 +98,59 @@ impl Options {
         self.seed.unwrap_or(now.as_nanos() as u64)
     }
 
-    fn start_game(&self) -> Result<Box<dyn Game>> {
+    fn start(&self) -> Result<Session> {
         match self.game {
             GameName::Baso if self.cube || self.stakes.length.is_some() => {
-                Err("--cube and --length are for backgammon".into())
+                return Err("--cube and --length are for backgammon".into());
             }
             GameName::Backgammon if self.black || self.fen.is_some() => {
-                Err("--black and --fen are for Baso Xake".into())
+                return Err("--black and --fen are for Baso Xake".into());
             }
-            GameName::Baso => Ok(Box::new(BasoGame::new(self)?)),
-            GameName::Backgammon => Ok(Box::new(BackgammonGame::new(self)?)),
+            _ => {}
+        }
+
+        let saver = Saver::open(self)?;
+        let record = match saver.resumed(self)? {
+            Some(record) => record,
+            None => self.new_record()?,
+        };
+        Ok(Session::new(self.game_of(record)?, saver, !self.no_bell))
+    }
+
+    fn game_of(&self, record: Record) -> Result<Box<dyn Game>> {
+        match (self.game, record) {
+            (GameName::Backgammon, Record::Backgammon(record)) => {
+                Ok(Box::new(BackgammonGame::new(self, record)?))
+            }
+            (GameName::Baso, Record::Baso(games)) => match <[_; 1]>::try_from(games) {
+                Ok([only]) => Ok(Box::new(BasoGame::new(self, only)?)),
+                Err(_) => Err("the file has several games".into()),
+            },
+            _ => Err("the file is a record of the other game".into()),
         }
     }
 
-    fn save_path(&self) -> Result<PathBuf> {
-        match (&self.save, &self.resume) {
-            (Some(path), _) if path.exists() && self.save != self.resume => Err(format!(
-                "{} exists; continue it with --resume, or choose another name",
-                path.display()
-            )
-            .into()),
-            (Some(path), _) | (None, Some(path)) => Ok(path.clone()),
-            (None, None) => Ok(self.unused_path()),
-        }
-    }
+    fn new_record(&self) -> Result<Record> {
+        let start = match (&self.position, &self.fen) {
+            (Some(text), _) => Some(read_positions(text)?),
+            (None, Some(fen)) => Some(Positions::Baso(fen.parse()?)),
+            (None, None) => None,
+        };
 
-    fn unused_path(&self) -> PathBuf {
-        let game = self.game.word();
-        let extension = self.game.extension();
-        (1..)
-            .map(|number| PathBuf::from(format!("oihan-{game}-{number}.{extension}")))
-            .find(|path| !path.exists())
-            .unwrap_or_default()
+        Ok(match (self.game, start) {
+            (GameName::Backgammon, start) => {
+                let position = start.map(Positions::one_backgammon).transpose()?;
+                Record::Backgammon(backgammon::new_record(self, position)?)
+            }
+            (GameName::Baso, None) => Record::Baso(vec![Default::default()]),
+            (GameName::Baso, Some(Positions::Baso(board))) => Record::Baso(vec![board.into()]),
+            (GameName::Baso, Some(_)) => return Err("this is a backgammon position".into()),
+        })
     }
 }
 
 pub fn run(options: &Options) -> Result {
-    let game = options.start_game()?;
-    let mut session = Session::new(game, options.save_path()?, !options.no_bell)?;
+    let mut session = options.start()?;
 
     let played = if !options.plain && terminal_can_draw() {
         screen::play(&mut session)
@@ -138,10 +159,11 @@ pub fn run(options: &Options) -> Result {
     };
 
     // The game is saved even if the interface has failed.
-    let path = printable(&session.save_somewhere()?.to_string_lossy());
+    let path = printable(&session.save()?.to_string_lossy());
+    let argument = shlex::try_quote(&path)?;
     let game = options.game.word();
     let said = say(format!(
-        "Saved in {path}. Continue with: oihan play {game} --resume {path}"
+        "Saved in {path}. Continue with: oihan play {game} --resume {argument}"
     ));
     played.and(said)
 }

@@ -1,9 +1,10 @@
 //! The commands that both games and both interfaces share, and saving after every change.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::game::Game;
 use super::log::{Log, Tone};
+use super::saver::Saver;
 use crate::Result;
 
 const COMMANDS: &str = "Commands: hint, undo, id, save [FILE], bell, help, quit.";
@@ -12,25 +13,21 @@ pub struct Session {
     pub game: Box<dyn Game>,
     pub log: Log,
     pub has_quit: bool,
-    path: PathBuf,
+    saver: Saver,
     bell_on: bool,
 }
 
 impl Session {
-    pub fn new(game: Box<dyn Game>, path: PathBuf, bell_on: bool) -> Result<Session> {
-        // Saving at once shows up a folder that cannot be written before there is anything to lose.
-        game.save(&path)
-            .map_err(|error| format!("{error}; choose where to save with --save"))?;
-
+    pub fn new(game: Box<dyn Game>, saver: Saver, bell_on: bool) -> Session {
         let mut session = Session {
             game,
             log: Log::default(),
             has_quit: false,
-            path,
+            saver,
             bell_on,
         };
         session.submit("help");
-        Ok(session)
+        session
     }
 
     /// Makes a move that needs no person, and says whether there was one.
@@ -99,32 +96,25 @@ impl Session {
 
     /// Saves under `name` from now on, or in the usual place if it is empty.
     fn save_as(&mut self, name: &str) -> Result<String> {
-        let path = match name {
-            "" => self.path.clone(),
-            _ => PathBuf::from(name),
-        };
-        if path != self.path && path.exists() {
-            return Err(format!("{} exists; choose another name", path.display()).into());
+        if !name.is_empty() {
+            self.saver.save_as(Path::new(name), &self.game.record())?;
         }
-
-        self.game.save(&path)?;
-        self.path = path;
-        Ok(format!("Saved in {}.", self.path.display()))
+        Ok(format!("Saved in {}.", self.save()?.display()))
     }
 
     fn autosave(&mut self) {
-        if let Err(error) = self.game.save(&self.path) {
+        if let Err(error) = self.save() {
             self.log.add(Tone::Warning, format!("Not saved: {error}"));
         }
     }
 
-    /// Saves for the last time, in the temporary folder if the usual place has gone.
-    pub fn save_somewhere(&mut self) -> Result<&Path> {
-        if self.game.save(&self.path).is_err() {
-            let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-            self.path = std::env::temp_dir().join(format!("{}-{name}", std::process::id()));
-            self.game.save(&self.path)?;
+    /// Saves the game, and says where.
+    pub fn save(&mut self) -> Result<&Path> {
+        if let Some(why) = self.saver.save(&self.game.record())? {
+            let path = self.saver.path().display();
+            let notice = format!("{why}. From now on the game is saved in {path}.");
+            self.log.add(Tone::Warning, notice);
         }
-        Ok(&self.path)
+        Ok(self.saver.path())
     }
 }

@@ -110,3 +110,28 @@ fn output_goes_through_a_link_and_into_a_pipe() {
 
     assert_has(&folder.run("convert real.sgf /dev/stdout"), "5 point match");
 }
+
+#[test]
+fn a_match_without_the_crawford_rule_does_not_gain_it() {
+    let folder = Folder::new();
+    let one_away = "(;FF[4]GM[6]MI[length:3][game:0][ws:2][bs:0]PW[Ann]PB[Bob];W[31hefe])";
+    folder.write("a.sgf", one_away);
+
+    folder.run("convert a.sgf b.mat");
+    folder.run("convert b.mat c.sgf");
+
+    for name in ["b.mat", "c.sgf"] {
+        let record = Match::load(folder.path(name)).unwrap();
+        assert!(!record.games[0].position.stakes().is_crawford(), "{name}");
+    }
+    assert!(!folder.read("c.sgf").contains("Crawford"));
+}
+
+#[test]
+fn a_name_that_ends_in_xg_is_refused() {
+    let folder = Folder::new();
+    folder.write("club.mat", MATCH);
+
+    assert_has(&folder.refused("convert club.mat club.XG"), "club.XG");
+    assert_eq!(folder.names("."), ["club.mat"]);
+}

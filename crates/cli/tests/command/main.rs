@@ -5,5 +5,7 @@ mod bench;
 mod convert;
 mod folder;
 mod json;
+mod play;
 mod position;
 mod rollout;
+mod saving;

@@ -1,7 +1,7 @@
 //! The end of a game: its result, and how well each person played.
 
 use oihan::backgammon::record::Ending;
-use oihan::backgammon::{Performance, Player, Review, Settings, Stakes, Win};
+use oihan::backgammon::{Performance, Player, Review, Settings, Win};
 
 use super::BackgammonGame;
 use crate::Result;
@@ -18,6 +18,7 @@ impl BackgammonGame {
             (Ending::BorneOff, Some((_, Win::Single))) => "a single game",
             (Ending::BorneOff, Some((_, Win::Gammon))) => "a double game (gammon)",
             (Ending::BorneOff, Some((_, Win::Backgammon))) => "a triple game (backgammon)",
+            (Ending::Resigned, _) => "by resignation",
             _ => "the game",
         };
         let points = counted(game.points as usize, "point");
@@ -26,12 +27,6 @@ impl BackgammonGame {
             None => "",
         };
         Some(format!("{winner} wins {size}: {points}{and_more}."))
-    }
-
-    /// The stakes of the next game, if this one is over and the match is not.
-    pub(super) fn next_stakes(&self) -> Option<Stakes> {
-        let game = self.game();
-        game.position.stakes().next_game(game.winner?, game.points)
     }
 
     /// If the game is over, tells its result and each person's performance rating.

@@ -61,6 +61,15 @@ pub fn read_roll_or_double(text: &str) -> Result<Action> {
     }
 }
 
+/// Whether a resignation is accepted.
+pub fn read_acceptance(text: &str) -> Result<bool> {
+    match text {
+        "a" | "accept" | "y" | "yes" => Ok(true),
+        "r" | "reject" | "decline" | "n" | "no" => Ok(false),
+        _ => Err("the resignation needs an answer: accept or reject".into()),
+    }
+}
+
 fn read_answer(text: &str, position: &Position) -> Result<Action> {
     match text {
         "t" | "take" => Ok(Action::Take),

@@ -2,6 +2,7 @@
 
 use oihan::backgammon::{Action, Phase};
 
+use super::resignation::Resignation;
 use super::{BackgammonGame, advice, entry};
 use crate::Result;
 use crate::play::log::{Log, Tone};
@@ -13,6 +14,8 @@ pub enum Pause {
     AfterBlunder,
     /// A person wants to roll, and it is a blunder not to double.
     BeforeRoll,
+    /// A person has to accept or reject this offer.
+    Resignation(Resignation),
 }
 
 impl BackgammonGame {
@@ -51,6 +54,9 @@ impl BackgammonGame {
                 self.pause = None;
                 self.act(action, log)
             }
+            Pause::Resignation(offer) => {
+                self.answer_resignation(offer, entry::read_acceptance(text)?, log)
+            }
         }
     }
 
@@ -58,6 +64,7 @@ impl BackgammonGame {
     pub(super) fn end_pause(&mut self, log: &mut Log) -> Result {
         match self.pause.take() {
             Some(Pause::BeforeRoll) => self.act(Action::Roll, log),
+            Some(Pause::Resignation(offer)) => self.answer_resignation(offer, false, log),
             Some(Pause::AfterBlunder) | None => Ok(()),
         }
     }

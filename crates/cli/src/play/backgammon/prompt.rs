@@ -9,7 +9,7 @@ use super::pause::Pause;
 impl BackgammonGame {
     pub(super) fn question(&self) -> String {
         if let Some(result) = self.result() {
-            return match self.next_stakes() {
+            return match self.record.next_game() {
                 Some(_) => format!("{result} Type next for another game, or quit."),
                 None => format!("{result} Type undo or quit."),
             };
@@ -39,6 +39,10 @@ impl BackgammonGame {
         match pause {
             Pause::AfterBlunder => "Type undo to take it back, or press Enter to play on.".into(),
             Pause::BeforeRoll => "Type double, or press Enter to roll all the same.".into(),
+            Pause::Resignation(offer) => {
+                let name = self.name(offer.loser.other());
+                format!("{name} is offered a resignation: type accept or reject.")
+            }
         }
     }
 }

@@ -1,7 +1,6 @@
 //! The backgammon game as the interfaces see it.
 
-use std::path::Path;
-
+use oihan::Record;
 use oihan::backgammon::{Action, BAR, Board, Format, OFF, Phase, Player, Position, record};
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::MouseButton;
@@ -68,9 +67,10 @@ impl BackgammonGame {
     }
 
     fn start_next_game(&mut self, text: &str) -> Result {
-        match self.next_stakes() {
-            Some(stakes) if matches!(text, "n" | "next") => {
-                self.record.games.push(record::Game::new(stakes));
+        match self.record.next_game() {
+            Some(game) if matches!(text, "n" | "next") => {
+                self.record.games.push(game);
+                self.has_offered_resignation = false;
                 Ok(())
             }
             _ => Err("the game is over".into()),
@@ -153,15 +153,18 @@ impl Game for BackgammonGame {
 
     fn help(&self) -> &'static str {
         "Press a point's letter and then a die, or type a whole play and Enter. A click plays the \
-         higher die, a right click the lower."
+         higher die, a right click the lower. To give up, type resign [gammon|backgammon]."
     }
 
     fn advance(&mut self, log: &mut Log) -> Result<bool> {
-        if self.pause.is_some() {
+        if self.pause.is_some() || self.phase() == Phase::Over {
             return Ok(false);
         }
         if self.is_before_opening_roll() {
             self.throw_opening_roll(log)?;
+            return Ok(true);
+        }
+        if self.resign_if_lost(log)? {
             return Ok(true);
         }
 
@@ -169,7 +172,7 @@ impl Game for BackgammonGame {
         let action = match (self.phase(), self.skill_of(position.to_act())) {
             // With no double to think about, nobody need be asked to roll.
             (Phase::Roll, _) => Action::Roll,
-            (Phase::Over, _) | (_, None) => return Ok(false),
+            (_, None) => return Ok(false),
             (_, Some(skill)) => skill.decide(&mut self.engine, &position, self.seed)?,
         };
         self.act(action, log)?;
@@ -183,6 +186,9 @@ impl Game for BackgammonGame {
         }
         if let Some(pause) = self.pause {
             return self.answer_pause(pause, &text, log);
+        }
+        if let Some(size) = text.strip_prefix("resign") {
+            return self.resign(size, log);
         }
 
         match entry::read(&text, &self.position(), self.partial())? {
@@ -229,7 +235,7 @@ impl Game for BackgammonGame {
         self.take_back()
     }
 
-    fn save(&self, path: &Path) -> Result {
-        Ok(self.record.save(path)?)
+    fn record(&self) -> Record {
+        Record::Backgammon(self.record.clone())
     }
 }

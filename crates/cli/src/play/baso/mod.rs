@@ -3,8 +3,6 @@
 mod picture;
 mod view;
 
-use std::path::Path;
-
 use oihan::baso::{Board, Colour, Engine, Judgement, Level, Move, Position, Record};
 use oihan::{Grade, Limits};
 
@@ -33,13 +31,7 @@ pub struct BasoGame {
 }
 
 impl BasoGame {
-    pub fn new(options: &Options) -> Result<BasoGame> {
-        let mut record = match (&options.resume, &options.fen) {
-            (Some(path), _) => load_one_game(path)?,
-            (None, Some(fen)) => Record::from(fen.parse::<Board>()?),
-            (None, None) => Record::default(),
-        };
-
+    pub fn new(options: &Options, mut record: Record) -> Result<BasoGame> {
         let saved_names = options.resume.is_some().then(|| names_in(&record));
         let free_colour = if options.black {
             Colour::White
@@ -137,13 +129,6 @@ impl BasoGame {
 
 fn advice_limits() -> Limits {
     Limits::new().nodes(ADVICE_NODES)
-}
-
-fn load_one_game(path: &Path) -> Result<Record> {
-    match <[Record; 1]>::try_from(Record::load(path)?) {
-        Ok([only]) => Ok(only),
-        Err(_) => Err("the file has several games".into()),
-    }
 }
 
 fn names_in(record: &Record) -> [String; 2] {

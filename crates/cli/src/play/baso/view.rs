@@ -1,9 +1,7 @@
 //! The Baso Xake game as the interfaces see it.
 
-use std::path::Path;
-
-use oihan::Limits;
-use oihan::baso::{Colour, Move, Piece, Record, Square};
+use oihan::baso::{Colour, Move, Piece, Square};
+use oihan::{Limits, Record};
 use oihan_files::printable;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{KeyCode, MouseButton};
@@ -170,7 +168,7 @@ impl Game for BasoGame {
         self.take_back()
     }
 
-    fn save(&self, path: &Path) -> Result {
-        Ok(Record::save(std::slice::from_ref(&self.record), path)?)
+    fn record(&self) -> Record {
+        Record::Baso(vec![self.record.clone()])
     }
 }

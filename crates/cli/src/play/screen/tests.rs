@@ -29,17 +29,15 @@ struct Sitting {
 impl Sitting {
     /// Starts `oihan play` with these arguments, in a window of 80 by 24.
     fn new(arguments: &[&str]) -> Sitting {
-        let line = [&["oihan", "play"], arguments].concat();
-        let Command::Play(options) = Command::parse_from(line) else {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("saved");
+        let start = ["oihan", "play", "--save", path.to_str().unwrap()];
+        let Command::Play(options) = Command::parse_from([&start, arguments].concat()) else {
             unreachable!("the subcommand is `play`");
         };
 
-        let folder = TempDir::new().unwrap();
-        let game = options.start_game().unwrap();
-        let session = Session::new(game, folder.path().join("saved"), true).unwrap();
-
         let mut sitting = Sitting {
-            session,
+            session: options.start().unwrap(),
             typed: String::new(),
             terminal: Terminal::new(TestBackend::new(80, 24)).unwrap(),
             folder,
