@@ -1,24 +1,48 @@
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+//! The referee of a game, and its verdict.
 
-use oihan_search::Stop;
+use std::fmt::Display;
 
-/// Why a player loses a game without finishing it.
-#[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Fault(String);
-
-impl Fault {
-    /// A fault with this reason. It is shortened and made safe to print.
-    pub fn new(reason: impl std::fmt::Display) -> Fault {
-        Fault(oihan_files::printable(
-            &reason.to_string().chars().take(300).collect::<String>(),
-        ))
-    }
-}
+use crate::{Fault, Seats, Settings};
 
 /// The referee of one kind of game.
+///
+/// ```
+/// use oihan_arena::{Entrant, Game, Plan, Seats, Tournament, Verdict};
+/// use oihan_search::Stop;
+///
+/// /// Each player names a number, and the higher wins.
+/// struct Auction;
+///
+/// impl Game for Auction {
+///     type View = ();
+///     type Action = u32;
+///     type Scratch = ();
+///
+///     fn description(&self) -> String {
+///         "an auction".into()
+///     }
+///
+///     fn play(&self, _: &mut (), _seed: u64, _pair: u64, seats: &mut Seats<Self>) -> Verdict {
+///         let mut bids = [0; 2];
+///         for seat in 0..2 {
+///             match seats.ask(seat, &()) {
+///                 Ok((bid, _time)) => bids[seat] = bid,
+///                 Err(fault) => return Verdict::forfeited(seat, &fault),
+///             }
+///         }
+///         Verdict::finished(Some(usize::from(bids[1] > bids[0])), "outbid")
+///     }
+/// }
+///
+/// let bidder = |name, bid: u32| Entrant::new(name, move || Ok(move |_: &()| Ok(bid)));
+/// let players = vec![bidder("bold", 9), bidder("meek", 1)];
+/// let tournament = Tournament::new(Auction, players, Plan::pairs(3))?;
+///
+/// let mut results = tournament.results();
+/// tournament.run(&mut results, &Stop::new(), |_| {})?;
+/// assert_eq!(results.matchups()[0].wins, 6);
+/// # Ok::<(), oihan_arena::Error>(())
+/// ```
 pub trait Game: Sync + Sized + 'static {
     /// What a player is shown when it must act.
     type View;
@@ -27,11 +51,11 @@ pub trait Game: Sync + Sized + 'static {
     /// Anything that one thread should keep between games.
     type Scratch: Default;
 
-    /// The rules and settings in words. A results file is continued only if they are the same.
+    /// The rules and settings in words, for the head of a report.
     fn description(&self) -> String;
 
-    /// Plays one game. It is called twice for each `pair`, with the players in opposite seats, so all chance must come
-    /// from `seed` and `pair` and treat each seat the same both times.
+    /// Plays one game. It is called twice for each `pair`, with the players in opposite seats, so
+    /// all chance must come from `seed` and `pair` and treat each seat the same both times.
     fn play(
         &self,
         scratch: &mut Self::Scratch,
@@ -39,104 +63,23 @@ pub trait Game: Sync + Sized + 'static {
         pair: u64,
         seats: &mut Seats<Self>,
     ) -> Verdict;
-}
 
-/// Anything that plays a game. Any `FnMut(&View) -> Result<Action, Fault>` is one.
-pub trait Player<G: Game> {
-    /// A game begins. A player that draws lots should draw them from `seed`.
-    fn new_game(&mut self, _seed: u64, _stop: &Stop) -> Result<(), Fault> {
-        Ok(())
+    /// Everything that changes how games go. A results file is continued only if these are the
+    /// same. By default there is one setting, the description.
+    fn settings(&self) -> Settings {
+        Settings::new().with("game", self.description())
     }
 
-    /// Decides. Once `stop` is set the answer is thrown away, so the player should return soon.
-    fn act(&mut self, view: &G::View, stop: &Stop) -> Result<G::Action, Fault>;
-}
-
-impl<G: Game, F: FnMut(&G::View) -> Result<G::Action, Fault>> Player<G> for F {
-    fn act(&mut self, view: &G::View, _: &Stop) -> Result<G::Action, Fault> {
-        self(view)
-    }
-}
-
-type Factory<G> = dyn Fn() -> Result<Box<dyn Player<G>>, Fault> + Send + Sync;
-
-/// A named way to make players: one for each thread, and a fresh one after a fault.
-pub struct Entrant<G: Game> {
-    pub(crate) name: String,
-    pub(crate) identity: String,
-    pub(crate) factory: Arc<Factory<G>>,
-}
-
-impl<G: Game> Entrant<G> {
-    /// An entrant whose players come from `factory`.
-    pub fn new<P: Player<G> + 'static>(
-        name: &str,
-        factory: impl Fn() -> Result<P, Fault> + Send + Sync + 'static,
-    ) -> Self {
-        let factory = Arc::new(move || Ok(Box::new(factory()?) as Box<dyn Player<G>>));
-        Entrant {
-            name: name.to_owned(),
-            identity: name.to_owned(),
-            factory,
-        }
+    /// The settings that a results file of version 1, which kept only a description, was played
+    /// under. By default only today's description is recognised.
+    fn settings_described_as(&self, description: &str) -> Option<Settings> {
+        (description == self.description()).then(|| self.settings())
     }
 
-    /// The name shown in results.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The same entrant under another name.
-    #[must_use]
-    pub fn named(self, name: &str) -> Self {
-        Entrant {
-            name: name.to_owned(),
-            ..self
-        }
-    }
-
-    /// Starts one player.
-    pub fn start(&self) -> Result<Box<dyn Player<G>>, Fault> {
-        caught(|| (self.factory)())
-    }
-}
-
-pub(crate) fn caught<T>(work: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let message = panic
-            .downcast_ref::<String>()
-            .map(String::as_str)
-            .or(panic.downcast_ref::<&str>().copied());
-        Err(Fault::new(format!(
-            "panicked: {}",
-            message.unwrap_or("no message")
-        )))
-    })
-}
-
-/// The two players of a game, in seats 0 and 1. It times them and turns their panics into faults.
-pub struct Seats<'a, G: Game> {
-    pub(crate) players: [Result<&'a mut Box<dyn Player<G>>, Fault>; 2],
-    pub(crate) stop: &'a Stop,
-    pub(crate) moves: [u64; 2],
-    pub(crate) time: [Duration; 2],
-}
-
-impl<G: Game> Seats<'_, G> {
-    /// Asks the player in `seat` to act, and says how long it took.
-    pub fn ask(&mut self, seat: usize, view: &G::View) -> Result<(G::Action, Duration), Fault> {
-        if self.stop.is_stopped() {
-            return Err(Fault::new("stopped"));
-        }
-        let (player, started) = (
-            self.players[seat].as_mut().map_err(|fault| fault.clone())?,
-            Instant::now(),
-        );
-        let action = caught(|| player.act(view, self.stop))?;
-        let elapsed = started.elapsed();
-        self.moves[seat] += 1;
-        self.time[seat] += elapsed;
-        Ok((action, elapsed))
+    /// Whether each pair of games has its own dice. Two games that went alike then did so by
+    /// chance, and both count. Without dice, a game that repeats another's transcript does not.
+    fn has_dice(&self) -> bool {
+        false
     }
 }
 
@@ -149,7 +92,8 @@ pub struct Verdict {
     /// The points won, in games that are played for points.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub points: Option<f64>,
-    /// How much of the points, or else of the score, came from the dice. Its expectation must be zero.
+    /// How much of the points, or else of the score, came from the dice. Its expectation must be
+    /// zero.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub luck: Option<f64>,
     /// How the game ended, in words.
@@ -157,17 +101,16 @@ pub struct Verdict {
     /// Whether the loser forfeited.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub forfeit: bool,
-    /// The moves, in a form of the game's choosing.
+    /// The opening and the moves, in a form of the game's choosing. Repeated games are told by it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transcript: Option<String>,
 }
 
 impl Verdict {
     /// A game that was played to its end; `winner` is a seat, or `None` for a draw.
-    pub fn finished(winner: Option<usize>, reason: impl std::fmt::Display) -> Verdict {
-        let score = winner.map_or(0.5, |seat| f64::from(seat == 0));
+    pub fn finished(winner: Option<usize>, reason: impl Display) -> Verdict {
         Verdict {
-            score,
+            score: winner.map_or(0.5, |seat| f64::from(seat == 0)),
             points: None,
             luck: None,
             reason: reason.to_string(),
@@ -182,5 +125,15 @@ impl Verdict {
             forfeit: true,
             ..Verdict::finished(Some(1 - seat), fault)
         }
+    }
+
+    /// The seat that won, or `None` for a draw.
+    pub fn winner(&self) -> Option<usize> {
+        (self.score != 0.5).then_some(usize::from(self.score < 0.5))
+    }
+
+    /// The seat that forfeited, if one did.
+    pub(crate) fn seat_at_fault(&self) -> Option<usize> {
+        self.forfeit.then_some(usize::from(self.score > 0.5))
     }
 }

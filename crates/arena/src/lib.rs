@@ -1,7 +1,13 @@
 //! Answers "is it stronger, and by how much?" for engines of any two-player game.
 //!
-//! A [`Game`] referees, [`Entrant`]s supply the [`Player`]s, and a [`Tournament`] pairs them fairly and collects
-//! [`Results`]. The modules [`baso`] and [`backgammon`] have referees, players and engine protocols for those games.
+//! A [`Game`] referees, [`Entrant`]s supply the [`Player`]s, and a [`Tournament`] pairs them fairly
+//! and collects [`Results`]. That core knows no game. The modules stand on it:
+//!
+//! | Module | What it has |
+//! |---|---|
+//! | `baso`, `backgammon` | Referees and players for those games, each behind a Cargo feature |
+//! | [`protocols`] | Other programs as players, and our engines as servers |
+//! | [`stats`] | The intervals and the sequential test |
 //!
 //! ```
 //! # #[cfg(feature = "baso")] {
@@ -10,6 +16,7 @@
 //!
 //! let players = vec![baso::entrant("oihan:nodes=500")?, baso::entrant("random")?];
 //! let tournament = Tournament::new(baso::BasoXake::default(), players, Plan::pairs(4))?;
+//!
 //! let mut results = tournament.results();
 //! tournament.run(&mut results, &Stop::new(), |_| {})?;
 //! assert!(results.matchups()[0].score.mean > 0.8);
@@ -21,44 +28,33 @@
 pub mod backgammon;
 #[cfg(feature = "baso")]
 pub mod baso;
+pub mod protocols;
+pub mod stats;
+
+mod adjudication;
+mod deadline;
+mod entrant;
+mod error;
 mod game;
 mod guard;
-mod lines;
-mod log;
-mod process;
+mod plan;
+mod player;
 mod results;
+mod seats;
+mod settings;
 mod spec;
-pub mod stats;
-mod summary;
 mod time_control;
 mod tournament;
+mod turns;
 
-pub use game::{Entrant, Fault, Game, Player, Seats, Verdict};
+pub use adjudication::Adjudication;
+pub use entrant::{Entrant, Roster};
+pub use error::Error;
+pub use game::{Game, Verdict};
+pub use plan::{Plan, Schedule};
+pub use player::{Fault, Player};
 pub use results::{GameRecord, Matchup, Results};
-pub use spec::Roster;
+pub use seats::Seats;
+pub use settings::{Mismatch, Settings};
 pub use time_control::{TimeControl, TimeOptions};
-pub use tournament::{Plan, Schedule, Tournament};
-
-/// Why a tournament, suite or server could not start or go on.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// An option or a player's description is wrong.
-    #[error("invalid option: {0}")]
-    InvalidOption(String),
-    /// A results, openings or suite file could not be understood.
-    #[error("{0}")]
-    InvalidData(String),
-    /// A player could not be started, or failed outside a game.
-    #[error("{0}")]
-    Player(String),
-    /// A file or socket failed.
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
-}
-
-impl From<oihan_files::FileError> for Error {
-    fn from(error: oihan_files::FileError) -> Error {
-        error.into_io().map_or_else(Error::InvalidData, Error::Io)
-    }
-}
+pub use tournament::Tournament;

@@ -1,145 +1,214 @@
-//! Players described in text: `kind` or `kind:key=value,key=value`. The value of `cmd` runs to the end.
+//! Players described in text: `kind` or `kind:key=value,key=value`. The value of `cmd` runs to the
+//! end, commas and all.
 
 use std::fmt::Display;
 use std::str::FromStr;
 use std::time::Duration;
 
-use oihan_files::quoted;
+use oihan_files::{quoted, trimmed};
+use oihan_search::Limits;
+use serde::Serialize;
+use serde_json::Value;
 
-use crate::{Entrant, Error, Game};
+use crate::{Entrant, Error, Fault, Game, Player, Settings};
 
-/// A game whose players can be described in text, as `kind` or `kind:key=value,key=value`.
-pub trait Roster: Game {
-    /// The player that `description` names.
-    fn entrant(&self, description: &str) -> Result<Entrant<Self>, Error>;
+const MAX_BYTES: usize = 4096;
 
-    /// The players that `descriptions` name, in order.
-    fn entrants(&self, descriptions: &[impl AsRef<str>]) -> Result<Vec<Entrant<Self>>, Error> {
-        descriptions
-            .iter()
-            .map(|description| self.entrant(description.as_ref()))
-            .collect()
-    }
+/// After `ugi:`, anything that starts otherwise is a command.
+const UGI_OPTIONS: [&str; 7] = [
+    "cmd=", "name=", "option.", "time=", "depth=", "nodes=", "timeout=",
+];
+
+/// One `key=value`.
+#[derive(Clone)]
+pub struct Assignment {
+    pub key: String,
+    pub value: String,
 }
 
+/// A description that is being read. Each kind of player takes the options that it knows, and
+/// [`Spec::finish`] refuses any that are left.
 pub struct Spec {
     text: String,
     pub kind: String,
-    options: Vec<(String, String)>,
+    untaken: Vec<Assignment>,
     known: Vec<&'static str>,
+    /// What a results file will know the player by.
+    pub identity: Settings,
+}
+
+fn invalid(text: &str, why: impl Display) -> Error {
+    Error::InvalidOption(format!("player {}: {why}", quoted(text)))
+}
+
+fn split_options(mut rest: &str) -> Result<Vec<Assignment>, String> {
+    let mut options = Vec::new();
+    while !rest.trim().is_empty() {
+        let (option, later) = match rest.split_once(',') {
+            Some(parts) if !rest.trim_start().starts_with("cmd=") => parts,
+            _ => (rest, ""),
+        };
+        let Some((key, value)) = option.split_once('=') else {
+            return Err(format!("{} needs the form key=value", quoted(option)));
+        };
+
+        options.push(Assignment {
+            key: key.trim().into(),
+            value: value.trim().into(),
+        });
+        rest = later;
+    }
+    Ok(options)
+}
+
+/// The options that change how a player plays, whatever their order and the spelling of numbers.
+fn identify(kind: &str, options: &[Assignment]) -> Settings {
+    // Behind a command or an address there could be anything, and only the name says what.
+    let is_opaque = |option: &Assignment| matches!(option.key.as_str(), "cmd" | "address");
+    let name_matters = options.iter().any(is_opaque);
+
+    let mut identity = Settings::new().with("kind", kind);
+    for Assignment { key, value } in options {
+        if key == "timeout" || (key == "name" && !name_matters) {
+            continue;
+        }
+        identity = match value.parse() {
+            Ok(typed @ (Value::Number(_) | Value::Bool(_))) => identity.with(key, typed),
+            _ => identity.with(key, value),
+        };
+    }
+    identity
 }
 
 impl Spec {
     pub fn parse(text: &str) -> Result<Spec, Error> {
-        let text = text.trim();
-        let (kind, mut rest) = text.split_once(':').unwrap_or((text, ""));
-        let mut spec = Spec {
-            text: text.into(),
-            kind: kind.to_ascii_lowercase(),
-            options: Vec::new(),
-            known: Vec::new(),
+        let text = trimmed(text);
+        if text.len() > MAX_BYTES || text.contains(['\n', '\r']) {
+            let why = format!("a player is one line of up to {MAX_BYTES} bytes");
+            return Err(invalid(text, why));
+        }
+
+        let (kind, rest) = text.split_once(':').unwrap_or((text, ""));
+        let kind = kind.trim().to_ascii_lowercase();
+
+        let is_bare_command = kind == "ugi" && !UGI_OPTIONS.iter().any(|key| rest.starts_with(key));
+        let options = if is_bare_command {
+            split_options(&format!("cmd={rest}"))
+        } else {
+            split_options(rest)
         };
-        if text.len() > 4096 || text.contains(['\n', '\r']) {
-            return Err(spec.invalid("a player is one line of up to 4096 bytes"));
-        }
-        let starts_with_option = [
-            "cmd=", "name=", "option.", "time=", "depth=", "nodes=", "timeout=",
-        ]
-        .iter()
-        .any(|key| rest.starts_with(key));
-        if spec.kind == "ugi" && !starts_with_option {
-            spec.options
-                .push(("cmd".into(), std::mem::take(&mut rest).into()));
-        }
-        while !rest.trim().is_empty() {
-            let (option, later) = if rest.trim_start().starts_with("cmd=") {
-                (rest, "")
-            } else {
-                rest.split_once(',').unwrap_or((rest, ""))
-            };
-            let (key, value) = option.split_once('=').ok_or_else(|| {
-                spec.invalid(format!("{} needs the form key=value", quoted(option)))
-            })?;
-            spec.options.push((key.trim().into(), value.trim().into()));
-            rest = later;
-        }
-        Ok(spec)
+        let options = options.map_err(|why| invalid(text, why))?;
+
+        Ok(Spec {
+            text: text.into(),
+            identity: identify(&kind, &options),
+            kind,
+            untaken: options,
+            known: Vec::new(),
+        })
     }
 
     pub fn invalid(&self, why: impl Display) -> Error {
-        Error::InvalidOption(format!("player {}: {why}", quoted(&self.text)))
+        invalid(&self.text, why)
     }
 
     pub fn take<T: FromStr>(&mut self, key: &'static str) -> Result<Option<T>, Error> {
         self.known.push(key);
-        let Some(index) = self.options.iter().position(|option| option.0 == key) else {
+        let Some(index) = self.untaken.iter().position(|option| option.key == key) else {
             return Ok(None);
         };
-        let (_, value) = self.options.remove(index);
-        value
-            .parse()
-            .map(Some)
-            .map_err(|_| self.invalid(format!("{} is not a valid {key}", quoted(&value))))
+
+        let value = self.untaken.remove(index).value;
+        match value.parse() {
+            Ok(parsed) => Ok(Some(parsed)),
+            Err(_) => Err(self.invalid(format!("{} is not a valid {key}", quoted(&value)))),
+        }
+    }
+
+    /// An option with a default. Saying the default and leaving it out make the same player.
+    pub fn take_or<T>(&mut self, key: &'static str, default: T) -> Result<T, Error>
+    where
+        T: FromStr + Serialize + PartialEq,
+    {
+        match self.take(key)? {
+            Some(value) if value != default => Ok(value),
+            _ => {
+                self.identity = self.identity.clone().with_optional(key, &default);
+                Ok(default)
+            }
+        }
     }
 
     pub fn take_seconds(&mut self, key: &'static str) -> Result<Option<Duration>, Error> {
-        let seconds = self.take::<f64>(key)?.map(|seconds| {
-            Duration::try_from_secs_f64(seconds)
-                .ok()
-                .filter(|time| !time.is_zero())
-        });
-        seconds
-            .map(|time| {
-                time.ok_or_else(|| {
-                    self.invalid(format!("{key} must be a positive number of seconds"))
-                })
-            })
-            .transpose()
+        let Some(seconds) = self.take(key)? else {
+            return Ok(None);
+        };
+
+        match Duration::try_from_secs_f64(seconds) {
+            Ok(time) if !time.is_zero() => Ok(Some(time)),
+            _ => Err(self.invalid(format!("{key} must be a positive number of seconds"))),
+        }
     }
 
+    /// The player's own `time`, `depth` and `nodes`, if it has any.
+    pub fn take_limits(&mut self) -> Result<Option<Limits>, Error> {
+        let mut limits = Limits::new();
+        limits.time = self.take_seconds("time")?;
+        limits.depth = self.take("depth")?;
+        limits.nodes = self.take("nodes")?;
+
+        let has_any = limits.time.is_some() || limits.depth.is_some() || limits.nodes.is_some();
+        Ok(has_any.then_some(limits))
+    }
+
+    /// The words of `cmd`, split as a shell would.
     pub fn take_command(&mut self) -> Result<Option<Vec<String>>, Error> {
-        let words = self
-            .take::<String>("cmd")?
-            .map(|command| shlex::split(&command).filter(|words| !words.is_empty()));
-        words
-            .map(|words| {
-                words.ok_or_else(|| self.invalid("the command is empty or has an unclosed quote"))
-            })
-            .transpose()
+        let Some(command) = self.take::<String>("cmd")? else {
+            return Ok(None);
+        };
+
+        match shlex::split(&command) {
+            Some(words) if !words.is_empty() => Ok(Some(words)),
+            _ => Err(self.invalid("the command is empty or has an unclosed quote")),
+        }
     }
 
     /// The options whose keys start with `prefix`, without it.
-    pub fn take_prefixed(&mut self, prefix: &str) -> Vec<(String, String)> {
-        let taken = self
-            .options
-            .extract_if(.., |option| option.0.starts_with(prefix));
-        taken
-            .map(|(key, value)| (key[prefix.len()..].to_owned(), value))
+    pub fn take_prefixed(&mut self, prefix: &str) -> Vec<Assignment> {
+        let without_prefix = |option: Assignment| Assignment {
+            key: option.key[prefix.len()..].to_owned(),
+            ..option
+        };
+        self.untaken
+            .extract_if(.., |option| option.key.starts_with(prefix))
+            .map(without_prefix)
             .collect()
     }
 
-    /// Names the entrant, and refuses options that nothing has taken. `weights` joins its identity in results files.
-    pub fn finish<G: Game>(
+    /// Knows the player by its networks' contents, and not by where their file is.
+    #[cfg(any(feature = "backgammon", feature = "baso"))]
+    pub fn identify_weights(&mut self, checksum: u32) {
+        let checksum = format!("{checksum:08x}");
+        self.identity = self.identity.clone().with("weights", checksum);
+    }
+
+    /// The entrant whose players come from `factory`. It refuses options that nothing has taken.
+    pub fn finish<G: Game, P: Player<G> + 'static>(
         mut self,
-        entrant: Entrant<G>,
-        weights: Option<u32>,
+        factory: impl Fn() -> Result<P, Fault> + Send + Sync + 'static,
     ) -> Result<Entrant<G>, Error> {
         let name = self.take("name")?.unwrap_or_else(|| self.text.clone());
-        if let Some((key, _)) = self.options.first() {
+        if let Some(option) = self.untaken.first() {
             return Err(self.invalid(format!(
                 "{} is unknown or repeated; the options are {}",
-                quoted(key),
+                quoted(&option.key),
                 self.known.join(", ")
             )));
         }
-        let identity = weights.map_or_else(
-            || self.text.clone(),
-            |checksum| format!("{} (weights {checksum:08x})", self.text),
-        );
+
         Ok(Entrant {
-            name,
-            identity,
-            ..entrant
+            identity: self.identity,
+            ..Entrant::new(&name, factory)
         })
     }
 }

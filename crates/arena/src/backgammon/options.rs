@@ -1,6 +1,6 @@
 //! A backgammon match as a user asks for it.
 
-use oihan_backgammon::{Format, Stakes};
+use oihan_backgammon::{Rules, Stakes};
 
 use super::Backgammon;
 use crate::Error;
@@ -45,31 +45,17 @@ impl Default for MatchOptions {
 impl MatchOptions {
     /// The stakes of the first game.
     pub fn stakes(&self) -> Result<Stakes, oihan_backgammon::Error> {
-        let format = match self.length {
-            0 => Format::Money {
-                // Without a cube to turn, the Jacoby rule would abolish gammons.
-                jacoby: self.jacoby && self.cube,
-                beavers: self.beavers,
-            },
-            length => Format::Match {
-                length,
-                crawford: false,
-            },
-        };
-
-        let stakes = Stakes::new(format, [0, 0])?;
-        if self.cube {
-            Ok(stakes)
-        } else {
-            stakes.with_cube_limit(1)
-        }
+        Rules::default()
+            .length(self.length)
+            .cube(self.cube)
+            .jacoby(self.jacoby)
+            .beavers(self.beavers)
+            .stakes()
     }
 
     /// The referee of such a match.
     pub fn game(&self) -> Result<Backgammon, Error> {
-        let stakes = self
-            .stakes()
-            .map_err(|error| Error::InvalidOption(error.to_string()))?;
+        let stakes = self.stakes().map_err(Error::invalid_option)?;
 
         let mut game = Backgammon::new(stakes)?;
         game.luck_adjusted = self.luck_adjusted;

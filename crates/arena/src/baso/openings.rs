@@ -1,17 +1,31 @@
+//! Where games of Baso Xake start.
+
 use std::fmt;
 use std::path::Path;
 
-use oihan_baso::{Board, DrawRules, Position};
-use rand::{RngCore, SeedableRng};
-use rand_xoshiro::SplitMix64;
+use oihan_baso::{Board, DrawRules};
+use oihan_files::{decode, numbered_lines, trimmed};
 
-use crate::Error;
+use crate::turns::{MAX_RANDOM_PLIES, OpeningLots};
+use crate::{Error, Settings};
 
 /// Enough that two pairs hardly ever start alike, and too few to decide a game.
 pub(super) const DEFAULT_RANDOM_PLIES: u32 = 8;
 
-/// Where games start: each listed game in turn, followed by some seeded random moves. The default is the starting
-/// position and eight random plies.
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+/// Where games start: each listed game in turn, followed by some seeded random moves. The default
+/// is the starting position and eight random plies.
+///
+/// ```
+/// use oihan_arena::baso::Openings;
+/// use oihan_baso::Board;
+///
+/// let openings = Openings::new(vec![Board::default()], 4)?;
+/// assert_eq!(openings.get(1, 0).moves().len(), 4);
+/// assert_ne!(openings.get(1, 0), openings.get(1, 1));
+/// # Ok::<(), oihan_arena::Error>(())
+/// ```
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Openings {
     starts: Vec<Board>,
@@ -27,117 +41,117 @@ impl Default for Openings {
     }
 }
 
-/// A game as the Universal Game Interface writes it: `startpos` or `fen …`, then `moves …`.
-pub(super) fn write_game(board: &Board) -> String {
-    let start = &board.positions()[0];
-    let start = if *start == Position::default() {
-        "startpos".into()
-    } else {
-        format!("fen {}", start.fen())
-    };
-    let moves: String = board.moves().iter().map(|mv| format!(" {mv}")).collect();
-    if moves.is_empty() {
-        start
-    } else {
-        format!("{start} moves{moves}")
+fn parse_opening(line: &str) -> Result<Board, oihan_baso::Error> {
+    let board = Board::from_transcript(line, DrawRules::default())?;
+    match board.outcome() {
+        Some(_) => Err(oihan_baso::Error::GameOver),
+        None => Ok(board),
     }
 }
 
-/// Reads that form, a bare FEN, or bare moves.
-pub(super) fn read_game(text: &str, rules: DrawRules) -> Result<Board, oihan_baso::Error> {
-    let words: Vec<&str> = text.split_whitespace().collect();
-    let (start, moves) = match words.iter().position(|&word| word == "moves") {
-        Some(index) => (&words[..index], &words[index + 1..]),
-        None if text.contains('/') || text.contains("startpos") || text.contains("fen") => {
-            (&words[..], &[][..])
+fn parse_openings(bytes: &[u8]) -> Result<Vec<Board>, String> {
+    let mut starts = Vec::new();
+    for (number, line) in numbered_lines(&decode(bytes)) {
+        let without_comment = line.split_once('#').map_or(line, |(before, _)| before);
+        // A spreadsheet saves the column in quotes, with separators for its empty neighbours.
+        let opening = without_comment.replace(['"', ',', ';'], " ");
+        let opening = trimmed(&opening);
+
+        if !opening.is_empty() {
+            let board = parse_opening(opening).map_err(|why| format!("line {number}: {why}"))?;
+            starts.push(board);
         }
-        None => (&[][..], &words[..]),
-    };
-    let start = match start {
-        [] | ["startpos"] => Position::default(),
-        ["fen", fen @ ..] | fen => fen.join(" ").parse()?,
-    };
-    let mut board = Board::new(start, rules);
-    moves.iter().try_for_each(|mv| board.push(mv.parse()?))?;
-    Ok(board)
+    }
+    Ok(starts)
 }
 
 impl Openings {
     /// These unfinished games, each followed by `random_plies` (up to 100) random moves.
     pub fn new(starts: Vec<Board>, random_plies: u32) -> Result<Openings, Error> {
-        let fault = match starts.iter().position(|board| board.outcome().is_some()) {
-            Some(index) => format!("opening {} is a finished game", index + 1),
-            None if starts.is_empty() => "there is no opening".into(),
-            None if random_plies > 100 => {
-                format!("there may be up to 100 random plies, not {random_plies}")
-            }
-            None => {
-                return Ok(Openings {
-                    starts,
-                    random_plies,
-                });
-            }
-        };
-        Err(Error::InvalidOption(fault))
+        if let Some(index) = starts.iter().position(|board| board.outcome().is_some()) {
+            let why = format!("opening {} is a finished game", index + 1);
+            return Err(Error::InvalidOption(why));
+        }
+        if starts.is_empty() {
+            return Err(Error::invalid_option("there is no opening"));
+        }
+        if random_plies > MAX_RANDOM_PLIES {
+            return Err(Error::InvalidOption(format!(
+                "there may be up to {MAX_RANDOM_PLIES} random plies, not {random_plies}"
+            )));
+        }
+
+        Ok(Openings {
+            starts,
+            random_plies,
+        })
     }
 
-    /// Reads a file of up to 64 MB with an opening on each line: a FEN, moves from the start, or a FEN followed by
-    /// `moves …`. Blank lines and anything after `#` are skipped.
+    /// Reads a file of up to 64 MB with an opening on each line: a FEN, moves from the start, or a
+    /// FEN followed by `moves …`. Blank lines and anything after `#` are skipped.
     pub fn load(path: impl AsRef<Path>, random_plies: u32) -> Result<Openings, Error> {
-        let read = |(number, line): (usize, &str)| {
-            let board = read_game(line, DrawRules::default());
-            let board = board.and_then(|board| {
-                if board.outcome().is_some() {
-                    Err(oihan_baso::Error::GameOver)
-                } else {
-                    Ok(board)
-                }
-            });
-            board.map_err(|error| format!("line {number}: {error}"))
-        };
-        let starts = oihan_files::load(path.as_ref(), 64 << 20, |bytes| {
-            let text = oihan_files::decode(bytes);
-            let lines = oihan_files::numbered_lines(&text)
-                .map(|(number, line)| (number, line.split('#').next().unwrap_or("").trim()));
-            lines
-                .filter(|(_, line)| !line.is_empty())
-                .map(read)
-                .collect()
-        })?;
+        let starts = oihan_files::load(path.as_ref(), MAX_FILE_BYTES, parse_openings)?;
         Openings::new(starts, random_plies)
     }
 
-    /// The opening of a pair of games. It is the same in every release, so that stored runs can be continued.
+    /// The opening of a pair of games. It is the same in every release, so that stored runs can be
+    /// continued.
     pub fn get(&self, seed: u64, pair: u64) -> Board {
-        let mut rng = SplitMix64::seed_from_u64(SplitMix64::seed_from_u64(seed).next_u64() ^ pair);
+        let mut lots = OpeningLots::new(seed, pair);
         let mut board = self.starts[(pair % self.starts.len() as u64) as usize].clone();
+
         for _ in 0..self.random_plies {
+            // Sorted, so that the order in which moves are generated is free to change.
             let mut moves = board.legal_moves();
             moves.sort_unstable();
-            if board
-                .push(moves[(rng.next_u64() % moves.len() as u64) as usize])
-                .is_ok()
-                && board.outcome().is_some()
-            {
+
+            if board.push(lots.pick(&moves)).is_ok() && board.outcome().is_some() {
                 board.pop();
             }
         }
         board
     }
+
+    fn has_own_starts(&self) -> bool {
+        self.starts != [Board::default()]
+    }
+
+    /// Stands for the positions that the listed games reach, in their order.
+    fn digest_of_positions(&self) -> String {
+        let mix = |digest: u64, board: &Board| digest.rotate_left(7) ^ board.position().key();
+        format!("{:08x}", self.starts.iter().fold(0, mix) as u32)
+    }
+
+    /// Stands for the rest of them: how they got there, and under which draw rules.
+    fn digest_of_games(&self) -> String {
+        let mut hasher = crc32fast::Hasher::new();
+        for board in &self.starts {
+            let repetitions = board.rules().repetitions().unwrap_or(0);
+            let quiet_plies = board.rules().quiet_plies().unwrap_or(0);
+            let game = format!("{} {repetitions} {quiet_plies}\n", board.transcript());
+            hasher.update(game.as_bytes());
+        }
+        format!("{:08x}", hasher.finalize())
+    }
+
+    pub(super) fn add_to(&self, settings: Settings) -> Settings {
+        let settings = settings.with("random_plies", self.random_plies);
+        if !self.has_own_starts() {
+            return settings;
+        }
+
+        settings
+            .with("openings", self.starts.len())
+            .with("opening_positions", self.digest_of_positions())
+            .with_optional("opening_games", self.digest_of_games())
+    }
 }
 
 impl fmt::Display for Openings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.starts != [Board::default()] {
-            let digest = self.starts.iter().fold(0u64, |digest, board| {
-                digest.rotate_left(7) ^ board.position().key()
-            });
-            write!(
-                f,
-                "{} openings ({:08x}) and ",
-                self.starts.len(),
-                digest as u32
-            )?;
+        if self.has_own_starts() {
+            let digest = self.digest_of_positions();
+            write!(f, "{} openings ({digest}) and ", self.starts.len())?;
         }
         write!(f, "{} random plies", self.random_plies)
     }

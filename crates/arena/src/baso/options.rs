@@ -6,7 +6,7 @@ use oihan_baso::Board;
 
 use super::openings::DEFAULT_RANDOM_PLIES;
 use super::{BasoXake, Openings};
-use crate::{Error, TimeOptions};
+use crate::{Adjudication, Error, TimeOptions};
 
 /// What games start from, before any random moves.
 #[derive(Clone, Debug, Default)]
@@ -41,14 +41,18 @@ pub struct MatchOptions {
     pub starts: Starts,
     /// Random moves after the start: by default 8 from the standard start, and none from others.
     pub random_plies: Option<u32>,
+    /// When games are ended early.
+    pub adjudication: Adjudication,
 }
 
 impl MatchOptions {
     /// The referee of such a match.
     pub fn game(&self) -> Result<BasoXake, Error> {
-        let mut game = BasoXake::new(self.thinking.control()?);
-        game.openings = self.openings()?;
-        Ok(game)
+        Ok(BasoXake {
+            time_control: self.thinking.control()?,
+            openings: self.openings()?,
+            adjudication: self.adjudication,
+        })
     }
 
     fn openings(&self) -> Result<Openings, Error> {

@@ -1,3 +1,5 @@
+//! The players of Baso Xake that can be described in text.
+
 use std::path::PathBuf;
 
 use oihan_baso::{Board, Move};
@@ -7,10 +9,43 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_xoshiro::SplitMix64;
 
-use super::ugi_client::{UgiOptions, UgiPlayer};
 use super::{BasoXake, Turn};
+use crate::protocols::ugi;
 use crate::spec::Spec;
-use crate::{Entrant, Error, Fault, Player};
+use crate::time_control::limits_for_move;
+use crate::turns::as_number;
+use crate::{Entrant, Error, Fault, Player, Roster};
+
+/// A player from its description. Each kind also takes `name=`.
+///
+/// - `oihan`, with `time=` (seconds), `depth=`, `nodes=`, `level=`, `threads=`, `hash=` (MB),
+///   `eval=handmade` or `weights=PATH`
+/// - `ugi:COMMAND`, or with `time=`, `depth=`, `nodes=`, `timeout=` and `option.NAME=VALUE` before
+///   a final `cmd=COMMAND`
+/// - `random`
+///
+/// ```
+/// use oihan_arena::baso::entrant;
+///
+/// assert_eq!(entrant("oihan:nodes=5000,eval=handmade,name=old")?.name(), "old");
+/// assert!(entrant("oihan:dept=3").is_err());
+/// # Ok::<(), oihan_arena::Error>(())
+/// ```
+pub fn entrant(description: &str) -> Result<Entrant<BasoXake>, Error> {
+    let spec = Spec::parse(description)?;
+    match spec.kind.as_str() {
+        "oihan" => built_in(spec),
+        "ugi" => ugi::entrant(spec),
+        "random" => spec.finish(|| Ok(Random(SplitMix64::seed_from_u64(0)))),
+        _ => Err(spec.invalid("the kinds of Baso Xake player are oihan, ugi and random")),
+    }
+}
+
+impl Roster for BasoXake {
+    fn entrant(&self, description: &str) -> Result<Entrant<Self>, Error> {
+        entrant(description)
+    }
+}
 
 struct Random(SplitMix64);
 
@@ -21,11 +56,9 @@ impl Player<BasoXake> for Random {
     }
 
     fn act(&mut self, turn: &Turn, _: &Stop) -> Result<Move, Fault> {
-        turn.board
-            .legal_moves()
-            .choose(&mut self.0)
-            .copied()
-            .ok_or_else(|| Fault::new("had no move"))
+        let moves = turn.board.legal_moves();
+        let chosen = moves.choose(&mut self.0).copied();
+        chosen.ok_or_else(|| Fault::new("had no move"))
     }
 }
 
@@ -34,6 +67,7 @@ struct BuiltIn {
     limits: Option<Limits>,
     level: Option<Level>,
     seed: u64,
+    last_score: Option<i32>,
 }
 
 impl Player<BasoXake> for BuiltIn {
@@ -44,111 +78,67 @@ impl Player<BasoXake> for BuiltIn {
     }
 
     fn act(&mut self, turn: &Turn, stop: &Stop) -> Result<Move, Fault> {
-        let mut limits = self
-            .limits
-            .as_ref()
-            .unwrap_or(&turn.limits)
-            .clone()
-            .stop(stop);
-        limits.clock = turn.limits.clock;
-        match self.level {
-            Some(level) => self.engine.play_at(&turn.board, level, self.seed, &limits),
-            None => self
-                .engine
-                .play(&turn.board, &limits)
-                .map(|line| line.first_move()),
+        let limits = limits_for_move(self.limits.as_ref(), &turn.limits).stop(stop);
+        if let Some(level) = self.level {
+            let chosen = self.engine.play_at(&turn.board, level, self.seed, &limits);
+            return chosen.map_err(Fault::new);
         }
-        .map_err(Fault::new)
+
+        let line = self.engine.play(&turn.board, &limits).map_err(Fault::new)?;
+        self.last_score = Some(as_number(line.score));
+        Ok(line.first_move())
+    }
+
+    fn last_score(&self) -> Option<i32> {
+        self.last_score
     }
 }
 
-fn own_limits(spec: &mut Spec) -> Result<Option<Limits>, Error> {
-    let mut limits = Limits::new();
-    (limits.time, limits.depth, limits.nodes) = (
-        spec.take_seconds("time")?,
-        spec.take("depth")?,
-        spec.take("nodes")?,
-    );
-    Ok(
-        (limits.time.is_some() || limits.depth.is_some() || limits.nodes.is_some())
-            .then_some(limits),
-    )
-}
+fn take_evaluation(spec: &mut Spec) -> Result<Evaluation, Error> {
+    let kind = spec.take_or("eval", String::from("network"))?;
+    let path: Option<PathBuf> = spec.take("weights")?;
 
-fn built_in(mut spec: Spec) -> Result<Entrant<BasoXake>, Error> {
-    let evaluation = match (
-        spec.take::<String>("eval")?.as_deref(),
-        spec.take::<PathBuf>("weights")?,
-    ) {
-        (Some("handmade"), None) => Evaluation::HandMade,
-        (Some("network") | None, None) => Evaluation::default(),
-        (Some("network") | None, Some(path)) => {
+    let evaluation = match (kind.as_str(), path) {
+        ("handmade", None) => Evaluation::HandMade,
+        ("network", None) => Evaluation::default(),
+        ("network", Some(path)) => {
             Evaluation::Network(Weights::load(path).map_err(|error| spec.invalid(error))?)
         }
         _ => {
-            return Err(
-                spec.invalid("eval is network or handmade, and only the network takes weights")
-            );
+            let why = "eval is network or handmade, and only the network takes weights";
+            return Err(spec.invalid(why));
         }
     };
-    let checksum = if let Evaluation::Network(weights) = &evaluation {
-        Some(weights.checksum())
-    } else {
-        None
-    };
-    let options = EngineOptions::new(evaluation)
-        .threads(spec.take("threads")?.unwrap_or(1))
-        .table_mb(spec.take("hash")?.unwrap_or(16));
-    let level = spec
-        .take("level")?
-        .map(Level::new)
-        .transpose()
-        .map_err(|error| spec.invalid(error))?;
-    let limits = own_limits(&mut spec)?.or(level.map(|_| Limits::new()));
+
+    if let Evaluation::Network(weights) = &evaluation {
+        spec.identify_weights(weights.checksum());
+    }
+    Ok(evaluation)
+}
+
+fn built_in(mut spec: Spec) -> Result<Entrant<BasoXake>, Error> {
+    let mut options = EngineOptions::new(take_evaluation(&mut spec)?);
+    options.threads = spec.take_or("threads", options.threads)?;
+    options.table_mb = spec.take_or("hash", options.table_mb)?;
+
+    let level = spec.take("level")?.map(Level::new).transpose();
+    let level = level.map_err(|error| spec.invalid(error))?;
+    // A level brings its own limits, which the game's must not cut short.
+    let limits = spec.take_limits()?.or(level.map(|_| Limits::new()));
+
     // An engine that refuses these would otherwise forfeit every game.
     let trial = limits.clone().unwrap_or_default().nodes(1);
     Engine::new(options.clone())
         .and_then(|mut engine| engine.play(&Board::default(), &trial))
         .map_err(|error| spec.invalid(error))?;
-    let start = move || {
+
+    spec.finish(move || {
         Ok(BuiltIn {
             engine: Engine::new(options.clone()).map_err(Fault::new)?,
             limits: limits.clone(),
             level,
             seed: 0,
+            last_score: None,
         })
-    };
-    spec.finish(Entrant::new("", start), checksum)
-}
-
-/// A player from its description. Each kind also takes `name=`.
-///
-/// - `oihan`, with `time=` (seconds), `depth=`, `nodes=`, `level=`, `threads=`, `hash=` (MB), `eval=handmade` or
-///   `weights=PATH`, as in `oihan:nodes=5000,eval=handmade`
-/// - `ugi:COMMAND`, or with `time=`, `depth=`, `nodes=`, `timeout=` and `option.NAME=VALUE` before a final `cmd=COMMAND`
-/// - `random`
-pub fn entrant(description: &str) -> Result<Entrant<BasoXake>, Error> {
-    let mut spec = Spec::parse(description)?;
-    match spec.kind.as_str() {
-        "oihan" => built_in(spec),
-        "random" => spec.finish(
-            Entrant::new("", || Ok(Random(SplitMix64::seed_from_u64(0)))),
-            None,
-        ),
-        "ugi" => {
-            let options = UgiOptions {
-                command: spec
-                    .take_command()?
-                    .ok_or_else(|| spec.invalid("it needs cmd=COMMAND"))?,
-                settings: spec.take_prefixed("option."),
-                limits: own_limits(&mut spec)?,
-                timeout: spec.take_seconds("timeout")?,
-            };
-            spec.finish(
-                Entrant::new("", move || UgiPlayer::start(options.clone())),
-                None,
-            )
-        }
-        _ => Err(spec.invalid("the kinds of Baso Xake player are oihan, ugi and random")),
-    }
+    })
 }

@@ -1,8 +1,22 @@
 //! Bradley-Terry ratings, with errors from the pairs' own variance.
+//!
+//! A player's strength is its rating in natural units: a difference in strength is the logarithm of
+//! the odds of scoring.
 
 use std::f64::consts::LN_10;
 
-use super::{Pentanomial, Z};
+use nalgebra::{DMatrix, DVector};
+
+use super::{ELO_PER_TENFOLD, Pentanomial, Z, expected_score};
+
+const ELO_PER_STRENGTH: f64 = ELO_PER_TENFOLD / LN_10;
+
+/// Each meeting also counts this many drawn pairs, which keeps a perfect score's rating finite.
+const IMAGINED_DRAWN_PAIRS: f64 = 0.5;
+
+/// Newton's method gains about one unit of strength a step until it is near, and then ends at once.
+const MAX_STEPS: usize = 50;
+const TOLERANCE: f64 = 1e-12;
 
 /// A player's place in a tournament.
 #[derive(Clone, PartialEq, Debug, serde::Serialize)]
@@ -20,84 +34,123 @@ pub struct Rating {
     pub score: f64,
 }
 
-/// Inverts a positive definite matrix, which needs no pivoting.
-fn inverse(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
-    for pivot in 0..matrix.len() {
-        let scale = 1.0 / std::mem::replace(&mut matrix[pivot][pivot], 1.0);
-        let source: Vec<f64> = matrix[pivot].iter().map(|value| value * scale).collect();
-        for row in &mut matrix {
-            let factor = std::mem::take(&mut row[pivot]);
-            row.iter_mut()
-                .zip(&source)
-                .for_each(|(value, source)| *value -= factor * source);
-        }
-        matrix[pivot] = source;
-    }
-    matrix
+/// The pairs of games between two players, seen by the first.
+pub(crate) struct Meeting {
+    pub players: [usize; 2],
+    pub pentanomial: Pentanomial,
 }
 
-/// The best rated first. Each matchup also counts half a drawn pair, which keeps a perfect score's rating finite.
-pub(crate) fn ratings(names: &[String], matchups: &[([usize; 2], Pentanomial)]) -> Vec<Rating> {
-    let (mut strengths, mut response) = (vec![0.0f64; names.len()], Vec::new());
-    for _ in 0..50 {
-        // The ones make the matrix invertible, and hold the average at zero.
-        let (mut curvature, mut slope) = (
-            vec![vec![1.0; names.len()]; names.len()],
-            vec![0.0; names.len()],
-        );
-        for &([a, b], counts) in matchups {
-            let (pairs, expected) = (
-                counts.pairs() as f64,
-                1.0 / (1.0 + (strengths[b] - strengths[a]).exp()),
-            );
-            let (surprise, weight) = (
-                pairs * counts.moments().0 + 0.25 - (pairs + 0.5) * expected,
-                (pairs + 0.5) * expected * (1.0 - expected),
-            );
-            for (own, other, sign) in [(a, b, 1.0), (b, a, -1.0)] {
-                slope[own] += sign * surprise;
-                curvature[own][own] += weight;
-                curvature[own][other] -= weight;
+impl Meeting {
+    fn real_pairs(&self) -> f64 {
+        self.pentanomial.pairs() as f64
+    }
+
+    fn pairs(&self) -> f64 {
+        self.real_pairs() + IMAGINED_DRAWN_PAIRS
+    }
+
+    /// The first player's score, at 1 for a pair won.
+    fn real_score(&self) -> f64 {
+        self.real_pairs() * self.pentanomial.cautious_moments().mean
+    }
+
+    fn score(&self) -> f64 {
+        self.real_score() + IMAGINED_DRAWN_PAIRS / 2.0
+    }
+}
+
+/// The strengths that best explain the results.
+struct Fit {
+    strengths: DVector<f64>,
+    /// How far each strength moves for each further point that a player scores.
+    response: DMatrix<f64>,
+}
+
+impl Fit {
+    fn new(players: usize, meetings: &[Meeting]) -> Fit {
+        let mut fit = Fit {
+            strengths: DVector::zeros(players),
+            response: DMatrix::zeros(players, players),
+        };
+        for _ in 0..MAX_STEPS {
+            if fit.improve(meetings) < TOLERANCE {
+                break;
             }
         }
-        response = inverse(curvature);
-        for (strength, row) in strengths.iter_mut().zip(&response) {
-            *strength += row
-                .iter()
-                .zip(&slope)
-                .map(|(response, slope)| response * slope)
-                .sum::<f64>();
+        fit
+    }
+
+    /// Takes a step of Newton's method, and says how large it was.
+    fn improve(&mut self, meetings: &[Meeting]) -> f64 {
+        let players = self.strengths.len();
+        let mut surprises = DVector::zeros(players);
+        // The ones make the matrix invertible, and hold the average strength at zero.
+        let mut curvature = DMatrix::from_element(players, players, 1.0);
+
+        for meeting in meetings {
+            let [first, second] = meeting.players;
+            let lead = self.strengths[first] - self.strengths[second];
+            let expected = expected_score(ELO_PER_STRENGTH * lead);
+
+            let surprise = meeting.score() - meeting.pairs() * expected;
+            surprises[first] += surprise;
+            surprises[second] -= surprise;
+
+            let weight = meeting.pairs() * expected * (1.0 - expected);
+            curvature[(first, first)] += weight;
+            curvature[(second, second)] += weight;
+            curvature[(first, second)] -= weight;
+            curvature[(second, first)] -= weight;
+        }
+
+        // Every schedule joins all the players, so only rounding could leave no inverse.
+        let Some(response) = curvature.try_inverse() else {
+            return 0.0;
+        };
+        let step = &response * surprises;
+        self.strengths += &step;
+        self.response = response;
+        step.amax()
+    }
+
+    fn std_error(&self, player: usize, meetings: &[Meeting]) -> f64 {
+        let variance_from = |meeting: &Meeting| {
+            let [first, second] = meeting.players;
+            let influence = self.response[(player, first)] - self.response[(player, second)];
+            let variance = meeting.pairs() * meeting.pentanomial.cautious_moments().variance;
+            influence.powi(2) * variance
+        };
+        meetings.iter().map(variance_from).sum::<f64>().sqrt()
+    }
+
+    fn rating(&self, player: usize, name: &str, meetings: &[Meeting]) -> Rating {
+        let mut pairs = 0.0;
+        let mut score = 0.0;
+        for meeting in meetings {
+            score += match meeting.players.iter().position(|&own| own == player) {
+                Some(0) => meeting.real_score(),
+                Some(_) => meeting.real_pairs() - meeting.real_score(),
+                None => continue,
+            };
+            pairs += meeting.real_pairs();
+        }
+
+        Rating {
+            name: name.to_owned(),
+            elo: ELO_PER_STRENGTH * self.strengths[player],
+            margin: ELO_PER_STRENGTH * Z * self.std_error(player, meetings),
+            games: 2 * pairs as u64,
+            score: if pairs > 0.0 { score / pairs } else { 0.5 },
         }
     }
-    let rating = |(player, name): (usize, &String)| {
-        let (mut variance, mut pairs, mut points) = (0.0, 0, 0.0);
-        for &([a, b], counts) in matchups {
-            let (mean, spread) = counts.moments();
-            variance += (response[player][a] - response[player][b]).powi(2)
-                * (counts.pairs() as f64 + 0.5)
-                * spread;
-            if player == a || player == b {
-                pairs += counts.pairs();
-                points += counts.pairs() as f64 * if player == a { mean } else { 1.0 - mean };
-            }
-        }
-        let (elo, margin) = (
-            strengths[player] * 400.0 / LN_10,
-            Z * variance.sqrt() * 400.0 / LN_10,
-        );
-        Rating {
-            name: name.clone(),
-            elo,
-            margin,
-            games: 2 * pairs,
-            score: if pairs > 0 {
-                points / pairs as f64
-            } else {
-                0.5
-            },
-        }
-    };
-    let mut table: Vec<Rating> = names.iter().enumerate().map(rating).collect();
-    table.sort_by(|a, b| b.elo.total_cmp(&a.elo));
+}
+
+/// The best rated first.
+pub(crate) fn ratings(names: &[String], meetings: &[Meeting]) -> Vec<Rating> {
+    let fit = Fit::new(names.len(), meetings);
+    let rate = |(player, name): (usize, &String)| fit.rating(player, name, meetings);
+
+    let mut table: Vec<Rating> = names.iter().enumerate().map(rate).collect();
+    table.sort_by(|first, second| second.elo.total_cmp(&first.elo));
     table
 }

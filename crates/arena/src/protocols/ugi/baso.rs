@@ -1,0 +1,172 @@
+//! Baso Xake and its engine over the protocol.
+
+use std::io::{self, BufRead, Write};
+
+use oihan_baso::{Board, DrawRules, Move};
+use oihan_baso_engine::{Engine, EngineOptions, Evaluation, Level, Line, Weights};
+use oihan_search::{Clock, Limits};
+
+use super::engine::{self, EngineOption, Info, Value};
+use super::{Spoken, server};
+use crate::Fault;
+use crate::baso::Turn;
+
+/// More than any position has moves.
+const MAX_MULTIPV: usize = 256;
+
+/// The protocol has no seed for a level's lots.
+const LEVEL_SEED: u64 = 0;
+
+/// Runs the Baso Xake engine until `quit` or the end of `input`.
+///
+/// A line that is wrong gets `info string error: …` and changes nothing. Lines may be up to 1 MB
+/// long.
+///
+/// ```
+/// let commands = "position startpos moves e2e3\ngo depth 2\n";
+///
+/// let mut replies = Vec::new();
+/// oihan_arena::protocols::ugi::serve_baso(commands.as_bytes(), &mut replies)?;
+/// assert!(String::from_utf8_lossy(&replies).contains("bestmove"));
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub fn serve_baso(input: impl BufRead, output: impl Write + Send) -> io::Result<()> {
+    let engine = BasoEngine {
+        engine: Engine::default(),
+        multipv: 1,
+        level: None,
+    };
+    server::serve(engine, Turn::new(Board::default()), input, output)
+}
+
+impl Spoken for Turn {
+    fn transcript(&self) -> String {
+        self.board.transcript()
+    }
+
+    fn read_transcript(&self, text: &str) -> Result<Turn, String> {
+        // A referee with other draw rules may play on where ours have ended the game.
+        let without_draws = |_| Board::from_transcript(text, DrawRules::new(None, None)?);
+
+        Board::from_transcript(text, DrawRules::default())
+            .or_else(without_draws)
+            .map(Turn::new)
+            .map_err(|error| error.to_string())
+    }
+
+    fn parse_move(&self, text: &str) -> Result<Move, Fault> {
+        text.parse().map_err(Fault::new)
+    }
+
+    fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    fn clocks(&self) -> Option<[Clock; 2]> {
+        self.clocks
+    }
+}
+
+struct BasoEngine {
+    engine: Engine,
+    multipv: usize,
+    level: Option<Level>,
+}
+
+fn evaluation_named(name: &str) -> Result<Evaluation, String> {
+    match name {
+        "" | "default" => Ok(Evaluation::default()),
+        "handmade" => Ok(Evaluation::HandMade),
+        path => Weights::load(path)
+            .map(Evaluation::Network)
+            .map_err(|error| error.to_string()),
+    }
+}
+
+fn infos(lines: &[Line]) -> Vec<Info> {
+    let info = |line: &Line| Info {
+        depth: line.depth,
+        score: line.score,
+        nodes: line.nodes,
+        elapsed: line.elapsed,
+        pv: line.pv.iter().map(Move::to_string).collect(),
+    };
+    lines.iter().map(info).collect()
+}
+
+impl BasoEngine {
+    fn rebuild(&mut self, change: impl FnOnce(&mut EngineOptions)) -> Result<(), String> {
+        let mut options = self.engine.options().clone();
+        change(&mut options);
+
+        self.engine = Engine::new(options).map_err(|error| error.to_string())?;
+        Ok(())
+    }
+
+    fn best_move(
+        &mut self,
+        board: &Board,
+        limits: &Limits,
+        report: &mut dyn FnMut(Vec<Info>),
+    ) -> Result<Move, oihan_baso_engine::Error> {
+        if let Some(level) = self.level {
+            return self.engine.play_at(board, level, LEVEL_SEED, limits);
+        }
+
+        let progress = |lines: &[Line]| report(infos(lines));
+        let lines = self.engine.think(board, limits, self.multipv, progress)?;
+        report(infos(&lines));
+        Ok(lines[0].first_move())
+    }
+}
+
+impl engine::Engine for BasoEngine {
+    type Turn = Turn;
+
+    fn options(&self) -> Vec<EngineOption> {
+        let defaults = self.engine.options();
+        let weights = EngineOption {
+            name: "Weights",
+            default: Value::Text("default".into()),
+            range: [0, 0],
+        };
+
+        vec![
+            EngineOption::threads(defaults.threads),
+            EngineOption::hash(defaults.table_mb),
+            EngineOption::number("MultiPV", 1, [1, MAX_MULTIPV]),
+            EngineOption::number("Level", 0, [0, Level::MAX.number() as usize]),
+            weights,
+        ]
+    }
+
+    fn set_option(&mut self, name: &str, value: Value) -> Result<(), String> {
+        match (name, value) {
+            ("Threads", Value::Number(count)) => self.rebuild(|options| options.threads = count)?,
+            ("Hash", Value::Number(size)) => self.rebuild(|options| options.table_mb = size)?,
+            ("MultiPV", Value::Number(lines)) => self.multipv = lines,
+            // Level 0 is no level, which is full strength.
+            (_, Value::Number(level)) => self.level = Level::new(level as u32).ok(),
+            (_, Value::Text(weights)) => {
+                let evaluation = evaluation_named(&weights)?;
+                self.rebuild(|options| options.evaluation = evaluation)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn new_game(&mut self) {
+        self.engine.clear();
+    }
+
+    fn search(
+        &mut self,
+        turn: &Turn,
+        limits: &Limits,
+        report: &mut dyn FnMut(Vec<Info>),
+    ) -> Result<String, String> {
+        self.best_move(&turn.board, limits, report)
+            .map(|mv| mv.to_string())
+            .map_err(|error| error.to_string())
+    }
+}

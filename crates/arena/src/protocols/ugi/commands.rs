@@ -1,0 +1,108 @@
+//! Reading the arguments of `setoption` and `go`.
+
+use std::time::Duration;
+
+use oihan_files::quoted;
+use oihan_search::{Clock, Limits, MAX_DEPTH};
+
+use super::engine::{EngineOption, Value};
+
+/// The time for a `go` whose limits could not be read. Every `go` must be answered.
+const FALLBACK_TIME: Duration = Duration::from_millis(100);
+
+/// Over a century in milliseconds, and far from overflowing any arithmetic on time.
+const LARGEST_LIMIT: i128 = u32::MAX as i128 * 1000;
+
+/// A checked `setoption`.
+pub struct SetOption {
+    /// As the engine spells it.
+    pub name: &'static str,
+    pub value: Value,
+}
+
+impl SetOption {
+    pub fn parse(arguments: &str, options: &[EngineOption]) -> Result<SetOption, String> {
+        let (name, value) = arguments
+            .strip_prefix("name")
+            .and_then(|rest| rest.split_once(" value"))
+            .ok_or("expected setoption name N value V")?;
+        let name = name.trim();
+        let value = value.trim();
+
+        let option = options
+            .iter()
+            .find(|option| option.name.eq_ignore_ascii_case(name))
+            .ok_or_else(|| format!("there is no option {}", quoted(name)))?;
+
+        let value = match option.default {
+            Value::Text(_) => Value::Text(value.to_owned()),
+            Value::Number(_) => Value::Number(number_for(option, value)?),
+        };
+        Ok(SetOption {
+            name: option.name,
+            value,
+        })
+    }
+}
+
+fn number_for(option: &EngineOption, text: &str) -> Result<usize, String> {
+    let [least, most] = option.range;
+    match text.parse() {
+        Ok(number) if (least..=most).contains(&number) => Ok(number),
+        _ => Err(format!(
+            "{} must be from {least} to {most}, not {}",
+            option.name,
+            quoted(text)
+        )),
+    }
+}
+
+/// A `go`, as far as it could be read.
+pub struct Go {
+    pub limits: Limits,
+    /// The answer waits for `stop`.
+    pub is_infinite: bool,
+    pub complaints: Vec<String>,
+}
+
+impl Go {
+    /// Reads it for the player in `seat`.
+    pub fn parse(arguments: &str, seat: usize) -> Go {
+        let words: Vec<&str> = arguments.split_whitespace().collect();
+        let mut go = Go {
+            limits: Limits::new(),
+            is_infinite: words.is_empty() || words.contains(&"infinite"),
+            complaints: Vec::new(),
+        };
+
+        let player = seat + 1;
+        let time = go.number(&words, "movetime").map(Duration::from_millis);
+        let nodes = go.number(&words, "nodes");
+        let depth = go.number(&words, "depth");
+        let remaining = go.number(&words, &format!("p{player}time"));
+        let increment = go.number(&words, &format!("p{player}inc"));
+
+        let has_limit = time.is_some() || nodes.or(depth).or(remaining).is_some();
+        let needs_fallback = !has_limit && !go.is_infinite;
+        let increment = Duration::from_millis(increment.unwrap_or(0));
+
+        go.limits.time = time.or(needs_fallback.then_some(FALLBACK_TIME));
+        go.limits.nodes = nodes;
+        go.limits.depth = depth.map(|depth| depth.clamp(1, MAX_DEPTH.into()) as u32);
+        go.limits.clock = remaining.map(|left| Clock::new(Duration::from_millis(left), increment));
+        go
+    }
+
+    /// The number after `key`. A referee may send a clock that has run below zero.
+    fn number(&mut self, words: &[&str], key: &str) -> Option<u64> {
+        let index = words.iter().position(|&word| word == key)?;
+        let text = words.get(index + 1).copied().unwrap_or_default();
+
+        let Ok(number) = text.parse::<i128>() else {
+            let complaint = format!("{key} needs a number, not {}", quoted(text));
+            self.complaints.push(complaint);
+            return None;
+        };
+        Some(number.clamp(0, LARGEST_LIMIT) as u64)
+    }
+}

@@ -1,0 +1,34 @@
+//! The Universal Game Interface: lines on standard input and output, modelled on chess's UCI.
+
+#[cfg(feature = "baso")]
+mod baso;
+mod client;
+mod commands;
+mod engine;
+mod server;
+mod worker;
+
+#[cfg(feature = "baso")]
+pub use baso::serve_baso;
+pub(crate) use client::entrant;
+
+use oihan_search::{Clock, Limits};
+
+use crate::Fault;
+use crate::turns::InProgress;
+
+/// A game in progress that can be put into the protocol's words and read back.
+pub(crate) trait Spoken: InProgress + Clone {
+    /// What follows `position`: `startpos` or `fen …`, and then `moves …`.
+    fn transcript(&self) -> String;
+
+    /// The game, under the same rules as this one, that a transcript tells of.
+    fn read_transcript(&self, text: &str) -> Result<Self, String>;
+
+    fn parse_move(&self, text: &str) -> Result<Self::Move, Fault>;
+
+    /// The limits of the next move.
+    fn limits(&self) -> &Limits;
+
+    fn clocks(&self) -> Option<[Clock; 2]>;
+}

@@ -1,0 +1,109 @@
+//! The server of the Universal Game Interface.
+
+use std::io::{self, BufRead, BufReader, Lines, PipeReader, PipeWriter, Write};
+use std::thread;
+
+use oihan_arena::baso::serve_ugi;
+
+/// A client, with a server on another thread that ends when the client is dropped.
+struct Client {
+    input: PipeWriter,
+    output: Lines<BufReader<PipeReader>>,
+}
+
+impl Client {
+    fn new() -> Client {
+        let (commands, input) = io::pipe().unwrap();
+        let (output, replies) = io::pipe().unwrap();
+        thread::spawn(move || serve_ugi(BufReader::new(commands), replies));
+
+        Client {
+            input,
+            output: BufReader::new(output).lines(),
+        }
+    }
+
+    /// Sends `commands`, and returns the lines up to one that starts with `last`.
+    fn exchange(&mut self, commands: &str, last: &str) -> Vec<String> {
+        writeln!(self.input, "{commands}").unwrap();
+
+        let mut lines: Vec<String> = Vec::new();
+        while !lines.last().is_some_and(|line| line.starts_with(last)) {
+            lines.push(self.output.next().unwrap().unwrap());
+        }
+        lines
+    }
+}
+
+fn replies_to(script: &str) -> String {
+    let mut output = Vec::new();
+    serve_ugi(script.as_bytes(), &mut output).unwrap();
+    String::from_utf8(output).unwrap()
+}
+
+#[test]
+fn readyok_comes_after_all_set_up() {
+    // The last option fails, which shows when the worker has got past the large table.
+    let set_up = "setoption name Hash value 256\nsetoption name Weights value /no/such/file";
+    let mut client = Client::new();
+
+    let lines = client.exchange(&format!("{set_up}\nuginewgame\nisready"), "readyok");
+    assert!(lines[0].starts_with("info string error"), "{lines:?}");
+
+    client.exchange("go infinite", "info depth");
+    let lines = client.exchange(&format!("stop\n{set_up}\nisready"), "readyok");
+    assert!(lines[lines.len() - 3].starts_with("bestmove"), "{lines:?}");
+}
+
+#[test]
+fn a_search_does_not_hold_up_other_answers() {
+    for go in ["go infinite", "go movetime 600000"] {
+        let mut client = Client::new();
+        let commands = format!("uginewgame\n{go}\nuginewgame\nisready\nquery p1turn");
+
+        let lines = client.exchange(&commands, "response true");
+        assert!(lines.contains(&"readyok".into()));
+        assert!(!lines.iter().any(|line| line.starts_with("bestmove")));
+        client.exchange("stop", "bestmove");
+    }
+}
+
+#[test]
+fn every_go_is_answered() {
+    let script = "go depth 2\ngo nodes x\ngo p1time -5 p2time 1\ngo infinite\ngo infinite\n";
+    let replies = replies_to(script);
+
+    assert_eq!(replies.matches("bestmove").count(), 5);
+    assert!(replies.contains("nodes needs a number"));
+}
+
+#[test]
+fn a_finished_game_is_reported_and_has_no_move() {
+    let game = "position fen 7p/8/8/8/8/6S1/8/P7 w 0 1 moves a1a2 h8h7 g3f5 h7h6 f5h6";
+    let replies = replies_to(&format!(
+        "{game}\nquery gameover\nquery result\ngo depth 1\n"
+    ));
+
+    assert!(replies.starts_with("response true\nresponse p1win\n"));
+    assert!(replies.ends_with("bestmove 0000\n"));
+}
+
+#[test]
+fn a_wrong_line_changes_nothing() {
+    let mut client = Client::new();
+    client.exchange("position startpos moves e2e3\nisready", "readyok");
+
+    for wrong in [
+        "position startpos moves a1h8",
+        "position",
+        "setoption name Hash value 0",
+        "setoption name Colour value red",
+        "query weather",
+        "dance",
+        &"x".repeat(2 << 20),
+    ] {
+        let lines = client.exchange(&format!("{wrong}\nquery p1turn"), "response");
+        assert!(lines[0].starts_with("info string error: "));
+        assert_eq!(lines[1], "response false");
+    }
+}

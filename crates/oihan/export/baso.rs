@@ -1,0 +1,62 @@
+//! Arena games of Baso Xake as records.
+
+use std::path::{Path, PathBuf};
+
+use super::{in_game, is_of_game, transcript_of};
+use crate::RecordError;
+use crate::arena::baso::BasoXake;
+use crate::arena::{GameRecord, Results};
+use crate::baso::{Board, Colour, DrawRules, Record};
+
+/// A record of each game of Baso Xake, with the players' names and how it ended.
+pub fn baso(results: &Results) -> Result<Vec<Record>, RecordError> {
+    results.games().map(|game| record(results, game)).collect()
+}
+
+pub(super) fn is_played_in(results: &Results) -> bool {
+    is_of_game(results, BasoXake::NAME)
+}
+
+pub(super) fn save(results: &Results, path: &Path) -> Result<Vec<PathBuf>, RecordError> {
+    Record::save(&baso(results)?, path)?;
+    Ok(vec![path.to_owned()])
+}
+
+/// A transcript does not name its draw rules. If the usual ones do not fit the result, the game was
+/// played under others, and the record has none.
+fn board_of(game: &GameRecord) -> Result<Board, RecordError> {
+    let transcript = transcript_of(game)?;
+    let fits_result = |board: &Board| match board.outcome() {
+        Some(outcome) => outcome.winner == winner_of(game),
+        None => true,
+    };
+
+    match Board::from_transcript(transcript, DrawRules::default()) {
+        Ok(board) if fits_result(&board) => Ok(board),
+        _ => DrawRules::new(None, None)
+            .and_then(|rules| Board::from_transcript(transcript, rules))
+            .map_err(|error| in_game(game, error)),
+    }
+}
+
+fn winner_of(game: &GameRecord) -> Option<Colour> {
+    let seat = game.verdict.winner()?;
+    Some([Colour::White, Colour::Black][seat])
+}
+
+fn record(results: &Results, game: &GameRecord) -> Result<Record, RecordError> {
+    let mut record = Record::from(board_of(game)?);
+    if record.board.outcome().is_none() {
+        record.decided = Some(winner_of(game));
+    }
+
+    let [white, black] = game.players.map(|player| results.players()[player].clone());
+    record.tags = vec![
+        ("Event".into(), results.description().into()),
+        ("Round".into(), game.number.to_string()),
+        ("White".into(), white),
+        ("Black".into(), black),
+        ("Termination".into(), game.verdict.reason.clone()),
+    ];
+    Ok(record)
+}
