@@ -5,6 +5,7 @@
 //!
 //! | Module | What it has |
 //! |---|---|
+//! | [`search`] | Referees and players for any game of the search crate |
 //! | `baso`, `backgammon` | Referees and players for those games, each behind a Cargo feature |
 //! | [`protocols`] | Other programs as players, and our engines as servers |
 //! | [`stats`] | The intervals and the sequential test |
@@ -29,6 +30,7 @@ pub mod backgammon;
 #[cfg(feature = "baso")]
 pub mod baso;
 pub mod protocols;
+pub mod search;
 pub mod stats;
 
 mod adjudication;

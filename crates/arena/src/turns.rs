@@ -1,13 +1,13 @@
 //! The course of a game in which players take turns to move under a time control.
 
 use oihan_search::alphabeta::Score;
-use oihan_search::{Clock, Limits};
-use rand::{RngCore, SeedableRng};
+use oihan_search::{Clock, Limits, Stop};
+use rand::{Rng, RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
 use crate::adjudication::Adjudicator;
 use crate::time_control::Timekeeper;
-use crate::{Adjudication, Fault, Game, Seats, TimeControl, Verdict};
+use crate::{Adjudication, Fault, Game, Player, Seats, TimeControl, Verdict};
 
 /// The most random moves that may open a game.
 pub const MAX_RANDOM_PLIES: u32 = 100;
@@ -26,6 +26,38 @@ impl OpeningLots {
     pub fn pick<M: Copy>(&mut self, moves: &[M]) -> M {
         moves[(self.0.next_u64() % moves.len() as u64) as usize]
     }
+
+    /// A stream of dice of its own.
+    pub fn dice(&mut self) -> SplitMix64 {
+        SplitMix64::seed_from_u64(self.0.next_u64())
+    }
+}
+
+/// The player that makes any legal move.
+pub struct Random(SplitMix64);
+
+impl Default for Random {
+    fn default() -> Random {
+        Random(SplitMix64::seed_from_u64(0))
+    }
+}
+
+impl<G: Game<View: InProgress<Move = G::Action>>> Player<G> for Random {
+    fn new_game(&mut self, seed: u64, _: &Stop) -> Result<(), Fault> {
+        self.0 = SplitMix64::seed_from_u64(seed);
+        Ok(())
+    }
+
+    fn act(&mut self, turn: &G::View, _: &Stop) -> Result<G::Action, Fault> {
+        let mut moves = turn.legal_moves();
+        if moves.is_empty() {
+            return Err(Fault::new("had no move"));
+        }
+
+        // Drawn as a 32-bit number, so that a seed gives the same game on every machine.
+        let index = self.0.random_range(0..moves.len() as u32);
+        Ok(moves.swap_remove(index as usize))
+    }
 }
 
 /// A game in progress, which is also what its players are shown.
@@ -36,6 +68,11 @@ pub trait InProgress {
     fn verdict(&self) -> Option<Verdict>;
 
     fn seat_to_move(&self) -> usize;
+
+    fn legal_moves(&self) -> Vec<Self::Move>;
+
+    /// The limits of the next move.
+    fn limits(&self) -> &Limits;
 
     /// Says how long the next move may take.
     fn allow(&mut self, limits: Limits, clocks: Option<[Clock; 2]>);

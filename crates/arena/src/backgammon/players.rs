@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use oihan_backgammon::{DiceStream, Play, Position};
-use oihan_backgammon_engine::{Engine, EngineOptions, Settings, Weights};
+use oihan_backgammon_engine::{Engine, EngineOptions, Level, Settings, Weights};
 use oihan_search::Stop;
 
 use super::{Action, Backgammon};
@@ -13,7 +13,8 @@ use crate::{Entrant, Error, Fault, Player, Roster};
 
 /// A player from its description. Each kind also takes `name=`.
 ///
-/// - `oihan`, with `plies=` (2), `cubeful=` (true), `threads=` or `weights=PATH`
+/// - `oihan`, with `plies=` (2) or `level=deep`, `time=` (seconds a decision), `cubeful=` (true),
+///   `threads=` or `weights=PATH`
 /// - `gnubg`, with `plies=`, `cubeful=`, `timeout=` (seconds) and a final `cmd=PROGRAM` if it is
 ///   not found by itself
 /// - `external:address=HOST:PORT`, with `timeout=`: anything that listens for GNU Backgammon's
@@ -61,11 +62,26 @@ struct BuiltIn {
     settings: Settings,
 }
 
-fn built_in(mut spec: Spec) -> Result<Entrant<Backgammon>, Error> {
-    let mut settings = Settings::default();
-    settings.plies = spec.take_or("plies", settings.plies)?;
+/// `time` is spent in full by the deep level, which it implies, and only caps a search by plies.
+fn take_settings(spec: &mut Spec) -> Result<Settings, Error> {
+    let level = spec.take::<String>("level")?;
+    let time = spec.take_seconds("time")?;
+
+    let mut settings = match level {
+        Some(_) if spec.has("plies") => return Err(spec.invalid("give level or plies, not both")),
+        Some(level) => Settings::from(level.parse::<Level>().map_err(|why| spec.invalid(why))?),
+        None if time.is_some() && !spec.has("plies") => Settings::deep(),
+        None => Settings::plies(spec.take_or("plies", Settings::default().plies)?),
+    };
+    settings.time = time;
     settings.cubeful = spec.take_or("cubeful", settings.cubeful)?;
+
     settings.check().map_err(|error| spec.invalid(error))?;
+    Ok(settings)
+}
+
+fn built_in(mut spec: Spec) -> Result<Entrant<Backgammon>, Error> {
+    let settings = take_settings(&mut spec)?;
 
     let mut options = EngineOptions::default();
     options.threads = spec.take_or("threads", options.threads)?;

@@ -5,15 +5,12 @@ use std::path::PathBuf;
 use oihan_baso::{Board, Move};
 use oihan_baso_engine::{Engine, EngineOptions, Evaluation, Level, Weights};
 use oihan_search::{Limits, Stop};
-use rand::SeedableRng;
-use rand::seq::IndexedRandom;
-use rand_xoshiro::SplitMix64;
 
 use super::{BasoXake, Turn};
 use crate::protocols::ugi;
 use crate::spec::Spec;
 use crate::time_control::limits_for_move;
-use crate::turns::as_number;
+use crate::turns::{Random, as_number};
 use crate::{Entrant, Error, Fault, Player, Roster};
 
 /// A player from its description. Each kind also takes `name=`.
@@ -36,7 +33,7 @@ pub fn entrant(description: &str) -> Result<Entrant<BasoXake>, Error> {
     match spec.kind.as_str() {
         "oihan" => built_in(spec),
         "ugi" => ugi::entrant(spec),
-        "random" => spec.finish(|| Ok(Random(SplitMix64::seed_from_u64(0)))),
+        "random" => spec.finish(|| Ok(Random::default())),
         _ => Err(spec.invalid("the kinds of Baso Xake player are oihan, ugi and random")),
     }
 }
@@ -44,21 +41,6 @@ pub fn entrant(description: &str) -> Result<Entrant<BasoXake>, Error> {
 impl Roster for BasoXake {
     fn entrant(&self, description: &str) -> Result<Entrant<Self>, Error> {
         entrant(description)
-    }
-}
-
-struct Random(SplitMix64);
-
-impl Player<BasoXake> for Random {
-    fn new_game(&mut self, seed: u64, _: &Stop) -> Result<(), Fault> {
-        self.0 = SplitMix64::seed_from_u64(seed);
-        Ok(())
-    }
-
-    fn act(&mut self, turn: &Turn, _: &Stop) -> Result<Move, Fault> {
-        let moves = turn.board.legal_moves();
-        let chosen = moves.choose(&mut self.0).copied();
-        chosen.ok_or_else(|| Fault::new("had no move"))
     }
 }
 

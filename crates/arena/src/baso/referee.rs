@@ -111,6 +111,14 @@ impl InProgress for Turn {
         self.board.position().turn() as usize
     }
 
+    fn legal_moves(&self) -> Vec<Move> {
+        self.board.legal_moves().to_vec()
+    }
+
+    fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
     fn allow(&mut self, limits: Limits, clocks: Option<[Clock; 2]>) {
         self.limits = limits;
         self.clocks = clocks;

@@ -4,7 +4,7 @@ use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use oihan_arena::baso::{self, BasoXake, Turn};
-use oihan_arena::{Entrant, Fault, Plan, Player, Roster, Tournament};
+use oihan_arena::{Entrant, Fault, Plan, Player, Roster, Tournament, backgammon};
 use oihan_baso::Move;
 use oihan_search::Stop;
 
@@ -112,6 +112,8 @@ fn bad_players_are_refused_before_any_game() {
     assert_refused(baso::entrant("oihan:dept=3"), "\"dept\" is unknown");
     assert_refused(baso::entrant("oihan:depth=999"), "depth");
     assert_refused(baso::entrant("ugi:"), "empty");
+    assert_refused(backgammon::entrant("oihan:level=deep,plies=1"), "not both");
+    assert_refused(backgammon::entrant("oihan:level=shallow"), "must be deep");
 
     let game = BasoXake::default();
     let players = game.entrants(&["ugi:./no-such-engine", "random"]).unwrap();

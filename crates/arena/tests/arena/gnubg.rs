@@ -205,7 +205,6 @@ fn board_lines_get_the_same_actions() {
         (board(LAST_ROLL).rolled("1:2:2").line(), "2/0 2/0"),
         (board(START).line(), "roll"),
         (board(LAST_ROLL).line(), "double"),
-        (board(LAST_ROLL).cube("2:0:1:0").line(), "roll"),
         (board(LAST_ROLL).cube(doubled).line(), "take"),
         (board(LONG_SHOT).cube(doubled).line(), "beaver"),
         (

@@ -1,6 +1,7 @@
 //! The arena, as its users call it.
 
 mod adjudication;
+mod any_game;
 mod faults;
 mod gnubg;
 mod repeats;

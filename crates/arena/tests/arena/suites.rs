@@ -55,6 +55,17 @@ fn engines_choose_only_among_the_listed_plays() {
 }
 
 #[test]
+fn the_deep_level_and_a_time_budget_choose_too() {
+    for engine in [
+        "oihan:level=deep",
+        "oihan:time=0.05",
+        "oihan:level=1,time=9",
+    ] {
+        assert_eq!(loss(&partial_row(), engine), 0.25, "{engine}");
+    }
+}
+
+#[test]
 fn an_unlisted_play_costs_the_most_and_is_reported() {
     let best = |position: &Position| Action::parse("8/5 6/5", position);
     let score = score_of(&partial_row(), &Entrant::new("free", move || Ok(best))).unwrap();

@@ -4,9 +4,10 @@ use std::io::{self, BufRead, Write};
 
 use oihan_baso::{Board, DrawRules, Move};
 use oihan_baso_engine::{Engine, EngineOptions, Evaluation, Level, Line, Weights};
-use oihan_search::{Clock, Limits};
+use oihan_search::{Clock, Limits, MAX_TABLE_MB, MAX_THREADS};
 
-use super::engine::{self, EngineOption, Info, Value};
+use super::engine::{self, Info, Report};
+use super::options::{EngineOption, Kind, SetOption, Value};
 use super::{Spoken, server};
 use crate::Fault;
 use crate::baso::Turn;
@@ -31,12 +32,32 @@ const LEVEL_SEED: u64 = 0;
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn serve_baso(input: impl BufRead, output: impl Write + Send) -> io::Result<()> {
-    let engine = BasoEngine {
+    let start_engine = || BasoEngine {
         engine: Engine::default(),
         multipv: 1,
         level: None,
     };
-    server::serve(engine, Turn::new(Board::default()), input, output)
+    let start = Turn::new(Board::default());
+    server::serve(start_engine, options(), start, input, output)
+}
+
+fn options() -> Vec<EngineOption> {
+    let defaults = EngineOptions::default();
+    let number = |name, default, range| EngineOption {
+        name,
+        kind: Kind::Number { default, range },
+    };
+
+    vec![
+        number("Threads", defaults.threads, 1..=MAX_THREADS),
+        number("Hash", defaults.table_mb, 1..=MAX_TABLE_MB),
+        number("MultiPV", 1, 1..=MAX_MULTIPV),
+        number("Level", 0, 0..=Level::MAX.number() as usize),
+        EngineOption {
+            name: "Weights",
+            kind: Kind::Text { default: "default" },
+        },
+    ]
 }
 
 impl Spoken for Turn {
@@ -44,22 +65,18 @@ impl Spoken for Turn {
         self.board.transcript()
     }
 
-    fn read_transcript(&self, text: &str) -> Result<Turn, String> {
+    fn read_transcript(&self, text: &str) -> Result<Turn, Fault> {
         // A referee with other draw rules may play on where ours have ended the game.
         let without_draws = |_| Board::from_transcript(text, DrawRules::new(None, None)?);
 
         Board::from_transcript(text, DrawRules::default())
             .or_else(without_draws)
             .map(Turn::new)
-            .map_err(|error| error.to_string())
+            .map_err(Fault::new)
     }
 
     fn parse_move(&self, text: &str) -> Result<Move, Fault> {
         text.parse().map_err(Fault::new)
-    }
-
-    fn limits(&self) -> &Limits {
-        &self.limits
     }
 
     fn clocks(&self) -> Option<[Clock; 2]> {
@@ -73,13 +90,13 @@ struct BasoEngine {
     level: Option<Level>,
 }
 
-fn evaluation_named(name: &str) -> Result<Evaluation, String> {
+fn evaluation_named(name: &str) -> Result<Evaluation, Fault> {
     match name {
         "" | "default" => Ok(Evaluation::default()),
         "handmade" => Ok(Evaluation::HandMade),
         path => Weights::load(path)
             .map(Evaluation::Network)
-            .map_err(|error| error.to_string()),
+            .map_err(Fault::new),
     }
 }
 
@@ -95,11 +112,11 @@ fn infos(lines: &[Line]) -> Vec<Info> {
 }
 
 impl BasoEngine {
-    fn rebuild(&mut self, change: impl FnOnce(&mut EngineOptions)) -> Result<(), String> {
+    fn rebuild(&mut self, change: impl FnOnce(&mut EngineOptions)) -> Result<(), Fault> {
         let mut options = self.engine.options().clone();
         change(&mut options);
 
-        self.engine = Engine::new(options).map_err(|error| error.to_string())?;
+        self.engine = Engine::new(options).map_err(Fault::new)?;
         Ok(())
     }
 
@@ -107,7 +124,7 @@ impl BasoEngine {
         &mut self,
         board: &Board,
         limits: &Limits,
-        report: &mut dyn FnMut(Vec<Info>),
+        report: Report,
     ) -> Result<Move, oihan_baso_engine::Error> {
         if let Some(level) = self.level {
             return self.engine.play_at(board, level, LEVEL_SEED, limits);
@@ -123,25 +140,8 @@ impl BasoEngine {
 impl engine::Engine for BasoEngine {
     type Turn = Turn;
 
-    fn options(&self) -> Vec<EngineOption> {
-        let defaults = self.engine.options();
-        let weights = EngineOption {
-            name: "Weights",
-            default: Value::Text("default".into()),
-            range: [0, 0],
-        };
-
-        vec![
-            EngineOption::threads(defaults.threads),
-            EngineOption::hash(defaults.table_mb),
-            EngineOption::number("MultiPV", 1, [1, MAX_MULTIPV]),
-            EngineOption::number("Level", 0, [0, Level::MAX.number() as usize]),
-            weights,
-        ]
-    }
-
-    fn set_option(&mut self, name: &str, value: Value) -> Result<(), String> {
-        match (name, value) {
+    fn set_option(&mut self, option: SetOption) -> Result<(), Fault> {
+        match (option.name, option.value) {
             ("Threads", Value::Number(count)) => self.rebuild(|options| options.threads = count)?,
             ("Hash", Value::Number(size)) => self.rebuild(|options| options.table_mb = size)?,
             ("MultiPV", Value::Number(lines)) => self.multipv = lines,
@@ -155,18 +155,14 @@ impl engine::Engine for BasoEngine {
         Ok(())
     }
 
-    fn new_game(&mut self) {
+    fn new_game(&mut self) -> Result<(), Fault> {
         self.engine.clear();
+        Ok(())
     }
 
-    fn search(
-        &mut self,
-        turn: &Turn,
-        limits: &Limits,
-        report: &mut dyn FnMut(Vec<Info>),
-    ) -> Result<String, String> {
+    fn search(&mut self, turn: &Turn, limits: &Limits, report: Report) -> Result<String, Fault> {
         self.best_move(&turn.board, limits, report)
             .map(|mv| mv.to_string())
-            .map_err(|error| error.to_string())
+            .map_err(Fault::new)
     }
 }

@@ -10,6 +10,7 @@ use crate::deadline::Deadline;
 use crate::protocols::process::Process;
 use crate::spec::{Assignment, Spec};
 use crate::time_control::limits_for_move;
+use crate::turns::InProgress;
 use crate::{Entrant, Error, Fault, Game, Player};
 
 /// How long a program may take to get ready.

@@ -1,79 +1,37 @@
 //! What the server needs of an engine.
 
-use std::fmt;
 use std::time::Duration;
 
-use oihan_search::alphabeta::{MAX_TABLE_MB, Score};
-use oihan_search::{Limits, MAX_THREADS};
+use oihan_search::Limits;
+use oihan_search::alphabeta::Score;
 
 use super::Spoken;
+use super::options::SetOption;
+use crate::Fault;
+use crate::turns::as_number;
 
-/// An engine that can be served. Its errors are for the client to read.
-pub trait Engine: Send {
+/// Takes the lines of play found so far, the best first.
+pub type Report<'a> = &'a mut (dyn FnMut(Vec<Info>) + Send);
+
+/// An engine that can be served. Its faults are for the client to read.
+pub trait Engine {
     type Turn: Spoken + Send;
 
-    /// The options that it takes.
-    fn options(&self) -> Vec<EngineOption>;
+    /// Changes an option that the server announced. Any memory that this needs is ready when it
+    /// returns.
+    fn set_option(&mut self, _option: SetOption) -> Result<(), Fault> {
+        Ok(())
+    }
 
-    /// Changes one of them. Any memory that this needs is ready when it returns.
-    fn set_option(&mut self, name: &str, value: Value) -> Result<(), String>;
+    fn new_game(&mut self) -> Result<(), Fault>;
 
-    fn new_game(&mut self);
-
-    /// The best move, in words. `report` is called with the lines found so far, the best first.
+    /// The best move, in words.
     fn search(
         &mut self,
         turn: &Self::Turn,
         limits: &Limits,
-        report: &mut dyn FnMut(Vec<Info>),
-    ) -> Result<String, String>;
-}
-
-/// An option as it is announced after `ugi`.
-#[derive(Clone)]
-pub struct EngineOption {
-    pub name: &'static str,
-    pub default: Value,
-    /// The least and the most that a number may be.
-    pub range: [usize; 2],
-}
-
-/// The value of an option.
-#[derive(Clone)]
-pub enum Value {
-    Number(usize),
-    #[cfg_attr(not(feature = "baso"), expect(dead_code))]
-    Text(String),
-}
-
-impl EngineOption {
-    pub fn number(name: &'static str, default: usize, range: [usize; 2]) -> EngineOption {
-        EngineOption {
-            name,
-            default: Value::Number(default),
-            range,
-        }
-    }
-
-    pub fn threads(default: usize) -> EngineOption {
-        EngineOption::number("Threads", default, [1, MAX_THREADS])
-    }
-
-    pub fn hash(default: usize) -> EngineOption {
-        EngineOption::number("Hash", default, [1, MAX_TABLE_MB])
-    }
-}
-
-impl fmt::Display for EngineOption {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [least, most] = self.range;
-
-        write!(f, "option name {} ", self.name)?;
-        match &self.default {
-            Value::Number(number) => write!(f, "type spin default {number} min {least} max {most}"),
-            Value::Text(text) => write!(f, "type string default {text}"),
-        }
-    }
+        report: Report,
+    ) -> Result<String, Fault>;
 }
 
 /// One line of play that a search has found.
@@ -114,7 +72,7 @@ impl Info {
         } else if let Some(plies) = self.score.plies_to_loss() {
             format!("mate -{}", plies.div_ceil(2))
         } else {
-            format!("cp {}", crate::turns::as_number(self.score))
+            format!("cp {}", as_number(self.score))
         }
     }
 }

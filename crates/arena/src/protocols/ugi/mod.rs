@@ -3,16 +3,19 @@
 #[cfg(feature = "baso")]
 mod baso;
 mod client;
-mod commands;
 mod engine;
+mod go;
+mod options;
+mod search;
 mod server;
 mod worker;
 
 #[cfg(feature = "baso")]
 pub use baso::serve_baso;
 pub(crate) use client::entrant;
+pub use search::serve;
 
-use oihan_search::{Clock, Limits};
+use oihan_search::Clock;
 
 use crate::Fault;
 use crate::turns::InProgress;
@@ -23,12 +26,9 @@ pub(crate) trait Spoken: InProgress + Clone {
     fn transcript(&self) -> String;
 
     /// The game, under the same rules as this one, that a transcript tells of.
-    fn read_transcript(&self, text: &str) -> Result<Self, String>;
+    fn read_transcript(&self, text: &str) -> Result<Self, Fault>;
 
     fn parse_move(&self, text: &str) -> Result<Self::Move, Fault>;
-
-    /// The limits of the next move.
-    fn limits(&self) -> &Limits;
 
     fn clocks(&self) -> Option<[Clock; 2]>;
 }

@@ -9,16 +9,19 @@ use oihan_files::quoted;
 use oihan_search::Stop;
 
 use super::Spoken;
-use super::commands::{Go, SetOption};
-use super::engine::{Engine, EngineOption};
+use super::engine::Engine;
+use super::go::Go;
+use super::options::{EngineOption, SetOption};
 use super::worker::{Job, Output, Search, Status, Worker};
+use crate::Fault;
 use crate::protocols::lines::{Line, read_line};
 
 const MAX_LINE_MB: usize = 1;
 
-/// Serves `engine` until `quit` or the end of `input`. Games begin at `start`.
+/// Serves an engine with these options until `quit` or the end of `input`. Games begin at `start`.
 pub fn serve<E: Engine>(
-    engine: E,
+    start_engine: impl FnOnce() -> E + Send,
+    options: Vec<EngineOption>,
     start: E::Turn,
     input: impl BufRead,
     output: impl Write + Send,
@@ -29,7 +32,7 @@ pub fn serve<E: Engine>(
     thread::scope(|scope| {
         let (jobs, queue) = channel();
         let reader = Reader {
-            options: engine.options(),
+            options,
             turn: start.clone(),
             start,
             stop: Stop::new(),
@@ -38,13 +41,11 @@ pub fn serve<E: Engine>(
             output,
             status,
         };
-        let worker = Worker {
-            engine,
-            output,
-            status,
-        };
+        let worker = Worker { output, status };
 
-        thread::Builder::new().spawn_scoped(scope, || worker.run(queue))?;
+        // Starting the engine is the worker's first job.
+        status.add_job();
+        thread::Builder::new().spawn_scoped(scope, || worker.run(start_engine, queue))?;
         reader.run(input)
     })
 }
@@ -71,12 +72,12 @@ impl<T: Spoken, W: Write> Reader<'_, T, W> {
                 }
                 Ok(Line::Text(line)) => {
                     if let Err(why) = self.obey(&line) {
-                        self.output.complain(&why);
+                        self.output.complain(why);
                     }
                 }
                 Ok(Line::TooLong) => {
                     let why = format!("the line is longer than {MAX_LINE_MB} MB");
-                    self.output.complain(&why);
+                    self.output.complain(why);
                     // If this fails, so will the next read.
                     let _ = input.skip_until(b'\n');
                 }
@@ -91,7 +92,7 @@ impl<T: Spoken, W: Write> Reader<'_, T, W> {
         ending
     }
 
-    fn obey(&mut self, line: &str) -> Result<(), String> {
+    fn obey(&mut self, line: &str) -> Result<(), Fault> {
         let (command, arguments) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let arguments = arguments.trim();
 
@@ -117,7 +118,7 @@ impl<T: Spoken, W: Write> Reader<'_, T, W> {
                 self.output.say(&format!("response {response}"));
             }
             "" => {}
-            _ => return Err(format!("unknown command {}", quoted(command))),
+            _ => return Err(Fault::new(format!("unknown command {}", quoted(command)))),
         }
         Ok(())
     }
@@ -139,9 +140,9 @@ impl<T: Spoken, W: Write> Reader<'_, T, W> {
         output.say("ugiok");
     }
 
-    fn set_position(&mut self, transcript: &str) -> Result<(), String> {
+    fn set_position(&mut self, transcript: &str) -> Result<(), Fault> {
         if !transcript.starts_with("startpos") && !transcript.starts_with("fen") {
-            return Err("expected position startpos or position fen".into());
+            return Err(Fault::new("expected position startpos or position fen"));
         }
         self.turn = self.start.read_transcript(transcript)?;
         Ok(())
@@ -172,7 +173,7 @@ impl<T: Spoken, W: Write> Reader<'_, T, W> {
         self.is_infinite = false;
     }
 
-    fn query(&self, question: &str) -> Result<&'static str, String> {
+    fn query(&self, question: &str) -> Result<&'static str, Fault> {
         let truth = |is_true| if is_true { "true" } else { "false" };
         let verdict = self.turn.verdict();
 
@@ -185,7 +186,12 @@ impl<T: Spoken, W: Write> Reader<'_, T, W> {
                 Some(Some(0)) => "p1win",
                 Some(Some(_)) => "p2win",
             },
-            _ => return Err(format!("there is no query {}", quoted(question))),
+            _ => {
+                return Err(Fault::new(format!(
+                    "there is no query {}",
+                    quoted(question)
+                )));
+            }
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The thread that owns the engine, and does what it is asked in order.
 
+use std::fmt::Display;
 use std::io::Write;
 use std::sync::mpsc::Receiver;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -8,8 +9,9 @@ use std::time::Duration;
 
 use oihan_search::{Limits, Stop};
 
-use super::commands::SetOption;
 use super::engine::{Engine, Info};
+use super::options::SetOption;
+use crate::Fault;
 
 /// What is said for a best move when there is none, as in a finished game.
 const NO_MOVE: &str = "0000";
@@ -36,7 +38,7 @@ impl<W: Write> Output<W> {
         let _ = writer.flush();
     }
 
-    pub fn complain(&self, why: &str) {
+    pub fn complain(&self, why: impl Display) {
         self.say(&format!("info string error: {why}"));
     }
 }
@@ -79,6 +81,10 @@ impl Status {
         self.change(|activity| activity.unfinished_jobs += 1);
     }
 
+    fn finish_job(&self) {
+        self.change(|activity| activity.unfinished_jobs -= 1);
+    }
+
     /// Waits until all set-up is done. It does not wait for a search that is meant to go on, since
     /// the client may be about to stop it.
     pub fn wait_until_ready(&self) {
@@ -93,43 +99,46 @@ impl Status {
     }
 }
 
-pub struct Worker<'a, E, W> {
-    pub engine: E,
+pub struct Worker<'a, W> {
     pub output: &'a Output<W>,
     pub status: &'a Status,
 }
 
 /// Even if the engine panics, the reader must not be left waiting.
-impl<E, W> Drop for Worker<'_, E, W> {
+impl<W> Drop for Worker<'_, W> {
     fn drop(&mut self) {
         self.status.change(|activity| activity.has_ended = true);
     }
 }
 
-impl<E: Engine, W: Write> Worker<'_, E, W> {
-    pub fn run(mut self, jobs: Receiver<Job<E::Turn>>) {
+impl<W: Write + Send> Worker<'_, W> {
+    pub fn run<E: Engine>(self, start_engine: impl FnOnce() -> E, jobs: Receiver<Job<E::Turn>>) {
+        let mut engine = start_engine();
+        self.status.finish_job();
+
         for job in jobs {
-            match job {
-                Job::SetOption(option) => self.set_option(option),
-                Job::NewGame => self.engine.new_game(),
-                Job::Search(search) => self.answer(&search),
+            let outcome = match job {
+                Job::SetOption(option) => engine.set_option(option),
+                Job::NewGame => engine.new_game(),
+                Job::Search(search) => {
+                    self.answer(&mut engine, &search);
+                    Ok(())
+                }
+            };
+
+            if let Err(why) = outcome {
+                self.output.complain(why);
             }
-            self.status.change(|activity| activity.unfinished_jobs -= 1);
+            self.status.finish_job();
         }
     }
 
-    fn set_option(&mut self, option: SetOption) {
-        if let Err(why) = self.engine.set_option(option.name, option.value) {
-            self.output.complain(&why);
-        }
-    }
-
-    fn answer(&mut self, search: &Search<E::Turn>) {
+    fn answer<E: Engine>(&self, engine: &mut E, search: &Search<E::Turn>) {
         let stop = &search.stop;
         self.status
             .change(|activity| activity.search = Some(stop.clone()));
 
-        let best_move = self.search(search).unwrap_or_else(|why| {
+        let best_move = self.search(engine, search).unwrap_or_else(|why| {
             self.output.complain(&why);
             NO_MOVE.to_owned()
         });
@@ -142,7 +151,7 @@ impl<E: Engine, W: Write> Worker<'_, E, W> {
         self.output.say(&format!("bestmove {best_move}"));
     }
 
-    fn search(&mut self, search: &Search<E::Turn>) -> Result<String, String> {
+    fn search<E: Engine>(&self, engine: &mut E, search: &Search<E::Turn>) -> Result<String, Fault> {
         let mut shown: Vec<Info> = Vec::new();
         let mut report = |lines: Vec<Info>| {
             let is_old_news = lines.len() == shown.len()
@@ -158,6 +167,6 @@ impl<E: Engine, W: Write> Worker<'_, E, W> {
         };
 
         let limits = search.limits.clone().stop(&search.stop);
-        self.engine.search(&search.turn, &limits, &mut report)
+        engine.search(&search.turn, &limits, &mut report)
     }
 }

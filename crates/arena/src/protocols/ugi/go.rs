@@ -1,61 +1,15 @@
-//! Reading the arguments of `setoption` and `go`.
+//! Reading the arguments of `go`.
 
 use std::time::Duration;
 
 use oihan_files::quoted;
 use oihan_search::{Clock, Limits, MAX_DEPTH};
 
-use super::engine::{EngineOption, Value};
-
 /// The time for a `go` whose limits could not be read. Every `go` must be answered.
 const FALLBACK_TIME: Duration = Duration::from_millis(100);
 
 /// Over a century in milliseconds, and far from overflowing any arithmetic on time.
 const LARGEST_LIMIT: i128 = u32::MAX as i128 * 1000;
-
-/// A checked `setoption`.
-pub struct SetOption {
-    /// As the engine spells it.
-    pub name: &'static str,
-    pub value: Value,
-}
-
-impl SetOption {
-    pub fn parse(arguments: &str, options: &[EngineOption]) -> Result<SetOption, String> {
-        let (name, value) = arguments
-            .strip_prefix("name")
-            .and_then(|rest| rest.split_once(" value"))
-            .ok_or("expected setoption name N value V")?;
-        let name = name.trim();
-        let value = value.trim();
-
-        let option = options
-            .iter()
-            .find(|option| option.name.eq_ignore_ascii_case(name))
-            .ok_or_else(|| format!("there is no option {}", quoted(name)))?;
-
-        let value = match option.default {
-            Value::Text(_) => Value::Text(value.to_owned()),
-            Value::Number(_) => Value::Number(number_for(option, value)?),
-        };
-        Ok(SetOption {
-            name: option.name,
-            value,
-        })
-    }
-}
-
-fn number_for(option: &EngineOption, text: &str) -> Result<usize, String> {
-    let [least, most] = option.range;
-    match text.parse() {
-        Ok(number) if (least..=most).contains(&number) => Ok(number),
-        _ => Err(format!(
-            "{} must be from {least} to {most}, not {}",
-            option.name,
-            quoted(text)
-        )),
-    }
-}
 
 /// A `go`, as far as it could be read.
 pub struct Go {
