@@ -4,7 +4,8 @@ use crate::{Board, DrawRules, Error, Position};
 
 impl Board {
     /// Reads a game on one line: `startpos` or `fen FEN`, and then optionally `moves` and the
-    /// moves. The word `fen` may be left out, and bare moves are played from the usual start.
+    /// moves. The word `fen` may be left out, and so may `moves` after `startpos`. Bare moves are
+    /// played from the usual start.
     ///
     /// ```
     /// use oihan_baso::{Board, DrawRules};
@@ -46,6 +47,8 @@ impl Board {
 fn split_start_from_moves<'a>(words: &'a [&'a str]) -> (&'a [&'a str], &'a [&'a str]) {
     if let Some(index) = words.iter().position(|&word| word == "moves") {
         (&words[..index], &words[index + 1..])
+    } else if let ["startpos", moves @ ..] = words {
+        (&[], moves)
     } else if words.iter().copied().any(names_a_position) {
         (words, &[])
     } else {

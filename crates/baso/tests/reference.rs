@@ -129,6 +129,7 @@ fn transcripts_are_read_in_each_form() {
     for text in [
         "e2e3 e7e6",
         "moves e2e3 e7e6",
+        "startpos e2e3 e7e6",
         " startpos  moves\te2e3 e7e6\n",
         &format!("{fen} moves e2e3 e7e6"),
         &format!("fen {fen} moves e2e3 e7e6"),
@@ -143,7 +144,7 @@ fn transcripts_are_read_in_each_form() {
 #[test]
 fn bad_transcripts_name_their_fault() {
     for (text, cause) in [
-        ("startpos e2e3", "invalid FEN"),
+        ("startpos e2e3 moves e7e6", "invalid FEN"),
         ("fen", "empty"),
         ("e2e3 e2e3", "no piece on e2"),
         ("startpos moves e2", "not a move"),
