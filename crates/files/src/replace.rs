@@ -6,6 +6,9 @@ use std::path::Path;
 
 use tempfile::{Builder, NamedTempFile};
 
+/// What writes a file's contents.
+pub(crate) type Contents<'a> = dyn FnMut(&mut dyn Write) -> io::Result<()> + 'a;
+
 /// The folder that holds `path`.
 pub(crate) fn folder_of(path: &Path) -> &Path {
     match path.parent() {
@@ -22,12 +25,16 @@ pub(crate) struct Replacement<'a> {
 
 impl<'a> Replacement<'a> {
     pub fn prepare(target: &'a Path, bytes: &[u8]) -> io::Result<Replacement<'a>> {
+        Replacement::prepare_with(target, &mut |out| out.write_all(bytes))
+    }
+
+    pub fn prepare_with(target: &'a Path, write: &mut Contents) -> io::Result<Replacement<'a>> {
         let old = writable_metadata(target)?;
         let folder = folder_of(target);
-        let fill = |file: &File| fill(file, old.as_ref(), bytes);
+        let mut fill = |file: &File| fill(file, old.as_ref(), write);
 
         #[cfg(target_os = "linux")]
-        if let Some(temporary) = fill_unnamed(folder, fill)? {
+        if let Some(temporary) = fill_unnamed(folder, &mut fill)? {
             return Ok(Replacement { target, temporary });
         }
 
@@ -68,12 +75,12 @@ fn writable_metadata(target: &Path) -> io::Result<Option<Metadata>> {
     Ok(Some(metadata))
 }
 
-fn fill(mut file: &File, old: Option<&Metadata>, bytes: &[u8]) -> io::Result<()> {
+fn fill(mut file: &File, old: Option<&Metadata>, write: &mut Contents) -> io::Result<()> {
     if let Some(old) = old {
         keep_owner(file, old);
         file.set_permissions(old.permissions())?;
     }
-    file.write_all(bytes)?;
+    write(&mut file)?;
     file.sync_all()
 }
 
@@ -94,7 +101,7 @@ fn keep_owner(_: &File, _: &Metadata) {}
 #[cfg(target_os = "linux")]
 fn fill_unnamed(
     folder: &Path,
-    fill: impl Fn(&File) -> io::Result<()>,
+    fill: impl FnOnce(&File) -> io::Result<()>,
 ) -> io::Result<Option<NamedTempFile>> {
     use std::os::fd::AsRawFd;
 

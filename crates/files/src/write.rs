@@ -48,7 +48,11 @@ fn is_descriptor(path: &Path) -> bool {
 }
 
 pub(crate) fn write_into(stream: &Path, bytes: &[u8]) -> io::Result<()> {
-    File::options().append(true).open(stream)?.write_all(bytes)
+    open_stream(stream)?.write_all(bytes)
+}
+
+fn open_stream(path: &Path) -> io::Result<File> {
+    File::options().append(true).open(path)
 }
 
 /// Replaces a file in one step, so that a crash leaves either the old contents or the new.
@@ -66,9 +70,21 @@ pub(crate) fn write_into(stream: &Path, bytes: &[u8]) -> io::Result<()> {
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    write_atomically_with(path, |out| out.write_all(bytes))
+}
+
+/// [`write_atomically`] for contents too large to hold in memory. `write` writes them all to an
+/// unbuffered file, and may be asked to start again on another.
+pub fn write_atomically_with(
+    path: &Path,
+    mut write: impl FnMut(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
     match Destination::of(path)? {
-        Destination::File(target) => Replacement::prepare(&target, bytes)?.commit().map(drop),
-        Destination::Stream => write_into(path, bytes),
+        Destination::File(target) => {
+            let replacement = Replacement::prepare_with(&target, &mut write)?;
+            replacement.commit().map(drop)
+        }
+        Destination::Stream => write(&mut open_stream(path)?),
     }
 }
 
