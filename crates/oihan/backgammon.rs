@@ -11,4 +11,8 @@ pub use oihan_backgammon_engine::{
     checker_counts,
 };
 pub use oihan_records::backgammon::{self as record, Match};
-pub use oihan_review::backgammon::{Decision, Kind, Performance, Review, svg};
+pub use oihan_review::backgammon::{
+    Candidate, CardOptions, CubeError, CubeTable, Decision, Failure, GamePhase, Index, Judgement,
+    Kind, MatchResult, Mistake, Performance, PlayerSeason, Review, ReviewSettings, Season,
+    SeasonError, Tally, svg,
+};

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// How bad a decision was.
 ///
 /// ```
@@ -10,7 +12,7 @@ use std::fmt;
 /// assert_eq!(Grade::of_equity_loss(0.03), Grade::Error);
 /// assert_eq!(Grade::of_expected_score_loss(0.03), Grade::Good);
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, serde::Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Grade {
@@ -54,6 +56,11 @@ impl Thresholds {
 }
 
 impl Grade {
+    /// Whether it is an error or a blunder.
+    pub fn is_mistake(self) -> bool {
+        self > Grade::Good
+    }
+
     /// The grade of a backgammon decision that loses this much normalised equity: an error from
     /// 0.02, and a blunder from 0.08.
     pub fn of_equity_loss(loss: f64) -> Grade {

@@ -1,26 +1,25 @@
 //! Finds the mistakes in recorded games, and draws boards as SVG. A review displays as a summary
-//! for the terminal, serialises as flat rows, and makes a self-contained HTML report.
+//! for the terminal, serialises as rows, and makes an HTML report that loads nothing else.
 //!
 //! Each game's module is behind the Cargo feature of its name. Both are on by default.
+
+// With neither game there is nothing to review.
+#![cfg(any(feature = "backgammon", feature = "baso"))]
 
 #[cfg(feature = "backgammon")]
 pub mod backgammon;
 #[cfg(feature = "baso")]
 pub mod baso;
+mod chart;
+mod folder;
 mod grade;
-#[cfg(any(feature = "backgammon", feature = "baso"))]
-mod html;
-#[cfg(any(feature = "backgammon", feature = "baso"))]
+mod inputs;
+mod page;
 mod svg;
+mod table;
+mod text;
+mod viewer;
 
+pub use folder::ReportFolder;
 pub use grade::Grade;
-
-/// A name for the terminal; records may leave it empty.
-#[cfg(any(feature = "backgammon", feature = "baso"))]
-fn shown(name: &str, fallback: &str) -> String {
-    if name.trim().is_empty() {
-        fallback.into()
-    } else {
-        oihan_files::printable(name)
-    }
-}
+pub use inputs::record_files;

@@ -1,104 +1,163 @@
-//! A small SVG writer. It uses no IDs or styles, so that any number of pictures can share a page.
+//! The shapes that pictures are drawn with. They use no IDs or style sheets, so that any number of
+//! pictures can share a page.
 
-pub type Point = (f64, f64);
-
-/// Text made safe for HTML and SVG, in elements and in quoted attributes.
-pub fn escape(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '&' | '<' | '>' | '"' | '\'' => safe += &format!("&#{};", u32::from(c)),
-            _ if c.is_control() && !c.is_ascii_whitespace() => safe.push('\u{fffd}'),
-            _ => safe.push(c),
-        }
-    }
-    safe
-}
+use maud::{Markup, html};
 
 /// The colour of the play that was made, or of the only one shown.
 pub const PLAYED: &str = "#d9480f";
 /// The colour of the better play.
 pub const BETTER: &str = "#1c7ed6";
 
-pub struct Svg(String);
+/// How one player's pieces look.
+#[derive(Clone, Copy)]
+pub struct Livery {
+    pub fill: &'static str,
+    /// A colour that shows on the fill.
+    pub ink: &'static str,
+}
 
-impl Svg {
-    pub fn new(width: f64, height: f64, title: &str) -> Svg {
-        let size = format!(r#"viewBox="0 0 {width} {height}" width="{width}" height="{height}""#);
-        Svg(format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" font-family="sans-serif"><title>{}</title>"#,
-            escape(title)
-        ))
-    }
+/// The first player's pieces are light, and the second's dark.
+pub const LIVERIES: [Livery; 2] = [
+    Livery {
+        fill: "#fdf6e3",
+        ink: "#222",
+    },
+    Livery {
+        fill: "#2b2b33",
+        ink: "#fff",
+    },
+];
 
-    pub fn rect(&mut self, (x, y): Point, (width, height): Point, radius: f64, fill: &str) {
-        self.0 += &format!(
-            r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" fill="{fill}"/>"#
-        );
-    }
+/// From the middle of a digit or a capital down to its baseline, as a share of the font's size.
+const BASELINE_DROP: f64 = 0.36;
 
-    pub fn circle(&mut self, (x, y): Point, radius: f64, fill: &str, stroke: &str) {
-        self.0 += &format!(
-            r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius}" fill="{fill}" stroke="{stroke}"/>"#
-        );
-    }
+const ARROW_HEAD_LENGTH: f64 = 14.0;
+const ARROW_HEAD_HALF_WIDTH: f64 = 8.0;
+const ARROW_SHAFT_HALF_WIDTH: f64 = 2.5;
 
-    fn list(points: &[Point]) -> String {
-        points
-            .iter()
-            .map(|(x, y)| format!("{x:.1},{y:.1}"))
-            .collect::<Vec<_>>()
-            .join(" ")
-    }
+/// A place in a picture, with `y` growing downwards.
+#[derive(Clone, Copy)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
 
-    pub fn polygon(&mut self, points: &[Point], fill: &str) {
-        self.0 += &format!(r#"<polygon points="{}" fill="{fill}"/>"#, Svg::list(points));
-    }
+pub const fn point(x: f64, y: f64) -> Point {
+    Point { x, y }
+}
 
-    pub fn line(&mut self, points: &[Point], width: f64, stroke: &str) {
-        self.0 += &format!(
-            r#"<polyline points="{}" fill="none" stroke="{stroke}" stroke-width="{width}"/>"#,
-            Svg::list(points)
-        );
+impl Point {
+    pub fn moved(self, right: f64, down: f64) -> Point {
+        point(self.x + right, self.y + down)
     }
+}
 
-    /// Text centred on a point.
-    pub fn text(&mut self, (x, y): Point, size: f64, fill: &str, text: &str) {
-        let y = y + 0.36 * size;
-        self.0 += &format!(
-            r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}" text-anchor="middle" fill="{fill}">{}</text>"#,
-            escape(text)
-        );
-    }
+#[derive(Clone, Copy)]
+pub struct Size {
+    pub width: f64,
+    pub height: f64,
+}
 
-    pub fn arrow(&mut self, from: Point, to: Point, fill: &str) {
-        let length = (to.0 - from.0).hypot(to.1 - from.1).max(1.0);
-        let (dx, dy, neck) = (
-            (to.0 - from.0) / length,
-            (to.1 - from.1) / length,
-            (length - 14.0).max(0.0),
-        );
-        let at = |along: f64, across: f64| {
-            (
-                from.0 + along * dx - across * dy,
-                from.1 + along * dy + across * dx,
-            )
-        };
-        let outline = Svg::list(&[
-            at(0.0, 2.5),
-            at(neck, 2.5),
-            at(neck, 8.0),
-            to,
-            at(neck, -8.0),
-            at(neck, -2.5),
-            at(0.0, -2.5),
-        ]);
-        self.0 += &format!(
-            r#"<polygon class="arrow" points="{outline}" fill="{fill}" stroke="white" opacity="0.88"/>"#
-        );
-    }
+pub const fn size(width: f64, height: f64) -> Size {
+    Size { width, height }
+}
 
-    pub fn finish(self) -> String {
-        self.0 + "</svg>"
+/// A tenth of a pixel is as fine as shows, and a report has many thousands of numbers.
+fn short(number: f64) -> f64 {
+    (number * 10.0).round() / 10.0
+}
+
+/// A whole picture. `title` is what a screen reader says of it.
+pub fn picture(size: Size, title: &str, shapes: Markup) -> Markup {
+    html! {
+        svg xmlns="http://www.w3.org/2000/svg"
+            viewBox={ "0 0 " (size.width) " " (size.height) }
+            width=(size.width) height=(size.height)
+            role="img" font-family="sans-serif" text-anchor="middle"
+        {
+            title { (title) }
+            (shapes)
+        }
     }
+}
+
+pub fn rect(centre: Point, size: Size, corner_radius: f64, fill: &str) -> Markup {
+    let left = short(centre.x - size.width / 2.0);
+    let top = short(centre.y - size.height / 2.0);
+    html! {
+        rect x=(left) y=(top) width=(size.width) height=(size.height)
+            rx=(corner_radius) fill=(fill) {}
+    }
+}
+
+/// A circle that takes its colours from the [`group`] around it.
+pub fn circle(centre: Point, radius: f64) -> Markup {
+    html! { circle cx=(short(centre.x)) cy=(short(centre.y)) r=(radius) {} }
+}
+
+pub fn group(fill: &str, outline: &str, shapes: impl IntoIterator<Item = Markup>) -> Markup {
+    html! {
+        g fill=(fill) stroke=(outline) {
+            @for shape in shapes { (shape) }
+        }
+    }
+}
+
+pub fn polygon(corners: &[Point], fill: &str) -> Markup {
+    html! { polygon points=(list(corners)) fill=(fill) {} }
+}
+
+pub fn line(points: &[Point], width: f64, colour: &str) -> Markup {
+    html! { polyline points=(list(points)) fill="none" stroke=(colour) stroke-width=(width) {} }
+}
+
+pub fn label(centre: Point, font_size: f64, colour: &str, text: &str) -> Markup {
+    let baseline = centre.y + BASELINE_DROP * font_size;
+    html! {
+        text x=(short(centre.x)) y=(short(baseline)) font-size=(font_size) fill=(colour) { (text) }
+    }
+}
+
+pub fn arrow(from: Point, to: Point, colour: &str) -> Markup {
+    let length = (to.x - from.x).hypot(to.y - from.y).max(1.0);
+    let cosine = (to.x - from.x) / length;
+    let sine = (to.y - from.y) / length;
+    let at = |along: f64, across: f64| {
+        from.moved(
+            along * cosine - across * sine,
+            along * sine + across * cosine,
+        )
+    };
+
+    let neck = (length - ARROW_HEAD_LENGTH).max(0.0);
+    let outline = [
+        at(0.0, ARROW_SHAFT_HALF_WIDTH),
+        at(neck, ARROW_SHAFT_HALF_WIDTH),
+        at(neck, ARROW_HEAD_HALF_WIDTH),
+        to,
+        at(neck, -ARROW_HEAD_HALF_WIDTH),
+        at(neck, -ARROW_SHAFT_HALF_WIDTH),
+        at(0.0, -ARROW_SHAFT_HALF_WIDTH),
+    ];
+    html! { polygon.arrow points=(list(&outline)) fill=(colour) stroke="white" opacity="0.88" {} }
+}
+
+fn list(points: &[Point]) -> String {
+    let pairs = points
+        .iter()
+        .map(|point| format!("{},{}", short(point.x), short(point.y)));
+    pairs.collect::<Vec<_>>().join(" ")
+}
+
+/// Shapes that a page holds once, for its pictures to [`reuse`].
+pub fn definition(id: &str, shapes: Markup) -> Markup {
+    html! {
+        svg.definitions aria-hidden="true" {
+            defs { g id=(id) { (shapes) } }
+        }
+    }
+}
+
+pub fn reuse(id: &str) -> Markup {
+    html! { use href={ "#" (id) } {} }
 }

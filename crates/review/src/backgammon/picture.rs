@@ -1,253 +1,374 @@
-use oihan_backgammon::{BAR, Board, Format, OFF, Play, Player, Position};
+//! A position as SVG. Points are numbered for the player on roll.
 
-use crate::svg::{PLAYED, Point, Svg};
+use maud::{Markup, html};
+use oihan_backgammon::{BAR, Format, OFF, Play, Player, Position, Step};
 
-const POINT: f64 = 30.0;
+use crate::svg::{self, LIVERIES, Livery, PLAYED, Point, Size, point, size};
+
+const POINT_WIDTH: f64 = 30.0;
+const POINT_LENGTH: f64 = 125.0;
 const CHECKER: f64 = 26.0;
+/// A checker that has been borne off is seen edge on.
+const CHECKER_EDGE: Size = size(CHECKER, 7.0);
+/// A taller stack shows its count instead.
+const TALLEST_STACK: u8 = 5;
+
+/// The playing field: twelve columns of points, with one more for the bar.
 const LEFT: f64 = 44.0;
 const TOP: f64 = 40.0;
-const HEIGHT: f64 = 300.0;
-const TRAY: f64 = LEFT + 13.0 * POINT + 24.0;
-const MIDDLE: f64 = TOP + HEIGHT / 2.0;
-/// Each player's checkers, and the ink that shows on them.
-const COLOURS: [(&str, &str); 2] = [("#fdf6e3", "#222"), ("#2b2b33", "#fff")];
+const FIELD_HEIGHT: f64 = 300.0;
+const BOTTOM: f64 = TOP + FIELD_HEIGHT;
+const MIDDLE: f64 = TOP + FIELD_HEIGHT / 2.0;
 
-fn column(point: u8) -> f64 {
-    let from_left = if point > 12 { point - 13 } else { 12 - point };
-    LEFT + POINT * (f64::from(from_left + u8::from(from_left >= 6)) + 0.5)
+/// The middles of what stands side by side.
+const CUBE_X: f64 = LEFT / 2.0;
+const LEFT_HALF_X: f64 = LEFT + 3.0 * POINT_WIDTH;
+const BAR_X: f64 = LEFT + 6.5 * POINT_WIDTH;
+const RIGHT_HALF_X: f64 = LEFT + 10.0 * POINT_WIDTH;
+const TRAY_X: f64 = LEFT + 13.0 * POINT_WIDTH + 24.0;
+
+const SIZE: Size = size(TRAY_X + 22.0, BOTTOM + TOP);
+const CUBE: Size = size(30.0, 30.0);
+const DIE: Size = size(26.0, 26.0);
+
+const FRAME_COLOUR: &str = "#5c3d25";
+const FIELD_COLOUR: &str = "#c9b48a";
+const POINT_COLOURS: [&str; 2] = ["#47694a", "#93743f"];
+const NUMBER_COLOUR: &str = "#e9dcc0";
+const CUBE_COLOUR: &str = "#f1f3f5";
+const OUTLINE_COLOUR: &str = "#777";
+
+/// The letters of a name that fit beside its score.
+const LONGEST_NAME: usize = 16;
+/// Between the arrows of two plays, so that both show where they share a step.
+const ARROW_GAP: f64 = 8.0;
+
+/// The position as SVG, with the dice, the cube, the score and arrows for `play`. The player on
+/// roll is at the bottom, and the points are numbered from that side.
+///
+/// ```
+/// use oihan_backgammon::Position;
+///
+/// let position = Position::default();
+/// let play = position.board().parse_play("8/5 6/5", None)?;
+/// assert!(oihan_review::backgammon::svg(&position, Some(&play)).starts_with("<svg"));
+/// # Ok::<(), oihan_backgammon::Error>(())
+/// ```
+pub fn svg(position: &Position, play: Option<&Play>) -> String {
+    let arrow = play.map(|&play| Arrow {
+        play,
+        colour: PLAYED,
+    });
+    Picture::new(position, arrow.as_slice())
+        .alone()
+        .into_string()
 }
 
-/// The centre of the checker at `level` (from 0) of a place, numbered for the player on roll.
-fn spot(place: u8, level: u8, on_roll: bool) -> Point {
-    let rise = CHECKER * (f64::from(level.min(4)) + 0.5);
-    match place {
-        BAR => (
-            LEFT + 6.5 * POINT,
-            if on_roll {
-                MIDDLE - 14.0 - rise
-            } else {
-                MIDDLE + 14.0 + rise
-            },
-        ),
-        OFF => (TRAY, TOP + HEIGHT - 4.0 - 8.0 * f64::from(level)),
-        13.. => (column(place), TOP + rise),
-        _ => (column(place), TOP + HEIGHT - rise),
+/// What a page must hold for [`Picture::on_page`].
+pub(super) fn definitions() -> Markup {
+    html! {
+        @for seat in [Seat::Bottom, Seat::Top] {
+            (svg::definition(seat.table_id(), table(seat)))
+        }
     }
 }
 
-fn draw_table(svg: &mut Svg) {
-    svg.rect(
-        (0.0, 0.0),
-        (TRAY + 22.0, HEIGHT + 2.0 * TOP),
-        6.0,
-        "#5c3d25",
-    );
-    for (x, width) in [
-        (LEFT, 6.0 * POINT),
-        (LEFT + 7.0 * POINT, 6.0 * POINT),
-        (TRAY - 15.0, 30.0),
-    ] {
-        svg.rect((x, TOP), (width, HEIGHT), 0.0, "#c9b48a");
+/// A play to point out.
+pub(super) struct Arrow {
+    pub play: Play,
+    pub colour: &'static str,
+}
+
+/// The edge of the board at which a player's home is. Each is the other's mirror image.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Seat {
+    Bottom,
+    Top,
+}
+
+impl Seat {
+    /// Where something lies for this player that lies at (`x`, `y`) for the one at the bottom.
+    fn at(self, x: f64, y: f64) -> Point {
+        match self {
+            Seat::Bottom => point(x, y),
+            Seat::Top => point(x, SIZE.height - y),
+        }
     }
-    for point in 1..=24 {
-        let (x, (base, direction)) = (
-            column(point),
-            if point > 12 {
-                (TOP, 1.0)
-            } else {
-                (TOP + HEIGHT, -1.0)
-            },
-        );
-        svg.polygon(
-            &[
-                (x - POINT / 2.0, base),
-                (x + POINT / 2.0, base),
-                (x, base + direction * 125.0),
-            ],
-            ["#47694a", "#93743f"][usize::from(point % 2)],
-        );
-        svg.text(
-            (x, base - direction * 9.0),
-            11.0,
-            "#e9dcc0",
-            &point.to_string(),
-        );
+
+    /// The centre of this player's checker at `level`, from 0, of a point, the bar or the tray.
+    fn spot(self, place: u8, level: u8) -> Point {
+        let rise = CHECKER * (f64::from(level.min(TALLEST_STACK - 1)) + 0.5);
+        match place {
+            OFF => self.at(
+                TRAY_X,
+                BOTTOM - (CHECKER_EDGE.height + 1.0) * (f64::from(level) + 0.5),
+            ),
+            // A hit checker waits on the side where it must enter.
+            BAR => self.at(BAR_X, MIDDLE - CHECKER / 2.0 - rise),
+            _ => self.along(place, rise),
+        }
+    }
+
+    /// The place on one of this player's points that is `distance` from its base.
+    fn along(self, number: u8, distance: f64) -> Point {
+        let (from_left, y) = match number {
+            ..=12 => (12 - number, BOTTOM - distance),
+            _ => (number - 13, TOP + distance),
+        };
+        let column = from_left + u8::from(from_left >= 6);
+        self.at(LEFT + POINT_WIDTH * (f64::from(column) + 0.5), y)
+    }
+
+    fn table_id(self) -> &'static str {
+        match self {
+            Seat::Bottom => "table-from-bottom",
+            Seat::Top => "table-from-top",
+        }
     }
 }
 
-fn draw_checkers(svg: &mut Svg, board: &Board, turn: Player) {
-    for (side, player) in [(board.mover(), turn), (board.opponent(), turn.other())] {
-        let ((fill, ink), on_roll) = (COLOURS[player.index()], player == turn);
-        for own in 1..=BAR {
-            let (place, count) = (
-                if on_roll || own == BAR {
-                    own
-                } else {
-                    BAR - own
-                },
-                side.on(own),
-            );
-            (0..count.min(5)).for_each(|level| {
-                svg.circle(
-                    spot(place, level, on_roll),
-                    CHECKER / 2.0 - 0.5,
-                    fill,
-                    "#777",
-                )
-            });
-            if count > 5 {
-                svg.text(spot(place, 4, on_roll), 13.0, ink, &count.to_string());
+pub(super) struct Picture<'a> {
+    position: &'a Position,
+    arrows: &'a [Arrow],
+    bottom: Player,
+    names: Option<&'a [String; 2]>,
+}
+
+impl<'a> Picture<'a> {
+    /// A picture with the player on roll at the bottom.
+    pub fn new(position: &'a Position, arrows: &'a [Arrow]) -> Picture<'a> {
+        Picture {
+            position,
+            arrows,
+            bottom: position.turn(),
+            names: None,
+        }
+    }
+
+    /// The same with the players named and seated.
+    pub fn between(self, names: &'a [String; 2], bottom: Player) -> Picture<'a> {
+        Picture {
+            names: Some(names),
+            bottom,
+            ..self
+        }
+    }
+
+    /// A picture that stands by itself.
+    pub fn alone(&self) -> Markup {
+        self.draw(table(self.seat(self.position.turn())))
+    }
+
+    /// A smaller one, for a page that has many.
+    pub fn on_page(&self) -> Markup {
+        self.draw(svg::reuse(self.seat(self.position.turn()).table_id()))
+    }
+
+    fn seat(&self, player: Player) -> Seat {
+        if player == self.bottom {
+            Seat::Bottom
+        } else {
+            Seat::Top
+        }
+    }
+
+    fn draw(&self, background: Markup) -> Markup {
+        let turn = self.position.turn();
+        let shapes = html! {
+            (background)
+            @for player in [turn, turn.other()] {
+                (self.checkers(player))
+                (self.caption(player))
+            }
+            (self.cube())
+            (self.dice())
+            (self.plays())
+        };
+        svg::picture(SIZE, &self.position.xgid(), shapes)
+    }
+
+    fn checkers(&self, player: Player) -> Markup {
+        let board = self.position.board_seen_by(player);
+        let side = board.mover();
+        let seat = self.seat(player);
+        let Livery { fill, ink } = LIVERIES[player.index()];
+
+        let mut discs = Vec::new();
+        for place in 1..=BAR {
+            for level in 0..side.on(place).min(TALLEST_STACK) {
+                discs.push(svg::circle(seat.spot(place, level), CHECKER / 2.0 - 0.5));
             }
         }
-        for level in 0..side.off() {
-            let y = spot(OFF, level, true).1;
-            svg.rect(
-                (
-                    TRAY - 13.0,
-                    if on_roll { y } else { 2.0 * MIDDLE - y } - 3.5,
-                ),
-                (26.0, 7.0),
-                2.0,
-                fill,
-            );
+
+        html! {
+            (svg::group(fill, OUTLINE_COLOUR, discs))
+            @for place in (1..=BAR).filter(|&place| side.on(place) > TALLEST_STACK) {
+                @let count = side.on(place);
+                (svg::label(seat.spot(place, count), 13.0, ink, &count.to_string()))
+            }
+            @for level in 0..side.off() {
+                (svg::rect(seat.spot(OFF, level), CHECKER_EDGE, 2.0, fill))
+            }
         }
     }
-}
 
-fn draw_die(svg: &mut Svg, (x, y): Point, die: u8, (fill, ink): (&str, &str)) {
-    svg.rect((x - 13.0, y - 13.0), (26.0, 26.0), 5.0, fill);
-    let pairs = [
-        (die >= 2, 7.0, -7.0),
-        (die >= 4, 7.0, 7.0),
-        (die == 6, 7.0, 0.0),
-    ]
-    .into_iter()
-    .filter(|pair| pair.0);
-    for (dx, dy) in pairs
-        .flat_map(|(_, dx, dy)| [(dx, dy), (-dx, -dy)])
-        .chain((die % 2 == 1).then_some((0.0, 0.0)))
-    {
-        svg.circle((x + dx, y + dy), 2.4, ink, "none");
+    /// The line on a player's edge, with a checker to show the colour.
+    fn caption(&self, player: Player) -> Markup {
+        let stakes = self.position.stakes();
+        let name = match self.names {
+            Some(names) => names[player.index()].chars().take(LONGEST_NAME).collect(),
+            None if player == self.position.turn() => String::from("On roll"),
+            None => String::from("Opponent"),
+        };
+        let pips = self.position.board_seen_by(player).mover().pips();
+        let score = stakes.score()[player.index()];
+        let text = format!(
+            "{name}: {pips} pips, score {score}{}",
+            terms(stakes.format())
+        );
+
+        let centre = self.seat(player).at(BAR_X, SIZE.height - 13.0);
+        let checker = svg::circle(point(CUBE_X, centre.y), 7.0);
+        html! {
+            (svg::group(LIVERIES[player.index()].fill, "#aaa", [checker]))
+            (svg::label(centre, 13.0, "#fff", &text))
+        }
+    }
+
+    fn cube(&self) -> Markup {
+        let stakes = self.position.stakes();
+        if stakes.cube_limit() == 1 || stakes.is_crawford() {
+            return Markup::default();
+        }
+
+        let cube = stakes.cube();
+        let is_offered = self.position.offer().is_some();
+        let centre = match cube.owner() {
+            _ if is_offered => point(LEFT_HALF_X, MIDDLE),
+            Some(owner) => self.seat(owner).at(CUBE_X, BOTTOM - CUBE.height / 2.0),
+            None => point(CUBE_X, MIDDLE),
+        };
+        let value = cube.value() * if is_offered { 2 } else { 1 };
+        let font_size = if value < 100 { 16.0 } else { 9.0 };
+
+        html! {
+            (svg::rect(centre, CUBE, 4.0, CUBE_COLOUR))
+            (svg::label(centre, font_size, "#222", &value.to_string()))
+        }
+    }
+
+    fn dice(&self) -> Markup {
+        let of_the_play = self.arrows.first().map(|arrow| arrow.play.dice());
+        let livery = LIVERIES[self.position.turn().index()];
+        let centre = point(RIGHT_HALF_X, MIDDLE);
+        let offset = DIE.width / 2.0 + 4.0;
+
+        html! {
+            @if let Some(dice) = self.position.dice().or(of_the_play) {
+                (die(centre.moved(-offset, 0.0), dice.high(), livery))
+                (die(centre.moved(offset, 0.0), dice.low(), livery))
+            }
+        }
+    }
+
+    fn plays(&self) -> Markup {
+        let middle = (self.arrows.len() as f64 - 1.0) / 2.0;
+        html! {
+            @for (index, arrow) in self.arrows.iter().enumerate() {
+                (self.play(arrow, ARROW_GAP * (index as f64 - middle)))
+            }
+        }
+    }
+
+    /// An arrow for each checker moved, from the top of one stack to the top of another.
+    fn play(&self, arrow: &Arrow, shift: f64) -> Markup {
+        let seat = self.seat(self.position.turn());
+        let mut counts = *self.position.board().mover().counts();
+
+        let mut shapes = Vec::new();
+        for Step { from, to, .. } in journeys(&arrow.play) {
+            let left = &mut counts[usize::from(from)];
+            *left = left.saturating_sub(1);
+            let start = seat.spot(from, *left).moved(shift, shift);
+
+            let arrived = &mut counts[usize::from(to)];
+            let end = seat.spot(to, *arrived).moved(shift, shift);
+            *arrived += 1;
+
+            shapes.push(svg::arrow(start, end, arrow.colour));
+        }
+        html! { @for shape in shapes { (shape) } }
     }
 }
 
-fn draw_stakes(svg: &mut Svg, position: &Position) {
-    let (stakes, turn, pips) = (position.stakes(), position.turn(), position.board().pips());
-    let (centre, value) = match (position.offer(), stakes.cube().owner()) {
-        (Some(_), _) => ((LEFT + 3.0 * POINT, MIDDLE), 2 * stakes.cube().value()),
-        (None, owner) => (
-            (
-                22.0,
-                owner.map_or(MIDDLE, |owner| {
-                    if owner == turn {
-                        TOP + HEIGHT - 15.0
-                    } else {
-                        TOP + 15.0
-                    }
-                }),
-            ),
-            stakes.cube().value(),
-        ),
-    };
-    if stakes.cube_limit() > 1 && !stakes.is_crawford() {
-        svg.rect(
-            (centre.0 - 15.0, centre.1 - 15.0),
-            (30.0, 30.0),
-            4.0,
-            "#f1f3f5",
-        );
-        svg.text(
-            centre,
-            if value < 100 { 16.0 } else { 9.0 },
-            "#222",
-            &value.to_string(),
-        );
+/// A play's steps, joined where a checker only touches down on its way.
+fn journeys(play: &Play) -> Vec<Step> {
+    let mut journeys: Vec<Step> = Vec::new();
+    for step in play.steps() {
+        let goes_on = |journey: &&mut Step| journey.to == step.from && !journey.hit;
+        match journeys.iter_mut().find(goes_on) {
+            Some(journey) => {
+                journey.to = step.to;
+                journey.hit = step.hit;
+            }
+            None => journeys.push(*step),
+        }
     }
-    let format = match stakes.format() {
-        Format::Money { jacoby, .. } => format!(", money{}", if jacoby { ", Jacoby" } else { "" }),
+    journeys
+}
+
+/// What follows a score.
+fn terms(format: Format) -> String {
+    match format {
+        Format::Money { jacoby: true, .. } => ", money, Jacoby".into(),
+        Format::Money { .. } => ", money".into(),
         Format::Match { length, crawford } => {
             format!(" of {length}{}", if crawford { ", Crawford" } else { "" })
         }
-    };
-    for (player, pips, y, role) in [
-        (turn.other(), pips.1, 13.0, "Opponent"),
-        (turn, pips.0, 2.0 * MIDDLE - 13.0, "On roll"),
-    ] {
-        svg.circle((LEFT + 8.0, y), 7.0, COLOURS[player.index()].0, "#aaa");
-        svg.text(
-            (LEFT + 6.5 * POINT, y),
-            13.0,
-            "#fff",
-            &format!(
-                "{role}: {pips} pips, score {}{format}",
-                stakes.score()[player.index()]
-            ),
-        );
     }
 }
 
-fn draw_play(svg: &mut Svg, board: &Board, play: &Play, colour: &str, shift: f64) {
-    let mut counts = *board.mover().counts();
-    // A checker that only touches down on its way gets one arrow.
-    let mut hops: Vec<oihan_backgammon::Step> = Vec::new();
-    for step in play.steps() {
-        match hops.iter_mut().find(|hop| hop.to == step.from && !hop.hit) {
-            Some(hop) => (hop.to, hop.hit) = (step.to, step.hit),
-            None => hops.push(*step),
+/// The empty board, numbered for the player at `seat`.
+fn table(seat: Seat) -> Markup {
+    let half = size(6.0 * POINT_WIDTH, FIELD_HEIGHT);
+    let tray = size(POINT_WIDTH, FIELD_HEIGHT);
+    html! {
+        (svg::rect(point(SIZE.width / 2.0, MIDDLE), SIZE, 6.0, FRAME_COLOUR))
+        (svg::rect(point(LEFT_HALF_X, MIDDLE), half, 0.0, FIELD_COLOUR))
+        (svg::rect(point(RIGHT_HALF_X, MIDDLE), half, 0.0, FIELD_COLOUR))
+        (svg::rect(point(TRAY_X, MIDDLE), tray, 0.0, FIELD_COLOUR))
+        @for number in 1..BAR {
+            (triangle(number))
+            (svg::label(seat.along(number, -9.0), 11.0, NUMBER_COLOUR, &number.to_string()))
         }
     }
-    for step in hops {
-        let (from, to) = (usize::from(step.from), usize::from(step.to));
-        counts[from] = counts[from].saturating_sub(1);
-        let (start, end) = (
-            spot(step.from, counts[from], true),
-            spot(step.to, counts[to], true),
-        );
-        svg.arrow(
-            (start.0 + shift, start.1 + shift),
-            (end.0 + shift, end.1 + shift),
-            colour,
-        );
-        counts[to] += 1;
-    }
 }
 
-pub(super) fn draw(position: &Position, plays: &[(&Play, &str)]) -> String {
-    let mut svg = Svg::new(TRAY + 22.0, HEIGHT + 2.0 * TOP, &position.xgid());
-    draw_table(&mut svg);
-    draw_checkers(&mut svg, position.board(), position.turn());
-    draw_stakes(&mut svg, position);
-    if let Some(dice) = position
-        .dice()
-        .or(plays.first().map(|(play, _)| play.dice()))
-    {
-        for (die, offset) in [(dice.high(), -17.0), (dice.low(), 17.0)] {
-            draw_die(
-                &mut svg,
-                (LEFT + 10.0 * POINT + offset, MIDDLE),
-                die,
-                COLOURS[position.turn().index()],
-            );
-        }
-    }
-    for (&(play, colour), index) in plays.iter().zip(0..) {
-        draw_play(
-            &mut svg,
-            position.board(),
-            play,
-            colour,
-            if plays.len() > 1 {
-                8.0 * f64::from(index) - 4.0
-            } else {
-                0.0
-            },
-        );
-    }
-    svg.finish()
+fn triangle(number: u8) -> Markup {
+    let base = Seat::Bottom.along(number, 0.0);
+    let corners = [
+        base.moved(-POINT_WIDTH / 2.0, 0.0),
+        base.moved(POINT_WIDTH / 2.0, 0.0),
+        Seat::Bottom.along(number, POINT_LENGTH),
+    ];
+    svg::polygon(&corners, POINT_COLOURS[usize::from(number % 2)])
 }
 
-/// The position as SVG, with the dice, the cube, the score and arrows for `play`. The player on roll is at the bottom,
-/// and the points are numbered from that side.
-pub fn svg(position: &Position, play: Option<&Play>) -> String {
-    draw(position, play.map(|play| (play, PLAYED)).as_slice())
+fn die(centre: Point, value: u8, livery: Livery) -> Markup {
+    // Pips come in opposite pairs, with one in the middle for an odd number.
+    const PAIRS: [Point; 3] = [point(7.0, -7.0), point(7.0, 7.0), point(7.0, 0.0)];
+
+    let mut pips = Vec::new();
+    for offset in &PAIRS[..usize::from(value / 2)] {
+        pips.push(centre.moved(offset.x, offset.y));
+        pips.push(centre.moved(-offset.x, -offset.y));
+    }
+    if value % 2 == 1 {
+        pips.push(centre);
+    }
+
+    html! {
+        (svg::rect(centre, DIE, 5.0, livery.fill))
+        (svg::group(livery.ink, "none", pips.into_iter().map(|pip| svg::circle(pip, 2.4))))
+    }
 }

@@ -2,8 +2,7 @@
 
 mod judge;
 mod picture;
-
-use std::fmt;
+mod report;
 
 use oihan_baso::{Colour, Move, Position};
 use oihan_baso_engine::{Engine, Error};
@@ -14,10 +13,14 @@ use serde::Serialize;
 pub use judge::Judgement;
 pub use picture::svg;
 
-use crate::html::{Page, text_table};
-use crate::svg::{BETTER, PLAYED};
-use crate::{Grade, shown};
+use crate::Grade;
 use judge::Assessment;
+
+/// The players' tags in a record, and their names where it has none.
+const SIDES: [&str; 2] = ["White", "Black"];
+
+/// The plies of the engine's line that are shown. Its far end is little more than a guess.
+const SHOWN_PLIES: usize = 10;
 
 /// One move of a game. It serialises as one flat row.
 #[derive(Clone, PartialEq, Debug, Serialize)]
@@ -48,10 +51,33 @@ pub struct Decision {
     /// The record's comment.
     pub comment: String,
     #[serde(skip)]
-    diagram: (Position, [Move; 2]),
+    diagram: Diagram,
+}
+
+/// What a decision's picture shows.
+#[derive(Clone, Copy, PartialEq, Debug)]
+struct Diagram {
+    position: Position,
+    played: Move,
+    best: Move,
 }
 
 /// Every move of a game, judged. It displays as a summary.
+///
+/// ```
+/// use oihan_baso_engine::Engine;
+/// use oihan_records::baso::Record;
+/// use oihan_review::{Grade, baso::Review};
+/// use oihan_search::Limits;
+///
+/// let record: Record = "[FEN \"7p/8/8/7S/8/8/8/P6s w\"]\n1. h5h4 h1h4".parse()?;
+/// let limits = Limits::new().nodes(2_000);
+/// let review = Review::new(&mut Engine::default(), &record, &limits, |_, _| {})?;
+///
+/// assert_eq!(review.decisions[0].grade, Grade::Blunder);
+/// assert_eq!(review.decisions[0].best, "h5h8");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, PartialEq, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Review {
@@ -61,177 +87,85 @@ pub struct Review {
     pub result: String,
     /// The moves in order.
     pub decisions: Vec<Decision>,
+    #[serde(skip)]
+    last_position: Position,
 }
 
 impl Review {
-    /// Searches each position of `record` within `limits`, calling `progress` with the moves done and their total. It
-    /// works backwards, so that each search knows what followed; if stopped, the review covers the end of the game.
+    /// Searches each position of `record` within `limits`, calling `progress` with the moves done
+    /// and their total. It works backwards, so that each search knows what followed; if stopped,
+    /// the review covers the end of the game.
     pub fn new(
         engine: &mut Engine,
         record: &Record,
         limits: &Limits,
         mut progress: impl FnMut(usize, usize),
     ) -> Result<Review, Error> {
-        let players = ["White", "Black"].map(|side| record.tag(side).unwrap_or(side).to_owned());
-        let (mut board, mut decisions) = (record.board.clone(), Vec::new());
         engine.clear();
+        let mut board = record.board.clone();
         let mut after = Assessment::new(engine, &board, limits)?;
-        while let Some(played) = board.pop() {
+
+        let mut decisions = Vec::new();
+        while board.pop().is_some() {
             let before = Assessment::new(engine, &board, limits)?;
             if limits.stop.as_ref().is_some_and(Stop::is_stopped) {
                 break;
             }
-            let position = *board.position();
-            let ply = board.moves().len() + 1;
-            let Judgement { loss, grade, .. } = Judgement::between(&before, played, &after);
-            let (score, expectation) = if position.turn() == Colour::White {
-                (-after.score, 1.0 - after.expected_score)
-            } else {
-                (after.score, after.expected_score)
-            };
-            decisions.push(Decision {
-                ply,
-                player: position.turn() as usize,
-                name: players[position.turn() as usize].clone(),
-                fen: position.fen(),
-                played: played.to_string(),
-                best: before.line[0].to_string(),
-                best_line: before
-                    .line
-                    .iter()
-                    .take(10)
-                    .map(Move::to_string)
-                    .collect::<Vec<_>>()
-                    .join(" "),
-                score: score.estimate(),
-                expectation,
-                loss,
-                grade,
-                comment: record.comments.get(&ply).cloned().unwrap_or_default(),
-                diagram: (position, [played, before.line[0]]),
-            });
+
+            decisions.push(Decision::new(record, board.moves().len(), &before, &after));
             progress(decisions.len(), record.board.moves().len());
             after = before;
         }
         decisions.reverse();
+
         Ok(Review {
-            players,
+            players: [0, 1].map(|player| name(record, player)),
             result: record.result().into(),
             decisions,
+            last_position: *record.board.position(),
         })
-    }
-
-    fn name(&self, player: usize) -> String {
-        shown(&self.players[player], ["White", "Black"][player])
-    }
-
-    fn title(&self) -> String {
-        format!("{} against {}, {}", self.name(0), self.name(1), self.result)
-    }
-
-    fn totals(&self) -> Vec<Vec<String>> {
-        let row = |player| {
-            let own: Vec<_> = self
-                .decisions
-                .iter()
-                .filter(|decision| decision.player == player)
-                .collect();
-            let graded = |grade| {
-                own.iter()
-                    .filter(|decision| decision.grade == grade)
-                    .count()
-                    .to_string()
-            };
-            let mean =
-                own.iter().fold(0.0, |sum, decision| sum + decision.loss) / own.len().max(1) as f64;
-            vec![
-                self.name(player),
-                own.len().to_string(),
-                graded(Grade::Error),
-                graded(Grade::Blunder),
-                format!("{:.1}%", 100.0 * mean),
-            ]
-        };
-        vec![
-            ["Player", "Moves", "Errors", "Blunders", "Mean loss"]
-                .map(String::from)
-                .to_vec(),
-            row(0),
-            row(1),
-        ]
-    }
-
-    fn mistakes(&self) -> impl Iterator<Item = (String, &Decision)> {
-        let heading = |decision: &Decision| {
-            format!(
-                "Move {}: {}",
-                decision.diagram.0.move_number(),
-                self.name(decision.player)
-            )
-        };
-        self.decisions
-            .iter()
-            .filter(|decision| decision.grade > Grade::Good)
-            .map(move |decision| (heading(decision), decision))
-    }
-
-    /// A page with the totals, a chart of the expected score, and a board for each mistake. It loads nothing else.
-    pub fn to_html(&self) -> String {
-        let mut page = Page::new(&self.title());
-        page.table(&self.totals());
-        page.note("A move's loss is the drop in its player's expected score. An error loses 8%, a blunder 20%.");
-        page.chart(
-            "White's expected score",
-            ["0%", "50%", "100%"],
-            &[self
-                .decisions
-                .iter()
-                .map(|decision| (decision.expectation, decision.grade))
-                .collect()],
-        );
-        for (heading, decision) in self.mistakes() {
-            let (position, [played, best]) = decision.diagram;
-            let board = picture::draw(&position, &[(played, PLAYED), (best, BETTER)]);
-            page.mistake(
-                board,
-                decision.grade,
-                &heading,
-                [&decision.played, &decision.best],
-                |page| {
-                    page.note(&format!(
-                        "It loses {:.0}%. The better line: {}",
-                        100.0 * decision.loss,
-                        decision.best_line
-                    ));
-                    page.note(&decision.comment);
-                    page.note(&decision.fen);
-                },
-            );
-        }
-        page.finish()
     }
 }
 
-impl fmt::Display for Review {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}\n\n{}", self.title(), text_table(&self.totals()))?;
-        self.mistakes().try_for_each(
-            |(
-                heading,
-                Decision {
-                    played,
-                    grade,
-                    loss,
-                    best_line,
-                    ..
-                },
-            )| {
-                write!(
-                    f,
-                    "\n{heading} played {played}, {grade}, losing {:.0}%. Better: {best_line}",
-                    100.0 * loss
-                )
+impl Decision {
+    /// The record's move at `index`, given what the positions around it are worth.
+    fn new(record: &Record, index: usize, before: &Assessment, after: &Assessment) -> Decision {
+        let position = record.board.positions()[index];
+        let played = record.board.moves()[index];
+        let judgement = Judgement::between(before, played, after);
+
+        // `after` is the opponent's view.
+        let (score, expectation) = match position.turn() {
+            Colour::White => (-after.score, judgement.after),
+            Colour::Black => (after.score, after.expected_score),
+        };
+
+        let ply = index + 1;
+        let player = position.turn() as usize;
+        let line = before.line.iter().take(SHOWN_PLIES).map(Move::to_string);
+        Decision {
+            ply,
+            player,
+            name: name(record, player),
+            fen: position.fen(),
+            played: played.to_string(),
+            best: judgement.best.to_string(),
+            best_line: line.collect::<Vec<_>>().join(" "),
+            score: score.estimate(),
+            expectation,
+            loss: judgement.loss,
+            grade: judgement.grade,
+            comment: record.comments.get(&ply).cloned().unwrap_or_default(),
+            diagram: Diagram {
+                position,
+                played,
+                best: judgement.best,
             },
-        )
+        }
     }
+}
+
+fn name(record: &Record, player: usize) -> String {
+    let side = SIDES[player];
+    record.tag(side).unwrap_or(side).to_owned()
 }

@@ -1,96 +1,152 @@
+//! A position as SVG, from White's side.
+
+use maud::{Markup, html};
 use oihan_baso::bitboard::squares;
 use oihan_baso::{Colour, Move, Piece, Position, Square};
 
-use crate::svg::{PLAYED, Point, Svg};
+use crate::svg::{self, LIVERIES, PLAYED, Point, point, size};
 
 const SQUARE: f64 = 44.0;
 const MARGIN: f64 = 22.0;
-const SIZE: f64 = 8.0 * SQUARE + 2.0 * MARGIN;
+const WIDTH: f64 = 8.0 * SQUARE + 2.0 * MARGIN;
+const MIDDLE: f64 = WIDTH / 2.0;
 
-fn centre(square: Square) -> Point {
-    (
-        MARGIN + SQUARE * (f64::from(square.file()) + 0.5),
-        MARGIN + SQUARE * (7.5 - f64::from(square.rank())),
-    )
-}
+const FRAME_COLOUR: &str = "#33472f";
+const FRAME_INK: &str = "#e9f0d8";
+const SQUARE_COLOURS: [&str; 2] = ["#7d9b62", "#b9c795"];
+const OUTLINE_COLOUR: &str = "#555";
 
-/// A disc that grows with the piece's rank. Animals have their letter, and ears to tell them apart at a glance.
-fn draw_piece(svg: &mut Svg, (x, y): Point, colour: Colour, piece: Piece) {
-    let (fill, ink) = [("#fdf6e3", "#222"), ("#2b2b33", "#fff")][colour as usize];
-    let (radius, y) = (
-        [9.0, 12.0, 12.5, 14.5, 16.0][piece as usize],
-        if piece == Piece::Pawn { y } else { y + 3.0 },
-    );
-    for side in [-1.0, 1.0] {
-        let at = |dx: f64, dy: f64| (x + side * dx, y - dy);
-        match piece {
-            Piece::Pawn => {}
-            Piece::Squirrel => svg.circle(at(8.0, 10.5), 3.5, fill, "#555"),
-            Piece::Rabbit => svg.polygon(
-                &[
-                    at(1.5, 8.0),
-                    at(1.5, 19.0),
-                    at(5.5, 24.0),
-                    at(9.0, 18.0),
-                    at(7.5, 7.0),
-                ],
-                fill,
-            ),
-            Piece::Wolf => svg.polygon(&[at(3.0, 12.0), at(13.5, 22.0), at(13.5, 4.0)], fill),
-            Piece::Bear => svg.circle(at(12.0, 13.0), 6.5, fill, "#555"),
-        }
-    }
-    svg.circle((x, y), radius, fill, "#555");
-    if piece != Piece::Pawn {
-        svg.text((x, y), 16.0, ink, &piece.letter(Colour::White).to_string());
-    }
-}
+/// By kind of piece: a disc grows with its rank.
+const RADII: [f64; 5] = [9.0, 12.0, 12.5, 14.5, 16.0];
+/// An animal sits this far below its square's centre, to make room for its ears.
+const EAR_ROOM: f64 = 3.0;
 
-pub(super) fn draw(position: &Position, arrows: &[(Move, &str)]) -> String {
-    let mut svg = Svg::new(SIZE, SIZE, &position.fen());
-    svg.rect((0.0, 0.0), (SIZE, SIZE), 6.0, "#33472f");
-    for square in squares(u64::MAX) {
-        let (x, y) = centre(square);
-        svg.rect(
-            (x - SQUARE / 2.0, y - SQUARE / 2.0),
-            (SQUARE, SQUARE),
-            0.0,
-            ["#7d9b62", "#b9c795"][usize::from((square.file() + square.rank()) % 2)],
-        );
-        if let Some((colour, piece)) = position.piece_on(square) {
-            draw_piece(&mut svg, (x, y), colour, piece);
-        }
-        if square.file() == square.rank() {
-            let name = square.to_string();
-            svg.text((x, SIZE - MARGIN / 2.0), 12.0, "#e9f0d8", &name[..1]);
-            svg.text((MARGIN / 2.0, y), 12.0, "#e9f0d8", &name[1..]);
-        }
-    }
-    svg.line(
-        &[(MARGIN, SIZE / 2.0), (SIZE - MARGIN, SIZE / 2.0)],
-        1.5,
-        "#33472f",
-    );
-    svg.text(
-        (SIZE / 2.0, MARGIN / 2.0),
-        12.0,
-        "#e9f0d8",
-        &position
-            .outcome()
-            .map_or(format!("{} to move", position.turn()), |outcome| {
-                outcome.to_string()
-            }),
-    );
-    arrows
-        .iter()
-        .for_each(|&(mv, colour)| svg.arrow(centre(mv.from()), centre(mv.to()), colour));
-    svg.finish()
+const EMPTY_BOARD_ID: &str = "board";
+
+/// A move to point out.
+pub(super) struct Arrow {
+    pub mv: Move,
+    pub colour: &'static str,
 }
 
 /// The position as SVG, from White's side, with an arrow for each of `moves`.
+///
+/// ```
+/// use oihan_baso::Position;
+///
+/// let picture = oihan_review::baso::svg(&Position::default(), &["e2e3".parse()?]);
+/// assert!(picture.starts_with("<svg"));
+/// # Ok::<(), oihan_baso::Error>(())
+/// ```
 pub fn svg(position: &Position, moves: &[Move]) -> String {
-    draw(
-        position,
-        &moves.iter().map(|&mv| (mv, PLAYED)).collect::<Vec<_>>(),
-    )
+    let arrows: Vec<Arrow> = moves
+        .iter()
+        .map(|&mv| Arrow { mv, colour: PLAYED })
+        .collect();
+    draw(position, &arrows, empty_board()).into_string()
+}
+
+/// What a page must hold for [`on_page`].
+pub(super) fn definitions() -> Markup {
+    svg::definition(EMPTY_BOARD_ID, empty_board())
+}
+
+/// A smaller picture, for a page that has many.
+pub(super) fn on_page(position: &Position, arrows: &[Arrow]) -> Markup {
+    draw(position, arrows, svg::reuse(EMPTY_BOARD_ID))
+}
+
+fn draw(position: &Position, arrows: &[Arrow], background: Markup) -> Markup {
+    let status = match position.outcome() {
+        Some(outcome) => outcome.to_string(),
+        None => format!("{} to move", position.turn()),
+    };
+
+    let shapes = html! {
+        (background)
+        (frame_label(point(MIDDLE, MARGIN / 2.0), &status))
+        @for square in squares(u64::MAX) {
+            @if let Some((colour, kind)) = position.piece_on(square) {
+                (piece(centre(square), colour, kind))
+            }
+        }
+        @for arrow in arrows {
+            (svg::arrow(centre(arrow.mv.from()), centre(arrow.mv.to()), arrow.colour))
+        }
+    };
+    svg::picture(size(WIDTH, WIDTH), &position.fen(), shapes)
+}
+
+fn centre(square: Square) -> Point {
+    let column = f64::from(square.file());
+    let row = f64::from(7 - square.rank());
+    point(MARGIN, MARGIN).moved(SQUARE * (column + 0.5), SQUARE * (row + 0.5))
+}
+
+fn frame_label(centre: Point, text: &str) -> Markup {
+    svg::label(centre, 12.0, FRAME_INK, text)
+}
+
+fn empty_board() -> Markup {
+    let halfway_line = [point(MARGIN, MIDDLE), point(WIDTH - MARGIN, MIDDLE)];
+    html! {
+        (svg::rect(point(MIDDLE, MIDDLE), size(WIDTH, WIDTH), 6.0, FRAME_COLOUR))
+        @for square in squares(u64::MAX) {
+            @let shade = usize::from(square.file() + square.rank()) % 2;
+            (svg::rect(centre(square), size(SQUARE, SQUARE), 0.0, SQUARE_COLOURS[shade]))
+
+            // The diagonal crosses each file and each rank once.
+            @if square.file() == square.rank() { (coordinates(square)) }
+        }
+        (svg::line(&halfway_line, 1.5, FRAME_COLOUR))
+    }
+}
+
+/// The names of a square's file and rank, on the frame.
+fn coordinates(square: Square) -> Markup {
+    let name = square.to_string();
+    let (file, rank) = name.split_at(1);
+    let Point { x, y } = centre(square);
+    html! {
+        (frame_label(point(x, WIDTH - MARGIN / 2.0), file))
+        (frame_label(point(MARGIN / 2.0, y), rank))
+    }
+}
+
+/// A disc. An animal also has its letter, and ears to tell it apart at a glance.
+fn piece(centre: Point, colour: Colour, kind: Piece) -> Markup {
+    let livery = LIVERIES[colour as usize];
+    let radius = RADII[kind as usize];
+    if kind == Piece::Pawn {
+        return svg::group(livery.fill, OUTLINE_COLOUR, [svg::circle(centre, radius)]);
+    }
+
+    let head = centre.moved(0.0, EAR_ROOM);
+    let [left_ear, right_ear] = [-1.0, 1.0].map(|side| ear(head, kind, side, livery.fill));
+    let letter = kind.letter(Colour::White).to_string();
+    html! {
+        (svg::group(livery.fill, OUTLINE_COLOUR, [left_ear, right_ear, svg::circle(head, radius)]))
+        (svg::label(head, 16.0, livery.ink, &letter))
+    }
+}
+
+/// `side` is -1 for the left ear and 1 for the right.
+fn ear(head: Point, animal: Piece, side: f64, fill: &str) -> Markup {
+    let at = |out: f64, up: f64| head.moved(side * out, -up);
+    match animal {
+        Piece::Pawn => Markup::default(),
+        Piece::Squirrel => svg::circle(at(8.0, 10.5), 3.5),
+        Piece::Rabbit => {
+            let outline = [
+                at(1.5, 8.0),
+                at(1.5, 19.0),
+                at(5.5, 24.0),
+                at(9.0, 18.0),
+                at(7.5, 7.0),
+            ];
+            svg::polygon(&outline, fill)
+        }
+        Piece::Wolf => svg::polygon(&[at(3.0, 12.0), at(13.5, 22.0), at(13.5, 4.0)], fill),
+        Piece::Bear => svg::circle(at(12.0, 13.0), 6.5),
+    }
 }

@@ -1,0 +1,303 @@
+//! Many matches reviewed into one folder, with an index.
+
+mod index;
+mod page;
+mod store;
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::thread;
+
+use oihan_backgammon_engine::{Engine, EngineOptions};
+use oihan_files::{at, printable, refuse_overwriting, write_atomically, write_atomically_with};
+use oihan_records::Record;
+use oihan_records::backgammon::Match;
+
+pub use index::{Failure, Index, MatchResult, Mistake, PlayerSeason};
+
+use super::analysis::analyse;
+use super::cards::CardWriter;
+use super::rows::RowWriter;
+use super::{CardOptions, Review, ReviewSettings};
+use crate::ReportFolder;
+use crate::folder::INDEX;
+use store::Store;
+
+/// Why a match, or a whole season, could not be reviewed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SeasonError {
+    /// A match's file could not be read or understood.
+    #[error(transparent)]
+    Record(#[from] oihan_records::Error),
+    /// The file is a record of another game.
+    #[error("{}: this is not a backgammon record", printable(&.0.to_string_lossy()))]
+    OtherGame(PathBuf),
+    /// The engine refused its options, the settings or a position.
+    #[error(transparent)]
+    Engine(#[from] oihan_backgammon_engine::Error),
+    /// A report, the index or an export could not be written.
+    #[error(transparent)]
+    Output(#[from] io::Error),
+    /// The settings' handle was stopped. The matches that were finished are kept.
+    #[error("the review was stopped")]
+    Stopped,
+}
+
+impl SeasonError {
+    /// Whether the other matches would fare no better.
+    fn ends_the_season(&self) -> bool {
+        matches!(self, SeasonError::Output(_) | SeasonError::Stopped)
+    }
+}
+
+/// A folder with a report for each match, and an index of how each player did in them all.
+///
+/// The folder keeps each match's analysis as soon as it is done. A match is analysed again only if
+/// its moves, the settings or the engine change, so a run that was killed goes on where it stopped.
+/// No more than one match for each thread is in memory at a time.
+///
+/// ```
+/// use oihan_backgammon_engine::{EngineOptions, Settings};
+/// use oihan_review::backgammon::Season;
+///
+/// let folder = tempfile::tempdir()?;
+/// let file = folder.path().join("final.mat");
+/// std::fs::write(&file, "5 point match\n Game 1\n Ann : 0    Bob : 0\n  1) 31: 6/2\n")?;
+///
+/// let reports = folder.path().join("reports");
+/// let mut season = Season::new(&reports, EngineOptions::default(), Settings::plies(0).into())?;
+/// let index = season.update(&[file], |_, _| {})?;
+///
+/// assert_eq!(index.players[0].name, "Ann");
+/// assert_eq!(index.players[0].worst[0].link, "final.html#game-1-turn-1");
+/// assert!(reports.join("index.html").exists());
+///
+/// season.save_csv(&index, reports.join("decisions.csv"))?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Season {
+    reviewer: Reviewer,
+    engine: Engine,
+}
+
+/// What the threads share.
+struct Reviewer {
+    reports: ReportFolder,
+    store: Store,
+    settings: ReviewSettings,
+    analysed: AtomicUsize,
+}
+
+impl Season {
+    /// The season in `folder`, which is made if need be.
+    pub fn new(
+        folder: impl Into<PathBuf>,
+        options: EngineOptions,
+        settings: ReviewSettings,
+    ) -> Result<Season, SeasonError> {
+        settings.check()?;
+        let engine = Engine::new(options)?;
+
+        let reports = ReportFolder::new(folder);
+        let reviewer = Reviewer {
+            store: Store::open(&reports, engine.options(), &settings)?,
+            reports,
+            settings,
+            analysed: AtomicUsize::new(0),
+        };
+        Ok(Season { reviewer, engine })
+    }
+
+    /// Reviews one match, unless its analysis is stored, and writes its report. Several processes
+    /// may do this in one folder at once.
+    pub fn review(&mut self, file: impl AsRef<Path>) -> Result<Review, SeasonError> {
+        self.reviewer.publish(&mut self.engine, file.as_ref())
+    }
+
+    /// [`Season::review`] for all of `files` on the engine's threads, and then writes their index
+    /// as `index.html`. It calls `progress` with the files done and their total.
+    ///
+    /// A file that cannot be reviewed does not stop the others; it is among the index's failures.
+    pub fn update(
+        &mut self,
+        files: &[impl AsRef<Path>],
+        progress: impl FnMut(usize, usize),
+    ) -> Result<Index, SeasonError> {
+        let files: Vec<&Path> = files.iter().map(AsRef::as_ref).collect();
+        let index_path = self.reviewer.reports.path().join(INDEX);
+        refuse_overwriting(&index_path, &files)?;
+
+        // Names are given out first, so that they do not depend on which thread is faster.
+        let mut reports = Vec::new();
+        for file in &files {
+            reports.push(self.reviewer.reports.name_for(file, 0)?);
+        }
+
+        self.reviewer.analysed = AtomicUsize::new(0);
+        let mut errors = self.publish_all(&files, progress)?;
+
+        let mut index = index::Builder::default();
+        for (number, (file, report)) in files.iter().zip(&reports).enumerate() {
+            match errors.remove(&number) {
+                Some(error) => index.add_failure(file, error),
+                None => index.add(file, report, &self.reviewer.review(&mut self.engine, file)?),
+            }
+        }
+        let index = index.finish(*self.reviewer.analysed.get_mut());
+
+        write_atomically(&index_path, index.to_html().as_bytes())
+            .map_err(|error| at(error, &index_path))?;
+        Ok(index)
+    }
+
+    /// Gives each thread an engine and a match of its own, which keeps them busier than sharing out
+    /// one match's turns. It returns the errors by the numbers of their files.
+    fn publish_all(
+        &self,
+        files: &[&Path],
+        mut progress: impl FnMut(usize, usize),
+    ) -> Result<BTreeMap<usize, SeasonError>, SeasonError> {
+        let options = self.engine.options();
+        let workers = options.threads.min(files.len());
+        let mut engines = Vec::new();
+        for _ in 0..workers {
+            engines.push(Engine::new(
+                options.clone().threads(options.threads / workers),
+            )?);
+        }
+
+        let reviewer = &self.reviewer;
+        let next = &AtomicUsize::new(0);
+        let (sender, results) = mpsc::channel();
+        thread::scope(|scope| {
+            for mut engine in engines {
+                let sender = sender.clone();
+                scope.spawn(move || {
+                    loop {
+                        let number = next.fetch_add(1, Ordering::Relaxed);
+                        let Some(file) = files.get(number) else { break };
+                        let error = reviewer.publish(&mut engine, file).err();
+
+                        // Nobody listens once the season has ended in an error.
+                        if sender.send((number, error)).is_err() {
+                            break;
+                        }
+                    }
+                });
+            }
+            drop(sender);
+
+            let mut errors = BTreeMap::new();
+            for ((number, error), done) in results.into_iter().zip(1..) {
+                match error {
+                    Some(error) if error.ends_the_season() => return Err(error),
+                    Some(error) => errors.extend([(number, error)]),
+                    None => {}
+                }
+                progress(done, files.len());
+            }
+            Ok(errors)
+        })
+    }
+
+    /// Writes every decision of the index's matches as CSV; see [`Review::to_csv`].
+    pub fn save_csv(&mut self, index: &Index, path: impl AsRef<Path>) -> Result<(), SeasonError> {
+        export(index, path.as_ref(), |out| {
+            let mut rows = RowWriter::new(out)?;
+            for file in &index.files {
+                let review = self.reviewer.review(&mut self.engine, file)?;
+                rows.add(&file.to_string_lossy(), &review)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Writes the mistakes in the index's matches as flash cards; see [`Review::to_cards`].
+    pub fn save_cards(
+        &mut self,
+        index: &Index,
+        options: &CardOptions,
+        path: impl AsRef<Path>,
+    ) -> Result<(), SeasonError> {
+        export(index, path.as_ref(), |out| {
+            let mut cards = CardWriter::new(out, options)?;
+            for file in &index.files {
+                cards.add(&self.reviewer.review(&mut self.engine, file)?)?;
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Replaces the file at `path` with what `write` writes, unless that fails or it is one of the
+/// index's own.
+fn export(
+    index: &Index,
+    path: &Path,
+    mut write: impl FnMut(&mut dyn Write) -> Result<(), SeasonError>,
+) -> Result<(), SeasonError> {
+    let failed = index.failures.iter().map(|failure| &failure.file);
+    refuse_overwriting(path, index.files.iter().chain(failed))?;
+
+    // Only an I/O error can come out of the writing, so ours travels inside one.
+    let written = write_atomically_with(path, |out| match write(out) {
+        Ok(()) => Ok(()),
+        Err(SeasonError::Output(error)) => Err(error),
+        Err(other) => Err(io::Error::other(other)),
+    });
+    written.map_err(|error| {
+        error
+            .downcast()
+            .unwrap_or_else(|error| at(error, path).into())
+    })
+}
+
+impl Reviewer {
+    /// The review of a file, with its report written.
+    fn publish(&self, engine: &mut Engine, file: &Path) -> Result<Review, SeasonError> {
+        let review = self.review(engine, file)?;
+        self.reports.write(file, 0, &review.to_html())?;
+        Ok(review)
+    }
+
+    /// The review of a file, from its stored analysis if there is one.
+    fn review(&self, engine: &mut Engine, file: &Path) -> Result<Review, SeasonError> {
+        self.check_running()?;
+        let record = load(file)?;
+
+        let entry = self.store.entry(&record);
+        let findings = match entry.load() {
+            Some(findings) => findings,
+            None => {
+                let findings = analyse(engine, &record, &self.settings, |_, _| {})?;
+                // An analysis that was cut short must not pass for a whole one.
+                self.check_running()?;
+
+                entry.save(&findings)?;
+                self.analysed.fetch_add(1, Ordering::Relaxed);
+                findings
+            }
+        };
+
+        let table = &engine.options().match_equity_table;
+        Ok(Review::assemble(record, findings, &self.settings, table))
+    }
+
+    fn check_running(&self) -> Result<(), SeasonError> {
+        if self.settings.is_stopped() {
+            return Err(SeasonError::Stopped);
+        }
+        Ok(())
+    }
+}
+
+fn load(file: &Path) -> Result<Match, SeasonError> {
+    match Record::load(file)? {
+        Record::Backgammon(record) => Ok(record),
+        _ => Err(SeasonError::OtherGame(file.to_owned())),
+    }
+}
