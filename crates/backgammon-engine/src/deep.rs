@@ -131,7 +131,7 @@ impl<'a> Inquiry<'a> {
         let mut playing = vec![true; subject.alternatives()];
         while playing.contains(&true) && rollout.trials() + ROUND <= self.most_trials() {
             let numbers = rollout.trials()..rollout.trials() + ROUND;
-            let round = plan.play(engine, numbers.collect(), &playing)?;
+            let round = plan.play(engine, numbers, &playing)?;
             if !round.is_whole {
                 break;
             }

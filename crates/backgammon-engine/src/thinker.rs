@@ -96,6 +96,11 @@ impl Thinker {
         Ladder::new(position, cubeful, &self.table)
     }
 
+    fn ladder_to_search(&self, position: &Position, settings: &Settings) -> Result<Ladder, Error> {
+        let ladder = self.ladder(position, settings.cubeful)?;
+        Ok(ladder.solving(position, settings.plies))
+    }
+
     /// The value before the roll. An exact one counts as being as deep as was asked.
     pub fn value(
         &mut self,
@@ -123,7 +128,7 @@ impl Thinker {
         position: &Position,
         settings: &Settings,
     ) -> Result<Evaluation, Error> {
-        let ladder = self.ladder(position, settings.cubeful)?;
+        let ladder = self.ladder_to_search(position, settings)?;
         let searched = self.value(&ladder, position.board(), settings)?;
 
         let equity = ladder.decide(&searched.value.equities)[ROOT];
@@ -135,7 +140,8 @@ impl Thinker {
         position: &Position,
         settings: &Settings,
     ) -> Result<CubeDecision, Error> {
-        let ladder = self.ladder(position, true)?;
+        let settings = &settings.clone().cubeful(true);
+        let ladder = self.ladder_to_search(position, settings)?;
         let Searched { value, plies } = self.value(&ladder, position.board(), settings)?;
 
         let no_double = f64::from(value.equities[ROOT]);
@@ -160,7 +166,7 @@ impl Thinker {
 
     /// The [absolute](Ladder::absolute) worth of the position after a double and a take.
     fn worth_once_taken(&mut self, position: &Position, settings: &Settings) -> Result<f64, Error> {
-        let ladder = self.ladder(&taken(position), true)?;
+        let ladder = self.ladder_to_search(&taken(position), settings)?;
         let searched = self.value(&ladder, position.board(), settings)?;
         Ok(ladder.absolute(searched.value.equities[ROOT].into()))
     }
@@ -173,7 +179,7 @@ impl Thinker {
         settings: &Settings,
         progress: &mut Progress,
     ) -> Result<Vec<RankedPlay>, Error> {
-        let ladder = self.ladder(position, settings.cubeful)?;
+        let ladder = self.ladder_to_search(position, settings)?;
         let limits = settings.limits()?;
         if choices.plays.is_empty() {
             return Ok(Vec::new());
@@ -247,7 +253,7 @@ impl Thinker {
     }
 
     pub fn luck(&mut self, position: &Position, cubeful: bool) -> Result<[f64; 21], Error> {
-        let ladder = self.ladder(position, cubeful)?;
+        let ladder = self.ladder_to_search(position, &Settings::plies(0).cubeful(cubeful))?;
         let ahead = self.look_ahead([&ladder, &ladder.other_side()], position.board())?;
 
         let equity = |value: &Value| f64::from(value.equities[ROOT]);

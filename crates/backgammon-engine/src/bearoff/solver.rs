@@ -2,6 +2,7 @@
 //!
 //! No database could hold every score and match equity table, so each question has its own.
 
+use std::hint::black_box;
 use std::sync::OnceLock;
 
 use oihan_backgammon::{Board, CHECKERS, Player, Position, Win};
@@ -10,10 +11,12 @@ use oihan_nn::{Level, dispatch};
 use super::course::{Course, FINISH};
 use super::home::Home;
 use super::two_sided;
+use crate::MAX_PLIES;
 use crate::cube::ladder::{Equities, Ladder, STATES, flipped};
 
-/// The most pairs of homes that may follow a bear-off with more than six checkers on a side.
-const MAX_PAIRS: usize = 100_000;
+/// For each depth of search, the most pairs of homes that may follow a bear-off with more than six
+/// checkers on a side. Solving them takes a few times as long as an ordinary search of that depth.
+const MAX_PAIRS: [usize; MAX_PLIES as usize + 1] = [1_000, 5_000, 50_000, 250_000, 1_000_000];
 
 /// [`Equities`], padded to fill a SIMD register.
 type Lanes = [f32; STATES.next_power_of_two()];
@@ -26,13 +29,14 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// The solver of a bear-off, if it is small enough to take only milliseconds.
-    pub fn new(bearoff: &Position) -> Option<Solver> {
+    /// The solver of a bear-off, if it is small enough for a search of this many `plies`.
+    pub fn new(bearoff: &Position, plies: u32) -> Option<Solver> {
         let board = bearoff.board();
         let homes = |side| Home::of(side).descendant_count();
-        let is_small =
-            two_sided::covers(board) || homes(board.mover()) * homes(board.opponent()) <= MAX_PAIRS;
+        let pairs = homes(board.mover()) * homes(board.opponent());
 
+        let most_pairs = MAX_PAIRS[plies.min(MAX_PLIES) as usize];
+        let is_small = two_sided::covers(board) || pairs <= most_pairs;
         is_small.then(|| Solver {
             start: *bearoff,
             racers: OnceLock::new(),
@@ -84,7 +88,9 @@ impl Racer {
     #[inline(always)]
     fn rolling(&self, place: usize, opponent: &Racer, others_place: usize) -> Equities {
         let reply = |end| opponent.equities[self.index(end, opponent, others_place)];
-        let [replies @ .., _] = self.course.mean_of_least(place, reply);
+
+        // A compiler that sees the padding go unused splits the register, and takes twice as long.
+        let [replies @ .., _] = black_box(self.course.mean_of_least(place, reply));
         flipped(&replies)
     }
 

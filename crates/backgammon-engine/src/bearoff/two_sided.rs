@@ -23,7 +23,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| dispatch!(Level::best(), |_| Ta
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Equities {
-    cubeless: f32,
+    pub cubeless: f32,
     pub centred: f32,
     pub owned: f32,
     /// The opponent owns the cube.

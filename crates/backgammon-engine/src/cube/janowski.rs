@@ -7,6 +7,7 @@ use oihan_backgammon::Board;
 
 use super::rungs::{Access, MAX_RUNGS, Rung};
 use crate::Probabilities;
+use crate::bearoff::two_sided;
 use crate::evaluator::Phase;
 
 // The weights of the live cube are those of GNU Backgammon. The less that one roll can change, the
@@ -22,17 +23,55 @@ const RACE_EFFICIENCY_PER_PIP: f32 = 0.00125;
 const LEAST_CHANCE: f32 = 1e-9;
 const LEAST_SPAN: f32 = 1e-6;
 
-/// The weight of the live cube against the dead one.
-#[inline]
-pub fn efficiency(board: &Board, phase: Phase) -> f32 {
-    match phase {
-        Phase::Contact => CONTACT_EFFICIENCY,
-        Phase::Race => {
-            let pips = f32::from(board.mover().pips());
-            (RACE_EFFICIENCY_AT_NO_PIPS + RACE_EFFICIENCY_PER_PIP * pips)
-                .clamp(BEAROFF_EFFICIENCY, LONG_RACE_EFFICIENCY)
+/// The weight of the live cube against the dead one, for the doubles of each player.
+#[derive(Clone, Copy)]
+pub struct Efficiency {
+    mover: f32,
+    opponent: f32,
+}
+
+impl Efficiency {
+    #[inline]
+    pub fn of(board: &Board, phase: Phase) -> Efficiency {
+        let weight = match phase {
+            Phase::Contact => CONTACT_EFFICIENCY,
+            Phase::Race => {
+                let pips = f32::from(board.mover().pips());
+                (RACE_EFFICIENCY_AT_NO_PIPS + RACE_EFFICIENCY_PER_PIP * pips)
+                    .clamp(BEAROFF_EFFICIENCY, LONG_RACE_EFFICIENCY)
+            }
+            Phase::Bearoff if two_sided::covers(board) => return Efficiency::for_money(board),
+            Phase::Bearoff | Phase::Over => BEAROFF_EFFICIENCY,
+        };
+        Efficiency {
+            mover: weight,
+            opponent: weight,
         }
-        Phase::Bearoff | Phase::Over => BEAROFF_EFFICIENCY,
+    }
+
+    /// The weights that give the exact money equities of a short bear-off. They run from 0 to 1
+    /// from one position to the next, but change little with the score.
+    fn for_money(bearoff: &Board) -> Efficiency {
+        // Without gammons, a fully live cube cashes at 80%, and so adds this to its owner's equity.
+        let live_gain = |win: f32| (0.5 * win).min(2.0 - 2.0 * win).max(LEAST_SPAN);
+        let weight = |gain: f32, win: f32| (gain / live_gain(win)).clamp(0.0, 1.0);
+
+        let exact = two_sided::without_doubling(bearoff);
+        let win = 0.5 + 0.5 * exact.cubeless;
+        Efficiency {
+            mover: weight(exact.owned - exact.cubeless, win),
+            opponent: weight(exact.cubeless - exact.unavailable, 1.0 - win),
+        }
+    }
+
+    /// The weight for the player who is more likely to double next.
+    #[inline]
+    fn weight(self, win: f32, access: Access) -> f32 {
+        if access.mover && (win >= 0.5 || !access.opponent) {
+            self.mover
+        } else {
+            self.opponent
+        }
     }
 }
 
@@ -128,8 +167,8 @@ impl Line {
 
     /// The estimate for a chance of `win`.
     #[inline]
-    pub fn equity(&self, win: f32, access: Access, efficiency: f32) -> f32 {
-        self.dead + efficiency * (self.live(win, access) - self.dead)
+    pub fn equity(&self, win: f32, access: Access, efficiency: Efficiency) -> f32 {
+        self.dead + efficiency.weight(win, access) * (self.live(win, access) - self.dead)
     }
 
     #[inline]

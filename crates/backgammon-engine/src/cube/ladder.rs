@@ -8,7 +8,7 @@ use foldhash::quality::FixedState;
 use oihan_backgammon::{Board, Format, Position, Win};
 use smallvec::SmallVec;
 
-use super::janowski;
+use super::janowski::{self, Efficiency};
 use super::rungs::{self, Access, MAX_RUNGS, Rung, Rungs};
 use super::terms::Terms;
 use crate::bearoff::solver::Solver;
@@ -107,7 +107,7 @@ pub struct Ladder {
 }
 
 impl Ladder {
-    /// The ladder for a search from `position`. It fails if the table does not reach the score.
+    /// The ladder of the player on roll in `position`. It fails if the table does not reach the score.
     pub fn new(
         position: &Position,
         cubeful: bool,
@@ -119,14 +119,16 @@ impl Ladder {
             mover: can_double(position.turn()),
             opponent: can_double(position.turn().other()),
         };
+        Ok(Ladder::build(terms, access))
+    }
 
-        // Solving takes milliseconds, so it is done at the root and not at every leaf of a search.
-        let board = position.board();
-        let mut ladder = Ladder::build(terms, access);
-        if Phase::of(board) == Phase::Bearoff && !ladder.is_exact(board) {
-            ladder.solver = Solver::new(position).map(Arc::new);
+    /// The same ladder, exact from `root` on if that is a small enough bear-off for a search of this
+    /// many `plies`. Solving takes milliseconds, which is too long to do at every leaf.
+    pub fn solving(mut self, root: &Position, plies: u32) -> Ladder {
+        if Phase::of(root.board()) == Phase::Bearoff && !self.is_exact(root.board()) {
+            self.solver = Solver::new(root, plies).map(Arc::new);
         }
-        Ok(ladder)
+        self
     }
 
     fn build(terms: Terms, access: Access) -> Ladder {
@@ -248,7 +250,7 @@ impl Ladder {
         if phase == Phase::Bearoff && self.is_in_money_table(board) {
             return self.looked_up(board);
         }
-        self.estimated(chances, janowski::efficiency(board, phase))
+        self.estimated(chances, Efficiency::of(board, phase))
     }
 
     #[inline]
@@ -289,7 +291,7 @@ impl Ladder {
         equities
     }
 
-    fn estimated(&self, chances: &Probabilities, efficiency: f32) -> Equities {
+    fn estimated(&self, chances: &Probabilities, efficiency: Efficiency) -> Equities {
         let lines = janowski::lines(&self.rungs, chances, self.is_unlimited);
 
         // A state can depend on the one that a double leads to, so the highest comes first.

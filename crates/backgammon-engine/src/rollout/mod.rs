@@ -9,6 +9,7 @@ mod method;
 mod numbers;
 mod plan;
 mod result;
+mod schedule;
 mod settings;
 mod totals;
 mod trial;
@@ -85,19 +86,11 @@ impl Engine {
         rollout.keep(settings)?;
         let mut last_save = Instant::now();
 
-        for block in settings.blocks() {
-            let missing: Vec<u64> = block
-                .filter(|&trial| !rollout.done.contains(trial))
-                .collect();
-            let playing = still_playing(&rollout, settings);
-            if is_settled(&rollout, &playing, settings) {
-                break;
-            } else if missing.is_empty() {
-                continue;
-            }
-
+        while let Some(block) = rollout.missing_block(settings, 0)
+            && !rollout.is_settled(settings)
+        {
             // Who plays is decided between blocks, so a part of one would alter the resumed result.
-            let batch = plan.play(self, missing, &playing)?;
+            let batch = plan.play(self, block, &rollout.still_playing(settings))?;
             if batch.is_whole || settings.drop_hopeless.is_none() {
                 batch.add_to(&mut rollout);
             }
@@ -133,27 +126,4 @@ fn with_saved_trials(rollout: Rollout, settings: &RolloutSettings) -> Result<Rol
     let saved = Rollout::load(path)?;
     check_same(&saved, &rollout)?;
     Ok(std::cmp::max_by_key(saved, rollout, Rollout::trials))
-}
-
-/// For each alternative, whether it plays the next block.
-fn still_playing(rollout: &Rollout, settings: &RolloutSettings) -> Vec<bool> {
-    let has_errors_to_trust = rollout.trials() >= RolloutSettings::BLOCK;
-    match (rollout.subject(), settings.drop_hopeless) {
-        (Subject::Plays(_), Some(errors)) if has_errors_to_trust => rollout.contenders(errors, 0.0),
-        (subject, _) => vec![true; subject.alternatives()],
-    }
-}
-
-/// Whether the rollout has met its target error, or has dropped all its plays but one.
-fn is_settled(rollout: &Rollout, playing: &[bool], settings: &RolloutSettings) -> bool {
-    if rollout.trials() < RolloutSettings::BLOCK {
-        return false;
-    }
-
-    let all = rollout.totals.equities.iter().zip(playing);
-    let left = all.filter_map(|(equity, &plays)| plays.then_some(equity));
-    let has_a_winner = playing.len() > 1 && left.clone().count() == 1;
-
-    let is_met = |target| left.clone().all(|equity| equity.std_error() <= target);
-    has_a_winner || settings.target_error.is_some_and(is_met)
 }

@@ -9,7 +9,10 @@ pub struct Numbers(Vec<Range<u64>>);
 impl Numbers {
     /// The numbers in `ranges`, or as the error a number that is in two of them.
     pub fn new(ranges: impl IntoIterator<Item = Range<u64>>) -> Result<Numbers, u64> {
-        let mut sorted: Vec<_> = ranges.into_iter().collect();
+        let mut sorted: Vec<_> = ranges
+            .into_iter()
+            .filter(|range| !range.is_empty())
+            .collect();
         sorted.sort_by_key(|range| range.start);
 
         let mut joined: Vec<Range<u64>> = Vec::new();
@@ -31,8 +34,15 @@ impl Numbers {
         self.ranges().map(|range| range.end - range.start).sum()
     }
 
-    pub fn contains(&self, number: u64) -> bool {
-        let index = self.0.partition_point(|range| range.end <= number);
-        self.0.get(index).is_some_and(|range| range.start <= number)
+    /// The first unbroken run of numbers that it lacks, at `from` or after.
+    pub fn gap(&self, from: u64) -> Range<u64> {
+        let mut start = from;
+        for range in self.ranges().filter(|range| range.end > from) {
+            if range.start > start {
+                return start..range.start;
+            }
+            start = range.end;
+        }
+        start..u64::MAX
     }
 }

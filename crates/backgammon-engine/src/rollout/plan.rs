@@ -1,5 +1,6 @@
 //! What all the trials of one rollout share, and playing a batch of them on the engine's threads.
 
+use std::ops::Range;
 use std::time::Instant;
 
 use oihan_backgammon::{Board, Player, Position};
@@ -13,6 +14,9 @@ use crate::cube::ladder::Ladder;
 use crate::model::Value;
 use crate::thinker::{Lookahead, taken};
 use crate::{Engine, Error, MatchEquityTable};
+
+/// A bear-off is solved in the place of being rolled out if a search of this depth would solve it.
+const SOLVING_PLIES: u32 = 3;
 
 pub struct Plan {
     pub(super) settings: RolloutSettings,
@@ -33,7 +37,7 @@ pub struct Plan {
 
 /// Trials that have been played but not yet added to their rollout.
 pub struct Batch {
-    numbers: Vec<u64>,
+    first_trial: u64,
     trials: Vec<Vec<Option<Outcome>>>,
     /// No trial was interrupted.
     pub is_whole: bool,
@@ -41,7 +45,7 @@ pub struct Batch {
 
 impl Batch {
     pub fn add_to(&self, rollout: &mut Rollout) {
-        rollout.add(&self.numbers, &self.trials);
+        rollout.add(self.first_trial, &self.trials);
     }
 }
 
@@ -56,17 +60,12 @@ impl Plan {
             stop,
             ..rollout.settings()
         };
-        let starts = starts(&rollout.position, &rollout.subject)?
-            .into_iter()
-            .map(|start| Table::new(start, settings.cubeful, &rollout.table))
-            .collect::<Result<_, _>>()?;
-
         Ok(Plan {
             deadline,
             match_equity_table: rollout.table.clone(),
             player: rollout.position.turn(),
             root: rollout.ladder(),
-            starts,
+            starts: starts(rollout, settings.cubeful)?,
             may_double_at_once: rollout.subject != Subject::Cube,
             dice: RolloutDice::new(settings.seed),
             lookaheads: Memo::default(),
@@ -85,21 +84,20 @@ impl Plan {
     pub fn play(
         &self,
         engine: &mut Engine,
-        mut numbers: Vec<u64>,
+        trials: Range<u64>,
         playing: &[bool],
     ) -> Result<Batch, Error> {
+        let numbers: Vec<u64> = trials.clone().collect();
         let played = engine.share_out(&numbers, |engine, &number| {
             self.play_one(engine, number, playing)
         })?;
 
         // Only an unbroken run is kept, since the trials that finish first are the short games.
-        let trials: Vec<_> = played.into_iter().map_while(|trial| trial).collect();
-        let is_whole = trials.len() == numbers.len();
-        numbers.truncate(trials.len());
+        let finished: Vec<_> = played.into_iter().map_while(|trial| trial).collect();
         Ok(Batch {
-            numbers,
-            trials,
-            is_whole,
+            first_trial: trials.start,
+            is_whole: finished.len() == numbers.len(),
+            trials: finished,
         })
     }
 
@@ -122,15 +120,31 @@ impl Plan {
     }
 }
 
-fn starts(position: &Position, subject: &Subject) -> Result<Vec<Position>, Error> {
-    let before_roll = position.with_dice(None);
-    match subject {
-        Subject::Position => Ok(vec![before_roll]),
-        Subject::Plays(plays) => plays.iter().map(|play| Ok(position.after(play)?)).collect(),
+/// Where each of the rollout's alternatives starts.
+fn starts(rollout: &Rollout, cubeful: bool) -> Result<Vec<Table>, Error> {
+    let table_at = |position: Position| -> Result<Table, Error> {
+        let ladder = Ladder::new(&position, cubeful, &rollout.table)?;
+        Ok(Table::new(
+            position,
+            ladder.solving(&position, SOLVING_PLIES),
+        ))
+    };
+    let before_roll = rollout.position.with_dice(None);
+    let root = table_at(before_roll)?;
+
+    match &rollout.subject {
+        Subject::Position => Ok(vec![root]),
+        Subject::Plays(plays) => {
+            let mut starts = vec![root; plays.len()];
+            for (start, play) in starts.iter_mut().zip(plays) {
+                start.advance(*rollout.position.after(play)?.board());
+            }
+            Ok(starts)
+        }
         Subject::Cube => {
             // This refuses a double that the rules forbid.
             before_roll.with_double_offered()?;
-            Ok(vec![before_roll, taken(&before_roll)])
+            Ok(vec![root, table_at(taken(&before_roll))?])
         }
     }
 }

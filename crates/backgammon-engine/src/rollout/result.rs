@@ -62,14 +62,14 @@ impl Rollout {
         })
     }
 
-    /// Adds trials that it lacks, each with its number.
-    pub(super) fn add(&mut self, numbers: &[u64], trials: &[Vec<Option<Outcome>>]) {
+    /// Adds a run of trials that it lacks, numbered from `first`.
+    pub(super) fn add(&mut self, first: u64, trials: &[Vec<Option<Outcome>>]) {
         for outcomes in trials {
             self.totals.add(outcomes);
         }
 
-        let added = numbers.iter().map(|&number| number..number + 1);
-        self.done = Numbers::new(self.done.ranges().chain(added)).expect("the trials are new");
+        let added = first..first + trials.len() as u64;
+        self.done = Numbers::new(self.done.ranges().chain([added])).expect("the trials are new");
     }
 
     /// The position that was rolled out.
@@ -176,20 +176,5 @@ impl Rollout {
         } else {
             self.method.difference(&other.method)
         }
-    }
-
-    /// For each alternative, whether it may yet prove better than the best by more than `slack`. It
-    /// may unless that would be a surprise of at least `errors` standard errors.
-    pub(crate) fn contenders(&self, errors: f64, slack: f64) -> Vec<bool> {
-        let best = self.totals.best();
-        let equity = |index: usize| self.totals.equities[index].mean();
-
-        let is_out = |index: usize| {
-            let shortfall = equity(best) - equity(index) + slack;
-            shortfall > errors * self.totals.gap(best, index).std_error()
-        };
-        (0..self.subject.alternatives())
-            .map(|index| index == best || !is_out(index))
-            .collect()
     }
 }

@@ -1,6 +1,5 @@
 //! What is rolled out, and how.
 
-use std::ops::Range;
 use std::path::PathBuf;
 
 use oihan_backgammon::Play;
@@ -159,10 +158,11 @@ impl RolloutSettings {
         Settings::plies(self.plies.max(self.first_plies)).check()
     }
 
-    /// The numbers of the trials, block by block.
-    pub(super) fn blocks(&self) -> impl Iterator<Item = Range<u64>> {
-        let starts = (self.first_trial..self.end()).step_by(RolloutSettings::BLOCK as usize);
-        starts.map(|start| start..self.end().min(start + RolloutSettings::BLOCK))
+    /// The number after the last of the block that has `trial`.
+    pub(super) fn end_of_block(&self, trial: u64) -> u64 {
+        let into_block = (trial - self.first_trial) % RolloutSettings::BLOCK;
+        self.end()
+            .min((trial - into_block).saturating_add(RolloutSettings::BLOCK))
     }
 
     fn end(&self) -> u64 {

@@ -7,7 +7,7 @@ use super::plan::Plan;
 use crate::cube::ladder::{Ladder, ROOT, TAKEN};
 use crate::model::Value;
 use crate::thinker::{Lookahead, Thinker, taken};
-use crate::{Error, MatchEquityTable, Settings};
+use crate::{Error, Settings};
 
 /// Two closed boards can block each other for ever.
 const MAX_TURNS: u32 = 2000;
@@ -46,13 +46,12 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(position: Position, cubeful: bool, met: &MatchEquityTable) -> Result<Table, Error> {
-        let mover = Ladder::new(&position, cubeful, met)?;
-        Ok(Table {
+    pub fn new(position: Position, mover: Ladder) -> Table {
+        Table {
             position,
             opponent: mover.other_side(),
             mover,
-        })
+        }
     }
 
     fn board(&self) -> &Board {
@@ -63,7 +62,8 @@ impl Table {
         [&self.mover, &self.opponent]
     }
 
-    fn advance(&mut self, result: Board) {
+    /// Gives the roll to the opponent, who sees the board as `result`.
+    pub fn advance(&mut self, result: Board) {
         let position = &self.position;
         self.position = Position::new(result, position.turn().other(), *position.stakes());
         std::mem::swap(&mut self.mover, &mut self.opponent);
@@ -185,7 +185,8 @@ impl<'a> Trial<'a> {
             position = taken(&position);
         }
 
-        self.table = Table::new(position, true, &self.plan.match_equity_table)?;
+        let ladder = Ladder::new(&position, true, &self.plan.match_equity_table)?;
+        self.table = Table::new(position, ladder);
         Ok(())
     }
 

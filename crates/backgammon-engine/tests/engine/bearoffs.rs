@@ -86,7 +86,7 @@ fn assert_exact_cube(table: &MatchEquityTable, position: &Position, tolerance: f
 
     let options = EngineOptions::default().match_equity_table(table.clone());
     let mut engine = Engine::new(options).unwrap();
-    for plies in [0, 2] {
+    for plies in [1, 3] {
         let found = engine.cube(position, &Settings::plies(plies)).unwrap();
         assert_near(
             found.no_double,
@@ -193,4 +193,17 @@ fn the_reported_bearoffs_are_judged_right() {
 
     let four_rolls = position("-H----------------------h-", "0:0:1:00:0:0:0:25:10");
     assert_near(cube(&four_rolls).double_take, 0.924, 0.001);
+}
+
+#[test]
+fn a_search_that_reaches_six_checkers_is_nearly_exact_in_a_match() {
+    let seven_checkers = position("-ABABA-------------aa-abb-", "0:0:1:00:0:0:0:7:10");
+    let searched = cube(&seven_checkers);
+
+    // So deep a search solves it.
+    let exact = Engine::default()
+        .cube(&seven_checkers, &Settings::plies(3))
+        .unwrap();
+    assert_near(searched.no_double, exact.no_double, 0.01);
+    assert_near(searched.double_take, exact.double_take, 0.01);
 }

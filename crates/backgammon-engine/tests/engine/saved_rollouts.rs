@@ -99,3 +99,18 @@ fn a_file_that_cannot_be_written_is_found_out_at_once() {
     assert!(refusal.unwrap_err().to_string().contains("opening.rollout"));
     assert_eq!(engine.nodes(), 0);
 }
+
+#[test]
+fn the_missing_trials_come_in_runs_within_blocks() {
+    let mut middle = short_trials(5);
+    middle.first_trial = 10;
+    let rollout = roll_out(&opening(), &Subject::Position, &middle);
+
+    let whole = short_trials(BLOCK + 6);
+    let missing = |from| rollout.missing_block(&whole, from);
+    assert_eq!(missing(0), Some(0..10));
+    assert_eq!(missing(10), Some(15..BLOCK));
+    assert_eq!(missing(BLOCK), Some(BLOCK..BLOCK + 6));
+    assert_eq!(missing(BLOCK + 6), None);
+    assert_eq!(missing(u64::MAX), None);
+}
