@@ -29,7 +29,8 @@ pub enum Error {
     /// resignation.
     #[error("nothing to analyse: {0}")]
     NothingToAnalyse(String),
-    /// One position was wanted, and the text holds this many. [`Position::find_all`] reads them all.
+    /// One position was wanted, and the text holds this many. [`Position::find_all`] reads them
+    /// all.
     ///
     /// [`Position::find_all`]: crate::Position::find_all
     #[error("the text holds {0} different positions; give one at a time")]

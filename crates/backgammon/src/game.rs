@@ -18,7 +18,8 @@ pub enum Ending {
 pub struct GameResult {
     /// Who won.
     pub winner: Player,
-    /// The points won, with the cube and the Jacoby rule applied and not capped by the match length.
+    /// The points won, with the cube and the Jacoby rule applied and not capped by the match
+    /// length.
     pub points: u32,
     /// How the game ended.
     pub ending: Ending,

@@ -29,7 +29,8 @@ struct Fault {
 #[derive(Default)]
 struct Routes {
     results: Vec<Board>,
-    /// The fault met with the fewest dice left, which is most likely the one that the player missed.
+    /// The fault met with the fewest dice left, which is most likely the one that the player
+    /// missed.
     fault: Option<Fault>,
 }
 
@@ -98,8 +99,8 @@ impl Board {
     /// Reads a play in standard notation. Without dice, any roll that makes it legal will do.
     ///
     /// It accepts `8/5 6/5`, `24/18*/13`, `13/11(2)`, merged hops such as `24/13`, `bar` or `25`,
-    /// and `off` or `0`, in any order and letter case, with or without `*`. A blocked roll is played
-    /// as nothing, `pass` or `cannot move`.
+    /// and `off` or `0`, in any order and letter case, with or without `*`. A blocked roll is
+    /// played as nothing, `pass` or `cannot move`.
     pub fn parse_play(&self, text: &str, dice: Option<Dice>) -> Result<Play, Error> {
         let hops = read_hops(text)?;
         let meaning = self.resolve(&hops, dice, &oihan_text::trimmed(text))?;
@@ -121,9 +122,9 @@ impl Board {
         Ok(meaning.result)
     }
 
-    /// The board after moving checkers exactly as `text` says, whatever the dice and the rules, with
-    /// the other player on roll. This is for records of illegal plays. It fails only if the moves
-    /// are physically impossible.
+    /// The board after moving checkers exactly as `text` says, whatever the dice and the rules,
+    /// with the other player on roll. This is for records of illegal plays. It fails only if the
+    /// moves are physically impossible.
     pub fn after_unchecked(&self, text: &str) -> Result<Board, Error> {
         let impossible = |why: String| {
             let text = quoted(oihan_text::trimmed(text));

@@ -254,7 +254,8 @@ impl Stakes {
         }
     }
 
-    /// The stakes of the next game after `winner` scores `points`, or `None` if that ends the match.
+    /// The stakes of the next game after `winner` scores `points`, or `None` if that ends the
+    /// match.
     pub fn next_game(&self, winner: Player, points: u32) -> Option<Stakes> {
         let mut score = self.score;
         let total = u32::from(score[winner.index()]).saturating_add(points);

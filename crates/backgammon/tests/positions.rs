@@ -69,6 +69,7 @@ fn bad_ids_name_their_fault() {
     for (id, cause) in [
         ("", "empty"),
         ("4HPwATDgc/ABM", "13 characters"),
+        ("8N4ZAAbg/xMAIA\n4HPwATDgc/ABM", "13 characters"),
         ("4HPwATDgc?ABMA", "character 10"),
         ("//////////////", "80 checkers"),
         ("AAAAAAAAAAAAAA", "no checkers"),

@@ -31,9 +31,9 @@ const LABELS: [&str; 7] = [
 impl Position {
     /// Every position in a text, in order and without repeats.
     ///
-    /// The text may be eXtreme Gammon's or GNU Backgammon's copied analysis in any language, a forum
-    /// post, or a list of IDs. One position given in several forms counts once, in its fullest form.
-    /// It fails if there is no position, if an ID is damaged, or past 64 MB.
+    /// The text may be eXtreme Gammon's or GNU Backgammon's copied analysis in any language, a
+    /// forum post, or a list of IDs. One position given in several forms counts once, in its
+    /// fullest form. It fails if there is no position, if an ID is damaged, or past 64 MB.
     ///
     /// ```
     /// use oihan_backgammon::Position;
@@ -55,6 +55,11 @@ impl Position {
             Ok(position) => return Ok(vec![position]),
             Err(fault) => fault,
         };
+
+        // One long word is no list of IDs, however the search would take it.
+        if !oihan_text::trimmed(text).contains(|c| !gnubg_id::is_base64(c)) {
+            return Err(fault_as_one_id);
+        }
 
         let found = scan::positions(text)?;
         if !found.is_empty() {

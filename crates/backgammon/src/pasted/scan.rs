@@ -1,14 +1,14 @@
-//! Finding IDs in prose. They are known by their shape, so the language around them does not matter.
-//! A label only makes a damaged ID an error, where it would otherwise pass for a word.
+//! Finding IDs in prose. They are known by their shape, so the language around them does not
+//! matter. A label only makes a damaged ID an error, where it would otherwise pass for a word.
 
-use oihan_text::{is_blank, quoted};
+use oihan_text::{is_blank, numbered_lines, quoted, trimmed};
 
 use crate::gnubg_id::{is_base64, is_match_id, parse_match_id, recognise_position_id};
 use crate::xgid::{self, BOARD_CHARACTERS};
 use crate::{Board, Error, Position};
 
-/// After a label, a shorter word than this is prose, as in `Position ID: none`.
-const SHORTEST_DAMAGED_ID: usize = 10;
+/// After a label or in a list, a shorter word than this is prose, as in `Position ID: none`.
+const SHORTEST_DAMAGED_ID: usize = 11;
 
 /// How far from the right length an XGID's board may be, and still be known as a damaged one.
 const MOST_CHARACTERS_LOST: usize = 6;
@@ -60,6 +60,13 @@ impl<'a> Word<'a> {
                 onwards: &whole[start..],
             })
         })
+    }
+
+    /// Whether it has only blanks, or the ends of the text, on both sides.
+    fn stands_alone(&self) -> bool {
+        let before = self.before.chars().next_back();
+        let after = self.onwards[self.text.len()..].chars().next();
+        before.is_none_or(is_blank) && after.is_none_or(is_blank)
     }
 
     /// Whether it comes just after `label` and a colon or an equals sign.
@@ -116,6 +123,7 @@ fn ids(text: &str) -> Result<Vec<Id<'_>>, Error> {
     };
     let mut ids = Vec::new();
     let mut follows_board = false;
+    let is_list = numbered_lines(text).all(|(_, line)| !trimmed(line).contains(is_blank));
 
     for stretch in all.split(text, |c| is_base64(c) || c == ':' || c == '-') {
         if let Some(position) = xgid_in(stretch, text)? {
@@ -125,7 +133,7 @@ fn ids(text: &str) -> Result<Vec<Id<'_>>, Error> {
         }
 
         for word in stretch.split(text, is_base64) {
-            let half = gnubg_half(word, follows_board)?;
+            let half = gnubg_half(word, follows_board, is_list)?;
             follows_board = matches!(half, Some(Id::Board(_)));
             ids.extend(half);
         }
@@ -160,7 +168,8 @@ fn is_xgid_board(field: Word) -> bool {
     has_length && has_letters && matches!(after, [b':', b'0'..=b'9', ..])
 }
 
-fn gnubg_half(word: Word<'_>, follows_board: bool) -> Result<Option<Id<'_>>, Error> {
+/// `is_list` says that the text has one word to a line, and so no prose.
+fn gnubg_half(word: Word<'_>, follows_board: bool, is_list: bool) -> Result<Option<Id<'_>>, Error> {
     if let Some(board) = recognise_position_id(word.text) {
         return Ok(Some(Id::Board(board)));
     }
@@ -168,14 +177,17 @@ fn gnubg_half(word: Word<'_>, follows_board: bool) -> Result<Option<Id<'_>>, Err
         return Ok(Some(Id::Match(word.text)));
     }
 
-    let is_long = word.text.len() >= SHORTEST_DAMAGED_ID;
-    if is_long && POSITION_LABELS.iter().any(|label| word.has_label(label)) {
-        return Ok(Some(Id::Board(Board::from_position_id(word.text)?)));
-    }
-
     // Passing over a damaged match ID would leave its board with the wrong score and cube.
     let has_zeros = word.text.contains("AA");
+    let is_labelled_board = POSITION_LABELS.iter().any(|label| word.has_label(label));
     let is_joined_to_board = follows_board && (has_zeros || word.before.ends_with(':'));
-    let is_labelled = has_zeros && word.has_label("match id");
-    Ok((is_joined_to_board || is_labelled).then_some(Id::Match(word.text)))
+    if (is_joined_to_board && !is_labelled_board) || (has_zeros && word.has_label("match id")) {
+        return Ok(Some(Id::Match(word.text)));
+    }
+
+    let is_whole_line = is_list && word.stands_alone();
+    if word.text.len() >= SHORTEST_DAMAGED_ID && (is_labelled_board || is_whole_line) {
+        return Ok(Some(Id::Board(Board::from_position_id(word.text)?)));
+    }
+    Ok(None)
 }
