@@ -60,7 +60,8 @@ impl Lock {
         };
         lock(&file)?;
 
-        // Between the opening and the locking, the holder may have saved and so moved to a new file.
+        // Between the opening and the locking, the holder may have saved and so moved to a new
+        // file.
         if !is_at(&file, &path) {
             return Err(in_use());
         }

@@ -4,6 +4,9 @@ use std::fmt::Display;
 
 use oihan_files::FileError;
 
+/// What is wrong with a part of a record, before its place is added to make an [`Error`].
+pub type Fault = Box<dyn std::error::Error>;
+
 /// Why a record could not be read or written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

@@ -86,8 +86,8 @@ impl RecordFile {
     /// result differ from its own.
     ///
     /// It fails with [`Error::CannotWrite`] if something in the file would be lost: when moves of
-    /// an annotated file were taken back, when the file is eXtreme Gammon's, or when another program
-    /// has changed it.
+    /// an annotated file were taken back, when the file is eXtreme Gammon's, or when another
+    /// program has changed it.
     pub fn save(&mut self, record: &Record) -> Result<(), Error> {
         let bytes = match &self.original {
             Some(original) => original.continued(record).ok_or_else(|| {

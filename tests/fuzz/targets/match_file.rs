@@ -4,7 +4,7 @@
 use oihan_records::backgammon::Match;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let Ok(record) = oihan_files::decode(bytes).parse::<Match>() {
+    if let Ok(record) = Match::from_bytes(bytes) {
         let _ = record.to_mat().map(|text| text.parse::<Match>());
         let _ = record.to_sgf().parse::<Match>();
     }

@@ -1,5 +1,5 @@
-//! Adding to a game what a file says, which may be loosely written or against the rules. The readers
-//! of all three formats share this.
+//! Adding to a game what a file says, which may be loosely written or against the rules. The
+//! readers of all three formats share this.
 
 use oihan_backgammon::{self as rules, Board, Cube, Dice, Player, Position, Win};
 

@@ -72,8 +72,8 @@ impl Action {
 pub struct Turn {
     /// Who acted.
     pub player: Player,
-    /// The position before, with its dice or the double on offer. After a beaver or a raccoon it has
-    /// no offer, and the cube already shows the new value.
+    /// The position before, with its dice or the double on offer. After a beaver or a raccoon it
+    /// has no offer, and the cube already shows the new value.
     pub position: Position,
     /// What was done.
     pub action: Action,

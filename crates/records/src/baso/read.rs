@@ -6,13 +6,11 @@ use oihan_baso::{Board, Colour, DrawRules, Position};
 use oihan_files::{is_blank, numbered_lines, quoted, trimmed};
 
 use super::{RESERVED, Record, UNFINISHED, VARIANT, VERSION};
-use crate::Error;
+use crate::error::{Error, Fault};
 use crate::tags::{self, Tag};
 
-type Fault = Box<dyn std::error::Error>;
-
 /// Every game takes a few hundred bytes of memory, however short its text. So past this many games,
-/// a text must have [`SHORTEST_GAME`] bytes for each.
+/// there must have been [`SHORTEST_GAME`] bytes for each.
 const ANY_GAMES: usize = 10_000;
 
 /// The length of `1. e2e3 *` and a line end.
@@ -38,7 +36,10 @@ pub fn is_record(text: &str) -> bool {
 }
 
 pub fn games(text: &str) -> Result<Vec<Record>, Error> {
-    let mut reader = Reader::new(text);
+    let mut reader = Reader {
+        line: 1,
+        ..Reader::default()
+    };
     for (number, line) in numbered_lines(text) {
         reader.line = number;
         reader.read(line).map_err(|why| Error::at(number, why))?;
@@ -116,28 +117,19 @@ impl OpenComment {
     }
 }
 
+#[derive(Default)]
 struct Reader {
     games: Vec<Record>,
-    most_games: usize,
     game: Record,
     /// The tags of `game` are over.
     is_in_moves: bool,
     comment: Option<OpenComment>,
     line: usize,
+    /// The bytes of all words and tags so far, with one for the space after each.
+    bytes_read: usize,
 }
 
 impl Reader {
-    fn new(text: &str) -> Reader {
-        Reader {
-            games: Vec::new(),
-            most_games: ANY_GAMES.max(text.len().div_ceil(SHORTEST_GAME)),
-            game: new_game(),
-            is_in_moves: false,
-            comment: None,
-            line: 1,
-        }
-    }
-
     fn has_game_begun(&self) -> bool {
         self.is_in_moves || !self.game.tags.is_empty()
     }
@@ -161,7 +153,9 @@ impl Reader {
             if line.is_empty() {
                 return Ok(());
             }
+            let length = line.len();
             self.take_next(&mut line)?;
+            self.bytes_read += length - line.len() + 1;
         }
     }
 
@@ -259,12 +253,10 @@ impl Reader {
         game.tags
             .retain(|(name, _)| !tags::is_among(name, &RESERVED));
 
-        if self.games.len() == self.most_games {
-            let most = self.most_games;
-            return Err(format!(
-                "most of these games are empty; the limit for a text of this size is {most} games"
-            )
-            .into());
+        if self.games.len() >= ANY_GAMES && self.games.len() * SHORTEST_GAME > self.bytes_read {
+            return Err(
+                format!("there are over {ANY_GAMES} games, and most of them are empty").into(),
+            );
         }
 
         // A clone has no spare capacity, which is most of the memory of a short game.

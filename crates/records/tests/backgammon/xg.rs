@@ -4,7 +4,7 @@ use oihan_backgammon::{Board, Player};
 use oihan_records::backgammon::{Action, Ending, Match, positions_from_bytes};
 use oihan_records::{Error, RecordFile};
 
-use crate::xg_file::{FIRST, POINT_MADE, SECOND, START, XgFile, sample};
+use crate::xg_file::{ENTRY_BYTES, FIRST, POINT_MADE, SECOND, START, XgFile, sample};
 use crate::{CLUB, RIGHT, assert_survives_both_formats, outcome, outline, read, won};
 
 const MONEY: i32 = 99_999;
@@ -167,6 +167,30 @@ fn a_damaged_file_is_refused_and_never_misread() {
             Err(error) => assert!(error.to_string().contains("eXtreme Gammon"), "{error}"),
         }
     }
+}
+
+#[test]
+fn wild_numbers_in_a_sound_archive_are_refused_or_harmless() {
+    let fields = [
+        12, 16, 20, 24, 28, 32, 36, 56, 64, 92, 96, 100, 108, 132, 612,
+    ];
+    let mut refused = 0;
+
+    for entry in (0..sample().entries.len()).step_by(ENTRY_BYTES) {
+        for (field, value) in fields
+            .iter()
+            .flat_map(|at| [(at, i32::MIN), (at, i32::MAX)])
+        {
+            let mut file = sample();
+            file.entries[entry + field..][..4].copy_from_slice(&value.to_le_bytes());
+
+            match Match::from_bytes(&file.pack()) {
+                Ok(record) => assert_eq!(read(&record.to_sgf()).score(), record.score()),
+                Err(_) => refused += 1,
+            }
+        }
+    }
+    assert!(refused > 0);
 }
 
 #[test]

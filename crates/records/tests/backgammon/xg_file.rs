@@ -1,6 +1,7 @@
 //! Builds eXtreme Gammon files from their published layout. The fuzzer uses this too.
 
-const ENTRY_BYTES: usize = 2560;
+pub const HEADER_BYTES: usize = 8232;
+pub const ENTRY_BYTES: usize = 2560;
 const NO_COMMENT: i32 = -1;
 
 /// The players' numbers.
@@ -155,8 +156,12 @@ impl XgFile {
             0,
         ]));
 
-        let mut header = [b"RGMH".as_slice(), &words(&[1, 8232, 0, 0, 3])].concat();
-        header.resize(8232, 0);
+        let mut header = [
+            b"RGMH".as_slice(),
+            &words(&[1, HEADER_BYTES as u32, 0, 0, 3]),
+        ]
+        .concat();
+        header.resize(HEADER_BYTES, 0);
         [header, b"JPG".into(), archive].concat()
     }
 }

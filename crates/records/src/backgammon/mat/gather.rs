@@ -98,7 +98,9 @@ pub fn gather(text: &str) -> Result<Gathered<'_>, Error> {
 
 fn why_not_a_match(text: &str) -> String {
     let why = "this is neither a match file nor SGF: it has no `7 point match` or `Game 1` line";
-    if text.contains('\0') {
+    if trimmed(text).is_empty() {
+        format!("{why}; it is empty")
+    } else if text.contains('\0') {
         format!("{why}; it is binary, or UTF-16 without a byte-order mark")
     } else {
         why.into()

@@ -1,11 +1,10 @@
 //! Playing the entries of one game.
 //!
 //! Sites write almost anything in the place of a player who gives up: a bare roll, `???`, half a
-//! play or nonsense. So the *tail* of a game, after which nothing moves, is read more leniently than
-//! the rest.
+//! play or nonsense. So the *tail* of a game, after which nothing moves, is read more leniently
+//! than the rest.
 
 use oihan_backgammon::{Dice, Player};
-use oihan_files::quoted;
 
 use super::entry::{Amount, Entry, is_hidden, is_marked_illegal};
 use super::gather::{Content, Item, Written};
@@ -13,10 +12,8 @@ use super::result::Claim;
 use super::row::{Cell, Column};
 use super::set_position::SetPosition;
 use super::snowie;
-use crate::Error;
 use crate::backgammon::{Action, Game, Match};
-
-type Fault = Box<dyn std::error::Error>;
+use crate::error::{Error, Fault};
 
 struct Replay<'a> {
     written: &'a Written<'a>,
@@ -145,7 +142,8 @@ impl<'a> Replay<'a> {
 
     fn add_cell(&mut self, cell: &Cell) -> Result<(), Fault> {
         let player = self.player_of(cell);
-        if self.claim.has_wins_line && cell.entry.shows_move() {
+        let is_below_result = self.claim.has_wins_line && self.line > self.claim.line;
+        if is_below_result && cell.entry.shows_move() {
             return Err(
                 "these moves come after the game's result; is a `Game` line missing?".into(),
             );
@@ -164,7 +162,12 @@ impl<'a> Replay<'a> {
             Entry::Roll { dice, play } if cell.entry.shows_move() => {
                 self.add_play(player, dice, play)?;
             }
-            Entry::Roll { dice, play } => self.add_bare_roll(player, dice, is_hidden(play))?,
+            Entry::Roll { dice, play } if self.is_in_tail() => {
+                self.add_last_roll(player, dice, is_hidden(play))?;
+            }
+            Entry::Roll { dice, play } => {
+                self.add_bare_roll(player, dice.parse()?, is_hidden(play))?
+            }
         }
         self.is_set_up &= !cell.entry.is_action();
         Ok(())
@@ -176,6 +179,13 @@ impl<'a> Replay<'a> {
         }
         self.claim.amount = self.claim.amount.or(amount);
         self.claim.gave_up = Some(player);
+    }
+
+    /// Play goes on, so any resignation was refused.
+    fn play_on(&mut self) {
+        if !self.claim.has_wins_line {
+            self.claim = Claim::default();
+        }
     }
 
     fn miss_roll(&mut self, player: Player) {
@@ -199,8 +209,7 @@ impl<'a> Replay<'a> {
             return Ok(());
         }
 
-        // Play goes on, so any resignation was refused.
-        self.claim = Claim::default();
+        self.play_on();
         if answers_resignation && *action == Action::Pass {
             return Ok(());
         }
@@ -216,8 +225,7 @@ impl<'a> Replay<'a> {
     }
 
     fn add_play(&mut self, player: Player, dice: &str, play: &str) -> Result<(), Fault> {
-        // Play goes on, so any resignation was refused.
-        self.claim = Claim::default();
+        self.play_on();
         self.check_order(player);
 
         let Err(fault) = self.push_play(player, dice, play) else {
@@ -259,40 +267,48 @@ impl<'a> Replay<'a> {
         }
     }
 
-    /// A roll whose play is blank, or `is_hidden`.
-    fn add_bare_roll(&mut self, player: Player, dice: &str, is_hidden: bool) -> Result<(), Fault> {
+    /// A roll before the tail whose play is blank, or `is_hidden`.
+    fn add_bare_roll(&mut self, player: Player, dice: Dice, is_hidden: bool) -> Result<(), Fault> {
+        let position = self.game.on_roll(player).with_dice(Some(dice));
+        let has_choice = position.forced_play().is_none();
+
+        if has_choice && self.is_before_set_up() {
+            Ok(self.game.push_roll(player, dice, self.line)?)
+        } else if has_choice && is_hidden {
+            Err(format!("the play of {dice} is not given, and the game goes on").into())
+        } else {
+            Ok(self.game.push_written(player, dice, "", self.line)?)
+        }
+    }
+
+    /// A roll in the tail whose play is blank, or `is_hidden`.
+    fn add_last_roll(&mut self, player: Player, dice: &str, is_hidden: bool) -> Result<(), Fault> {
         let has_stopped = self.game.winner.is_some()
             || self.game.unplayed_roll().is_some()
             || self.claim.has_wins_line;
-        if has_stopped && self.is_in_tail() {
+        if has_stopped {
             return Ok(());
         }
-        if self.is_in_tail() && self.has_result && dice.parse::<Dice>().is_err() {
-            return self.stop_at_roll(player, dice);
+        if is_hidden {
+            self.claim.gave_up.get_or_insert(player);
         }
 
-        let roll: Dice = dice.parse()?;
+        let roll: Dice = match dice.parse() {
+            Ok(roll) => roll,
+            Err(_) if self.has_result => return self.stop_at_roll(player, dice),
+            Err(error) => return Err(Box::new(error)),
+        };
         let position = self.game.on_roll(player).with_dice(Some(roll));
-        let forced = position.forced_play();
+        let Some(forced) = position.forced_play().filter(|_| !is_hidden) else {
+            return self.stop_at_roll(player, dice);
+        };
 
-        if self.is_in_tail() {
-            // Whether a forced play that would win was made is for the result to say.
-            let would_win = forced.is_some_and(|play| {
-                position
-                    .after(&play)
-                    .is_ok_and(|after| after.board().is_over())
-            });
-            if is_hidden {
-                self.claim.gave_up.get_or_insert(player);
-            }
-            if is_hidden || forced.is_none() || (would_win && self.has_result) {
-                return self.stop_at_roll(player, dice);
-            }
-        } else if forced.is_none() && self.is_before_set_up() {
-            return Ok(self.game.push_roll(player, roll, self.line)?);
-        } else if forced.is_none() && is_hidden {
-            let dice = quoted(dice);
-            return Err(format!("the play of {dice} is not given, and the game goes on").into());
+        // Whether a play that would win was made is for the result to say.
+        let would_win = position
+            .after(&forced)
+            .is_ok_and(|after| after.board().is_over());
+        if would_win && self.has_result {
+            return self.stop_at_roll(player, dice);
         }
         Ok(self.game.push_written(player, roll, "", self.line)?)
     }

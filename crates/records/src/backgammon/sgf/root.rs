@@ -3,11 +3,12 @@
 use oihan_backgammon::Board;
 use oihan_files::{Encoding, quoted};
 
-use super::read::{Fault, number};
+use super::read::number;
 use super::syntax::Node;
 use super::{DATE, INFO, player_of};
 use crate::backgammon::agreement::{Agreement, starting_board_of};
 use crate::backgammon::{Game, Match};
+use crate::error::Fault;
 use crate::tags;
 
 /// The words of `RU[]` that are not a variation.

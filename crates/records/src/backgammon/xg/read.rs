@@ -8,12 +8,10 @@ use super::entry::{
     Situation,
 };
 use super::rtf;
-use crate::Error;
 use crate::backgammon::agreement::{Agreement, starting_board_of};
 use crate::backgammon::replay::add_line;
 use crate::backgammon::{Action, Game, Match};
-
-type Fault = Box<dyn std::error::Error>;
+use crate::error::{Error, Fault};
 
 /// The match length that stands for money play.
 const UNLIMITED: i32 = 99_999;
@@ -57,8 +55,8 @@ fn read_archive(file: &[u8]) -> Result<Match, Fault> {
 struct Comments<'a>(Vec<&'a [u8]>);
 
 impl Comments<'_> {
-    /// Adds a comment to `text`. Each is given out once, so that a small file cannot fill the memory
-    /// by pointing every turn at one long comment.
+    /// Adds a comment to `text`. Each is given out once, so that a small file cannot fill the
+    /// memory by pointing every turn at one long comment.
     fn move_into(&mut self, comment: Comment, text: &mut String) {
         if let Some(line) = comment.and_then(|index| self.0.get_mut(index)) {
             add_line(text, &rtf::plain_text(std::mem::take(line)));
