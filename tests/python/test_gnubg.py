@@ -37,7 +37,7 @@ def server(command):
 
 @pytest.fixture
 def ask(server):
-    """A function that sends the server a line, as gnubg does, and returns its answer."""
+    """A function that sends the server a line as gnubg does, and returns the answer."""
     host, port = server.split(":")
     with (
         socket.create_connection((host, int(port)), timeout=30) as connection,
@@ -88,6 +88,12 @@ def test_our_client_and_server_lose_nothing_in_between(server):
     assert matchup.forfeits == (0, 0)
 
 
+def score_shown(output):
+    """The last score that gnubg printed, by name: a match file may change the seats."""
+    line = re.findall(r"is: (\S+ \d+, \S+ \d+)", output)[-1]
+    return {name: int(points) for name, points in re.findall(r"(\S+) (\d+)", line)}
+
+
 @pytest.mark.parametrize("seat", [0, 1])
 def test_gnubg_referees_a_match_and_we_read_its_files(gnubg, server, seat, tmp_path):
     set_opponent = f"set player {1 - seat}"
@@ -104,8 +110,7 @@ def test_gnubg_referees_a_match_and_we_read_its_files(gnubg, server, seat, tmp_p
         "export match mat m.mat",
         "show score",
     )
-    last_shown = re.findall(r"is: \S+ (\d+), \S+ (\d+)", output)[-1]
-    score = tuple(map(int, last_shown))
+    score = tuple(score_shown(output).values())
     assert max(score) >= 11
 
     match = bg.read_match(tmp_path / "m.sgf")
@@ -151,3 +156,29 @@ def test_gnubg_imports_what_we_write(gnubg, club, tmp_path, name, load):
     assert re.search(r"Ann 3, Jos\S+ 0", output)
     assert "invalid" not in output.lower()
     assert final_pips(bg.read_match(tmp_path / "back.sgf")) == final_pips(match)
+
+
+@pytest.mark.parametrize(
+    ("answers", "cube"),
+    [
+        (["beaver", "take"], 4),
+        (["beaver", "beaver", "take"], 8),
+        (["beaver", "drop"], 2),
+        (["beaver", "beaver", "drop"], 4),
+    ],
+)
+def test_redoubles_made_in_gnubg_survive_converting(
+    gnubg, oihan, tmp_path, answers, cube
+):
+    people = ["set player 0 human", "set automatic game off", "set automatic roll off"]
+    opening = ["set rng manual", "new session", "3 1", "8/5 6/5"]
+    ending = ["resign normal", "accept"] if answers[-1] == "take" else []
+    saving = ["show score", "export match mat theirs.mat", "save match theirs.sgf"]
+    played = gnubg(*people, *opening, "double", *answers, *ending, *saving)
+    assert sorted(score_shown(played).values()) == [0, cube]
+
+    oihan("convert", "theirs.mat", "ours.sgf")
+    oihan("convert", "theirs.sgf", "ours.mat")
+
+    for load in ["load match ours.sgf", "import mat ours.mat"]:
+        assert score_shown(gnubg(load, "show score")) == score_shown(played), load
