@@ -8,6 +8,7 @@ use ratatui::layout::Position as Cell;
 
 use super::entry::{self, Entry};
 use super::partial::Partial;
+use super::pause::Pause;
 use super::picture::{self, Picture};
 use super::{BackgammonGame, advice};
 use crate::Result;
@@ -227,6 +228,10 @@ impl Game for BackgammonGame {
         if self.phase() == Phase::Over {
             return Err("the game is over".into());
         }
+        if self.pause == Some(Pause::AfterBlunder) {
+            return Err("it is the opponent's turn; type undo first".into());
+        }
+
         let position = self.position();
         advice::hint(&mut self.engine, &position)
     }
