@@ -114,8 +114,8 @@ def test_one_bad_file_does_not_stop_a_folder(oihan, club, tmp_path):
     assert "a.txt: line 1" in output
     assert "Ann 3–0 José" in output
     assert "1 of 3 files" in output
-    reports = sorted(path.name for path in (tmp_path / "reports").iterdir())
-    assert reports == ["b.html", "c.html"]
+    reports = sorted(path.name for path in tmp_path.glob("reports/*.html"))
+    assert reports == ["b.html", "c.html", "index.html"]
 
 
 def test_a_review_does_not_depend_on_the_files_before_it(oihan_json, club, tmp_path):

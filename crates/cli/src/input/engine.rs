@@ -21,6 +21,11 @@ pub struct EngineArgs {
 }
 
 impl EngineArgs {
+    /// The files that the engine is read from.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.weights.iter().chain(&self.met)
+    }
+
     pub fn backgammon(&self, default_threads: usize) -> Result<backgammon::EngineOptions> {
         let threads = self.threads.unwrap_or(default_threads);
         let mut options = backgammon::EngineOptions::default().threads(threads);

@@ -5,9 +5,10 @@ mod table;
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use oihan_files::printable;
+use oihan_files::{at, printable, write_atomically};
 use serde::Serialize;
 
 pub use table::{Column, Table};
@@ -22,6 +23,32 @@ pub fn say(text: impl Display) -> Result {
 /// Prints a result for `--json`. Its fields are a promise, and `docs/json.md` lists them.
 pub fn say_json(value: &impl Serialize) -> Result {
     say(serde_json::to_string_pretty(value)?)
+}
+
+/// A JSON list that is printed an entry at a time, so that a long one takes no memory.
+#[derive(Default)]
+pub struct JsonList {
+    has_begun: bool,
+}
+
+impl JsonList {
+    pub fn push(&mut self, entry: &impl Serialize) -> Result {
+        let text = textwrap::indent(&serde_json::to_string_pretty(entry)?, "  ");
+        let opening = if self.has_begun { ',' } else { '[' };
+        self.has_begun = true;
+        Ok(write!(io::stdout(), "{opening}\n{text}")?)
+    }
+
+    pub fn finish(self) -> Result {
+        say(if self.has_begun { "\n]" } else { "[]" })
+    }
+}
+
+/// Writes a file, and remarks on it.
+pub fn write_file(path: &Path, text: &str) -> Result {
+    write_atomically(path, text.as_bytes()).map_err(|error| at(error, path))?;
+    remark(format!("wrote {}", path.display()));
+    Ok(())
 }
 
 /// Prints a remark that is not part of the result.

@@ -1,129 +1,97 @@
 //! `oihan review`: the mistakes in recorded games.
 
-mod files;
+mod exports;
+mod printer;
 mod reports;
 mod reviewer;
+mod season;
 
 use std::path::{Path, PathBuf};
 
-use oihan::backgammon::Settings;
-use oihan_files::printable;
-use serde::Serialize;
+use oihan::backgammon::ReviewSettings;
+use oihan::{Record, record_files};
+use oihan_files::{refuse_overwriting, same_file};
 
-use crate::input::EngineArgs;
-use crate::output::{remark, say, say_json};
+use crate::input::{EngineArgs, LevelArgs};
 use crate::{Result, interrupt};
-use reports::Reports;
-use reviewer::{Review, Reviewer};
+use exports::ExportArgs;
+use printer::Printer;
+use reviewer::Reviewer;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Match files, SGF or Baso Xake records, or folders of them (.mat, .txt, .sgf, .pgn, .xg)
+    /// Matches or Baso Xake records, or folders of them (.mat, .txt, .sgf, .xg, .pgn)
     #[arg(required = true)]
     files: Vec<PathBuf>,
-    /// Backgammon: rolls to look ahead
-    #[arg(long, default_value_t = 2)]
-    plies: u32,
-    /// Baso Xake: positions to search for each move
-    #[arg(long, default_value_t = 300_000)]
-    nodes: u64,
+    #[command(flatten)]
+    level: LevelArgs,
+    /// Baso Xake: positions to search for each move [default: 300000]
+    #[arg(long)]
+    nodes: Option<u64>,
     /// Write an HTML report: to this file if it ends in .html, or else one for each record in this
-    /// folder
+    /// folder, with an index of them
     #[arg(long, value_name = "PATH")]
     html: Option<PathBuf>,
     #[command(flatten)]
+    exports: ExportArgs,
+    /// Backgammon: print only how each player did in all the matches together
+    #[arg(long)]
+    season: bool,
+    #[command(flatten)]
     engine: EngineArgs,
-    /// Print a JSON list with an entry for each record
+    /// Print a JSON list with an entry for each record, or with --season one object
     #[arg(long)]
     json: bool,
 }
 
-#[derive(Serialize)]
-struct EntryJson {
-    file: String,
-    #[serde(flatten)]
-    review: Option<Review>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<String>,
-}
-
-/// Where results go as they come: the terminal or the JSON list, and the HTML reports.
-struct Printer {
-    json: bool,
-    entries: Vec<EntryJson>,
-    reports: Option<Reports>,
-    failures: usize,
-}
-
-impl Printer {
-    fn add_review(&mut self, source: &Path, review: Review) -> Result {
-        let file = source.to_string_lossy().into_owned();
-        if !self.json {
-            say(format!("{}\n{review}\n", printable(&file)))?;
-        }
-        if let Some(reports) = &mut self.reports {
-            reports.write(source, &review.to_html())?;
-        }
-
-        if self.json {
-            self.entries.push(EntryJson {
-                file,
-                review: Some(review),
-                error: None,
-            });
-        }
-        Ok(())
+impl Options {
+    /// Whoever names a level gets just that. Otherwise, apparent errors get a second, deep look.
+    fn settings(&self) -> ReviewSettings {
+        let settings = match (self.level.level(), self.level.time) {
+            (None, None) => ReviewSettings::default(),
+            _ => ReviewSettings::from(self.level.settings()),
+        };
+        settings.stop(interrupt::stop())
     }
 
-    fn add_failure(&mut self, source: &Path, error: String) {
-        remark(format!("error: {error}"));
-        self.failures += 1;
-        self.entries.push(EntryJson {
-            file: source.to_string_lossy().into_owned(),
-            review: None,
-            error: Some(error),
-        });
+    /// The files to review. It fails if an output would replace one of them.
+    fn records(&self) -> Result<Vec<PathBuf>> {
+        let mut files = record_files(&self.files)?;
+
+        for output in self.exports.paths().chain(&self.html) {
+            // An earlier run may have left its cards among the matches, and they end in .txt too.
+            let is_old_output = |file: &PathBuf| {
+                same_file(file, output) && !self.files.contains(file) && Record::load(file).is_err()
+            };
+            files.retain(|file| !is_old_output(file));
+            refuse_overwriting(output, files.iter().chain(self.engine.files()))?;
+        }
+        Ok(files)
     }
 }
 
 pub fn run(options: &Options) -> Result {
     // A wrong depth is one error, not one for each file.
-    Settings::plies(options.plies).check()?;
-    let files = files::expand(&options.files)?;
+    options.settings().check()?;
+    let files = options.records()?;
 
-    let mut reviewer = Reviewer::new(options);
-    let mut printer = Printer {
-        json: options.json,
-        entries: Vec::new(),
-        reports: options.html.as_deref().map(Reports::new),
-        failures: 0,
-    };
+    match &options.files[..] {
+        [only] if !only.is_dir() && !options.season => review_file(only, options),
+        _ => season::review(&files, options),
+    }
+}
 
-    for path in &files {
-        let reviewed = reviewer.review(path);
-        // The totals of a review that was cut short would mislead.
-        if interrupt::has_come() {
-            break;
-        }
+fn review_file(path: &Path, options: &Options) -> Result {
+    let reviews = Reviewer::new(options).review(path)?;
+    let mut printer = Printer::new(options);
 
-        match reviewed {
-            Ok(reviews) => {
-                for review in reviews {
-                    printer.add_review(path, review)?;
-                }
-            }
-            Err(error) if files.len() == 1 => return Err(error),
-            Err(error) => printer.add_failure(path, error.to_string()),
-        }
+    // The totals of a review that was cut short would mislead.
+    if interrupt::has_come() {
+        return printer.finish();
     }
 
-    if options.json {
-        say_json(&printer.entries)?;
-    }
-    match printer.failures {
-        0 => Ok(()),
-        failures => {
-            Err(format!("{failures} of {} files could not be reviewed", files.len()).into())
-        }
-    }
+    printer.write_reports(path, &reviews)?;
+    printer.print(path, &reviews)?;
+    printer.finish()?;
+    options.exports.save_review(path, &reviews)
 }

@@ -1,51 +1,55 @@
 //! Naming and writing the HTML reports.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use oihan_files::{FileError, write_atomically};
+use oihan::ReportFolder;
 
-use super::files::has_extension;
 use crate::Result;
-use crate::output::remark;
+use crate::output::{remark, write_file};
 
-pub struct Reports {
-    /// The file or folder that `--html` names.
-    target: PathBuf,
-    written: HashSet<PathBuf>,
+/// What `--html` names.
+pub enum Reports {
+    Folder(ReportFolder),
+    /// The first report has this name, and any others get a number.
+    Page {
+        path: PathBuf,
+        written: usize,
+    },
+}
+
+/// Whether `--html` names a file, and not a folder.
+pub fn is_one_page(target: &Path) -> bool {
+    let extension = target.extension().unwrap_or_default();
+    extension.eq_ignore_ascii_case("html") || extension.eq_ignore_ascii_case("htm")
 }
 
 impl Reports {
     pub fn new(target: &Path) -> Reports {
-        Reports {
-            target: target.to_owned(),
-            written: HashSet::new(),
+        if is_one_page(target) {
+            Reports::Page {
+                path: target.to_owned(),
+                written: 0,
+            }
+        } else {
+            Reports::Folder(ReportFolder::new(target))
         }
     }
 
-    /// Writes the report on a record in `source`, under a name that this run has not used yet.
-    pub fn write(&mut self, source: &Path, html: &str) -> Result {
-        let wanted = self.name_for(source)?;
-        let mut path = wanted.clone();
-        let mut number = 1;
-        while !self.written.insert(path.clone()) {
-            number += 1;
-            path = wanted.with_extension(format!("{number}.html"));
+    /// Writes the report on the record that has this `number` in `source`.
+    pub fn write(&mut self, source: &Path, number: usize, html: &str) -> Result {
+        match self {
+            Reports::Folder(folder) => {
+                let path = folder.write(source, number, html)?;
+                remark(format!("wrote {}", path.display()));
+                Ok(())
+            }
+            Reports::Page { path, written } => {
+                *written += 1;
+                match written {
+                    1 => write_file(path, html),
+                    _ => write_file(&path.with_extension(format!("{written}.html")), html),
+                }
+            }
         }
-
-        write_atomically(&path, html.as_bytes()).map_err(|error| FileError::Io(error).at(&path))?;
-        remark(format!("wrote {}", path.display()));
-        Ok(())
-    }
-
-    fn name_for(&self, source: &Path) -> Result<PathBuf> {
-        if has_extension(&self.target, &["html", "htm"]) {
-            return Ok(self.target.clone());
-        }
-
-        std::fs::create_dir_all(&self.target)
-            .map_err(|error| FileError::Io(error).at(&self.target))?;
-        let name = source.file_name().unwrap_or_default();
-        Ok(self.target.join(name).with_extension("html"))
     }
 }

@@ -12,6 +12,9 @@ use crate::input::cores;
 use crate::output::progress_bar;
 use crate::{Result, interrupt};
 
+/// Baso Xake: enough for each move to find a person's mistakes, in a few seconds for a game.
+const DEFAULT_NODES: u64 = 300_000;
+
 /// The review of one record of either game.
 #[derive(Serialize)]
 #[serde(tag = "game", rename_all = "lowercase")]
@@ -64,18 +67,16 @@ impl Reviewer<'_> {
 
         match Record::load(path)? {
             Record::Backgammon(record) => {
-                let settings =
-                    backgammon::Settings::plies(self.options.plies).stop(interrupt::stop());
+                let settings = self.options.settings();
                 let engine = self.backgammon_engine()?;
 
-                let review = backgammon::Review::new(engine, &record, &settings, show_progress)
-                    .map_err(|error| format!("{}: {error}", path.display()))?;
+                let review =
+                    backgammon::Review::with_settings(engine, &record, &settings, show_progress)
+                        .map_err(|error| format!("{}: {error}", path.display()))?;
                 Ok(vec![Review::Backgammon(Box::new(review))])
             }
             Record::Baso(games) => {
-                let limits = Limits::new()
-                    .nodes(self.options.nodes)
-                    .stop(interrupt::stop());
+                let limits = self.baso_limits();
                 let engine = self.baso_engine()?;
 
                 let mut reviews = Vec::new();
@@ -87,6 +88,16 @@ impl Reviewer<'_> {
             }
             _ => Err(format!("{}: this game cannot be reviewed", path.display()).into()),
         }
+    }
+
+    fn baso_limits(&self) -> Limits {
+        let mut limits = Limits::new().stop(interrupt::stop());
+        limits.time = self.options.level.time;
+        limits.nodes = self.options.nodes;
+        if limits.time.is_none() {
+            limits.nodes.get_or_insert(DEFAULT_NODES);
+        }
+        limits
     }
 
     fn backgammon_engine(&mut self) -> Result<&mut backgammon::Engine> {

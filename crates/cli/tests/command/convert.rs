@@ -55,7 +55,7 @@ fn an_illegal_play_is_converted_with_a_warning() {
     folder.write("club.mat", MATCH.replace("13/10 24/23", "13/10 24/22"));
 
     let output = folder.command("convert club.mat a.sgf").output().unwrap();
-    assert_has(&String::from_utf8_lossy(&output.stderr), "warning: line 16");
+    assert_has(&String::from_utf8_lossy(&output.stderr), "warning: line 17");
     assert_eq!(success(output), "");
     assert_eq!(Match::load(folder.path("a.sgf")).unwrap().games.len(), 2);
 }

@@ -10,6 +10,7 @@ use tempfile::TempDir;
 
 /// An unfinished match with a comment, an accent, a taken double and a passed one.
 pub const MATCH: &str = r#"; [Event "Club night"]
+; [EventDate "2026.01.31"]
 
  5 point match
 
@@ -26,6 +27,9 @@ pub const MATCH: &str = r#"; [Event "Club night"]
  Ann : 2                        José : 0
   1) 42: 8/4 6/4                 31: 13/10 24/23
 "#;
+
+/// A match in which Zoe makes one blunder.
+pub const BLUNDER: &str = "1 point match\n Game 1\n Zoe : 0    Ann : 0\n  1) 31: 6/2\n";
 
 /// The start of a game of Baso Xake, with a comment, a mark and a variation.
 pub const GAME: &str = r#"[White "Ann"]

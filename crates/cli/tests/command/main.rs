@@ -7,5 +7,6 @@ mod folder;
 mod json;
 mod play;
 mod position;
+mod review;
 mod rollout;
 mod saving;

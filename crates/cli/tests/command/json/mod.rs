@@ -6,7 +6,7 @@ mod page;
 use serde_json::Value;
 
 use crate::bench::BENCH;
-use crate::folder::{Folder, GAME, MATCH};
+use crate::folder::{BLUNDER, Folder, GAME, MATCH};
 use page::Page;
 
 /// A cube decision in a match, so that the match-winning chances are there too.
@@ -41,6 +41,8 @@ fn examples() -> Vec<(String, &'static str)> {
             "review game.pgn --nodes 100".into(),
             "list of [Baso Xake review]",
         ),
+        ("review zoe.mat".into(), "list of [Backgammon review]"),
+        ("review season --plies 0 --season".into(), "[Season]"),
         (quick_match.into(), "[Results]"),
         (
             "match backgammon random random --games 6 --cubeless --results run".into(),
@@ -56,6 +58,12 @@ fn the_page_and_the_outputs_agree() {
     let folder = Folder::new();
     folder.write("club.mat", MATCH);
     folder.write("game.pgn", GAME);
+    folder.write("zoe.mat", BLUNDER);
+    // A rating has an interval only after many decisions.
+    for number in 1..=30 {
+        folder.write(&format!("season/{number}.mat"), BLUNDER);
+    }
+    folder.write("season/club.mat", MATCH.replace("13/10 24/23", "6/2"));
     folder.write("cube.tsv", format!("{CUBE} 0.99 0.9 1.0\n").repeat(3));
 
     let mut page = Page::read();

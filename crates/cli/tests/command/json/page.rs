@@ -49,14 +49,18 @@ impl Page {
             return;
         }
 
-        match (value, required.strip_prefix("list of "), linked(required)) {
-            (Value::Array(items), Some(item_kind), _) => {
-                for item in items {
-                    self.check(item, item_kind, path);
-                }
+        if let Some(item_kind) = required.strip_prefix("list of ") {
+            for item in value.as_array().expect(path) {
+                self.check(item, item_kind, path);
             }
-            (Value::Object(object), _, Some(section)) => self.check_object(object, section, path),
-            _ => assert!(is_plain(value, required), "{path}: {value} is no {kind}"),
+        } else if let Some(item_kind) = required.strip_prefix("object of ") {
+            for item in value.as_object().expect(path).values() {
+                self.check(item, item_kind, path);
+            }
+        } else if let Some(section) = linked(required) {
+            self.check_object(value.as_object().expect(path), section, path);
+        } else {
+            assert!(is_plain(value, required), "{path}: {value} is no {kind}");
         }
     }
 
