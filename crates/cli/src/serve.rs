@@ -29,6 +29,9 @@ pub struct Options {
     /// Money games allow beavers
     #[arg(long)]
     beavers: bool,
+    /// The engine may also redouble a beaver
+    #[arg(long, requires = "beavers")]
+    raccoons: bool,
     #[command(flatten)]
     engine: EngineArgs,
 }
@@ -39,6 +42,7 @@ pub fn run(options: &Options) -> Result {
     served.settings = options.level.settings().cubeful(!options.cubeless);
     served.jacoby = options.jacoby;
     served.beavers = options.beavers;
+    served.raccoons = options.raccoons;
 
     let server = Server::bind((options.host, options.port), served)
         .map_err(|error| format!("{}:{}: {error}", options.host, options.port))?;

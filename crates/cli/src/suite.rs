@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use oihan::arena::Roster;
-use oihan::arena::backgammon::{Backgammon, Suite};
+use oihan::arena::backgammon::{Backgammon, Suite, SuiteScore};
 
 use crate::output::{progress_bar, say, say_json};
 use crate::{Result, interrupt};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Checker plays with their losses, or cube decisions with their equities
+    /// Checker plays with their losses, or cube decisions or positions with their equities
     file: PathBuf,
     /// Players, described as for `oihan match backgammon`
     #[arg(default_value = "oihan")]
@@ -36,6 +36,9 @@ pub fn run(options: &Options) -> Result {
 
         if !options.json {
             say(&score)?;
+            if let Some(first) = scores.first() {
+                say(comparison(&score, first))?;
+            }
         }
         scores.push(score);
     }
@@ -44,4 +47,14 @@ pub fn run(options: &Options) -> Result {
         say_json(&scores)?;
     }
     Ok(())
+}
+
+/// How a later player's loss differs from the first's on the same positions.
+fn comparison(score: &SuiteScore, first: &SuiteScore) -> String {
+    let difference = score.difference(first);
+    let margin = difference.high - difference.mean;
+    format!(
+        "  against the first player: {:+.5} ± {margin:.5}",
+        difference.mean
+    )
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use oihan::Clock;
+use oihan::arena::Adjudication;
 use oihan::arena::baso::{MatchOptions, Starts};
 
 use super::tournament::{self, TournamentArgs};
@@ -38,6 +39,9 @@ pub struct Options {
     /// Random moves that start each game [default: 8, or 0 with --openings]
     #[arg(long)]
     random_plies: Option<u32>,
+    /// End games early once the result is plain, such as win=600,draw=10,max_plies=400
+    #[arg(long, value_name = "RULES")]
+    adjudicate: Option<Adjudication>,
 }
 
 pub fn run(options: &Options) -> Result {
@@ -47,7 +51,9 @@ pub fn run(options: &Options) -> Result {
     rules.thinking.depth = options.depth;
     rules.thinking.clock = options.clock;
     rules.random_plies = options.random_plies;
+    rules.adjudication = options.adjudicate.unwrap_or_default();
     if let Some(path) = &options.openings {
+        options.tournament.refuse_replacing(path)?;
         rules.starts = Starts::File(path.clone());
     }
 

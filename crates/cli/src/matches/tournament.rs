@@ -1,14 +1,14 @@
 //! What matches of both games share: the plan, the results file and the display of progress.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 use oihan::arena::stats::Sprt;
 use oihan::arena::{Plan, Results, Roster, Schedule, Tournament};
 
-use super::results;
+use super::results::ReportArgs;
 use crate::output::{progress_bar, remark};
 use crate::{Result, interrupt};
 
@@ -45,16 +45,23 @@ pub struct TournamentArgs {
     #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]")]
     #[arg(value_parser = sprt, allow_hyphen_values = true)]
     sprt: Option<Sprt>,
+    /// The differences of --sprt are in normalised Elo
+    #[arg(long, alias = "normalized", requires = "sprt")]
+    normalised: bool,
     /// Append each game to this file; the same command continues an interrupted run
     #[arg(long, value_name = "FILE")]
     results: Option<PathBuf>,
-    /// Print JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    report: ReportArgs,
 }
 
 impl TournamentArgs {
-    fn plan(&self) -> Plan {
+    /// Fails if the games would be exported to `input`.
+    pub fn refuse_replacing(&self, input: &Path) -> Result {
+        self.report.refuse_replacing(input)
+    }
+
+    fn plan(&self) -> Result<Plan> {
         let games = match self.games {
             Some(games) => games,
             None if self.sprt.is_some() => DEFAULT_GAMES_WITH_SPRT,
@@ -67,12 +74,16 @@ impl TournamentArgs {
         } else {
             Schedule::RoundRobin
         };
+        let sprt = match self.sprt {
+            Some(test) if self.normalised => Some(test.normalised()?),
+            logistic => logistic,
+        };
 
-        Plan::games(games)
+        Ok(Plan::games(games)
             .schedule(schedule)
             .seed(self.seed)
             .concurrency(self.concurrency)
-            .sprt(self.sprt)
+            .sprt(sprt))
     }
 }
 
@@ -92,11 +103,14 @@ fn sprt(text: &str) -> Result<Sprt, String> {
 
 pub fn play(game: impl Roster, args: &TournamentArgs) -> Result {
     let entrants = game.entrants(&args.players)?;
-    let tournament = Tournament::new(game, entrants, args.plan())?;
+    let tournament = Tournament::new(game, entrants, args.plan()?)?;
     let mut results = match &args.results {
         Some(path) => tournament.results_in(path)?,
         None => tournament.results(),
     };
+    if let Some(path) = &args.results {
+        args.refuse_replacing(path)?;
+    }
 
     let mut progress = Progress::new(tournament.total_games(), &results);
     tournament.run(&mut results, interrupt::stop(), |so_far| {
@@ -104,7 +118,7 @@ pub fn play(game: impl Roster, args: &TournamentArgs) -> Result {
     })?;
     drop(progress);
 
-    results::print(&results, args.json)
+    args.report.print(&results)
 }
 
 /// A bar in a terminal, or an occasional line when standard error goes to a log.
