@@ -7,10 +7,10 @@ from oihan import arena, baso
 from oihan import backgammon as bg
 
 __all__ = [
-    "ROLLOUT_BLOCK",
     "VERSION",
     "WIN",
     "BackgammonEngine",
+    "BackgammonEvaluator",
     "BasoBoard",
     "BasoEngine",
     "Callable",
@@ -24,16 +24,20 @@ __all__ = [
     "Results",
     "RolloutData",
     "RolloutSettings",
+    "RolloutSubject",
     "SearchSettings",
     "Stop",
     "Tournament",
     "backgammon_tournament",
     "baso_tournament",
+    "checker_counts",
     "load_table",
     "main",
+    "parse_games",
     "piece_planes",
+    "read_bytes",
     "read_games",
-    "read_text",
+    "read_positions",
     "read_transcript",
     "score_suite",
     "write_game",
@@ -49,7 +53,7 @@ _Checkers: TypeAlias = Mapping[Any, int] | Sequence[int]
 VERSION: str
 
 def main(arguments: Sequence[str]) -> int: ...
-def read_text(path: _Path) -> str: ...
+def read_bytes(path: _Path) -> bytes: ...
 def write_text(path: _Path, text: str) -> None: ...
 
 @final
@@ -80,8 +84,8 @@ class Limits:
 
 # Backgammon
 
-ROLLOUT_BLOCK: int
-
+def checker_counts(positions: Sequence[Position]) -> bytes: ...
+def read_positions(path: _Path) -> list[Position]: ...
 def load_table(path: _Path | None) -> bg.MatchEquityTable: ...
 
 @final
@@ -166,29 +170,43 @@ class SearchSettings:
         cls,
         *,
         plies: int | None,
+        level: str | None,
+        time: float | None,
         cubeful: bool,
         candidates: int | None = None,
-        time: float | None = None,
     ) -> SearchSettings: ...
+
+@final
+class RolloutSubject:
+    def __new__(
+        cls, position: Position, *, plays: Sequence[Play | str] | None, cube: bool
+    ) -> RolloutSubject: ...
 
 @final
 class RolloutSettings:
     def __new__(
         cls,
-        position: Position,
         *,
-        plays: Sequence[Play | str] | None,
-        cube: bool,
         trials: int,
         first_trial: int,
         seed: int,
         plies: int,
+        first_turns: int,
+        first_plies: int | None,
         cubeful: bool,
         truncate: int | None,
         variance_reduction: bool,
         stop_at_database: bool,
         target_error: float | None,
+        drop_hopeless: float | None,
+        file: _Path | None,
     ) -> RolloutSettings: ...
+
+@final
+class BackgammonEvaluator:
+    def __new__(
+        cls, function: abc.Callable[[bytes], bytes], *, checksum: int
+    ) -> BackgammonEvaluator: ...
 
 @final
 class BackgammonEngine:
@@ -198,6 +216,7 @@ class BackgammonEngine:
         threads: int,
         weights: _Path | bytes | None,
         table: bg.MatchEquityTable | None,
+        evaluator: BackgammonEvaluator | None,
     ) -> BackgammonEngine: ...
     def weights(self) -> bytes: ...
     def evaluate(
@@ -211,21 +230,28 @@ class BackgammonEngine:
     ) -> Play: ...
     def analyse(
         self, position: Position, settings: SearchSettings, controls: Controls
-    ) -> list[bg.RankedPlay]: ...
+    ) -> bg.Ranking: ...
     def compare(
         self,
         position: Position,
         plays: Sequence[Play | str],
         settings: SearchSettings,
         controls: Controls,
-    ) -> list[bg.RankedPlay]: ...
+    ) -> bg.Ranking: ...
     def evaluate_many(
         self, positions: list[Position], settings: SearchSettings, controls: Controls
     ) -> bytes: ...
     def analyse_many(
         self, positions: list[Position], settings: SearchSettings, controls: Controls
-    ) -> list[list[bg.RankedPlay]]: ...
-    def rollout(self, settings: RolloutSettings, controls: Controls) -> bg.Rollout: ...
+    ) -> list[bg.Ranking]: ...
+    def slice(self, settings: SearchSettings) -> int: ...
+    def rollout(
+        self,
+        subject: RolloutSubject,
+        settings: RolloutSettings,
+        begun: RolloutData | None,
+        controls: Controls,
+    ) -> bg.Rollout: ...
     def review(
         self, record: MatchRecord, settings: SearchSettings, controls: Controls
     ) -> bg.Review: ...
@@ -237,13 +263,24 @@ class RolloutData:
     def merged(self, other: RolloutData) -> RolloutData: ...
     def position(self) -> Position: ...
     def trials(self) -> int: ...
-    def largest_error(self) -> float: ...
+    @staticmethod
+    def load(path: _Path) -> RolloutData: ...
+    def save(self, path: _Path) -> None: ...
+    def plays(self) -> list[Play] | None: ...
+    def is_of_the_cube(self) -> bool: ...
+    def settings(self) -> dict[str, Any]: ...
+    def missing_block(
+        self, settings: RolloutSettings, start: int
+    ) -> tuple[int, int] | None: ...
+    def is_settled(self, settings: RolloutSettings) -> bool: ...
     def estimates(self) -> tuple[bg.Estimate, ...]: ...
     def cube(self) -> bg.CubeDecision | None: ...
 
 @final
 class MatchRecord:
     def __new__(cls, text: str) -> MatchRecord: ...
+    @staticmethod
+    def from_bytes(data: bytes) -> MatchRecord: ...
     def players(self) -> tuple[str, str]: ...
     def length(self) -> int: ...
     def tags(self) -> list[tuple[str, str]]: ...
@@ -260,7 +297,8 @@ class MatchRecord:
 WIN: int
 
 def piece_planes(boards: Sequence[BasoBoard]) -> bytes: ...
-def read_games(text: str) -> list[baso.Record]: ...
+def read_games(path: _Path) -> list[baso.Record]: ...
+def parse_games(text: str) -> list[baso.Record]: ...
 def read_transcript(text: str) -> baso.Board: ...
 def write_game(
     board: BasoBoard,

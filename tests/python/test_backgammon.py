@@ -1,11 +1,14 @@
-"""Backgammon's engine and rollouts."""
+"""Backgammon's engine."""
 
-import numpy as np
+from functools import partial
+from xml.etree import ElementTree
+
 import oihan
 import pytest
 from oihan import backgammon as bg
 
 START = bg.Position()
+RACE = bg.Position("XGID=-BBBBBAA-A--------aabbbbb-:0:0:1:41:0:0:0:0:10")
 
 
 @pytest.fixture(scope="module")
@@ -64,20 +67,85 @@ def test_an_empty_batch_keeps_its_columns(engine):
     assert engine.evaluate_many([]).shape == (0, 6)
 
 
-def test_numpy_numbers_are_numbers(engine):
-    def roll_out(whole):
-        dice = [whole(3), whole(1)]
-        return engine.rollout_plays(
-            START, whole(2), dice=dice, trials=whole(4), truncate=whole(2)
-        )
+def test_plays_limits_the_analysis(engine):
+    plays = ["24/20", bg.Play(START, "8/5 6/5")]
+    ranking = engine.analyse(START, dice=(3, 1), plies=3, plays=plays)
 
-    assert roll_out(np.int64) == roll_out(np.uint8) == roll_out(int)
+    assert [str(ranked.play) for ranked in ranking] == ["8/5 6/5", "24/20"]
+    assert [ranked.plies for ranked in ranking] == [3, 3]
 
 
-def test_a_cube_rollout_of_no_trials_has_no_verdict(engine):
+@pytest.mark.parametrize(
+    "effort", [{"plies": 0}, {"level": "2-ply"}, {"level": "deep"}]
+)
+def test_every_method_chooses_the_same_play(engine, effort):
+    best = engine.analyse(RACE, **effort)[0]
+
+    assert engine.best_play(RACE, **effort) == best.play
+    assert engine.analyse_many([RACE], **effort)[0][0] == best
+
+
+def test_the_deep_level_has_errors_and_ignores_the_threads(engine):
+    rolled = START.with_dice((3, 1))
+    searched = engine.analyse(rolled, cubeful=False)[0]
+    deep = engine.analyse(rolled, level="deep", cubeful=False)
+
+    assert (searched.std_error, searched.trials) == (None, 0)
+    assert 0 < deep[0].std_error < 0.02
+    assert deep[0].trials > 0
+    assert deep == bg.Engine().analyse(rolled, level="deep", cubeful=False)
+
+
+def test_time_alone_means_the_deep_level(engine):
     stop = oihan.Stop()
-    stop.stop()
-    rollout = engine.rollout_cube(START, stop=stop)
 
-    assert rollout.trials == 0
-    assert rollout.cube is None
+    def stop_once_rolled_out(ranking):
+        if ranking[0].trials > 0:
+            stop.stop()
+
+    analyse = partial(engine.analyse, START, dice=(2, 1), time=1000)
+    assert analyse(plies=1)[0].trials == 0
+    assert analyse(progress=stop_once_rolled_out, stop=stop)[0].trials > 0
+
+
+def test_an_unavailable_cube_has_no_response(engine):
+    crawford = START.replace(match_length=5, score=(4, 2), is_crawford=True)
+    decision = engine.cube(crawford, plies=0)
+
+    assert decision.response is None
+    assert "take" not in str(decision)
+
+
+def test_a_ranking_prints_as_a_table(engine):
+    ranking = engine.analyse(START, dice=(3, 1), plies=0)
+    heading, *rows = str(ranking).splitlines()
+    second = ranking[1]
+
+    assert heading.split()[:4] == ["Play", "Level", "Equity", "Loss"]
+    assert len(rows) == len(ranking)
+    assert rows[1].startswith(str(second.play))
+    assert f"{second.equity:+.3f}  {ranking[0].equity - second.equity:.3f}" in rows[1]
+    assert (
+        len(ElementTree.fromstring(f"<a>{ranking._repr_html_()}</a>")[0])
+        == len(rows) + 1
+    )
+
+
+def test_a_blocked_roll_prints_as_such(engine):
+    closed_out = bg.Position.from_checkers({"bar": 1}, dict.fromkeys(range(1, 7), 2))
+    ranking = engine.analyse(closed_out, dice=(3, 1))
+
+    assert ranking == []
+    assert str(ranking) == "There is no legal play."
+
+
+def test_a_cube_decision_prints_its_three_lines(engine):
+    decision = engine.cube(START, plies=0)
+    lines = [" ".join(line.split()) for line in str(decision).splitlines()]
+
+    assert lines[1:4] == [
+        f"No double {decision.no_double:+.3f}",
+        f"Double, take {decision.double_take:+.3f}",
+        "Double, pass +1.000",
+    ]
+    assert "Best: No double, take" in lines

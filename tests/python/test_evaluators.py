@@ -6,7 +6,8 @@ import weakref
 
 import numpy as np
 import pytest
-from oihan import baso
+from oihan import backgammon as bg
+from oihan import baso, errors
 
 # A wolf can take a bear, or a pawn.
 FORK = baso.Board("7p/8/8/2b1p3/3W4/8/8/P7 w")
@@ -58,7 +59,76 @@ def test_an_exception_in_a_baso_evaluator_ends_the_search(threads):
     assert engine.evaluate(FORK) == material(FORK)
 
 
-@pytest.mark.parametrize("game", [baso])
+def pip_count(counts):
+    pips = counts @ np.arange(26)
+    chances = np.zeros((len(counts), 5))
+    chances[:, 0] = 1 / (1 + np.exp((pips[:, 0] - pips[:, 1]) / 20))
+    return chances
+
+
+def test_the_counts_are_the_checkers():
+    position = bg.Position().after("24/20 13/8")
+
+    assert np.array_equal(bg.checker_counts([position]), [position.checkers])
+    assert bg.checker_counts([]).shape == (0, 2, 26)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_backgammon_evaluator_gets_batches(threads):
+    sizes = []
+
+    def evaluator(counts):
+        sizes.append(len(counts))
+        return pip_count(counts)
+
+    # Only a hit changes the pip count by more than the dice do.
+    blot = bg.Position.from_checkers({13: 15}, {16: 1, 6: 14})
+    engine = bg.Engine(threads, evaluator=evaluator)
+
+    assert "*" in str(engine.best_play(blot, dice=(3, 1), plies=0, cubeful=False))
+    assert engine.evaluate(bg.Position()).win == 0.5
+    assert engine.evaluate(bg.Position(), plies=1).win > 0.5
+    assert max(sizes) > 100
+
+
+def test_a_backgammon_evaluator_survives_a_pickle():
+    engine = pickle.loads(pickle.dumps(bg.Engine(evaluator=pip_count)))
+    assert engine.evaluate(bg.Position()).win == 0.5
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_an_exception_in_a_backgammon_evaluator_ends_a_rollout(threads):
+    def evaluator(_):
+        return 1 / 0
+
+    with pytest.raises(ZeroDivisionError) as raised:
+        bg.Engine(threads, evaluator=evaluator).rollout(bg.Position(), trials=10**8)
+    assert raised.traceback[-1].name == "evaluator"
+
+
+@pytest.mark.parametrize(
+    ("answer", "error", "named"),
+    [
+        (None, TypeError, "array of numbers"),
+        ([0.5], ValueError, "shape"),
+        ([[2, 0, 0, 0, 0]], ValueError, "from 0 to 1"),
+        ([[np.nan] * 5], ValueError, "from 0 to 1"),
+    ],
+)
+def test_a_wrong_answer_names_its_fault(answer, error, named):
+    with pytest.raises(error, match=named):
+        bg.Engine(evaluator=lambda _: answer).evaluate(bg.Position())
+
+
+def test_rollouts_of_different_evaluators_are_not_mixed():
+    begun = bg.Engine(evaluator=pip_count).rollout(bg.Position(), 1, truncate=1)
+    other = bg.Engine(evaluator=lambda counts: pip_count(counts) / 2)
+
+    with pytest.raises(errors.InvalidOptionError):
+        other.resume_rollout(begun, trials=2)
+
+
+@pytest.mark.parametrize("game", [baso, bg])
 def test_a_model_that_holds_its_engine_is_freed(game):
     class Model:
         def __init__(self):

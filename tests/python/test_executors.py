@@ -78,6 +78,17 @@ def test_a_stopped_rollout_can_be_repeated(executor):
     assert roll_out(executor=executor) == roll_out()
 
 
+def test_a_saved_rollout_is_extended(executor, tmp_path):
+    roll_out = partial(bg.Engine().rollout_plays, POSITION, 2, **QUICKLY)
+    path = tmp_path / "rollout"
+    roll_out(trials=100, file=path)
+    scales = Scales(executor)
+
+    extended = roll_out(trials=2 * BLOCK, file=path, executor=scales)
+    assert extended == bg.Rollout.load(path) == roll_out(trials=2 * BLOCK)
+    assert len(scales.sizes) == 2
+
+
 def test_a_stop_frees_the_workers(executor):
     stop = oihan.Stop()
     threading.Timer(0.5, stop.stop).start()

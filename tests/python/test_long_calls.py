@@ -27,6 +27,7 @@ ENDLESS = {
     "baso review": partial(BASO_ENGINE.review, baso.Board(moves="e2e3"), nodes=10**12),
     "baso perft": partial(BOARD.perft, 12),
     "analyse": partial(ENGINE.analyse, ROLLED, plies=4, candidates=40),
+    "deep": partial(ENGINE.cube, START, time=10**6),
     "compare": partial(ENGINE.compare, ROLLED, ROLLED.legal_plays(), plies=4),
     "evaluate_many": partial(
         ENGINE.evaluate_many, [START.after(play) for play in ROLLED.legal_plays()], 4
@@ -99,7 +100,7 @@ def test_a_stopped_search_returns_its_last_report():
 
 
 def test_a_stopped_rollout_equals_a_shorter_one():
-    roll_out = partial(ENGINE.rollout, START, truncate=1)
+    roll_out = partial(ENGINE.rollout, START, truncate=2)
     rollout, reports = stopped_at_report(2, partial(roll_out, trials=10**8))
 
     assert [report.trials for report in reports] == [144, 288]

@@ -1,8 +1,11 @@
 """Backgammon match files and their review."""
 
+import pickle
+
 import pandas as pd
 import pytest
 from oihan import backgammon as bg
+from oihan import errors
 
 NAME = "<b>&Ann"
 COMMENT = "<script>alert(1)"
@@ -25,6 +28,62 @@ def test_a_match_has_its_games(match):
     assert [game.score_before for game in match.games] == [(0, 0), (2, 0), (3, 0)]
     assert [game.winner for game in match.games] == [0, 0, None]
     assert [game.points for game in match.games] == [2, 1, 0]
+
+
+def test_a_game_can_start_from_a_set_position():
+    match = bg.Match("""
+        5 point match
+        Game 1
+        Left : 0                        Right : 0
+        ; Set Pos=-A--------------------bb--/0
+        1) 21: 1/off
+           Wins 1 point
+    """)
+    [game] = match.games
+
+    assert game.turns[0].position.pips == (1, 10)
+    assert (game.winner, game.ending) == (0, "borne off")
+
+
+def test_redoubles_survive_conversion():
+    match = bg.Match("""
+ 0 point match
+ Game 1
+ Left : 0                              Right : 0
+  1) 12: 8/7 6/4                       Doubles => 2
+  2) Beavers => 4                      Beavers => 8
+  3)                                   65: 24/18 18/13
+                                       Wins 8 points
+    """)
+
+    for text in (match.to_mat(), match.to_sgf()):
+        [game] = bg.Match(text).games
+        actions = [turn.action for turn in game.turns]
+        assert actions == ["play", "double", "beaver", "raccoon", "play"]
+        assert game.position.cube_value == 8
+
+
+def test_sgf_is_read_in_the_encoding_that_it_names(match, tmp_path):
+    text = match.to_sgf().replace("CA[UTF-8]", "CA[KOI8-R]").replace("José", "Я")
+    path = tmp_path / "match.sgf"
+    path.write_bytes(text.encode("koi8-r"))
+
+    again = pickle.loads(pickle.dumps(bg.read_match(path)))
+    assert again.players == (NAME, "Я")
+
+
+def test_an_error_names_the_file(tmp_path):
+    path = tmp_path / "damaged.xg"
+    path.write_bytes(b"RGMH" + bytes(100))
+
+    with pytest.raises(errors.InvalidFileError, match="damaged.xg"):
+        bg.read_match(path)
+
+
+def test_text_is_not_saved_as_xg(match, tmp_path):
+    with pytest.raises(errors.InvalidFileError):
+        match.save(tmp_path / "match.xg")
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_the_rows_make_a_table(review):

@@ -13,6 +13,7 @@ VALUES = {
     "Position": lambda _: POSITION,
     "Play": lambda _: POSITION.legal_plays()[0],
     "Evaluation": lambda _: bg.Engine().evaluate(POSITION),
+    "Estimate": lambda _: bg.Engine().rollout(POSITION, trials=2).estimates[0],
     "RankedPlay": lambda _: bg.Engine().analyse(POSITION, plies=0)[0],
     "CubeDecision": lambda _: bg.Engine().cube(POSITION, plies=0),
     "Rollout": lambda _: bg.Engine().rollout_plays(POSITION, 2, trials=4),

@@ -87,6 +87,10 @@ impl Raise for backgammon::EngineError {
         match self {
             Self::Rules(error) => error.raise(),
             Self::Io(error) => error.raise(),
+            Self::Evaluator(error) => match error.downcast::<PyErr>() {
+                Ok(exception) => *exception,
+                Err(other) => invalid_option(other),
+            },
             Self::InvalidData { .. } => InvalidFileError::new_err(self.to_string()),
             _ => InvalidOptionError::new_err(self.to_string()),
         }

@@ -1,4 +1,4 @@
-//! Text files, read and written as the Rust crates do it.
+//! Files, read and written as the Rust crates do it.
 
 use std::path::PathBuf;
 
@@ -7,14 +7,12 @@ use pyo3::prelude::*;
 
 use crate::errors::OrRaise;
 
-/// The text of a record file, decoded.
+/// The bytes of a record file, unless it is too large to be one.
 #[pyfunction]
-pub fn read_text(py: Python<'_>, path: PathBuf) -> PyResult<String> {
-    let bytes = py
-        .detach(|| oihan_files::read_bounded(&path, oihan_records::MAX_BYTES))
+pub fn read_bytes(py: Python<'_>, path: PathBuf) -> PyResult<Vec<u8>> {
+    py.detach(|| oihan_files::read_bounded(&path, oihan_records::MAX_BYTES))
         .map_err(|error| RecordError::from(error.at(&path)))
-        .or_raise()?;
-    Ok(oihan_files::decode(&bytes).into_owned())
+        .or_raise()
 }
 
 /// Replaces a file in one step.

@@ -33,24 +33,23 @@ mod native {
         arena::players::Callable,
         arena::results::Results,
         arena::tournament::{Plan, Tournament},
-        backgammon::engine::{BackgammonEngine, SearchSettings},
+        backgammon::engine::BackgammonEngine,
+        backgammon::evaluator::{BackgammonEvaluator, checker_counts},
         backgammon::play::Play,
         backgammon::position::Position,
-        backgammon::record::MatchRecord,
-        backgammon::rollout::{RolloutData, RolloutSettings},
+        backgammon::record::{MatchRecord, read_positions},
+        backgammon::rollout::{RolloutData, RolloutSettings, RolloutSubject},
+        backgammon::settings::SearchSettings,
         backgammon::table::load_table,
         baso::board::{BasoBoard, piece_planes},
         baso::engine::BasoEngine,
         baso::moves::Move,
-        baso::record::{read_games, read_transcript, write_game},
-        files::{read_text, write_text},
+        baso::record::{parse_games, read_games, read_transcript, write_game},
+        files::{read_bytes, write_text},
         limits::Limits,
         main,
         worker::{Controls, Stop},
     };
-
-    #[pymodule_export]
-    const ROLLOUT_BLOCK: u64 = oihan::backgammon::RolloutSettings::BLOCK;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -256,7 +256,9 @@ impl Controls {
             let inbox = &mut *inbox;
             match py.detach(move || inbox.recv_timeout(SLICE)) {
                 Ok(delivery) => {
-                    self.report(py, &delivery.progress)?;
+                    // The flag is set before the delivery is dropped, and the work goes on.
+                    let reported = self.report(py, &delivery.progress);
+                    reported.inspect_err(|_| stop.stop())?;
                     self.pass_on_stop(stop);
                 }
                 Err(RecvTimeoutError::Timeout) => self.pass_on_stop(stop),

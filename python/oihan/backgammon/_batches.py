@@ -11,10 +11,6 @@ from oihan._native import Controls, Position, Stop
 
 Answers = TypeVar("Answers")
 
-# Positions in a task: enough that sending it costs little beside doing it.
-_SLICE_AT_0_PLY = 4096
-_SLICE_WITH_SEARCH = 64
-
 
 def answer_in_slices(
     executor: Executor,
@@ -22,13 +18,12 @@ def answer_in_slices(
     engine: object,
     positions: Sequence[Position],
     *,
-    searches: bool,
+    size: int,
     progress: Progress | None,
     stop: Stop | None,
 ) -> list[Answers]:
     """What the engine's `method` returns for each slice of the positions, in order."""
     total = len(positions)
-    size = _SLICE_WITH_SEARCH if searches else _SLICE_AT_0_PLY
     slices = (positions[start : start + size] for start in range(0, total, size))
 
     answers = []

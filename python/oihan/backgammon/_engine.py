@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import uuid
-from collections.abc import Callable, Iterable, Sequence
+import zlib
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from functools import partial
 from itertools import chain
@@ -11,52 +12,63 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from oihan import _native
-from oihan._arguments import Path, Progress, as_list, wrong_type
+from oihan._arguments import Path, Progress, as_list, weakly, wrong_type
 from oihan._executors import Cached
+from oihan._fingerprint import fingerprint
 from oihan._native import Controls, Play, Position, SearchSettings, Stop
 from oihan.backgammon._batches import answer_in_slices
+from oihan.backgammon._learning import Evaluator, native_evaluator
 from oihan.backgammon._match import Match
+from oihan.backgammon._match_equity import MatchEquityTable
+from oihan.backgammon._positions import Dice, as_position, as_positions
 from oihan.backgammon._review import Review
 from oihan.backgammon._rollout import Rollout
-from oihan.backgammon._table import MatchEquityTable
-from oihan.backgammon._trials import RolloutOptions, Trials, roll_out
-from oihan.backgammon._values import CubeDecision, Evaluation, RankedPlay
+from oihan.backgammon._trials import (
+    Request,
+    RolloutOptions,
+    Settings,
+    Subject,
+    roll_out,
+)
+from oihan.backgammon._values import CubeDecision, Evaluation, Ranking
+from oihan.errors import InvalidOptionError
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
     from typing_extensions import Unpack
 
-Dice = Sequence[int] | str
-
 # The five probabilities and the equity.
 _COLUMNS = 6
 
 
-def _as_position(position: Position | str, dice: Dice | None = None) -> Position:
-    if isinstance(position, str):
-        position = Position(position)
-    elif not isinstance(position, Position):
-        raise wrong_type("a position", "a Position or its ID", position)
-    return position if dice is None else position.with_dice(dice)
-
-
-def _as_positions(positions: Iterable[Position | str]) -> list[Position]:
-    return [_as_position(position) for position in as_list(positions, "positions")]
+def _plies_or_0(plies: int | None, level: str | None, time: float | None) -> int | None:
+    """An evaluation is the network's alone, unless more is asked for."""
+    return 0 if plies is None and level is None and time is None else plies
 
 
 class Engine:
     """Analyses backgammon positions, each given as a `Position` or an ID.
 
-    A ply is one roll looked ahead. As in GNU Backgammon, 0 plies is the network alone,
-    and the most is 4. A cubeful equity allows for the doubling cube, and a cubeless one
-    supposes that the game is played to the end.
+    Three arguments say how hard it thinks. With none of them it searches 2 plies.
 
-    `weights` is a file from the trainer, or its bytes. No answer depends on `threads`
-    or on what was asked before, and several threads may use one engine at once.
+    - `plies` is the rolls looked ahead. As in GNU Backgammon, 0 is the neural network
+      alone. The most is 4.
+    - `level="deep"` settles close decisions by short rollouts, whose results carry
+      their standard errors.
+    - `time` is the seconds that the deep level spends on each decision. With `plies`
+      it is only a limit, and the last finished ply is returned.
 
-    Where a method takes `progress` and says no more, it gets the answer after each ply.
-    A `stop` then ends the search at the last finished ply.
+    A cubeful equity allows for the doubling cube, and a cubeless one supposes that the
+    game is played to the end. Unless `time` is given, no answer depends on `threads` or
+    on what was asked before. Several threads may use one engine at once.
+
+    Where a method says no more, `progress` gets the answer so far, as after each ply,
+    and a `stop` returns the last that was finished.
+
+    `weights` is a file from the trainer, or its bytes. `evaluator` is a function of
+    your own in the place of the networks. It gets an array like `checker_counts`, and
+    returns a row for each position with the five `Probabilities` of the player on roll.
 
     >>> engine = bg.Engine()
     >>> str(engine.best_play(bg.Position(), dice=(3, 1)))
@@ -69,7 +81,13 @@ class Engine:
         *,
         weights: Path | bytes | None = None,
         match_equity_table: MatchEquityTable | Path | None = None,
+        evaluator: Evaluator | None = None,
     ) -> None:
+        if evaluator is not None and weights is not None:
+            raise InvalidOptionError(
+                "invalid option: give an evaluator or weights, not both"
+            )
+
         table = match_equity_table
         if table is not None and not isinstance(table, MatchEquityTable):
             table = MatchEquityTable.load(table)
@@ -78,74 +96,97 @@ class Engine:
         self._table = table
         self._has_own_weights = weights is not None
         self._cache_key = uuid.uuid4().hex
+        self._evaluator = evaluator
+
+        native = None
+        if evaluator is not None:
+            self._evaluate = native_evaluator(evaluator)
+            checksum = zlib.crc32(fingerprint(evaluator).encode())
+            native = _native.BackgammonEvaluator(
+                weakly(self._evaluate), checksum=checksum
+            )
+
         self._engine = _native.BackgammonEngine(
-            threads=threads, weights=weights, table=table
+            threads=threads, weights=weights, table=table, evaluator=native
         )
 
     def evaluate(
         self,
         position: Position | str,
-        plies: int = 0,
+        plies: int | None = None,
         *,
         cubeful: bool = False,
+        level: str | None = None,
+        time: float | None = None,
         progress: Callable[[Evaluation], object] | None = None,
         stop: Stop | None = None,
     ) -> Evaluation:
         """The worth of the position to the player on roll, before the roll.
 
-        Any dice are ignored.
+        Any dice are ignored. By default it looks no plies ahead.
 
         >>> round(bg.Engine().evaluate(bg.Position()).win, 1)
         0.5
         """
-        settings = SearchSettings(plies=plies, cubeful=cubeful)
+        plies = _plies_or_0(plies, level, time)
+        settings = SearchSettings(plies=plies, level=level, time=time, cubeful=cubeful)
         controls = Controls(progress, stop)
-        return self._engine.evaluate(_as_position(position), settings, controls)
+        return self._engine.evaluate(as_position(position), settings, controls)
 
     def analyse(
         self,
         position: Position | str,
         dice: Dice | None = None,
-        plies: int = 2,
+        plies: int | None = None,
         cubeful: bool = True,
         *,
         candidates: int = 2,
+        plays: Iterable[Play | str] | None = None,
+        level: str | None = None,
         time: float | None = None,
-        progress: Callable[[list[RankedPlay]], object] | None = None,
+        progress: Callable[[Ranking], object] | None = None,
         stop: Stop | None = None,
-    ) -> list[RankedPlay]:
+    ) -> Ranking:
         """Every legal play, best first; none when the roll is blocked.
 
         The dice default to the position's. Plays that look clearly worse are searched
         less deeply, and come after all the deeper ones; at least `candidates` get the
-        full depth. After `time` seconds the search ends at the last finished ply.
+        full depth. With `plays`, only those are ranked, as by `compare`.
 
         >>> ranking = bg.Engine().analyse(bg.Position(), dice=(4, 2))
         >>> str(ranking[0].play), ranking[0].plies, len(ranking)
         ('8/4 6/4', 2, 18)
         """
-        position = _as_position(position, dice)
+        position = as_position(position, dice)
         settings = SearchSettings(
-            plies=plies, cubeful=cubeful, candidates=candidates, time=time
+            plies=plies, level=level, time=time, cubeful=cubeful, candidates=candidates
         )
-        return self._engine.analyse(position, settings, Controls(progress, stop))
+        controls = Controls(progress, stop)
+
+        if plays is None:
+            return self._engine.analyse(position, settings, controls)
+        return self._engine.compare(
+            position, as_list(plays, "plays"), settings, controls
+        )
 
     def best_play(
         self,
         position: Position | str,
         dice: Dice | None = None,
-        plies: int = 2,
+        plies: int | None = None,
         cubeful: bool = True,
         *,
+        level: str | None = None,
+        time: float | None = None,
         progress: Callable[[Play], object] | None = None,
         stop: Stop | None = None,
     ) -> Play:
-        """The play to make, found faster than by `analyse`.
+        """The play that `analyse` puts first, found faster.
 
         When the roll is blocked, it is the play `cannot move`.
         """
-        position = _as_position(position, dice)
-        settings = SearchSettings(plies=plies, cubeful=cubeful)
+        position = as_position(position, dice)
+        settings = SearchSettings(plies=plies, level=level, time=time, cubeful=cubeful)
         return self._engine.best_play(position, settings, Controls(progress, stop))
 
     def compare(
@@ -154,23 +195,33 @@ class Engine:
         plays: Iterable[Play | str],
         *,
         dice: Dice | None = None,
-        plies: int = 2,
+        plies: int | None = None,
         cubeful: bool = True,
-        progress: Callable[[list[RankedPlay]], object] | None = None,
+        level: str | None = None,
+        time: float | None = None,
+        progress: Callable[[Ranking], object] | None = None,
         stop: Stop | None = None,
-    ) -> list[RankedPlay]:
+    ) -> Ranking:
         """Ranks just these plays, all at the full depth."""
-        position = _as_position(position, dice)
-        settings = SearchSettings(plies=plies, cubeful=cubeful)
-        return self._engine.compare(
-            position, as_list(plays, "plays"), settings, Controls(progress, stop)
+        return self.analyse(
+            position,
+            dice,
+            plies,
+            cubeful,
+            plays=as_list(plays, "plays"),
+            level=level,
+            time=time,
+            progress=progress,
+            stop=stop,
         )
 
     def cube(
         self,
         position: Position | str,
-        plies: int = 2,
+        plies: int | None = None,
         *,
+        level: str | None = None,
+        time: float | None = None,
         progress: Callable[[CubeDecision], object] | None = None,
         stop: Stop | None = None,
     ) -> CubeDecision:
@@ -181,16 +232,18 @@ class Engine:
         >>> bg.Engine().cube(bg.Position()).action
         'No double, take'
         """
-        settings = SearchSettings(plies=plies, cubeful=True)
+        settings = SearchSettings(plies=plies, level=level, time=time, cubeful=True)
         controls = Controls(progress, stop)
-        return self._engine.cube(_as_position(position), settings, controls)
+        return self._engine.cube(as_position(position), settings, controls)
 
     def evaluate_many(
         self,
         positions: Iterable[Position | str],
-        plies: int = 0,
+        plies: int | None = None,
         *,
         cubeful: bool = False,
+        level: str | None = None,
+        time: float | None = None,
         progress: Progress | None = None,
         stop: Stop | None = None,
         executor: Executor | None = None,
@@ -209,18 +262,25 @@ class Engine:
         # NumPy takes longer to import than the whole of this package.
         import numpy as np
 
-        batch = _as_positions(positions)
-        settings = SearchSettings(plies=plies, cubeful=cubeful)
+        batch = as_positions(positions)
+        plies = _plies_or_0(plies, level, time)
+        settings = SearchSettings(plies=plies, level=level, time=time, cubeful=cubeful)
         if executor is None:
             data = self._engine.evaluate_many(batch, settings, Controls(progress, stop))
             return np.frombuffer(bytearray(data), dtype="<f8").reshape(-1, _COLUMNS)
 
         parts = answer_in_slices(
             executor,
-            partial(Engine.evaluate_many, plies=plies, cubeful=cubeful),
+            partial(
+                Engine.evaluate_many,
+                plies=plies,
+                level=level,
+                time=time,
+                cubeful=cubeful,
+            ),
             self._for_tasks(),
             batch,
-            searches=plies != 0,
+            size=self._engine.slice(settings),
             progress=progress,
             stop=stop,
         )
@@ -229,32 +289,41 @@ class Engine:
     def analyse_many(
         self,
         positions: Iterable[Position | str],
-        plies: int = 2,
+        plies: int | None = None,
         *,
         cubeful: bool = True,
         candidates: int = 2,
+        level: str | None = None,
+        time: float | None = None,
         progress: Progress | None = None,
         stop: Stop | None = None,
         executor: Executor | None = None,
-    ) -> list[list[RankedPlay]]:
+    ) -> list[Ranking]:
         """`analyse` for each position, which must have dice.
 
         `progress` gets the number done and the total. If stopped, the list ends early.
         """
-        batch = _as_positions(positions)
-        settings = SearchSettings(plies=plies, cubeful=cubeful, candidates=candidates)
+        batch = as_positions(positions)
+        settings = SearchSettings(
+            plies=plies, level=level, time=time, cubeful=cubeful, candidates=candidates
+        )
         if executor is None:
             return self._engine.analyse_many(batch, settings, Controls(progress, stop))
 
         analyse = partial(
-            Engine.analyse_many, plies=plies, cubeful=cubeful, candidates=candidates
+            Engine.analyse_many,
+            plies=plies,
+            level=level,
+            time=time,
+            cubeful=cubeful,
+            candidates=candidates,
         )
         parts = answer_in_slices(
             executor,
             analyse,
             self._for_tasks(),
             batch,
-            searches=plies != 0,
+            size=self._engine.slice(settings),
             progress=progress,
             stop=stop,
         )
@@ -278,10 +347,9 @@ class Engine:
         >>> rollout.trials, round(rollout.win, 1)
         (72, 0.5)
         """
-        what = Trials(
-            position=_as_position(position), trials=trials, seed=seed, cubeful=cubeful
-        )
-        return roll_out(self, what, options)
+        subject = Subject(as_position(position))
+        settings = Settings(trials=trials, seed=seed, cubeful=cubeful)
+        return roll_out(self, Request(subject, settings), options)
 
     def rollout_plays(
         self,
@@ -305,7 +373,7 @@ class Engine:
         >>> [str(estimate.play) for estimate in rollout.estimates]
         ['8/5 6/5', '24/20']
         """
-        position = _as_position(position, dice)
+        position = as_position(position, dice)
         if isinstance(plays, int | Integral):
             count = int(plays)
             ranking = self.analyse(
@@ -313,14 +381,9 @@ class Engine:
             )
             plays = [ranked.play for ranked in ranking[:count]]
 
-        what = Trials(
-            position=position,
-            plays=as_list(plays, "plays"),
-            trials=trials,
-            seed=seed,
-            cubeful=cubeful,
-        )
-        return roll_out(self, what, options)
+        subject = Subject(position, plays=as_list(plays, "plays"))
+        settings = Settings(trials=trials, seed=seed, cubeful=cubeful)
+        return roll_out(self, Request(subject, settings), options)
 
     def rollout_cube(
         self,
@@ -334,20 +397,34 @@ class Engine:
         >>> bg.Engine().rollout_cube(bg.Position(), trials=36, truncate=3).cube.action
         'No double, take'
         """
-        what = Trials(
-            position=_as_position(position),
-            cube=True,
-            trials=trials,
-            seed=seed,
-            cubeful=True,
-        )
-        return roll_out(self, what, options)
+        subject = Subject(as_position(position), cube=True)
+        settings = Settings(trials=trials, seed=seed, cubeful=True)
+        return roll_out(self, Request(subject, settings), options)
+
+    def resume_rollout(
+        self, rollout: Rollout, trials: int, **options: Unpack[RolloutOptions]
+    ) -> Rollout:
+        """Goes on with a rollout until it has `trials` in all.
+
+        It keeps its own seed and way of playing, and the result is that of one unbroken
+        rollout. This engine must have the weights that it was begun with.
+
+        >>> engine = bg.Engine()
+        >>> short = engine.rollout(bg.Position(), trials=36, truncate=2)
+        >>> engine.resume_rollout(short, trials=72).trials
+        72
+        """
+        if not isinstance(rollout, Rollout):
+            raise wrong_type("rollout", "a Rollout", rollout)
+        return roll_out(self, Request.to_resume(rollout, trials), options)
 
     def review(
         self,
         match: Match,
-        plies: int = 2,
+        plies: int | None = None,
         *,
+        level: str | None = None,
+        time: float | None = None,
         progress: Progress | None = None,
         stop: Stop | None = None,
     ) -> Review:
@@ -358,11 +435,14 @@ class Engine:
         if not isinstance(match, Match):
             raise wrong_type("match", "a Match", match)
 
-        settings = SearchSettings(plies=plies, cubeful=True)
+        settings = SearchSettings(plies=plies, level=level, time=time, cubeful=True)
         return self._engine.review(match._record, settings, Controls(progress, stop))
 
     def _for_tasks(self) -> Engine | Cached[Engine]:
-        """The engine as an executor's tasks share it. Weights make it large."""
+        """The engine as an executor's tasks share it. It may be large."""
+        # An evaluator may have learnt since the last call, so no copy of it is reused.
+        if self._evaluator is not None:
+            return Cached(self, uuid.uuid4().hex)
         return Cached(self, self._cache_key) if self._has_own_weights else self
 
     def __getstate__(self) -> dict[str, Any]:
@@ -372,6 +452,7 @@ class Engine:
             # The bytes, since another machine may not have the file.
             "weights": self._engine.weights() if self._has_own_weights else None,
             "table": table and (table.pre_crawford, table.post_crawford),
+            "evaluator": self._evaluator,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -381,6 +462,7 @@ class Engine:
             state["threads"],
             weights=state["weights"],
             match_equity_table=table and MatchEquityTable(*table),
+            evaluator=state.get("evaluator"),
         )
 
     def __repr__(self) -> str:

@@ -1,13 +1,14 @@
 """Match records."""
 
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from oihan import _native
 from oihan._arguments import Path
-from oihan._files import parse_file
 from oihan._native import Play, Position
+from oihan.errors import InvalidFileError
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Game:
 
 
 class Match:
-    """A match or money session, from the text of a match file or SGF.
+    """A match or money session, from the text or the bytes of a file.
 
     Player 0 is the one in a match file's left column.
 
@@ -78,9 +79,12 @@ class Match:
     winner: int | None
     """Who has won the match, if anyone."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str | bytes) -> None:
         self._text = text
-        self._record = _native.MatchRecord(text)
+        if isinstance(text, bytes):
+            self._record = _native.MatchRecord.from_bytes(text)
+        else:
+            self._record = _native.MatchRecord(text)
 
         self.players = self._record.players()
         self.length = self._record.length()
@@ -105,7 +109,7 @@ class Match:
     def save(self, path: Path) -> None:
         """Writes SGF if the name ends in `.sgf`, and otherwise a match file.
 
-        The file is replaced in one step.
+        The file is replaced in one step. A name that ends in `.xg` is refused.
         """
         self._record.save(path)
 
@@ -123,11 +127,15 @@ class Match:
 
 
 def read_match(path: Path) -> Match:
-    """Reads a match file or SGF of up to 64 MB.
+    """Reads a match file, SGF or eXtreme Gammon's `.xg`, of up to 64 MB.
 
     The format and the encoding are told from what the file holds.
 
     >>> bg.read_match("club.mat")
     <Match ('Ann', 'José'), length 5, score (3, 0)>
     """
-    return parse_file(path, Match)
+    data = _native.read_bytes(path)
+    try:
+        return Match(data)
+    except InvalidFileError as error:
+        raise InvalidFileError(f"{os.fspath(path)}: {error}") from None

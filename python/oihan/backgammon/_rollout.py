@@ -1,11 +1,12 @@
 """The results of rollouts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from oihan._arguments import wrong_type
+from oihan._arguments import Path, wrong_type
 from oihan._native import Play, Position, RolloutData
+from oihan._tables import Table, Tabular, figure, percent
 from oihan.backgammon._values import CubeDecision, Probabilities
 
 
@@ -23,10 +24,12 @@ class Estimate(Probabilities):
     """The equity as a chance of winning the match. For money it is `None`."""
     play: Play | None
     """The play, if plays were rolled out."""
+    trials: int | None = field(default=None, kw_only=True)
+    """Its trials, which `drop_hopeless` may cut short. Old pickles have `None`."""
 
 
-class Rollout:
-    """A finished or partial rollout, for the player on roll.
+class Rollout(Tabular):
+    """A finished or partial rollout, for the player on roll. It prints as a table.
 
     `equity`, `std_error` and the five probabilities are those of the first of
     `estimates`. `Rollout(data)` reads what `to_bytes` wrote.
@@ -112,6 +115,35 @@ class Rollout:
     def to_bytes(self) -> bytes:
         """The whole rollout, in a form that later versions can read."""
         return self._data.to_bytes()
+
+    @classmethod
+    def load(cls, path: Path) -> "Rollout":
+        """Reads what `save`, the option `file` or the `oihan` command wrote."""
+        return cls(RolloutData.load(path))
+
+    def save(self, path: Path) -> None:
+        """Writes the whole rollout, replacing the file in one step."""
+        self._data.save(path)
+
+    def _table(self) -> Table:
+        if self.trials == 0:
+            return Table([], note="No trial has finished.")
+        if (cube := self.cube) is not None:
+            return cube._table()
+        return Table([self._row(estimate) for estimate in self.estimates])
+
+    def _row(self, estimate: Estimate) -> dict[str, str]:
+        is_behind = estimate is not self.estimates[0]
+        return {
+            "Play": "" if estimate.play is None else str(estimate.play),
+            "Trials": str(estimate.trials),
+            "Equity": figure(estimate.equity, "+.3f"),
+            "±": figure(estimate.std_error),
+            "Loss": figure(self.equity - estimate.equity) if is_behind else "",
+            "Loss ±": figure(estimate.gap_std_error) if is_behind else "",
+            **estimate._chance_cells(),
+            "Match": percent(estimate.match_winning_chance, decimals=2),
+        }
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Rollout) and self.to_bytes() == other.to_bytes()

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from oihan import _native
+from oihan._arguments import Path
 from oihan._executors import run_tasks
-from oihan._native import ROLLOUT_BLOCK, Controls, Play, Position, Stop
+from oihan._native import Controls, Play, Position, Stop
 from oihan.backgammon._rollout import Rollout
+from oihan.errors import InvalidOptionError
 
 if TYPE_CHECKING:
     from oihan.backgammon._engine import Engine
+
+# A cluster can finish blocks faster than a disk can take them.
+_SECONDS_BETWEEN_SAVES = 1.0
 
 
 class RolloutOptions(TypedDict, total=False):
@@ -22,6 +28,10 @@ class RolloutOptions(TypedDict, total=False):
 
     plies: int
     """The depth at which checkers are played; 0 by default. The cube gets 1 or more."""
+    first_turns: int
+    """The turns at the start of each trial that get `first_plies`; none by default."""
+    first_plies: int
+    """The depth of those turns; 2 by default."""
     truncate: int | None
     """After this many turns a trial ends with the network's estimate."""
     variance_reduction: bool
@@ -30,6 +40,17 @@ class RolloutOptions(TypedDict, total=False):
     """Whether a trial ends where the bear-off databases begin; true by default."""
     target_error: float | None
     """Ends the rollout at the first report with no standard error above this."""
+    drop_hopeless: float | None
+    """A play sits out while it is this many standard errors behind the best.
+
+    The rollout ends when one play is left. It cannot be used with an executor.
+    """
+    file: Path | None
+    """Where the rollout is saved as it goes.
+
+    If the file exists, only the trials that it lacks are played. So the same call
+    resumes a rollout that was killed, and one with more `trials` extends it.
+    """
     first_trial: int
     """The number of the first trial, for a part that will be merged with others."""
     progress: Callable[[Rollout], object] | None
@@ -40,85 +61,153 @@ class RolloutOptions(TypedDict, total=False):
     """Shares the trials out, for the same result."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Trials:
-    """What is rolled out, and how. Unlike the native settings, it can be pickled."""
+@dataclass(frozen=True)
+class Subject:
+    """What is rolled out. Unlike the native class, it can be pickled."""
 
     position: Position
-    plays: list[Play | str] | None = None
+    plays: Sequence[Play | str] | None = None
     cube: bool = False
+
+    def native(self) -> _native.RolloutSubject:
+        return _native.RolloutSubject(self.position, plays=self.plays, cube=self.cube)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """How trials are played. Unlike the native class, it can be pickled."""
 
     trials: int
     seed: int
     cubeful: bool
     first_trial: int = 0
     plies: int = 0
+    first_turns: int = 0
+    first_plies: int | None = None
     truncate: int | None = None
     variance_reduction: bool = True
     stop_at_database: bool = True
     target_error: float | None = None
+    drop_hopeless: float | None = None
+    file: Path | None = None
 
     def native(self) -> _native.RolloutSettings:
         return _native.RolloutSettings(**vars(self))
 
-    def blocks(self) -> Iterator[Trials]:
-        """The parts after which Rust reports progress and tests the target error."""
-        first = int(self.first_trial)
-        end = first + int(self.trials)
-        for start in range(first, end, ROLLOUT_BLOCK):
-            size = min(ROLLOUT_BLOCK, end - start)
-            yield replace(self, first_trial=start, trials=size)
+
+@dataclass(frozen=True)
+class Request:
+    """The trials that a call asks for. Those in `begun` are not played again."""
+
+    subject: Subject
+    settings: Settings
+    begun: Rollout | None = None
+
+    @classmethod
+    def to_resume(cls, rollout: Rollout, trials: int) -> Request:
+        data = rollout._data
+        subject = Subject(rollout.position, data.plays(), data.is_of_the_cube())
+        settings = replace(Settings(**data.settings()), trials=trials)
+        return cls(subject, settings, rollout)
 
 
-def roll_out(engine: Engine, trials: Trials, options: RolloutOptions) -> Rollout:
-    """Plays `trials` with the user's further options."""
+def roll_out(engine: Engine, request: Request, options: RolloutOptions) -> Rollout:
+    """Plays the trials with the user's further options."""
     if unknown := options.keys() - RolloutOptions.__optional_keys__:
         raise TypeError(f"a rollout has no option {min(unknown)!r}")
 
-    settings: dict[str, Any] = dict(options)
-    executor = settings.pop("executor", None)
-    progress = settings.pop("progress", None)
-    stop = settings.pop("stop", None)
-    trials = replace(trials, **settings)
+    changes: dict[str, Any] = dict(options)
+    executor = changes.pop("executor", None)
+    progress = changes.pop("progress", None)
+    stop = changes.pop("stop", None)
+    request = replace(request, settings=replace(request.settings, **changes))
 
     if executor is None:
-        return _play_here(engine, trials, progress=progress, stop=stop)
-    return _play_on(executor, engine, trials, progress=progress, stop=stop)
+        return _play_here(engine, request, progress=progress, stop=stop)
+    return _play_on(executor, engine, request, progress=progress, stop=stop)
 
 
 def _play_here(
     engine: Engine,
-    trials: Trials,
+    request: Request,
     *,
     progress: Callable[[Rollout], object] | None = None,
     stop: Stop | None,
 ) -> Rollout:
-    return engine._engine.rollout(trials.native(), Controls(progress, stop))
+    return engine._engine.rollout(
+        request.subject.native(),
+        request.settings.native(),
+        None if request.begun is None else request.begun._data,
+        Controls(progress, stop),
+    )
 
 
 def _play_on(
     executor: Executor,
     engine: Engine,
-    trials: Trials,
+    request: Request,
     *,
     progress: Callable[[Rollout], object] | None,
     stop: Stop | None,
 ) -> Rollout:
+    if request.settings.drop_hopeless is not None:
+        raise InvalidOptionError(
+            "invalid option: drop_hopeless needs each block's result before the next "
+            "is played, so it cannot use an executor"
+        )
     controls = Controls(progress, stop)
+    settings = request.settings.native()
 
-    # A rollout that is stopped before it starts checks the options, and has no trials.
+    # Stopped before it starts, a rollout checks the options and reads any saved trials.
     at_once = Stop()
     at_once.stop()
-    total = _play_here(engine, trials, stop=at_once)
+    total = _play_here(engine, request, stop=at_once)
+    if total._data.is_settled(settings):
+        return total
 
-    target = trials.target_error
-    shared = engine._for_tasks()
-    parts = run_tasks(executor, _play_here, shared, trials.blocks(), controls)
-    with closing(parts):
+    blocks = _missing_blocks(request, total)
+    parts = run_tasks(executor, _play_here, engine._for_tasks(), blocks, controls)
+    with closing(parts), closing(_Saver(request.settings.file)) as saver:
         for part in parts:
             total = total.merge(part)
+            saver.update(total)
+
             if progress is not None:
                 progress(total)
-            if target is not None and total._data.largest_error() <= target:
+            if total._data.is_settled(settings):
                 break
     return total
+
+
+def _missing_blocks(request: Request, begun: Rollout) -> Iterator[Request]:
+    """The parts after which Rust too reports progress and tests the target error."""
+    settings = request.settings.native()
+    end = 0
+    while block := begun._data.missing_block(settings, end):
+        start, end = block
+        part = replace(
+            request.settings, first_trial=start, trials=end - start, file=None
+        )
+        yield Request(request.subject, part)
+
+
+class _Saver:
+    """Keeps a file nearly up to date with a rollout, and wholly so once closed."""
+
+    def __init__(self, file: Path | None) -> None:
+        self.file = file
+        self.unsaved: Rollout | None = None
+        self.last_save = time.monotonic()
+
+    def update(self, rollout: Rollout) -> None:
+        self.unsaved = rollout
+        if time.monotonic() - self.last_save >= _SECONDS_BETWEEN_SAVES:
+            self.save()
+
+    def save(self) -> None:
+        if self.file is not None and self.unsaved is not None:
+            self.unsaved.save(self.file)
+        self.unsaved = None
+        self.last_save = time.monotonic()
+
+    close = save

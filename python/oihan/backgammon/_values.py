@@ -1,8 +1,9 @@
 """The backgammon engine's answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from oihan._native import Play
+from oihan._tables import Table, Tabular, figure, percent
 
 
 @dataclass(frozen=True)
@@ -23,10 +24,19 @@ class Probabilities:
     lose_backgammon: float
     """The chance of losing a backgammon."""
 
+    def _chance_cells(self) -> dict[str, str]:
+        return {
+            "Win": percent(self.win),
+            "W gam": percent(self.win_gammon),
+            "W bg": percent(self.win_backgammon),
+            "L gam": percent(self.lose_gammon),
+            "L bg": percent(self.lose_backgammon),
+        }
+
 
 @dataclass(frozen=True)
-class Evaluation(Probabilities):
-    """What a position is worth to one player."""
+class Evaluation(Probabilities, Tabular):
+    """What a position is worth to one player. It prints as a table."""
 
     equity: float
     """The points expected for each unit on the cube.
@@ -36,7 +46,28 @@ class Evaluation(Probabilities):
     match_winning_chance: float | None
     """The equity as a chance of winning the match. For money it is `None`."""
     plies: int
-    """The depth searched."""
+    """The rolls looked ahead: by the search, or in each trial of the deep level."""
+    std_error: float | None = field(default=None, kw_only=True)
+    """The standard error of the equity, if the deep level rolled it out."""
+    trials: int = field(default=0, kw_only=True)
+    """The trials that the deep level played, or 0 for a search."""
+
+    def _cells(self, loss: float | None = None) -> dict[str, str]:
+        return {
+            "Level": _level_name(self.plies, self.trials),
+            "Equity": figure(self.equity, "+.3f"),
+            "±": figure(self.std_error),
+            "Loss": figure(loss),
+            **self._chance_cells(),
+            "Match": percent(self.match_winning_chance, decimals=2),
+        }
+
+    def _table(self) -> Table:
+        return Table([self._cells()])
+
+
+def _level_name(plies: int, trials: int) -> str:
+    return f"{trials} trials" if trials else f"{plies}-ply"
 
 
 @dataclass(frozen=True)
@@ -45,11 +76,34 @@ class RankedPlay(Evaluation):
 
     play: Play
     """The play."""
+    gap_std_error: float | None = field(default=None, kw_only=True)
+    """The standard error of its gap to the best play, if it was rolled out."""
+
+    def _table(self) -> Table:
+        return Table([{"Play": str(self.play), **self._cells()}])
+
+
+class Ranking(Tabular, list[RankedPlay]):
+    """A list of `RankedPlay`, the best first, that prints as a table.
+
+    >>> plays = ["24/20", "8/5 6/5"]
+    >>> print(bg.Engine().analyse(bg.Position(), dice=(3, 1), plays=plays))
+    Play     Level  Equity   Loss    Win  W gam  W bg  L gam  L bg
+    8/5 6/5  2-ply  +0...  0.000  5...
+    24/20    2-ply  ...
+    """
+
+    def _table(self) -> Table:
+        rows = [
+            {"Play": str(ranked.play), **ranked._cells(self[0].equity - ranked.equity)}
+            for ranked in self
+        ]
+        return Table(rows, note="" if rows else "There is no legal play.")
 
 
 @dataclass(frozen=True)
-class CubeDecision(Probabilities):
-    """The cube decision of the player on roll.
+class CubeDecision(Probabilities, Tabular):
+    """The cube decision of the player on roll. It prints as a table.
 
     The three equities are that player's, normalised so that a pass is 1.
     """
@@ -67,9 +121,42 @@ class CubeDecision(Probabilities):
     """
     should_double: bool
     """Whether doubling is right."""
-    response: str
-    """The right answer to a double: `take`, `pass` or `beaver`."""
+    response: str | None
+    """The right answer to a double: `take`, `pass` or `beaver`.
+
+    It is `None` when the cube is unavailable, and then only `no_double` has a meaning.
+    """
     match_winning_chances: tuple[float, ...] | None
     """In a match, the three equities as chances of winning it."""
     plies: int
-    """The depth searched."""
+    """The rolls looked ahead."""
+    no_double_std_error: float | None = field(default=None, kw_only=True)
+    """The standard error of `no_double`, if it was rolled out."""
+    double_take_std_error: float | None = field(default=None, kw_only=True)
+    """The standard error of `double_take`, if it was rolled out."""
+    trials: int = field(default=0, kw_only=True)
+    """The trials that were played, or 0 for a search."""
+
+    def _table(self) -> Table:
+        names = ["No double", "Double, take", "Double, pass"]
+        equities = [self.no_double, self.double_take, self.double_pass]
+        errors = [self.no_double_std_error, self.double_take_std_error, None]
+        chances = self.match_winning_chances or [None] * len(names)
+
+        rows = [
+            {
+                _level_name(self.plies, self.trials): name,
+                "Equity": figure(equity, "+.3f"),
+                "±": figure(error),
+                "Match": percent(chance, decimals=2),
+            }
+            for name, equity, error, chance in zip(
+                names, equities, errors, chances, strict=True
+            )
+        ]
+        if self.response is None:
+            del rows[1:]
+
+        cells = self._chance_cells().items()
+        odds = ", ".join(f"{heading} {cell}" for heading, cell in cells)
+        return Table(rows, note=f"Best: {self.action}\n{odds}")

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from oihan import _native
 from oihan._arguments import Path, as_list, wrong_type
-from oihan._files import parse_file
 from oihan.baso._board import Board, native_board
 
 
@@ -31,7 +30,7 @@ class Record:
     @staticmethod
     def parse_all(text: str) -> "list[Record]":
         """Every game in a text."""
-        return _native.read_games(text)
+        return _native.parse_games(text)
 
     def __str__(self) -> str:
         return _native.write_game(
@@ -58,7 +57,7 @@ def read_games(path: Path) -> list[Record]:
     >>> [record.board.moves for record in baso.read_games("games.pgn")]
     [[Move('e2e3')]]
     """
-    return parse_file(path, Record.parse_all)
+    return _native.read_games(path)
 
 
 def write_games(path: Path, records: Iterable[Record | Board]) -> None:

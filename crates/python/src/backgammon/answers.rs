@@ -5,6 +5,7 @@ use oihan::backgammon::{
 };
 use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyList};
 
 use super::play::Play;
@@ -36,6 +37,8 @@ fn evaluation_fields<'py>(
         evaluation.match_winning_chance,
     )?;
     fields.set_item(intern!(py, "plies"), evaluation.plies)?;
+    fields.set_item(intern!(py, "std_error"), evaluation.std_error)?;
+    fields.set_item(intern!(py, "trials"), evaluation.trials)?;
     Ok(fields)
 }
 
@@ -72,12 +75,16 @@ pub struct Ranking {
 
 impl ToPython for Ranking {
     fn to_python<'py>(&self, py: Python<'py>) -> Object<'py> {
-        let list = PyList::empty(py);
+        static CLASS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+
+        let list = CLASS.import(py, "oihan.backgammon", "Ranking")?.call0()?;
+        let list = list.cast_into::<PyList>()?;
         for ranked in &self.plays {
             let entry = dataclass!(
                 py,
                 backgammon::RankedPlay {
                     play: Play::new(&self.position, ranked.play),
+                    gap_std_error: ranked.gap_std_error,
                     ..evaluation_fields(py, &ranked.evaluation)?
                 }
             );
@@ -97,9 +104,12 @@ impl ToPython for CubeDecision {
                 double_pass: self.double_pass,
                 action: self.to_string(),
                 should_double: self.action == CubeAction::Double,
-                response: self.response.to_string(),
+                response: self.answer().map(|response| response.to_string()),
                 match_winning_chances: self.match_winning_chances.map(<(f64, f64, f64)>::from),
                 plies: self.plies,
+                no_double_std_error: self.no_double_std_error,
+                double_take_std_error: self.double_take_std_error,
+                trials: self.trials,
                 ..probability_fields(py, &self.probabilities)?
             }
         )

@@ -1,72 +1,26 @@
 //! The engine behind `oihan.backgammon.Engine`.
 
+use std::time::Instant;
+
 use oihan::backgammon::{
-    self as rules, Engine, EngineError, EngineOptions, Review, Settings, Weights,
+    self as rules, Engine, EngineError, EngineOptions, RankedPlay, Review, Rollout, Settings,
+    Weights,
 };
 use pyo3::prelude::*;
 
 use super::answers::{Choice, Ranking};
+use super::evaluator::BackgammonEvaluator;
 use super::play::AnyPlay;
 use super::position::Position;
 use super::record::MatchRecord;
-use super::rollout::RolloutSettings;
+use super::rollout::{RolloutData, RolloutSettings, RolloutSubject};
+use super::settings::SearchSettings;
 use super::table::Table;
-use crate::arguments::{Flag, Real, Source, Whole, seconds, whole};
+use crate::arguments::{Source, Whole, whole};
 use crate::errors::OrRaise;
 use crate::pool::{Pool, Rebuild};
 use crate::values::{Object, ToPython};
 use crate::worker::{Controls, Count, Job, Progress};
-
-/// A search within both of these takes milliseconds, so Ctrl-C can wait for it.
-const QUICK_PLIES: u32 = 2;
-const QUICK_CANDIDATES: usize = 20;
-
-/// Positions between two progress reports of a batch: enough to keep every thread busy.
-const SLICE_AT_0_PLY: usize = 1024;
-const SLICE_WITH_SEARCH: usize = 128;
-
-/// How one question is searched. What is `None` keeps Rust's default.
-#[pyclass(frozen, module = "oihan._native")]
-pub struct SearchSettings(Settings);
-
-#[pymethods]
-impl SearchSettings {
-    #[new]
-    #[pyo3(signature = (*, plies, cubeful, candidates = None, time = None))]
-    fn new(
-        plies: Option<Whole>,
-        cubeful: Flag,
-        candidates: Option<Whole>,
-        time: Option<Real>,
-    ) -> PyResult<SearchSettings> {
-        let mut settings = Settings::default().cubeful(cubeful.0);
-        settings.plies = whole(plies, "plies")?.unwrap_or(settings.plies);
-        settings.candidates = whole(candidates, "candidates")?.unwrap_or(settings.candidates);
-        settings.time = seconds(time, "time")?;
-
-        settings.check().or_raise()?;
-        Ok(SearchSettings(settings))
-    }
-}
-
-impl SearchSettings {
-    /// These settings, and the job's stop flag.
-    fn of<P>(&self, job: &Job<P>) -> Settings {
-        self.0.clone().stop(&job.stop)
-    }
-
-    fn is_long(&self) -> bool {
-        self.0.plies > QUICK_PLIES || self.0.candidates > QUICK_CANDIDATES
-    }
-
-    fn slice(&self) -> usize {
-        if self.0.plies == 0 {
-            SLICE_AT_0_PLY
-        } else {
-            SLICE_WITH_SEARCH
-        }
-    }
-}
 
 impl Rebuild for Engine {
     type Options = EngineOptions;
@@ -93,47 +47,59 @@ impl BackgammonEngine {
         })
     }
 
-    /// Asks one question. For a progress callback it is asked at each depth in turn, which costs
-    /// little, since each ply takes many times as long as all before it.
-    fn ask<'py, A: ToPython + Clone + Send>(
+    /// [`BackgammonEngine::run`] for one question, which may be over too soon to need a thread.
+    fn ask<A: ToPython + Send>(
+        &self,
+        py: Python<'_>,
+        settings: &SearchSettings,
+        controls: &Controls,
+        work: impl FnOnce(&mut Engine, &Job<A>) -> Result<A, EngineError> + Send,
+    ) -> PyResult<A> {
+        self.0.lend(py, |engine| {
+            let answer = controls.run_if_long(py, settings.is_long(), |job| work(engine, job));
+            answer?.or_raise()
+        })
+    }
+
+    /// [`BackgammonEngine::ask`] for a question that has no progress reports of its own.
+    fn ask_by_ply<'py, A: ToPython + Clone + Send>(
         &self,
         py: Python<'py>,
         settings: &SearchSettings,
         controls: &Controls,
         question: impl Fn(&mut Engine, &Settings) -> Result<A, EngineError> + Sync,
     ) -> Object<'py> {
-        let work = |engine: &mut Engine, job: &Job<A>| {
-            let mut settings = settings.of(job);
-            if !job.wants_progress() {
-                return question(engine, &settings);
-            }
-            deepen(job, settings.plies, |plies| {
-                settings.plies = plies;
-                question(engine, &settings)
-            })
-        };
-
-        let answer = self.0.lend(py, |engine| {
-            controls
-                .run_if_long(py, settings.is_long(), |job| work(engine, job))?
-                .or_raise()
+        let answer = self.ask(py, settings, controls, |engine, job| {
+            deepen(job, settings.of(job), |settings| question(engine, settings))
         })?;
         answer.to_python(py)
     }
 }
 
-/// Reports the answer at each depth up to `deepest`, and returns the last that was finished.
+/// For a progress callback, asks at each depth in turn. That costs little, since each ply takes
+/// many times as long as all before it.
 fn deepen<A: Clone>(
     job: &Job<A>,
-    deepest: u32,
-    mut answer_at: impl FnMut(u32) -> Result<A, EngineError>,
+    mut settings: Settings,
+    mut answer_with: impl FnMut(&Settings) -> Result<A, EngineError>,
 ) -> Result<A, EngineError> {
-    let mut finished = answer_at(0)?;
+    let deepest = settings.plies;
+    let allowed = settings.time;
+    let start = Instant::now();
+
+    if job.wants_progress() && !settings.deep {
+        settings.plies = 0;
+    }
+    let mut finished = answer_with(&settings)?;
     job.report(finished.clone());
 
-    for plies in 1..=deepest {
-        let answer = answer_at(plies)?;
-        if job.stop.is_stopped() {
+    while settings.plies < deepest {
+        settings.plies += 1;
+        settings.time = allowed.map(|time| time.saturating_sub(start.elapsed()));
+        let answer = answer_with(&settings)?;
+
+        let is_late = allowed.is_some_and(|time| start.elapsed() >= time);
+        if is_late || job.stop.is_stopped() {
             break;
         }
         finished = answer;
@@ -149,12 +115,13 @@ fn unwrapped(positions: &[PyRef<'_, Position>]) -> Vec<rules::Position> {
 #[pymethods]
 impl BackgammonEngine {
     #[new]
-    #[pyo3(signature = (*, threads, weights, table))]
+    #[pyo3(signature = (*, threads, weights, table, evaluator))]
     fn new(
         py: Python<'_>,
         threads: Option<Whole>,
         weights: Option<Source>,
         table: Option<Table>,
+        evaluator: Option<BackgammonEvaluator>,
     ) -> PyResult<BackgammonEngine> {
         let mut options = EngineOptions::default();
         options.threads = whole(threads, "threads")?.unwrap_or(options.threads);
@@ -165,6 +132,9 @@ impl BackgammonEngine {
         }
         if let Some(Table(table)) = table {
             options.match_equity_table = table;
+        }
+        if let Some(evaluator) = evaluator {
+            options = options.evaluator(evaluator);
         }
 
         Pool::new(py, options).map(BackgammonEngine)
@@ -181,7 +151,7 @@ impl BackgammonEngine {
         settings: &SearchSettings,
         controls: &Controls,
     ) -> Object<'py> {
-        self.ask(py, settings, controls, |engine, settings| {
+        self.ask_by_ply(py, settings, controls, |engine, settings| {
             engine.evaluate(&position.0, settings)
         })
     }
@@ -193,7 +163,7 @@ impl BackgammonEngine {
         settings: &SearchSettings,
         controls: &Controls,
     ) -> Object<'py> {
-        self.ask(py, settings, controls, |engine, settings| {
+        self.ask_by_ply(py, settings, controls, |engine, settings| {
             engine.cube(&position.0, settings)
         })
     }
@@ -207,7 +177,7 @@ impl BackgammonEngine {
     ) -> Object<'py> {
         let position = *position.0;
 
-        self.ask(py, settings, controls, |engine, settings| {
+        self.ask_by_ply(py, settings, controls, |engine, settings| {
             let play = engine.best_play(&position, settings)?;
             Ok(Choice { position, play })
         })
@@ -226,7 +196,7 @@ impl BackgammonEngine {
         // Each of the plays is searched in full, which decides how long it takes.
         let settings = SearchSettings(settings.0.clone().candidates(plays.len()));
 
-        self.ask(py, &settings, controls, |engine, settings| {
+        self.ask_by_ply(py, &settings, controls, |engine, settings| {
             let plays = engine.compare(&position, &plays, settings)?;
             Ok(Ranking { position, plays })
         })
@@ -240,22 +210,26 @@ impl BackgammonEngine {
         controls: &Controls,
     ) -> Object<'py> {
         let position = *position.0;
-        let work = |engine: &mut Engine, job: &Job<Ranking>| {
-            if !job.wants_progress() {
-                return engine.analyse(&position, &settings.of(job));
-            }
-            engine.analyse_with_progress(&position, &settings.of(job), |so_far| {
+
+        let ranking = self.ask(py, settings, controls, |engine, job| {
+            let report = |so_far: &[RankedPlay]| {
                 let plays = so_far.to_vec();
                 job.report(Ranking { position, plays });
-            })
-        };
+            };
 
-        let plays = self.0.lend(py, |engine| {
-            controls
-                .run_if_long(py, settings.is_long(), |job| work(engine, job))?
-                .or_raise()
+            let plays = if job.wants_progress() {
+                engine.analyse_with_progress(&position, &settings.of(job), report)?
+            } else {
+                engine.analyse(&position, &settings.of(job))?
+            };
+            Ok(Ranking { position, plays })
         })?;
-        Ranking { position, plays }.to_python(py)
+        ranking.to_python(py)
+    }
+
+    /// How many positions of a batch go together.
+    fn slice(&self, settings: &SearchSettings) -> usize {
+        settings.slice_for_a_thread() * self.0.options().threads
     }
 
     /// Six little-endian `f64` for each position: the five probabilities and the equity.
@@ -269,7 +243,7 @@ impl BackgammonEngine {
         let positions = unwrapped(&positions);
 
         let evaluations = self.run(py, controls, |engine, job| {
-            job.in_slices(&positions, settings.slice(), |slice| {
+            job.in_slices(&positions, self.slice(settings), |slice| {
                 engine.evaluate_many(slice, &settings.of(job))
             })
         })?;
@@ -294,7 +268,7 @@ impl BackgammonEngine {
         let positions = unwrapped(&positions);
 
         let answers = self.run(py, controls, |engine, job| {
-            job.in_slices(&positions, settings.slice(), |slice| {
+            job.in_slices(&positions, self.slice(settings), |slice| {
                 engine.analyse_many(slice, &settings.of(job))
             })
         })?;
@@ -305,13 +279,28 @@ impl BackgammonEngine {
         rankings.to_python(py)
     }
 
+    /// With `begun`, which must be of the same subject, only the trials that it lacks are played.
     fn rollout<'py>(
         &self,
         py: Python<'py>,
+        subject: &RolloutSubject,
         settings: &RolloutSettings,
+        begun: Option<&RolloutData>,
         controls: &Controls,
     ) -> Object<'py> {
-        let rollout = self.run(py, controls, |engine, job| settings.roll_out(engine, job))?;
+        let rollout = self.run(py, controls, |engine, job| {
+            let settings = settings.with_stop(&job.stop);
+            let report = |so_far: &Rollout| {
+                if job.wants_progress() {
+                    job.report(so_far.clone());
+                }
+            };
+
+            match begun {
+                Some(begun) => engine.resume_rollout((*begun.0).clone(), &settings, report),
+                None => engine.rollout(&subject.position, &subject.subject, &settings, report),
+            }
+        })?;
         rollout.to_python(py)
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use oihan::backgammon::record::{Action, Ending, Game, Turn};
+use oihan::backgammon::record::{Action, Ending, Game, Turn, load_positions};
 use oihan::backgammon::{Match, Player};
 use pyo3::prelude::*;
 
@@ -76,6 +76,11 @@ impl ToPython for Game {
     }
 }
 
+#[pyfunction]
+pub fn read_positions(py: Python<'_>, path: PathBuf) -> Object<'_> {
+    py.detach(|| load_positions(path)).or_raise()?.to_python(py)
+}
+
 #[pyclass(frozen, module = "oihan._native")]
 pub struct MatchRecord(pub Match);
 
@@ -84,6 +89,13 @@ impl MatchRecord {
     #[new]
     fn new(py: Python<'_>, text: &str) -> PyResult<MatchRecord> {
         py.detach(|| text.parse()).map(MatchRecord).or_raise()
+    }
+
+    #[staticmethod]
+    fn from_bytes(py: Python<'_>, data: &[u8]) -> PyResult<MatchRecord> {
+        py.detach(|| Match::from_bytes(data))
+            .map(MatchRecord)
+            .or_raise()
     }
 
     fn players(&self) -> (String, String) {

@@ -1,7 +1,11 @@
 //! The settings and totals behind `oihan.backgammon.Rollout`.
 
-use oihan::backgammon::{self as rules, Engine, EngineError, Estimate, Rollout, Subject};
+use std::path::PathBuf;
+
+use oihan::Stop;
+use oihan::backgammon::{self as rules, Estimate, Rollout, Subject};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use super::answers::{Choice, probability_fields};
 use super::play::AnyPlay;
@@ -9,77 +13,84 @@ use super::position::Position;
 use crate::arguments::{Flag, Real, Whole, whole};
 use crate::errors::OrRaise;
 use crate::values::{Object, ToPython, dataclass, tuple};
-use crate::worker::Job;
 
-/// What is rolled out, and how. What is `None` keeps Rust's default.
+/// How trials are played. What is `None` keeps Rust's default.
 #[pyclass(frozen, module = "oihan._native")]
-pub struct RolloutSettings {
-    position: Box<rules::Position>,
-    subject: Subject,
-    settings: rules::RolloutSettings,
-}
+pub struct RolloutSettings(rules::RolloutSettings);
 
 #[pymethods]
 impl RolloutSettings {
     #[new]
     #[pyo3(signature = (
-        position, *, plays, cube, trials, first_trial, seed, plies, cubeful, truncate,
-        variance_reduction, stop_at_database, target_error,
+        *, trials, first_trial, seed, plies, first_turns, first_plies, cubeful, truncate,
+        variance_reduction, stop_at_database, target_error, drop_hopeless, file,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
-        position: &Position,
-        plays: Option<Vec<AnyPlay>>,
-        cube: bool,
         trials: Whole,
         first_trial: Option<Whole>,
         seed: Option<Whole>,
         plies: Option<Whole>,
+        first_turns: Option<Whole>,
+        first_plies: Option<Whole>,
         cubeful: Flag,
         truncate: Option<Whole>,
         variance_reduction: Flag,
         stop_at_database: Flag,
         target_error: Option<Real>,
+        drop_hopeless: Option<Real>,
+        file: Option<PathBuf>,
     ) -> PyResult<RolloutSettings> {
+        let mut settings = rules::RolloutSettings::trials(trials.get("trials")?);
+        settings.first_trial = whole(first_trial, "first_trial")?.unwrap_or(settings.first_trial);
+        settings.seed = whole(seed, "seed")?.unwrap_or(settings.seed);
+
+        settings.plies = whole(plies, "plies")?.unwrap_or(settings.plies);
+        settings.first_turns = whole(first_turns, "first_turns")?.unwrap_or(settings.first_turns);
+        settings.first_plies = whole(first_plies, "first_plies")?.unwrap_or(settings.first_plies);
+        settings.cubeful = cubeful.0;
+        settings.truncate = whole(truncate, "truncate")?;
+        settings.variance_reduction = variance_reduction.0;
+        settings.stop_at_database = stop_at_database.0;
+
+        settings.target_error = target_error.map(|error| error.0);
+        settings.drop_hopeless = drop_hopeless.map(|errors| errors.0);
+        settings.file = file;
+
+        settings.check().or_raise()?;
+        Ok(RolloutSettings(settings))
+    }
+}
+
+impl RolloutSettings {
+    /// These settings, and a stop flag.
+    pub fn with_stop(&self, stop: &Stop) -> rules::RolloutSettings {
+        let mut settings = self.0.clone();
+        settings.stop = Some(stop.clone());
+        settings
+    }
+}
+
+/// What is rolled out: a position, its plays or its cube decision.
+#[pyclass(frozen, module = "oihan._native")]
+pub struct RolloutSubject {
+    pub position: Box<rules::Position>,
+    pub subject: Subject,
+}
+
+#[pymethods]
+impl RolloutSubject {
+    #[new]
+    #[pyo3(signature = (position, *, plays, cube))]
+    fn new(position: &Position, plays: Option<Vec<AnyPlay>>, cube: bool) -> PyResult<Self> {
         let subject = match plays {
             Some(plays) => Subject::Plays(AnyPlay::all_at(&plays, &position.0)?),
             None if cube => Subject::Cube,
             None => Subject::Position,
         };
 
-        let mut settings = rules::RolloutSettings::trials(trials.get("trials")?);
-        settings.first_trial = whole(first_trial, "first_trial")?.unwrap_or(0);
-        settings.seed = whole(seed, "seed")?.unwrap_or(settings.seed);
-        settings.plies = whole(plies, "plies")?.unwrap_or(settings.plies);
-        settings.cubeful = cubeful.0;
-        settings.truncate = whole(truncate, "truncate")?;
-        settings.variance_reduction = variance_reduction.0;
-        settings.stop_at_database = stop_at_database.0;
-        settings.target_error = target_error.map(|error| error.0);
-        settings.check().or_raise()?;
-
-        Ok(RolloutSettings {
-            position: position.0.clone(),
-            subject,
-            settings,
-        })
-    }
-}
-
-impl RolloutSettings {
-    pub fn roll_out(
-        &self,
-        engine: &mut Engine,
-        job: &Job<Rollout>,
-    ) -> Result<Rollout, EngineError> {
-        let mut settings = self.settings.clone();
-        settings.stop = Some(job.stop.clone());
-
-        engine.rollout(&self.position, &self.subject, &settings, |so_far| {
-            if job.wants_progress() {
-                job.report(so_far.clone());
-            }
-        })
+        let position = position.0.clone();
+        Ok(RolloutSubject { position, subject })
     }
 }
 
@@ -106,6 +117,7 @@ impl ToPython for Alternative {
                 std_error: self.estimate.std_error,
                 gap_std_error: self.estimate.gap_std_error,
                 match_winning_chance: self.estimate.match_winning_chance,
+                trials: self.estimate.trials,
                 play: self.play.to_python(py)?,
                 ..probability_fields(py, &self.estimate.probabilities)?
             }
@@ -114,7 +126,7 @@ impl ToPython for Alternative {
 }
 
 #[pyclass(frozen, module = "oihan._native")]
-pub struct RolloutData(Box<Rollout>);
+pub struct RolloutData(pub Box<Rollout>);
 
 #[pymethods]
 impl RolloutData {
@@ -128,6 +140,16 @@ impl RolloutData {
         self.0.to_bytes()
     }
 
+    #[staticmethod]
+    fn load(py: Python<'_>, path: PathBuf) -> PyResult<RolloutData> {
+        let rollout = py.detach(|| Rollout::load(path)).or_raise()?;
+        Ok(RolloutData(Box::new(rollout)))
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        py.detach(|| self.0.save(path)).or_raise()
+    }
+
     fn merged(&self, other: &RolloutData) -> PyResult<RolloutData> {
         let mut sum = self.0.clone();
         sum.merge(&other.0).or_raise()?;
@@ -138,36 +160,79 @@ impl RolloutData {
         (*self.0.position()).into()
     }
 
+    /// The plays that were rolled out, in the order given.
+    fn plays<'py>(&self, py: Python<'py>) -> Object<'py> {
+        self.choices().to_python(py)
+    }
+
+    fn is_of_the_cube(&self) -> bool {
+        *self.0.subject() == Subject::Cube
+    }
+
     fn trials(&self) -> u64 {
         self.0.trials()
     }
 
-    fn largest_error(&self) -> f64 {
-        self.0.largest_error()
+    /// The keywords of [`RolloutSettings`] that its trials were played with.
+    fn settings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let settings = self.0.settings();
+
+        let keywords = PyDict::new(py);
+        keywords.set_item("trials", settings.trials)?;
+        keywords.set_item("first_trial", settings.first_trial)?;
+        keywords.set_item("seed", settings.seed)?;
+        keywords.set_item("plies", settings.plies)?;
+        keywords.set_item("first_turns", settings.first_turns)?;
+        keywords.set_item("first_plies", settings.first_plies)?;
+        keywords.set_item("cubeful", settings.cubeful)?;
+        keywords.set_item("truncate", settings.truncate)?;
+        keywords.set_item("variance_reduction", settings.variance_reduction)?;
+        keywords.set_item("stop_at_database", settings.stop_at_database)?;
+        Ok(keywords)
+    }
+
+    /// The first and the end of the next run of trials that it lacks, from trial `start` on.
+    fn missing_block(&self, settings: &RolloutSettings, start: u64) -> Option<(u64, u64)> {
+        let block = self.0.missing_block(&settings.0, start)?;
+        Some((block.start, block.end))
+    }
+
+    fn is_settled(&self, settings: &RolloutSettings) -> bool {
+        self.0.is_settled(&settings.0)
     }
 
     /// Plays come best first; other alternatives keep their order.
     fn estimates<'py>(&self, py: Python<'py>) -> Object<'py> {
-        let position = *self.0.position();
-        let plays = match self.0.subject() {
-            Subject::Plays(plays) => plays.as_slice(),
-            _ => &[],
-        };
+        let mut plays = self.choices().into_iter().flatten();
 
         let mut alternatives = Vec::new();
-        for (index, estimate) in self.0.estimates().into_iter().enumerate() {
-            let play = plays.get(index).map(|&play| Choice { position, play });
+        for estimate in self.0.estimates() {
+            let play = plays.next();
             alternatives.push(Alternative { estimate, play });
         }
-        if !plays.is_empty() {
+        if let Subject::Plays(_) = self.0.subject() {
             alternatives.sort_by(|a, b| b.estimate.equity.total_cmp(&a.estimate.equity));
         }
         tuple(py, &alternatives)
     }
 
     fn cube<'py>(&self, py: Python<'py>) -> Object<'py> {
-        // With no trial the equities are not numbers, and any verdict would be made up.
-        let decision = self.0.cube_decision().filter(|_| self.0.trials() > 0);
-        decision.to_python(py)
+        self.0.cube_decision().to_python(py)
+    }
+}
+
+impl RolloutData {
+    fn choices(&self) -> Option<Vec<Choice>> {
+        let Subject::Plays(plays) = self.0.subject() else {
+            return None;
+        };
+
+        let position = *self.0.position();
+        Some(
+            plays
+                .iter()
+                .map(|&play| Choice { position, play })
+                .collect(),
+        )
     }
 }

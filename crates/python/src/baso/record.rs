@@ -1,6 +1,7 @@
 //! The reader and writer behind `oihan.baso.Record`.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use oihan::baso::{Board, Colour, DrawRules, Record};
 use pyo3::prelude::*;
@@ -26,7 +27,12 @@ impl ToPython for Record {
 }
 
 #[pyfunction]
-pub fn read_games<'py>(py: Python<'py>, text: &str) -> Object<'py> {
+pub fn read_games(py: Python<'_>, path: PathBuf) -> Object<'_> {
+    py.detach(|| Record::load(path)).or_raise()?.to_python(py)
+}
+
+#[pyfunction]
+pub fn parse_games<'py>(py: Python<'py>, text: &str) -> Object<'py> {
     let records = py.detach(|| Record::parse_all(text)).or_raise()?;
     records.to_python(py)
 }
