@@ -173,7 +173,11 @@ def class_section(module: ModuleType, node: ast.ClassDef, kind: type) -> Iterato
     # Of several overloads, the last is the whole function.
     functions = {each.name: each for each in body if isinstance(each, ast.FunctionDef)}
     if constructor := functions.get("__init__") or functions.get("__new__"):
-        yield signature(node.name, constructor)
+        is_for_users = not any(
+            each.arg.startswith("_") for each in constructor.args.args
+        )
+        if is_for_users:
+            yield signature(node.name, constructor)
     yield from prose(inspect.getdoc(kind))
     for name in public_bases:
         yield f"It extends `{name}`."

@@ -60,6 +60,12 @@ def _function_parts(function: FunctionType) -> Iterator[object]:
     yield function.__defaults__
     yield from sorted((function.__kwdefaults__ or {}).items())
 
+    changing = _assigned([function], "STORE_GLOBAL")
+    for name in code.co_names:
+        value = function.__globals__.get(name)
+        if isinstance(value, _PLAIN) and name not in changing:
+            yield value
+
     changing = _assigned([function], "STORE_DEREF")
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
         # A cell is empty until the enclosing function has assigned to it.

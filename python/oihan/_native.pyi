@@ -1,4 +1,5 @@
 import os
+import pathlib
 from collections import abc
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias, final
@@ -14,6 +15,7 @@ __all__ = [
     "BasoBoard",
     "BasoEngine",
     "Callable",
+    "Cards",
     "Controls",
     "Limits",
     "MatchRecord",
@@ -22,10 +24,13 @@ __all__ = [
     "Play",
     "Position",
     "Results",
+    "ReviewData",
     "RolloutData",
     "RolloutSettings",
     "RolloutSubject",
     "SearchSettings",
+    "SeasonFolder",
+    "SeasonIndex",
     "Stop",
     "Tournament",
     "backgammon_tournament",
@@ -39,6 +44,7 @@ __all__ = [
     "read_games",
     "read_positions",
     "read_transcript",
+    "record_files",
     "score_suite",
     "write_game",
     "write_text",
@@ -86,6 +92,7 @@ class Limits:
 
 def checker_counts(positions: Sequence[Position]) -> bytes: ...
 def read_positions(path: _Path) -> list[Position]: ...
+def record_files(paths: Sequence[_Path]) -> list[pathlib.Path]: ...
 def load_table(path: _Path | None) -> bg.MatchEquityTable: ...
 
 @final
@@ -253,7 +260,7 @@ class BackgammonEngine:
         controls: Controls,
     ) -> bg.Rollout: ...
     def review(
-        self, record: MatchRecord, settings: SearchSettings, controls: Controls
+        self, record: MatchRecord, settings: SearchSettings | None, controls: Controls
     ) -> bg.Review: ...
 
 @final
@@ -291,6 +298,33 @@ class MatchRecord:
     def to_mat(self) -> str: ...
     def to_sgf(self) -> str: ...
     def save(self, path: _Path) -> None: ...
+
+@final
+class Cards:
+    def __new__(cls, *, player: str | None, min_loss: float | None) -> Cards: ...
+
+@final
+class ReviewData:
+    def __new__(cls, json: str, record: MatchRecord) -> ReviewData: ...
+    def to_csv(self, file: str) -> str: ...
+    def to_cards(self, cards: Cards) -> str: ...
+
+@final
+class SeasonIndex:
+    def to_json(self) -> str: ...
+    def summary(self) -> str: ...
+
+@final
+class SeasonFolder:
+    def __new__(
+        cls, folder: _Path, engine: BackgammonEngine, settings: SearchSettings | None
+    ) -> SeasonFolder: ...
+    def review(self, file: _Path, controls: Controls) -> None: ...
+    def update(
+        self, files: Sequence[_Path], controls: Controls
+    ) -> SeasonIndex | None: ...
+    def save_csv(self, index: SeasonIndex, path: _Path) -> None: ...
+    def save_cards(self, index: SeasonIndex, cards: Cards, path: _Path) -> None: ...
 
 # Baso Xake
 
@@ -390,6 +424,7 @@ def baso_tournament(
     thinking: Limits,
     openings: _Path | Sequence[BasoBoard] | None,
     random_plies: int | None,
+    adjudication: str | None,
 ) -> Tournament: ...
 def backgammon_tournament(
     players: Sequence[str | Callable],
@@ -408,7 +443,12 @@ def score_suite(
 @final
 class Callable:
     def __new__(
-        cls, name: str, function: abc.Callable[[Any], str], *, timeout: float | None
+        cls,
+        name: str,
+        function: abc.Callable[[Any], str],
+        *,
+        timeout: float | None,
+        fingerprint: str | None,
     ) -> Callable: ...
 
 @final
@@ -441,5 +481,9 @@ class Results:
     def close(self) -> None: ...
     def standings(self) -> arena.Standings: ...
     def games(self) -> tuple[arena.GameRecord, ...]: ...
+    def players(self) -> list[str]: ...
+    def to_records(self) -> list[baso.Record]: ...
+    def to_matches(self) -> list[str]: ...
+    def save_games(self, path: _Path) -> list[pathlib.Path]: ...
     def summary(self) -> str: ...
     def to_json_lines(self) -> str: ...

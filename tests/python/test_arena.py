@@ -1,7 +1,12 @@
-"""Players written in Python, and suites."""
+"""Players written in Python, results files, exports and suites."""
+
+import subprocess
+import sys
+from functools import partial
+from textwrap import dedent
 
 import pytest
-from oihan import arena
+from oihan import arena, baso, errors
 from oihan import backgammon as bg
 
 
@@ -44,6 +49,119 @@ def test_progress_ends_with_the_final_standings():
 
     assert reports[-1].games == 4
     assert reports[-1].matchups == results.matchups
+
+
+def nth_move(board, index):
+    return board.legal_moves[index]
+
+
+def closure(index):
+    calls = 0
+
+    def play(board):
+        nonlocal calls
+        calls += 1
+        return nth_move(board, index)
+
+    return play
+
+
+class Counting:
+    def __init__(self, index):
+        self.index = index
+        self.calls = 0
+
+    def __call__(self, board):
+        self.calls += 1
+        return nth_move(board, self.index)
+
+
+def resume(path, player, games):
+    return arena.run(arena.BasoXake(), [player, "random"], games=games, results=path)
+
+
+@pytest.mark.parametrize(
+    ("player", "other"),
+    [
+        (lambda board: board.legal_moves[0], lambda board: board.legal_moves[-1]),
+        (lambda board: min(board.legal_moves), lambda board: max(board.legal_moves)),
+        (closure(0), closure(-1)),
+        (partial(nth_move, index=0), partial(nth_move, index=-1)),
+        (Counting(0), Counting(-1)),
+    ],
+)
+def test_a_file_resumes_only_with_the_same_callable(player, other, tmp_path):
+    path = tmp_path / "results.jsonl"
+    resume(path, player, games=2)
+
+    with pytest.raises(errors.InvalidFileError):
+        resume(path, other, games=4)
+    assert len(resume(path, player, games=4).games) == 4
+
+
+def test_a_named_player_is_known_by_its_name(tmp_path):
+    path = tmp_path / "results.jsonl"
+    resume(path, arena.Player("mine", closure(0)), games=2)
+
+    assert len(resume(path, arena.Player("mine", first_move), games=4).games) == 4
+
+
+def test_a_lambda_is_known_again_by_another_process(tmp_path):
+    program = dedent("""
+        import sys
+        from oihan import arena
+
+        edge = lambda b: max(b.legal_moves, key=lambda move: str(move)[0] in {"a", "h"})
+        games = int(sys.argv[1])
+        arena.run(arena.BasoXake(), [edge, "random"], games=games, results="r")
+    """)
+    for games in ("2", "4"):
+        subprocess.run([sys.executable, "-c", program, games], cwd=tmp_path, check=True)
+
+    assert len(arena.Results.load(tmp_path / "r").games) == 4
+
+
+def test_repeated_games_are_no_evidence():
+    game = arena.BasoXake(nodes=50, random_plies=0)
+    players = ["oihan", "oihan:eval=handmade"]
+    results = arena.run(
+        game, players, games=200, sprt=arena.Sprt(0, 5, normalised=True)
+    )
+
+    assert results.matchups[0].repeated_pairs > 0
+    assert results.sprt.accepted is None
+    assert results.sprt.exhausted
+
+
+def test_adjudicated_games_become_records(tmp_path):
+    game = arena.BasoXake(random_plies=2, adjudication="max_plies=6")
+    results = arena.run(game, [first_move, "random"], games=2)
+    records = results.to_records()
+
+    assert [record.tags["White"] for record in records] == list(results.players)
+    assert [record.result for record in records] == ["1/2-1/2"] * 2
+    assert [record.board for record in records] == [
+        game.board for game in results.games
+    ]
+    assert results.matchups[0].normalised_elo.mean == 0
+
+    [path] = results.save_games(tmp_path / "games.pgn")
+    assert baso.read_games(path) == records
+
+
+def test_backgammon_games_become_matches(tmp_path):
+    game = arena.Backgammon(length=3, luck_adjusted=False)
+    results = arena.run(game, [cautious, "random"], games=2)
+    matches = results.to_matches()
+
+    for match, played in zip(matches, results.games, strict=True):
+        winner = played.players[0 if played.score == 1 else 1]
+        assert match.players[match.winner] == results.players[winner]
+
+    paths = results.save_games(tmp_path / "games.sgf")
+    assert [bg.read_match(path) for path in paths] == matches
+    with pytest.raises(errors.InvalidOptionError, match="Baso Xake"):
+        _ = results.games[0].board
 
 
 @pytest.fixture

@@ -103,7 +103,7 @@ def test_time_alone_means_the_deep_level(engine):
         if ranking[0].trials > 0:
             stop.stop()
 
-    analyse = partial(engine.analyse, START, dice=(2, 1), time=1000)
+    analyse = partial(engine.analyse, RACE, time=1000)
     assert analyse(plies=1)[0].trials == 0
     assert analyse(progress=stop_once_rolled_out, stop=stop)[0].trials > 0
 

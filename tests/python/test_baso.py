@@ -98,7 +98,7 @@ def test_a_record_goes_through_a_file_and_a_review(tmp_path):
     [record] = baso.read_games(path)
     assert record.board == board
 
-    review = baso.Engine().review(record, nodes=5000)
+    review = baso.Engine().review(path, nodes=5000)
     first = review.rows()[0]
     assert first["best"] == "h5h8"
     assert first["grade"] == "blunder"

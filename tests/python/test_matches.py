@@ -1,5 +1,6 @@
 """Backgammon match files and their review."""
 
+import csv
 import pickle
 
 import pandas as pd
@@ -113,3 +114,54 @@ def test_names_and_comments_stay_text_in_the_report(review, tmp_path):
     assert NAME not in page
     assert COMMENT not in page
     assert "<svg" in page
+
+
+def test_a_review_takes_a_path(club):
+    engine = bg.Engine()
+    expected = engine.review(bg.read_match(club), plies=0)
+
+    assert (
+        engine.review(club, plies=0) == engine.review(str(club), level="0") == expected
+    )
+
+
+def test_only_errors_get_the_second_pass():
+    match = bg.Match(
+        "5 point match\nGame 1\nAnn : 0   Bob : 0\n1) 31: 6/2    61: 13/7 8/7"
+    )
+    rows = bg.Engine().review(match).rows()
+
+    levels = {row["played"]: row["level"] for row in rows if row["kind"] == "checker"}
+    assert levels == {"6/2": "deep", "13/7 8/7": "2-ply"}
+
+
+def test_decisions_have_the_candidates_that_rows_leave_out(review):
+    row = review.rows()[0]
+    decision = review.decisions()[0]
+
+    assert not any(isinstance(value, list | dict) for value in row.values())
+    assert decision["candidates"][0]["choice"] == row["best"]
+
+
+def test_the_rating_splits_into_checker_play_and_cube(review):
+    own = review.players[1]
+    cube_decisions = own.double_decisions + own.take_decisions
+
+    assert own.checker_decisions + cube_decisions == own.decisions
+    assert own.cube_rating == pytest.approx(500 * own.cube_loss / cube_decisions)
+
+
+def test_a_pickled_review_can_be_exported(club, tmp_path):
+    review = pickle.loads(pickle.dumps(bg.Engine().review(club, plies=0)))
+    review.save_csv(tmp_path / "rows.csv")
+    review.save_cards(tmp_path / "cards.txt", player="José", min_loss=0.08)
+
+    with (tmp_path / "rows.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    assert len(rows) == len(review.rows())
+    assert {row["file"] for row in rows} == {str(club)}
+
+    with (tmp_path / "cards.txt").open(encoding="utf-8") as file:
+        lines = csv.reader(file, delimiter="\t")
+        cards = [line for line in lines if not line[0].startswith("#")]
+    assert len(cards) == review.players[1].blunders

@@ -84,6 +84,7 @@ def calls(table):
             "arena.run(arena.BasoXake(), PLAYERS, games=HUGE)",
             "arena.run(arena.BasoXake(), PLAYERS, schedule='swiss')",
             "arena.run(arena.BasoXake(), PLAYERS, sprt=arena.Sprt(0, HUGE))",
+            "arena.run(arena.BasoXake(adjudication='soon'), PLAYERS)",
             "arena.run(arena.Backgammon(length=HUGE), PLAYERS)",
         ],
     }

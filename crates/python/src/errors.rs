@@ -97,6 +97,17 @@ impl Raise for backgammon::EngineError {
     }
 }
 
+impl Raise for backgammon::SeasonError {
+    fn raise(self) -> PyErr {
+        match self {
+            Self::Record(error) => error.raise(),
+            Self::Engine(error) => error.raise(),
+            Self::Output(error) => error.raise(),
+            _ => InvalidFileError::new_err(self.to_string()),
+        }
+    }
+}
+
 impl Raise for baso::EngineError {
     fn raise(self) -> PyErr {
         match self {

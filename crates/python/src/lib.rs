@@ -38,6 +38,7 @@ mod native {
         backgammon::play::Play,
         backgammon::position::Position,
         backgammon::record::{MatchRecord, read_positions},
+        backgammon::review::{Cards, ReviewData, SeasonFolder, SeasonIndex, record_files},
         backgammon::rollout::{RolloutData, RolloutSettings, RolloutSubject},
         backgammon::settings::SearchSettings,
         backgammon::table::load_table,

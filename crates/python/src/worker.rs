@@ -142,6 +142,7 @@ impl Job<Count> {
 
 /// The `progress=` and `stop=` of one long call.
 #[pyclass(frozen, module = "oihan._native")]
+#[derive(Default)]
 pub struct Controls {
     progress: Option<Py<PyAny>>,
     stop: Option<oihan::Stop>,

@@ -32,6 +32,12 @@ class BasoXake:
     """Where games start: a file of positions, or boards or FENs."""
     random_plies: int | None = None
     """The random moves made first: by default 8, or none with `openings`."""
+    adjudication: str | None = None
+    """When a game is ended early, such as `"win=600,draw=10,max_plies=400"`.
+
+    That is a win once both players' scores put one side 600 ahead, a draw once they
+    stay within 10 of level, and a draw after 400 plies. By default it never is.
+    """
 
     def _tournament(
         self, players: NativePlayers, plan: _native.Plan
@@ -49,6 +55,7 @@ class BasoXake:
             thinking=thinking,
             openings=self._native_openings(),
             random_plies=self.random_plies,
+            adjudication=self.adjudication,
         )
 
     def _native_openings(self) -> Path | list[_native.BasoBoard] | None:

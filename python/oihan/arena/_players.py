@@ -6,6 +6,7 @@ from typing import Any
 
 from oihan import _native
 from oihan._arguments import wrong_type
+from oihan._fingerprint import fingerprint
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,9 @@ class Player:
     In Baso Xake it gets a `Board` and returns a move. In backgammon it gets a
     `Position`. If that has dice it returns a play. If it `is_doubled` the answer is
     `take`, `pass` or `beaver`, and otherwise `roll` or `double`.
+
+    A results file knows a `Player` by its name alone. It knows a bare callable by its
+    code and settings too, and is not resumed once those have changed.
 
     >>> first = arena.Player("first", lambda board: board.legal_moves[0])
     >>> results = arena.run(arena.BasoXake(), [first, "random"], games=2)
@@ -38,9 +42,13 @@ def native_player(player: AnyPlayer) -> str | _native.Callable:
     if isinstance(player, str):
         return player
 
+    # A name that the user chose says who the player is. A function's own does not.
+    digest = None
     if not isinstance(player, Player):
+        digest = fingerprint(player)
         name = getattr(player, "__name__", type(player).__name__)
         player = Player(name, player)
+
     function = player.function
     if not callable(function):
         raise wrong_type("a player", "a description or a callable", function)
@@ -48,4 +56,6 @@ def native_player(player: AnyPlayer) -> str | _native.Callable:
     def answer(view: object) -> str:
         return str(function(view))
 
-    return _native.Callable(player.name, answer, timeout=player.timeout)
+    return _native.Callable(
+        player.name, answer, timeout=player.timeout, fingerprint=digest
+    )

@@ -1,5 +1,7 @@
 """A tournament's games."""
 
+import pathlib
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -7,8 +9,9 @@ from typing import Any
 from oihan import _native
 from oihan._arguments import Path
 from oihan.arena._statistics import Matchup, Rating, SprtState
-from oihan.baso import Board
-from oihan.errors import InvalidOptionError
+from oihan.backgammon import Match
+from oihan.baso import Board, Record
+from oihan.errors import InvalidOptionError, OihanError
 
 
 @dataclass(frozen=True)
@@ -39,9 +42,10 @@ class GameRecord:
     @property
     def board(self) -> Board:
         """A Baso Xake game with all its moves."""
-        if self.transcript is None:
-            raise InvalidOptionError("only Baso Xake games keep their moves")
-        return _native.read_transcript(self.transcript)
+        with suppress(OihanError):
+            if self.transcript is not None:
+                return _native.read_transcript(self.transcript)
+        raise InvalidOptionError("only a game of Baso Xake has a board")
 
 
 class Results:
@@ -55,6 +59,8 @@ class Results:
     True
     """
 
+    players: tuple[str, ...]
+    """The players' names, in the order that they were given."""
     matchups: tuple[Matchup, ...]
     """The results of each two players who met."""
     ratings: tuple[Rating, ...]
@@ -68,6 +74,7 @@ class Results:
         self._results = data
 
         standings = self._results.standings()
+        self.players = tuple(self._results.players())
         self.matchups = standings.matchups
         self.ratings = standings.ratings
         self.sprt = standings.sprt
@@ -81,6 +88,22 @@ class Results:
     def games(self) -> tuple[GameRecord, ...]:
         """The finished games, by number."""
         return self._results.games()
+
+    def to_records(self) -> list[Record]:
+        """Games of Baso Xake as records, with their players and how they ended."""
+        return self._results.to_records()
+
+    def to_matches(self) -> list[Match]:
+        """Backgammon as a `Match` for each match, or for each two players for money."""
+        return [Match(text) for text in self._results.to_matches()]
+
+    def save_games(self, path: Path) -> list[pathlib.Path]:
+        """Writes the games as records, and returns the files written.
+
+        Games of Baso Xake all go into `path`. A backgammon file holds one match, so
+        if there are several, each gets a number, as in `games-1.mat`.
+        """
+        return self._results.save_games(path)
 
     def _text(self) -> str:
         return self._results.to_json_lines()

@@ -34,6 +34,8 @@ class Sprt:
     """The chance of accepting `H1` when `H0` is true."""
     beta: float = 0.05
     """The chance of accepting `H0` when `H1` is true."""
+    normalised: bool = False
+    """Whether `elo0` and `elo1` are in normalised Elo; see `Matchup`."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -45,6 +45,13 @@ class Matchup:
     """The points, or else the score, without the luck of the dice."""
     seconds_per_move: tuple[float, float]
     """Each player's mean thinking time."""
+    normalised_elo: Interval | None = None
+    """The lead in standard deviations, scaled to look like Elo.
+
+    Unlike Elo, it does not shrink where draws are common. Old pickles have `None`.
+    """
+    repeated_pairs: int = 0
+    """The pairs in which a game repeats an earlier one. They count as no evidence."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +84,8 @@ class SprtState:
     """The pairs of games counted."""
     accepted: str | None
     """`H0` for `elo0`, `H1` for `elo1`, or `None` while it is open."""
+    exhausted: bool = False
+    """Whether it was given up undecided, because the games only repeated."""
 
 
 @dataclass(frozen=True)

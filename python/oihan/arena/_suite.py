@@ -23,6 +23,8 @@ class SuiteScore:
     """The mean equity lost for each position."""
     seconds_per_decision: float
     """The mean thinking time."""
+    unlisted: int = 0
+    """The plays that the suite does not list. Each costs as much as its worst."""
 
 
 def score_suite(

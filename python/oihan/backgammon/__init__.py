@@ -9,6 +9,7 @@ from oihan.backgammon._match_equity import MatchEquityTable
 from oihan.backgammon._positions import read_positions
 from oihan.backgammon._review import Performance, Review
 from oihan.backgammon._rollout import Estimate, Rollout
+from oihan.backgammon._season import PlayerSeason, Season, Tally
 from oihan.backgammon._trials import RolloutOptions
 from oihan.backgammon._values import (
     CubeDecision,
@@ -28,6 +29,7 @@ __all__ = [
     "MatchEquityTable",
     "Performance",
     "Play",
+    "PlayerSeason",
     "Position",
     "Probabilities",
     "RankedPlay",
@@ -35,6 +37,8 @@ __all__ = [
     "Review",
     "Rollout",
     "RolloutOptions",
+    "Season",
+    "Tally",
     "Turn",
     "checker_counts",
     "read_match",

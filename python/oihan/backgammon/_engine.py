@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import uuid
 import zlib
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from numbers import Integral
@@ -18,11 +20,12 @@ from oihan._fingerprint import fingerprint
 from oihan._native import Controls, Play, Position, SearchSettings, Stop
 from oihan.backgammon._batches import answer_in_slices
 from oihan.backgammon._learning import Evaluator, native_evaluator
-from oihan.backgammon._match import Match
+from oihan.backgammon._match import Match, read_match
 from oihan.backgammon._match_equity import MatchEquityTable
 from oihan.backgammon._positions import Dice, as_position, as_positions
-from oihan.backgammon._review import Review
+from oihan.backgammon._review import Effort, Review
 from oihan.backgammon._rollout import Rollout
+from oihan.backgammon._season import Season, review_season
 from oihan.backgammon._trials import (
     Request,
     RolloutOptions,
@@ -420,7 +423,7 @@ class Engine:
 
     def review(
         self,
-        match: Match,
+        match: Match | Path,
         plies: int | None = None,
         *,
         level: str | None = None,
@@ -428,15 +431,55 @@ class Engine:
         progress: Progress | None = None,
         stop: Stop | None = None,
     ) -> Review:
-        """Judges every checker play and cube decision.
+        """Judges every checker play and cube decision of a `Match`, or of a file.
 
-        `progress` gets the turns done and their total.
+        By default it searches 2 plies, and judges apparent errors again at the deep
+        level. `progress` gets the turns done and their total. If stopped, the review
+        covers the turns that were finished.
         """
-        if not isinstance(match, Match):
-            raise wrong_type("match", "a Match", match)
+        file = ""
+        if isinstance(match, str | os.PathLike):
+            file = os.fspath(match)
+            match = read_match(file)
+        elif not isinstance(match, Match):
+            raise wrong_type("match", "a Match or a file's name", match)
 
-        settings = SearchSettings(plies=plies, level=level, time=time, cubeful=True)
-        return self._engine.review(match._record, settings, Controls(progress, stop))
+        settings = Effort(plies, level, time).native()
+        review = self._engine.review(match._record, settings, Controls(progress, stop))
+        return replace(review, _match=match, _file=file)
+
+    def review_season(
+        self,
+        paths: Path | Iterable[Path],
+        folder: Path,
+        plies: int | None = None,
+        *,
+        level: str | None = None,
+        time: float | None = None,
+        progress: Progress | None = None,
+        stop: Stop | None = None,
+        executor: Executor | None = None,
+    ) -> Season | None:
+        """Reviews many matches, given as files or as folders of them.
+
+        `folder` gets a report for each match, and `index.html`. It also keeps each
+        analysis, so an unchanged match is not analysed again, and the same call goes on
+        after a kill. An executor's workers must see the same files and folder.
+
+        `progress` gets the files done and their total. If stopped, it returns `None`.
+        """
+        if isinstance(paths, str | os.PathLike):
+            paths = [paths]
+
+        return review_season(
+            self,
+            as_list(paths, "paths"),
+            folder,
+            Effort(plies, level, time),
+            progress=progress,
+            stop=stop,
+            executor=executor,
+        )
 
     def _for_tasks(self) -> Engine | Cached[Engine]:
         """The engine as an executor's tasks share it. It may be large."""

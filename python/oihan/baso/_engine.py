@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -10,7 +11,7 @@ from oihan._arguments import Path, Progress, as_list, weakly
 from oihan._native import Controls, Limits, Move, Stop
 from oihan.baso._board import Board, native_board
 from oihan.baso._learning import Evaluator, native_evaluator
-from oihan.baso._record import Record, record_text
+from oihan.baso._record import Record, read_games, record_text
 from oihan.baso._values import Line, Proof, Review
 from oihan.errors import InvalidOptionError
 
@@ -24,6 +25,15 @@ _USUAL_SECONDS = 1.0
 
 def _is_unlimited(*limits: object) -> bool:
     return all(limit is None for limit in limits)
+
+
+def _only_game_in(path: Path) -> Record:
+    games = read_games(path)
+    if len(games) != 1:
+        raise InvalidOptionError(
+            f"{os.fspath(path)} has {len(games)} games; review each of read_games(path)"
+        )
+    return games[0]
 
 
 class Engine:
@@ -183,7 +193,7 @@ class Engine:
 
     def review(
         self,
-        game: Record | Board,
+        game: Record | Board | Path,
         *,
         nodes: int = 300_000,
         progress: Progress | None = None,
@@ -191,8 +201,12 @@ class Engine:
     ) -> Review:
         """Judges each move with a search of `nodes`.
 
-        `progress` gets the moves done and their total.
+        `game` may be a file that holds one game. `progress` gets the moves done and
+        their total.
         """
+        if isinstance(game, str | os.PathLike):
+            game = _only_game_in(game)
+
         limits = Limits(nodes=nodes)
         return self._engine.review(record_text(game), limits, Controls(progress, stop))
 

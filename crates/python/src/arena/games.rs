@@ -46,17 +46,19 @@ pub enum Openings {
 }
 
 #[pyfunction]
-#[pyo3(signature = (players, plan, *, thinking, openings, random_plies))]
+#[pyo3(signature = (players, plan, *, thinking, openings, random_plies, adjudication))]
 pub fn baso_tournament(
     players: Vec<AnyPlayer>,
     plan: &Plan,
     thinking: &Limits,
     openings: Option<Openings>,
     random_plies: Option<Whole>,
+    adjudication: Option<&str>,
 ) -> PyResult<Tournament> {
     let mut options = arena::baso::MatchOptions::default();
     options.thinking = thinking.time_options();
     options.random_plies = whole(random_plies, "random_plies")?;
+    options.adjudication = adjudication.unwrap_or_default().parse().or_raise()?;
     options.starts = match openings {
         None => Starts::Standard,
         Some(Openings::File(path)) => Starts::File(path),

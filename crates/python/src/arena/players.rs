@@ -28,17 +28,24 @@ pub struct Callable {
     name: String,
     function: Arc<Py<PyAny>>,
     timeout: Duration,
+    fingerprint: Option<String>,
 }
 
 #[pymethods]
 impl Callable {
     #[new]
-    #[pyo3(signature = (name, function, *, timeout))]
-    fn new(name: String, function: Py<PyAny>, timeout: Option<Real>) -> PyResult<Callable> {
+    #[pyo3(signature = (name, function, *, timeout, fingerprint))]
+    fn new(
+        name: String,
+        function: Py<PyAny>,
+        timeout: Option<Real>,
+        fingerprint: Option<String>,
+    ) -> PyResult<Callable> {
         Ok(Callable {
             name,
             function: Arc::new(function),
             timeout: seconds(timeout, "timeout")?.unwrap_or(Duration::MAX),
+            fingerprint,
         })
     }
 }
@@ -52,7 +59,12 @@ impl Callable {
             let function = Arc::clone(&function);
             Ok(move |view: &G::View| act::<G>(&function, view))
         };
-        Entrant::new(&self.name, start).with_timeout(self.timeout)
+
+        let entrant = Entrant::new(&self.name, start).with_timeout(self.timeout);
+        match &self.fingerprint {
+            Some(fingerprint) => entrant.with_fingerprint(fingerprint),
+            None => entrant,
+        }
     }
 }
 

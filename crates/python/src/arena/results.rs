@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use oihan::arena::backgammon::SuiteScore;
 use oihan::arena::stats::{Interval, Rating, SprtState};
 use oihan::arena::{self, GameRecord, Matchup};
+use oihan::backgammon::Match;
+use oihan::export;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
@@ -54,6 +56,26 @@ impl Results {
         let games = self.0.games().map(|game| game.to_python(py));
         let games: Vec<_> = games.collect::<PyResult<_>>()?;
         Ok(PyTuple::new(py, games)?.into_any())
+    }
+
+    fn players(&self) -> Vec<String> {
+        self.0.players().to_vec()
+    }
+
+    fn to_records<'py>(&self, py: Python<'py>) -> Object<'py> {
+        py.detach(|| export::baso(&self.0))
+            .or_raise()?
+            .to_python(py)
+    }
+
+    /// Each as SGF, since a Python `Match` keeps its text for pickling.
+    fn to_matches(&self, py: Python<'_>) -> PyResult<Vec<String>> {
+        let matches = py.detach(|| export::backgammon(&self.0)).or_raise()?;
+        Ok(matches.iter().map(Match::to_sgf).collect())
+    }
+
+    fn save_games(&self, py: Python<'_>, path: PathBuf) -> PyResult<Vec<PathBuf>> {
+        py.detach(|| export::save(&self.0, path)).or_raise()
     }
 
     fn summary(&self) -> String {
@@ -125,6 +147,8 @@ impl ToPython for Matchup {
                 pentanomial: PyTuple::new(py, self.pentanomial.0)?,
                 score: self.score.to_python(py)?,
                 elo: self.elo.to_python(py)?,
+                normalised_elo: self.normalised_elo.to_python(py)?,
+                repeated_pairs: self.repeated_pairs,
                 los: self.los,
                 points: self.points.to_python(py)?,
                 luck_adjusted: self.luck_adjusted.to_python(py)?,
@@ -158,6 +182,7 @@ impl ToPython for SprtState {
                 lower: self.lower,
                 upper: self.upper,
                 pairs: self.pairs,
+                exhausted: self.exhausted,
                 accepted: self.accepted.map(|hypothesis| format!("{hypothesis:?}")),
             }
         )
@@ -192,6 +217,7 @@ impl ToPython for SuiteScore {
                 player: &self.player,
                 positions: self.positions,
                 mistakes: self.mistakes,
+                unlisted: self.unlisted,
                 loss: self.loss.to_python(py)?,
                 seconds_per_decision: self.seconds_per_decision,
             }

@@ -8,7 +8,7 @@ use oihan::arena::{self, Entrant, Error, Game, GameRecord};
 use pyo3::prelude::*;
 
 use super::results::{Results, Standings};
-use crate::arguments::{Real, Whole, whole};
+use crate::arguments::{Flag, Real, Whole, whole};
 use crate::errors::OrRaise;
 use crate::values::to_json;
 use crate::worker::{Controls, Count};
@@ -28,6 +28,13 @@ impl FromPyObject<'_, '_> for SequentialTest {
             field("alpha")?,
             field("beta")?,
         );
+
+        let Flag(normalised) = test.getattr("normalised")?.extract()?;
+        let sprt = if normalised {
+            sprt.and_then(Sprt::normalised)
+        } else {
+            sprt
+        };
         sprt.map(SequentialTest).or_raise()
     }
 }

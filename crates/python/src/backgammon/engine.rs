@@ -13,6 +13,7 @@ use super::evaluator::BackgammonEvaluator;
 use super::play::AnyPlay;
 use super::position::Position;
 use super::record::MatchRecord;
+use super::review::review_settings;
 use super::rollout::{RolloutData, RolloutSettings, RolloutSubject};
 use super::settings::SearchSettings;
 use super::table::Table;
@@ -35,6 +36,10 @@ impl Rebuild for Engine {
 pub struct BackgammonEngine(Pool<Engine>);
 
 impl BackgammonEngine {
+    pub fn options(&self) -> &EngineOptions {
+        self.0.options()
+    }
+
     /// A long call with an engine.
     fn run<P: Progress, R: Send>(
         &self,
@@ -141,7 +146,7 @@ impl BackgammonEngine {
     }
 
     fn weights(&self) -> Vec<u8> {
-        self.0.options().weights.to_bytes()
+        self.options().weights.to_bytes()
     }
 
     fn evaluate<'py>(
@@ -229,7 +234,7 @@ impl BackgammonEngine {
 
     /// How many positions of a batch go together.
     fn slice(&self, settings: &SearchSettings) -> usize {
-        settings.slice_for_a_thread() * self.0.options().threads
+        settings.slice_for_a_thread() * self.options().threads
     }
 
     /// Six little-endian `f64` for each position: the five probabilities and the equity.
@@ -308,11 +313,12 @@ impl BackgammonEngine {
         &self,
         py: Python<'py>,
         record: &MatchRecord,
-        settings: &SearchSettings,
+        settings: Option<&SearchSettings>,
         controls: &Controls,
     ) -> Object<'py> {
         let review = self.run(py, controls, |engine, job| {
-            Review::new(engine, &record.0, &settings.of(job), |done, total| {
+            let settings = review_settings(settings).stop(&job.stop);
+            Review::with_settings(engine, &record.0, &settings, |done, total| {
                 job.report(Count { done, total });
             })
         })?;

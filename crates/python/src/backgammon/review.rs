@@ -1,0 +1,164 @@
+//! The exports of one review, and the reviews of a season.
+
+use std::path::PathBuf;
+
+use oihan::backgammon::{
+    self as rules, CardOptions, EngineOptions, Index, Review, ReviewSettings, SeasonError,
+};
+use pyo3::prelude::*;
+
+use super::engine::BackgammonEngine;
+use super::record::MatchRecord;
+use super::settings::SearchSettings;
+use crate::arguments::Real;
+use crate::errors::{OrRaise, Raise};
+use crate::values::to_json;
+use crate::worker::{Controls, Count, Job};
+
+/// With no settings of the user's, a review has Rust's default and its second pass.
+pub fn review_settings(settings: Option<&SearchSettings>) -> ReviewSettings {
+    settings.map_or_else(ReviewSettings::default, |settings| {
+        settings.0.clone().into()
+    })
+}
+
+/// Which mistakes become flash cards.
+#[pyclass(frozen, module = "oihan._native")]
+pub struct Cards(CardOptions);
+
+#[pymethods]
+impl Cards {
+    #[new]
+    #[pyo3(signature = (*, player, min_loss))]
+    fn new(player: Option<String>, min_loss: Option<Real>) -> Cards {
+        let mut options = CardOptions::default();
+        options.player = player;
+        options.min_loss = min_loss.map_or(options.min_loss, |loss| loss.0);
+        Cards(options)
+    }
+}
+
+/// A review made again from its JSON, which is what Python keeps.
+#[pyclass(frozen, module = "oihan._native")]
+pub struct ReviewData(Review);
+
+#[pymethods]
+impl ReviewData {
+    #[new]
+    fn new(json: &str, record: &MatchRecord) -> PyResult<ReviewData> {
+        Review::from_json(json, record.0.clone())
+            .map(ReviewData)
+            .or_raise()
+    }
+
+    fn to_csv(&self, file: &str) -> String {
+        self.0.to_csv(file)
+    }
+
+    fn to_cards(&self, cards: &Cards) -> String {
+        self.0.to_cards(&cards.0)
+    }
+}
+
+/// The paths, with each folder replaced by the records in it.
+#[pyfunction]
+pub fn record_files(py: Python<'_>, paths: Vec<PathBuf>) -> PyResult<Vec<PathBuf>> {
+    py.detach(|| oihan::record_files(&paths)).or_raise()
+}
+
+#[pyclass(frozen, module = "oihan._native")]
+pub struct SeasonIndex(Index);
+
+#[pymethods]
+impl SeasonIndex {
+    fn to_json(&self) -> PyResult<String> {
+        to_json(&self.0)
+    }
+
+    fn summary(&self) -> String {
+        self.0.to_string()
+    }
+}
+
+/// A season's folder and how it is reviewed. Each call opens it anew, with that call's stop flag.
+#[pyclass(frozen, module = "oihan._native")]
+pub struct SeasonFolder {
+    folder: PathBuf,
+    options: Box<EngineOptions>,
+    settings: ReviewSettings,
+}
+
+impl SeasonFolder {
+    /// A long call with the season. It gives `None` if it was stopped.
+    fn run<R: Send>(
+        &self,
+        py: Python<'_>,
+        controls: &Controls,
+        work: impl FnOnce(&mut rules::Season, &Job<Count>) -> Result<R, SeasonError> + Send,
+    ) -> PyResult<Option<R>> {
+        let outcome = controls.run(py, |job| {
+            let options = (*self.options).clone();
+            let settings = self.settings.clone().stop(&job.stop);
+            work(
+                &mut rules::Season::new(&self.folder, options, settings)?,
+                job,
+            )
+        })?;
+
+        match outcome {
+            Ok(result) => Ok(Some(result)),
+            Err(SeasonError::Stopped) => Ok(None),
+            Err(error) => Err(error.raise()),
+        }
+    }
+}
+
+#[pymethods]
+impl SeasonFolder {
+    #[new]
+    fn new(folder: PathBuf, engine: &BackgammonEngine, settings: Option<&SearchSettings>) -> Self {
+        SeasonFolder {
+            folder,
+            options: Box::new(engine.options().clone()),
+            settings: review_settings(settings),
+        }
+    }
+
+    /// Stores one match's analysis and report.
+    fn review(&self, py: Python<'_>, file: PathBuf, controls: &Controls) -> PyResult<()> {
+        self.run(py, controls, |season, _| season.review(file))?;
+        Ok(())
+    }
+
+    fn update(
+        &self,
+        py: Python<'_>,
+        files: Vec<PathBuf>,
+        controls: &Controls,
+    ) -> PyResult<Option<SeasonIndex>> {
+        let index = self.run(py, controls, |season, job| {
+            season.update(&files, |done, total| job.report(Count { done, total }))
+        })?;
+        Ok(index.map(SeasonIndex))
+    }
+
+    fn save_csv(&self, py: Python<'_>, index: &SeasonIndex, path: PathBuf) -> PyResult<()> {
+        self.run(py, &Controls::default(), |season, _| {
+            season.save_csv(&index.0, path)
+        })?;
+        Ok(())
+    }
+
+    fn save_cards(
+        &self,
+        py: Python<'_>,
+        index: &SeasonIndex,
+        cards: &Cards,
+        path: PathBuf,
+    ) -> PyResult<()> {
+        self.run(py, &Controls::default(), |season, _| {
+            season.save_cards(&index.0, &cards.0, path)
+        })?;
+        Ok(())
+    }
+}

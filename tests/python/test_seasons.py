@@ -1,0 +1,66 @@
+"""Reviewing a folder of matches."""
+
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+
+import oihan
+import pandas as pd
+import pytest
+from oihan import backgammon as bg
+
+
+@pytest.fixture
+def review_season(club, tmp_path):
+    """Reviews two matches of José's, and a file that is no match."""
+    matches = tmp_path / "matches"
+    matches.mkdir()
+    text = club.read_text("utf-8")
+    (matches / "first.mat").write_text(text, "utf-8")
+    (matches / "second.mat").write_text(text.replace("Ann", "Bea"), "utf-8")
+    (matches / "notes.txt").write_text("Remember the clock.")
+
+    return partial(bg.Engine().review_season, matches, tmp_path / "reports", plies=0)
+
+
+def test_a_season_adds_its_matches_up(review_season, club, tmp_path):
+    season = review_season()
+    review = bg.Engine().review(club, plies=0)
+    once = review.players[1]
+    twice = season.players["José"].overall
+
+    assert list(season.players) == ["José", "Ann", "Bea"]
+    assert twice.decisions == 2 * once.decisions
+    assert twice.rating == pytest.approx(once.performance_rating)
+    assert list(season.failures) == [str(tmp_path / "matches/notes.txt")]
+    assert (tmp_path / "reports/index.html").exists()
+
+    season.save_csv(tmp_path / "rows.csv")
+    assert len(pd.read_csv(tmp_path / "rows.csv")) == 2 * len(review.rows())
+
+
+def test_unchanged_matches_are_not_analysed_again(review_season):
+    first = review_season()
+    again = review_season()
+
+    assert first.analysed > 0
+    assert again.analysed == 0
+    assert again.players == first.players
+
+
+def test_a_stopped_season_is_none(review_season):
+    stop = oihan.Stop()
+    stop.stop()
+    assert review_season(stop=stop) is None
+
+
+def test_an_executor_does_the_analysis(review_season):
+    reports = []
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        season = review_season(
+            executor=pool, progress=lambda *counts: reports.append(counts)
+        )
+
+    assert reports == [(1, 3), (2, 3), (3, 3)]
+    assert season.analysed == 0
+    assert (len(season.files), len(season.failures)) == (2, 1)
