@@ -8,11 +8,12 @@ pub use oihan_backgammon_engine::{
     Action, CubeAction, CubeDecision, CubeResponse, Engine, EngineOptions, Error as EngineError,
     Estimate, Evaluation, Evaluator, EvaluatorError, Level, MAX_PLIES, MatchEquityTable,
     Probabilities, RankedPlay, Rollout, RolloutSettings, Settings, Skill, Subject, Weights,
-    checker_counts,
+    checker_counts, mean_rolls,
 };
 pub use oihan_records::backgammon::{self as record, Match};
 pub use oihan_review::backgammon::{
-    Candidate, CardOptions, CubeError, CubeTable, Decision, Failure, GamePhase, Index, Judgement,
-    Kind, MatchResult, Mistake, Performance, PlayerSeason, Review, ReviewSettings, Season,
-    SeasonError, Tally, svg,
+    Candidate, CardOptions, CubeAtScore, CubeByScore, CubeError, CubeLevel, CubeTable, Decision,
+    EffectivePips, Failure, GamePhase, Index, Judgement, Kind, MarketLoser, MarketLosers,
+    MatchResult, Mistake, Performance, PipCount, PlayedRoll, PlayerSeason, Review, ReviewSettings,
+    RollMap, Season, SeasonError, TakePoint, TakePoints, Tally, svg,
 };

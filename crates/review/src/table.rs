@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use comfy_table::CellAlignment;
+use comfy_table::{CellAlignment, Row};
 use maud::{Markup, Render, html};
 
 /// Spaces before and after a cell in the terminal.
@@ -16,19 +16,24 @@ pub struct Table<const COLUMNS: usize> {
 
 impl<const COLUMNS: usize> fmt::Display for Table<COLUMNS> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut table = comfy_table::Table::new();
-        table.load_style(comfy_table::presets::NOTHING);
-        table.set_header(self.headings);
-        table.add_rows(&self.rows);
-
-        for (index, column) in table.column_iter_mut().enumerate() {
-            column.set_padding(PADDING);
-            if index > 0 {
-                column.set_cell_alignment(CellAlignment::Right);
-            }
-        }
-        f.write_str(&table.trim_fmt())
+        f.write_str(&text_table(self.headings, &self.rows))
     }
+}
+
+/// Columns lined up for the terminal, with all but the first to the right.
+pub fn text_table(headings: impl Into<Row>, rows: impl IntoIterator<Item: Into<Row>>) -> String {
+    let mut table = comfy_table::Table::new();
+    table.load_style(comfy_table::presets::NOTHING);
+    table.set_header(headings);
+    table.add_rows(rows);
+
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding(PADDING);
+        if index > 0 {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt()
 }
 
 impl<const COLUMNS: usize> Render for Table<COLUMNS> {

@@ -4,5 +4,6 @@
 mod course;
 mod home;
 pub mod one_sided;
+pub mod rolls;
 pub mod solver;
 pub mod two_sided;

@@ -154,6 +154,14 @@ fn compute() -> Vec<Distribution> {
     distributions
 }
 
+/// The rolls that a home needs on average.
+pub(super) fn mean_rolls(home: Home) -> f32 {
+    let chances = DISTRIBUTIONS[home.rank()].iter().zip(0u8..);
+    chances
+        .map(|(chance, rolls)| chance * f32::from(rolls))
+        .sum()
+}
+
 /// Whether playing `dice` in this order can take a checker off from a full home.
 fn bears_off(home: Home, dice: &[u8]) -> bool {
     let Some((&die, rest)) = dice.split_first() else {

@@ -18,6 +18,7 @@ use std::time::{Duration, Instant};
 
 use oihan_backgammon::Position;
 
+pub(crate) use dice::RolloutDice;
 pub(crate) use plan::Plan;
 pub use result::{Estimate, Rollout};
 pub(crate) use settings::MAX_PLAYS;

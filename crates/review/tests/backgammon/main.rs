@@ -4,6 +4,7 @@ mod exports;
 mod judgement;
 mod review;
 mod season;
+mod tools;
 
 use oihan_backgammon_engine::{Engine, Settings};
 use oihan_records::backgammon::Match;
