@@ -18,8 +18,8 @@ const OWNERS: &str = "owners-1";
 /// A folder of HTML reports, each named after the file that it reviews.
 ///
 /// When files share a name, the later reports get a number, as in `final.2.html`. The folder
-/// remembers whose each name is, so a record keeps its report from one run to the next. Several
-/// processes may write to it at once.
+/// remembers whose each name is, so a record keeps its report from one run to the next, and no
+/// other file is replaced. Several processes may write to it at once.
 ///
 /// ```
 /// use std::path::Path;
@@ -72,11 +72,17 @@ impl ReportFolder {
 
         let mut name = format!("{stem}.html");
         let mut count = 1;
-        while name.eq_ignore_ascii_case(INDEX) || !claim(&owners.join(&name), &owner)? {
+        while self.is_reserved(&name, &owners) || !claim(&owners.join(&name), &owner)? {
             count += 1;
             name = format!("{stem}.{count}.html");
         }
         Ok(name)
+    }
+
+    /// Whether a name belongs to the index, or to a file that something else put in the folder.
+    fn is_reserved(&self, name: &str, owners: &Path) -> bool {
+        let is_foreign = self.path.join(name).exists() && !owners.join(name).exists();
+        is_foreign || name.eq_ignore_ascii_case(INDEX)
     }
 
     /// A folder for the library's own files, which is made if need be.

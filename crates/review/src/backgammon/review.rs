@@ -8,8 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::analysis::{Finding, analyse};
 use super::{Decision, Performance, ReviewSettings};
 
-pub(super) const PLAYERS: [Player; 2] = [Player::Zero, Player::One];
-
 /// Every decision of a match, judged. It displays as a summary.
 ///
 /// ```
@@ -99,7 +97,7 @@ impl Review {
             .into_iter()
             .map(|finding| Decision::new(&record, finding, table))
             .collect();
-        let players = PLAYERS.map(|player| {
+        let players = Player::BOTH.map(|player| {
             let own: Vec<&Decision> = made_by(player, &decisions).collect();
             Performance::new(&record.players[player.index()], &own)
         });

@@ -6,7 +6,6 @@ use oihan_backgammon::Player;
 use oihan_files::printable;
 
 use super::decision::shown_name;
-use super::review::PLAYERS;
 use super::tally::{RATING_SCALE, shown_rating};
 use super::{Performance, Review};
 use crate::Grade;
@@ -19,7 +18,7 @@ const MAX_LISTED: usize = 10;
 impl Review {
     /// Both names, safe to print.
     pub(super) fn names(&self) -> [String; 2] {
-        PLAYERS.map(|player| self.name(player))
+        Player::BOTH.map(|player| self.name(player))
     }
 
     pub(super) fn name(&self, player: Player) -> String {
@@ -37,7 +36,7 @@ impl Review {
     }
 
     pub(super) fn totals(&self) -> Table<8> {
-        let rows = PLAYERS.map(|player| row(self.name(player), &self.players[player.index()]));
+        let rows = Player::BOTH.map(|player| row(self.name(player), &self.players[player.index()]));
         Table {
             headings: [
                 "Player",

@@ -1,5 +1,6 @@
 //! Reviews of backgammon decisions, matches and seasons.
 
+mod browser;
 mod exports;
 mod judgement;
 mod review;

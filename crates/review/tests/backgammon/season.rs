@@ -221,6 +221,26 @@ fn files_that_share_a_name_keep_their_reports_from_run_to_run() {
 }
 
 #[test]
+fn pages_of_the_users_own_are_never_replaced() {
+    let folder = Folder::new();
+    let file = folder.write("final.mat", MATCH);
+
+    folder.write("reports/final.html", "My notes");
+    folder.update(&[&file]);
+    assert_eq!(folder.read("reports/final.html"), "My notes");
+    assert!(folder.read("reports/final.2.html").contains("Ann 1–0 Bob"));
+
+    folder.write("reports/index.html", "My home page");
+    let refusal = folder.season().update(&[file], |_, _| {}).unwrap_err();
+    assert!(
+        refusal
+            .to_string()
+            .contains("index.html: this is not a season's index")
+    );
+    assert_eq!(folder.read("reports/index.html"), "My home page");
+}
+
+#[test]
 fn a_bad_file_does_not_stop_the_others() {
     let folder = Folder::new();
     let unreadable = folder.write("<b>.txt", "no match here");

@@ -11,7 +11,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Serialize, Serializer};
 
 use super::SeasonError;
-use crate::backgammon::review::{PLAYERS, iso_date, made_by};
+use crate::backgammon::review::{iso_date, made_by};
 use crate::backgammon::steps::step_id;
 use crate::backgammon::{Decision, GamePhase, Kind, Review, Tally};
 
@@ -143,7 +143,7 @@ impl Builder {
     pub fn add(&mut self, file: &Path, report: &str, review: &Review) {
         self.files.push(file.to_owned());
 
-        for player in PLAYERS {
+        for player in Player::BOTH {
             let result = MatchResult {
                 file: file.to_string_lossy().into_owned(),
                 link: utf8_percent_encode(report, ESCAPED_IN_LINKS).to_string(),

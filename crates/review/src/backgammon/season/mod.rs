@@ -5,11 +5,11 @@ mod page;
 mod store;
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
-use std::thread;
+use std::{fs, thread};
 
 use oihan_backgammon_engine::{Engine, EngineOptions};
 use oihan_files::{at, printable, refuse_overwriting, write_atomically, write_atomically_with};
@@ -129,7 +129,7 @@ impl Season {
     ) -> Result<Index, SeasonError> {
         let files: Vec<&Path> = files.iter().map(AsRef::as_ref).collect();
         let index_path = self.reviewer.reports.path().join(INDEX);
-        refuse_overwriting(&index_path, &files)?;
+        check_replaceable(&index_path)?;
 
         // Names are given out first, so that they do not depend on which thread is faster.
         let mut reports = Vec::new();
@@ -140,11 +140,17 @@ impl Season {
         self.reviewer.analysed = AtomicUsize::new(0);
         let mut errors = self.publish_all(&files, progress)?;
 
+        // Reading each review back, in order, keeps the memory flat and the sums repeatable.
         let mut index = index::Builder::default();
         for (number, (file, report)) in files.iter().zip(&reports).enumerate() {
-            match errors.remove(&number) {
-                Some(error) => index.add_failure(file, error),
-                None => index.add(file, report, &self.reviewer.review(&mut self.engine, file)?),
+            let reviewed = match errors.remove(&number) {
+                Some(error) => Err(error),
+                None => self.reviewer.review(&mut self.engine, file),
+            };
+            match reviewed {
+                Ok(review) => index.add(file, report, &review),
+                Err(error) if error.ends_the_season() => return Err(error),
+                Err(error) => index.add_failure(file, error),
             }
         }
         let index = index.finish(*self.reviewer.analysed.get_mut());
@@ -231,6 +237,20 @@ impl Season {
             Ok(())
         })
     }
+}
+
+/// Many folders have an `index.html` of their own, which must not be lost.
+fn check_replaceable(index: &Path) -> io::Result<()> {
+    if !index.is_file() {
+        return Ok(());
+    }
+
+    let old = fs::read(index).map_err(|error| at(error, index))?;
+    if !page::is_index(&String::from_utf8_lossy(&old)) {
+        let why = "this is not a season's index; move it, or choose another folder";
+        return Err(at(io::Error::new(ErrorKind::AlreadyExists, why), index));
+    }
+    Ok(())
 }
 
 /// Replaces the file at `path` with what `write` writes, unless that fails or it is one of the

@@ -14,7 +14,9 @@ use crate::page::{note, page};
 use crate::svg::{self, Point};
 use crate::table::{Table, html_table};
 
-/// The most players that the terminal is shown. A season has many who played only once.
+const TITLE: &str = "A season of";
+
+/// The most players in the table of totals. A season has many who played only once.
 const MAX_LISTED: usize = 10;
 
 /// The matches in the chart's running rating. One match alone is too noisy to show a trend.
@@ -35,7 +37,8 @@ impl Index {
     pub fn to_html(&self) -> String {
         let legend = format!(
             "PR = {RATING_SCALE} × equity lost ÷ decisions; lower is better. Checker and Cube are \
-             the PR of each. An interval allows for the chance in which decisions came up."
+             the PR of each. The fewer the decisions, the more a PR owes to chance, and \
+             the wider is its interval."
         );
 
         let body = html! {
@@ -59,8 +62,13 @@ impl Index {
     }
 
     fn title(&self) -> String {
-        format!("A season of {}", matches(self.files.len()))
+        format!("{TITLE} {}", matches(self.files.len()))
     }
+}
+
+/// Whether a page was made by [`Index::to_html`].
+pub(super) fn is_index(page: &str) -> bool {
+    page.contains(&format!("<title>{TITLE} "))
 }
 
 impl fmt::Display for Index {
