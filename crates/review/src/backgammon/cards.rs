@@ -15,8 +15,8 @@ const HEADER: &str = "#separator:Tab\n#html:true\n#notetype:Basic\n#tags column:
 
 /// Cards have no style sheet of their own. A picture must still fit a phone.
 const STYLE: &str = ".oihan svg{max-width:100%;height:auto}\
-    .oihan table{margin:auto;font-size:75%;border-collapse:collapse}\
-    .oihan td,.oihan th{padding:.1em .4em}\
+    .oihan table{margin:auto;font-size:65%;border-collapse:collapse}\
+    .oihan td,.oihan th{padding:.1em .3em;white-space:nowrap}\
     .oihan .table{overflow-x:auto}\
     .oihan .played{outline:1px solid #d9480f}\
     .oihan .note{font-size:75%;white-space:pre-wrap;overflow-wrap:anywhere}";

@@ -1,5 +1,7 @@
 //! Each turn of a match as a board with its analysis.
 
+use std::cmp::Reverse;
+
 use maud::{Markup, html};
 use oihan_backgammon::{Player, Position};
 use oihan_backgammon_engine::Probabilities;
@@ -62,14 +64,18 @@ impl GamePages<'_> {
         // The last decision is the one that the turn's action shows.
         let arrows = decisions.last().map(arrows).unwrap_or_default();
         let question = decisions.last().map(Decision::question).unwrap_or_default();
-        let grades = decisions.iter().map(|decision| decision.grade);
+
+        // A small screen shows only the first, so a mistake comes first, and else the play.
+        let mut by_interest: Vec<&Decision> = decisions.iter().rev().collect();
+        by_interest.sort_by_key(|decision| Reverse(decision.grade));
+        let grade = by_interest.first().map_or(Grade::Good, |worst| worst.grade);
 
         let action = printable(&words(&turn.action));
         let analysis = html! {
             @if decisions.is_empty() {
                 p { (viewer::verdict(&action, Grade::Good, None)) }
             }
-            @for decision in decisions { (analysis(decision)) }
+            @for decision in by_interest { (analysis(decision)) }
             (note(&turn.comment))
             (note(&turn.position.xgid()))
         };
@@ -87,7 +93,7 @@ impl GamePages<'_> {
                 self.number,
                 index + 1
             ),
-            grade: grades.max().unwrap_or(Grade::Good),
+            grade,
             board: self.board(&turn.position, &arrows),
             analysis,
         }
