@@ -193,6 +193,15 @@ impl Ladder {
         self.terms.stakes.cube().owner() == Some(self.terms.player)
     }
 
+    /// The most that playing on without a double can be worth: a pass, unless a gammon may come.
+    pub fn most_without_doubling(&self, chances: &Probabilities) -> f64 {
+        if self.jacoby || chances.win_gammon == 0.0 {
+            1.0
+        } else {
+            f64::INFINITY
+        }
+    }
+
     /// Whether a double can be answered with a beaver.
     pub fn has_beavers(&self) -> bool {
         self.beavers

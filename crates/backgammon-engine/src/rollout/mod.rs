@@ -14,6 +14,7 @@ mod settings;
 mod totals;
 mod trial;
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use oihan_backgammon::Position;
@@ -120,7 +121,9 @@ fn check_same(rollout: &Rollout, other: &Rollout) -> Result<(), Error> {
 
 /// The rollout in the settings' file if that has got further, or else `rollout`.
 fn with_saved_trials(rollout: Rollout, settings: &RolloutSettings) -> Result<Rollout, Error> {
-    let Some(path) = settings.file.as_ref().filter(|path| path.exists()) else {
+    // An empty file, such as one just made by `mktemp`, has nothing to lose.
+    let has_contents = |path: &&PathBuf| path.metadata().is_ok_and(|file| file.len() > 0);
+    let Some(path) = settings.file.as_ref().filter(has_contents) else {
         return Ok(rollout);
     };
 

@@ -134,9 +134,13 @@ impl Rollout {
         }
 
         let [no_double, double_take] = self.estimates().try_into().ok()?;
+
+        // Noise must not make a sure cash look too good to double.
+        let ladder = self.ladder();
+        let ceiling = ladder.most_without_doubling(&no_double.probabilities);
         let verdict = CubeDecision::new(
-            &self.ladder(),
-            no_double.equity,
+            &ladder,
+            no_double.equity.min(ceiling),
             double_take.equity,
             no_double.probabilities,
             self.settings().plies,

@@ -152,6 +152,19 @@ fn a_rollout_of_no_trials_claims_nothing() {
 }
 
 #[test]
+fn noise_never_makes_a_sure_cash_too_good() {
+    let far_ahead = race(&[2, 2, 2, 1, 0, 0, 1], &[0, 0, 2, 3, 3, 3, 0, 2]).into();
+    let closed_out_under_jacoby = position("cBBBBBBC-----------cccc---", "0:0:1:00:0:0:1:0:10");
+
+    for position in [far_ahead, closed_out_under_jacoby] {
+        for seed in 0..8 {
+            let rollout = roll_out(&position, &Subject::Cube, &short_trials(5).seed(seed));
+            assert_eq!(rollout.cube_decision().unwrap().to_string(), "Double, pass");
+        }
+    }
+}
+
+#[test]
 fn hopeless_plays_are_dropped() {
     let opening = rolled(Position::default(), "21");
     let mut settings = short_trials(3 * RolloutSettings::BLOCK);

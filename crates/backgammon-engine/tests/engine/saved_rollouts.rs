@@ -27,6 +27,8 @@ fn a_rollout_resumed_from_its_file_is_the_unbroken_one() {
     settings.drop_hopeless = Some(3.0);
     let unbroken = roll_out(&opening(), &three_plays(), &settings);
 
+    // An empty file is as good as none.
+    std::fs::write(&path, "").unwrap();
     let stop = Stop::new();
     settings.file = Some(path.clone());
     settings.stop = Some(stop.clone());
