@@ -16,6 +16,7 @@ mod review;
 mod rollout;
 mod serve;
 mod suite;
+mod tools;
 
 use std::error::Error;
 use std::ffi::OsString;
@@ -42,6 +43,8 @@ enum Command {
     Position(position::Options),
     /// Roll out a backgammon position's best plays, or its cube decision if it has no dice
     Rollout(rollout::Options),
+    #[command(flatten)]
+    Tool(tools::Tool),
     /// Find the mistakes in match files and game records
     Review(review::Options),
     /// Write a match as a match file or as SGF
@@ -71,6 +74,7 @@ impl Command {
             Command::Analyse(options) => analyse::run(&options),
             Command::Position(options) => position::run(&options),
             Command::Rollout(options) => rollout::run(&options),
+            Command::Tool(tool) => tools::run(&tool),
             Command::Review(options) => review::run(&options),
             Command::Convert(options) => convert::run(&options),
             Command::Play(options) => play::run(&options),

@@ -58,6 +58,14 @@ impl PositionArgs {
         }
     }
 
+    /// One backgammon position, for a command to which the checkers need not matter.
+    pub fn read_or_opening(&self) -> Result<backgammon::Position> {
+        match self.position {
+            Some(_) => self.read()?.one_backgammon(),
+            None => self.edits.apply(&Default::default()),
+        }
+    }
+
     fn read_unchanged(&self) -> Result<Positions> {
         if let Some(first) = &self.position {
             let mut words = vec![first.as_str()];

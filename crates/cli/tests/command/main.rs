@@ -11,3 +11,4 @@ mod position;
 mod review;
 mod rollout;
 mod saving;
+mod tools;

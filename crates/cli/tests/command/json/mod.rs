@@ -12,6 +12,9 @@ use page::Page;
 /// A cube decision in a match, so that the match-winning chances are there too.
 const CUBE: &str = "tm0BBByz7wYAAA:UQmgAAAAEAAA";
 
+/// Two rolls each, which is quick to search.
+const RACE: &str = "--checkers 1:4 --opponent 1:4";
+
 /// Command lines, each with the heading that describes its output. Between them, they give every
 /// field a value.
 fn examples() -> Vec<(String, &'static str)> {
@@ -31,6 +34,11 @@ fn examples() -> Vec<(String, &'static str)> {
             format!("analyse {CUBE} --dice 52 --level deep"),
             "[Play analysis]",
         ),
+        (format!("rolls {RACE}"), "[Roll map]"),
+        (format!("market-losers {RACE}"), "[Market losers]"),
+        (format!("scores {RACE} --away 2"), "[Cube by score]"),
+        ("take-points".into(), "[Take points]"),
+        (format!("pips {RACE}"), "[Effective pips]"),
         (format!("position {CUBE}"), "[Position]"),
         (format!("rollout {CUBE} --trials 4"), "[Rollout]"),
         (
