@@ -4,7 +4,7 @@ from collections import abc
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias, final
 
-from oihan import arena, baso
+from oihan import arena, baso, search
 from oihan import backgammon as bg
 
 __all__ = [
@@ -29,6 +29,7 @@ __all__ = [
     "RolloutSettings",
     "RolloutSubject",
     "SearchSettings",
+    "Searcher",
     "SeasonFolder",
     "SeasonIndex",
     "Stop",
@@ -46,6 +47,12 @@ __all__ = [
     "read_transcript",
     "record_files",
     "score_suite",
+    "search_alphabeta",
+    "search_check",
+    "search_expectiminimax",
+    "search_mcts",
+    "search_retrograde",
+    "search_solve",
     "write_game",
     "write_text",
 ]
@@ -487,3 +494,28 @@ class Results:
     def save_games(self, path: _Path) -> list[pathlib.Path]: ...
     def summary(self) -> str: ...
     def to_json_lines(self) -> str: ...
+
+# Games written in Python. The `object`s are dataclasses of `oihan.search`'s own.
+
+@final
+class Searcher:
+    def __new__(cls, methods: object, *, has_playouts: bool) -> Searcher: ...
+    @property
+    def has_margins(self) -> bool: ...
+
+def search_alphabeta(
+    searcher: Searcher, request: object, *, multipv: int
+) -> search.Report: ...
+def search_solve(searcher: Searcher, request: object) -> search.Report: ...
+def search_expectiminimax(
+    searcher: Searcher, request: object, *, roll: object
+) -> search.Report: ...
+def search_mcts(
+    searcher: Searcher, request: object, settings: object, *, roll: object
+) -> search.Report: ...
+def search_retrograde(
+    methods: object, request: object
+) -> dict[Any, search.Exact] | None: ...
+def search_check(
+    methods: object, request: object, *, games: int, seed: int
+) -> search.Checked: ...

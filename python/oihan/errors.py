@@ -36,6 +36,10 @@ class InvalidOptionError(OihanError):
     """An argument is out of range."""
 
 
+class InvalidGameError(OihanError):
+    """A method of a game written in Python gave an answer that it must not give."""
+
+
 class InvalidFileError(OihanError):
     """A record, weights, table or results file cannot be understood."""
 

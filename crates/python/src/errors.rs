@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::PathBuf;
 
-use oihan::{RecordError, arena, backgammon, baso};
+use oihan::{RecordError, arena, backgammon, baso, search};
 use pyo3::exceptions::PyOSError;
 use pyo3::import_exception;
 use pyo3::prelude::*;
@@ -14,6 +14,7 @@ import_exception!(oihan.errors, GameOverError);
 import_exception!(oihan.errors, IllegalMoveError);
 import_exception!(oihan.errors, InvalidDiceError);
 import_exception!(oihan.errors, InvalidFileError);
+import_exception!(oihan.errors, InvalidGameError);
 import_exception!(oihan.errors, InvalidMoveError);
 import_exception!(oihan.errors, InvalidOptionError);
 import_exception!(oihan.errors, InvalidPositionError);
@@ -115,6 +116,18 @@ impl Raise for baso::EngineError {
             Self::Io(error) => error.raise(),
             Self::InvalidData { .. } => InvalidFileError::new_err(self.to_string()),
             _ => InvalidOptionError::new_err(self.to_string()),
+        }
+    }
+}
+
+impl Raise for search::Error {
+    fn raise(self) -> PyErr {
+        let message = self.to_string();
+        match self {
+            Self::GameOver => GameOverError::new_err(message),
+            Self::BrokenGame(_) => InvalidGameError::new_err(message),
+            Self::TooManyPositions { .. } => invalid_option(format!("{message}, its max_states")),
+            _ => InvalidOptionError::new_err(message),
         }
     }
 }

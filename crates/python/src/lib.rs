@@ -12,6 +12,7 @@ mod files;
 mod interpreter;
 mod limits;
 mod pool;
+mod search;
 mod values;
 mod worker;
 
@@ -49,6 +50,13 @@ mod native {
         files::{read_bytes, write_text},
         limits::Limits,
         main,
+        search::alphabeta::search_alphabeta,
+        search::check::search_check,
+        search::expectiminimax::search_expectiminimax,
+        search::mcts::search_mcts,
+        search::retrograde::search_retrograde,
+        search::searcher::Searcher,
+        search::solve::search_solve,
         worker::{Controls, Stop},
     };
 

@@ -175,6 +175,15 @@ impl Controls {
 }
 
 impl Controls {
+    /// The user's own flag, for work that stays on the caller's thread.
+    pub fn stop_flag(&self) -> Option<&oihan::Stop> {
+        self.stop.as_ref()
+    }
+
+    pub fn wants_progress(&self) -> bool {
+        self.progress.is_some()
+    }
+
     /// Calls the user's `progress`, if there is one, on this thread.
     pub fn report(&self, py: Python<'_>, progress: &impl Progress) -> PyResult<()> {
         if let Some(callback) = &self.progress {

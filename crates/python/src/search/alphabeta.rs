@@ -1,0 +1,99 @@
+//! `oihan.search.alphabeta`.
+
+use std::sync::Arc;
+
+use oihan::search::alphabeta::{self, Line, Options};
+use pyo3::prelude::*;
+
+use super::methods::Interval;
+use super::node::{Move, Position};
+use super::report::{Choice, Report};
+use super::searcher::{Attempt, Request, Searcher, table_mb};
+use super::{estimate, guess};
+use crate::arguments::Whole;
+use crate::errors::OrRaise;
+use crate::values::{Object, ToPython};
+
+#[pyfunction]
+#[pyo3(signature = (searcher, request, *, multipv))]
+pub fn search_alphabeta<'py>(
+    py: Python<'py>,
+    searcher: &mut Searcher,
+    request: Request<'py>,
+    multipv: Whole,
+) -> Object<'py> {
+    let options = Options::default()
+        .multipv(multipv.get("multipv")?)
+        .aspiration(estimate::OCTAVE);
+
+    let report = searcher.run(
+        &request,
+        |game| {
+            let options = options.clone().table_mb(table_mb(game));
+            alphabeta::Searcher::new(game.clone(), game.evaluator(), options).or_raise()
+        },
+        |searcher, attempt| {
+            let progress = |so_far: &_| attempt.report(|| describe(attempt, so_far));
+            let found =
+                searcher.search(&attempt.root, &attempt.earlier, &attempt.limits(), progress);
+            Ok(describe(attempt, &found.or_raise()?))
+        },
+    )?;
+    report.to_python(py)
+}
+
+fn describe(attempt: &Attempt, found: &alphabeta::Report<Move>) -> Report {
+    let pv = |line: &Line<Move>| attempt.line_objects(&line.pv);
+    let best = found.best();
+    for line in &found.lines {
+        guess::test(attempt, line.score.final_score().unwrap_or(0));
+    }
+
+    let proved_score = found.proved_value();
+    let proved_value = proved_score.map(|score| attempt.game.scale.outcomes(score));
+    let proved = proved_value.is_some_and(Interval::is_point);
+
+    let choices = found.lines.iter().enumerate().map(|(rank, line)| Choice {
+        pv: pv(line),
+        value: value_of(attempt, line),
+        proved: proved && rank == 0,
+        visits: None,
+    });
+
+    Report {
+        pv: pv(best),
+        value: Some(value_of(attempt, best)),
+        proved,
+        depth: best.depth,
+        nodes: found.nodes,
+        seconds: attempt.seconds(),
+        choices: choices.collect(),
+        win_in: best.score.plies_to_win(),
+        loss_in: best.score.plies_to_loss(),
+        bounds: None,
+    }
+}
+
+/// A forced result in the units of `outcome`, or else an estimate in those of `evaluate`.
+fn value_of(attempt: &Attempt, line: &Line<Move>) -> f64 {
+    let game = attempt.game;
+    if let Some(score) = line.score.final_score() {
+        return game.scale.outcomes(score).least;
+    }
+    let Some(rounded) = line.score.estimate().filter(|&rounded| rounded != 0) else {
+        return 0.0;
+    };
+
+    // The evaluation at the end of the line has the digits that the search dropped.
+    let rules = &game.rules;
+    let play = |position: Position, &mv| rules.play(&position, mv);
+    let end = line.pv.iter().fold(Arc::clone(&attempt.root), play);
+
+    let whole = rules.outcome(&end).is_none().then(|| rules.estimate(&end));
+    match whole {
+        Some(whole) if estimate::encode(whole).abs() == rounded.abs() => {
+            whole.copysign(rounded.into())
+        }
+        _ => estimate::decode(rounded),
+    }
+}

@@ -1,0 +1,93 @@
+//! `oihan.search.check`.
+
+use std::sync::Arc;
+
+use oihan::search::{CheckOptions, Checked, Flaw, FlawKind, check, check_dice};
+use pyo3::prelude::*;
+
+use super::methods::{Methods, brief};
+use super::node::Move;
+use super::rules::Storing;
+use super::searcher::{Attempt, Request, Searcher};
+use crate::arguments::Whole;
+use crate::errors::InvalidGameError;
+use crate::values::{Object, dataclass};
+
+#[pyfunction]
+#[pyo3(signature = (methods, request, *, games, seed))]
+pub fn search_check<'py>(
+    py: Python<'py>,
+    methods: Methods,
+    request: Request<'py>,
+    games: Whole,
+    seed: Whole,
+) -> Object<'py> {
+    let options = CheckOptions::default()
+        .games(games.get("games")?)
+        .seed(seed.get("seed")?);
+
+    // A remembered answer would hide a method that gives another the second time.
+    let mut searcher = Searcher::new(py, methods, Storing::Nothing)?;
+    let checked = searcher.run(&request, |_| Ok(()), |(), attempt| walk(attempt, &options))?;
+
+    dataclass!(
+        py,
+        search::Checked {
+            wins: checked.wins,
+            losses: checked.losses,
+            draws: checked.draws,
+            unfinished: checked.unfinished,
+            plies: checked.plies,
+            states: checked.positions,
+        }
+    )
+}
+
+fn walk(attempt: &Attempt, options: &CheckOptions) -> PyResult<Checked> {
+    let game = attempt.game;
+    let result = if game.rules.has_dice() {
+        check_dice(game, &attempt.root, options).map_err(|flaw| flaw.map(|turn| turn.mv))
+    } else {
+        check(game, &attempt.root, options)
+    };
+    result.map_err(|flaw| InvalidGameError::new_err(explain(attempt, &flaw)))
+}
+
+fn explain(attempt: &Attempt, flaw: &Flaw<Move>) -> String {
+    let detail = match flaw.kind {
+        FlawKind::SharedKey if attempt.game.rules.methods.key.is_none() => {
+            "moves, play or outcome gave different answers for equal states"
+        }
+        FlawKind::SharedKey => {
+            "key is equal for two states with different results or moves \
+             (does it include the player to move?)"
+        }
+        FlawKind::Unstable => {
+            "moves, play, outcome or key gave another answer the second time \
+             (does play change its state, or do equal states compare as different?)"
+        }
+        _ => &flaw.detail,
+    };
+
+    let lines = std::iter::once(&flaw.line).chain(&flaw.other_line);
+    let places: Vec<_> = lines.map(|line| in_words(attempt, line)).collect();
+    format!("the game's {detail}, after {}", places.join(" and after "))
+}
+
+/// The moves as a list, each with its roll if there are dice.
+fn in_words(attempt: &Attempt, line: &[Move]) -> String {
+    let rules = &attempt.game.rules;
+    let word = |object: &Py<PyAny>| brief(object.bind(attempt.py));
+
+    let mut position = Arc::clone(&attempt.root);
+    let mut turns = Vec::new();
+    for &mv in line {
+        let move_word = word(&rules.edge(&position, mv).object);
+        turns.push(match rules.roll(&position, mv.roll) {
+            Some(roll) => format!("({}, {move_word})", word(&roll.object)),
+            None => move_word,
+        });
+        position = rules.play(&position, mv);
+    }
+    format!("[{}]", turns.join(", "))
+}

@@ -1,0 +1,229 @@
+//! `oihan.search.mcts`.
+
+use oihan::search::NoDice;
+use oihan::search::mcts::{self, DiceSearcher, Evaluator, Leaf, Objective, Options};
+use pyo3::prelude::*;
+use pyo3::types::PyList;
+
+use super::escape::with_python;
+use super::game::PythonGame;
+use super::guess;
+use super::methods::{Interval, call};
+use super::node::{Move, Position};
+use super::report::{Choice, Report};
+use super::searcher::{Attempt, Request, Searcher};
+use crate::arguments::{Real, Whole};
+use crate::errors::{OrRaise, invalid_dice, invalid_option};
+use crate::values::{Object, ToPython, dataclass};
+
+/// The options as arguments.
+#[derive(FromPyObject)]
+pub struct Settings {
+    seed: Whole,
+    exploration: Real,
+    batch: Whole,
+    playout_plies: Whole,
+    objective: String,
+}
+
+impl Settings {
+    fn options(&self) -> PyResult<Options> {
+        let objective = match self.objective.as_str() {
+            "score" => Objective::Score,
+            "win" => Objective::Win,
+            _ => return Err(invalid_option("objective must be 'score' or 'win'")),
+        };
+
+        Ok(Options::default()
+            .seed(self.seed.get("seed")?)
+            .exploration(self.exploration.0)
+            .batch(self.batch.get("batch")?)
+            .playout_plies(self.playout_plies.get("playout_plies")?)
+            .objective(objective))
+    }
+}
+
+#[pyfunction]
+#[pyo3(signature = (searcher, request, settings, *, roll))]
+pub fn search_mcts<'py>(
+    py: Python<'py>,
+    searcher: &mut Searcher,
+    request: Request<'py>,
+    settings: Settings,
+    roll: Option<Bound<'py, PyAny>>,
+) -> Object<'py> {
+    let options = settings.options()?;
+    let report = if searcher.has_dice() {
+        with_dice(searcher, &request, &options, roll.as_ref())
+    } else {
+        without_dice(searcher, &request, &options)
+    };
+    report?.to_python(py)
+}
+
+fn without_dice(searcher: &mut Searcher, request: &Request, options: &Options) -> PyResult<Report> {
+    searcher.run(
+        request,
+        |game| {
+            let evaluator = Batches::new(game, options);
+            mcts::Searcher::new(game.clone(), evaluator, options.clone()).or_raise()
+        },
+        |searcher, attempt| {
+            let describe = |found: &_| describe(attempt, options, found);
+            let progress = |so_far: &_| attempt.report(|| describe(so_far));
+
+            let found =
+                searcher.search(&attempt.root, &attempt.earlier, &attempt.limits(), progress);
+            Ok(describe(&found.or_raise()?))
+        },
+    )
+}
+
+fn with_dice(
+    searcher: &mut Searcher,
+    request: &Request,
+    options: &Options,
+    roll: Option<&Bound<'_, PyAny>>,
+) -> PyResult<Report> {
+    searcher.run(
+        request,
+        |game| {
+            let evaluator = Batches::new(game, options);
+            DiceSearcher::new(game.clone(), evaluator, options.clone()).or_raise()
+        },
+        |searcher, attempt| {
+            let Some(roll) = attempt.game.find_roll(&attempt.root, roll)? else {
+                return Err(invalid_dice(
+                    "a move comes after the roll, so mcts needs roll=",
+                ));
+            };
+            let describe = |found: &_| describe(attempt, options, found);
+            let progress = |so_far: &_| attempt.report(|| describe(so_far));
+
+            let found = searcher.search(&attempt.root, roll, &attempt.limits(), progress);
+            Ok(describe(&found.or_raise()?))
+        },
+    )
+}
+
+fn describe(attempt: &Attempt, options: &Options, found: &mcts::Report<Move>) -> Report {
+    for choice in found.choices.iter().filter(|choice| choice.proved) {
+        guess::test(attempt, choice.value as i32);
+    }
+
+    let scale = &attempt.game.scale;
+    let in_points = |value: f64, is_proved: bool| match options.objective {
+        _ if is_proved && !attempt.game.rules.has_dice() => scale.outcomes(value as i32),
+        Objective::Win if !is_proved => Interval::point(value),
+        _ => Interval::point(scale.points(value)),
+    };
+
+    let choices = found.choices.iter().map(|choice| {
+        let value = in_points(choice.value, choice.proved);
+        Choice {
+            pv: attempt.line_objects(&[choice.mv]),
+            value: value.least,
+            proved: choice.proved && value.is_point(),
+            visits: Some(choice.visits),
+        }
+    });
+
+    let value = in_points(found.value, found.proved);
+    Report {
+        pv: attempt.line_objects(&found.pv),
+        value: Some(value.least),
+        proved: found.proved && value.is_point(),
+        depth: found.depth,
+        nodes: found.nodes,
+        seconds: attempt.seconds(),
+        choices: choices.collect(),
+        ..Report::default()
+    }
+}
+
+/// A roll of either kind of game.
+trait RollIndex: Copy {
+    fn index(self) -> u32;
+}
+
+impl RollIndex for u32 {
+    fn index(self) -> u32 {
+        self
+    }
+}
+
+impl RollIndex for NoDice {
+    fn index(self) -> u32 {
+        match self {}
+    }
+}
+
+/// The user's evaluator. Without one, every leaf is left to a playout.
+#[derive(Clone)]
+struct Batches {
+    game: PythonGame,
+    objective: Objective,
+}
+
+/// What the Python package has made of the evaluator's answer for one leaf.
+#[derive(FromPyObject)]
+struct Opinion {
+    value: Option<f64>,
+    priors: Vec<f32>,
+}
+
+impl Batches {
+    fn new(game: &PythonGame, options: &Options) -> Batches {
+        Batches {
+            game: game.clone(),
+            objective: options.objective,
+        }
+    }
+
+    fn show<'py>(
+        &self,
+        py: Python<'py>,
+        leaf: &Leaf<Position, Move, impl RollIndex>,
+    ) -> Object<'py> {
+        let rules = &self.game.rules;
+        let position = &leaf.position;
+        let roll = leaf
+            .roll
+            .and_then(|roll| rules.roll(position, roll.index()));
+        let moves = leaf
+            .moves
+            .iter()
+            .map(|&mv| &rules.edge(position, mv).object);
+
+        dataclass!(
+            py,
+            search::Leaf {
+                state: &position.state,
+                moves: PyList::new(py, moves)?,
+                roll: roll.map(|roll| &roll.object),
+            }
+        )
+    }
+}
+
+impl<R: RollIndex> Evaluator<Position, Move, R> for Batches {
+    fn evaluate(&mut self, leaves: &mut [Leaf<Position, Move, R>]) {
+        let Some(evaluator) = &self.game.rules.methods.evaluator else {
+            return;
+        };
+
+        let opinions: Vec<Opinion> = with_python(|py| {
+            let shown = leaves.iter().map(|leaf| self.show(py, leaf));
+            let shown = PyList::new(py, shown.collect::<PyResult<Vec<_>>>()?)?;
+            call(evaluator.bind(py), [shown.as_any()])?.extract()
+        });
+
+        for (leaf, opinion) in leaves.iter_mut().zip(opinions) {
+            leaf.priors = opinion.priors;
+            leaf.value = opinion.value.map(|value| match self.objective {
+                Objective::Win => value,
+                _ => self.game.scale.expected_score(value),
+            });
+        }
+    }
+}

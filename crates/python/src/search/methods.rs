@@ -1,0 +1,337 @@
+//! Calling a Python game's methods, and checking their answers.
+
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyIterator, PyList, PyTuple};
+use pyo3::{PyTraverseError, PyVisit};
+
+use crate::errors::InvalidGameError;
+use crate::interpreter;
+use crate::values::Object;
+
+/// Longer texts are cut short in messages.
+const MOST_CHARACTERS: usize = 120;
+
+/// What `oihan.search` has found on a game object.
+#[derive(FromPyObject)]
+pub struct Methods {
+    moves: Py<PyAny>,
+    play: Py<PyAny>,
+    outcome: Py<PyAny>,
+    pub player: Option<Py<PyAny>>,
+    pub evaluate: Option<Py<PyAny>>,
+    pub key: Option<Py<PyAny>>,
+    /// It gives pairs of a roll and its weight, whatever form the game's own method has.
+    pub rolls: Option<Py<PyAny>>,
+    pub bounds: Option<Py<PyAny>>,
+    pub exact: Option<Py<PyAny>>,
+    pub promise: Option<Py<PyAny>>,
+    /// MCTS's evaluator of batches.
+    pub evaluator: Option<Py<PyAny>>,
+    play_takes_roll: bool,
+    pub may_be_stuck: bool,
+    pub max_score: Option<f64>,
+    /// Without a `max_score`, whether outcomes other than 1, 0 and -1 must be allowed for.
+    pub has_margins: bool,
+    pub repetitions_to_draw: Option<u32>,
+    pub max_states: usize,
+}
+
+/// What `moves` gave, as far as it has been read.
+pub enum Listing {
+    Whole(Vec<Py<PyAny>>),
+    /// A generator had a move, and was not asked for more.
+    NotEmpty,
+}
+
+/// A value in the units of `outcome`, with the plies to the end if they are known.
+#[derive(Clone, Copy)]
+pub struct KnownValue {
+    pub value: f64,
+    pub plies: Option<u16>,
+}
+
+/// The least and the most that a value can be, in the units of `outcome`.
+#[derive(Clone, Copy)]
+pub struct Interval {
+    pub least: f64,
+    pub most: f64,
+}
+
+impl Interval {
+    pub fn point(value: f64) -> Interval {
+        Interval {
+            least: value,
+            most: value,
+        }
+    }
+
+    pub fn is_point(self) -> bool {
+        self.least == self.most
+    }
+}
+
+/// What a method returned.
+struct Answer<'a, 'py> {
+    method: &'static str,
+    state: &'a Bound<'py, PyAny>,
+    value: Bound<'py, PyAny>,
+}
+
+impl<'a, 'py> Answer<'a, 'py> {
+    /// Calls `function(state, *more)`.
+    fn of(
+        method: &'static str,
+        function: &Py<PyAny>,
+        state: &'a Bound<'py, PyAny>,
+        more: &[&Py<PyAny>],
+    ) -> PyResult<Self> {
+        let py = state.py();
+        let argument = |index: usize| match index {
+            0 => state,
+            _ => more[index - 1].bind(py),
+        };
+        let arguments = PyTuple::new(py, (0..more.len() + 1).map(argument))?;
+
+        let value = interpreter::call(function.bind(py), &arguments, None)?;
+        Ok(Answer {
+            method,
+            state,
+            value,
+        })
+    }
+
+    fn complaint(&self, expected: &str) -> String {
+        let value = brief(&self.value);
+        let state = brief(self.state);
+        let method = self.method;
+        format!(
+            "the game's {method} must return {expected}, but gave {value} for the state {state}"
+        )
+    }
+
+    fn wrong_type(&self, expected: &str) -> PyErr {
+        PyTypeError::new_err(self.complaint(expected))
+    }
+
+    fn wrong_value(&self, expected: &str) -> PyErr {
+        InvalidGameError::new_err(self.complaint(expected))
+    }
+
+    /// The answer, or a part of it, as a number.
+    fn number(&self, part: &Bound<'py, PyAny>, expected: &str) -> PyResult<f64> {
+        let number: f64 = part.extract().map_err(|_| self.wrong_type(expected))?;
+        if number.is_nan() {
+            return Err(self.wrong_value(expected));
+        }
+        Ok(number)
+    }
+
+    fn final_score(&self, part: &Bound<'py, PyAny>, max_score: Option<f64>) -> PyResult<f64> {
+        const EXPECTED: &str = "None or a finite number, such as 1, 0 or -1";
+
+        // `False` for "not over yet" would pass for a draw.
+        if part.extract::<bool>().is_ok() {
+            return Err(self.wrong_type(EXPECTED));
+        }
+
+        let score = self.number(part, EXPECTED)?;
+        match max_score {
+            _ if score.is_infinite() => Err(self.wrong_value(EXPECTED)),
+            Some(most) if score.abs() > most => {
+                Err(self.wrong_value(&format!("a number within its max_score of {most}")))
+            }
+            _ => Ok(score),
+        }
+    }
+
+    fn items(&self) -> PyResult<Vec<Py<PyAny>>> {
+        if let Ok(list) = self.value.cast_exact::<PyList>() {
+            return Ok(list.iter().map(Bound::unbind).collect());
+        }
+
+        // Iterating can run the game's code, so Python does it.
+        let py = self.value.py();
+        match call(py.get_type::<PyTuple>().as_any(), [&self.value]) {
+            Ok(tuple) => Ok(tuple.cast::<PyTuple>()?.iter().map(Bound::unbind).collect()),
+            Err(error) if self.value.hasattr("__iter__")? => Err(error),
+            Err(_) => Err(self.wrong_type("a list or another iterable")),
+        }
+    }
+}
+
+/// `function(*arguments)`.
+pub fn call<'py, const N: usize>(
+    function: &Bound<'py, PyAny>,
+    arguments: [&Bound<'py, PyAny>; N],
+) -> Object<'py> {
+    interpreter::call(function, &PyTuple::new(function.py(), arguments)?, None)
+}
+
+/// An object's `repr`, for a message.
+pub fn brief(object: &Bound<'_, PyAny>) -> String {
+    let text = format!("{object:?}");
+    match text.char_indices().nth(MOST_CHARACTERS) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text,
+    }
+}
+
+impl Methods {
+    pub fn moves(
+        &self,
+        state: &Bound<'_, PyAny>,
+        roll: Option<&Py<PyAny>>,
+    ) -> PyResult<Vec<Py<PyAny>>> {
+        Answer::of("moves", &self.moves, state, roll.as_slice())?.items()
+    }
+
+    /// Reads no more of `moves` than shows whether there is one.
+    pub fn peek_at_moves(&self, state: &Bound<'_, PyAny>) -> PyResult<Listing> {
+        static NEXT: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+
+        let answer = Answer::of("moves", &self.moves, state, &[])?;
+        if !answer.value.is_instance_of::<PyIterator>() {
+            return answer.items().map(Listing::Whole);
+        }
+
+        // The generator stands for its own end, since it is surely not a move.
+        let next = NEXT.import(state.py(), "builtins", "next")?;
+        let first = call(next, [&answer.value, &answer.value])?;
+        if first.is(&answer.value) {
+            return Ok(Listing::Whole(Vec::new()));
+        }
+        Ok(Listing::NotEmpty)
+    }
+
+    pub fn play<'py>(
+        &self,
+        state: &Bound<'py, PyAny>,
+        roll: Option<&Py<PyAny>>,
+        mv: &Py<PyAny>,
+    ) -> Object<'py> {
+        let answer = match roll {
+            Some(roll) if self.play_takes_roll => {
+                Answer::of("play", &self.play, state, &[roll, mv])
+            }
+            _ => Answer::of("play", &self.play, state, &[mv]),
+        }?;
+
+        if answer.value.is_none() {
+            return Err(answer.wrong_type("a new state"));
+        }
+        Ok(answer.value)
+    }
+
+    pub fn outcome(&self, state: &Bound<'_, PyAny>) -> PyResult<Option<f64>> {
+        let answer = Answer::of("outcome", &self.outcome, state, &[])?;
+        if answer.value.is_none() {
+            return Ok(None);
+        }
+        answer.final_score(&answer.value, self.max_score).map(Some)
+    }
+
+    /// The object by which a state is told from others.
+    pub fn identity<'py>(&self, state: &Bound<'py, PyAny>) -> Object<'py> {
+        let Some(key) = &self.key else {
+            return Ok(state.clone());
+        };
+
+        let answer = Answer::of("key", key, state, &[])?;
+        if answer.value.is_none() {
+            return Err(answer.wrong_type("something hashable that tells states apart"));
+        }
+        Ok(answer.value)
+    }
+
+    /// Explains the error that hashing an identity gave.
+    pub fn unhashable(&self, py: Python<'_>, error: PyErr) -> PyErr {
+        if !error.is_instance_of::<PyTypeError>(py) {
+            return error;
+        }
+
+        let rule = match self.key {
+            Some(_) => "the game's key must return something hashable",
+            None => {
+                "the states given and those from play must be hashable, or the game needs a key"
+            }
+        };
+        let explained = PyTypeError::new_err(format!("{rule}: {}", error.value(py)));
+        explained.set_cause(py, Some(error));
+        explained
+    }
+
+    /// Shows Python's collector the methods, which refer to a game that may refer back.
+    pub fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
+        let optional = [
+            &self.player,
+            &self.evaluate,
+            &self.key,
+            &self.rolls,
+            &self.bounds,
+            &self.exact,
+            &self.promise,
+            &self.evaluator,
+        ];
+        [&self.moves, &self.play, &self.outcome]
+            .into_iter()
+            .chain(optional.into_iter().flatten())
+            .try_for_each(|method| visit.call(method))
+    }
+}
+
+pub fn player(method: &Py<PyAny>, state: &Bound<'_, PyAny>) -> PyResult<u8> {
+    const EXPECTED: &str = "0 or 1";
+
+    let answer = Answer::of("player", method, state, &[])?;
+    match answer.number(&answer.value, EXPECTED)? {
+        0.0 => Ok(0),
+        1.0 => Ok(1),
+        _ => Err(answer.wrong_value(EXPECTED)),
+    }
+}
+
+pub fn evaluate(method: &Py<PyAny>, state: &Bound<'_, PyAny>) -> PyResult<f64> {
+    let answer = Answer::of("evaluate", method, state, &[])?;
+    answer.number(&answer.value, "a number")
+}
+
+pub fn promise(method: &Py<PyAny>, state: &Bound<'_, PyAny>, mv: &Py<PyAny>) -> PyResult<f64> {
+    let answer = Answer::of("promise", method, state, &[mv])?;
+    answer.number(&answer.value, "a number")
+}
+
+pub fn bounds(method: &Py<PyAny>, state: &Bound<'_, PyAny>) -> PyResult<Option<Interval>> {
+    const EXPECTED: &str = "None, or the least and the most as a pair of numbers";
+
+    let answer = Answer::of("bounds", method, state, &[])?;
+    if answer.value.is_none() {
+        return Ok(None);
+    }
+
+    let pair = answer.value.extract::<[Bound<'_, PyAny>; 2]>();
+    let [least, most] = pair.map_err(|_| answer.wrong_type(EXPECTED))?;
+    let least = answer.number(&least, EXPECTED)?;
+    let most = answer.number(&most, EXPECTED)?;
+    if least > most || least == f64::INFINITY || most == f64::NEG_INFINITY {
+        return Err(answer.wrong_value(EXPECTED));
+    }
+    Ok(Some(Interval { least, most }))
+}
+
+pub fn exact(
+    method: &Py<PyAny>,
+    state: &Bound<'_, PyAny>,
+    max_score: Option<f64>,
+) -> PyResult<Option<KnownValue>> {
+    let answer = Answer::of("exact", method, state, &[])?;
+    if answer.value.is_none() {
+        return Ok(None);
+    }
+
+    let with_plies = answer.value.extract::<(Bound<'_, PyAny>, Option<u16>)>();
+    let (value, plies) = with_plies.unwrap_or_else(|_| (answer.value.clone(), None));
+    let value = answer.final_score(&value, max_score)?;
+    Ok(Some(KnownValue { value, plies }))
+}

@@ -1,0 +1,23 @@
+//! What `oihan.search` is built on: a game written in Python, as a game of the search crate.
+//!
+//! Calls into Python take nearly all the time. So the search stays on the caller's thread and keeps
+//! the GIL, and `rules` remembers each answer.
+
+pub mod alphabeta;
+pub mod check;
+pub mod expectiminimax;
+pub mod mcts;
+pub mod retrograde;
+pub mod searcher;
+pub mod solve;
+
+mod escape;
+mod estimate;
+mod game;
+mod guess;
+mod methods;
+mod node;
+mod report;
+mod rules;
+mod scale;
+mod store;

@@ -1,0 +1,135 @@
+//! A state with all that the game has said about it so far.
+
+use std::hash::{Hash, Hasher};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, OnceLock};
+
+use pyo3::prelude::*;
+
+use super::escape::with_python;
+use super::methods::{Interval, KnownValue};
+
+/// What the search takes for a position.
+pub type Position = Arc<Node>;
+
+/// What the search takes for a move: its place in a position's lists.
+#[derive(Clone, Copy)]
+pub struct Move {
+    /// It is 0 in a game without dice.
+    pub roll: u32,
+    pub index: u32,
+    /// The same for equal moves in different positions, for the search's statistics.
+    pub id: u16,
+}
+
+/// The ID is no part of a move's identity, since it can change when a state is forgotten.
+impl PartialEq for Move {
+    fn eq(&self, other: &Move) -> bool {
+        self.roll == other.roll && self.index == other.index
+    }
+}
+
+impl Eq for Move {}
+
+impl Hash for Move {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        [self.roll, self.index].hash(hasher);
+    }
+}
+
+/// Each answer is asked for when it is first needed.
+pub struct Node {
+    pub state: Py<PyAny>,
+    pub identity: OnceLock<Identity>,
+    pub facts: Facts,
+    pub moves: OnceLock<MoveList>,
+    pub rolls: OnceLock<Box<[Roll]>>,
+    /// The search has asked for its key, which a random playout never does.
+    pub is_in_tree: AtomicBool,
+}
+
+pub struct Identity {
+    /// The state, or what the game's `key` made of it.
+    pub object: Py<PyAny>,
+    pub key: u64,
+}
+
+/// What holds for every state with one key. Moves do not, since a key may treat mirror images as
+/// one.
+#[derive(Clone, Default)]
+pub struct Facts {
+    pub outcome: OnceLock<Option<f64>>,
+    pub player: OnceLock<u8>,
+    pub has_move: OnceLock<bool>,
+    pub estimate: OnceLock<f64>,
+    /// Boxed, since few games have any.
+    pub knowledge: OnceLock<Box<Knowledge>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Knowledge {
+    pub exact: Option<KnownValue>,
+    pub bounds: Option<Interval>,
+}
+
+pub struct Roll {
+    pub object: Py<PyAny>,
+    pub weight: f64,
+    pub moves: OnceLock<MoveList>,
+}
+
+pub struct MoveList {
+    pub edges: Box<[Edge]>,
+    pub ids: OnceLock<Box<[u16]>>,
+    pub promises: OnceLock<Box<[i32]>>,
+}
+
+pub struct Edge {
+    pub object: Py<PyAny>,
+    /// The store's number for the position that the move leads to, or 0.
+    pub child: AtomicU64,
+}
+
+impl Node {
+    pub fn new(state: Bound<'_, PyAny>, facts: Facts) -> Position {
+        Arc::new(Node {
+            state: state.unbind(),
+            identity: OnceLock::new(),
+            facts,
+            moves: OnceLock::new(),
+            rolls: OnceLock::new(),
+            is_in_tree: AtomicBool::new(false),
+        })
+    }
+
+    /// What `cell` holds, after asking `question` about the state if it is empty.
+    #[inline]
+    pub fn recall<'a, T>(
+        &self,
+        cell: &'a OnceLock<T>,
+        question: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>,
+    ) -> &'a T {
+        if let Some(answer) = cell.get() {
+            return answer;
+        }
+
+        // Asking inside `get_or_init` would block a thread that holds the GIL, which the asker needs.
+        let answer = with_python(|py| question(self.state.bind(py)));
+        cell.get_or_init(|| answer)
+    }
+}
+
+impl MoveList {
+    pub fn new(moves: Vec<Py<PyAny>>) -> MoveList {
+        let edges = moves.into_iter().map(|object| Edge {
+            object,
+            child: AtomicU64::new(0),
+        });
+
+        MoveList {
+            edges: edges.collect(),
+            ids: OnceLock::new(),
+            promises: OnceLock::new(),
+        }
+    }
+}

@@ -1,0 +1,319 @@
+//! A Python game's rules, with a memory of their answers.
+//!
+//! An exception leaves through [`escape`](super::escape), so all of this runs inside a `catch`.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+
+use super::escape::{Escape, with_python};
+use super::estimate;
+use super::methods::{self, Listing, Methods, call};
+use super::node::{Edge, Facts, Identity, Knowledge, Move, MoveList, Node, Position, Roll};
+use super::store::{Numbering, Store};
+use crate::errors::InvalidGameError;
+
+/// Moves between chances for Ctrl-C and other threads, when every answer comes from memory.
+const BREATHE_EVERY: u32 = 1024;
+
+/// Which of the states that moves lead to are stored.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Storing {
+    All,
+    /// Random playouts seldom meet a state twice, and would fill the memory.
+    OutsidePlayouts,
+    Nothing,
+}
+
+pub struct Rules {
+    pub methods: Methods,
+    pub store: Store,
+    storing: Storing,
+    move_ids: Numbering,
+    moves_played: AtomicU32,
+}
+
+/// A position, and its number in the store.
+struct Stored {
+    position: Position,
+    number: u64,
+}
+
+impl Rules {
+    pub fn new(py: Python<'_>, methods: Methods, storing: Storing) -> PyResult<Rules> {
+        Ok(Rules {
+            methods,
+            store: Store::new(py)?,
+            storing,
+            move_ids: Numbering::new(py)?,
+            moves_played: AtomicU32::new(0),
+        })
+    }
+
+    /// The position of a state that the caller gave.
+    pub fn position(&self, state: &Bound<'_, PyAny>) -> PyResult<Position> {
+        let position = self.find_or_store(state.clone())?.position;
+        position.is_in_tree.store(true, Relaxed);
+        Ok(position)
+    }
+
+    pub fn has_dice(&self) -> bool {
+        self.methods.rolls.is_some()
+    }
+
+    pub fn key(&self, node: &Node) -> u64 {
+        node.is_in_tree.store(true, Relaxed);
+        let identity = node.recall(&node.identity, |state| {
+            let object = self.methods.identity(state)?;
+            let number = self.number(&object)?;
+            let stored = self.store.get(number);
+
+            Ok(Identity {
+                object: object.unbind(),
+                key: stored.map_or(number, |stored| key_of_stored(&stored)),
+            })
+        });
+        identity.key
+    }
+
+    pub fn outcome(&self, node: &Node) -> Option<f64> {
+        *node.recall(&node.facts.outcome, |state| self.methods.outcome(state))
+    }
+
+    pub fn player(&self, node: &Node) -> Option<usize> {
+        let method = self.methods.player.as_ref()?;
+        let player = node.recall(&node.facts.player, |state| methods::player(method, state));
+        Some((*player).into())
+    }
+
+    /// It is 0 if the game has no `evaluate`.
+    pub fn estimate(&self, node: &Node) -> f64 {
+        let Some(method) = &self.methods.evaluate else {
+            return 0.0;
+        };
+        *node.recall(&node.facts.estimate, |state| {
+            methods::evaluate(method, state)
+        })
+    }
+
+    pub fn knowledge(&self, node: &Node) -> Knowledge {
+        if self.methods.exact.is_none() && self.methods.bounds.is_none() {
+            return Knowledge::default();
+        }
+
+        **node.recall(&node.facts.knowledge, |state| {
+            let mut knowledge = Knowledge::default();
+            if let Some(method) = &self.methods.exact {
+                knowledge.exact = methods::exact(method, state, self.methods.max_score)?;
+            }
+            if let Some(method) = &self.methods.bounds {
+                knowledge.bounds = methods::bounds(method, state)?;
+            }
+            Ok(Box::new(knowledge))
+        })
+    }
+
+    /// Whether a position without dice and without an outcome has no move either.
+    pub fn is_stuck(&self, node: &Node) -> bool {
+        if let Some(list) = node.moves.get() {
+            return list.edges.is_empty();
+        }
+
+        let has_move = |state: &Bound<'_, PyAny>| match self.methods.peek_at_moves(state)? {
+            Listing::NotEmpty => Ok(true),
+            Listing::Whole(moves) => {
+                let list = self.listed(node, moves);
+                Ok(!node.moves.get_or_init(|| list).edges.is_empty())
+            }
+        };
+        self.methods.may_be_stuck && !node.recall(&node.facts.has_move, has_move)
+    }
+
+    /// There are none in a game without dice.
+    pub fn rolls<'a>(&self, node: &'a Node) -> &'a [Roll] {
+        let Some(method) = &self.methods.rolls else {
+            return &[];
+        };
+
+        node.recall::<Box<[Roll]>>(&node.rolls, |state| {
+            let weighted: Vec<(Py<PyAny>, f64)> =
+                call(method.bind(state.py()), [state])?.extract()?;
+            self.count_moves(node, weighted.len());
+
+            let rolls = weighted.into_iter().map(|(object, weight)| Roll {
+                object,
+                weight,
+                moves: OnceLock::new(),
+            });
+            Ok(rolls.collect())
+        })
+    }
+
+    /// The moves after the roll with this index, which is 0 in a game without dice.
+    pub fn move_list<'a>(&self, node: &'a Node, roll: u32) -> &'a MoveList {
+        let roll = self.roll(node, roll);
+        let cell = roll.map_or(&node.moves, |roll| &roll.moves);
+
+        node.recall(cell, |state| {
+            let moves = self.methods.moves(state, roll.map(|roll| &roll.object))?;
+            Ok(self.listed(node, moves))
+        })
+    }
+
+    /// Numbers that are equal for equal moves. They only steer the order of moves, so a move that
+    /// cannot be hashed makes do with its index.
+    pub fn move_ids<'a>(&self, node: &Node, list: &'a MoveList) -> &'a [u16] {
+        node.recall::<Box<[u16]>>(&list.ids, |state| {
+            let py = state.py();
+            let known = self.move_ids.dictionary.bind(py);
+            if known.len() + list.edges.len() > u16::MAX.into() {
+                known.clear();
+            }
+
+            let id = |(index, edge): (usize, &Edge)| {
+                let fresh = known.len() as u64;
+                match self.move_ids.number(edge.object.bind(py), fresh) {
+                    Ok(number) => Ok(number as u16),
+                    Err(error) if error.is_instance_of::<PyTypeError>(py) => Ok(!(index as u16)),
+                    Err(error) => Err(error),
+                }
+            };
+            list.edges.iter().enumerate().map(id).collect()
+        })
+    }
+
+    pub fn promise(&self, node: &Node, mv: Move) -> i32 {
+        let Some(method) = &self.methods.promise else {
+            return 0;
+        };
+
+        let list = self.move_list(node, mv.roll);
+        let promises: &[i32] = node.recall::<Box<[i32]>>(&list.promises, |state| {
+            let promise = |edge: &Edge| methods::promise(method, state, &edge.object);
+            list.edges
+                .iter()
+                .map(|edge| promise(edge).map(estimate::encode))
+                .collect()
+        });
+        promises[mv.index as usize]
+    }
+
+    pub fn roll<'a>(&self, node: &'a Node, index: u32) -> Option<&'a Roll> {
+        let rolls = self.rolls(node);
+        self.has_dice().then(|| listed_at(rolls, index, "rolls"))
+    }
+
+    pub fn edge<'a>(&self, node: &'a Node, mv: Move) -> &'a Edge {
+        listed_at(&self.move_list(node, mv.roll).edges, mv.index, "moves")
+    }
+
+    pub fn play(&self, node: &Node, mv: Move) -> Position {
+        self.breathe();
+        let edge = self.edge(node, mv);
+        if let Some(child) = self.store.get(edge.child.load(Relaxed)) {
+            return child;
+        }
+
+        with_python(|py| {
+            let roll = self.roll(node, mv.roll).map(|roll| &roll.object);
+            let state = self.methods.play(node.state.bind(py), roll, &edge.object)?;
+            if !self.stores_children_of(node) {
+                return Ok(Node::new(state, Facts::default()));
+            }
+
+            let child = self.find_or_store(state)?;
+            check_unchanged(node, &child.position)?;
+            edge.child.store(child.number, Relaxed);
+            Ok(child.position)
+        })
+    }
+
+    fn stores_children_of(&self, node: &Node) -> bool {
+        match self.storing {
+            Storing::All => true,
+            Storing::OutsidePlayouts => node.is_in_tree.load(Relaxed),
+            Storing::Nothing => false,
+        }
+    }
+
+    fn find_or_store(&self, state: Bound<'_, PyAny>) -> PyResult<Stored> {
+        if self.storing != Storing::Nothing {
+            self.store.make_room(state.py(), self.methods.max_states)?;
+        }
+
+        let identity = self.methods.identity(&state)?;
+        let mut number = self.number(&identity)?;
+        let mut key = number;
+        let mut facts = Facts::default();
+
+        if let Some(position) = self.store.get(number) {
+            if self.methods.key.is_none() {
+                return Ok(Stored { position, number });
+            }
+
+            // It may be the stored state's mirror image, so it needs moves of its own.
+            number = self.store.fresh_number();
+            key = key_of_stored(&position);
+            facts = position.facts.clone();
+        }
+
+        let position = Node::new(state, facts);
+        let object = identity.unbind();
+        position.identity.get_or_init(|| Identity { object, key });
+        self.store.put(number, &position);
+        Ok(Stored { position, number })
+    }
+
+    fn number(&self, identity: &Bound<'_, PyAny>) -> PyResult<u64> {
+        let number = self.store.number(identity);
+        number.map_err(|error| self.methods.unhashable(identity.py(), error))
+    }
+
+    fn listed(&self, node: &Node, moves: Vec<Py<PyAny>>) -> MoveList {
+        self.count_moves(node, moves.len());
+        MoveList::new(moves)
+    }
+
+    /// A playout's lists are dropped at once, and do not count.
+    fn count_moves(&self, node: &Node, count: usize) {
+        if node.identity.get().is_some() {
+            self.store.count_moves(count);
+        }
+    }
+
+    /// Python sees signals and switches threads only while it runs code of its own.
+    fn breathe(&self) {
+        static IDLE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+
+        let played = self.moves_played.fetch_add(1, Relaxed);
+        if played % BREATHE_EVERY == BREATHE_EVERY - 1 {
+            with_python(|py| call(IDLE.import(py, "oihan.search._game", "idle")?, []).map(drop));
+        }
+    }
+}
+
+fn key_of_stored(position: &Position) -> u64 {
+    let identity = position.identity.get();
+    identity.expect("a stored position has its identity").key
+}
+
+/// An index is out of range only if a state was asked about again, and its list has shrunk.
+fn listed_at<'a, T>(items: &'a [T], index: u32, method: &str) -> &'a T {
+    items.get(index as usize).unwrap_or_else(|| {
+        let why = format!("the game's {method} gave different lists for states with one key");
+        Escape::from(InvalidGameError::new_err(why)).leave()
+    })
+}
+
+fn check_unchanged(parent: &Node, child: &Position) -> PyResult<()> {
+    let key = |node: &Node| node.identity.get().map(|identity| identity.key);
+    if child.state.is(&parent.state) && key(parent) != key(Arc::as_ref(child)) {
+        let why =
+            "the game's play must return a new state, but it changed the one that it was given";
+        return Err(InvalidGameError::new_err(why));
+    }
+    Ok(())
+}

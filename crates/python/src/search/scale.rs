@@ -1,0 +1,187 @@
+//! A game's outcomes, which may be any numbers, as the search's final scores.
+//!
+//! Scores are integers up to [`MAX_SCORE`], and most outcomes are too. When one is not, the search
+//! begins again on a scale that suits it. That costs little, since the game's answers are kept.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use oihan::search::MAX_SCORE;
+
+use super::escape::Escape;
+use super::methods::Interval;
+
+const LIMIT: f64 = MAX_SCORE as f64;
+/// A new scale has room for outcomes this many times as large, so that it is seldom replaced.
+const HEADROOM: f64 = 2.0;
+/// Keeps a scale finite, however small an outcome is.
+const MOST_DOUBLINGS: f64 = 200.0;
+
+/// What is known of how large an outcome can be.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ceiling {
+    /// The game's own `max_score`.
+    Declared(f64),
+    /// The game is taken to have only wins, draws and losses, until another outcome is met.
+    Guessed,
+    /// The same, but the search allows for more, so that it looks for another outcome.
+    Doubted,
+    Unknown,
+}
+
+pub struct Scale {
+    pub ceiling: Ceiling,
+    /// The score of an outcome of 1. As a power of two it adds no rounding error.
+    per_point: f64,
+    /// The sizes of the outcomes that have been rounded to each score from 0 up. Without it,
+    /// outcomes must be whole numbers.
+    rounded: Option<Mutex<HashMap<i32, Interval>>>,
+}
+
+impl Scale {
+    /// The scale to begin with.
+    pub fn new(ceiling: Ceiling) -> Scale {
+        match ceiling {
+            Ceiling::Declared(most) if !is_score(most) => Scale::rounding(ceiling, most),
+            _ => Scale {
+                ceiling,
+                per_point: 1.0,
+                rounded: None,
+            },
+        }
+    }
+
+    /// The scale to go on with, after `outcome` did not fit.
+    pub fn widened(&self, outcome: f64) -> Scale {
+        match self.ceiling {
+            Ceiling::Declared(most) => Scale::rounding(self.ceiling, most),
+            Ceiling::Guessed if is_score(outcome) => Scale::new(Ceiling::Unknown),
+            _ => Scale::rounding(Ceiling::Unknown, HEADROOM * outcome.abs()),
+        }
+    }
+
+    fn rounding(ceiling: Ceiling, most: f64) -> Scale {
+        let doublings = (LIMIT / most.min(f64::MAX)).log2().floor();
+        let scale = Scale {
+            ceiling,
+            per_point: doublings.min(MOST_DOUBLINGS).exp2(),
+            rounded: Some(Mutex::default()),
+        };
+
+        // The search relies on these scores without having been given them.
+        scale.score(0.0);
+        if let Ceiling::Declared(most) = ceiling {
+            scale.score(most);
+        }
+        scale
+    }
+
+    pub fn max_score(&self) -> i32 {
+        match self.ceiling {
+            Ceiling::Declared(most) => self.scaled(most).round() as i32,
+            Ceiling::Guessed => 1,
+            Ceiling::Doubted => 2,
+            Ceiling::Unknown => MAX_SCORE,
+        }
+    }
+
+    /// A number of points in scores, without rounding.
+    pub fn scaled(&self, points: f64) -> f64 {
+        points * self.per_point
+    }
+
+    /// The inverse of [`Scale::scaled`].
+    pub fn points(&self, score: f64) -> f64 {
+        score / self.per_point
+    }
+
+    /// [`Scale::scaled`] for an outcome, which must fit.
+    pub fn expected_score(&self, outcome: f64) -> f64 {
+        let score = self.scaled(outcome);
+
+        let fits = match self.ceiling {
+            Ceiling::Declared(_) => true,
+            Ceiling::Guessed | Ceiling::Doubted => score.abs() <= 1.0,
+            // The search would take the limit itself for a score that cannot be beaten.
+            Ceiling::Unknown => score.abs().round() < LIMIT,
+        };
+        if !fits {
+            Escape::Misfit(outcome).leave();
+        }
+
+        let most = f64::from(self.max_score());
+        score.clamp(-most, most)
+    }
+
+    pub fn score(&self, outcome: f64) -> i32 {
+        let score = self.expected_score(outcome).round() as i32;
+
+        match &self.rounded {
+            None if outcome.fract() != 0.0 => Escape::Misfit(outcome).leave(),
+            None => {}
+            Some(rounded) => {
+                let mut rounded = rounded.lock().unwrap_or_else(PoisonError::into_inner);
+                let size = outcome.abs();
+                let seen = rounded.entry(score.abs()).or_insert(Interval::point(size));
+                seen.least = seen.least.min(size);
+                seen.most = seen.most.max(size);
+            }
+        }
+        score
+    }
+
+    /// [`Scale::score`] for a bound, which may say nothing by being infinite.
+    pub fn bound(&self, bound: f64) -> i32 {
+        let most = match self.ceiling {
+            Ceiling::Declared(most) => most,
+            _ => f64::INFINITY,
+        };
+        if bound.abs() >= most {
+            return self.max_score() * bound.signum() as i32;
+        }
+        self.score(bound)
+    }
+
+    /// The values from one score to another. An end of the scale says nothing, unless it is the
+    /// game's own.
+    pub fn values_between(&self, least: i32, most: i32) -> Interval {
+        let is_open = least < most && !matches!(self.ceiling, Ceiling::Declared(_));
+        let mut values = Interval {
+            least: self.outcomes(least).least,
+            most: self.outcomes(most).most,
+        };
+
+        if is_open && least == -self.max_score() {
+            values.least = f64::NEG_INFINITY;
+        }
+        if is_open && most == self.max_score() {
+            values.most = f64::INFINITY;
+        }
+        values
+    }
+
+    /// The outcomes that a score stands for: one, unless several were too close to tell apart.
+    pub fn outcomes(&self, score: i32) -> Interval {
+        let Some(rounded) = &self.rounded else {
+            return Interval::point(score.into());
+        };
+        let rounded = rounded.lock().unwrap_or_else(PoisonError::into_inner);
+
+        // A score that no outcome had is a bound between two that some had.
+        let size = f64::from(score.abs());
+        let sizes = rounded.get(&score.abs()).copied().unwrap_or(Interval {
+            least: self.points(size - 0.5),
+            most: self.points(size + 0.5),
+        });
+
+        Interval {
+            least: if score > 0 { sizes.least } else { -sizes.most },
+            most: if score < 0 { -sizes.least } else { sizes.most },
+        }
+    }
+}
+
+/// Whether an outcome can be a score as it is.
+fn is_score(outcome: f64) -> bool {
+    outcome.fract() == 0.0 && outcome.abs() < LIMIT
+}

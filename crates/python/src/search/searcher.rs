@@ -1,0 +1,192 @@
+//! What every driver does around a search: limits, progress, and beginning again on a new scale.
+
+use std::any::Any;
+use std::cell::Cell;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+use pyo3::prelude::*;
+use pyo3::{PyTraverseError, PyVisit};
+
+use super::escape::{self, Escape, with_python};
+use super::game::PythonGame;
+use super::methods::Methods;
+use super::node::{Move, Position};
+use super::rules::{Rules, Storing};
+use super::scale::Ceiling;
+use crate::arguments::Flag;
+use crate::limits::Limits;
+use crate::values::ToPython;
+use crate::worker::Controls;
+
+/// Only states whose moves are searched get into a table, so a megabyte serves this many.
+const STATES_PER_TABLE_MB: usize = 250_000;
+
+/// The arguments that every search has.
+#[derive(FromPyObject)]
+pub struct Request<'py> {
+    state: Bound<'py, PyAny>,
+    earlier: Vec<Bound<'py, PyAny>>,
+    limits: Bound<'py, Limits>,
+    controls: Bound<'py, Controls>,
+}
+
+/// One try at a search, on one scale.
+pub struct Attempt<'a, 'py> {
+    pub py: Python<'py>,
+    pub game: &'a PythonGame,
+    pub root: Position,
+    /// The keys of the states before the root.
+    pub earlier: Vec<u64>,
+    limits: &'a oihan::Limits,
+    pub has_tested_guess: Cell<bool>,
+    started: Instant,
+    controls: &'a Controls,
+}
+
+impl Attempt<'_, '_> {
+    /// The limits for a search that starts now.
+    pub fn limits(&self) -> oihan::Limits {
+        let mut limits = self.limits.clone();
+        let spent = self.started.elapsed();
+        limits.time = limits.time.map(|time| time.saturating_sub(spent));
+        limits.stop = self.controls.stop_flag().cloned();
+        limits
+    }
+
+    /// The time since the first try began.
+    pub fn seconds(&self) -> f64 {
+        self.started.elapsed().as_secs_f64()
+    }
+
+    /// The game's own objects for a line of play from the root.
+    pub fn line_objects(&self, line: &[Move]) -> Vec<Py<PyAny>> {
+        let rules = &self.game.rules;
+        let mut position = Arc::clone(&self.root);
+        let mut objects = Vec::with_capacity(line.len());
+
+        for (ply, &mv) in (1..).zip(line) {
+            objects.push(rules.edge(&position, mv).object.clone_ref(self.py));
+            if ply < line.len() {
+                position = rules.play(&position, mv);
+            }
+        }
+        objects
+    }
+
+    /// Calls the user's `progress`, if there is one.
+    pub fn report<P: ToPython + Send>(&self, progress: impl FnOnce() -> P) {
+        if self.controls.wants_progress() {
+            with_python(|py| self.controls.report(py, &progress()));
+        }
+    }
+}
+
+/// A game's answers, and one driver's searcher. It must not be used again after an exception.
+#[pyclass(module = "oihan._native")]
+pub struct Searcher {
+    game: PythonGame,
+    driver: Mutex<Option<Box<dyn Any + Send>>>,
+}
+
+#[pymethods]
+impl Searcher {
+    #[new]
+    #[pyo3(signature = (methods, *, has_playouts))]
+    fn python_new(py: Python<'_>, methods: Methods, has_playouts: Flag) -> PyResult<Searcher> {
+        let storing = if has_playouts.0 {
+            Storing::OutsidePlayouts
+        } else {
+            Storing::All
+        };
+        Searcher::new(py, methods, storing)
+    }
+
+    /// Whether it allows for outcomes other than 1, 0 and -1, with no `max_score` to go by.
+    #[getter]
+    fn has_margins(&self) -> bool {
+        self.game.scale.ceiling == Ceiling::Unknown
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        self.game.rules.methods.traverse(&visit)
+    }
+}
+
+impl Searcher {
+    pub(super) fn new(py: Python<'_>, methods: Methods, storing: Storing) -> PyResult<Searcher> {
+        Ok(Searcher {
+            game: PythonGame::new(Rules::new(py, methods, storing)?),
+            driver: Mutex::new(None),
+        })
+    }
+
+    pub(super) fn has_dice(&self) -> bool {
+        self.game.rules.has_dice()
+    }
+
+    /// Runs `search` with the driver's searcher, which `build` makes the first time.
+    pub(super) fn run<S: Send + 'static, R>(
+        &mut self,
+        request: &Request<'_>,
+        build: impl Fn(&PythonGame) -> PyResult<S>,
+        search: impl Fn(&mut S, &Attempt) -> PyResult<R>,
+    ) -> PyResult<R> {
+        let started = Instant::now();
+        let kept = self.driver.get_mut();
+        let kept = kept.unwrap_or_else(PoisonError::into_inner);
+
+        loop {
+            let game = &self.game;
+            let result = escape::catch(|| {
+                let mut driver = match kept.take().and_then(|kept| kept.downcast().ok()) {
+                    Some(driver) => driver,
+                    None => Box::new(build(game)?),
+                };
+                let answer = attempt(game, request, started, |attempt| {
+                    search(&mut driver, attempt)
+                });
+                *kept = Some(driver as Box<dyn Any + Send>);
+                answer
+            });
+
+            match result {
+                Ok(answer) => return Ok(answer),
+                Err(Escape::Exception(exception)) => return Err(exception),
+                Err(Escape::Misfit(outcome)) => {
+                    self.game = game.on_scale(game.scale.widened(outcome))
+                }
+            }
+        }
+    }
+}
+
+fn attempt<R>(
+    game: &PythonGame,
+    request: &Request<'_>,
+    started: Instant,
+    search: impl FnOnce(&Attempt) -> PyResult<R>,
+) -> PyResult<R> {
+    let rules = &game.rules;
+
+    // While these are held, the store keeps their keys.
+    let earlier = request.earlier.iter().map(|state| rules.position(state));
+    let earlier = earlier.collect::<PyResult<Vec<_>>>()?;
+
+    search(&Attempt {
+        py: request.state.py(),
+        game,
+        root: rules.position(&request.state)?,
+        earlier: earlier.iter().map(|position| rules.key(position)).collect(),
+        limits: &request.limits.get().0,
+        has_tested_guess: Cell::new(false),
+        started,
+        controls: request.controls.get(),
+    })
+}
+
+/// The size for a transposition table. A larger one would only take longer to set up.
+pub fn table_mb(game: &PythonGame) -> usize {
+    let wanted = game.rules.methods.max_states / STATES_PER_TABLE_MB;
+    wanted.clamp(1, oihan::search::MAX_TABLE_MB)
+}

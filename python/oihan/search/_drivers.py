@@ -1,0 +1,209 @@
+"""The four searches."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from oihan import _native
+from oihan._arguments import as_list
+from oihan._native import Controls, Limits, Stop
+from oihan.errors import InvalidDiceError, InvalidOptionError
+from oihan.search._evaluator import Evaluator, checked
+from oihan.search._game import Game, Request, methods_of, snapshot, without_dice
+from oihan.search._memory import Memory, Purpose, borrow
+from oihan.search._reports import Report
+
+_DEFAULT_SIMULATIONS = 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class _MctsOptions:
+    seed: int
+    exploration: float
+    objective: str
+    evaluator: Evaluator | None
+    batch: int
+    playout_plies: int
+
+
+def alphabeta(
+    game: Game,
+    state: Any,
+    depth: int | None = None,
+    *,
+    time: float | None = None,
+    nodes: int | None = None,
+    multipv: int = 1,
+    earlier: Iterable[Any] = (),
+    memory: Memory | None = None,
+    progress: Callable[[Report], object] | None = None,
+    stop: Stop | None = None,
+) -> Report:
+    """The best move by minimax, searching one ply deeper at a time.
+
+    States at the depth limit are worth what the game's `evaluate` says, or else 0, and
+    a forced win beats any evaluation. With no limit it goes on until the value is
+    proved. `progress` is called after each depth.
+
+    `multipv` moves get a value and a line. `earlier` has the states before this one,
+    oldest first, for a game with `repetitions_to_draw`.
+
+    >>> report = search.alphabeta(nim, 10, depth=8)
+    >>> report.move, report.value, report.proved, report.win_in
+    (2, 1, True, 5)
+    """
+    limits = Limits(depth=depth, time=time, nodes=nodes)
+    request = _request(game, state, earlier, limits, Controls(progress, stop))
+    methods = without_dice(methods_of(game, state), "alphabeta")
+
+    with borrow(memory, Purpose(game, "alphabeta", multipv), methods) as searcher:
+        return _native.search_alphabeta(searcher, request, multipv=multipv)
+
+
+def solve(
+    game: Game,
+    state: Any,
+    depth: int | None = None,
+    *,
+    time: float | None = None,
+    nodes: int | None = None,
+    earlier: Iterable[Any] = (),
+    memory: Memory | None = None,
+    progress: Callable[[Report], object] | None = None,
+    stop: Stop | None = None,
+) -> Report:
+    """The value with perfect play, and a line that keeps it.
+
+    Play that goes on for ever is a draw. If a limit comes first, the report has no
+    value, but `least` and `most` are proved. `progress` is called when either moves.
+
+    >>> report = search.solve(nim, 6)
+    >>> report.value, report.move
+    (1, 2)
+    >>> print(search.solve(nim, 1000, nodes=10).value)
+    None
+    """
+    limits = Limits(depth=depth, time=time, nodes=nodes)
+    request = _request(game, state, earlier, limits, Controls(progress, stop))
+    methods = without_dice(methods_of(game, state), "solve")
+
+    with borrow(memory, Purpose(game, "solve"), methods) as searcher:
+        return _native.search_solve(searcher, request)
+
+
+def expectiminimax(
+    game: Game,
+    state: Any,
+    roll: Any = None,
+    *,
+    depth: int | None = None,
+    time: float | None = None,
+    nodes: int | None = None,
+    memory: Memory | None = None,
+    progress: Callable[[Report], object] | None = None,
+    stop: Stop | None = None,
+) -> Report:
+    """The expected outcome of a game with dice, and after a `roll` the best move.
+
+    Without a roll it gives the value before the dice are thrown, and no move; a state
+    with only one roll needs none. A ply is a roll and a move. States at the depth limit
+    are worth what the game's `evaluate` says, in the units of `outcome`, or else 0.
+
+    >>> report = search.expectiminimax(dice_nim, 9, roll=4)
+    >>> report.move, report.proved
+    (2, True)
+    >>> round(search.expectiminimax(dice_nim, 2).value, 3)
+    0.667
+    """
+    limits = Limits(depth=depth, time=time, nodes=nodes)
+    request = _request(game, state, (), limits, Controls(progress, stop))
+    methods = methods_of(game, state)
+    # Evaluations are cut down to the largest outcome, which must not be a guess.
+    methods.has_margins = True
+
+    with borrow(memory, Purpose(game, "expectiminimax"), methods) as searcher:
+        return _native.search_expectiminimax(searcher, request, roll=roll)
+
+
+def mcts(
+    game: Game,
+    state: Any,
+    simulations: int | None = None,
+    *,
+    roll: Any = None,
+    time: float | None = None,
+    nodes: int | None = None,
+    depth: int | None = None,
+    seed: int = 0,
+    exploration: float = 1.4,
+    objective: Literal["score", "win"] = "score",
+    playout_plies: int = 2000,
+    evaluator: Evaluator | None = None,
+    batch: int = 1,
+    earlier: Iterable[Any] = (),
+    memory: Memory | None = None,
+    progress: Callable[[Report], object] | None = None,
+    stop: Stop | None = None,
+) -> Report:
+    """The best move by Monte Carlo tree search, which needs nothing but the rules.
+
+    Each simulation adds a state to the tree, and values it by random play. `nodes` is
+    another name for `simulations`, and with no limit and no `stop` there are 1,000. It
+    ends early once the value is proved. The same `seed` gives the same result, unless
+    the limit is a time. A game with dice needs the `roll`.
+
+    A larger `exploration` tries doubtful moves more. The `objective` is the mean
+    outcome, or with `"win"` any win as 1 and any loss as -1. Random play that is not
+    over after `playout_plies` counts as a draw.
+
+    An `evaluator` takes the place of random play. It gets a list of up to `batch` of
+    `Leaf`, and gives each a value for its player to move, or a pair of a value and
+    priors: a weight for each move, by which moves are then chosen (PUCT). A value of
+    `None` is left to random play.
+
+    >>> search.mcts(nim, 10, simulations=1000, seed=1).move
+    2
+    >>> def network(leaves):
+    ...     return [(0.9 if leaf.state % 4 else -0.9, leaf.moves) for leaf in leaves]
+    >>> search.mcts(nim, 101, simulations=500, evaluator=network, batch=8).move
+    1
+    """
+    if simulations is not None and nodes is not None:
+        raise InvalidOptionError("invalid option: give simulations or nodes, not both")
+    if simulations is not None:
+        if simulations < 0:
+            raise InvalidOptionError("invalid option: simulations is negative")
+        nodes = simulations
+    if all(limit is None for limit in (nodes, time, depth, stop)):
+        nodes = _DEFAULT_SIMULATIONS
+
+    limits = Limits(depth=depth, time=time, nodes=nodes)
+    request = _request(game, state, earlier, limits, Controls(progress, stop))
+    options = _MctsOptions(
+        seed=seed,
+        exploration=exploration,
+        objective=objective,
+        evaluator=evaluator,
+        batch=batch,
+        playout_plies=playout_plies,
+    )
+
+    methods = methods_of(game, state)
+    if roll is not None and methods.rolls is None:
+        raise InvalidDiceError("invalid dice: the game has no rolls")
+    methods.has_margins = methods.rolls is not None
+    methods.evaluator = None if evaluator is None else checked(evaluator)
+
+    with borrow(memory, Purpose(game, "mcts", options), methods) as searcher:
+        return _native.search_mcts(searcher, request, options, roll=roll)
+
+
+def _request(
+    game: Game, state: Any, earlier: Iterable[Any], limits: Limits, controls: Controls
+) -> Request:
+    return Request(
+        state=snapshot(game, state),
+        earlier=[snapshot(game, each) for each in as_list(earlier, "earlier")],
+        limits=limits,
+        controls=controls,
+    )

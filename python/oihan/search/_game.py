@@ -1,0 +1,183 @@
+"""What a game is, and finding its methods."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from numbers import Integral, Real
+from typing import Any, Protocol
+
+from oihan import _native
+from oihan._arguments import wrong_type
+from oihan.errors import InvalidGameError
+from oihan.search import _dice
+
+Method = Callable[..., Any]
+
+_MAX_STATES = 1_000_000
+
+# Positions are numbered in 31 bits.
+_LARGEST_COUNT = 2**31 - 1
+
+
+class Game(Protocol):
+    """The rules of a game. Any object with these three methods is one.
+
+    A state is anything hashable, and is never changed. A move is any object.
+    docs/python-search.md has the optional methods, for extra turns, dice and speed.
+    """
+
+    def moves(self, state: Any, /, *args: Any, **kwargs: Any) -> Iterable[Any]:
+        """The legal moves of a state that has no outcome. With none, it is a draw."""
+
+    def play(self, state: Any, move: Any, /, *args: Any, **kwargs: Any) -> Any:
+        """A new state: the one after a legal move."""
+
+    def outcome(self, state: Any, /) -> float | None:
+        """`None` while play goes on; else 1, 0, -1 or a margin for the side to move."""
+
+
+@dataclass(kw_only=True)
+class Methods:
+    """A game in the one form that the native module takes."""
+
+    moves: Method
+    play: Method
+    outcome: Method
+    player: Method | None
+    evaluate: Method | None
+    key: Method | None
+    bounds: Method | None
+    exact: Method | None
+    promise: Method | None
+    may_be_stuck: bool
+    max_score: float | None
+    repetitions_to_draw: int | None
+    max_states: int
+    rolls: Method | None = None
+    play_takes_roll: bool = False
+    has_margins: bool = False
+    evaluator: Method | None = None
+    variant: str | None = None
+    """Which of an adapter's games it is."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """The arguments that every search has, as the native module takes them."""
+
+    state: Any
+    earlier: list[Any] = field(default_factory=list)
+    limits: _native.Limits = field(default_factory=_native.Limits)
+    controls: _native.Controls = field(default_factory=_native.Controls)
+
+
+class Adapter:
+    """A family of games, of which a state says which is meant."""
+
+    def _game_of(self, state: Any) -> Any:
+        raise NotImplementedError
+
+    def _snapshot(self, state: Any) -> Any:
+        """A copy that stays as it is when the caller plays on."""
+        raise NotImplementedError
+
+
+def snapshot(game: object, state: Any) -> Any:
+    """The state to search for one that the caller gave."""
+    return game._snapshot(state) if isinstance(game, Adapter) else state
+
+
+def methods_of(game: object, state: Any) -> Methods:
+    """Finds what the game has, and checks it as far as can be done without playing."""
+    if isinstance(game, Adapter):
+        member = game._game_of(state)
+        return replace(methods_of(member, state), variant=str(member))
+
+    methods = Methods(
+        moves=_required(game, "moves"),
+        play=_required(game, "play"),
+        outcome=_required(game, "outcome"),
+        player=optional(game, "player"),
+        evaluate=optional(game, "evaluate"),
+        key=optional(game, "key"),
+        bounds=optional(game, "bounds"),
+        exact=optional(game, "exact"),
+        promise=optional(game, "promise"),
+        may_be_stuck=getattr(game, "may_be_stuck", True) is not False,
+        max_score=_max_score(game),
+        repetitions_to_draw=_count(game, "repetitions_to_draw", least=2),
+        max_states=_count(game, "max_states", least=1) or _MAX_STATES,
+    )
+
+    rolls = getattr(game, "rolls", None)
+    if rolls is not None:
+        _dice.check_moves(methods.moves)
+        play_with_roll = _dice.play_with_roll(methods.play)
+        methods.rolls = _dice.weighted_rolls(rolls)
+        methods.play = play_with_roll or methods.play
+        methods.play_takes_roll = play_with_roll is not None
+    return methods
+
+
+def without_dice(methods: Methods, driver: str) -> Methods:
+    """Refuses a game that the driver cannot search."""
+    if methods.rolls is not None:
+        raise InvalidGameError(
+            f"the game has rolls, which {driver} cannot search; "
+            "use expectiminimax or mcts"
+        )
+    return methods
+
+
+def optional(game: object, name: str) -> Method | None:
+    """A method of the game. Data of that name, such as a board's bounds, is not one."""
+    method = getattr(game, name, None)
+    return method if callable(method) else None
+
+
+def idle() -> None:
+    """Lets Python handle Ctrl-C and switch threads, when the native module calls it."""
+
+
+def _required(game: object, name: str) -> Method:
+    method = optional(game, name)
+    if method is None or _lacks_instance(game, name):
+        raise wrong_type("game", f"an object with the method {name}", game)
+    return method
+
+
+def _lacks_instance(game: object, name: str) -> bool:
+    """Whether it is a class whose method needs an instance, as `Nim` for `Nim()`."""
+    if not isinstance(game, type):
+        return False
+    return _dice.required_parameters(getattr(game, name))[:1] == ["self"]
+
+
+def _setting(game: object, name: str) -> object:
+    value = getattr(game, name, None)
+    return value() if callable(value) else value
+
+
+def _max_score(game: object) -> float | None:
+    value = _setting(game, "max_score")
+    if value is None:
+        return None
+    if not isinstance(value, Real):
+        raise wrong_type("the game's max_score", "a number", value)
+
+    if not 0 < float(value) <= math.inf:
+        raise InvalidGameError(f"the game's max_score must be positive, not {value}")
+    return None if value == math.inf else float(value)
+
+
+def _count(game: object, name: str, *, least: int) -> int | None:
+    value = _setting(game, name)
+    if value is None:
+        return None
+    if not isinstance(value, Integral):
+        raise wrong_type(f"the game's {name}", "an integer", value)
+
+    if not least <= int(value) <= _LARGEST_COUNT:
+        allowed = f"from {least} to {_LARGEST_COUNT}"
+        raise InvalidGameError(f"the game's {name} must be {allowed}, not {value}")
+    return int(value)
