@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 import shutil
 from pathlib import Path
 
@@ -19,6 +20,9 @@ PICKLES = [name for name in EXPECTED if name.endswith(".pickle")]
 NETWORK_TOLERANCE = 2e-3
 # Statistics are worked out again on loading, perhaps by another method.
 ARITHMETIC_TOLERANCE = 1e-4
+
+# Figures that 0.1.0 worked out wrongly for few or lopsided games. They are not stored.
+CORRECTED = re.compile(r"\.(los|llr|(points|luck_adjusted)\.(low|high))$")
 
 
 @pytest.fixture(autouse=True)
@@ -40,6 +44,8 @@ def assert_holds(found, expected, tolerance=ARITHMETIC_TOLERANCE, place="value")
         assert len(found) == len(expected), place
         for index, item in enumerate(expected):
             assert_holds(found[index], item, tolerance, f"{place}[{index}]")
+    elif CORRECTED.search(place):
+        assert isinstance(found, float), place
     elif isinstance(expected, float):
         assert found == pytest.approx(expected, rel=tolerance, abs=tolerance), place
     else:

@@ -156,8 +156,8 @@ fn transcripts(results: &Results) -> Vec<&str> {
 
 #[test]
 fn extra_turns_and_margins_go_to_the_right_player() {
-    // From an even heap, the first player takes every stone.
-    let referee = Referee::new(Heap, stones(6))
+    // The first player can take both stones and keep the turn, or take one and lose.
+    let referee = Referee::new(Heap, stones(2))
         .time_control(TimeControl::Nodes(5000))
         .random_plies(0)
         .for_points()
@@ -167,8 +167,7 @@ fn extra_turns_and_margins_go_to_the_right_player() {
         let results = run_described(referee.clone(), &[searcher, "random"], Plan::pairs(1));
         let game = results.games().next().unwrap();
 
-        assert_eq!(transcripts(&results)[0], "startpos moves take2 take2 take2");
-        assert_eq!(game.moves, [3, 0]);
+        assert_eq!(transcripts(&results)[0], "startpos moves take2");
         assert_eq!(game.verdict.points, Some(5.0));
         assert_eq!(game.verdict.reason, "won by 5");
     }
@@ -189,8 +188,7 @@ fn both_games_of_a_pair_have_the_same_opening() {
 
 #[test]
 fn the_evaluator_reaches_alphabeta() {
-    // Whoever is to move at an even heap wins.
-    let evaluate = |stones: &Stones| if stones.left.is_multiple_of(2) { 9 } else { -9 };
+    let evaluate = |stones: &Stones| i32::from(stones.has_just_moved);
     let referee = Referee::new(Heap, stones(100))
         .evaluator(evaluate)
         .time_control(TimeControl::Depth(1))
@@ -301,8 +299,8 @@ fn served(player: &str, script: &str) -> String {
 #[test]
 fn any_player_can_be_served() {
     for player in ["alphabeta:hash=1", "mcts"] {
-        let replies = served(player, "position startpos moves take1\ngo nodes 5000\n");
-        assert!(replies.contains(" pv take2 take2 take2\n"), "{replies}");
+        let replies = served(player, "position fen 3 0 moves take1\ngo nodes 5000\n");
+        assert!(replies.contains(" pv take2\n"), "{replies}");
         assert!(replies.ends_with("bestmove take2\n"));
     }
 
