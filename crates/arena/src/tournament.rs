@@ -1,11 +1,12 @@
 //! Playing the games of a plan, on as many threads as it asks for.
 
 use std::collections::HashSet;
+use std::panic::resume_unwind;
 use std::path::Path;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
-use std::{iter, thread};
+use std::{io, iter, thread};
 
 use oihan_search::Stop;
 
@@ -52,12 +53,14 @@ struct Table<G: Game> {
     scratch: G::Scratch,
 }
 
-/// Stops the games however the run ends: by an error, or by a panic in `progress`.
-struct StopOnDrop(Stop);
+/// Stops every game if the thread that holds it panics.
+struct StopOnPanic<'a>(&'a Stop);
 
-impl Drop for StopOnDrop {
+impl Drop for StopOnPanic<'_> {
     fn drop(&mut self) {
-        self.0.stop();
+        if thread::panicking() {
+            self.0.stop();
+        }
     }
 }
 
@@ -236,16 +239,29 @@ impl<G: Game> Tournament<G> {
         let games_stop = &Stop::new();
 
         thread::scope(|scope| {
-            let _stop_on_leaving = StopOnDrop(games_stop.clone());
+            let _on_panic = StopOnPanic(games_stop);
             let (sender, finished) = channel();
 
-            for sender in vec![sender; self.plan.concurrency] {
-                // Sending fails only once the run has failed, which stops the games too.
-                let send = move |game| drop(sender.send(game));
-                let work = move || self.play_games(iter::from_fn(next_game), games_stop, send);
-                thread::Builder::new().spawn_scoped(scope, work)?;
+            let start_thread = |sender: Sender<GameRecord>| {
+                thread::Builder::new().spawn_scoped(scope, move || {
+                    let _on_panic = StopOnPanic(games_stop);
+                    // Sending fails only once the run has failed, which stops the games too.
+                    let send = |game| drop(sender.send(game));
+                    self.play_games(iter::from_fn(next_game), games_stop, send);
+                })
+            };
+            let senders = iter::repeat_n(sender, self.plan.concurrency);
+            let threads: io::Result<Vec<_>> = senders.map(start_thread).collect();
+            let threads = threads.inspect_err(|_| games_stop.stop())?;
+
+            let outcome = collect(&finished, results, stop, games_stop, progress);
+            games_stop.stop();
+
+            // A referee's panic goes on as it was, where the scope would put its own in its place.
+            for thread in threads {
+                thread.join().unwrap_or_else(|panic| resume_unwind(panic));
             }
-            collect(&finished, results, stop, games_stop, progress)
+            outcome
         })
     }
 }

@@ -28,6 +28,8 @@ pub struct MatchOptions {
     pub beavers: bool,
     /// Whether to measure the luck of the dice, as it is by default.
     pub luck_adjusted: bool,
+    /// Whether to keep the moves of each game, as it does by default.
+    pub transcripts: bool,
 }
 
 impl Default for MatchOptions {
@@ -38,6 +40,7 @@ impl Default for MatchOptions {
             jacoby: false,
             beavers: false,
             luck_adjusted: true,
+            transcripts: true,
         }
     }
 }
@@ -59,6 +62,7 @@ impl MatchOptions {
 
         let mut game = Backgammon::new(stakes)?;
         game.luck_adjusted = self.luck_adjusted;
+        game.transcripts = self.transcripts;
         Ok(game)
     }
 }

@@ -1,5 +1,6 @@
 //! Games of the search crate, with the referees that come ready-made.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use oihan_arena::protocols::ugi;
@@ -285,6 +286,16 @@ fn a_broken_dice_game_shows_in_the_report() {
     let referee = DiceReferee::new(DiceHeap(0), 5);
     let results = run_described(referee, &["random"; 2], Plan::pairs(1));
     assert!(results.to_string().contains("rolls gave no roll"));
+}
+
+#[test]
+fn a_panic_in_the_rules_ends_the_run_with_its_own_message() {
+    let referee = DiceReferee::new(DiceHeap(2), 9).notation(|_, _, _| panic!("no words"));
+    let plan = Plan::pairs(1000).concurrency(2);
+
+    let run = AssertUnwindSafe(|| run_described(referee, &["random"; 2], plan));
+    let panic = catch_unwind(run).err().unwrap();
+    assert_eq!(panic.downcast_ref(), Some(&"no words"));
 }
 
 fn served(player: &str, script: &str) -> String {

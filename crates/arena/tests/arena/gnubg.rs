@@ -19,6 +19,9 @@ const GAMMONED: &str = "0:0:0:0:0:0:0:0:0:0:0:0:0:15:0:0:0:0:0:0:0:0:0:0:-1:0";
 /// It is on the bar, and only a 6 enters.
 const ON_THE_BAR: &str = "0:0:0:0:0:0:14:0:0:0:0:0:0:0:0:0:0:0:0:0:-3:-3:-3:-3:-3:1";
 
+const MONEY_GAME_BY_HAND: &str = "set jacoby off\nset automatic game off\nset automatic roll off\n\
+                                  set player 0 human\nset player 1 human\nnew game";
+
 /// The parts of a board line, as they are written in it.
 #[derive(Clone, Copy)]
 struct Board {
@@ -82,6 +85,18 @@ impl Board {
     }
 }
 
+fn start_gnubg(output: Stdio) -> Option<Child> {
+    let mut command = Command::new(find_gnubg()?);
+    command.args(["-t", "-q", "-r"]).env("LC_ALL", "C");
+    Some(
+        command
+            .stdin(Stdio::piped())
+            .stdout(output)
+            .spawn()
+            .unwrap(),
+    )
+}
+
 /// A connection to a server that lasts as long as it does.
 struct Peer {
     stream: BufReader<TcpStream>,
@@ -106,12 +121,7 @@ impl Peer {
         let address = spare.local_addr().unwrap();
         drop(spare);
 
-        let mut child = Command::new(find_gnubg()?)
-            .args(["-t", "-q", "-r"])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .spawn()
-            .unwrap();
+        let mut child = start_gnubg(Stdio::null())?;
         let input = child.stdin.as_mut().unwrap();
         writeln!(input, "set jacoby off\nexternal {address}").unwrap();
         Some(Peer::connect(address, Some(child)))
@@ -313,6 +323,31 @@ fn beavers_and_raccoons_are_answered() {
         "beaver"
     );
     assert_eq!(server.ask(&board(LAST_ROLL).cube("8:0:1:1").line()), "take");
+}
+
+#[test]
+fn the_real_referee_follows_our_beavers_and_raccoons() {
+    let server = Peer::ours(|options| options.raccoons = true);
+    let address = server.stream.get_ref().peer_addr().unwrap();
+    let last_roll = format!("set board simple {}", LAST_ROLL.replace(':', " "));
+
+    for [ours, theirs] in [[0, 1], [1, 0]] {
+        let we_play = format!("set player {ours} external {address}\nplay");
+        let we_beaver = format!("set turn {theirs}\ndouble\n{we_play}\nredouble");
+        let we_raccoon = format!("set turn {ours}\n{last_roll}\n{we_play}\nredouble\ntake");
+
+        for script in [we_beaver, we_raccoon] {
+            let Some(mut gnubg) = start_gnubg(Stdio::piped()) else {
+                return;
+            };
+            let input = gnubg.stdin.as_mut().unwrap();
+            writeln!(input, "{MONEY_GAME_BY_HAND}\n{script}").unwrap();
+
+            let output = gnubg.wait_with_output().unwrap().stdout;
+            let output = String::from_utf8_lossy(&output);
+            assert!(output.contains("accepts the cube at 8"), "{output}");
+        }
+    }
 }
 
 #[test]

@@ -134,6 +134,7 @@ fn a_doubtful_row_is_refused_with_its_line() {
         ("ID 6969 7033 10000", "\"6969\" is not an equity"),
         ("ID 0.1 0.2", "a row has"),
         ("ID", "a row has"),
+        ("ID 52", "not an equity"),
         ("ID nan", "not an equity"),
         ("ID 31 ID=0.1", "no legal play reaches"),
         (&format!("ID 31 {fair}=0.1 {fair}=0.2"), "listed twice"),
@@ -143,5 +144,8 @@ fn a_doubtful_row_is_refused_with_its_line() {
         assert_refused(load(&text), "line 2: ");
         assert_refused(load(&text), cause);
     }
+
+    let mixed = format!("{START} 0.1 0.3 1\n{START} 0.1");
+    assert_refused(load(&mixed), "line 2: lone equities and decisions");
     assert_refused(load("# nothing\n"), "no positions");
 }

@@ -11,7 +11,7 @@ use oihan_files::{printable, quoted};
 use oihan_search::Stop;
 
 use self::examiner::Examiner;
-use self::rows::{Answer, Row};
+use self::rows::Row;
 use super::Backgammon;
 use crate::seats::Seat;
 use crate::stats::{Interval, Sample};
@@ -65,7 +65,7 @@ pub struct SuiteScore {
     #[serde(skip)]
     losses: Vec<f64>,
     #[serde(skip)]
-    has_only_estimates: bool,
+    is_of_estimates: bool,
 }
 
 fn mean_of(values: impl Iterator<Item = f64>) -> Option<Interval> {
@@ -120,7 +120,6 @@ impl Suite {
             return Err(entrant.failed(&Fault::new("stopped before the first answer")));
         };
         let seat = &examiner.seat;
-        let is_estimate = |row: &Row| matches!(row.answer, Answer::Equity(_));
 
         Ok(SuiteScore {
             player: entrant.name().into(),
@@ -130,7 +129,7 @@ impl Suite {
             loss,
             seconds_per_decision: seat.time.as_secs_f64() / seat.decisions as f64,
             losses,
-            has_only_estimates: self.0.iter().all(is_estimate),
+            is_of_estimates: self.0[0].is_estimate(),
         })
     }
 }
@@ -150,7 +149,7 @@ impl fmt::Display for SuiteScore {
         let margin = self.loss.high - mean;
 
         write!(f, "{}: ", printable(&self.player))?;
-        if self.has_only_estimates {
+        if self.is_of_estimates {
             write!(f, "error {mean:.5} ± {margin:.5}")?;
         } else {
             write!(

@@ -7,6 +7,9 @@ use oihan_files::{decode, numbered_lines, quoted, trimmed};
 /// mark.
 const MAX_EQUITY: f64 = 100.0;
 
+/// No game without the cube is worth more than a backgammon.
+const MAX_CUBELESS_EQUITY: f64 = 3.0;
+
 const FORMS: &str = "a row has an ID and then an equity, three cube equities, or dice and \
                      resultID=loss entries";
 
@@ -15,6 +18,12 @@ pub struct Row {
     pub line: usize,
     pub position: Position,
     pub answer: Answer,
+}
+
+impl Row {
+    pub fn is_estimate(&self) -> bool {
+        matches!(self.answer, Answer::Equity(_))
+    }
 }
 
 pub enum Answer {
@@ -73,8 +82,16 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Row>, String> {
         .map(|(line, words)| parse_row(line, &words).map_err(|why| format!("line {line}: {why}")))
         .collect::<Result<_, _>>()?;
 
-    if rows.is_empty() {
+    let Some(first) = rows.first() else {
         return Err("it has no positions".into());
+    };
+
+    // An error of estimation and a loss by a decision have no meaningful mean.
+    let is_odd_one_out = |row: &&Row| row.is_estimate() != first.is_estimate();
+    if let Some(Row { line, .. }) = rows.iter().find(is_odd_one_out) {
+        return Err(format!(
+            "line {line}: lone equities and decisions cannot share a suite"
+        ));
     }
     Ok(rows)
 }
@@ -184,7 +201,12 @@ fn parse_equity(position: &Position, value: &str) -> Result<Answer, RowError> {
     if position.stakes().match_length() > 0 {
         return Err(RowError::EquityInMatch);
     }
-    equity(value).map(Answer::Equity)
+
+    // This also catches dice that have lost their plays.
+    match equity(value)? {
+        equity if equity.abs() <= MAX_CUBELESS_EQUITY => Ok(Answer::Equity(equity)),
+        _ => Err(RowError::Number(value.into())),
+    }
 }
 
 /// `numbers` has the three equities, and any further numbers that follow them.

@@ -2,6 +2,7 @@
 //! `isready`, `query` and `stop` are answered during a search.
 
 use std::io::{self, BufRead, Write};
+use std::panic::resume_unwind;
 use std::sync::mpsc::{Sender, channel};
 use std::{mem, thread};
 
@@ -45,8 +46,12 @@ pub fn serve<E: Engine>(
 
         // Starting the engine is the worker's first job.
         status.add_job();
-        thread::Builder::new().spawn_scoped(scope, || worker.run(start_engine, queue))?;
-        reader.run(input)
+        let work = || worker.run(start_engine, queue);
+        let working = thread::Builder::new().spawn_scoped(scope, work)?;
+
+        let ending = reader.run(input);
+        working.join().unwrap_or_else(|panic| resume_unwind(panic));
+        ending
     })
 }
 
@@ -61,6 +66,15 @@ struct Reader<'a, T, W> {
     jobs: Sender<Job<T>>,
     output: &'a Output<W>,
     status: &'a Status,
+}
+
+/// If a game's notation panics, an infinite search must not keep the server from ending.
+impl<T, W> Drop for Reader<'_, T, W> {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            self.stop.stop();
+        }
+    }
 }
 
 impl<T: Spoken, W: Write> Reader<'_, T, W> {
