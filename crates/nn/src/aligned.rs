@@ -1,7 +1,9 @@
+//! Memory that starts on a cache line.
+
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 #[derive(Clone, Copy, PartialEq, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -18,8 +20,9 @@ pub struct Aligned<T> {
 impl<T: Pod> Aligned<T> {
     /// `len` zeros.
     pub fn zeroed(len: usize) -> Self {
+        let lines = (len * size_of::<T>()).div_ceil(size_of::<CacheLine>());
         Aligned {
-            lines: vec![CacheLine::zeroed(); (len * size_of::<T>()).div_ceil(64)],
+            lines: vec![CacheLine::zeroed(); lines],
             len,
             element: PhantomData,
         }
@@ -39,17 +42,15 @@ impl<T: Pod> Deref for Aligned<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(
-            &bytemuck::cast_slice::<_, u8>(&self.lines)[..self.len * size_of::<T>()],
-        )
+        let bytes: &[u8] = cast_slice(&self.lines);
+        cast_slice(&bytes[..self.len * size_of::<T>()])
     }
 }
 
 impl<T: Pod> DerefMut for Aligned<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(
-            &mut bytemuck::cast_slice_mut::<_, u8>(&mut self.lines)[..self.len * size_of::<T>()],
-        )
+        let bytes: &mut [u8] = cast_slice_mut(&mut self.lines);
+        cast_slice_mut(&mut bytes[..self.len * size_of::<T>()])
     }
 }

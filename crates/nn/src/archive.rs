@@ -83,6 +83,13 @@ impl Archive {
         Ok(values)
     }
 
+    /// Reads an array of one value.
+    pub fn get_one<T: Pod>(&self, name: &str) -> Result<T, FileError> {
+        let mut value = T::zeroed();
+        self.get_into(name, std::slice::from_mut(&mut value))?;
+        Ok(value)
+    }
+
     /// Reads an array whose length is known.
     pub fn get_into<T: Pod>(&self, name: &str, values: &mut [T]) -> Result<(), FileError> {
         let stored = self.get(name)?;

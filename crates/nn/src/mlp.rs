@@ -1,6 +1,16 @@
-use crate::archive::{Archive, FileError};
+//! Networks of floats, as the trainer makes them.
+
+use std::ops::RangeInclusive;
+
+use crate::archive::{Archive, FileError, fault};
 use crate::sparse::{WIDTH_STEP, add_rows};
 use crate::{Aligned, Simd};
+
+/// How many layers a stored network may have. At least one is hidden.
+const DEPTHS: RangeInclusive<usize> = 2..=8;
+
+/// No training comes near a weight of this size, so a file with one is damaged.
+const WEIGHT_LIMIT: f32 = 1e3;
 
 /// A fully connected layer.
 #[derive(Clone, PartialEq, Debug)]
@@ -15,6 +25,11 @@ impl Layer {
     /// The most inputs or outputs that a layer may have.
     pub const MAX_WIDTH: usize = 4096;
 
+    /// Whether a layer may have this many outputs.
+    pub fn allows_width(width: usize) -> bool {
+        (1..=Layer::MAX_WIDTH).contains(&width) && width.is_multiple_of(WIDTH_STEP)
+    }
+
     /// A layer of zeros.
     pub fn zeroed(inputs: usize, width: usize) -> Layer {
         Layer {
@@ -28,9 +43,20 @@ impl Layer {
         self.matrix.len() / self.width - 1
     }
 
+    /// The matrix without the biases.
+    pub fn weights(&self) -> &[f32] {
+        &self.matrix[..self.matrix.len() - self.width]
+    }
+
     /// The weights from one input.
     pub fn row(&self, input: usize) -> &[f32] {
         &self.matrix[input * self.width..][..self.width]
+    }
+
+    /// Zeroes the weights from input number `first` and all later ones.
+    pub fn ignore_inputs_from(&mut self, first: usize) {
+        let end = self.weights().len();
+        self.matrix[..end][end.min(first * self.width)..].fill(0.0);
     }
 
     /// The biases.
@@ -39,7 +65,7 @@ impl Layer {
         &self.matrix[self.matrix.len() - self.width..]
     }
 
-    /// The outputs, before any activation, when every input not listed in `active` counts as zero.
+    /// The outputs before any activation. Every input not listed in `active` counts as zero.
     #[inline(always)]
     pub fn apply<S: Simd>(&self, simd: S, inputs: &[f32], active: &[u16], outputs: &mut [f32]) {
         outputs.copy_from_slice(self.biases());
@@ -47,7 +73,13 @@ impl Layer {
     }
 }
 
-/// Layers with ReLU between them.
+/// A multilayer perceptron: layers with ReLU between them, which turns negative sums into zeros.
+///
+/// ```
+/// let network = oihan_nn::Mlp::zeroed(&[10, 32, 16]);
+/// assert_eq!(network.layers.len(), 2);
+/// assert_eq!(network.layers[1].inputs(), 32);
+/// ```
 #[derive(Clone, PartialEq, Debug)]
 pub struct Mlp {
     /// From the inputs to the outputs.
@@ -57,66 +89,80 @@ pub struct Mlp {
 impl Mlp {
     /// A network of zeros; `sizes` runs from the inputs to the outputs.
     pub fn zeroed(sizes: &[usize]) -> Mlp {
+        let layers = sizes.windows(2).map(|pair| Layer::zeroed(pair[0], pair[1]));
         Mlp {
-            layers: sizes
-                .windows(2)
-                .map(|pair| Layer::zeroed(pair[0], pair[1]))
-                .collect(),
+            layers: layers.collect(),
         }
     }
 
     /// The number of inputs and then each layer's width.
     pub fn sizes(&self) -> Vec<usize> {
-        self.layers
-            .iter()
-            .take(1)
-            .map(Layer::inputs)
-            .chain(self.layers.iter().map(|layer| layer.width))
-            .collect()
+        let mut sizes = vec![self.layers[0].inputs()];
+        sizes.extend(self.layers.iter().map(|layer| layer.width));
+        sizes
     }
 
     /// Stores the network under `name`.
     pub fn write(&self, archive: &mut Archive, name: &str) {
-        let sizes: Vec<u32> = self.sizes().into_iter().map(|size| size as u32).collect();
-        archive.put(&format!("{name}.sizes"), &sizes);
+        write_sizes(archive, name, &self.sizes());
         for (index, layer) in self.layers.iter().enumerate() {
             archive.put(&format!("{name}.{index}"), &layer.matrix);
         }
     }
 
-    /// Reads the network `name`, which must have a hidden layer, this many inputs and [`WIDTH_STEP`] outputs.
+    /// Reads the network `name`, which must have a hidden layer, this many inputs and
+    /// [`WIDTH_STEP`] outputs.
     pub fn read(archive: &Archive, name: &str, inputs: usize) -> Result<Mlp, FileError> {
-        let sizes: Vec<usize> = archive
-            .get::<u32>(&format!("{name}.sizes"))?
-            .into_iter()
-            .map(|n| n as usize)
-            .collect();
-        let usable = |&size: &usize| {
-            (1..=Layer::MAX_WIDTH).contains(&size) && size.is_multiple_of(WIDTH_STEP)
-        };
-        if !(3..=9).contains(&sizes.len())
-            || sizes[0] != inputs
-            || sizes[sizes.len() - 1] != WIDTH_STEP
-        {
-            return Err(FileError::Contents(format!(
-                "the {name} network has the wrong inputs, outputs or depth"
-            )));
-        }
-        if !sizes[1..].iter().all(usable) {
-            return Err(FileError::Contents(format!(
-                "the {name} network has unusable layer sizes {sizes:?}"
-            )));
-        }
-        let layers = sizes.windows(2).enumerate().map(|(index, pair)| {
+        let sizes = read_sizes(archive, name, inputs)?;
+
+        let mut layers = Vec::new();
+        for (index, &width) in sizes[1..].iter().enumerate() {
             let matrix = archive.get::<f32>(&format!("{name}.{index}"))?;
-            if matrix.len() != (pair[0] + 1) * pair[1] || !matrix.iter().all(|weight| weight.abs() < 1e3) {
-                let fault = format!("layer {index} of the {name} network has the wrong size or a weight out of range");
-                return Err(FileError::Contents(fault));
+            let is_whole = matrix.len() == (sizes[index] + 1) * width;
+            let is_in_range = matrix.iter().all(|weight| weight.abs() < WEIGHT_LIMIT);
+            if !is_whole || !is_in_range {
+                return faulty_layer(name, index);
             }
-            Ok(Layer { width: pair[1], matrix: matrix.as_slice().into() })
-        });
-        Ok(Mlp {
-            layers: layers.collect::<Result<_, _>>()?,
-        })
+
+            layers.push(Layer {
+                width,
+                matrix: matrix.as_slice().into(),
+            });
+        }
+        Ok(Mlp { layers })
     }
+}
+
+pub(crate) fn write_sizes(archive: &mut Archive, name: &str, sizes: &[usize]) {
+    let sizes: Vec<u32> = sizes.iter().map(|&size| size as u32).collect();
+    archive.put(&format!("{name}.sizes"), &sizes);
+}
+
+/// The checked sizes of a stored network, from its inputs to its outputs.
+pub(crate) fn read_sizes(
+    archive: &Archive,
+    name: &str,
+    inputs: usize,
+) -> Result<Vec<usize>, FileError> {
+    let stored = archive.get::<u32>(&format!("{name}.sizes"))?;
+    let sizes: Vec<usize> = stored.into_iter().map(|size| size as usize).collect();
+
+    let has_ends = sizes.first() == Some(&inputs) && sizes.last() == Some(&WIDTH_STEP);
+    if !has_ends || !DEPTHS.contains(&(sizes.len() - 1)) {
+        return fault(format!(
+            "the {name} network has the wrong inputs, outputs or depth"
+        ));
+    }
+    if !sizes[1..].iter().all(|&width| Layer::allows_width(width)) {
+        return fault(format!(
+            "the {name} network has unusable layer sizes {sizes:?}"
+        ));
+    }
+    Ok(sizes)
+}
+
+pub(crate) fn faulty_layer<T>(name: &str, index: usize) -> Result<T, FileError> {
+    fault(format!(
+        "layer {index} of the {name} network has the wrong size or a weight out of range"
+    ))
 }

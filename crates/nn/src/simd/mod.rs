@@ -1,13 +1,25 @@
-//! Instruction sets as zero-sized tokens. Holding one proves that the processor has it.
+//! Instruction sets as tokens. Holding one proves that the processor has it.
 
-use std::sync::OnceLock;
+use std::sync::LazyLock;
 
-use bytemuck::Pod;
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
 use oihan_cpu::InstructionSet;
 
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
+
+/// The integer kernels work on this many values at a time, which fill whole registers on every
+/// instruction set.
+pub const BLOCK: usize = 32;
+
+/// A row of weights to be added, times a factor.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Term {
+    pub(crate) row: u16,
+    pub(crate) factor: i16,
+}
 
 /// The vector operations that the kernels are written in.
 pub trait Simd: Copy {
@@ -24,34 +36,95 @@ pub trait Simd: Copy {
 
     /// Runs `body`, which must be inlined, with this instruction set enabled.
     fn run<R>(self, body: impl FnOnce() -> R) -> R;
+
+    /// Like [`Simd::run`], and lets the compiler use VNNI where the processor has it. That compiles
+    /// `body` once more, so it is only for loops of [`Simd::add_two_rows`].
+    #[inline(always)]
+    fn run_fused<R>(self, body: impl FnOnce() -> R) -> R {
+        self.run(body)
+    }
+
     /// `sum + row * factor`.
     fn mul_add(self, row: Self::Floats, factor: f32, sum: Self::Floats) -> Self::Floats;
+
     /// Bit `i` is set when `values[i] > 0`.
     fn positive(self, values: &[f32; 16]) -> u16;
+
+    /// Lists the `factors` that are not zero with their rows, counted from `first_row`, and returns
+    /// how many there are. The rest of `terms` is left with any values.
+    fn nonzero_terms(
+        self,
+        factors: [i32; BLOCK],
+        first_row: u16,
+        terms: &mut [Term; BLOCK],
+    ) -> usize;
+
     /// Bit `i` is set when `a[i] != b[i]`.
     fn differing(self, a: &[u8; 64], b: &[u8; 64]) -> u64;
+
     /// Wrapping `a + b`.
     fn add(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts;
+
     /// Wrapping `a - b`.
     fn sub(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts;
+
     /// Wrapping `a * factor`.
     fn times(self, a: Self::Shorts, factor: i16) -> Self::Shorts;
+
     /// Adds the products `max(a, 0) * b` to the lanes of `sum`, wrapping.
     fn relu_dot(self, a: Self::Shorts, b: Self::Shorts, sum: Self::Ints) -> Self::Ints;
+
+    /// Wrapping `sums + rows[0] * factors[0] + rows[1] * factors[1]`.
+    fn add_two_rows(
+        self,
+        sums: Wide<Self>,
+        rows: [Self::Shorts; 2],
+        factors: [i16; 2],
+    ) -> Wide<Self>;
+
     /// Puts four sets in a register.
     fn sets(self, lanes: [u64; 4]) -> Self::Sets;
+
     /// Takes them out again.
     fn lanes(self, sets: Self::Sets) -> [u64; 4];
+
     /// `a & b`.
     fn and(self, a: Self::Sets, b: Self::Sets) -> Self::Sets;
+
     /// `a | b`.
     fn or(self, a: Self::Sets, b: Self::Sets) -> Self::Sets;
+
     /// `sets << bits`, or to the right if `bits` is negative.
     fn shift(self, sets: Self::Sets, bits: i32) -> Self::Sets;
+
     /// In each pair of lanes, the first keeps only its lowest bit and the second loses it.
     fn split_pairs(self, sets: Self::Sets) -> Self::Sets;
+
     /// Both lanes of each pair become their union.
     fn join_pairs(self, sets: Self::Sets) -> Self::Sets;
+}
+
+/// An `i32` for each lane of a register of `i16`, in the order that x86 widens them for free.
+#[derive(Clone, Copy)]
+pub struct Wide<S: Simd> {
+    /// The first four of every eight lanes.
+    pub low: S::Ints,
+    /// The last four of every eight lanes.
+    pub high: S::Ints,
+}
+
+/// Reads register number `index` of `values`.
+#[inline(always)]
+pub(crate) fn load<Register: Pod, T: Pod>(values: &[T], index: usize) -> Register {
+    let lanes = size_of::<Register>() / size_of::<T>();
+    pod_read_unaligned(cast_slice(&values[index * lanes..][..lanes]))
+}
+
+/// Writes register number `index` of `values`.
+#[inline(always)]
+pub(crate) fn store<Register: Pod, T: Pod>(values: &mut [T], index: usize, register: Register) {
+    let lanes = size_of::<Register>() / size_of::<T>();
+    cast_slice_mut(&mut values[index * lanes..][..lanes]).copy_from_slice(bytes_of(&register));
 }
 
 /// An instruction set that this processor has. Use it through [`dispatch!`](crate::dispatch).
@@ -62,7 +135,7 @@ pub enum Level {
     /// AVX2 with FMA.
     #[cfg(target_arch = "x86_64")]
     Avx2(x86::Avx2),
-    /// AVX-512.
+    /// AVX-512, with or without VNNI.
     #[cfg(target_arch = "x86_64")]
     Avx512(x86::Avx512),
 }
@@ -70,38 +143,58 @@ pub enum Level {
 impl Level {
     /// Every level that this processor has, the portable one first and the fastest last.
     pub fn available() -> Vec<Level> {
-        let portable = std::iter::once(Level::Portable(portable::Portable));
-        #[cfg(target_arch = "x86_64")]
-        let portable = portable
-            .chain(x86::Avx2::detect().map(Level::Avx2))
-            .chain(x86::Avx512::detect().map(Level::Avx512));
-        portable.collect()
+        InstructionSet::ALL
+            .into_iter()
+            .filter_map(Level::new)
+            .collect()
     }
 
-    /// The fastest level, or the available one that the environment variable `OIHAN_SIMD` names.
+    /// The fastest level, or a slower one that the environment variable `OIHAN_SIMD` names.
     pub fn best() -> Level {
-        static BEST: OnceLock<Level> = OnceLock::new();
-        *BEST.get_or_init(|| {
-            let mut levels = Level::available();
-            levels.truncate(InstructionSet::chosen() as usize + 1);
-            levels[levels.len() - 1]
-        })
+        static BEST: LazyLock<Level> = LazyLock::new(|| {
+            Level::new(InstructionSet::chosen()).expect("the processor has the chosen set")
+        });
+        *BEST
     }
 
-    /// `portable`, `avx2` or `avx512`.
+    /// The name that `OIHAN_SIMD` knows the level by.
     pub fn name(self) -> &'static str {
-        match self {
-            Level::Portable(_) => "portable",
+        let set = match self {
+            Level::Portable(_) => InstructionSet::Portable,
             #[cfg(target_arch = "x86_64")]
-            Level::Avx2(_) => "avx2",
+            Level::Avx2(_) => InstructionSet::Avx2,
             #[cfg(target_arch = "x86_64")]
-            Level::Avx512(_) => "avx512",
+            Level::Avx512(token) => token.instruction_set(),
+        };
+        set.name()
+    }
+
+    /// The level for `set`, if the processor has it.
+    fn new(set: InstructionSet) -> Option<Level> {
+        match set {
+            InstructionSet::Portable => Some(Level::Portable(portable::Portable)),
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2 => x86::Avx2::detect().map(Level::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512 | InstructionSet::Avx512Vnni => {
+                x86::Avx512::detect(set).map(Level::Avx512)
+            }
+            #[cfg(not(target_arch = "x86_64"))]
+            _ => None,
         }
     }
 }
 
-/// `dispatch!(level, |simd| body)` compiles `body` once for each instruction set and runs the one for `level`.
-/// Only functions marked `#[inline(always)]` are sure to be compiled with it.
+/// `dispatch!(level, |simd| body)` compiles `body` once for each instruction set and runs the one
+/// for `level`. Only functions marked `#[inline(always)]` are sure to be compiled with it.
+///
+/// ```
+/// use oihan_nn::{Level, Simd, dispatch};
+///
+/// let mut values = [0.0; 16];
+/// values[3] = 0.5;
+/// assert_eq!(dispatch!(Level::best(), |simd| simd.positive(&values)), 1 << 3);
+/// ```
 #[macro_export]
 macro_rules! dispatch {
     ($level:expr, |$simd:pat_param| $body:expr) => {

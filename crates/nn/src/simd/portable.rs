@@ -1,10 +1,19 @@
+//! Plain Rust on short arrays: the fallback, and the definition that the other sets must match.
+
 use std::array::from_fn;
 
-use super::Simd;
+use super::{BLOCK, Simd, Term, Wide};
 
 /// Arrays of 128 bits: one NEON or SSE2 register each.
 #[derive(Clone, Copy, Debug)]
 pub struct Portable;
+
+/// Packs the top bits of eight bytes into one byte. All their other bits must be clear.
+#[inline(always)]
+fn gather_top_bits(bytes: u64) -> u64 {
+    // The product has a copy of each of those bits in its highest byte, and none of them collide.
+    bytes.wrapping_mul(0x0002_0408_1020_4081) >> 56
+}
 
 impl Simd for Portable {
     type Floats = [f32; 4];
@@ -22,13 +31,11 @@ impl Simd for Portable {
     fn mul_add(self, row: [f32; 4], factor: f32, sum: [f32; 4]) -> [f32; 4] {
         // Without the instruction, a fused multiply-add is a slow library call.
         let fused = cfg!(any(target_arch = "aarch64", target_feature = "fma"));
-        from_fn(|i| {
-            if fused {
-                row[i].mul_add(factor, sum[i])
-            } else {
-                row[i] * factor + sum[i]
-            }
-        })
+        if fused {
+            from_fn(|i| row[i].mul_add(factor, sum[i]))
+        } else {
+            from_fn(|i| row[i] * factor + sum[i])
+        }
     }
 
     #[inline(always)]
@@ -37,14 +44,44 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn nonzero_terms(
+        self,
+        factors: [i32; BLOCK],
+        first_row: u16,
+        terms: &mut [Term; BLOCK],
+    ) -> usize {
+        let flags: [u8; BLOCK] = from_fn(|i| u8::from(factors[i] != 0) << 7);
+        let mut mask = 0;
+        for (index, word) in flags.as_chunks().0.iter().enumerate() {
+            mask |= gather_top_bits(u64::from_le_bytes(*word)) << (8 * index);
+        }
+
+        let count = mask.count_ones() as usize;
+        for term in &mut terms[..count] {
+            let lane = mask.trailing_zeros() as u16;
+            *term = Term {
+                row: first_row + lane,
+                factor: factors[usize::from(lane)] as i16,
+            };
+            mask &= mask - 1;
+        }
+        count
+    }
+
+    #[inline(always)]
     fn differing(self, a: &[u8; 64], b: &[u8; 64]) -> u64 {
-        const LOW: u64 = 0x7f7f_7f7f_7f7f_7f7f;
-        let (a, b) = (a.as_chunks().0, b.as_chunks().0);
-        (0..8).fold(0, |mask, i| {
-            let changed = u64::from_le_bytes(a[i]) ^ u64::from_le_bytes(b[i]);
-            let tops = (((changed & LOW) + LOW) | changed) & !LOW;
-            mask | (tops.wrapping_mul(0x0002_0408_1020_4081) >> 56) << (8 * i)
-        })
+        const LOW_BITS: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+        let a_words = a.as_chunks().0;
+        let b_words = b.as_chunks().0;
+
+        let mut mask = 0;
+        for index in 0..8 {
+            let changed = u64::from_le_bytes(a_words[index]) ^ u64::from_le_bytes(b_words[index]);
+            // The addition carries into the top bit of each byte that has any lower bit set.
+            let tops = (((changed & LOW_BITS) + LOW_BITS) | changed) & !LOW_BITS;
+            mask |= gather_top_bits(tops) << (8 * index);
+        }
+        mask
     }
 
     #[inline(always)]
@@ -69,6 +106,17 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn add_two_rows(self, sums: Wide<Self>, rows: [[i16; 8]; 2], factors: [i16; 2]) -> Wide<Self> {
+        let first: [i32; 8] = from_fn(|i| i32::from(rows[0][i]) * i32::from(factors[0]));
+        let second: [i32; 8] = from_fn(|i| i32::from(rows[1][i]) * i32::from(factors[1]));
+        let both: [i32; 8] = from_fn(|i| first[i].wrapping_add(second[i]));
+        Wide {
+            low: from_fn(|i| sums.low[i].wrapping_add(both[i])),
+            high: from_fn(|i| sums.high[i].wrapping_add(both[4 + i])),
+        }
+    }
+
+    #[inline(always)]
     fn sets(self, lanes: [u64; 4]) -> [u64; 4] {
         lanes
     }
@@ -90,13 +138,11 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn shift(self, sets: [u64; 4], bits: i32) -> [u64; 4] {
-        from_fn(|lane| {
-            if bits < 0 {
-                sets[lane] >> -bits
-            } else {
-                sets[lane] << bits
-            }
-        })
+        if bits < 0 {
+            from_fn(|lane| sets[lane] >> -bits)
+        } else {
+            from_fn(|lane| sets[lane] << bits)
+        }
     }
 
     #[inline(always)]

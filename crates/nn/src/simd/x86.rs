@@ -1,4 +1,6 @@
-//! AVX2 and AVX-512. Calling an intrinsic is `unsafe` unless the processor is known to have it; a token can only come
+//! AVX2 and AVX-512.
+//!
+//! Calling an intrinsic is `unsafe` unless the processor is known to have it. A token can only come
 //! from `detect`, so every method that takes one is safe. No pointer is used here.
 #![allow(
     unsafe_code,
@@ -11,25 +13,50 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 use oihan_cpu::InstructionSet;
 
-use super::Simd;
+use super::{BLOCK, Simd, Term, Wide, store};
+use crate::indices::BIT_POSITIONS;
 
-macro_rules! token {
-    ($name:ident, $($feature:tt),+) => {
-        /// Proof that the processor has this instruction set.
-        #[derive(Clone, Copy, Debug)]
-        pub struct $name(());
+/// Proof that the processor has [`InstructionSet::Avx2`].
+#[derive(Clone, Copy, Debug)]
+pub struct Avx2(());
 
-        impl $name {
-            pub(super) fn detect() -> Option<$name> {
-                (InstructionSet::fastest() >= InstructionSet::$name).then_some($name(()))
-            }
+impl Avx2 {
+    pub(super) fn detect() -> Option<Avx2> {
+        (InstructionSet::fastest() >= InstructionSet::Avx2).then_some(Avx2(()))
+    }
 
-            $(#[target_feature(enable = $feature)])+
-            fn enabled<R>(body: impl FnOnce() -> R) -> R {
-                body()
-            }
-        }
-    };
+    #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
+    fn enabled<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
+}
+
+/// Proof that the processor has the set inside, which is [`InstructionSet::Avx512`] or better.
+#[derive(Clone, Copy, Debug)]
+pub struct Avx512(InstructionSet);
+
+impl Avx512 {
+    pub(super) fn detect(set: InstructionSet) -> Option<Avx512> {
+        let usable = InstructionSet::Avx512..=InstructionSet::fastest();
+        usable.contains(&set).then_some(Avx512(set))
+    }
+
+    pub(super) fn instruction_set(self) -> InstructionSet {
+        self.0
+    }
+
+    #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512dq,fma,bmi1,bmi2,lzcnt,popcnt")]
+    fn enabled<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
+    /// The compiler turns each multiplication and addition of `add_two_rows` into one instruction,
+    /// so the source and the results are those of plain AVX-512.
+    #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512dq,fma,bmi1,bmi2,lzcnt,popcnt")]
+    #[target_feature(enable = "avx512vnni")]
+    fn enabled_with_vnni<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
 }
 
 /// Both levels keep four sets in 256 bits.
@@ -73,11 +100,10 @@ macro_rules! sets_in_256_bits {
         #[inline(always)]
         fn split_pairs(self, sets: __m256i) -> __m256i {
             unsafe {
+                // `set & (set - 1)` drops the lowest bit, and `set & !(set - 1)` keeps only that.
                 let below = _mm256_sub_epi64(sets, _mm256_set1_epi64x(1));
-                _mm256_and_si256(
-                    sets,
-                    _mm256_xor_si256(below, _mm256_setr_epi64x(-1, 0, -1, 0)),
-                )
+                let first_lanes = _mm256_setr_epi64x(-1, 0, -1, 0);
+                _mm256_and_si256(sets, _mm256_xor_si256(below, first_lanes))
             }
         }
 
@@ -87,11 +113,6 @@ macro_rules! sets_in_256_bits {
         }
     };
 }
-
-token!(Avx2, "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt");
-token!(
-    Avx512, "avx512f", "avx512bw", "avx512vl", "avx512dq", "fma", "bmi1", "bmi2", "lzcnt", "popcnt"
-);
 
 impl Simd for Avx2 {
     type Floats = __m256;
@@ -122,8 +143,34 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn nonzero_terms(
+        self,
+        factors: [i32; BLOCK],
+        first_row: u16,
+        terms: &mut [Term; BLOCK],
+    ) -> usize {
+        let registers: [__m256i; 4] = cast(factors);
+        let mut count = 0;
+        for (index, factors) in registers.into_iter().enumerate() {
+            unsafe {
+                let is_zero = _mm256_cmpeq_epi32(factors, _mm256_setzero_si256());
+                let wanted = !_mm256_movemask_ps(_mm256_castsi256_ps(is_zero)) as u8;
+                let lanes = _mm256_cvtepu16_epi32(cast(BIT_POSITIONS[usize::from(wanted)]));
+
+                let first = _mm256_set1_epi32(i32::from(first_row) + 8 * index as i32);
+                let rows = _mm256_add_epi32(first, lanes);
+                let factors = _mm256_slli_epi32::<16>(_mm256_permutevar8x32_epi32(factors, lanes));
+                store(&mut terms[count..], 0, _mm256_or_si256(rows, factors));
+                count += wanted.count_ones() as usize;
+            }
+        }
+        count
+    }
+
+    #[inline(always)]
     fn differing(self, a: &[u8; 64], b: &[u8; 64]) -> u64 {
-        let (a, b): ([__m256i; 2], [__m256i; 2]) = (cast(*a), cast(*b));
+        let a: [__m256i; 2] = cast(*a);
+        let b: [__m256i; 2] = cast(*b);
         unsafe {
             let low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(a[0], b[0])) as u32;
             let high = _mm256_movemask_epi8(_mm256_cmpeq_epi8(a[1], b[1])) as u32;
@@ -149,10 +196,21 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn relu_dot(self, a: __m256i, b: __m256i, sum: __m256i) -> __m256i {
         unsafe {
-            _mm256_add_epi32(
-                sum,
-                _mm256_madd_epi16(_mm256_max_epi16(a, _mm256_setzero_si256()), b),
-            )
+            let active = _mm256_max_epi16(a, _mm256_setzero_si256());
+            _mm256_add_epi32(sum, _mm256_madd_epi16(active, b))
+        }
+    }
+
+    #[inline(always)]
+    fn add_two_rows(self, sums: Wide<Self>, rows: [__m256i; 2], factors: [i16; 2]) -> Wide<Self> {
+        unsafe {
+            let factors = _mm256_set1_epi32(cast(factors));
+            let low = _mm256_unpacklo_epi16(rows[0], rows[1]);
+            let high = _mm256_unpackhi_epi16(rows[0], rows[1]);
+            Wide {
+                low: _mm256_add_epi32(sums.low, _mm256_madd_epi16(low, factors)),
+                high: _mm256_add_epi32(sums.high, _mm256_madd_epi16(high, factors)),
+            }
         }
     }
 }
@@ -171,6 +229,15 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn run_fused<R>(self, body: impl FnOnce() -> R) -> R {
+        if self.0 >= InstructionSet::Avx512Vnni {
+            unsafe { Self::enabled_with_vnni(body) }
+        } else {
+            self.run(body)
+        }
+    }
+
+    #[inline(always)]
     fn mul_add(self, row: __m512, factor: f32, sum: __m512) -> __m512 {
         unsafe { _mm512_fmadd_ps(row, _mm512_set1_ps(factor), sum) }
     }
@@ -178,6 +245,33 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn positive(self, values: &[f32; 16]) -> u16 {
         unsafe { _mm512_cmp_ps_mask::<_CMP_GT_OQ>(cast(*values), _mm512_setzero_ps()) }
+    }
+
+    #[inline(always)]
+    fn nonzero_terms(
+        self,
+        factors: [i32; BLOCK],
+        first_row: u16,
+        terms: &mut [Term; BLOCK],
+    ) -> usize {
+        let registers: [__m512i; 2] = cast(factors);
+        let rows: [i32; BLOCK] = std::array::from_fn(|lane| i32::from(first_row) + lane as i32);
+        let rows: [__m512i; 2] = cast(rows);
+
+        let mut count = 0;
+        for index in 0..2 {
+            unsafe {
+                let factors = registers[index];
+                let wanted = _mm512_test_epi32_mask(factors, factors);
+                let all = _mm512_or_si512(rows[index], _mm512_slli_epi32::<16>(factors));
+
+                // Merging, and not zeroing, avoids a false dependency on some processors.
+                let listed = _mm512_mask_compress_epi32(all, wanted, all);
+                store(&mut terms[count..], 0, listed);
+                count += wanted.count_ones() as usize;
+            }
+        }
+        count
     }
 
     #[inline(always)]
@@ -203,10 +297,21 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn relu_dot(self, a: __m512i, b: __m512i, sum: __m512i) -> __m512i {
         unsafe {
-            _mm512_add_epi32(
-                sum,
-                _mm512_madd_epi16(_mm512_max_epi16(a, _mm512_setzero_si512()), b),
-            )
+            let active = _mm512_max_epi16(a, _mm512_setzero_si512());
+            _mm512_add_epi32(sum, _mm512_madd_epi16(active, b))
+        }
+    }
+
+    #[inline(always)]
+    fn add_two_rows(self, sums: Wide<Self>, rows: [__m512i; 2], factors: [i16; 2]) -> Wide<Self> {
+        unsafe {
+            let factors = _mm512_set1_epi32(cast(factors));
+            let low = _mm512_unpacklo_epi16(rows[0], rows[1]);
+            let high = _mm512_unpackhi_epi16(rows[0], rows[1]);
+            Wide {
+                low: _mm512_add_epi32(sums.low, _mm512_madd_epi16(low, factors)),
+                high: _mm512_add_epi32(sums.high, _mm512_madd_epi16(high, factors)),
+            }
         }
     }
 }
