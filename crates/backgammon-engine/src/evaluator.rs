@@ -8,10 +8,11 @@ use oihan_nn::{Level, Simd, dispatch};
 use crate::Probabilities;
 use crate::bearoff::{one_sided, two_sided};
 use crate::net::Networks;
+use crate::net::class::Class;
 use crate::net::inputs::encode;
-use crate::net::outputs::{possible_outcomes, softmax};
-use crate::net::screen::{ScreenSums, Shortlist};
-use crate::net::value::Activations;
+use crate::net::network::Runner;
+use crate::net::outputs::{cumulative, possible_outcomes, softmax};
+use crate::net::screen::{Screener, Shortlist};
 
 /// The stage of a game, which decides how a board is evaluated.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -39,13 +40,30 @@ impl Phase {
     }
 }
 
+/// One class's networks, with one thread's working memory.
+struct Desk {
+    value: Runner,
+    screen: Screener,
+}
+
 /// One thread's evaluator. Its answers do not depend on what it evaluated before.
+///
+/// ```
+/// use oihan_backgammon::Board;
+/// use oihan_backgammon_engine::Weights;
+/// use oihan_backgammon_engine::networks::{Evaluator, Networks, Phase};
+///
+/// let networks = Networks::from_bytes(&Weights::default().to_bytes())?;
+/// let (chances, phase) = Evaluator::new(networks.into()).evaluate(&Board::START);
+///
+/// assert_eq!(phase, Phase::Contact);
+/// assert!(chances.win > 0.5, "it helps to be on roll");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Evaluator {
-    networks: Arc<Networks>,
     level: Level,
-    contact: Activations,
-    race: Activations,
-    screen: ScreenSums,
+    /// One for each of [`Class::ALL`].
+    desks: Vec<Desk>,
 }
 
 impl Evaluator {
@@ -56,17 +74,13 @@ impl Evaluator {
 
     /// An evaluator on the given instructions.
     pub fn with_level(networks: Arc<Networks>, level: Level) -> Evaluator {
-        let (contact, race, screen) = (
-            networks.contact.activations(),
-            networks.race.activations(),
-            networks.screen.sums(),
-        );
+        let desks = networks.experts.iter().map(|expert| Desk {
+            value: expert.value.runner(),
+            screen: Screener::new(expert.screen.clone()),
+        });
         Evaluator {
-            networks,
             level,
-            contact,
-            race,
-            screen,
+            desks: desks.collect(),
         }
     }
 
@@ -78,38 +92,31 @@ impl Evaluator {
     #[inline(always)]
     fn evaluate_on<S: Simd>(&mut self, simd: S, board: &Board) -> (Probabilities, Phase) {
         let phase = Phase::of(board);
-        let (network, memory) = match phase {
-            Phase::Contact => (&self.networks.contact, &mut self.contact),
-            Phase::Race => (&self.networks.race, &mut self.race),
-            Phase::Bearoff | Phase::Over => return (look_up(board), phase),
-        };
-        let logits = network.logits(simd, &encode(board, phase), memory);
-        let [win, gammon, backgammon, lose, gammoned, backgammoned] =
-            softmax(logits, possible_outcomes(board, phase));
-        let (wins, losses) = (
-            win + (gammon + backgammon),
-            lose + (gammoned + backgammoned),
-        );
-        let chances = [
-            wins / (wins + losses),
-            gammon + backgammon,
-            backgammon,
-            gammoned + backgammoned,
-            backgammoned,
-        ];
-        (Probabilities::from(chances).tidied(), phase)
+        if matches!(phase, Phase::Bearoff | Phase::Over) {
+            return (look_up(board), phase);
+        }
+
+        let network = &mut self.desk(board, phase).value;
+        let logits = network.run(simd, &encode(board, phase));
+        let outcomes = softmax(&logits, possible_outcomes(board, phase));
+        (cumulative(outcomes), phase)
     }
 
     /// Drops the `results` of one roll from `parent` that are not worth a full evaluation.
     pub fn screen(&mut self, parent: &Board, results: &mut Vec<Board>, list: Shortlist) {
         dispatch!(self.level, |simd| {
             // The databases are both faster than the networks and exact.
-            if results.len() > 1 && Phase::of(parent) != Phase::Bearoff {
-                self.networks
-                    .screen
-                    .keep(simd, parent, results, list, &mut self.screen);
+            let phase = Phase::of(parent);
+            if results.len() > 1 && phase != Phase::Bearoff {
+                let screen = &mut self.desk(parent, phase).screen;
+                screen.keep(simd, parent, results, list);
             }
         });
+    }
+
+    #[inline(always)]
+    fn desk(&mut self, board: &Board, phase: Phase) -> &mut Desk {
+        &mut self.desks[Class::of(board, phase) as usize]
     }
 }
 
@@ -127,7 +134,8 @@ pub(crate) fn look_up(board: &Board) -> Probabilities {
     }
 }
 
-/// The boards that `dice` can lead to. A blocked roll leads to the same checkers with the other player on roll.
+/// The boards that `dice` can lead to. A blocked roll leads to the same checkers with the other
+/// player on roll.
 pub fn results(board: &Board, dice: Dice, results: &mut Vec<Board>) {
     dispatch!(Level::best(), |_| board.results_into(dice, results));
     if results.is_empty() {

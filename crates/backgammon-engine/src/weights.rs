@@ -1,3 +1,5 @@
+//! A set of networks, shared among engines.
+
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
@@ -5,6 +7,17 @@ use crate::Error;
 use crate::net::Networks;
 
 /// The engine's networks. The default is the set that is built in. Clones share their memory.
+///
+/// ```
+/// use oihan_backgammon_engine::{Engine, EngineOptions, Weights};
+///
+/// // `Weights::load` reads the same bytes from a file.
+/// let weights = Weights::from_bytes(&Weights::default().to_bytes())?;
+/// assert_eq!(weights.checksum(), Weights::default().checksum());
+///
+/// let engine = Engine::new(EngineOptions::default().weights(weights))?;
+/// # Ok::<(), oihan_backgammon_engine::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Weights {
     pub(crate) networks: Arc<Networks>,
@@ -12,11 +25,12 @@ pub struct Weights {
 }
 
 impl Weights {
-    /// Reads a file written by the trainer, of up to 64 MB.
+    /// Reads a file that any version of the trainer wrote, of up to 64 MB.
     pub fn load(path: impl AsRef<Path>) -> Result<Weights, Error> {
+        let limit = Networks::FILE.max_bytes;
         Ok(oihan_files::load(
             path.as_ref(),
-            Networks::FILE.max_bytes,
+            limit,
             Weights::from_bytes,
         )?)
     }
@@ -24,10 +38,10 @@ impl Weights {
     /// Reads the contents of such a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Weights, Error> {
         let networks = Arc::new(Networks::from_bytes(bytes)?);
-        Ok(Weights {
-            networks,
-            checksum: bytes.last_chunk().map_or(0, |sum| u32::from_le_bytes(*sum)),
-        })
+
+        // Every archive ends with its checksum.
+        let checksum = bytes.last_chunk().map_or(0, |sum| u32::from_le_bytes(*sum));
+        Ok(Weights { networks, checksum })
     }
 
     /// The contents of a weights file.

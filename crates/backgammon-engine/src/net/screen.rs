@@ -1,16 +1,33 @@
-//! The screen: a tiny integer network on checker counts alone, trained to guess which play the value networks prefer.
-//! Its scores are log-odds of being that play, so a fixed margin keeps more plays where it is unsure.
+//! The screen: a tiny integer network on checker counts alone, trained to guess which play the
+//! value networks prefer. Its scores are log-odds of being that play, so a fixed margin keeps more
+//! plays where it is unsure.
 
-use oihan_backgammon::Board;
+use std::array::from_fn;
+use std::sync::Arc;
+
+use oihan_backgammon::{Board, CHECKERS};
+use oihan_nn::integer::rounded;
 use oihan_nn::quantised::{TILE, Tile};
-use oihan_nn::{Aligned, Mlp, Simd};
+use oihan_nn::{Aligned, Layer, Mlp, Simd};
 
-use super::inputs::{LEVELS, PLACES, level_input};
+use super::inputs::{LEVELS, PLACES, level_input, plane_start};
 
 /// The size of the screen's one hidden layer.
 pub const SCREEN_WIDTH: usize = TILE;
+
+/// The integers that stand for 1 in the hidden layer's sums and in the output weights. They leave
+/// room in an `i16` for sums up to 128 and weights up to 64.
 const SUM_SCALE: f32 = 256.0;
 const OUTPUT_SCALE: f32 = 512.0;
+
+/// The bytes of a board: each side's count on each place, padded to 32.
+const SLOTS: usize = 64;
+
+/// The counts that a place can have.
+const COUNTS: usize = CHECKERS as usize + 1;
+
+/// Few rolls have more plays than this, so the list of scores hardly ever grows.
+const MANY_PLAYS: usize = 256;
 
 /// How many plays pass the screen.
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -23,128 +40,159 @@ pub struct Shortlist {
 
 type Row = [i16; SCREEN_WIDTH];
 
+/// For each count and slot, all that such a stack adds to the hidden layer.
+type Stacks = [[Row; SLOTS]; COUNTS];
+
 pub struct Screen {
-    /// The whole contribution of each count on each place, indexed by `64 * count + 32 * side + place`.
     stacks: Aligned<Row>,
     biases: Row,
     output: Row,
 }
 
-/// One thread's working memory: the sums for the board that was screened last.
-pub struct ScreenSums {
-    counts: [u8; 64],
-    sums: Row,
-    scores: Vec<i32>,
+impl Screen {
+    pub fn new(network: &Mlp) -> Screen {
+        let hidden = &network.layers[0];
+        let output = &network.layers[1];
+
+        let mut stacks = Aligned::<Row>::zeroed(COUNTS * SLOTS);
+        for (count, slots) in stacks.chunks_mut(SLOTS).enumerate() {
+            for (side, places) in slots.chunks_mut(SLOTS / 2).enumerate() {
+                for (place, stack) in places[..PLACES].iter_mut().enumerate() {
+                    *stack = stack_row(hidden, side, place, count as u8);
+                }
+            }
+        }
+
+        Screen {
+            stacks,
+            biases: from_fn(|unit| rounded(hidden.biases()[unit] * SUM_SCALE)),
+            output: from_fn(|unit| rounded(output.row(unit)[0] * OUTPUT_SCALE)),
+        }
+    }
+
+    /// With its size in the type, indexing needs no checks.
+    #[inline(always)]
+    fn stacks(&self) -> &Stacks {
+        let by_count = self.stacks.as_chunks().0;
+        by_count.try_into().expect("`new` made this many stacks")
+    }
+}
+
+/// What `count` checkers on one place add to the `hidden` layer.
+fn stack_row(hidden: &Layer, side: usize, place: usize, count: u8) -> Row {
+    let mut sums = [0.0; SCREEN_WIDTH];
+    for level in 0..LEVELS {
+        let input = f32::from(level_input(count, level));
+        let weights = hidden.row(plane_start(side, level) + place);
+        for (sum, weight) in sums.iter_mut().zip(weights) {
+            *sum += weight * input;
+        }
+    }
+    sums.map(|sum| rounded(sum * SUM_SCALE))
 }
 
 #[inline(always)]
-fn counts(board: &Board) -> [u8; 64] {
+fn counts(board: &Board) -> [u8; SLOTS] {
     bytemuck::cast([*board.mover().counts(), *board.opponent().counts()])
 }
 
-impl Screen {
-    pub fn new(mlp: &Mlp) -> Screen {
-        let (hidden, output) = (&mlp.layers[0], &mlp.layers[1]);
-        let mut stacks = Aligned::<Row>::zeroed(16 * 64);
-        for (index, stack) in stacks
-            .iter_mut()
-            .enumerate()
-            .filter(|(index, _)| index % 32 < PLACES)
-        {
-            let (count, side, place) = ((index / 64) as u8, index / 32 % 2, index % 32);
-            let mut sums = [0.0; SCREEN_WIDTH];
-            for level in 0..LEVELS {
-                for (sum, weight) in sums
-                    .iter_mut()
-                    .zip(hidden.row((side * LEVELS + level) * PLACES + place))
-                {
-                    *sum += weight * f32::from(level_input(count, level));
-                }
-            }
-            *stack = sums.map(|sum| (sum * SUM_SCALE).round() as i16);
-        }
-        Screen {
-            stacks,
-            biases: std::array::from_fn(|unit| (hidden.biases()[unit] * SUM_SCALE).round() as i16),
-            output: std::array::from_fn(|unit| (output.row(unit)[0] * OUTPUT_SCALE).round() as i16),
+/// Turns the `sums` for the counts `from` into those for the counts `to`.
+#[inline(always)]
+fn updated<S: Simd>(
+    simd: S,
+    stacks: &Stacks,
+    mut sums: Tile<S>,
+    from: &[u8; SLOTS],
+    to: &[u8; SLOTS],
+) -> Tile<S> {
+    let mut changed = simd.differing(from, to);
+    while changed != 0 {
+        // The remainders change nothing, but show the compiler that the indices are in range.
+        let slot = changed.trailing_zeros() as usize % SLOTS;
+        sums.add(&stacks[usize::from(to[slot]) % COUNTS][slot]);
+        sums.sub(&stacks[usize::from(from[slot]) % COUNTS][slot]);
+        changed &= changed - 1;
+    }
+    sums
+}
+
+/// A screen with one thread's working memory.
+pub struct Screener {
+    screen: Arc<Screen>,
+    /// The board that was screened last, and its sums. The next one usually differs little.
+    last_counts: [u8; SLOTS],
+    last_sums: Row,
+    scores: Vec<i32>,
+}
+
+impl Screener {
+    pub fn new(screen: Arc<Screen>) -> Screener {
+        Screener {
+            last_counts: [0; SLOTS],
+            last_sums: screen.biases,
+            scores: Vec::with_capacity(MANY_PLAYS),
+            screen,
         }
     }
 
-    pub fn sums(&self) -> ScreenSums {
-        ScreenSums {
-            counts: [0; 64],
-            sums: self.biases,
-            scores: Vec::with_capacity(256),
-        }
-    }
-
-    #[inline(always)]
-    fn updated<S: Simd>(
-        simd: S,
-        stacks: &[Row; 1024],
-        mut tile: Tile<S>,
-        from: &[u8; 64],
-        to: &[u8; 64],
-    ) -> Tile<S> {
-        let mut changed = simd.differing(from, to);
-        while changed != 0 {
-            let place = changed.trailing_zeros() as usize % 64;
-            tile.add(&stacks[usize::from(to[place] % 16) * 64 + place]);
-            tile.sub(&stacks[usize::from(from[place] % 16) * 64 + place]);
-            changed &= changed - 1;
-        }
-        tile
-    }
-
-    /// Keeps the most promising of the `results` of one roll from `parent`, in their original order.
+    /// Keeps the most promising of the `results` of one roll from `parent`, in their original
+    /// order.
     #[inline(always)]
     pub fn keep<S: Simd>(
-        &self,
+        &mut self,
         simd: S,
         parent: &Board,
         results: &mut Vec<Board>,
         list: Shortlist,
-        memory: &mut ScreenSums,
     ) {
-        let Some(stacks) = self.stacks.first_chunk() else {
-            return;
-        };
-        let origin = counts(&parent.flipped());
-        let base = Screen::updated(
-            simd,
-            stacks,
-            Tile::load(simd, &memory.sums),
-            &memory.counts,
-            &origin,
-        );
-        base.store(&mut memory.sums);
-        memory.counts = origin;
+        let best = self.score(simd, parent, results);
+        let margin = (list.margin * SUM_SCALE * OUTPUT_SCALE) as i32;
+        self.drop_below(best.saturating_sub(margin), results);
 
-        let scores = &mut memory.scores;
-        scores.clear();
-        let mut best = i32::MIN;
-        for result in results.iter() {
-            let score = Screen::updated(simd, stacks, base, &origin, &counts(result))
-                .relu_dot(&self.output);
-            best = best.max(score);
-            scores.push(score);
-        }
-        let floor = best.saturating_sub((list.margin * SUM_SCALE * OUTPUT_SCALE) as i32);
-        let mut kept = 0;
-        for index in 0..results.len() {
-            let (score, result) = (scores[index], results[index]);
-            (scores[kept], results[kept]) = (score, result);
-            kept += usize::from(score >= floor);
-        }
-        scores.truncate(kept);
-        results.truncate(kept);
         while results.len() > list.most {
-            let worst = (0..scores.len())
-                .rev()
-                .min_by_key(|&index| scores[index])
-                .unwrap_or(0);
-            scores.remove(worst);
+            let last_first = (0..results.len()).rev();
+            let worst = last_first.min_by_key(|&index| self.scores[index]);
+            let worst = worst.expect("there are results left");
+            self.scores.remove(worst);
             results.remove(worst);
         }
+    }
+
+    /// Scores each of the `results`, and returns the best score.
+    #[inline(always)]
+    fn score<S: Simd>(&mut self, simd: S, parent: &Board, results: &[Board]) -> i32 {
+        let stacks = self.screen.stacks();
+
+        // Every result is a few checkers away from the parent with the other player on roll.
+        let origin = counts(&parent.flipped());
+        let last_sums = Tile::load(simd, &self.last_sums);
+        let base = updated(simd, stacks, last_sums, &self.last_counts, &origin);
+        base.store(&mut self.last_sums);
+        self.last_counts = origin;
+
+        let mut best = i32::MIN;
+        self.scores.clear();
+        for result in results {
+            let sums = updated(simd, stacks, base, &origin, &counts(result));
+            let score = sums.relu_dot(&self.screen.output);
+            best = best.max(score);
+            self.scores.push(score);
+        }
+        best
+    }
+
+    /// This is `retain` without a branch, since no processor could predict it.
+    #[inline(always)]
+    fn drop_below(&mut self, floor: i32, results: &mut Vec<Board>) {
+        let mut kept = 0;
+        for index in 0..results.len() {
+            let score = self.scores[index];
+            self.scores[kept] = score;
+            results[kept] = results[index];
+            kept += usize::from(score >= floor);
+        }
+
+        self.scores.truncate(kept);
+        results.truncate(kept);
     }
 }
