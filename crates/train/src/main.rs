@@ -1,9 +1,12 @@
-//! Trains oihan's networks by self-play. Runs are seeded, and a stopped run continues from its checkpoint.
+//! Trains oihan's networks by self-play. Runs are seeded, and a stopped run continues from its
+//! checkpoint.
 
 mod backgammon;
 mod baso;
 mod learn;
 mod run;
+#[cfg(test)]
+mod tests;
 
 use std::process::ExitCode;
 
@@ -32,7 +35,7 @@ impl Command {
     fn run(self) -> Result<(), Box<dyn std::error::Error>> {
         match self {
             Command::Backgammon { run, game } => {
-                run::train(&run, &mut backgammon::Training::new(game, run.seed))
+                run::train(&run, &mut backgammon::Training::new(game, run.seed)?)
             }
             Command::Baso { run, game } => {
                 run::train(&run, &mut baso::Training::new(game, run.seed))
@@ -42,12 +45,11 @@ impl Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = Command::parse()
-        .run()
-        .inspect_err(|error| eprintln!("error: {error}"));
-    if outcome.is_ok() {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
+    match Command::parse().run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The loop that every game's training shares: rounds, the rate schedule, checkpoints and progress.
 
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use oihan_files::{read_bounded, write_atomically};
@@ -9,21 +9,29 @@ use oihan_nn::archive::{Archive, FileError, Kind};
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+const CHECKPOINT: Kind = Kind {
+    magic: *b"OIHAN-CK",
+    version: 2,
+    name: "training checkpoints",
+    max_bytes: 4 << 30,
+};
+
+pub const CHECKPOINT_FILE: &str = "checkpoint.bin";
+pub const WEIGHTS_FILE: &str = "weights.bin";
+
+/// The rate ends at this share of its highest, so that the last rounds still learn.
+const LAST_RATE_SHARE: f32 = 0.01;
+
 pub type Rng = Xoshiro256PlusPlus;
 
 /// An independent generator for each path of numbers, such as seed, round and game.
 pub fn rng_for(path: &[u64]) -> Rng {
-    Rng::seed_from_u64(path.iter().fold(0, |state, &part| {
-        Rng::seed_from_u64(state ^ part).next_u64()
-    }))
+    let mut state = 0;
+    for part in path {
+        state = Rng::seed_from_u64(state ^ part).next_u64();
+    }
+    Rng::seed_from_u64(state)
 }
-
-const CHECKPOINT: Kind = Kind {
-    magic: *b"OIHAN-CK",
-    version: 1,
-    name: "training checkpoints",
-    max_bytes: 4 << 30,
-};
 
 #[derive(clap::Args)]
 #[group(id = "run")]
@@ -54,94 +62,84 @@ pub struct Options {
     pub save_every: u64,
 }
 
+impl Options {
+    fn rate_in(&self, round: u64) -> f32 {
+        let share_left = 1.0 - round as f32 / self.rounds as f32;
+        self.rate * (share_left / self.decay).clamp(LAST_RATE_SHARE, 1.0)
+    }
+}
+
 /// One game's self-play and networks.
 pub trait Course: Send {
     /// Plays some games and learns from them.
     fn round(&mut self, seed: u64, round: u64, rate: f32);
+
     /// Figures since the last report.
     fn report(&mut self) -> String;
+
     /// The weights file for the engine.
     fn weights(&self) -> Vec<u8>;
+
     fn save(&self, archive: &mut Archive);
+
+    /// Reads a checkpoint of any version.
     fn restore(&mut self, archive: &Archive) -> Result<(), FileError>;
 }
 
-fn resume(options: &Options, course: &mut impl Course) -> Result<u64, String> {
-    let path = options.dir.join("checkpoint.bin");
-    let mut round = [0];
-    if path.exists() {
-        let restored = read_bounded(&path, CHECKPOINT.max_bytes).and_then(|bytes| {
-            let archive = Archive::from_bytes(&bytes, &CHECKPOINT)?;
-            archive.get_into("round", &mut round)?;
-            course.restore(&archive)
-        });
-        restored.map_err(|error| format!("{}: {error}", path.display()))?;
-    }
-    Ok(round[0])
-}
-
 pub fn train(options: &Options, course: &mut impl Course) -> Result<(), Box<dyn Error>> {
-    std::fs::create_dir_all(&options.dir)
-        .map_err(|error| format!("{}: {error}", options.dir.display()))?;
+    std::fs::create_dir_all(&options.dir).map_err(|error| about(&options.dir, error))?;
+    let checkpoint = options.dir.join(CHECKPOINT_FILE);
+    let first = resume(&checkpoint, course).map_err(|error| about(&checkpoint, error))?;
+    let last = options.pause_at.unwrap_or(u64::MAX).min(options.rounds);
+
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(options.threads.into())
         .build()?;
-    let last = options
-        .pause_at
-        .map_or(options.rounds, |pause| pause.min(options.rounds));
-    let (started, mut saved) = (Instant::now(), Instant::now());
-    for round in resume(options, course)?..last {
-        let left = 1.0 - round as f32 / options.rounds as f32;
-        let rate = options.rate * (left / options.decay).clamp(0.01, 1.0);
+    let started = Instant::now();
+    let mut saved = started;
+
+    for round in first..last {
+        let rate = options.rate_in(round);
         pool.install(|| course.round(options.seed, round, rate));
-        if round + 1 == last || saved.elapsed() >= Duration::from_secs(options.save_every) {
-            let mut archive = Archive::default();
-            archive.put("round", &[round + 1]);
-            course.save(&mut archive);
-            write_atomically(
-                &options.dir.join("checkpoint.bin"),
-                &archive.to_bytes(&CHECKPOINT),
-            )?;
-            write_atomically(&options.dir.join("weights.bin"), &course.weights())?;
-            let seconds = started.elapsed().as_secs();
-            eprintln!(
-                "round {}/{}, {seconds} s, rate {rate:.5}: {}",
-                round + 1,
-                options.rounds,
-                course.report()
-            );
+
+        let done = round + 1;
+        if done == last || saved.elapsed() >= Duration::from_secs(options.save_every) {
+            save(&options.dir, done, course)?;
             saved = Instant::now();
+
+            let seconds = started.elapsed().as_secs();
+            let report = course.report();
+            let rounds = options.rounds;
+            eprintln!("round {done}/{rounds}, {seconds} s, rate {rate:.5}: {report}");
         }
     }
     Ok(())
 }
 
-#[cfg(test)]
-mod tests {
-    use clap::Parser;
+/// An error's message, with the file that it is about.
+pub fn about(path: &Path, error: impl Error) -> String {
+    format!("{}: {error}", path.display())
+}
 
-    use crate::Command;
-
-    fn weights(game: &str, stages: &[&str]) -> Vec<u8> {
-        let folder = tempfile::tempdir().unwrap();
-        for stage in stages {
-            let words = format!("train {game} --rounds 3 {stage} --dir");
-            Command::parse_from(words.split_whitespace().chain(folder.path().to_str()))
-                .run()
-                .unwrap();
-        }
-        std::fs::read(folder.path().join("weights.bin")).unwrap()
+/// Restores the checkpoint, if there is one, and returns the number of rounds done.
+pub fn resume(checkpoint: &Path, course: &mut impl Course) -> Result<u64, FileError> {
+    if !checkpoint.exists() {
+        return Ok(0);
     }
 
-    #[test]
-    fn a_resumed_run_equals_an_unbroken_one_on_any_threads() {
-        for game in [
-            "backgammon --games 2 --hidden 32,16",
-            "baso --games 2 --nodes 100 --handmade-rounds 1",
-        ] {
-            let whole = weights(game, &["--threads 1"]);
-            assert!(whole == weights(game, &["--threads 2 --pause-at 1", "--threads 3"]));
-            assert!(whole != weights(game, &["--pause-at 2"]));
-        }
-    }
+    let bytes = read_bounded(checkpoint, CHECKPOINT.max_bytes)?;
+    let archive = Archive::from_bytes(&bytes, &CHECKPOINT)?;
+    course.restore(&archive)?;
+    archive.get_one("round")
+}
+
+fn save(dir: &Path, rounds_done: u64, course: &impl Course) -> Result<(), Box<dyn Error>> {
+    let mut archive = Archive::default();
+    archive.put("round", &[rounds_done]);
+    course.save(&mut archive);
+
+    // The weights go first: once the last checkpoint is there, no later run writes them.
+    write_atomically(&dir.join(WEIGHTS_FILE), &course.weights())?;
+    write_atomically(&dir.join(CHECKPOINT_FILE), &archive.to_bytes(&CHECKPOINT))?;
+    Ok(())
 }

@@ -21,6 +21,8 @@ const BATCH: usize = 4096;
 const CAPACITY: usize = 2_000_000;
 /// How often a lesson is used. Playing for it costs far more than learning from it.
 const REUSE: f32 = 10.0;
+/// The average of the weights spans about a tenth of a buffer of lessons.
+const AVERAGED_STEPS: u32 = 500;
 
 /// In place of a game's number in the path to the learner's generator, so that it is no game's.
 const LEARNER: u64 = u64::MAX;
@@ -56,6 +58,7 @@ impl Training {
             batch: BATCH,
             capacity: CAPACITY,
             reuse: REUSE,
+            averaged_steps: AVERAGED_STEPS,
         };
         Training {
             options,

@@ -2,6 +2,7 @@
 
 mod backprop;
 mod soap;
+mod sparsity;
 
 use std::collections::VecDeque;
 
@@ -13,8 +14,37 @@ use rand::Rng as _;
 use rayon::prelude::*;
 
 use crate::run::Rng;
-use backprop::Backprop;
+use backprop::{Backprop, add_each};
 use soap::Soap;
+
+/// Gradients are summed in this many fixed parts, so that the thread count cannot change the
+/// result.
+const PARTS: usize = 2;
+
+/// A weights file holds no more hidden layers than this.
+pub const MAX_HIDDEN: usize = 7;
+
+/// Random weights reach this far, over the root of a layer's inputs. That keeps the hidden units at
+/// about the size of the inputs, and starts the outputs near zero.
+const HIDDEN_REACH: f32 = 2.0;
+const OUTPUT_REACH: f32 = 0.3;
+
+/// The rate rises over this many steps, while the optimiser learns the gradient's scale.
+const WARM_UP_STEPS: f32 = 100.0;
+
+/// A network from random weights changes fast. It gains more from many small steps, so its batch
+/// starts at this size and grows by a lesson every other step.
+const FIRST_BATCH: usize = 256;
+
+/// Its lessons are soon out of date, so it uses only the newest one in this many.
+const NEWEST_LESSONS: usize = 4;
+
+/// So are its weights, so their average spans only one in this many of its steps.
+const NEWEST_STEPS: f32 = 20.0;
+
+/// A network that is already trained waits for this many batches of lessons. From fewer, it would
+/// learn those few games by heart.
+const WAITING_BATCHES: usize = 8;
 
 /// A network's outputs for one position, or the loss's gradient with respect to them.
 pub type Outputs = [f32; WIDTH_STEP];
@@ -25,16 +55,20 @@ pub trait Lesson: Pod + Send + Sync {
     const MAX_POSITIONS: usize;
 
     fn positions(&self) -> usize;
+
     /// Writes one position's inputs, none of them negative.
     fn encode(&self, position: usize, inputs: &mut [f32]);
-    /// Replaces the outputs with the loss's gradient, and returns two figures to average for the progress line.
+
+    /// Replaces the outputs with the loss's gradient, and returns two errors to average for the
+    /// progress line.
     fn grade(&self, outputs: &mut [Outputs]) -> [f32; 2];
 }
 
 pub struct Settings {
     /// The number of inputs, then the hidden layers' widths.
     pub sizes: Vec<usize>,
-    /// The share of each hidden layer that should be active. Inference time is proportional to it.
+    /// The share of the first hidden layers that should be active. Inference time is proportional
+    /// to it.
     pub densities: Vec<f32>,
     /// Lessons in a step.
     pub batch: usize,
@@ -42,61 +76,73 @@ pub struct Settings {
     pub capacity: usize,
     /// How many times a lesson is used on average.
     pub reuse: f32,
+    /// The steps that the average of the weights spans.
+    pub averaged_steps: u32,
 }
 
-/// Gradients are summed in this many fixed parts, so that the thread count cannot change the result.
-const PARTS: usize = 2;
-const MAX_HIDDEN: usize = 8;
-
+/// Checkpoints hold these bytes as they are.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Counters {
     steps: u64,
     lessons: u64,
     steps_owed: f64,
-    /// The weight of each hidden layer's L1 penalty, steered to reach its density.
+    /// The weight of the penalty on each hidden layer's activations, steered to reach its density.
     penalties: [f32; MAX_HIDDEN],
+    unused: f32,
+}
+
+/// The lessons' errors since the last report.
+#[derive(Default)]
+struct Errors {
+    sums: [f64; 2],
+    lessons: usize,
 }
 
 pub struct Learner<L> {
-    name: &'static str,
-    pub settings: Settings,
+    name: String,
+    settings: Settings,
     network: Mlp,
-    /// A moving average of the weights, which plays and is saved: it is free of most of the steps' noise.
+    /// Whether the network was already trained when the run began.
+    is_inherited: bool,
+    /// A moving average of the weights, which plays and is saved: it is free of most of the steps'
+    /// noise.
     average: Mlp,
     optimisers: Vec<Soap>,
     buffer: VecDeque<L>,
     counters: Counters,
     parts: Vec<Backprop>,
-    figures: ([f64; 2], f64),
+    errors: Errors,
 }
 
 impl<L: Lesson> Learner<L> {
-    pub fn new(name: &'static str, settings: Settings, rng: &mut Rng) -> Self {
-        let mut network = Mlp::zeroed(&[&settings.sizes[..], &[WIDTH_STEP]].concat());
-        let last = network.layers.len() - 1;
-        for (index, layer) in network.layers.iter_mut().enumerate() {
-            let (inputs, width) = (layer.inputs(), layer.width);
-            let reach = if index == last { 0.3 } else { 2.0 } / (inputs as f32).sqrt();
-            layer.matrix[..inputs * width].fill_with(|| rng.random_range(-reach..reach));
-        }
+    /// Starts from random weights.
+    pub fn new(name: &str, settings: Settings, rng: &mut Rng) -> Self {
+        let network = random_network(&settings.sizes, rng);
         Learner {
-            name,
+            is_inherited: false,
+            ..Learner::inheriting(name, settings, network)
+        }
+    }
+
+    /// Starts from a `network` that is already trained, whatever sizes the settings give.
+    pub fn inheriting(name: &str, settings: Settings, network: Mlp) -> Self {
+        let layers = network.layers.iter();
+        let optimisers = layers.map(|layer| Soap::new(layer.inputs() + 1, layer.width));
+        Learner {
+            name: name.to_owned(),
             settings,
-            optimisers: network
-                .layers
-                .iter()
-                .map(|layer| Soap::new(layer.inputs() + 1, layer.width))
-                .collect(),
-            parts: (0..PARTS).map(|_| Backprop::new(&network)).collect(),
+            is_inherited: true,
             average: network.clone(),
-            network,
+            optimisers: optimisers.collect(),
             buffer: VecDeque::new(),
             counters: Counters {
-                penalties: [3e-6; MAX_HIDDEN],
+                penalties: [sparsity::FIRST_PENALTY; MAX_HIDDEN],
                 ..Counters::zeroed()
             },
-            figures: ([0.0; 2], 0.0),
+            parts: (0..PARTS).map(|_| Backprop::new(&network)).collect(),
+            errors: Errors::default(),
+            network,
         }
     }
 
@@ -104,11 +150,19 @@ impl<L: Lesson> Learner<L> {
         &self.average
     }
 
-    /// A young network gains more from many small steps.
-    fn batch_size(&self) -> usize {
-        self.settings
-            .batch
-            .min(256 + self.counters.steps as usize / 2)
+    /// The lessons that are kept, the oldest first.
+    pub fn lessons(&self) -> &VecDeque<L> {
+        &self.buffer
+    }
+
+    pub fn retain_lessons(&mut self, keep: impl Fn(&L) -> bool) {
+        self.buffer.retain(keep);
+    }
+
+    /// Changes the network and its average alike.
+    pub fn edit(&mut self, change: impl Fn(&mut Mlp)) {
+        change(&mut self.network);
+        change(&mut self.average);
     }
 
     /// Adds lessons to the buffer and takes the steps that they pay for.
@@ -118,111 +172,203 @@ impl<L: Lesson> Learner<L> {
                 self.buffer.pop_front();
             }
             self.buffer.push_back(lesson);
+
             self.counters.lessons += 1;
-            self.counters.steps_owed += f64::from(self.settings.reuse) / self.batch_size() as f64;
+            if !self.is_waiting() {
+                let reuse = f64::from(self.settings.reuse);
+                self.counters.steps_owed += reuse / self.batch_size() as f64;
+            }
         }
+
         while self.counters.steps_owed >= 1.0 {
             self.counters.steps_owed -= 1.0;
             self.step(rate, rng);
         }
     }
 
-    fn step(&mut self, rate: f32, rng: &mut Rng) {
-        // Early on the networks change fast, and old lessons are soon out of date.
-        let window = self
-            .buffer
-            .len()
-            .min(self.counters.lessons as usize / 4 + self.settings.batch);
-        let mut pick = || self.buffer[self.buffer.len() - 1 - rng.random_range(0..window)];
-        let batch: Vec<L> = (0..self.batch_size()).map(|_| pick()).collect();
-
-        let (network, penalties) = (&self.network, self.counters.penalties);
-        let shares = batch.par_chunks(batch.len().div_ceil(PARTS));
-        self.parts
-            .par_iter_mut()
-            .zip(shares)
-            .for_each(|(part, share)| part.run(network, share, &penalties));
-        let (total, others) = self.parts.split_at_mut(1);
-        let total = &mut total[0];
-        others.iter().for_each(|other| total.absorb(other));
-
-        self.counters.steps += 1;
-        let steps = self.counters.steps;
-        let (rate, blend) = (
-            rate * (steps as f32 / 100.0).min(1.0),
-            (20.0 / steps as f32).clamp(0.002, 1.0),
-        );
-        let layers = self
-            .network
-            .layers
-            .par_iter_mut()
-            .zip(&mut self.average.layers);
-        layers
-            .zip(&mut self.optimisers)
-            .zip(&total.gradient.layers)
-            .for_each(|(((layer, average), soap), gradient)| {
-                soap.step(&mut layer.matrix, &gradient.matrix, rate, steps);
-                for (average, weight) in average.matrix.iter_mut().zip(layer.matrix.iter()) {
-                    *average += blend * (weight - *average);
-                }
-            });
-
-        for (layer, &wanted) in self.settings.densities.iter().enumerate() {
-            let excess = (total.density(layer) / wanted - 1.0).clamp(-0.2, 0.2);
-            self.counters.penalties[layer] =
-                (penalties[layer] * (1.0 + 0.02 * excess)).clamp(1e-8, 1e-3);
-        }
-        for (sum, figure) in self.figures.0.iter_mut().zip(total.figures) {
-            *sum += f64::from(figure);
-        }
-        self.figures.1 += batch.len() as f64;
+    fn is_waiting(&self) -> bool {
+        let enough = WAITING_BATCHES * self.settings.batch;
+        self.is_inherited && (self.counters.lessons as usize) < enough
     }
 
-    /// The step count, the lessons' two figures since the last report, and the layers' densities.
+    fn batch_size(&self) -> usize {
+        if self.is_inherited {
+            return self.settings.batch;
+        }
+        let young = FIRST_BATCH + self.counters.steps as usize / 2;
+        young.min(self.settings.batch)
+    }
+
+    /// How many of the newest lessons a batch is drawn from.
+    fn window(&self) -> usize {
+        if self.is_inherited {
+            return self.buffer.len();
+        }
+        let young = self.counters.lessons as usize / NEWEST_LESSONS + self.settings.batch;
+        young.min(self.buffer.len())
+    }
+
+    /// How far a step moves the average towards the network.
+    fn blend(&self) -> f32 {
+        let settled = 1.0 / self.settings.averaged_steps as f32;
+        if self.is_inherited {
+            return settled;
+        }
+        (NEWEST_STEPS / self.counters.steps as f32).clamp(settled, 1.0)
+    }
+
+    fn step(&mut self, rate: f32, rng: &mut Rng) {
+        let batch = self.draw_batch(rng);
+        self.find_gradient(&batch);
+
+        self.counters.steps += 1;
+        let rate = rate * (self.counters.steps as f32 / WARM_UP_STEPS).min(1.0);
+        self.descend(rate);
+        self.steer_densities(rate);
+        self.update_average();
+
+        let figures = self.parts[0].totals.figures;
+        add_each(&mut self.errors.sums, &figures.map(f64::from));
+        self.errors.lessons += batch.len();
+    }
+
+    fn draw_batch(&self, rng: &mut Rng) -> Vec<L> {
+        let newest = self.buffer.len() - 1;
+        let window = self.window();
+        (0..self.batch_size())
+            .map(|_| self.buffer[newest - rng.random_range(0..window)])
+            .collect()
+    }
+
+    /// Leaves the whole batch's totals in the first part.
+    fn find_gradient(&mut self, batch: &[L]) {
+        let shares = batch.par_chunks(batch.len().div_ceil(PARTS));
+        let work = self.parts.par_iter_mut().zip(shares);
+        work.for_each(|(part, share)| part.run(&self.network, share, &self.counters.penalties));
+
+        let (first, others) = self.parts.split_at_mut(1);
+        for other in others {
+            first[0].totals.add(&other.totals);
+        }
+    }
+
+    fn descend(&mut self, rate: f32) {
+        let gradients = &self.parts[0].totals.gradient.layers;
+        let steps = self.counters.steps;
+        let layers = &mut self.network.layers;
+
+        let work = (layers, &mut self.optimisers, gradients).into_par_iter();
+        work.for_each(|(layer, optimiser, gradient)| {
+            optimiser.step(&mut layer.matrix, &gradient.matrix, rate, steps);
+        });
+    }
+
+    fn steer_densities(&mut self, rate: f32) {
+        let totals = &self.parts[0].totals;
+        let layers = totals.uses.iter().zip(&self.settings.densities);
+        for (index, (uses, &wanted)) in layers.enumerate() {
+            let penalty = &mut self.counters.penalties[index];
+            *penalty = sparsity::steered(*penalty, totals.density(index), wanted);
+
+            let layer = &mut self.network.layers[index];
+            sparsity::wake_idle_units(layer, uses, totals.positions, rate);
+        }
+    }
+
+    fn update_average(&mut self) {
+        let blend = self.blend();
+        for (average, layer) in self.average.layers.iter_mut().zip(&self.network.layers) {
+            for (average, weight) in average.matrix.iter_mut().zip(layer.matrix.iter()) {
+                *average += blend * (weight - *average);
+            }
+        }
+    }
+
+    /// The step count, the lessons' two errors since the last report, and the share of each hidden
+    /// layer that is active and the number of its units that are idle.
     pub fn report(&mut self) -> String {
-        let ([first, second], count) = std::mem::take(&mut self.figures);
-        let densities: Vec<_> = (0..self.settings.sizes.len() - 1)
-            .map(|layer| self.parts[0].density(layer))
-            .collect();
-        let (first, second) = (first / count.max(1.0), second / count.max(1.0));
+        let errors = std::mem::take(&mut self.errors);
+        let [first, second] = errors.sums.map(|sum| sum / errors.lessons.max(1) as f64);
+
+        let totals = &self.parts[0].totals;
+        let is_idle = |uses: &&usize| sparsity::is_idle(**uses, totals.positions);
+        let mut densities = Vec::new();
+        let mut idle = Vec::new();
+        for (index, uses) in totals.uses.iter().enumerate() {
+            densities.push(totals.density(index));
+            idle.push(uses.iter().filter(is_idle).count());
+        }
+
         format!(
-            "{} step {} errors {first:.5} {second:.5} active {densities:.2?}",
+            "{} step {} errors {first:.5} {second:.5} active {densities:.2?} idle {idle:?}",
             self.name, self.counters.steps
         )
     }
 
     pub fn save(&self, archive: &mut Archive) {
-        let name = self.name;
+        let name = &self.name;
         self.network.write(archive, name);
         self.average.write(archive, &format!("{name}.average"));
+
+        let is_inherited = u8::from(self.is_inherited);
+        archive.put(&format!("{name}.inherited"), &[is_inherited]);
         archive.put(&format!("{name}.counters"), &[self.counters]);
         archive.put(&format!("{name}.buffer"), &Vec::from(self.buffer.clone()));
-        for (index, soap) in self.optimisers.iter().enumerate() {
-            archive.put(&format!("{name}.soap.{index}"), &soap.state);
+
+        for (index, optimiser) in self.optimisers.iter().enumerate() {
+            optimiser.save(archive, &format!("{name}.soap.{index}"));
         }
     }
 
     pub fn restore(&mut self, archive: &Archive) -> Result<(), FileError> {
-        let (name, inputs) = (self.name, self.settings.sizes[0]);
-        let network = Mlp::read(archive, name, inputs)?;
-        if network.sizes() != self.network.sizes() {
+        self.restore_from(archive, &self.name.clone())
+    }
+
+    /// Takes over the state that the learner called `name` saved.
+    pub fn restore_from(&mut self, archive: &Archive, name: &str) -> Result<(), FileError> {
+        self.network = self.read_network(archive, name)?;
+        self.average = self.read_network(archive, &format!("{name}.average"))?;
+
+        // In version 1 every run began from random weights.
+        self.is_inherited = match archive.version() {
+            1 => false,
+            _ => archive.get_one::<u8>(&format!("{name}.inherited"))? != 0,
+        };
+        self.counters = archive.get_one(&format!("{name}.counters"))?;
+        self.buffer = archive.get::<L>(&format!("{name}.buffer"))?.into();
+
+        for (index, optimiser) in self.optimisers.iter_mut().enumerate() {
+            optimiser.restore(archive, &format!("{name}.soap.{index}"))?;
+        }
+        Ok(())
+    }
+
+    fn read_network(&self, archive: &Archive, name: &str) -> Result<Mlp, FileError> {
+        let expected = self.network.sizes();
+        let network = Mlp::read(archive, name, expected[0])?;
+        if network.sizes() != expected {
             return Err(FileError::Contents(format!(
                 "the {name} network was started with sizes {:?}",
                 network.sizes()
             )));
         }
-        (self.network, self.average) = (
-            network,
-            Mlp::read(archive, &format!("{name}.average"), inputs)?,
-        );
-        archive.get_into(
-            &format!("{name}.counters"),
-            std::slice::from_mut(&mut self.counters),
-        )?;
-        self.buffer = archive.get::<L>(&format!("{name}.buffer"))?.into();
-        for (index, soap) in self.optimisers.iter_mut().enumerate() {
-            archive.get_into(&format!("{name}.soap.{index}"), &mut soap.state)?;
-        }
-        Ok(())
+        Ok(network)
     }
+}
+
+fn random_network(sizes: &[usize], rng: &mut Rng) -> Mlp {
+    let mut network = Mlp::zeroed(&[sizes, &[WIDTH_STEP]].concat());
+    let last = network.layers.len() - 1;
+
+    for (index, layer) in network.layers.iter_mut().enumerate() {
+        let reach = if index == last {
+            OUTPUT_REACH
+        } else {
+            HIDDEN_REACH
+        };
+        let reach = reach / (layer.inputs() as f32).sqrt();
+        let weights = layer.weights().len();
+        layer.matrix[..weights].fill_with(|| rng.random_range(-reach..reach));
+    }
+    network
 }

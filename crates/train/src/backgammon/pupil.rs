@@ -1,0 +1,197 @@
+//! The two networks of one class of position, while they are being trained.
+
+use oihan_backgammon::Board;
+use oihan_backgammon_engine::networks::{
+    BOARD_INPUTS, Class, Evaluator, INPUTS, Networks, Phase, SCREEN_WIDTH, Trained, input_scales,
+};
+use oihan_nn::Mlp;
+use oihan_nn::archive::{Archive, FileError};
+use rand::Rng as _;
+
+use super::lessons::{Choice, Pair};
+use super::selfplay::Lessons;
+use super::{Options, version_1};
+use crate::learn::{Learner, Settings};
+use crate::run::Rng;
+
+/// The share of a contact network's second layer that should be active.
+const SECOND_DENSITY: f32 = 0.45;
+
+/// The average of the weights spans most of a buffer of lessons. It plays the games, so a longer
+/// span would hold back what the networks learn from each other.
+const AVERAGED_STEPS: u32 = 300;
+
+/// A screen's outputs are some ten times a value network's, so it takes larger steps.
+const SCREEN_RATE: f32 = 3.0;
+
+/// Games from the opening seldom reach the far classes, so their networks have the most to learn.
+const FAR_RATE: f32 = 2.0;
+
+/// A hard board is the worst of this many lessons.
+const HARD_BOARD_DRAWS: usize = 24;
+
+fn value_settings(class: Class, options: &Options) -> Settings {
+    match class {
+        // Races are easy, so a small network will do.
+        Class::Race => Settings {
+            sizes: vec![INPUTS, 128, 32],
+            densities: Vec::new(),
+            batch: 512,
+            capacity: 60_000,
+            reuse: 4.0,
+            averaged_steps: AVERAGED_STEPS,
+        },
+        // With this batch, a step of the optimiser costs about as much as its gradient. The buffer
+        // holds a few thousand games, so that a batch seldom has two lessons from one.
+        _ => Settings {
+            sizes: [&[INPUTS], &options.hidden[..]].concat(),
+            densities: vec![options.density, SECOND_DENSITY],
+            batch: 1536,
+            capacity: 150_000,
+            reuse: options.reuse,
+            averaged_steps: AVERAGED_STEPS,
+        },
+    }
+}
+
+fn screen_settings() -> Settings {
+    Settings {
+        sizes: vec![BOARD_INPUTS, SCREEN_WIDTH],
+        densities: Vec::new(),
+        batch: 512,
+        capacity: 30_000,
+        reuse: 2.0,
+        averaged_steps: AVERAGED_STEPS,
+    }
+}
+
+fn screen_name(class: Class) -> String {
+    format!("{}.screen", class.name())
+}
+
+pub struct Pupil {
+    class: Class,
+    value: Learner<Pair>,
+    screen: Learner<Choice>,
+}
+
+impl Pupil {
+    /// Starts from random weights.
+    pub fn new(class: Class, options: &Options, rng: &mut Rng) -> Pupil {
+        Pupil {
+            class,
+            value: Learner::new(class.name(), value_settings(class, options), rng),
+            screen: Learner::new(&screen_name(class), screen_settings(), rng),
+        }
+    }
+
+    /// Starts from the networks of a weights file.
+    pub fn inheriting(class: Class, options: &Options, networks: &Networks) -> Pupil {
+        let trained = networks.to_floats(class);
+
+        // The weights of padding inputs are of no account.
+        let unfold = |scale: f32| if scale == 0.0 { 0.0 } else { 1.0 / scale };
+        let mut value = scaled(&trained.value, input_scales(class.phase()).map(unfold));
+        let screen = scaled(&trained.screen, input_scales(Phase::Contact).map(unfold));
+        if networks.version() == 1 {
+            version_1::migrate(&mut value, class);
+        }
+
+        Pupil {
+            class,
+            value: Learner::inheriting(class.name(), value_settings(class, options), value),
+            screen: Learner::inheriting(&screen_name(class), screen_settings(), screen),
+        }
+    }
+
+    /// The networks as the engine takes them, with the scales of the inputs folded in.
+    pub fn trained(&self) -> Trained {
+        Trained {
+            value: scaled(self.value.average(), input_scales(self.class.phase())),
+            screen: scaled(self.screen.average(), input_scales(Phase::Contact)),
+        }
+    }
+
+    /// Learns from the lessons of its class.
+    pub fn study(&mut self, games: &[Lessons], rate: f32, rng: &mut Rng) {
+        let class = self.class;
+        let pairs = games.iter().flat_map(|game| &game.pairs);
+        let pairs = pairs.filter(|pair| pair.concerns(class));
+        let value_rate = match class {
+            Class::FarAhead | Class::FarBehind => FAR_RATE * rate,
+            _ => rate,
+        };
+        self.value.study(pairs.copied(), value_rate, rng);
+
+        let choices = games.iter().flat_map(|game| game.choices(class));
+        self.screen.study(choices.copied(), SCREEN_RATE * rate, rng);
+    }
+
+    /// Of a few past lessons, the board whose evaluation is still farthest from its target.
+    pub fn hard_board(&self, evaluator: &mut Evaluator, rng: &mut Rng) -> Option<Board> {
+        let lessons = self.value.lessons();
+        if lessons.is_empty() {
+            return None;
+        }
+
+        let mut hardest = None;
+        let mut largest_error = 0.0;
+        for _ in 0..HARD_BOARD_DRAWS {
+            let pair = &lessons[rng.random_range(0..lessons.len())];
+            let board = pair.board(0);
+            let (chances, _) = evaluator.evaluate(&board);
+            let error = (chances.equity() - pair.target_equity(0)).abs();
+            if error > largest_error {
+                hardest = Some(board);
+                largest_error = error;
+            }
+        }
+        hardest
+    }
+
+    pub fn report(&mut self) -> String {
+        format!("\n  {}; {}", self.value.report(), self.screen.report())
+    }
+
+    pub fn save(&self, archive: &mut Archive) {
+        self.value.save(archive);
+        self.screen.save(archive);
+    }
+
+    pub fn restore(&mut self, archive: &Archive) -> Result<(), FileError> {
+        if archive.version() == 1 {
+            return self.restore_version_1(archive);
+        }
+        self.value.restore(archive)?;
+        self.screen.restore(archive)
+    }
+
+    /// Version 1 had one contact network and one screen, so each class carries on from a copy.
+    fn restore_version_1(&mut self, archive: &Archive) -> Result<(), FileError> {
+        let class = self.class;
+        let name = match class {
+            Class::Race => "race",
+            _ => "contact",
+        };
+        self.value.restore_from(archive, name)?;
+        self.value.retain_lessons(|pair| pair.concerns(class));
+        self.value
+            .edit(|network| version_1::migrate(network, class));
+
+        self.screen.restore_from(archive, "screen")
+    }
+}
+
+/// A copy of `network` with each input's weights multiplied by its factor.
+fn scaled(network: &Mlp, factors: [f32; INPUTS]) -> Mlp {
+    let mut network = network.clone();
+    let first = &mut network.layers[0];
+    let factors = &factors[..first.inputs()];
+
+    for (row, factor) in first.matrix.chunks_mut(first.width).zip(factors) {
+        for weight in row {
+            *weight *= factor;
+        }
+    }
+    network
+}
