@@ -16,8 +16,15 @@ pub fn check_table_size(megabytes: usize) -> Result<(), Error> {
     check_range("the table size in megabytes", megabytes, 1..=MAX_TABLE_MB)
 }
 
-/// `len` default values, or an error instead of an abort when the memory is not there.
+/// `len` default values.
 pub fn allocate<T: Default>(len: usize) -> Result<Vec<T>, Error> {
+    let mut values = reserve(len)?;
+    values.resize_with(len, T::default);
+    Ok(values)
+}
+
+/// Room for `len` values, or an error instead of an abort when the memory is not there.
+fn reserve<T>(len: usize) -> Result<Vec<T>, Error> {
     let mut values = Vec::new();
     if values.try_reserve_exact(len).is_err() {
         let why = "there is not enough memory for the table";
@@ -25,7 +32,6 @@ pub fn allocate<T: Default>(len: usize) -> Result<Vec<T>, Error> {
     }
 
     machine::prefer_huge_pages(values.spare_capacity_mut());
-    values.resize_with(len, T::default);
     Ok(values)
 }
 
@@ -42,10 +48,16 @@ impl Place {
         self.data.load(Relaxed)
     }
 
+    /// The key of `data`, just read from here.
+    #[inline(always)]
+    pub fn key(&self, data: u64) -> u64 {
+        self.check.load(Relaxed) ^ data
+    }
+
     /// Whether `data`, just read from here, belongs to `key`.
     #[inline(always)]
     pub fn holds(&self, key: u64, data: u64) -> bool {
-        self.check.load(Relaxed) ^ data == key && data != 0
+        self.key(data) == key && data != 0
     }
 
     #[inline(always)]
@@ -55,25 +67,71 @@ impl Place {
     }
 }
 
-/// The places that one key may use, which fill one cache line.
+/// This many fill one cache line.
+const PLACES: usize = 4;
+
+/// The places that one key may use.
 #[derive(Default)]
 #[repr(align(64))]
-struct Bucket([Place; 4]);
+struct Bucket([Place; PLACES]);
+
+const PER_MEGABYTE: usize = (1 << 20) / size_of::<Bucket>();
+
+/// A table that starts small has this many buckets, which fit the fastest cache.
+const FEWEST: usize = 512;
+const GROWTH: usize = 4;
 
 pub struct Buckets(Vec<Bucket>);
 
 impl Buckets {
     pub fn new(megabytes: usize) -> Result<Buckets, Error> {
-        const PER_MEGABYTE: usize = (1 << 20) / size_of::<Bucket>();
         allocate(megabytes * PER_MEGABYTE).map(Buckets)
+    }
+
+    /// A small table that can [`grow`](Buckets::grow) to `megabytes`.
+    pub fn small(megabytes: usize) -> Result<Buckets, Error> {
+        let mut buckets = Buckets(reserve(megabytes * PER_MEGABYTE)?);
+        buckets.clear_and_shrink();
+        Ok(buckets)
     }
 
     pub fn clear(&mut self) {
         self.0.fill_with(Bucket::default);
     }
 
+    pub fn clear_and_shrink(&mut self) {
+        self.0.clear();
+        self.0.resize_with(FEWEST, Bucket::default);
+    }
+
+    pub fn place_count(&self) -> usize {
+        self.0.len() * PLACES
+    }
+
+    pub fn can_grow(&self) -> bool {
+        self.0.len() < self.0.capacity()
+    }
+
+    /// Spreads the entries over more of the memory that was reserved.
+    pub fn grow(&mut self) {
+        let old_len = self.0.len();
+        let len = (old_len * GROWTH).min(self.0.capacity());
+        self.0.resize_with(len, Bucket::default);
+
+        // No entry moves down, so from the top each lands in a bucket that has had its turn.
+        for index in (0..old_len).rev() {
+            let Bucket(old_places) = std::mem::take(&mut self.0[index]);
+            for old in old_places.iter().filter(|place| place.data() != 0) {
+                let key = old.key(old.data());
+                if let Some(free) = self.places(key).iter().find(|place| place.data() == 0) {
+                    free.write(key, old.data());
+                }
+            }
+        }
+    }
+
     #[inline(always)]
-    pub fn places(&self, key: u64) -> &[Place; 4] {
+    pub fn places(&self, key: u64) -> &[Place; PLACES] {
         &self.0[slot(key, self.0.len())].0
     }
 

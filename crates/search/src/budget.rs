@@ -10,6 +10,10 @@ use crate::{Clock, Error, Limits, MAX_DEPTH, Stop};
 /// On this target `Instant::now` panics.
 const HAS_SYSTEM_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
 
+/// The clock and the stop handle are looked at about this often, and at least every so many nodes.
+const CHECK_PERIOD: Duration = Duration::from_millis(1);
+const MOST_NODES_UNCHECKED: u64 = 512;
+
 enum Stopwatch {
     System(Instant),
     Custom {
@@ -115,6 +119,18 @@ impl<'a> Budget<'a> {
             Some(limit) => limit.saturating_sub(self.nodes()),
             None => u64::MAX,
         }
+    }
+
+    /// How many nodes a thread may visit before it looks at the limits again. That is few in a game
+    /// that is slow, such as one written in Python.
+    pub fn nodes_until_check(&self) -> u64 {
+        let mut nodes = MOST_NODES_UNCHECKED;
+        if self.deadline.is_some() || self.stop.is_some() {
+            let periods = self.elapsed().as_secs_f64() / CHECK_PERIOD.as_secs_f64();
+            let nodes_a_period = self.nodes() as f64 / periods.max(1.0);
+            nodes = nodes.min(nodes_a_period as u64 + 1);
+        }
+        nodes.min(self.nodes_left())
     }
 
     pub fn is_on_clock(&self) -> bool {

@@ -276,6 +276,21 @@ pub fn final_value<G: Game>(game: &G, position: &G::Position) -> Option<i32> {
     }
 }
 
+/// Whether a position with no outcome has no move either. It overwrites `buffer`.
+#[inline(always)]
+pub(crate) fn is_stuck<G: Game>(
+    game: &G,
+    position: &G::Position,
+    buffer: &mut Vec<G::Move>,
+) -> bool {
+    if !game.may_be_stuck(position) {
+        return false;
+    }
+    buffer.clear();
+    game.moves(position, buffer);
+    buffer.is_empty()
+}
+
 /// Replaces `moves` with the sensible moves of a position that has no outcome.
 #[inline(always)]
 pub(crate) fn list_sensible<G: Game>(game: &G, position: &G::Position, moves: &mut Vec<G::Move>) {

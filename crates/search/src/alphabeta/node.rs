@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::basis::Basis;
 use super::history::Tag;
+use super::preview::PREVIEW_DEPTH;
 use super::quiescence::Leaf;
 use super::score::{INFINITE, is_decided, of_ending};
 use super::selectivity::Singularity;
@@ -146,7 +147,11 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
 
         // Evaluating first gives the table's entry time to arrive from memory.
         let estimate = self.trusted_estimate(position);
-        let entry = self.table.probe(self.key(ply), ply);
+        let entry = if self.uses_table(node.depth) {
+            self.table.probe(self.key(ply), ply)
+        } else {
+            None
+        };
         if !PV
             && let Some(entry) = entry
             && (entry.depth >= node.depth || entry.proved)
@@ -177,6 +182,13 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             node.depth -= 1;
         }
         self.search_moves::<PV>(position, node, &prospect)
+    }
+
+    /// In an exact search, a node at depth 1 costs little more than a look at the table. And its
+    /// move, being merely the first that was good enough, would spoil the next depth's order.
+    #[inline(always)]
+    fn uses_table(&self, depth: i32) -> bool {
+        depth > i32::from(self.is_exact)
     }
 
     #[inline(always)]
@@ -245,6 +257,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         let ceiling = self.quiet_ceiling(&node, prospect).filter(|_| !PV);
         let picker = &mut self.memory.frames[ply].picker;
         picker.start(table_move, ceiling.is_none());
+        picker.may_preview = self.is_exact && node.depth >= PREVIEW_DEPTH;
 
         let mut tally = Tally {
             best: ceiling.unwrap_or(-INFINITE),
@@ -265,7 +278,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             }
 
             let child = game.play(position, picked.mv);
-            if node.depth > 1 {
+            if self.uses_table(node.depth - 1) {
                 self.table.prefetch(game.key(&child));
             }
             self.descend(position, Some(picked.mv), &child, ply);
@@ -349,6 +362,8 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
                 entry.depth = 0;
             }
         }
-        self.table.store(self.key(node.ply), node.ply, entry);
+        if self.uses_table(node.depth) {
+            self.table.store(self.key(node.ply), node.ply, entry);
+        }
     }
 }

@@ -3,6 +3,7 @@
 
 use super::history::{History, Setting, Tag};
 use super::pool::Pool;
+use super::preview::FEW_MOVES;
 use super::worker::Worker;
 use super::{Evaluator, Game};
 use crate::machine::Instructions;
@@ -12,6 +13,8 @@ enum Stage {
     TableMove,
     GenerateNoisy,
     GoodNoisy,
+    /// The quiet moves are listed, and wait for [`Worker::preview`] to rank them.
+    Preview,
     Quiet,
     BadNoisy,
 }
@@ -35,8 +38,9 @@ pub struct Picker<M> {
     /// The last two quiet moves that caused a cut-off at this ply.
     pub killers: [Option<u16>; 2],
     pub wants_quiets: bool,
+    pub may_preview: bool,
     pub noisy: Pool<M, 8>,
-    quiet: Pool<M, 32>,
+    pub quiet: Pool<M, 32>,
 }
 
 impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
@@ -49,7 +53,15 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     ) -> Option<Picked<G::Move>> {
         let history = &mut self.memory.history;
         let picker = &mut self.memory.frames[ply].picker;
-        picker.next(self.instructions, self.game, position, history, setting)
+        let picked = picker.next(self.instructions, self.game, position, history, setting);
+        if picked.is_some() || picker.stage != Stage::Preview {
+            return picked;
+        }
+
+        self.preview(position, ply);
+        let picker = &mut self.memory.frames[ply].picker;
+        picker.stage = Stage::Quiet;
+        picker.next_ranked(self.instructions)
     }
 }
 
@@ -61,6 +73,7 @@ impl<M: Copy + Eq> Picker<M> {
             tried_first: None,
             killers: [None; 2],
             wants_quiets: true,
+            may_preview: false,
             noisy: Pool::new(),
             quiet: Pool::new(),
         }
@@ -72,6 +85,7 @@ impl<M: Copy + Eq> Picker<M> {
         self.table_move = table_move;
         self.tried_first = None;
         self.wants_quiets = wants_quiets;
+        self.may_preview = false;
     }
 
     #[inline(always)]
@@ -80,14 +94,6 @@ impl<M: Copy + Eq> Picker<M> {
         if newest != Some(id) {
             self.killers = [Some(id), newest];
         }
-    }
-
-    /// Whether there is a legal move. It spoils a listing that is under way.
-    #[inline(always)]
-    pub fn has_moves<G: Game<Move = M>>(&mut self, game: &G, position: &G::Position) -> bool {
-        self.quiet.moves.clear();
-        game.moves(position, &mut self.quiet.moves);
-        !self.quiet.moves.is_empty()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -105,13 +111,7 @@ impl<M: Copy + Eq> Picker<M> {
                 && let Some((mv, noisy)) = game.move_from_id(position, id)
                 && (noisy || self.wants_quiets)
             {
-                self.tried_first = Some(mv);
-                self.table_move = None;
-                return Some(Picked {
-                    mv,
-                    quiet: !noisy,
-                    priority: i32::MAX,
-                });
+                return Some(self.try_first(mv, !noisy));
             }
         }
 
@@ -133,6 +133,38 @@ impl<M: Copy + Eq> Picker<M> {
             }
         }
 
+        if self.stage == Stage::Preview {
+            // The table's move usually makes the preview needless.
+            return self.listed_table_move(game);
+        }
+        self.next_ranked(instructions)
+    }
+
+    #[inline(always)]
+    fn listed_table_move<G: Game<Move = M>>(&mut self, game: &G) -> Option<Picked<M>> {
+        let id = self.table_move.take()?;
+        let mv = *self
+            .quiet
+            .moves
+            .iter()
+            .find(|&&mv| game.move_id(mv) == id)?;
+        Some(self.try_first(mv, true))
+    }
+
+    #[inline(always)]
+    fn try_first(&mut self, mv: M, quiet: bool) -> Picked<M> {
+        self.tried_first = Some(mv);
+        self.table_move = None;
+        Picked {
+            mv,
+            quiet,
+            priority: i32::MAX,
+        }
+    }
+
+    /// The next of the quiet moves, and then of the bad noisy ones.
+    #[inline(always)]
+    fn next_ranked(&mut self, instructions: impl Instructions) -> Option<Picked<M>> {
         if self.stage == Stage::Quiet {
             if self.wants_quiets
                 && let Some(picked) = self.next_quiet(instructions)
@@ -194,6 +226,10 @@ impl<M: Copy + Eq> Picker<M> {
     ) {
         self.quiet.moves.clear();
         game.quiet_moves(position, &self.noisy.moves, &mut self.quiet.moves);
+        if self.may_preview && (2..=FEW_MOVES).contains(&self.quiet.moves.len()) {
+            self.stage = Stage::Preview;
+            return;
+        }
 
         let scores = history.scores(setting, self.killers);
         self.quiet.rank(

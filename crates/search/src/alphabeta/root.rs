@@ -22,6 +22,31 @@ const URGENCY_SPAN: f64 = 1.4;
 /// Pruning can hide a faster end, so the search goes on to twice a forced end's distance, and this.
 const SPARE_DEPTH: u32 = 8;
 
+/// Where two more plies cost less than this many times the nodes, the depth between them costs more
+/// than it teaches.
+const SLOW_GROWTH: u64 = 6;
+/// Shallower searches cost next to nothing.
+const FIRST_SKIPPED_DEPTH: u32 = 7;
+
+/// The nodes that had been searched after each of the last two even depths.
+#[derive(Default)]
+struct Growth {
+    earlier: u64,
+    latest: u64,
+}
+
+impl Growth {
+    fn note(&mut self, depth: u32, nodes: u64) {
+        if depth.is_multiple_of(2) {
+            self.earlier = std::mem::replace(&mut self.latest, nodes);
+        }
+    }
+
+    fn makes_needless(&self, depth: u32) -> bool {
+        depth >= FIRST_SKIPPED_DEPTH && depth % 2 == 1 && self.latest < SLOW_GROWTH * self.earlier
+    }
+}
+
 struct RootMove<M> {
     /// The latest score that is exact, or a lower bound on a new best move.
     line: Line<M>,
@@ -56,7 +81,12 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         let wins_at_once = self.is_ideal(moves[0].line.score);
         let mut report = Report::new(best_lines(&moves, wanted), wins_at_once, self.budget);
 
+        let mut growth = Growth::default();
         for depth in 1..=self.budget.last_depth() {
+            if self.may_skip_depths() && growth.makes_needless(depth) {
+                continue;
+            }
+
             let basis = self.deepen(position, &mut moves, wanted, depth);
             let best = moves[0].line.score;
             if self.aborted {
@@ -69,6 +99,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
                 break;
             }
             self.check_budget();
+            growth.note(depth, self.nodes);
 
             let is_exhausted = self.is_exact && !basis.is_estimate();
             let proved = is_exhausted || self.is_ideal(best) || self.is_ideal(-best);
@@ -99,6 +130,12 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             }
         }
         self.check_budget();
+    }
+
+    /// A depth limit is answered with a report at every depth, and pruning needs each depth's
+    /// statistics for the next.
+    fn may_skip_depths(&self) -> bool {
+        self.is_exact && self.budget.depth_limit.is_none()
     }
 
     /// Whether the score is a win by the most that the game allows. No pruning makes one up.

@@ -4,7 +4,7 @@ use super::basis::Basis;
 use super::score::{FAR, MAX_PLY, of_ending, of_exact};
 use super::worker::Worker;
 use super::{Evaluator, Game};
-use crate::game::{ending_value, stuck_value};
+use crate::game::{ending_value, is_stuck, stuck_value};
 use crate::machine::Instructions;
 
 /// The scores that the game's bounds allow a node.
@@ -70,10 +70,8 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     /// Whether a node with no outcome has no move either.
     #[inline(always)]
     pub fn is_stuck(&mut self, position: &G::Position, ply: usize) -> bool {
-        self.game.may_be_stuck(position)
-            && !self.memory.frames[ply]
-                .picker
-                .has_moves(self.game, position)
+        let buffer = &mut self.memory.frames[ply].picker.quiet.moves;
+        is_stuck(self.game, position, buffer)
     }
 
     #[inline(always)]

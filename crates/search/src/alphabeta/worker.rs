@@ -12,9 +12,6 @@ use crate::budget::Budget;
 use crate::machine::Instructions;
 use crate::repetition::PathFilter;
 
-/// Nodes between looks at the clock and the stop handle.
-const CHECK_EVERY: u64 = 512;
-
 /// What the search keeps for one ply of the current line.
 pub struct Frame<M> {
     pub picker: Picker<M>,
@@ -148,7 +145,7 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
             .quiescence_nodes
             .fetch_add(beyond_limit, Relaxed);
 
-        self.next_check = self.nodes + CHECK_EVERY.min(self.budget.nodes_left());
+        self.next_check = self.nodes + self.budget.nodes_until_check();
     }
 
     #[inline(always)]

@@ -10,9 +10,6 @@ use crate::List;
 use crate::budget::Budget;
 use crate::dice::{check_rolls, no_move_after_roll};
 
-/// States valued between looks at the clock and the stop handle.
-const CHECK_EVERY: u64 = 1024;
-
 /// The root's player. The other side is 1.
 pub const ROOT_SIDE: usize = 0;
 
@@ -190,7 +187,7 @@ pub struct Tree<'a, G: Game, M: Model<G>> {
     pub subtree_nodes: u64,
     /// Not yet added to the shared count.
     unsettled_nodes: u64,
-    steps_since_check: u64,
+    steps_until_check: u64,
 }
 
 impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
@@ -200,7 +197,7 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
             memory,
             subtree_nodes: 0,
             unsettled_nodes: 0,
-            steps_since_check: 0,
+            steps_until_check: shared.budget.nodes_until_check(),
         }
     }
 
@@ -208,19 +205,24 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
     pub fn count(&mut self, nodes: u64, steps: u64) {
         self.subtree_nodes = self.subtree_nodes.saturating_add(nodes);
         self.unsettled_nodes = self.unsettled_nodes.saturating_add(nodes);
-        self.steps_since_check += steps;
+        self.steps_until_check = self.steps_until_check.saturating_sub(steps);
     }
 
     /// Adds this thread's nodes to the shared count, and says whether the search may go on.
     pub fn settle_nodes(&mut self) -> bool {
         let nodes = std::mem::take(&mut self.unsettled_nodes);
-        self.steps_since_check = 0;
         self.memory.nodes = self.memory.nodes.saturating_add(nodes);
         self.shared.budget.spend(nodes)
     }
 
     pub fn may_go_on(&mut self) -> Option<()> {
-        (self.steps_since_check < CHECK_EVERY || self.settle_nodes()).then_some(())
+        if self.steps_until_check > 0 {
+            return Some(());
+        }
+
+        let may_go_on = self.settle_nodes();
+        self.steps_until_check = self.shared.budget.nodes_until_check();
+        may_go_on.then_some(())
     }
 
     pub fn with_frame<R>(

@@ -93,7 +93,11 @@ impl<R: Rules, E> Worker<'_, R, E> {
     pub fn descend(&mut self, spot: &mut Spot<R>, path: &mut Path) -> Result<(), Error> {
         let shared = self.shared;
         path.steps.clear();
-        path.virtual_loss = if shared.is_crowded { self.scale() } else { 0.0 };
+        path.virtual_loss = if shared.is_crowded {
+            self.memory.scale.size()
+        } else {
+            0.0
+        };
 
         let mut index = ROOT;
         let mut turn_passed = false;
@@ -140,7 +144,7 @@ impl<R: Rules, E> Worker<'_, R, E> {
             visits: node.visits(),
             mean: for_mover(node.mean().unwrap_or(0.0), step.turn_passed),
             floor: span.least,
-            scale: self.scale(),
+            scale: self.memory.scale.size(),
             exploration: shared.options.exploration,
         };
         let offset = match children.policy {
@@ -257,7 +261,12 @@ impl<R: Rules, E> Worker<'_, R, E> {
     #[inline(always)]
     pub fn back_up(&mut self, path: &Path, mut value: f64) {
         let shared = self.shared;
-        self.note_size(value);
+
+        // Only new nodes count, or a favourite's small results would hide the larger ones
+        // elsewhere.
+        if shared.rules.max_score() > 1 && shared.tree.node(path.last().node).visits() == 1 {
+            self.memory.scale.note(value);
+        }
 
         for step in path.steps.iter().rev() {
             value = for_mover(step.fallback.unwrap_or(value), step.turn_passed);

@@ -31,6 +31,7 @@ mod playout;
 mod policy;
 mod report;
 mod reuse;
+mod scale;
 mod searcher;
 mod tree;
 mod worker;

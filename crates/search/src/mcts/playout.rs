@@ -7,7 +7,7 @@ use crate::dice::draw_roll;
 use crate::rules::{Known, Rules};
 
 /// Plies between looks at the clock and the stop handle, for games that are slow or long.
-const CHECK_EVERY: usize = 128;
+const CHECK_EVERY: usize = 32;
 
 impl<R: Rules, E> Worker<'_, R, E> {
     /// The final score that random play gives the side to move at `spot`, where the game is not

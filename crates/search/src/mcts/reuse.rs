@@ -33,7 +33,10 @@ pub fn find<R: Rules>(
 
     while spots.len() < MOST_LOOKS {
         let children = tree.node(node).children()?;
-        if spot.roll == wanted.roll && rules.key(&spot.position) == key {
+        if spot.roll == wanted.roll
+            && rules.key(&spot.position) == key
+            && has_same_moves(rules, &spot, wanted)
+        {
             return Some(node);
         }
 
@@ -54,4 +57,15 @@ pub fn find<R: Rules>(
         spot.follow(rules, tree.node(node).edge().action);
     }
     None
+}
+
+/// A key may treat mirror images as one, but a tree's moves are for one of them.
+fn has_same_moves<R: Rules>(rules: &R, a: &Spot<R>, b: &Spot<R>) -> bool {
+    let moves_with_keys = |spot: &Spot<R>| -> Vec<_> {
+        let mut buffer = R::Buffer::default();
+        let moves = rules.moves(&spot.position, spot.roll, &mut buffer);
+        let key_after = |mv| rules.key(&rules.play(&spot.position, mv));
+        moves.iter().map(|&mv| (mv, key_after(mv))).collect()
+    };
+    moves_with_keys(a) == moves_with_keys(b)
 }

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::descent::{Path, Spot};
 use super::node::{Action, Edge, Policy};
+use super::scale::Scale;
 use super::tree::{ROOT, Tree};
 use super::{Evaluator, Leaf, Options};
 use crate::budget::Budget;
@@ -14,8 +15,6 @@ use crate::{Error, List, machine};
 
 /// The root's visits must stay well within 32 bits.
 const MAX_VISITS: u32 = 4_000_000_000;
-/// The typical size of a value is judged by about this many of the latest.
-const SCALE_MEMORY: f64 = 256.0;
 
 /// What all threads of a search share.
 pub struct Shared<'a, R: Rules> {
@@ -91,8 +90,7 @@ impl<R: Rules> Shared<'_, R> {
 pub struct Memory<E> {
     pub evaluator: E,
     pub rng: fastrand::Rng,
-    /// The mean square of the latest values.
-    mean_square: f64,
+    pub scale: Scale,
 }
 
 impl<E> Memory<E> {
@@ -100,13 +98,13 @@ impl<E> Memory<E> {
         Memory {
             evaluator,
             rng: fastrand::Rng::with_seed(0),
-            mean_square: 0.0,
+            scale: Scale::new(),
         }
     }
 
     pub fn restart(&mut self, rng: fastrand::Rng) {
         self.rng = rng;
-        self.mean_square = 0.0;
+        self.scale = Scale::new();
     }
 }
 
@@ -116,7 +114,6 @@ pub struct Worker<'a, R: Rules, E> {
     pub buffer: R::Buffer,
     pub rolls: List<(R::Roll, f64)>,
     pub shuffled: Vec<R::Move>,
-    scale: f64,
 }
 
 /// The leaves that wait for the evaluator, each with its path. Both lists keep their buffers.
@@ -140,34 +137,12 @@ impl<'a, R: Rules, E> Worker<'a, R, E> {
     pub fn new(shared: &'a Shared<'a, R>, memory: &'a mut Memory<E>) -> Self {
         Worker {
             shared,
-            scale: scale_of(memory.mean_square),
             memory,
             buffer: R::Buffer::default(),
             rolls: List::new(),
             shuffled: Vec::new(),
         }
     }
-
-    /// The typical size of a value, which lets one exploration constant suit any final scores.
-    #[inline(always)]
-    pub fn scale(&self) -> f64 {
-        self.scale
-    }
-
-    #[inline(always)]
-    pub fn note_size(&mut self, value: f64) {
-        if self.shared.rules.max_score() > 1 {
-            let mean_square = &mut self.memory.mean_square;
-            *mean_square += (value * value - *mean_square) / SCALE_MEMORY;
-            self.scale = scale_of(*mean_square);
-        }
-    }
-}
-
-/// At least one point, so that a run of draws does not end the exploring.
-#[inline(always)]
-fn scale_of(mean_square: f64) -> f64 {
-    mean_square.sqrt().max(1.0)
 }
 
 impl<R: Rules, E: Evaluator<R::Position, R::Move, R::Roll>> Worker<'_, R, E> {

@@ -7,10 +7,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::graph::{CHECK_EVERY, Graph, Link};
+use super::graph::{Graph, Link};
 use crate::budget::Budget;
 use crate::{Error, Exact};
 
+/// Positions between looks at the clock and the stop handle.
+const CHECK_EVERY: usize = 1024;
 /// The distance of a leaf that came without one. It stays unknown as plies are added.
 const UNKNOWN_DISTANCE: u32 = u32::MAX;
 

@@ -8,10 +8,8 @@ use crate::budget::Budget;
 use crate::game::{ending_value, stuck_value};
 use crate::{Error, Exact, Game, passes_turn};
 
-/// Positions between looks at the clock and the stop handle.
-pub const CHECK_EVERY: usize = 1024;
 /// Positions between calls of the progress callback.
-const REPORT_EVERY: usize = 64 * CHECK_EVERY;
+const REPORT_EVERY: usize = 1 << 16;
 
 /// One end of a move: a position's number, and whether the move passes the turn.
 #[derive(Clone, Copy, Default)]
@@ -78,12 +76,15 @@ impl Graph {
             explorer.number(start)?;
         }
 
+        let mut next_check = 0;
         while let Some(position) = explorer.waiting.pop_front() {
             let explored = explorer.graph.move_counts.len();
-            let is_due = explored.is_multiple_of(CHECK_EVERY) || budget.nodes_left() == 0;
-            if is_due && !budget.spend(0) {
-                budget.check_fault()?;
-                return Err(Error::Interrupted);
+            if budget.nodes() >= next_check {
+                if !budget.spend(0) {
+                    budget.check_fault()?;
+                    return Err(Error::Interrupted);
+                }
+                next_check = budget.nodes() + budget.nodes_until_check();
             }
             if explored.is_multiple_of(REPORT_EVERY) {
                 progress(&Progress {

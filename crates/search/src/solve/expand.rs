@@ -25,17 +25,21 @@ impl<G: Game, E: Evaluator<G>> Prover<'_, G, E> {
         if let Some(answer) = self.list_children() {
             return Some(answer);
         }
-        if let Some(answer) = self.answer_from_children_in_table() {
-            return Some(answer);
+        let listed = self.children.len() - self.memory.path.top().first_child;
+        if listed < 2 || self.children_are_at_depth_limit() {
+            return None;
         }
+
+        // Ordering first gives the children's entries time to arrive from memory.
         self.order_children();
-        None
+        self.answer_from_children_in_table()
     }
 
     #[inline(always)]
     fn list_children(&mut self) -> Option<Answer> {
         let knowledge = self.knowledge;
         let game = knowledge.game;
+        let will_probe = !self.children_are_at_depth_limit();
         let frame = self.memory.path.top();
         let moves = &mut self.memory.moves;
         let root = self.question.root;
@@ -57,7 +61,9 @@ impl<G: Game, E: Evaluator<G>> Prover<'_, G, E> {
                 Some(score) => frame.ceiling = frame.ceiling.max(score),
                 None => {
                     let key = game.key(&child);
-                    self.table.prefetch(key);
+                    if will_probe {
+                        self.table.prefetch(key);
+                    }
                     self.children.push(Child {
                         position: child,
                         mv,
@@ -75,12 +81,8 @@ impl<G: Game, E: Evaluator<G>> Prover<'_, G, E> {
     #[inline(always)]
     fn answer_from_children_in_table(&mut self) -> Option<Answer> {
         let frame = self.memory.path.top();
-        let children = &self.children[frame.first_child..];
-        if children.len() < 2 {
-            return None;
-        }
 
-        for child in children {
+        for child in &self.children[frame.first_child..] {
             if let Some(entry) = self.table.probe(child.key) {
                 let score = entry.span.for_mover(child.turn_passed).least;
                 if score >= frame.target {
@@ -96,9 +98,6 @@ impl<G: Game, E: Evaluator<G>> Prover<'_, G, E> {
         let game = self.knowledge.game;
         let frame = self.memory.path.top();
         let (earlier, children) = self.children.split_at_mut(frame.first_child);
-        if children.len() < 2 {
-            return;
-        }
 
         let position = position_of(frame.own, earlier, self.question.root);
         let table_move = self.table.probe(frame.key).and_then(|entry| entry.move_id);

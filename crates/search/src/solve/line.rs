@@ -124,7 +124,7 @@ impl<G: Game, E: Evaluator<G>> Session<'_, G, E> {
             Some(final_score) => final_score,
             None => {
                 let target = target_after(value, step.turn_passed);
-                match self.ask(&step.position, ply + 1, target) {
+                match self.ask(&step.position, target, self.full_reach(ply + 1)) {
                     Verdict::Proved(bound) => bound,
                     Verdict::OutOfDepth(_) | Verdict::Stopped => return false,
                 }

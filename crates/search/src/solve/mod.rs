@@ -7,9 +7,9 @@
 //! - [`Game::sensible_moves`] leaves out moves that cannot be best.
 //! - The [`Evaluator`] and [`Game::promise`] order the moves. They never change the value.
 //!
-//! Play that goes on for ever is a draw. The search is depth-first, so it suits games with finitely
-//! many positions; if they are few and cycles are many, [`retrograde`](crate::retrograde) is faster
-//! and also finds the quickest wins.
+//! Play that goes on for ever is a draw. Near endings are found by iterative deepening and far ones
+//! depth first, which needs a game with finitely many positions; if they are few and cycles are
+//! many, [`retrograde`](crate::retrograde) is faster and also finds the quickest wins.
 //!
 //! ```
 #![doc = include_str!("../doc/stones.md")]
@@ -172,7 +172,7 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
                 brink: &self.brink,
                 budget: &budget,
             },
-            table: &self.table,
+            table: &mut self.table,
             threads: &mut self.threads,
         };
         let span = session.narrow(position, &mut |span| progress(&Report::new(span, &budget)));

@@ -7,7 +7,7 @@ use crate::{Error, MAX_THREADS};
 /// ```
 /// use oihan_search::solve::Options;
 ///
-/// let value_only = Options::default().table_mb(256).line_plies(0);
+/// let value_only = Options::default().table_mb(1024).line_plies(0);
 /// assert_eq!(value_only.threads, 1);
 /// ```
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -17,7 +17,8 @@ use crate::{Error, MAX_THREADS};
 pub struct Options {
     /// Threads to search on; 1 by default.
     pub threads: usize,
-    /// The size of the table of proofs in megabytes; 64 by default, which holds 4 million.
+    /// The most memory for the table of proofs, in megabytes; 256 by default, which holds 16
+    /// million. It is taken as it is needed.
     pub table_mb: usize,
     /// The most moves of the best line to work out; by default all. 1 gives only the best move, and
     /// 0 only the value.
@@ -28,7 +29,7 @@ impl Default for Options {
     fn default() -> Options {
         Options {
             threads: 1,
-            table_mb: 64,
+            table_mb: 256,
             line_plies: usize::MAX,
         }
     }

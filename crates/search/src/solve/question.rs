@@ -15,15 +15,16 @@ use super::expand::Child;
 use super::knowledge::Knowledge;
 use super::path::{Frame, Path};
 use super::table::{Entry, Table};
+use crate::game::is_stuck;
 use crate::hashing::spread;
 use crate::machine;
 use crate::span::Span;
 use crate::{Evaluator, Game};
 
-/// Nodes between looks at the clock and the stop handle.
-const CHECK_EVERY: u64 = 512;
 /// No line is followed farther, so that a game with no end cannot take all the memory.
 const MAX_PLIES: usize = 100_000;
+/// Room for the children of a short line, so that an easy question allocates only once.
+const FIRST_CHILDREN: usize = 64;
 /// Threads keep out of each other's way this near the root. Deeper subtrees are too small for that
 /// to pay.
 const SHARED_PLIES: usize = 20;
@@ -47,13 +48,24 @@ impl<G: Game, E> Memory<G, E> {
     }
 }
 
+/// How far one question is pursued.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    pub plies: Option<usize>,
+    /// The search pauses when the node count gets here.
+    pub last_node: u64,
+    /// With this, a search to a depth takes up the assumed entries of one that was paused. They may
+    /// hide a win, but can never make up a proof.
+    pub salt: Option<u64>,
+}
+
 /// What all threads that work on a question share.
 pub struct Question<'a, G: Game> {
     pub knowledge: Knowledge<'a, G>,
     pub table: &'a Table,
     pub root: &'a G::Position,
     pub target: i32,
-    pub depth_limit: Option<usize>,
+    pub reach: Reach,
     pub is_shared: bool,
     /// Some thread has the answer.
     pub answered: AtomicBool,
@@ -66,7 +78,7 @@ pub enum Verdict {
     Proved(i32),
     /// The attacker cannot succeed within the depth limit, which would give this bound.
     OutOfDepth(i32),
-    /// A limit was reached, or another thread was faster.
+    /// A limit or the question's last node was reached, or another thread was faster.
     Stopped,
 }
 
@@ -140,7 +152,7 @@ impl<'a, G: Game, E: Evaluator<G>> Prover<'a, G, E> {
             knowledge: question.knowledge,
             table: question.table,
             memory,
-            children: Vec::new(),
+            children: Vec::with_capacity(FIRST_CHILDREN),
             salt: None,
             contradicted: false,
             reached_depth_limit: false,
@@ -152,10 +164,11 @@ impl<'a, G: Game, E: Evaluator<G>> Prover<'a, G, E> {
 
     /// Searches until there is an answer whose assumptions have held.
     pub fn run(mut self) -> Verdict {
+        let mut old_salt = self.question.reach.salt;
         let verdict = loop {
-            self.salt = None;
+            self.salt = old_salt.take();
             self.contradicted = false;
-            self.reached_depth_limit = false;
+            self.reached_depth_limit = self.salt.is_some();
 
             let answer = machine::run_fastest(
                 #[inline(always)]
@@ -209,9 +222,10 @@ impl<'a, G: Game, E: Evaluator<G>> Prover<'a, G, E> {
         let budget = self.knowledge.budget;
         let within_budget = budget.spend(self.nodes - self.reported_nodes);
         self.reported_nodes = self.nodes;
-        self.next_check = self.nodes + CHECK_EVERY.min(budget.nodes_left());
+        self.next_check = self.nodes + budget.nodes_until_check();
 
-        within_budget && !self.question.answered.load(Relaxed)
+        let is_paused = budget.nodes() >= self.question.reach.last_node;
+        within_budget && !is_paused && !self.question.answered.load(Relaxed)
     }
 
     /// Puts a position on the path and lists its children, which may answer its question at once.
@@ -289,7 +303,7 @@ impl<'a, G: Game, E: Evaluator<G>> Prover<'a, G, E> {
         let target = target_after(frame.target, child.turn_passed);
         let key = child.key;
         let known = child.known;
-        if let Some(answer) = self.answer_without_search(key, target) {
+        if let Some(answer) = self.answer_without_search(index, target) {
             return self.take_in(index, answer);
         }
 
@@ -330,7 +344,12 @@ impl<'a, G: Game, E: Evaluator<G>> Prover<'a, G, E> {
 
     /// The answer for a child of the top frame, if the table has one or it must be assumed.
     #[inline(always)]
-    fn answer_without_search(&mut self, key: u64, target: i32) -> Option<Answer> {
+    fn answer_without_search(&mut self, index: usize, target: i32) -> Option<Answer> {
+        if self.children_are_at_depth_limit() {
+            return Some(self.answer_at_depth_limit(index, target));
+        }
+        let key = self.children[index].key;
+
         // The search of an earlier sibling may have solved it since it was listed.
         if let Some(bound) = self.look_up(key, target) {
             return Some(Answer::proved(bound));
@@ -338,10 +357,6 @@ impl<'a, G: Game, E: Evaluator<G>> Prover<'a, G, E> {
 
         if let Some(frame) = self.memory.path.find(key, target) {
             frame.recurred = true;
-            return Some(Answer::assumption(target));
-        }
-        if self.memory.path.plies() >= self.question.depth_limit.unwrap_or(MAX_PLIES) {
-            self.reached_depth_limit = true;
             return Some(Answer::assumption(target));
         }
 
@@ -357,6 +372,23 @@ impl<'a, G: Game, E: Evaluator<G>> Prover<'a, G, E> {
     }
 
     #[inline(always)]
+    pub fn children_are_at_depth_limit(&self) -> bool {
+        self.memory.path.plies() >= self.question.reach.plies.unwrap_or(MAX_PLIES)
+    }
+
+    /// The child is not searched, but the game may have ended there by having no move.
+    #[inline(always)]
+    fn answer_at_depth_limit(&mut self, index: usize, target: i32) -> Answer {
+        let position = &self.children[index].position;
+        if is_stuck(self.knowledge.game, position, &mut self.memory.moves) {
+            return Answer::proved(self.knowledge.stuck(position));
+        }
+
+        self.reached_depth_limit = true;
+        Answer::assumption(target)
+    }
+
+    #[inline(always)]
     fn look_up(&self, key: u64, target: i32) -> Option<i32> {
         self.table.probe(key)?.span.answer(target)
     }
@@ -366,7 +398,7 @@ impl<'a, G: Game, E: Evaluator<G>> Prover<'a, G, E> {
         let salt = *self.salt.get_or_insert_with(|| self.table.fresh_salt());
 
         // What is out of reach from one ply may be within it from another.
-        let ply = match self.question.depth_limit {
+        let ply = match self.question.reach.plies {
             Some(_) => self.memory.path.plies() as u64,
             None => 0,
         };

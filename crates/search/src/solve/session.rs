@@ -4,21 +4,30 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 
 use super::knowledge::Knowledge;
-use super::question::{Memory, Prover, Question, Verdict};
+use super::question::{Memory, Prover, Question, Reach, Verdict};
 use super::table::Table;
 use crate::budget::EndOnDrop;
 use crate::{Evaluator, Game};
 
 pub struct Session<'a, G: Game, E> {
     pub knowledge: Knowledge<'a, G>,
-    pub table: &'a Table,
+    pub table: &'a mut Table,
     pub threads: &'a mut [Memory<G, E>],
 }
 
 impl<G: Game, E: Evaluator<G>> Session<'_, G, E> {
-    /// Can the side to move in `position`, which is `ply` plies from the root, score at least
-    /// `target`?
-    pub fn ask(&mut self, position: &G::Position, ply: usize, target: i32) -> Verdict {
+    /// As far as the limits allow, for a position that is `ply` plies from the root.
+    pub fn full_reach(&self, ply: usize) -> Reach {
+        let depth_limit = self.knowledge.budget.depth_limit;
+        Reach {
+            plies: depth_limit.map(|depth| (depth as usize).saturating_sub(ply)),
+            last_node: u64::MAX,
+            salt: None,
+        }
+    }
+
+    /// Can the side to move in `position` score at least `target`?
+    pub fn ask(&mut self, position: &G::Position, target: i32, reach: Reach) -> Verdict {
         let known = self.knowledge.of_unfinished(position);
         let stored = self.table.probe(self.knowledge.game.key(position));
         let span = stored.map_or(known, |entry| entry.span.and(known));
@@ -26,13 +35,30 @@ impl<G: Game, E: Evaluator<G>> Session<'_, G, E> {
             return Verdict::Proved(bound);
         }
 
-        let depth_limit = self.knowledge.budget.depth_limit;
+        let budget = self.knowledge.budget;
+        loop {
+            let nodes_before = budget.nodes();
+            let table_full_at = nodes_before.saturating_add(self.table.room());
+            let last_node = reach.last_node.min(table_full_at);
+
+            let verdict = self.search(position, target, Reach { last_node, ..reach });
+            self.table.make_room_after(budget.nodes() - nodes_before);
+
+            // After a pause for the table to grow, its proofs lead straight back to where it was.
+            let may_resume = budget.nodes() < reach.last_node && budget.spend(0);
+            if !(matches!(verdict, Verdict::Stopped) && may_resume) {
+                return verdict;
+            }
+        }
+    }
+
+    fn search(&mut self, position: &G::Position, target: i32, reach: Reach) -> Verdict {
         let question = Question {
             knowledge: self.knowledge,
             table: self.table,
             root: position,
             target,
-            depth_limit: depth_limit.map(|depth| (depth as usize).saturating_sub(ply)),
+            reach,
             is_shared: self.threads.len() > 1,
             answered: AtomicBool::new(false),
         };

@@ -1,4 +1,7 @@
 //! The table of proofs: for each position, both bounds on its value.
+//!
+//! It starts small and grows as it fills, so an easy position is solved within the processor's
+//! cache.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -69,6 +72,8 @@ impl Entry {
 
 pub struct Table {
     buckets: Buckets,
+    /// Searched since it was cleared. Each has stored at most one entry.
+    nodes: u64,
     /// The keys of positions that some thread is searching.
     busy: Vec<AtomicU64>,
     salts_issued: AtomicU64,
@@ -77,15 +82,35 @@ pub struct Table {
 impl Table {
     pub fn new(megabytes: usize) -> Result<Table, Error> {
         Ok(Table {
-            buckets: Buckets::new(megabytes)?,
+            buckets: Buckets::small(megabytes)?,
+            nodes: 0,
             busy: (0..BUSY_SLOTS).map(|_| AtomicU64::new(0)).collect(),
             salts_issued: AtomicU64::new(0),
         })
     }
 
     pub fn clear(&mut self) {
-        self.buckets.clear();
+        self.buckets.clear_and_shrink();
+        self.nodes = 0;
         self.salts_issued = AtomicU64::new(0);
+    }
+
+    /// The nodes that may be searched before it should grow.
+    pub fn room(&self) -> u64 {
+        if !self.buckets.can_grow() {
+            return u64::MAX;
+        }
+        // Fuller than this, many buckets overflow.
+        let comfortable = self.buckets.place_count() as u64 * 3 / 4;
+        comfortable.saturating_sub(self.nodes)
+    }
+
+    /// Counts the nodes of a search, and grows if they have used up the room.
+    pub fn make_room_after(&mut self, nodes: u64) {
+        self.nodes += nodes;
+        while self.room() == 0 {
+            self.buckets.grow();
+        }
     }
 
     /// A new number to mix into keys, which gives entries that nobody else will find.
