@@ -5,7 +5,8 @@ use oihan_search::{Limits, Stop};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-/// Few states, so that they recur at different depths and for both sides, and a careless cache would show.
+/// Few states, so that they recur at different depths and for both sides, and a careless cache
+/// would show.
 #[derive(Clone, Copy, Debug)]
 struct Tree(u64);
 

@@ -1,0 +1,68 @@
+use oihan_search::solve::{Options, Report, Solver};
+use oihan_search::{Evaluator, Limits};
+use proptest::prelude::*;
+
+use crate::graph::{Graph, ROOT, Recipe, recipes};
+
+fn solver(graph: &Graph, threads: usize) -> Solver<Graph, impl Evaluator<Graph>> {
+    let evaluate = |&position: &usize| graph.estimate(position);
+    let options = Options::default().threads(threads).table_mb(1);
+    Solver::new(graph.clone(), evaluate, options).unwrap()
+}
+
+/// Checks that each move keeps the value, and returns where the line ends.
+fn follow_best_line(graph: &Graph, mut position: usize, report: &Report<usize>) -> usize {
+    for &to in &report.pv {
+        assert_eq!(graph.value_of_move(position, to), graph.values[position]);
+        position = to;
+    }
+    position
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(600))]
+
+    #[test]
+    fn every_position_gets_its_value_and_a_best_line(recipe in recipes(), threads in 1..4usize) {
+        let graph = Graph::new(recipe);
+        let mut solver = solver(&graph, threads);
+
+        for from in graph.positions().take(12) {
+            let report = solver.solve(&from, &[], &Limits::new(), |_| {}).unwrap();
+            prop_assert_eq!(report.value(), Some(graph.values[from]));
+
+            // Only a draw goes round in circles, or a win that the game vouches for without a way.
+            let end = follow_best_line(&graph, from, &report);
+            let may_circle = recipe.has_cycles && (graph.values[from] == 0 || recipe.has_knowledge);
+            prop_assert!(graph.is_over(end) || may_circle);
+        }
+    }
+
+    #[test]
+    fn a_stopped_search_has_true_bounds_and_spoils_nothing(recipe in recipes(), nodes in 0..40u64) {
+        let graph = Graph::new(recipe);
+        let value = graph.values[ROOT];
+        let mut solver = solver(&graph, 1);
+
+        let stopped = solver.solve(&ROOT, &[], &Limits::new().nodes(nodes), |_| {}).unwrap();
+        prop_assert!((stopped.least..=stopped.most).contains(&value));
+        prop_assert_eq!(stopped.proved, stopped.least == stopped.most);
+        if let Some(to) = stopped.best_move() {
+            prop_assert!(graph.value_of_move(ROOT, to) >= stopped.least);
+        }
+
+        let finished = solver.solve(&ROOT, &[], &Limits::new(), |_| {}).unwrap();
+        prop_assert_eq!(finished.value(), Some(value));
+    }
+
+    #[test]
+    fn a_depth_limit_proves_the_wins_within_it(recipe in recipes(), depth in 1..8u32) {
+        let graph = Graph::new(Recipe { has_knowledge: false, ..recipe });
+        let limits = Limits::new().depth(depth);
+        let report = solver(&graph, 1).solve(&ROOT, &[], &limits, |_| {}).unwrap();
+
+        prop_assert!((report.least..=report.most).contains(&graph.values[ROOT]));
+        let forced = graph.forced_within(ROOT, depth as usize);
+        prop_assert!(forced <= 0 || report.least >= forced);
+    }
+}
