@@ -4,22 +4,25 @@ It writes docs/peers.md and the chart on that page.
 """
 
 import argparse
-import json
-import platform
-import re
-import subprocess
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import bgsage
 import matplotlib.pyplot as plt
+from bgsage_peer import Bgsage
+from figures import (
+    ROOT,
+    add_run_options,
+    cargo_bench,
+    match_cells,
+    measure_each,
+    processor,
+    table_row,
+)
 from oihan import arena
 from oihan import backgammon as bg
-
-ROOT = Path(__file__).resolve().parents[1]
 
 ENGINES = ("oihan", "gnubg", "bgsage")
 # `ranking` is oihan ranking every play from Python, instead of only choosing one.
@@ -28,8 +31,6 @@ PLIES = range(3)
 
 # The slow rows use only every fourth position.
 SAMPLE_STEP = 4
-
-BAR = 25
 
 Figure = dict[str, Any]
 Player = Callable[[bg.Position], bg.Play]
@@ -49,7 +50,6 @@ MATCHES = [
     Match("handmade", "Baso Xake, both with the hand-made evaluation", 10, 200),
     Match("network", "Baso Xake, oihan with its network", 4, 400),
     Match("tenth", "The same, oihan with a tenth of the time", 10, 400),
-    Match("connect-four", "Connect Four, the same evaluation", 4, 400),
 ]
 
 
@@ -58,30 +58,9 @@ def made_the_labels(engine: str, level: int | str) -> bool:
     return engine == "bgsage" and level == 2
 
 
-def bgsage_board(own: tuple[int, ...], other: tuple[int, ...]) -> list[int]:
-    """bgsage keeps the opponent's bar in place 0, and their checkers as negative."""
-    points = [own[point] - other[BAR - point] for point in range(1, BAR)]
-    return [other[BAR], *points, own[BAR]]
-
-
 def bgsage_player(plies: int) -> Player:
-    # bgsage counts plies from 1.
-    analyser = bgsage.BgBotAnalyzer(
-        eval_level=f"{plies + 1}ply", cubeful=False, parallel_threads=1
-    )
-
-    def play(position: bg.Position) -> bg.Play:
-        board = bgsage_board(*position.checkers)
-        analysis = analyser.checker_play(board, *position.dice, jacoby=False)
-        best = list(analysis.moves[0].board)
-
-        for candidate in position.legal_plays():
-            other, own = position.after(candidate).checkers
-            if bgsage_board(own, other) == best:
-                return candidate
-        raise ValueError(f"bgsage made no legal play in {position.xgid}")
-
-    return play
+    peer = Bgsage(f"{plies + 1}ply")
+    return lambda position: peer.rank(position)[0]
 
 
 def ranking_player(plies: int, cubeful: bool) -> Player:
@@ -105,11 +84,7 @@ def score(suite: Path, engine: str, plies: int, cubeful: bool = False) -> Figure
 
 
 def minimax(part: str, milliseconds: int, count: int) -> Figure:
-    bench = ["cargo", "bench", "--quiet", "--bench", "minimax_peer", "--"]
-    command = [*bench, part, str(milliseconds), str(count)]
-
-    done = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE)
-    return dict(json.loads(done.stdout))
+    return dict(cargo_bench("minimax_peer", part, milliseconds, count))
 
 
 def jobs(suite: Path, sample: Path) -> dict[str, Callable[[], Figure]]:
@@ -133,22 +108,12 @@ def jobs(suite: Path, sample: Path) -> dict[str, Callable[[], Figure]]:
 
 
 def measure(suite: Path, folder: Path, only: str) -> dict[str, Any]:
-    """Keeps each figure in `folder` at once, so that an interrupted run can go on."""
+    folder.mkdir(parents=True, exist_ok=True)
     sample = folder / "sample.tsv"
     rows = suite.read_text().splitlines(keepends=True)
     sample.write_text("".join(rows[::SAMPLE_STEP]))
 
-    figures = {}
-    for name, job in jobs(suite, sample).items():
-        path = folder / f"{name}.json"
-        if not path.exists() and re.search(only, name):
-            print("measuring", name, flush=True)
-            unfinished = path.with_suffix(".part")
-            unfinished.write_text(json.dumps(job()))
-            unfinished.replace(path)
-
-        figures[name] = json.loads(path.read_text()) if path.exists() else None
-    return figures
+    return measure_each(jobs(suite, sample), folder, only)
 
 
 def draw_chart(figures: dict[str, Figure], path: Path) -> None:
@@ -181,17 +146,6 @@ def draw_chart(figures: dict[str, Figure], path: Path) -> None:
     figure.savefig(path, metadata={"Date": None})
 
 
-def processor() -> str:
-    details = Path("/proc/cpuinfo")
-    text = details.read_text() if details.exists() else ""
-    found = re.search(r"model name\s*: (.*)", text)
-    return found[1] if found else platform.machine()
-
-
-def table_row(*cells: object) -> str:
-    return f"| {' | '.join(map(str, cells))} |"
-
-
 def suite_row(figures: dict[str, Figure], engine: str, level: int | str) -> str:
     own = figures[f"{engine}-{level}"]
     seconds = own["seconds_per_decision"]
@@ -215,16 +169,7 @@ def suite_row(figures: dict[str, Figure], engine: str, level: int | str) -> str:
 
 
 def match_row(figures: dict[str, Figure], match: Match) -> str:
-    own = figures[match.part]["matchups"][0]
-    share = own["score"]
-    milliseconds = [f"{1000 * seconds:.1f}" for seconds in own["seconds_per_move"]]
-
-    return table_row(
-        match.title,
-        " and ".join(milliseconds),
-        f"+{own['wins']} ={own['draws']} −{own['losses']}",
-        f"{share['mean']:.1%} ({share['low']:.1%} to {share['high']:.1%})",
-    )
+    return table_row(match.title, *match_cells(figures[match.part]))
 
 
 def page(figures: dict[str, Figure]) -> str:
@@ -249,20 +194,9 @@ def main() -> None:
     parser.add_argument(
         "suite", type=Path, help="checker plays with their losses, as for `oihan suite`"
     )
-    parser.add_argument(
-        "--folder",
-        type=Path,
-        default=ROOT / "runs/peers",
-        help="where figures are kept; empty it to measure again",
-    )
-    parser.add_argument(
-        "--only",
-        default="",
-        help="measure only the figures whose names match this pattern",
-    )
+    add_run_options(parser, "peers")
     options = parser.parse_args()
 
-    options.folder.mkdir(parents=True, exist_ok=True)
     figures = measure(options.suite, options.folder, options.only)
     if all(figures.values()):
         draw_chart(figures, ROOT / "docs/images/peers.svg")

@@ -1,16 +1,72 @@
 //! `cargo bench --bench threads`: nodes a second on two threads against one.
 //!
-//! Cores that share a cache or a host never give twice the speed, so two separate one-thread engines are timed too, as
-//! the most that this machine allows. The three take turns in short rounds, and the table has medians and quartiles.
+//! Cores that share a cache or a host never give twice the speed, so two separate one-thread
+//! engines are timed too, as the most that this machine allows. The three take turns in short
+//! rounds, and the table has medians and quartiles.
+
+#[path = "common/positions.rs"]
+mod positions;
 
 use std::time::{Duration, Instant};
 
-use oihan::arena::baso::Openings;
 use oihan::{Limits, backgammon, baso};
 
 const ROUNDS: usize = 60;
 
-/// `search` runs a round on an engine and returns the nodes.
+fn main() {
+    println!("| Search | Two threads | Two separate engines |");
+    println!("|---|---|---|");
+
+    let mut engine = baso::Engine::default();
+    let boards: Vec<_> = (0..ROUNDS as u64)
+        .map(|round| positions::baso_board(&mut engine, round, round % 10 * 5))
+        .collect();
+    compare_baso(&boards, 20);
+    compare_baso(&boards, 200);
+
+    compare_backgammon(2, 20);
+    compare_backgammon(3, 3);
+}
+
+fn compare_baso(boards: &[baso::Board], milliseconds: u64) {
+    let limits = Limits::new().time(Duration::from_millis(milliseconds));
+    let engine = |threads| {
+        let options = baso::EngineOptions::default().threads(threads);
+        baso::Engine::new(options).expect("the options are valid")
+    };
+    let search = |engine: &mut baso::Engine, round: usize| {
+        let line = engine.play(&boards[round], &limits);
+        line.expect("the game goes on").nodes
+    };
+
+    compare(&format!("Baso Xake, {milliseconds} ms"), engine, search);
+}
+
+fn compare_backgammon(plies: u32, positions_a_round: usize) {
+    let has_contact = |position: &backgammon::Position| position.board().has_contact();
+    let positions = positions::backgammon_positions(ROUNDS * positions_a_round, has_contact);
+    let rounds: Vec<_> = positions.chunks(positions_a_round).collect();
+
+    let settings = backgammon::Settings::plies(plies);
+    let engine = |threads| {
+        let options = backgammon::EngineOptions::default().threads(threads);
+        backgammon::Engine::new(options).expect("the options are valid")
+    };
+    let search = |engine: &mut backgammon::Engine, round: usize| {
+        let before = engine.nodes();
+        for position in rounds[round] {
+            engine
+                .analyse(position, &settings)
+                .expect("the game goes on");
+        }
+        engine.nodes() - before
+    };
+
+    compare(&format!("Backgammon, {plies}-ply"), engine, search);
+}
+
+/// Prints one row. `engine` makes an engine with so many threads, and `search` runs a round on one
+/// and returns the nodes.
 fn compare<E: Send>(
     name: &str,
     engine: impl Fn(usize) -> E,
@@ -20,109 +76,36 @@ fn compare<E: Send>(
         let started = Instant::now();
         search(engine, round) as f64 / started.elapsed().as_secs_f64()
     };
-    let [mut alone, mut left, mut right, mut together] = [1, 1, 1, 2].map(engine);
-    let mut ratios = [Vec::new(), Vec::new()];
+    let mut alone = engine(1);
+    let mut threaded = engine(2);
+    let mut left = engine(1);
+    let mut right = engine(1);
+
+    let mut threaded_ratios = Vec::new();
+    let mut separate_ratios = Vec::new();
     for round in 0..ROUNDS {
         let one = speed(&mut alone, round);
-        ratios[0].push(speed(&mut together, round) / one);
-        let apart = std::thread::scope(|scope| {
+        threaded_ratios.push(speed(&mut threaded, round) / one);
+
+        let separate = std::thread::scope(|scope| {
             let other = scope.spawn(|| speed(&mut right, round));
             speed(&mut left, round) + other.join().expect("a search does not panic")
         });
-        ratios[1].push(apart / one);
+        separate_ratios.push(separate / one);
     }
-    let [together, apart] = ratios.map(|mut ratios| {
-        ratios.sort_by(f64::total_cmp);
-        format!(
-            "{:.2} ({:.2} to {:.2})",
-            ratios[ROUNDS / 2],
-            ratios[ROUNDS / 4],
-            ratios[3 * ROUNDS / 4]
-        )
-    });
-    println!("| {name} | {together} | {apart} |");
+
+    let threaded = quartiles(threaded_ratios);
+    let separate = quartiles(separate_ratios);
+    println!("| {name} | {threaded} | {separate} |");
 }
 
-fn baso_boards() -> Vec<baso::Board> {
-    let (mut engine, limits) = (baso::Engine::default(), Limits::new().nodes(2000));
-    let board = |round| {
-        let mut board = Openings::default().get(1, round);
-        for _ in 0..round % 10 * 5 {
-            board
-                .push(
-                    engine
-                        .play(&board, &limits)
-                        .expect("the game goes on")
-                        .first_move(),
-                )
-                .expect("it is legal");
-        }
-        board
-    };
-    (0..ROUNDS as u64).map(board).collect()
-}
-
-/// Positions with dice and contact, from the engine's own games.
-fn backgammon_positions(count: usize) -> Vec<backgammon::Position> {
-    let (mut engine, mut dice) = (
-        backgammon::Engine::default(),
-        backgammon::DiceStream::new(1, 0),
-    );
-    let mut position = backgammon::Position::default();
-    let next = |_| {
-        let rolled = position.with_dice(Some(dice.roll()));
-        let play = engine
-            .best_play(&rolled, &backgammon::Settings::plies(0))
-            .expect("the game goes on");
-        position = rolled
-            .after(&play)
-            .ok()
-            .filter(|next| next.board().has_contact())
-            .unwrap_or_default();
-        rolled
-    };
-    (0..count).map(next).collect()
-}
-
-fn main() {
-    println!("| Search | Two threads | Two separate engines |\n|---|---|---|");
-    let boards = baso_boards();
-    for milliseconds in [20, 200] {
-        let limits = Limits::new().time(Duration::from_millis(milliseconds));
-        compare(
-            &format!("Baso Xake, {milliseconds} ms"),
-            |threads| {
-                baso::Engine::new(baso::EngineOptions::default().threads(threads))
-                    .expect("valid options")
-            },
-            |engine, round| {
-                engine
-                    .play(&boards[round], &limits)
-                    .expect("the game goes on")
-                    .nodes
-            },
-        );
-    }
-    for (plies, each_round) in [(2, 20), (3, 3)] {
-        let (positions, settings) = (
-            backgammon_positions(ROUNDS * each_round),
-            backgammon::Settings::plies(plies),
-        );
-        compare(
-            &format!("Backgammon, {plies}-ply"),
-            |threads| {
-                backgammon::Engine::new(backgammon::EngineOptions::default().threads(threads))
-                    .expect("valid options")
-            },
-            |engine, round| {
-                let before = engine.nodes();
-                for position in &positions[round * each_round..][..each_round] {
-                    engine
-                        .analyse(position, &settings)
-                        .expect("the game goes on");
-                }
-                engine.nodes() - before
-            },
-        );
-    }
+fn quartiles(mut ratios: Vec<f64>) -> String {
+    ratios.sort_by(f64::total_cmp);
+    let quartile = |which: usize| ratios[which * ratios.len() / 4];
+    format!(
+        "{:.2} ({:.2} to {:.2})",
+        quartile(2),
+        quartile(1),
+        quartile(3)
+    )
 }

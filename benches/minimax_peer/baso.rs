@@ -1,11 +1,13 @@
-//! Baso Xake for the `minimax` crate. It copies the position for each move and evaluates only leaves, so it gets the rule
-//! crate's small position instead of the engine's surveyed one.
+//! Baso Xake for the `minimax` crate. It copies the position for each move and evaluates only
+//! leaves, so it gets the rule crate's small position instead of the engine's surveyed one.
+
+use std::cmp::Reverse;
 
 use oihan::baso::{DrawRules, Move, MoveList, Position};
-use oihan::search::alphabeta::{Game, Outcome};
+use oihan::search::{Game, Outcome};
 use oihan_baso_engine::{evaluate_by_hand, outcome, pass};
 
-use crate::adapter::Shared;
+use crate::minimax_adapter::Shared;
 
 pub struct Rules;
 
@@ -52,17 +54,17 @@ impl Shared for Position {
     }
 
     fn each_move(position: &Position, noisy_only: bool, mut visit: impl FnMut(Move)) {
-        // The crate tries moves as they come, and its quiescence explodes unless the best captures come first.
+        // The crate tries moves as they come, and its quiescence explodes unless the best captures
+        // come first.
         let mut captures = MoveList::new();
-        position.for_each_move(position.side(position.turn().other()), |mv| {
-            captures.push(mv)
-        });
+        let enemies = position.side(position.turn().other());
+        position.for_each_move(enemies, |mv| captures.push(mv));
         captures.sort_unstable_by_key(|mv| {
-            (
-                std::cmp::Reverse(position.kind_on(mv.to())),
-                position.kind_on(mv.from()),
-            )
+            let victim = position.kind_on(mv.to());
+            let hunter = position.kind_on(mv.from());
+            (Reverse(victim), hunter)
         });
+
         captures.into_iter().for_each(&mut visit);
         if !noisy_only {
             position.for_each_move(position.empty(), visit);
