@@ -1,4 +1,6 @@
-//! The flags that build or change a backgammon position. As in the diagram, X is the player on roll.
+//! The flags that build or change a backgammon position.
+//!
+//! As in the diagram, X is the player on roll.
 
 use clap::builder::BoolishValueParser;
 use oihan::backgammon::{self, BAR, Board, Changes, Dice, Player, Position, Side};

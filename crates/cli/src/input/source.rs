@@ -33,7 +33,7 @@ pub fn read(argument: &str) -> Result<Positions> {
     }
 
     match parse_bytes(argument.as_bytes()) {
-        Err(_) if looks_like_file_name(argument) => load(path),
+        Err(_) if path.is_dir() || looks_like_file_name(argument) => load(path),
         parsed => parsed,
     }
 }

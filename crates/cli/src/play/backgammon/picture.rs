@@ -1,4 +1,5 @@
-//! The backgammon board in terminal cells. The player whose side it is seen from moves from 24 to 1.
+//! The backgammon board in terminal cells. The player whose side it is seen from moves from 24 to
+//! 1.
 
 use oihan::backgammon::{BAR, Board, Cube, OFF, Player};
 use ratatui::buffer::Buffer;

@@ -21,13 +21,14 @@ impl BackgammonGame {
         let position = self.position();
         let loser = position.to_act();
         let size = read_size(size)?;
-        self.offer(Resignation { loser, size }, log);
+        let offer = Resignation { loser, size };
+        self.offer(offer, log);
 
         if self.skill_of(loser.other()).is_some() {
             let settings = Settings::default();
             let engine = &mut self.engine;
             let accepted = engine.accepts_resignation(&position, loser, size, &settings)?;
-            self.answer_resignation(Resignation { loser, size }, accepted, log)?;
+            self.answer_resignation(offer, accepted, log)?;
         }
         Ok(())
     }
@@ -35,11 +36,9 @@ impl BackgammonGame {
     /// Offers the computer's resignation if it is on roll and has lost, and says whether it did.
     pub(super) fn resign_if_lost(&mut self, log: &mut Log) -> Result<bool> {
         let position = self.position();
-        let loser = position.to_act();
-        if self.has_offered_resignation
-            || self.skill_of(loser).is_none()
-            || loser != position.turn()
-        {
+        let loser = position.turn();
+        let is_computers_move = self.skill_of(loser).is_some() && position.offer().is_none();
+        if self.has_offered_resignation || !is_computers_move {
             return Ok(false);
         }
 
