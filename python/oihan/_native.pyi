@@ -37,6 +37,7 @@ __all__ = [
     "backgammon_tournament",
     "baso_tournament",
     "checker_counts",
+    "effective_pips",
     "load_table",
     "main",
     "parse_games",
@@ -100,6 +101,7 @@ class Limits:
 def checker_counts(positions: Sequence[Position]) -> bytes: ...
 def read_positions(path: _Path) -> list[Position]: ...
 def record_files(paths: Sequence[_Path]) -> list[pathlib.Path]: ...
+def effective_pips(position: Position) -> bg.EffectivePips: ...
 def load_table(path: _Path | None) -> bg.MatchEquityTable: ...
 
 @final
@@ -258,6 +260,20 @@ class BackgammonEngine:
     def analyse_many(
         self, positions: list[Position], settings: SearchSettings, controls: Controls
     ) -> list[bg.Ranking]: ...
+    def roll_map(
+        self, position: Position, settings: SearchSettings, controls: Controls
+    ) -> bg.RollMap: ...
+    def market_losers(
+        self, position: Position, settings: SearchSettings, controls: Controls
+    ) -> bg.MarketLosers: ...
+    def cube_by_score(
+        self,
+        position: Position,
+        longest: int,
+        settings: SearchSettings,
+        controls: Controls,
+    ) -> bg.CubeByScore: ...
+    def take_points(self, position: Position) -> bg.TakePoints: ...
     def slice(self, settings: SearchSettings) -> int: ...
     def rollout(
         self,

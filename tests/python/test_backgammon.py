@@ -1,5 +1,6 @@
 """Backgammon's engine."""
 
+from dataclasses import fields
 from functools import partial
 from xml.etree import ElementTree
 
@@ -21,6 +22,7 @@ def test_analysis_ranks_every_play(engine):
 
     assert str(ranking[0].play) == "8/5 6/5"
     assert ranking[0].plies == 2
+    assert vars(ranking[0]).keys() == {field.name for field in fields(bg.RankedPlay)}
     assert {ranked.play for ranked in ranking} == set(START.legal_plays((3, 1)))
 
 

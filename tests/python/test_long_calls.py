@@ -33,6 +33,7 @@ ENDLESS = {
         ENGINE.evaluate_many, [START.after(play) for play in ROLLED.legal_plays()], 4
     ),
     "analyse_many": partial(ENGINE.analyse_many, [ROLLED] * 9, 4, candidates=40),
+    "market_losers": partial(ENGINE.market_losers, START, 4),
     "rollout": partial(ENGINE.rollout, START, trials=10**8),
     "arena": partial(arena.run, arena.BasoXake(depth=100), ["oihan", "oihan"]),
 }
@@ -127,7 +128,7 @@ def test_an_exception_in_progress_ends_the_call(name):
 
 
 def test_every_long_call_takes_progress_and_stop():
-    quick = {baso.Engine.evaluate, baso.Engine.clear}
+    quick = {baso.Engine.evaluate, baso.Engine.clear, bg.Engine.take_points}
     calls = [baso.Board.perft, arena.run, arena.score_suite]
     for engine in (bg.Engine, baso.Engine):
         methods = inspect.getmembers(engine, inspect.isfunction)

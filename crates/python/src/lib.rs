@@ -43,6 +43,7 @@ mod native {
         backgammon::rollout::{RolloutData, RolloutSettings, RolloutSubject},
         backgammon::settings::SearchSettings,
         backgammon::table::load_table,
+        backgammon::tools::effective_pips,
         baso::board::{BasoBoard, piece_planes},
         baso::engine::BasoEngine,
         baso::moves::Move,

@@ -1,7 +1,8 @@
 //! Rust's answers as the Python package's dataclasses, which are built by field name.
 
+use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
+use pyo3::types::{PyDict, PyList, PyTuple, PyType};
 
 use crate::errors::invalid_option;
 
@@ -41,6 +42,18 @@ pub fn pair<T>(values: [T; 2]) -> (T, T) {
 
 fn each<'py, T: ToPython>(py: Python<'py>, items: &[T]) -> PyResult<Vec<Bound<'py, PyAny>>> {
     items.iter().map(|item| item.to_python(py)).collect()
+}
+
+/// A dataclass with all of its `fields`, made as unpickling makes it.
+///
+/// A frozen dataclass's `__init__` takes several times as long, which tells in a long list.
+pub fn restored<'py>(class: &Bound<'py, PyType>, fields: &Bound<'py, PyDict>) -> Object<'py> {
+    let py = class.py();
+    let instance = class.call_method1(intern!(py, "__new__"), (class,))?;
+
+    let own_fields = instance.getattr(intern!(py, "__dict__"))?;
+    own_fields.cast::<PyDict>()?.update(fields.as_mapping())?;
+    Ok(instance)
 }
 
 pub fn to_json(value: &impl serde::Serialize) -> PyResult<String> {

@@ -10,6 +10,20 @@ from oihan.backgammon._positions import read_positions
 from oihan.backgammon._review import Performance, Review
 from oihan.backgammon._rollout import Estimate, Rollout
 from oihan.backgammon._season import PlayerSeason, Season, Tally
+from oihan.backgammon._tools import (
+    CubeAtScore,
+    CubeByScore,
+    CubeLevel,
+    EffectivePips,
+    MarketLoser,
+    MarketLosers,
+    PipCount,
+    PlayedRoll,
+    RollMap,
+    TakePoint,
+    TakePoints,
+    effective_pips,
+)
 from oihan.backgammon._trials import RolloutOptions
 from oihan.backgammon._values import (
     CubeDecision,
@@ -20,27 +34,39 @@ from oihan.backgammon._values import (
 )
 
 __all__ = [
+    "CubeAtScore",
+    "CubeByScore",
     "CubeDecision",
+    "CubeLevel",
+    "EffectivePips",
     "Engine",
     "Estimate",
     "Evaluation",
     "Game",
+    "MarketLoser",
+    "MarketLosers",
     "Match",
     "MatchEquityTable",
     "Performance",
+    "PipCount",
     "Play",
+    "PlayedRoll",
     "PlayerSeason",
     "Position",
     "Probabilities",
     "RankedPlay",
     "Ranking",
     "Review",
+    "RollMap",
     "Rollout",
     "RolloutOptions",
     "Season",
+    "TakePoint",
+    "TakePoints",
     "Tally",
     "Turn",
     "checker_counts",
+    "effective_pips",
     "read_match",
     "read_positions",
 ]

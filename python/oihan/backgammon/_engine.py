@@ -26,6 +26,7 @@ from oihan.backgammon._positions import Dice, as_position, as_positions
 from oihan.backgammon._review import Effort, Review
 from oihan.backgammon._rollout import Rollout
 from oihan.backgammon._season import Season, review_season
+from oihan.backgammon._tools import CubeByScore, MarketLosers, RollMap, TakePoints
 from oihan.backgammon._trials import (
     Request,
     RolloutOptions,
@@ -420,6 +421,78 @@ class Engine:
         if not isinstance(rollout, Rollout):
             raise wrong_type("rollout", "a Rollout", rollout)
         return roll_out(self, Request.to_resume(rollout, trials), options)
+
+    def roll_map(
+        self,
+        position: Position | str,
+        plies: int | None = None,
+        *,
+        cubeful: bool = True,
+        level: str | None = None,
+        time: float | None = None,
+        progress: Callable[[RollMap], object] | None = None,
+        stop: Stop | None = None,
+    ) -> RollMap:
+        """The best play of every roll, and what it is worth.
+
+        >>> rolls = bg.Engine().roll_map(bg.Position(), plies=0).rolls
+        >>> [str(roll.play) for roll in rolls if roll.dice == (3, 1)]
+        ['8/5 6/5']
+        """
+        settings = SearchSettings(plies=plies, level=level, time=time, cubeful=cubeful)
+        controls = Controls(progress, stop)
+        return self._engine.roll_map(as_position(position), settings, controls)
+
+    def market_losers(
+        self,
+        position: Position | str,
+        plies: int | None = None,
+        *,
+        level: str | None = None,
+        time: float | None = None,
+        progress: Callable[[MarketLosers], object] | None = None,
+        stop: Stop | None = None,
+    ) -> MarketLosers:
+        """The rolls and replies after which the opponent would no longer take.
+
+        >>> bg.Engine().market_losers(bg.Position(), plies=0).share
+        0.0
+        """
+        settings = SearchSettings(plies=plies, level=level, time=time, cubeful=True)
+        controls = Controls(progress, stop)
+        return self._engine.market_losers(as_position(position), settings, controls)
+
+    def cube_by_score(
+        self,
+        position: Position | str,
+        plies: int | None = None,
+        *,
+        longest: int = 7,
+        level: str | None = None,
+        time: float | None = None,
+        progress: Callable[[CubeByScore], object] | None = None,
+        stop: Stop | None = None,
+    ) -> CubeByScore:
+        """The cube decision at every score of a match to `longest` points.
+
+        >>> scores = bg.Engine().cube_by_score(bg.Position(), plies=0, longest=3).scores
+        >>> [(score.away, score.opponent_away) for score in scores[:3]]
+        [(2, 1), (2, 2), (2, 3)]
+        """
+        settings = SearchSettings(plies=plies, level=level, time=time, cubeful=True)
+        controls = Controls(progress, stop)
+        return self._engine.cube_by_score(
+            as_position(position), longest, settings, controls
+        )
+
+    def take_points(self, position: Position | str) -> TakePoints:
+        """The take points and gammon values at the position's score and cube.
+
+        >>> money = bg.Engine().take_points(bg.Position()).cubes[0].mover
+        >>> money.dead_take_point, money.gammon_value
+        (0.25, 0.5)
+        """
+        return self._engine.take_points(as_position(position))
 
     def review(
         self,

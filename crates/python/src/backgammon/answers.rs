@@ -6,10 +6,10 @@ use oihan::backgammon::{
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyList};
+use pyo3::types::{PyDict, PyList, PyType};
 
 use super::play::Play;
-use crate::values::{Object, ToPython, dataclass, to_json};
+use crate::values::{Object, ToPython, dataclass, restored, to_json};
 
 /// The fields of `oihan.backgammon.Probabilities`, which the other answers inherit.
 pub fn probability_fields<'py>(
@@ -75,20 +75,18 @@ pub struct Ranking {
 
 impl ToPython for Ranking {
     fn to_python<'py>(&self, py: Python<'py>) -> Object<'py> {
-        static CLASS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        static RANKING: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        static RANKED_PLAY: PyOnceLock<Py<PyType>> = PyOnceLock::new();
 
-        let list = CLASS.import(py, "oihan.backgammon", "Ranking")?.call0()?;
+        let list = RANKING.import(py, "oihan.backgammon", "Ranking")?.call0()?;
         let list = list.cast_into::<PyList>()?;
+        let class = RANKED_PLAY.import(py, "oihan.backgammon", "RankedPlay")?;
+
         for ranked in &self.plays {
-            let entry = dataclass!(
-                py,
-                backgammon::RankedPlay {
-                    play: Play::new(&self.position, ranked.play),
-                    gap_std_error: ranked.gap_std_error,
-                    ..evaluation_fields(py, &ranked.evaluation)?
-                }
-            );
-            list.append(entry?)?;
+            let fields = evaluation_fields(py, &ranked.evaluation)?;
+            fields.set_item(intern!(py, "play"), Play::new(&self.position, ranked.play))?;
+            fields.set_item(intern!(py, "gap_std_error"), ranked.gap_std_error)?;
+            list.append(restored(class, &fields)?)?;
         }
         Ok(list.into_any())
     }

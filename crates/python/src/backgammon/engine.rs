@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use oihan::backgammon::{
-    self as rules, Engine, EngineError, EngineOptions, RankedPlay, Review, Rollout, Settings,
-    Weights,
+    self as rules, CubeByScore, Engine, EngineError, EngineOptions, MarketLosers, RankedPlay,
+    Review, RollMap, Rollout, Settings, TakePoints, Weights,
 };
 use pyo3::prelude::*;
 
@@ -17,6 +17,7 @@ use super::review::review_settings;
 use super::rollout::{RolloutData, RolloutSettings, RolloutSubject};
 use super::settings::SearchSettings;
 use super::table::Table;
+use super::tools::MapOf;
 use crate::arguments::{Source, Whole, whole};
 use crate::errors::OrRaise;
 use crate::pool::{Pool, Rebuild};
@@ -33,11 +34,15 @@ impl Rebuild for Engine {
 }
 
 #[pyclass(frozen, module = "oihan._native")]
-pub struct BackgammonEngine(Pool<Engine>);
+pub struct BackgammonEngine {
+    pool: Pool<Engine>,
+    /// An evaluator on the engine's own threads may be slow, and Ctrl-C does not reach it there.
+    is_never_quick: bool,
+}
 
 impl BackgammonEngine {
     pub fn options(&self) -> &EngineOptions {
-        self.0.options()
+        self.pool.options()
     }
 
     /// A long call with an engine.
@@ -47,7 +52,7 @@ impl BackgammonEngine {
         controls: &Controls,
         work: impl FnOnce(&mut Engine, &Job<P>) -> Result<R, EngineError> + Send,
     ) -> PyResult<R> {
-        self.0.lend(py, |engine| {
+        self.pool.lend(py, |engine| {
             controls.run(py, |job| work(engine, job))?.or_raise()
         })
     }
@@ -60,8 +65,10 @@ impl BackgammonEngine {
         controls: &Controls,
         work: impl FnOnce(&mut Engine, &Job<A>) -> Result<A, EngineError> + Send,
     ) -> PyResult<A> {
-        self.0.lend(py, |engine| {
-            let answer = controls.run_if_long(py, settings.is_long(), |job| work(engine, job));
+        let is_long = self.is_never_quick || settings.is_long();
+
+        self.pool.lend(py, |engine| {
+            let answer = controls.run_if_long(py, is_long, |job| work(engine, job));
             answer?.or_raise()
         })
     }
@@ -76,6 +83,21 @@ impl BackgammonEngine {
     ) -> Object<'py> {
         let answer = self.ask(py, settings, controls, |engine, job| {
             deepen(job, settings.of(job), |settings| question(engine, settings))
+        })?;
+        answer.to_python(py)
+    }
+
+    /// [`BackgammonEngine::ask_by_ply`] for a tool, which asks many questions and so is never
+    /// quick.
+    fn study<'py, A: ToPython + Clone + Send>(
+        &self,
+        py: Python<'py>,
+        settings: &SearchSettings,
+        controls: &Controls,
+        tool: impl Fn(&mut Engine, &Settings) -> Result<A, EngineError> + Sync,
+    ) -> Object<'py> {
+        let answer = self.run(py, controls, |engine, job| {
+            deepen(job, settings.of(job), |settings| tool(engine, settings))
         })?;
         answer.to_python(py)
     }
@@ -138,11 +160,17 @@ impl BackgammonEngine {
         if let Some(Table(table)) = table {
             options.match_equity_table = table;
         }
+
+        let is_never_quick = evaluator.is_some() && options.threads > 1;
         if let Some(evaluator) = evaluator {
             options = options.evaluator(evaluator);
         }
 
-        Pool::new(py, options).map(BackgammonEngine)
+        let pool = Pool::new(py, options)?;
+        Ok(BackgammonEngine {
+            pool,
+            is_never_quick,
+        })
     }
 
     fn weights(&self) -> Vec<u8> {
@@ -307,6 +335,55 @@ impl BackgammonEngine {
             }
         })?;
         rollout.to_python(py)
+    }
+
+    fn roll_map<'py>(
+        &self,
+        py: Python<'py>,
+        position: &Position,
+        settings: &SearchSettings,
+        controls: &Controls,
+    ) -> Object<'py> {
+        let position = *position.0;
+
+        self.study(py, settings, controls, |engine, settings| {
+            let map = RollMap::new(engine, &position, settings)?;
+            Ok(MapOf { position, map })
+        })
+    }
+
+    fn market_losers<'py>(
+        &self,
+        py: Python<'py>,
+        position: &Position,
+        settings: &SearchSettings,
+        controls: &Controls,
+    ) -> Object<'py> {
+        self.study(py, settings, controls, |engine, settings| {
+            MarketLosers::new(engine, &position.0, settings)
+        })
+    }
+
+    fn cube_by_score<'py>(
+        &self,
+        py: Python<'py>,
+        position: &Position,
+        longest: Whole,
+        settings: &SearchSettings,
+        controls: &Controls,
+    ) -> Object<'py> {
+        let longest = longest.get("longest")?;
+
+        self.study(py, settings, controls, |engine, settings| {
+            CubeByScore::new(engine, &position.0, settings, longest)
+        })
+    }
+
+    fn take_points<'py>(&self, py: Python<'py>, position: &Position) -> Object<'py> {
+        let table = &self.options().match_equity_table;
+        TakePoints::new(table, &position.0)
+            .or_raise()?
+            .to_python(py)
     }
 
     fn review<'py>(

@@ -36,6 +36,11 @@ fn first_numbers(iterable: &Bound<'_, PyAny>) -> PyResult<Vec<u8>> {
     items.map(|die| die?.extract()).collect()
 }
 
+/// The higher die first.
+pub fn dice_numbers(dice: Dice) -> (u8, u8) {
+    (dice.high(), dice.low())
+}
+
 /// A play as an argument: a `Play`, or its notation.
 pub enum AnyPlay {
     Known(rules::Play),
@@ -125,7 +130,7 @@ impl Play {
     /// The roll, higher die first.
     #[getter]
     fn dice(&self) -> (u8, u8) {
-        (self.play.dice().high(), self.play.dice().low())
+        dice_numbers(self.play.dice())
     }
 
     /// `(from, to, hit)` for each die used. The bar is 25 and off is 0.

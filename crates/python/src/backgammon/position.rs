@@ -5,7 +5,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyTuple, PyType};
 
-use super::play::{AnyPlay, Play, Roll};
+use super::play::{AnyPlay, Play, Roll, dice_numbers};
 use super::setup::{BothSides, Checkers, Given, Score, Seat};
 use crate::arguments::{Flag, Whole, whole};
 use crate::errors::{OrRaise, invalid_dice};
@@ -177,7 +177,7 @@ impl Position {
     /// The roll to be played, higher die first, or `None` before the roll.
     #[getter]
     fn dice(&self) -> Option<(u8, u8)> {
-        self.0.dice().map(|dice| (dice.high(), dice.low()))
+        self.0.dice().map(dice_numbers)
     }
 
     /// The player on roll: 0 or 1.
