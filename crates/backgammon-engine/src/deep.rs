@@ -56,6 +56,9 @@ struct Effort {
     turns: u32,
     /// The turns played at 2-ply. The first costs only 21 searches however many trials there are.
     searched_turns: u32,
+    /// The standard error that a cube decision's equities are refined to. Players read them, and
+    /// not only the verdict.
+    cube_error: f64,
 }
 
 impl Effort {
@@ -63,15 +66,18 @@ impl Effort {
     const GLANCE: Effort = Effort {
         turns: 6,
         searched_turns: 0,
+        cube_error: 0.02,
     };
     const STANDARD: Effort = Effort {
         turns: 10,
         searched_turns: 1,
+        cube_error: 0.01,
     };
     /// For so much time that bias, not noise, would be most of the standard effort's error.
     const THOROUGH: Effort = Effort {
         turns: 20,
         searched_turns: 2,
+        ..Effort::STANDARD
     };
 
     const TIME_FOR_STANDARD: Duration = Duration::from_millis(500);
@@ -150,11 +156,11 @@ impl<'a> Inquiry<'a> {
         }
     }
 
-    /// Whether a lone equity is worth more trials.
-    fn is_rough(&self, rollout: &Rollout) -> bool {
+    /// Whether an equity's error is above `target`. With time to spend, any error is.
+    fn is_rough(&self, rollout: &Rollout, target: f64) -> bool {
         let enough = match self.settings.time {
             Some(_) => NO_ERROR,
-            None => TARGET_ERROR,
+            None => target,
         };
         rollout.largest_error() > enough
     }
@@ -170,7 +176,7 @@ impl<'a> Inquiry<'a> {
         // The choice is made. A lone play, or a budget of time, calls for sharper equities too.
         let wants_more = is_alone || self.settings.time.is_some();
         contenders.fill(false);
-        if wants_more && self.is_rough(rollout) {
+        if wants_more && self.is_rough(rollout, TARGET_ERROR) {
             for &index in best_first(&rollout.estimates()).iter().take(2) {
                 contenders[index] = true;
             }
@@ -178,9 +184,9 @@ impl<'a> Inquiry<'a> {
         contenders
     }
 
-    fn is_cube_in_doubt(&self, rollout: &Rollout) -> bool {
-        if self.settings.time.is_some() {
-            return self.is_rough(rollout);
+    fn is_cube_in_doubt(&self, rollout: &Rollout, effort: Effort) -> bool {
+        if self.is_rough(rollout, effort.cube_error) {
+            return true;
         }
         let Some(decision) = rollout.cube_decision() else {
             return true;
@@ -212,7 +218,7 @@ pub fn evaluate(
     let searched = engine.thinker.evaluate(position, settings)?;
 
     let effort = Effort::choose(settings, false);
-    let in_doubt = |rollout: &Rollout| vec![inquiry.is_rough(rollout)];
+    let in_doubt = |rollout: &Rollout| vec![inquiry.is_rough(rollout, TARGET_ERROR)];
     let rollout = inquiry.roll_out(engine, &Subject::Position, effort, in_doubt, |_| {})?;
     Ok(rollout.map_or(searched, |done| evaluation(&done.estimates()[0], effort)))
 }
@@ -230,7 +236,7 @@ pub fn cube(
 
     let margin = doubling_margin(&searched).min(answering_margin(&searched, position));
     let effort = Effort::choose(settings, margin > CUBE_MARGIN);
-    let in_doubt = |rollout: &Rollout| vec![inquiry.is_cube_in_doubt(rollout); 2];
+    let in_doubt = |rollout: &Rollout| vec![inquiry.is_cube_in_doubt(rollout, effort); 2];
     let rollout = inquiry.roll_out(engine, &Subject::Cube, effort, in_doubt, |_| {})?;
 
     let rolled_out = rollout.as_ref().and_then(Rollout::cube_decision);

@@ -89,7 +89,7 @@ impl Racer {
     fn rolling(&self, place: usize, opponent: &Racer, others_place: usize) -> Equities {
         let reply = |end| opponent.equities[self.index(end, opponent, others_place)];
 
-        // A compiler that sees the padding go unused splits the register, and takes twice as long.
+        // A compiler that sees the padding go unused splits the register, which is slower.
         let [replies @ .., _] = black_box(self.course.mean_of_least(place, reply));
         flipped(&replies)
     }

@@ -19,7 +19,7 @@ pub struct Estimate {
     /// Its standard error; infinite with fewer than two trials.
     pub std_error: f64,
     /// The standard error of its gap to the best alternative, from the trials that both played.
-    /// With variance reduction, expect about 1.3 times `std_error`.
+    /// With variance reduction and contact, expect about 1.4 times `std_error`.
     pub gap_std_error: f64,
     /// The chances if the game is played to the end.
     pub probabilities: Probabilities,

@@ -76,6 +76,12 @@ fn an_equity_is_within_its_error_of_the_truth() {
 }
 
 #[test]
+fn a_clear_cube_decision_still_gets_usable_equities() {
+    let decision = Engine::default().cube(&position(MIDDLE_GAME, MONEY), &Settings::deep());
+    assert!(decision.unwrap().double_take_std_error.unwrap() <= 0.02);
+}
+
+#[test]
 fn only_the_given_plays_are_rolled_out() {
     let opening = rolled(Position::default(), "31");
     let given = plays(&opening, &["6/2", "24/20", "8/5 6/5"]);
