@@ -7,8 +7,8 @@ use oihan_search::alphabeta::{Evaluator, Options, Pruning, Report, Score, Search
 use crate::evaluation::Judge;
 use crate::{BasoXake, EngineOptions, Error, Step, Survey, Wdl, WdlModel};
 
-/// The search's futility margin: how much it assumes that a ply of quiet play can gain. It is a
-/// little under a pawn; 50 and 130 played no better.
+/// The search's futility margin: how much it assumes that a ply of quiet play can gain. Neither
+/// 50 nor 130 plays better.
 pub const FUTILITY_MARGIN: i32 = 80;
 
 /// Bare pawns never pass, which leaves few zugzwangs, so only deep null moves are verified.

@@ -10,7 +10,7 @@ use oihan_search::alphabeta::Evaluator;
 use crate::network::NetworkEvaluator;
 use crate::{BasoXake, HandMade, Step, Survey, WdlModel, Weights};
 
-/// A score is the log-odds of the expected result times this. A pawn is then worth about 100.
+/// A score is the log-odds of the expected result times this.
 pub const UNITS_PER_LOGIT: i32 = 200;
 
 /// Fitted by the trainer to the hand-made evaluation's self-play.
@@ -49,7 +49,8 @@ impl Evaluation {
     /// the search calls it, and never on a finished game.
     ///
     /// The search's pruning and the chances in a [`Line`](crate::Line) expect the engine's units:
-    /// [`UNITS_PER_LOGIT`] times the log-odds of the expected result, or about 100 for a pawn.
+    /// [`UNITS_PER_LOGIT`] times the log-odds of the expected result. When the search guesses
+    /// what a capture wins, it counts a pawn as 100.
     ///
     /// ```
     /// use oihan_baso::{Board, Position};

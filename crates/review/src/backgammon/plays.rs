@@ -9,8 +9,7 @@ use super::{Candidate, Judgement, Kind};
 /// The best plays that a judgement lists, besides the one that was made.
 const SHOWN_PLAYS: usize = 5;
 
-/// The best plays that a second pass compares with the one that was made. The true best is hardly
-/// ever further down a 2-ply ranking.
+/// The best plays that a second pass compares with the one that was made. Each costs a rollout.
 const SECOND_PASS_PLAYS: usize = 3;
 
 pub(super) fn judge(

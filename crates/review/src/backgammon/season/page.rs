@@ -37,8 +37,8 @@ impl Index {
     pub fn to_html(&self) -> String {
         let legend = format!(
             "PR = {RATING_SCALE} × equity lost ÷ decisions; lower is better. Checker and Cube are \
-             the PR of each. The fewer the decisions, the more a PR owes to chance, and \
-             the wider is its interval."
+             the PR of each. The fewer the decisions, the more a PR owes to chance, \
+             and the wider is its interval."
         );
 
         let body = html! {
