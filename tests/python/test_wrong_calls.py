@@ -117,6 +117,7 @@ def test_a_wrong_value_is_refused(call, error):
         ("ENGINE.evaluate_many(START.xgid)", "positions"),
         ("ENGINE.compare(START, '8/5 6/5', dice='31')", "plays"),
         ("ENGINE.rollout(None)", "position"),
+        ("ENGINE.rollout_plays(START, True, dice='31')", "plays"),
         ("ENGINE.rollout(START, trails=10)", "trails"),
         ("ENGINE.rollout(START, executor=4)", "executor"),
         ("ENGINE.rollout(START, 1).merge(None)", "Rollout"),

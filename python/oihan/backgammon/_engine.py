@@ -96,16 +96,29 @@ class Engine:
         if table is not None and not isinstance(table, MatchEquityTable):
             table = MatchEquityTable.load(table)
 
+        checksum = 0
+        if evaluator is not None:
+            checksum = zlib.crc32(fingerprint(evaluator).encode())
+        self._start(threads, weights, table, evaluator, checksum)
+
+    def _start(
+        self,
+        threads: int,
+        weights: Path | bytes | None,
+        table: MatchEquityTable | None,
+        evaluator: Evaluator | None,
+        checksum: int,
+    ) -> None:
         self._threads = threads
         self._table = table
         self._has_own_weights = weights is not None
         self._cache_key = uuid.uuid4().hex
         self._evaluator = evaluator
+        self._checksum = checksum
 
         native = None
         if evaluator is not None:
             self._evaluate = native_evaluator(evaluator)
-            checksum = zlib.crc32(fingerprint(evaluator).encode())
             native = _native.BackgammonEvaluator(
                 weakly(self._evaluate), checksum=checksum
             )
@@ -378,6 +391,8 @@ class Engine:
         ['8/5 6/5', '24/20']
         """
         position = as_position(position, dice)
+        if isinstance(plays, bool):
+            raise wrong_type("plays", "a number or a list", plays)
         if isinstance(plays, int | Integral):
             count = int(plays)
             ranking = self.analyse(
@@ -569,16 +584,18 @@ class Engine:
             "weights": self._engine.weights() if self._has_own_weights else None,
             "table": table and (table.pre_crawford, table.post_crawford),
             "evaluator": self._evaluator,
+            # A worker's copy must count as the same evaluator, for trials to merge.
+            "checksum": self._checksum,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         table = state["table"]
-        Engine.__init__(
-            self,
-            state["threads"],
+        self._start(
+            threads=state["threads"],
             weights=state["weights"],
-            match_equity_table=table and MatchEquityTable(*table),
+            table=table and MatchEquityTable(*table),
             evaluator=state.get("evaluator"),
+            checksum=state.get("checksum", 0),
         )
 
     def __repr__(self) -> str:
