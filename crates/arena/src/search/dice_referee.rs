@@ -40,7 +40,7 @@ pub struct DiceReferee<G: DiceRules> {
     pub(super) conditions: Conditions,
     pub(super) evaluate: Arc<Evaluate<G>>,
     start: G::Position,
-    write_turn: Option<Arc<WriteTurn<G>>>,
+    write_turn: Option<WriteTurn<G::Position, G::Roll, G::Move>>,
 }
 
 impl<G: DiceRules> DiceReferee<G> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use oihan_search::{Clock, DiceGame, Limits, List};
+use oihan_search::{Clock, Limits, List};
 use rand::distr::Distribution;
 use rand::distr::weighted::WeightedIndex;
 use rand_xoshiro::SplitMix64;
@@ -13,15 +13,13 @@ use crate::turns::InProgress;
 use crate::{Fault, Verdict};
 
 /// Writes a roll and the move that was made with it.
-pub type WriteTurn<G> = dyn Fn(&<G as DiceGame>::Position, <G as DiceGame>::Roll, <G as DiceGame>::Move) -> String
-    + Send
-    + Sync;
+pub type WriteTurn<P, R, M> = Arc<dyn Fn(&P, R, M) -> String + Send + Sync>;
 
 /// The part of a game that its players may not see or change.
 #[derive(Clone)]
 pub struct Table<G: DiceRules> {
     pub game: Arc<G>,
-    pub write_turn: Option<Arc<WriteTurn<G>>>,
+    pub write_turn: Option<WriteTurn<G::Position, G::Roll, G::Move>>,
     /// Each seat has its own dice, so that its rolls stay the same in the pair's other game even
     /// if the other seat has more turns there.
     pub dice: [SplitMix64; 2],

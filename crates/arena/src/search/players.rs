@@ -82,7 +82,7 @@ fn take_limits(spec: &mut Spec) -> Result<Option<Limits>, Error> {
 impl<G: Rules> Roster for Referee<G> {
     fn entrant(&self, description: &str) -> Result<Entrant<Self>, Error> {
         let mut spec = Spec::parse(description)?;
-        let game = self.setting.game.clone();
+        let game = self.shared.game.clone();
 
         match spec.kind.as_str() {
             "alphabeta" => (self.alphabeta)(game, spec),
@@ -93,7 +93,7 @@ impl<G: Rules> Roster for Referee<G> {
                 })
             }
             "random" => spec.finish(|| Ok(Random::default())),
-            "ugi" if self.setting.vocabulary.is_some() => ugi::entrant(spec),
+            "ugi" if self.shared.vocabulary.is_some() => ugi::entrant(spec),
             "ugi" => Err(spec.invalid("another program needs a referee with the game's notation")),
             _ => Err(spec.invalid("the kinds of player are alphabeta, mcts, ugi and random")),
         }
@@ -115,8 +115,8 @@ impl<G: DiceRules> Roster for DiceReferee<G> {
                 let mut options = expectiminimax::Options::default();
                 options.threads = spec.take_or("threads", options.threads)?;
 
-                let shared = Arc::clone(&self.evaluate);
-                let evaluate = move |position: &G::Position| shared(position);
+                let evaluate = Arc::clone(&self.evaluate);
+                let evaluate = move |position: &G::Position| evaluate(position);
                 thinker(spec, move || {
                     expectiminimax::DiceSearcher::new(
                         game.clone(),

@@ -6,7 +6,7 @@ use oihan_search::Evaluator;
 
 use super::conditions::Conditions;
 use super::notation::Vocabulary;
-use super::turn::Setting;
+use super::turn::Shared;
 use super::{Notation, Rules, Turn, players};
 use crate::protocols::ugi::Spoken;
 use crate::spec::Spec;
@@ -26,7 +26,7 @@ type AlphaBetaFactory<G> = dyn Fn(G, Spec) -> Result<Entrant<Referee<G>>, Error>
 /// four random plies, and a player has 50 ms a move. A game is drawn after 10,000 plies.
 #[derive(Clone)]
 pub struct Referee<G: Rules> {
-    pub(super) setting: Arc<Setting<G>>,
+    pub(super) shared: Arc<Shared<G>>,
     pub(super) conditions: Conditions,
     pub(super) alphabeta: Arc<AlphaBetaFactory<G>>,
     openings: Vec<G::Position>,
@@ -42,14 +42,14 @@ fn alphabeta_factory<G: Rules>(
 impl<G: Rules> Referee<G> {
     /// Games of `game` from `start`.
     pub fn new(game: G, start: G::Position) -> Self {
-        let setting = Setting {
+        let shared = Shared {
             game,
             start,
             vocabulary: None,
         };
 
         Referee {
-            setting: Arc::new(setting),
+            shared: Arc::new(shared),
             conditions: Conditions::of::<G>(),
             alphabeta: alphabeta_factory(|_: &G::Position| 0),
             openings: Vec::new(),
@@ -122,19 +122,19 @@ impl<G: Rules> Referee<G> {
     where
         G: Notation,
     {
-        Arc::make_mut(&mut self.setting).vocabulary = Some(Arc::new(Vocabulary::new()));
+        Arc::make_mut(&mut self.shared).vocabulary = Some(Arc::new(Vocabulary::new()));
         self
     }
 
     pub(crate) fn start(&self) -> Turn<G> {
-        Turn::at_start(Arc::clone(&self.setting))
+        Turn::at_start(Arc::clone(&self.shared))
     }
 
     fn opening(&self, seed: u64, pair: u64) -> Turn<G> {
         let mut turn = match pair.checked_rem(self.openings.len() as u64) {
             Some(index) => {
                 let position = self.openings[index as usize].clone();
-                Turn::at(Arc::clone(&self.setting), position)
+                Turn::at(Arc::clone(&self.shared), position)
             }
             None => self.start(),
         };
@@ -169,14 +169,14 @@ impl<G: Rules> Game for Referee<G> {
     }
 
     fn settings(&self) -> Settings {
-        let Setting { game, start, .. } = &*self.setting;
+        let Shared { game, start, .. } = &*self.shared;
         let positions = std::iter::once(start).chain(&self.openings);
 
         self.conditions
             .settings(positions.map(|position| game.key(position)))
             .with("openings", self.openings.len())
             .with("random_plies", self.random_plies)
-            .with("notation", self.setting.vocabulary.is_some())
+            .with("notation", self.shared.vocabulary.is_some())
     }
 
     fn play(&self, (): &mut (), seed: u64, pair: u64, seats: &mut Seats<Self>) -> Verdict {
@@ -185,6 +185,6 @@ impl<G: Rules> Game for Referee<G> {
 
         let mut turn = self.opening(seed, pair);
         let verdict = turns::play_out(&mut turn, seats, conditions.time_control, adjudication);
-        conditions.settle(verdict, self.setting.game.max_score(), turn.transcript())
+        conditions.settle(verdict, self.shared.game.max_score(), turn.transcript())
     }
 }

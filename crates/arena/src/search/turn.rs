@@ -15,7 +15,7 @@ use crate::{Fault, Verdict};
 
 /// What every game under one referee shares.
 #[derive(Clone)]
-pub struct Setting<G: Rules> {
+pub struct Shared<G: Rules> {
     pub game: G,
     /// What `startpos` means.
     pub start: G::Position,
@@ -38,30 +38,30 @@ pub struct Turn<G: Rules> {
     pub clocks: Option<[Clock; 2]>,
     seat: usize,
     transcript: String,
-    setting: Arc<Setting<G>>,
+    shared: Arc<Shared<G>>,
     /// Where a searcher's progress goes while it is being served. `None` is sent after the last.
     pub(crate) listener: Option<Sender<Option<Thought<G::Move>>>>,
 }
 
 impl<G: Rules> Turn<G> {
-    pub(super) fn at_start(setting: Arc<Setting<G>>) -> Self {
-        let start = setting.start.clone();
-        Turn::new(setting, start, "startpos".into())
+    pub(super) fn at_start(shared: Arc<Shared<G>>) -> Self {
+        let start = shared.start.clone();
+        Turn::new(shared, start, "startpos".into())
     }
 
     /// A game from another position, which its key stands for if there is no notation.
-    pub(super) fn at(setting: Arc<Setting<G>>, position: G::Position) -> Self {
-        let game = &setting.game;
-        let words = match &setting.vocabulary {
+    pub(super) fn at(shared: Arc<Shared<G>>, position: G::Position) -> Self {
+        let game = &shared.game;
+        let words = match &shared.vocabulary {
             Some(vocabulary) => format!("fen {}", (vocabulary.write_position)(game, &position)),
             None => format!("key {}", game.key(&position)),
         };
-        Turn::new(setting, position, words)
+        Turn::new(shared, position, words)
     }
 
-    fn new(setting: Arc<Setting<G>>, position: G::Position, transcript: String) -> Self {
-        let game = &setting.game;
-        let player = match &setting.vocabulary {
+    fn new(shared: Arc<Shared<G>>, position: G::Position, transcript: String) -> Self {
+        let game = &shared.game;
+        let player = match &shared.vocabulary {
             Some(vocabulary) => (vocabulary.player_to_move)(game, &position),
             None => game.player(&position).unwrap_or(0),
         };
@@ -74,7 +74,7 @@ impl<G: Rules> Turn<G> {
             clocks: None,
             seat: player.min(1),
             transcript,
-            setting,
+            shared,
             listener: None,
         }
     }
@@ -88,9 +88,9 @@ impl<G: Rules> Turn<G> {
 
     /// A legal move in the game's notation, or else its place among the legal moves.
     fn word_for(&self, index: usize) -> String {
-        match &self.setting.vocabulary {
+        match &self.shared.vocabulary {
             Some(vocabulary) => {
-                (vocabulary.write_move)(&self.setting.game, &self.position, self.moves[index])
+                (vocabulary.write_move)(&self.shared.game, &self.position, self.moves[index])
             }
             None => format!("#{index}"),
         }
@@ -114,7 +114,7 @@ impl<G: Rules> Turn<G> {
         };
         self.transcript.extend([separator, &word]);
 
-        let game = &self.setting.game;
+        let game = &self.shared.game;
         let next = game.play(&self.position, mv);
         if passes_turn(game, &self.position, &next) {
             self.seat = 1 - self.seat;
@@ -127,7 +127,7 @@ impl<G: Rules> Turn<G> {
     }
 
     fn is_drawn_by_repetition(&self) -> bool {
-        let game = &self.setting.game;
+        let game = &self.shared.game;
         let Some(needed) = game.repetitions_to_draw() else {
             return false;
         };
@@ -140,17 +140,17 @@ impl<G: Rules> Turn<G> {
     }
 
     fn vocabulary(&self) -> Result<&Vocabulary<G>, Fault> {
-        let vocabulary = self.setting.vocabulary.as_deref();
+        let vocabulary = self.shared.vocabulary.as_deref();
         vocabulary.ok_or_else(|| Fault::new("the game has no notation"))
     }
 
     fn read_start(&self, words: &[&str]) -> Result<Self, Fault> {
-        let setting = Arc::clone(&self.setting);
+        let shared = Arc::clone(&self.shared);
         match words {
-            ["startpos"] => Ok(Turn::at_start(setting)),
+            ["startpos"] => Ok(Turn::at_start(shared)),
             ["fen", fen @ ..] => {
-                let position = (self.vocabulary()?.parse_position)(&setting.game, &fen.join(" "));
-                Ok(Turn::at(setting, position.map_err(Fault::new)?))
+                let position = (self.vocabulary()?.parse_position)(&shared.game, &fen.join(" "));
+                Ok(Turn::at(shared, position.map_err(Fault::new)?))
             }
             _ => Err(Fault::new("expected startpos or fen, and then moves")),
         }
@@ -162,7 +162,7 @@ impl<G: Rules> InProgress for Turn<G> {
 
     fn verdict(&self) -> Option<Verdict> {
         if self.moves.is_empty() {
-            let score = final_value(&self.setting.game, &self.position);
+            let score = final_value(&self.shared.game, &self.position);
             return Some(verdict_of(self.seat, score.unwrap_or(0)));
         }
 
@@ -212,7 +212,7 @@ impl<G: Rules> Spoken for Turn<G> {
     }
 
     fn parse_move(&self, text: &str) -> Result<G::Move, Fault> {
-        let mv = (self.vocabulary()?.parse_move)(&self.setting.game, &self.position, text);
+        let mv = (self.vocabulary()?.parse_move)(&self.shared.game, &self.position, text);
         mv.filter(|mv| self.moves.contains(mv))
             .ok_or_else(|| Fault::new(format!("illegal move {}", quoted(text))))
     }

@@ -182,6 +182,22 @@ fn the_sprt_errs_as_often_as_stated() {
     }
 }
 
+#[test]
+fn the_normalised_sprt_errs_as_often_as_stated() {
+    let stronger = Rivals::new(60.0);
+    let many = stronger.play(200_000, &mut Xoshiro256PlusPlus::seed_from_u64(4));
+    let test = Sprt::new(0.0, many.normalised_elo().mean, 0.1, 0.1).unwrap();
+    let test = test.normalised().unwrap();
+
+    for (rivals, wrong) in [
+        (Rivals::new(0.0), Hypothesis::H1),
+        (stronger, Hypothesis::H0),
+    ] {
+        let share = share_of(400, |rng| rivals.verdict_of(test, rng) == wrong);
+        assert!((0.05..0.13).contains(&share), "{rivals:?}: {share}");
+    }
+}
+
 /// Each player names its rating, and the referee draws the result.
 struct Lottery;
 

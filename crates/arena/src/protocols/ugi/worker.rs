@@ -64,6 +64,13 @@ struct Activity {
     has_ended: bool,
 }
 
+impl Activity {
+    fn is_ready(&self) -> bool {
+        let is_thinking = self.search.as_ref().is_some_and(|stop| !stop.is_stopped());
+        self.unfinished_jobs == 0 || is_thinking || self.has_ended
+    }
+}
+
 /// Lets the reader see what the worker is doing, so that it can answer `isready` truthfully.
 #[derive(Default)]
 pub struct Status {
@@ -88,13 +95,7 @@ impl Status {
     /// Waits until all set-up is done. It does not wait for a search that is meant to go on, since
     /// the client may be about to stop it.
     pub fn wait_until_ready(&self) {
-        let is_busy = |activity: &mut Activity| {
-            let is_thinking = activity
-                .search
-                .as_ref()
-                .is_some_and(|stop| !stop.is_stopped());
-            activity.unfinished_jobs > 0 && !is_thinking && !activity.has_ended
-        };
+        let is_busy = |activity: &mut Activity| !activity.is_ready();
         drop(self.changed.wait_while(lock(&self.activity), is_busy));
     }
 }
