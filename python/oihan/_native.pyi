@@ -54,6 +54,8 @@ __all__ = [
     "search_mcts",
     "search_retrograde",
     "search_solve",
+    "search_tournament",
+    "serve_ugi",
     "write_game",
     "write_text",
 ]
@@ -535,3 +537,13 @@ def search_retrograde(
 def search_check(
     methods: object, request: object, *, games: int, seed: int
 ) -> search.Checked: ...
+def search_tournament(
+    methods: object, conditions: object, players: Sequence[str | Callable], plan: Plan
+) -> Tournament: ...
+def serve_ugi(
+    methods: object,
+    start: object,
+    player: str | Callable,
+    read: abc.Callable[[], bytes],
+    write: abc.Callable[[bytes], None],
+) -> None: ...

@@ -260,3 +260,15 @@ def test_the_example_is_sound_and_can_be_solved():
     search.check(game, game.start, games=10)
     value = search.solve(game, game.start).value
     assert value == search.retrograde(game, game.start)[game.start].value > 0
+
+
+@pytest.mark.parametrize("max_score", [None, 2])
+@pytest.mark.parametrize("driver", [search.solve, search.alphabeta])
+def test_outcomes_are_told_apart_however_close(driver, max_score):
+    close = [sign * (1 + step * 1e-9) for sign in (1, -1) for step in range(9)]
+    for seed in SEEDS:
+        game = RandomGame(seed, [*close, 1e-15, -2e-15])
+        report = driver(altered(game, max_score=max_score), START)
+
+        assert report.proved
+        assert report.value == expectiminimax(game, START, TO_THE_END)

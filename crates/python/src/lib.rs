@@ -52,6 +52,7 @@ mod native {
         limits::Limits,
         main,
         search::alphabeta::search_alphabeta,
+        search::arena::{referee::search_tournament, server::serve_ugi},
         search::check::search_check,
         search::expectiminimax::search_expectiminimax,
         search::mcts::search_mcts,

@@ -7,6 +7,7 @@ A player is a description, such as `"oihan:depth=6"`, `"ugi:./my-engine"`,
 from oihan._publish import publish
 from oihan.arena._games import Backgammon, BasoXake
 from oihan.arena._players import Player
+from oihan.arena._referee import Referee, serve_ugi
 from oihan.arena._results import GameRecord, Results
 from oihan.arena._run import Sprt, run
 from oihan.arena._statistics import Interval, Matchup, Rating, SprtState, Standings
@@ -20,6 +21,7 @@ __all__ = [
     "Matchup",
     "Player",
     "Rating",
+    "Referee",
     "Results",
     "Sprt",
     "SprtState",
@@ -27,6 +29,7 @@ __all__ = [
     "SuiteScore",
     "run",
     "score_suite",
+    "serve_ugi",
 ]
 
 publish(__name__)

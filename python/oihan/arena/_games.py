@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from oihan import _native
 from oihan._arguments import Path, as_list
+from oihan.arena._referee import Referee
 from oihan.baso._board import Board, native_board
 
 NativePlayers = Sequence[str | _native.Callable]
@@ -93,4 +94,4 @@ class Backgammon:
         )
 
 
-AnyGame = BasoXake | Backgammon
+AnyGame = BasoXake | Backgammon | Referee

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from oihan import _native
@@ -15,7 +16,8 @@ class Player:
 
     In Baso Xake it gets a `Board` and returns a move. In backgammon it gets a
     `Position`. If that has dice it returns a play. If it `is_doubled` the answer is
-    `take`, `pass` or `beaver`, and otherwise `roll` or `double`.
+    `take`, `pass` or `beaver`, and otherwise `roll` or `double`. `Referee` has the
+    same for other games.
 
     A results file knows a `Player` by its name alone. It knows a bare callable by its
     code and settings too, and is not resumed once those have changed.
@@ -28,16 +30,22 @@ class Player:
 
     name: str
     """What the results call it."""
-    function: Callable[[Any], object]
+    function: Callable[..., object]
     """It forfeits the game if it raises an exception or answers illegally."""
     timeout: float | None = 60.0
     """It also forfeits if it takes more than this many seconds over a move."""
 
 
-AnyPlayer = str | Player | Callable[[Any], object]
+AnyPlayer = str | Player | Callable[..., object]
 
 
-def native_player(player: AnyPlayer) -> str | _native.Callable:
+def _in_words(function: Callable[..., object], view: Any) -> str:
+    return str(function(view))
+
+
+def native_player(
+    player: AnyPlayer, ask: Callable[[Callable[..., object], Any], str] = _in_words
+) -> str | _native.Callable:
     """What the native module takes for a description or a callable."""
     if isinstance(player, str):
         return player
@@ -53,9 +61,7 @@ def native_player(player: AnyPlayer) -> str | _native.Callable:
     if not callable(function):
         raise wrong_type("a player", "a description or a callable", function)
 
-    def answer(view: object) -> str:
-        return str(function(view))
-
+    answer = partial(ask, function)
     return _native.Callable(
         player.name, answer, timeout=player.timeout, fingerprint=digest
     )

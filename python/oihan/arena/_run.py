@@ -13,6 +13,7 @@ from oihan._executors import run_tasks
 from oihan._native import Controls, Stop
 from oihan.arena._games import AnyGame
 from oihan.arena._players import AnyPlayer, native_player
+from oihan.arena._referee import Referee
 from oihan.arena._results import Results
 from oihan.arena._statistics import Standings
 
@@ -58,6 +59,9 @@ class _Tournament:
             concurrency=self.concurrency,
             sprt=self.sprt,
         )
+        if isinstance(self.game, Referee):
+            return self.game._tournament(self.players, plan)
+
         players = [native_player(player) for player in self.players]
         return self.game._tournament(players, plan)
 
@@ -89,7 +93,8 @@ def run(
     4
     """
     if not isinstance(game, AnyGame):
-        raise wrong_type("game", "arena.BasoXake(...) or arena.Backgammon(...)", game)
+        kinds = "arena.Referee(game, start), arena.BasoXake() or arena.Backgammon()"
+        raise wrong_type("game", kinds, game)
     if sprt is not None and not isinstance(sprt, Sprt):
         raise wrong_type("sprt", "arena.Sprt(...)", sprt)
     controls = Controls(progress, stop)

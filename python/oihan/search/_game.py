@@ -1,6 +1,7 @@
 """What a game is, and finding its methods."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
@@ -36,6 +37,15 @@ class Game(Protocol):
         """`None` while play goes on; else 1, 0, -1 or a margin for the side to move."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Words:
+    """A game's notation."""
+
+    write_move: Method
+    write_position: Method
+    parse_position: Method
+
+
 @dataclass(kw_only=True)
 class Methods:
     """A game in the one form that the native module takes."""
@@ -57,6 +67,7 @@ class Methods:
     play_takes_roll: bool = False
     has_margins: bool = False
     evaluator: Method | None = None
+    words: Words | None = None
     variant: str | None = None
     """Which of an adapter's games it is."""
 
@@ -71,15 +82,16 @@ class Request:
     controls: _native.Controls = field(default_factory=_native.Controls)
 
 
-class Adapter:
+class Adapter(ABC):
     """A family of games, of which a state says which is meant."""
 
+    @abstractmethod
     def _game_of(self, state: Any) -> Any:
-        raise NotImplementedError
+        """The game, whose `str` tells it from the others."""
 
+    @abstractmethod
     def _snapshot(self, state: Any) -> Any:
         """A copy that stays as it is when the caller plays on."""
-        raise NotImplementedError
 
 
 def snapshot(game: object, state: Any) -> Any:
@@ -165,9 +177,10 @@ def _max_score(game: object) -> float | None:
     if not isinstance(value, Real):
         raise wrong_type("the game's max_score", "a number", value)
 
-    if not 0 < float(value) <= math.inf:
-        raise InvalidGameError(f"the game's max_score must be positive, not {value}")
-    return None if value == math.inf else float(value)
+    if not 0 < float(value) < math.inf:
+        why = f"must be positive and finite, not {value}"
+        raise InvalidGameError(f"the game's max_score {why}")
+    return float(value)
 
 
 def _count(game: object, name: str, *, least: int) -> int | None:

@@ -10,8 +10,9 @@ use pyo3::prelude::*;
 use super::results::{Results, Standings};
 use crate::arguments::{Flag, Real, Whole, whole};
 use crate::errors::OrRaise;
+use crate::search::arena::failure::Failure;
 use crate::values::to_json;
-use crate::worker::{Controls, Count};
+use crate::worker::{Controls, Count, Job};
 
 /// An `oihan.arena.Sprt` as an argument.
 struct SequentialTest(Sprt);
@@ -110,7 +111,11 @@ impl<G: Game + Send> AnyTournament for arena::Tournament<G> {
 }
 
 #[pyclass(frozen, module = "oihan._native")]
-pub struct Tournament(Box<dyn AnyTournament>);
+pub struct Tournament {
+    inner: Box<dyn AnyTournament>,
+    /// Only a game that is written in Python can raise.
+    failure: Failure,
+}
 
 impl Tournament {
     pub fn new<G: Game + Send>(
@@ -119,33 +124,42 @@ impl Tournament {
         plan: &Plan,
     ) -> PyResult<Tournament> {
         let tournament = arena::Tournament::new(game, entrants, plan.0.clone()).or_raise()?;
-        Ok(Tournament(Box::new(tournament)))
+        Ok(Tournament {
+            inner: Box::new(tournament),
+            failure: Failure::default(),
+        })
+    }
+
+    /// Has a run raise what its players record in `failure`.
+    pub fn raising(self, failure: Failure) -> Tournament {
+        Tournament { failure, ..self }
     }
 }
 
 #[pymethods]
 impl Tournament {
     fn total_games(&self) -> u64 {
-        self.0.total_games()
+        self.inner.total_games()
     }
 
     /// The games in the file, which later ones are appended to; or none, kept in memory.
     fn results(&self, py: Python<'_>, path: Option<PathBuf>) -> PyResult<Results> {
-        let results = py.detach(|| self.0.results(path.as_deref()));
+        let results = py.detach(|| self.inner.results(path.as_deref()));
         results.map(Results).or_raise()
     }
 
     /// Plays the games that `results` lacks.
     fn run(&self, py: Python<'_>, results: &mut Results, controls: &Controls) -> PyResult<()> {
-        let outcome = controls.run(py, |job| {
+        let play = |job: &Job<_>| {
             let report = |so_far: &arena::Results| {
                 if job.wants_progress() {
                     job.report(Standings::of(so_far));
                 }
             };
-            self.0.run(&mut results.0, &job.stop, &report)
-        })?;
-        outcome.or_raise()
+            self.inner.run(&mut results.0, &job.stop, &report)
+        };
+        self.failure
+            .raise_from(|| controls.run(py, play)?.or_raise())
     }
 
     /// Plays these games, and returns the lines that they have in a results file.
@@ -155,7 +169,10 @@ impl Tournament {
         numbers: Vec<u64>,
         controls: &Controls,
     ) -> PyResult<Vec<String>> {
-        let games = controls.run::<Count, _>(py, |job| self.0.play_games(numbers, &job.stop))?;
-        games.or_raise()?.iter().map(to_json).collect()
+        let play = |job: &Job<Count>| self.inner.play_games(numbers, &job.stop);
+        let games = self
+            .failure
+            .raise_from(|| controls.run(py, play)?.or_raise())?;
+        games.iter().map(to_json).collect()
     }
 }

@@ -50,6 +50,9 @@ fn describe(attempt: &Attempt, found: &alphabeta::Report<Move>) -> Report {
     }
 
     let proved_score = found.proved_value();
+    if let Some(score) = proved_score {
+        attempt.game.scale.refine(score);
+    }
     let proved_value = proved_score.map(|score| attempt.game.scale.outcomes(score));
     let proved = proved_value.is_some_and(Interval::is_point);
 

@@ -8,13 +8,14 @@ use std::panic::{self, AssertUnwindSafe};
 
 use pyo3::prelude::*;
 
+use super::scale::Scale;
 use crate::interpreter;
 
 /// Why a search was left.
 pub enum Escape {
     Exception(PyErr),
-    /// This outcome has no score on the search's scale.
-    Misfit(f64),
+    /// The search must begin again on this scale.
+    Rescale(Box<Scale>),
 }
 
 impl Escape {

@@ -97,7 +97,7 @@ impl PythonGame {
         let is_stuck = || !self.rules.has_dice() && self.rules.is_stuck(position);
         let outcome = self.rules.outcome(position);
         let outcome = outcome.or_else(|| is_stuck().then_some(0.0))?;
-        Some(self.scale.expected_score(outcome))
+        Some(self.scale.ending(outcome))
     }
 }
 

@@ -6,6 +6,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyIterator, PyList, PyTuple};
 use pyo3::{PyTraverseError, PyVisit};
 
+use super::arena::notation::Words;
 use crate::errors::InvalidGameError;
 use crate::interpreter;
 use crate::values::Object;
@@ -29,6 +30,8 @@ pub struct Methods {
     pub promise: Option<Py<PyAny>>,
     /// MCTS's evaluator of batches.
     pub evaluator: Option<Py<PyAny>>,
+    /// For the arena.
+    pub words: Option<Words>,
     play_takes_roll: bool,
     pub may_be_stuck: bool,
     pub max_score: Option<f64>,

@@ -4,6 +4,7 @@
 //! the GIL, and `rules` remembers each answer.
 
 pub mod alphabeta;
+pub mod arena;
 pub mod check;
 pub mod expectiminimax;
 pub mod mcts;

@@ -16,6 +16,8 @@ const LIMIT: f64 = MAX_SCORE as f64;
 const HEADROOM: f64 = 2.0;
 /// Keeps a scale finite, however small an outcome is.
 const MOST_DOUBLINGS: f64 = 200.0;
+/// A scale that rounds leaves this many scores free for its splits.
+const MOST_SPLITS: usize = 1000;
 
 /// What is known of how large an outcome can be.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +29,9 @@ pub enum Ceiling {
     /// The same, but the search allows for more, so that it looks for another outcome.
     Doubted,
     Unknown,
+    /// In the arena, where a game cannot begin again: outcomes are rounded away from zero to whole
+    /// points, and cut down to this.
+    Imposed(i32),
 }
 
 pub struct Scale {
@@ -36,6 +41,9 @@ pub struct Scale {
     /// The sizes of the outcomes that have been rounded to each score from 0 up. Without it,
     /// outcomes must be whole numbers.
     rounded: Option<Mutex<HashMap<i32, Interval>>>,
+    /// An outcome's score is one greater for each of these that its size reaches. They part
+    /// outcomes that would be rounded alike.
+    splits: Vec<f64>,
 }
 
 impl Scale {
@@ -47,25 +55,59 @@ impl Scale {
                 ceiling,
                 per_point: 1.0,
                 rounded: None,
+                splits: Vec::new(),
             },
         }
     }
 
-    /// The scale to go on with, after `outcome` did not fit.
-    pub fn widened(&self, outcome: f64) -> Scale {
-        match self.ceiling {
+    /// The arena's scale.
+    pub fn whole_points(max_score: Option<f64>) -> Scale {
+        let most = max_score.map_or(LIMIT, |most| most.ceil().min(LIMIT));
+        Scale::new(Ceiling::Imposed(most as i32))
+    }
+
+    /// Leaves the search for a scale on which `outcome` fits.
+    fn widen(&self, outcome: f64) -> ! {
+        let wider = match self.ceiling {
             Ceiling::Declared(most) => Scale::rounding(self.ceiling, most),
             Ceiling::Guessed if is_score(outcome) => Scale::new(Ceiling::Unknown),
             _ => Scale::rounding(Ceiling::Unknown, HEADROOM * outcome.abs()),
+        };
+        Escape::Rescale(Box::new(wider)).leave()
+    }
+
+    /// Leaves the search for a finer scale, if a proved `score` stands for several outcomes.
+    pub fn refine(&self, score: i32) {
+        let outcomes = self.outcomes(score.abs());
+        if outcomes.is_point() || self.splits.len() == MOST_SPLITS {
+            return;
         }
+
+        let least = outcomes.least.max(0.0);
+        let split = least.midpoint(outcomes.most).max(least.next_up());
+        let mut splits = self.splits.clone();
+        splits.insert(self.splits_up_to(split), split);
+
+        let finer = Scale::with_splits(self.ceiling, self.per_point, splits);
+        Escape::Rescale(Box::new(finer)).leave()
+    }
+
+    fn splits_up_to(&self, size: f64) -> usize {
+        self.splits.partition_point(|&split| split <= size)
     }
 
     fn rounding(ceiling: Ceiling, most: f64) -> Scale {
-        let doublings = (LIMIT / most.min(f64::MAX)).log2().floor();
+        let room = LIMIT - MOST_SPLITS as f64;
+        let doublings = (room / most.min(f64::MAX)).log2().floor();
+        Scale::with_splits(ceiling, doublings.min(MOST_DOUBLINGS).exp2(), Vec::new())
+    }
+
+    fn with_splits(ceiling: Ceiling, per_point: f64, splits: Vec<f64>) -> Scale {
         let scale = Scale {
             ceiling,
-            per_point: doublings.min(MOST_DOUBLINGS).exp2(),
+            per_point,
             rounded: Some(Mutex::default()),
+            splits,
         };
 
         // The search relies on these scores without having been given them.
@@ -78,7 +120,8 @@ impl Scale {
 
     pub fn max_score(&self) -> i32 {
         match self.ceiling {
-            Ceiling::Declared(most) => self.scaled(most).round() as i32,
+            Ceiling::Declared(most) => self.scaled(most).round() as i32 + self.splits.len() as i32,
+            Ceiling::Imposed(most) => most,
             Ceiling::Guessed => 1,
             Ceiling::Doubted => 2,
             Ceiling::Unknown => MAX_SCORE,
@@ -100,24 +143,34 @@ impl Scale {
         let score = self.scaled(outcome);
 
         let fits = match self.ceiling {
-            Ceiling::Declared(_) => true,
+            Ceiling::Declared(_) | Ceiling::Imposed(_) => true,
             Ceiling::Guessed | Ceiling::Doubted => score.abs() <= 1.0,
             // The search would take the limit itself for a score that cannot be beaten.
-            Ceiling::Unknown => score.abs().round() < LIMIT,
+            Ceiling::Unknown => score.abs().round() + (self.splits.len() as f64) < LIMIT,
         };
         if !fits {
-            Escape::Misfit(outcome).leave();
+            self.widen(outcome);
         }
 
         let most = f64::from(self.max_score());
         score.clamp(-most, most)
     }
 
+    /// [`Scale::expected_score`] for the end of a game.
+    pub fn ending(&self, outcome: f64) -> f64 {
+        match self.ceiling {
+            Ceiling::Imposed(_) => self.expected_score(outcome.abs().ceil().copysign(outcome)),
+            _ => self.expected_score(outcome),
+        }
+    }
+
     pub fn score(&self, outcome: f64) -> i32 {
-        let score = self.expected_score(outcome).round() as i32;
+        let unrounded = self.ending(outcome);
+        let shift = self.splits_up_to(outcome.abs()) as f64;
+        let score = (unrounded.round() + shift.copysign(outcome)) as i32;
 
         match &self.rounded {
-            None if outcome.fract() != 0.0 => Escape::Misfit(outcome).leave(),
+            None if unrounded.fract() != 0.0 => self.widen(outcome),
             None => {}
             Some(rounded) => {
                 let mut rounded = rounded.lock().unwrap_or_else(PoisonError::into_inner);
@@ -170,7 +223,7 @@ impl Scale {
         // A score that no outcome had is a bound between two that some had.
         let size = f64::from(score.abs());
         let sizes = rounded.get(&score.abs()).copied().unwrap_or(Interval {
-            least: self.points(size - 0.5),
+            least: self.points(size - self.splits.len() as f64 - 0.5),
             most: self.points(size + 0.5),
         });
 

@@ -153,9 +153,7 @@ impl Searcher {
             match result {
                 Ok(answer) => return Ok(answer),
                 Err(Escape::Exception(exception)) => return Err(exception),
-                Err(Escape::Misfit(outcome)) => {
-                    self.game = game.on_scale(game.scale.widened(outcome))
-                }
+                Err(Escape::Rescale(scale)) => self.game = game.on_scale(*scale),
             }
         }
     }

@@ -39,6 +39,7 @@ fn solver(game: &PythonGame) -> PyResult<Solver<PythonGame, impl Evaluator<Pytho
 fn describe(attempt: &Attempt, found: &solve::Report<Move>) -> Report {
     if let Some(score) = found.value() {
         guess::test(attempt, score);
+        attempt.game.scale.refine(score);
     }
     let bounds = attempt.game.scale.values_between(found.least, found.most);
 

@@ -1,0 +1,134 @@
+//! `oihan.arena.Referee`.
+
+use std::sync::Arc;
+
+use oihan::arena::search::{DiceReferee, Notation, Referee};
+use oihan::arena::{Adjudication, Roster, TimeControl};
+use pyo3::prelude::*;
+
+use super::failure::{Failure, caught};
+use super::players::{OnException, entrant};
+use crate::arena::players::{AnyPlayer, Scripted};
+use crate::arena::tournament::{Plan, Tournament};
+use crate::arguments::{Flag, Whole, whole};
+use crate::errors::OrRaise;
+use crate::limits::Limits;
+use crate::search::escape::with_python;
+use crate::search::game::PythonGame;
+use crate::search::methods::{Methods, brief};
+use crate::search::node::Position;
+use crate::search::rules::{Rules, Storing};
+use crate::search::scale::Scale;
+
+/// How the games are played.
+#[derive(FromPyObject)]
+pub struct Conditions<'py> {
+    name: String,
+    fingerprint: String,
+    start: Bound<'py, PyAny>,
+    openings: Vec<Bound<'py, PyAny>>,
+    thinking: Bound<'py, Limits>,
+    random_plies: Whole,
+    max_plies: Option<Whole>,
+    for_points: Flag,
+}
+
+/// The game as the arena plays it, on a scale that never changes.
+pub fn arena_game(py: Python<'_>, methods: Methods) -> PyResult<PythonGame> {
+    let scale = Scale::whole_points(methods.max_score);
+    Ok(PythonGame {
+        rules: Arc::new(Rules::new(py, methods, Storing::OutsidePlayouts)?),
+        scale: Arc::new(scale),
+    })
+}
+
+#[pyfunction]
+pub fn search_tournament(
+    py: Python<'_>,
+    methods: Methods,
+    conditions: Conditions<'_>,
+    players: Vec<AnyPlayer>,
+    plan: &Plan,
+) -> PyResult<Tournament> {
+    let game = arena_game(py, methods)?;
+
+    caught(|| {
+        if game.rules.has_dice() {
+            tournament(dice_referee(&game, &conditions)?, &players, plan)
+        } else {
+            tournament(referee(&game, &conditions)?, &players, plan)
+        }
+    })
+}
+
+fn tournament<G: Scripted + Roster + Send>(
+    referee: G,
+    players: &[AnyPlayer],
+    plan: &Plan,
+) -> PyResult<Tournament> {
+    let failure = Failure::default();
+    let entrants = players
+        .iter()
+        .map(|player| entrant(&referee, player, OnException::EndRun(failure.clone())))
+        .collect::<PyResult<_>>()?;
+
+    Ok(Tournament::new(referee, entrants, plan)?.raising(failure))
+}
+
+fn referee(game: &PythonGame, conditions: &Conditions) -> PyResult<Referee<PythonGame>> {
+    let position = |state| game.rules.position(state);
+    let openings = conditions.openings.iter().map(position);
+
+    let mut adjudication = Adjudication::default();
+    adjudication.max_plies = whole(conditions.max_plies, "max_plies")?;
+
+    let referee = Referee::new(game.clone(), position(&conditions.start)?)
+        .evaluator(game.evaluator())
+        .with_notation()
+        .named(&conditions.name)
+        .with_fingerprint(&conditions.fingerprint)
+        .time_control(conditions.time_control()?)
+        .adjudication(adjudication)
+        .openings(openings.collect::<PyResult<Vec<_>>>()?)
+        .random_plies(conditions.random_plies.get("random_plies")?);
+
+    Ok(if conditions.for_points.0 {
+        referee.for_points()
+    } else {
+        referee
+    })
+}
+
+fn dice_referee(game: &PythonGame, conditions: &Conditions) -> PyResult<DiceReferee<PythonGame>> {
+    let writer = game.clone();
+    let write_turn = move |position: &Position, roll: u32, mv| {
+        let rolled = writer.rules.roll(position, roll).map(|roll| &roll.object);
+        let rolled = with_python(|py| Ok(rolled.map(|roll| brief(roll.bind(py)))));
+        format!(
+            "{} {}",
+            rolled.unwrap_or_default(),
+            writer.write_move(position, mv)
+        )
+    };
+
+    let mut referee = DiceReferee::new(game.clone(), game.rules.position(&conditions.start)?)
+        .evaluator(game.expectation())
+        .notation(write_turn)
+        .named(&conditions.name)
+        .with_fingerprint(&conditions.fingerprint)
+        .time_control(conditions.time_control()?);
+
+    if let Some(plies) = whole(conditions.max_plies, "max_plies")? {
+        referee = referee.max_plies(plies);
+    }
+    if conditions.for_points.0 {
+        referee = referee.for_points();
+    }
+    Ok(referee)
+}
+
+impl Conditions<'_> {
+    fn time_control(&self) -> PyResult<TimeControl> {
+        self.thinking.get().time_options().control().or_raise()
+    }
+}

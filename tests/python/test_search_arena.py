@@ -1,0 +1,145 @@
+"""A game written in Python plays in the arena, and is served over UGI."""
+
+import io
+import shlex
+import sys
+import traceback
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+import pytest
+from oihan import arena, errors
+from small_games import DiceNim, Endless, Nim, altered
+
+# From a multiple of four, whoever plays perfectly wins once the other has slipped.
+NIM = arena.Referee(Nim(), 40, random_plies=0)
+RANDOM = ["random", "random"]
+
+
+def perfect(stones, roll=3):
+    return min(stones % 4 or 1, roll)
+
+
+def score(referee, players, **options):
+    results = arena.run(referee, players, games=10, **options)
+    assert not any(game.forfeit for game in results.games)
+    return results.matchups[0].score.mean
+
+
+@pytest.mark.parametrize("player", ["alphabeta:depth=30", "mcts:nodes=300", perfect])
+def test_a_player_beats_random_play(player):
+    assert score(NIM, [player, "random"]) > 0.8
+
+
+@pytest.mark.parametrize("player", ["expectiminimax:depth=6", "mcts:nodes=200"])
+def test_so_does_one_with_dice(player):
+    referee = arena.Referee(DiceNim(), 20)
+    assert score(referee, [player, lambda stones, roll: 1]) > 0.5
+
+
+def test_games_may_be_played_at_once_or_in_other_processes():
+    players = ["alphabeta:depth=5", "mcts:nodes=30"]
+    referee = arena.Referee(Nim(), 25)
+
+    def transcripts(**options):
+        results = arena.run(referee, players, games=6, **options)
+        return [game.transcript for game in results.games]
+
+    expected = transcripts()
+    assert transcripts(concurrency=3) == expected
+    with ProcessPoolExecutor(1, get_context("spawn")) as executor:
+        assert transcripts(executor=executor) == expected
+
+
+def test_margins_count_when_playing_for_points():
+    game = altered(Nim(), outcome=lambda stones: None if stones else -2.5, max_score=9)
+    referee = arena.Referee(game, 21, openings=[5, 6], for_points=True)
+
+    results = arena.run(referee, [perfect, perfect], games=2)
+    assert [abs(game.points) for game in results.games] == [3, 3]
+
+
+def test_an_endless_game_is_drawn():
+    assert score(arena.Referee(Endless(), 0, max_plies=9), RANDOM) == 0.5
+
+
+def test_an_illegal_move_forfeits():
+    results = arena.run(NIM, [lambda stones: 7, "random"], games=2)
+    assert results.matchups[0].losses == 2
+    assert "illegal move 7" in results.games[0].reason
+
+
+def test_results_are_resumed_only_for_the_same_game(tmp_path):
+    path = tmp_path / "results.jsonl"
+    arena.run(NIM, RANDOM, games=2, results=path)
+
+    again = arena.Referee(Nim(), 40, random_plies=0)
+    assert len(arena.run(again, RANDOM, games=4, results=path).games) == 4
+    with pytest.raises(errors.OihanError):
+        arena.run(arena.Referee(Nim(), 41, random_plies=0), RANDOM, results=path)
+
+
+def goes_wrong(*arguments):
+    raise ZeroDivisionError
+
+
+@pytest.mark.parametrize("method", ["play", "evaluate", "write_move"])
+def test_the_games_exception_ends_the_run(method, capfd):
+    referee = arena.Referee(altered(Nim(), **{method: goes_wrong}), 40, depth=2)
+    with pytest.raises(ZeroDivisionError) as raised:
+        arena.run(referee, ["alphabeta", "random"], games=10**6, concurrency=2)
+
+    assert traceback.extract_tb(raised.tb)[-1].name == "goes_wrong"
+    assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize(
+    ("referee", "player", "named"),
+    [
+        (NIM, "alphabeta:threads=2", "one thread"),
+        (NIM, "expectiminimax", "kinds of player"),
+        (arena.Referee(Nim(), 9, for_points=True), "random", "max_score"),
+        (arena.Referee(DiceNim(), 9, openings=[8]), "random", "openings"),
+    ],
+)
+def test_a_wrong_tournament_is_refused(referee, player, named):
+    with pytest.raises(errors.InvalidOptionError, match=named):
+        arena.run(referee, [player, "random"])
+
+
+def replies(game, *commands):
+    output = io.StringIO()
+    arena.serve_ugi(game, 21, input=io.StringIO("\n".join(commands)), output=output)
+    return output.getvalue().splitlines()
+
+
+def test_the_server_speaks_the_games_notation():
+    game = altered(Nim(), write_move=lambda _, taken: "x" * taken, parse_position=int)
+    lines = replies(game, "position fen ten", "position fen 9 moves xx", "go depth 5")
+
+    assert "error" in lines[0] and "ten" in lines[0]
+    assert lines[-1] == "bestmove xxx"
+
+
+def test_the_server_outlives_an_exception_in_a_search(capsys):
+    lines = replies(altered(Nim(), evaluate=goes_wrong), "go depth 2", "isready")
+
+    assert "readyok" in lines
+    assert any("ZeroDivisionError" in line for line in lines)
+    assert "goes_wrong" in capsys.readouterr().err
+
+
+def test_a_served_game_plays_in_the_arena(tmp_path):
+    script = tmp_path / "engine.py"
+    script.write_text(f"""
+import sys
+sys.path.append({str(Path(__file__).parent)!r})
+from oihan import arena
+from small_games import Nim
+arena.serve_ugi(Nim(), 40)
+""")
+    engine = "ugi:" + shlex.join([sys.executable, str(script)])
+    referee = arena.Referee(Nim(), 40, random_plies=0, depth=30)
+    results = arena.run(referee, [engine, lambda stones: 1], games=2)
+    assert results.matchups[0].wins == 2
