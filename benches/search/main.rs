@@ -1,6 +1,6 @@
 //! The generic drivers on the example games. `benches/search_peers.py` runs every part.
 //!
-//! `cargo bench --no-default-features --bench search -- PART` prints JSON. The parts are `solve
+//! `cargo bench --bench search -- PART` prints JSON. The parts are `solve
 //! FILE COUNT SOLVER...`, `match MILLISECONDS GAMES`, `mcts SIMULATIONS THREADS` and `star DEPTH`.
 
 #[path = "../common/arguments.rs"]
