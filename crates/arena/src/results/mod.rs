@@ -4,7 +4,7 @@ mod file;
 mod header;
 mod matchup;
 mod pairs;
-mod report;
+pub(crate) mod report;
 mod sequence;
 
 use std::collections::BTreeMap;

@@ -33,6 +33,12 @@ fn as_points(interval: &Interval) -> String {
     format!("{} points a game", signed(interval, 4))
 }
 
+/// A number of things, such as `1 pair` or `2 pairs`.
+pub fn count_of(count: usize, thing: &str) -> String {
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{count} {thing}{ending}")
+}
+
 fn write_row(f: &mut Formatter<'_>, label: &str, figure: impl fmt::Display) -> fmt::Result {
     write!(f, "\n  {label:<15}{figure}")
 }
@@ -102,8 +108,11 @@ fn write_sprt(f: &mut Formatter<'_>, state: &SprtState) -> fmt::Result {
     };
     write!(
         f,
-        "\n\nSPRT: {verdict} after {} pairs, LLR {:.2} in [{:.2}, {:.2}]",
-        state.pairs, state.llr, state.lower, state.upper
+        "\n\nSPRT: {verdict} after {}, LLR {:.2} in [{:.2}, {:.2}]",
+        count_of(state.pairs as usize, "pair"),
+        state.llr,
+        state.lower,
+        state.upper
     )?;
 
     if state.exhausted {
@@ -157,8 +166,8 @@ impl Results {
 impl fmt::Display for Results {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let game = printable(self.description());
-        let games = self.games().len();
-        write!(f, "{game}: {games} games, with 95% intervals")?;
+        let games = count_of(self.games().len(), "game");
+        write!(f, "{game}: {games}, with 95% intervals")?;
 
         for matchup in self.matchups() {
             write!(f, "\n\n{matchup}")?;

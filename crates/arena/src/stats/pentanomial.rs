@@ -41,6 +41,22 @@ impl Moments {
     }
 }
 
+/// Makes the lower end of a lead agree with that of the score about whether there is a lead.
+///
+/// The normal approximation fails on lopsided results. But the score still bounds the lead, since
+/// no variance is greater than that of pairs which are all either won or lost.
+fn lower_end(approximate: f64, lowest_score: f64) -> f64 {
+    if lowest_score <= 0.5 {
+        return approximate.min(0.0);
+    }
+
+    let most_varied = Moments {
+        mean: lowest_score,
+        variance: lowest_score * (1.0 - lowest_score),
+    };
+    approximate.max(most_varied.lead())
+}
+
 /// How many pairs of games gave a player 0, ½, 1, 1½ and 2 points.
 ///
 /// ```
@@ -132,8 +148,9 @@ impl Pentanomial {
         let reach = Z * (variance / self.pairs() as f64).sqrt();
 
         let lead = self.moments().lead();
-        let low = lead.min(cautious.lead() - reach);
-        let high = lead.max(cautious.lead() + reach);
+        let score = self.score();
+        let low = lower_end(lead.min(cautious.lead() - reach), score.low);
+        let high = -lower_end(-lead.max(cautious.lead() + reach), 1.0 - score.high);
 
         let in_elo = |lead: f64| NORMALISED_ELO_PER_DEVIATION * lead;
         Interval::new(in_elo(lead), in_elo(low), in_elo(high))

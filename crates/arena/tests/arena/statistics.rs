@@ -127,6 +127,23 @@ fn superiority_agrees_with_the_interval() {
 }
 
 #[test]
+fn normalised_elo_agrees_with_the_score_about_who_leads() {
+    for won in 0..60 {
+        for mut counts in [[0, 0, 0, 0, won], [1, 0, 0, 0, won], [0, 0, 30, won, 0]] {
+            for _ in 0..2 {
+                let score = Pentanomial(counts).score();
+                let elo = Pentanomial(counts).normalised_elo();
+
+                assert!(elo.low <= elo.mean && elo.mean <= elo.high, "{counts:?}");
+                assert_eq!(elo.low > 0.0, score.low > 0.5, "{counts:?}");
+                assert_eq!(elo.high < 0.0, score.high < 0.5, "{counts:?}");
+                counts.reverse();
+            }
+        }
+    }
+}
+
+#[test]
 fn lopsided_results_get_the_figures_that_fastchess_gives() {
     let logistic = Sprt::new(0.0, 10.0, 0.05, 0.05).unwrap();
     let llr = logistic.state(&Pentanomial([0, 0, 0, 0, 14])).llr;

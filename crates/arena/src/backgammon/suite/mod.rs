@@ -13,6 +13,7 @@ use oihan_search::Stop;
 use self::examiner::Examiner;
 use self::rows::Row;
 use super::Backgammon;
+use crate::results::report::count_of;
 use crate::seats::Seat;
 use crate::stats::{Interval, Sample};
 use crate::{Entrant, Error, Fault};
@@ -152,16 +153,13 @@ impl fmt::Display for SuiteScore {
         if self.is_of_estimates {
             write!(f, "error {mean:.5} ± {margin:.5}")?;
         } else {
-            write!(
-                f,
-                "loss {mean:.5} ± {margin:.5}, {} mistakes",
-                self.mistakes
-            )?;
+            let mistakes = count_of(self.mistakes, "mistake");
+            write!(f, "loss {mean:.5} ± {margin:.5}, {mistakes}")?;
         }
-        write!(f, " in {} positions", self.positions)?;
+        write!(f, " in {}", count_of(self.positions, "position"))?;
 
         if self.unlisted > 0 {
-            write!(f, " ({} unlisted plays, at the worst loss)", self.unlisted)?;
+            write!(f, " ({} unlisted, at the worst loss)", self.unlisted)?;
         }
         write!(f, ", {:.3} ms a decision", 1e3 * self.seconds_per_decision)
     }
