@@ -1,7 +1,7 @@
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::str::FromStr;
+use std::sync::OnceLock;
 
+use crate::history::History;
 use crate::{DrawRules, Error, Move, MoveList, Outcome, Position, Reason};
 
 /// A game: a starting position, the moves since, and the draw rules. It parses from a FEN.
@@ -17,16 +17,23 @@ use crate::{DrawRules, Error, Move, MoveList, Outcome, Position, Reason};
 /// assert_eq!(board.outcome(), None);
 /// # Ok::<(), oihan_baso::Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, Debug)]
 pub struct Board {
-    /// The start, then the position after each move.
-    positions: Vec<Position>,
+    start: Position,
     moves: Vec<Move>,
-    /// By key, how often each position was moved from. Looking back through the game instead would
-    /// make a long game take quadratic time.
-    departures: BTreeMap<u64, u32>,
     rules: DrawRules,
+    outcome: Option<Outcome>,
+    /// Made when it is needed, so that a file of many games takes little more memory than its text.
+    history: OnceLock<Box<History>>,
 }
+
+impl PartialEq for Board {
+    fn eq(&self, other: &Board) -> bool {
+        self.start == other.start && self.moves == other.moves && self.rules == other.rules
+    }
+}
+
+impl Eq for Board {}
 
 impl Default for Board {
     fn default() -> Board {
@@ -46,21 +53,27 @@ impl Board {
     /// A game that starts from `start`.
     pub fn new(start: Position, rules: DrawRules) -> Board {
         Board {
-            positions: vec![start],
+            start,
             moves: Vec::new(),
-            departures: BTreeMap::new(),
             rules,
+            outcome: judge(&start, 1, rules),
+            history: OnceLock::new(),
         }
+    }
+
+    /// The starting position.
+    pub fn start(&self) -> &Position {
+        &self.start
     }
 
     /// The current position.
     pub fn position(&self) -> &Position {
-        &self.positions[self.moves.len()]
+        self.history().current()
     }
 
     /// The starting position and then the one after each move.
     pub fn positions(&self) -> &[Position] {
-        &self.positions
+        self.history().positions()
     }
 
     /// The moves played.
@@ -84,54 +97,62 @@ impl Board {
 
     /// Plays a move, or says why it cannot be played.
     pub fn push(&mut self, mv: Move) -> Result<(), Error> {
-        if self.outcome().is_some() {
+        if self.outcome.is_some() {
             return Err(Error::GameOver);
         }
         let next = self.position().try_play(mv)?;
 
-        *self.departures.entry(self.position().key()).or_default() += 1;
-        self.positions.push(next);
+        let history = self.history.get_mut().expect("`position` made the history");
+        let occurrences = history.push(next);
         self.moves.push(mv);
+        self.outcome = judge(&next, occurrences, self.rules);
         Ok(())
     }
 
     /// Takes back the last move, if there is one.
     pub fn pop(&mut self) -> Option<Move> {
         let mv = self.moves.pop()?;
-        self.positions.pop();
-
-        // No count of zero is kept, so that equal games compare equal however they were reached.
-        if let Entry::Occupied(mut count) = self.departures.entry(self.position().key()) {
-            *count.get_mut() -= 1;
-            if *count.get() == 0 {
-                count.remove();
-            }
+        if let Some(history) = self.history.get_mut() {
+            history.pop();
         }
+
+        // The move could not have been made in a game that was over.
+        self.outcome = None;
         Some(mv)
     }
 
     /// The result, or `None` while play goes on. A win counts before a draw that falls on the same
     /// move.
     pub fn outcome(&self) -> Option<Outcome> {
-        let position = self.position();
-        if let Some(win) = position.outcome() {
-            return Some(win);
-        }
-
-        if let Some(limit) = self.rules.repetitions()
-            && self.occurrences() >= limit
-        {
-            return Some(Outcome::drawn(Reason::Repetition));
-        }
-        if self.rules.is_too_quiet(position) {
-            return Some(Outcome::drawn(Reason::QuietPlies));
-        }
-        None
+        self.outcome
     }
 
-    /// How often the current position has occurred, this time included.
-    fn occurrences(&self) -> u32 {
-        let earlier = self.departures.get(&self.position().key());
-        earlier.copied().unwrap_or(0) + 1
+    /// Frees the positions, which are nearly all of a game's memory. They are worked out again from
+    /// the moves when they are next needed.
+    pub fn shrink_to_fit(&mut self) {
+        self.history.take();
+        self.moves.shrink_to_fit();
     }
+
+    fn history(&self) -> &History {
+        let replay = || Box::new(History::replay(self.start, &self.moves));
+        self.history.get_or_init(replay)
+    }
+}
+
+/// The result of a game whose position has occurred this often, this time included.
+fn judge(position: &Position, occurrences: u32, rules: DrawRules) -> Option<Outcome> {
+    if let Some(win) = position.outcome() {
+        return Some(win);
+    }
+
+    if let Some(limit) = rules.repetitions()
+        && occurrences >= limit
+    {
+        return Some(Outcome::drawn(Reason::Repetition));
+    }
+    if rules.is_too_quiet(position) {
+        return Some(Outcome::drawn(Reason::QuietPlies));
+    }
+    None
 }

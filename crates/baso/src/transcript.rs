@@ -27,7 +27,7 @@ impl Board {
 
     /// The game as [`Board::from_transcript`] reads it. The draw rules are not part of it.
     pub fn transcript(&self) -> String {
-        let start = &self.positions()[0];
+        let start = self.start();
         let mut text = if *start == Position::default() {
             "startpos".to_owned()
         } else {

@@ -1,23 +1,18 @@
 //! Reading games, a line at a time.
 
-use std::sync::LazyLock;
-
-use oihan_baso::{Board, Colour, DrawRules, Position};
+use oihan_baso::{Board, Colour, DrawRules};
 use oihan_files::{is_blank, numbered_lines, quoted, trimmed};
 
 use super::{RESERVED, Record, UNFINISHED, VARIANT, VERSION};
 use crate::error::{Error, Fault};
 use crate::tags::{self, Tag};
 
-/// Every game takes a few hundred bytes of memory, however short its text. So past this many games,
+/// Every game takes about 200 bytes of memory, however short its text. So past this many games,
 /// there must have been [`SHORTEST_GAME`] bytes for each.
 const ANY_GAMES: usize = 10_000;
 
-/// The length of `1. e2e3 *` and a line end.
-const SHORTEST_GAME: usize = 10;
-
-/// A longer game is not worth copying to trim it.
-const LONG_GAME_PLIES: usize = 1000;
+/// The length of `e2e3 *` and a line end. No game with a move, a tag or a remark is shorter.
+const SHORTEST_GAME: usize = 7;
 
 /// What may follow a move. The first three are kept as comments.
 const MARKS: [char; 5] = ['!', '?', '$', '+', '#'];
@@ -125,7 +120,7 @@ struct Reader {
     is_in_moves: bool,
     comment: Option<OpenComment>,
     line: usize,
-    /// The bytes of all words and tags so far, with one for the space after each.
+    /// The bytes of all words, tags and comments so far, with one for the space after each.
     bytes_read: usize,
 }
 
@@ -146,6 +141,7 @@ impl Reader {
                     self.comment = Some(open);
                     return Ok(());
                 }
+                self.bytes_read += open.text.len();
                 self.add_comment(&open.text);
             }
 
@@ -246,7 +242,7 @@ impl Reader {
     }
 
     fn end_game_with(&mut self, after_moves: Stated) -> Result<(), Fault> {
-        let mut game = std::mem::replace(&mut self.game, new_game());
+        let mut game = std::mem::take(&mut self.game);
         self.is_in_moves = false;
 
         settle(&mut game, after_moves)?;
@@ -259,16 +255,11 @@ impl Reader {
             );
         }
 
-        // A clone has no spare capacity, which is most of the memory of a short game.
-        let is_short = game.board.moves().len() < LONG_GAME_PLIES;
-        self.games.push(if is_short { game.clone() } else { game });
+        game.board.shrink_to_fit();
+        game.tags.shrink_to_fit();
+        self.games.push(game);
         Ok(())
     }
-}
-
-fn new_game() -> Record {
-    static START: LazyLock<Record> = LazyLock::new(Record::default);
-    START.clone()
 }
 
 fn take_word<'a>(line: &mut &'a str) -> &'a str {
@@ -291,7 +282,7 @@ fn without_move_number(word: &str) -> &str {
 
 /// Checks a reserved tag, and makes any change that it asks for in a game with no moves yet.
 fn apply_tag(board: &mut Board, name: &str, value: &str) -> Result<(), Fault> {
-    let mut start: Position = board.positions()[0];
+    let mut start = *board.start();
     let mut rules = board.rules();
     let shown = quoted(value);
 

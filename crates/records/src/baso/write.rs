@@ -34,7 +34,7 @@ impl Record {
         }
         tag("Result", self.result())?;
 
-        let start = self.board.positions()[0];
+        let start = *self.board.start();
         if start != Position::default() {
             tag("FEN", &start.fen())?;
         }
@@ -49,8 +49,11 @@ impl Record {
 
     /// Adds the moves after the first `played`, their comments, and the result.
     fn add_moves_from(&self, played: usize, paragraph: &mut Paragraph) {
-        for (ply, mv) in self.board.moves().iter().enumerate().skip(played) {
-            let position = &self.board.positions()[ply];
+        // A copy works out the positions, so that a file's games do not all keep theirs.
+        let board = self.board.clone();
+
+        for (ply, mv) in board.moves().iter().enumerate().skip(played) {
+            let position = &board.positions()[ply];
             let number = position.move_number();
 
             paragraph.add(&match position.turn() {
@@ -100,8 +103,14 @@ impl Paragraph {
 }
 
 pub fn write_all(records: &[Record]) -> String {
-    let games: Vec<String> = records.iter().map(Record::to_string).collect();
-    games.join("\n")
+    let mut text = String::new();
+    for record in records {
+        if !text.is_empty() {
+            text.push('\n');
+        }
+        text.push_str(&record.to_string());
+    }
+    text
 }
 
 /// `text`, which ends with the game `earlier`, with the further moves and the result of `later`.
