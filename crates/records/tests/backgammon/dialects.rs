@@ -56,6 +56,9 @@ fn dialects_change_nothing() {
         CLUB.replace('\n', "\r"),
         CLUB.replace(' ', "\u{a0}"),
         format!("\u{feff}Played on Friday\n\n{CLUB}\u{1a}"),
+        CLUB.lines()
+            .map(|line| format!("{:20}{line}\n", ""))
+            .collect(),
         respaced(" ", " "),
         respaced("  ", "\t"),
     ] {
@@ -65,6 +68,15 @@ fn dialects_change_nothing() {
         assert_eq!(outline(&record), outline(&expected), "{text}");
         assert_eq!(record.players, expected.players, "{text}");
     }
+}
+
+#[test]
+fn a_winner_whose_indent_may_be_lost_gets_a_warning() {
+    let pasted = "5 point match\nGame 1\nAnn : 0 Bob : 0\n1) 31: 8/5 6/5\nWins 1 point";
+    let indented = pasted.replace("Wins", "     Wins");
+
+    assert!(read(pasted).warnings[0].to_string().contains("indents"));
+    assert!(read(&indented).warnings.is_empty());
 }
 
 #[test]

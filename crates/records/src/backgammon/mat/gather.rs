@@ -1,7 +1,7 @@
 //! Sorting the lines of a match file into its header and its games.
 
 use oihan_backgammon::{Cube, Player};
-use oihan_files::{numbered_lines, quoted, trimmed};
+use oihan_files::{is_blank, numbered_lines, quoted, trimmed};
 
 use super::CUBE_LIMIT_TAG;
 use super::entry::Entry;
@@ -23,6 +23,8 @@ pub struct Written<'a> {
     pub left: Player,
     pub items: Vec<Item<'a>>,
     pub has_wins_line: bool,
+    /// Some row starts with several blanks. A web page loses those, and so a lone cell's column.
+    pub has_indents: bool,
 }
 
 pub struct Item<'a> {
@@ -74,10 +76,11 @@ pub fn gather(text: &str) -> Result<Gathered<'_>, Error> {
         early_position: None,
     };
 
+    let margin = margin_of(text);
     let mut last_line = 1;
     for (number, line) in numbered_lines(text) {
         gathered
-            .add(number, line)
+            .add(number, line.get(margin..).unwrap_or_default())
             .map_err(|why| Error::at(number, why))?;
         last_line = number;
     }
@@ -94,6 +97,16 @@ pub fn gather(text: &str) -> Result<Gathered<'_>, Error> {
         gathered.record.warn(first.line, what);
     }
     Ok(gathered)
+}
+
+/// The spaces that every line starts with, as when a match is set in a letter or a post.
+fn margin_of(text: &str) -> usize {
+    let lines = numbered_lines(text).map(|(_, line)| line);
+    lines
+        .filter(|line| !trimmed(line).is_empty())
+        .map(|line| line.len() - line.trim_start_matches(' ').len())
+        .min()
+        .unwrap_or(0)
 }
 
 fn why_not_a_match(text: &str) -> String {
@@ -154,6 +167,7 @@ impl<'a> Gathered<'a> {
             left: Player::Zero,
             items: self.early_position.take().into_iter().collect(),
             has_wins_line: false,
+            has_indents: false,
         });
     }
 
@@ -203,6 +217,7 @@ impl<'a> Gathered<'a> {
             };
         };
 
+        game.has_indents |= text.chars().take(2).all(is_blank);
         for cell in cells? {
             game.has_wins_line |= matches!(cell.entry, Entry::Wins(_));
             let content = Content::Cell(cell);

@@ -155,6 +155,8 @@ impl<'a> Replay<'a> {
                 self.claim.amount = amount.or(self.claim.amount);
                 self.claim.has_wins_line = true;
                 self.claim.by_column = cell.column.map(|column| self.player_in(column));
+                self.claim.is_column_doubtful =
+                    cell.column == Some(Column::Left) && !self.written.has_indents;
             }
             Entry::GivesUp(amount) => self.give_up(player, *amount),
             Entry::NoRoll => self.miss_roll(player),

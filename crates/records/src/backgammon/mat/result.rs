@@ -16,6 +16,8 @@ pub struct Claim {
     pub has_wins_line: bool,
     /// The player in whose column `Wins` stands.
     pub by_column: Option<Player>,
+    /// `Wins` stands on the left, but so does everything in the game.
+    pub is_column_doubtful: bool,
     pub gave_up: Option<Player>,
     /// The player whose roll or play is missing at the end.
     pub last_to_act: Option<Player>,
@@ -51,6 +53,12 @@ pub fn settle(
     let is_by_word_alone = game.winner.is_none() && !claim.has_wins_line && claim.line > 0;
     if is_by_word_alone {
         let what = "with no `Wins` line, the player in this column is taken to have given up";
+        record.warn(claim.line, what);
+    }
+
+    let is_by_layout_alone = game.winner.or(only_match_winner(game, claim)).is_none();
+    if is_by_layout_alone && claim.is_column_doubtful {
+        let what = "the rows have lost their indents, so the left-hand player is taken to have won";
         record.warn(claim.line, what);
     }
 
