@@ -6,6 +6,7 @@ mod reports;
 mod reviewer;
 mod season;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use oihan::backgammon::ReviewSettings;
@@ -54,11 +55,16 @@ impl Options {
         settings.stop(interrupt::stop())
     }
 
-    /// The files to review. It fails if an output would replace one of them.
+    /// The files to review. It fails if an output would replace one of them, or another output.
     fn records(&self) -> Result<Vec<PathBuf>> {
         let mut files = record_files(&self.files)?;
 
+        let mut outputs = HashSet::new();
         for output in self.exports.paths().chain(&self.html) {
+            if !outputs.insert(std::path::absolute(output)?) {
+                return Err(format!("{} is named for two outputs", output.display()).into());
+            }
+
             // An earlier run may have left its cards among the matches, and they end in .txt too.
             let is_old_output = |file: &PathBuf| {
                 same_file(file, output) && !self.files.contains(file) && Record::load(file).is_err()

@@ -15,6 +15,9 @@ use crate::input::cores;
 use crate::output::{progress_bar, remark, say, say_json};
 use crate::{Result, interrupt};
 
+/// A season reads a match more than once, which a pipe does not allow.
+const NO_PIPES: &str = "a pipe cannot be part of a season; save the match as a file first";
+
 /// The matches, and the folder in which their analyses and reports are kept.
 struct Matches<'a> {
     files: Vec<&'a Path>,
@@ -25,8 +28,13 @@ struct Matches<'a> {
 }
 
 pub fn review(files: &[PathBuf], options: &Options) -> Result {
+    let needs_season = options.season || options.exports.paths().next().is_some();
+    if needs_season && let Some(pipe) = files.iter().find(|file| is_pipe(file)) {
+        return Err(format!("{}: {NO_PIPES}", pipe.display()).into());
+    }
+
     let mut matches = Matches::among(files, options)?;
-    if matches.is_none() && (options.season || options.exports.paths().next().is_some()) {
+    if needs_season && matches.is_none() {
         return Err("--season, --csv and --cards need files of backgammon matches".into());
     }
 
@@ -47,6 +55,10 @@ pub fn review(files: &[PathBuf], options: &Options) -> Result {
         0 => Ok(()),
         _ => Err(format!("{failures} of {} files could not be reviewed", files.len()).into()),
     }
+}
+
+fn is_pipe(path: &Path) -> bool {
+    path.exists() && !path.is_file()
 }
 
 /// Prints each file's reviews, and returns how many files had none.
@@ -80,6 +92,11 @@ fn review_each(
                     printer.write_reports(path, &reviews)?;
                 }
                 printer.print(path, &reviews)?;
+
+                let is_match = matches!(reviews[..], [Review::Backgammon(_)]);
+                if is_match && is_pipe(path) && matches.is_some() {
+                    remark(format!("warning: {}: {NO_PIPES}", path.display()));
+                }
             }
             Err(error) => {
                 printer.print_failure(path, error.to_string())?;
@@ -93,7 +110,7 @@ fn review_each(
 }
 
 impl<'a> Matches<'a> {
-    /// `None` if no file is a match. A season reads a file more than once, so a pipe is in none.
+    /// `None` if no file is a match.
     fn among(files: &'a [PathBuf], options: &Options) -> Result<Option<Matches<'a>>> {
         let mut has_match = false;
         let mut own_files = Vec::new();

@@ -128,3 +128,28 @@ fn a_match_is_read_from_a_pipe() {
         assert_has(&folder.run_typing(&line, BLUNDER), "Zoe");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_piped_match_is_not_left_out_of_a_season_in_silence() {
+    use std::io::Write;
+
+    let folder = two_matches();
+    let line = "review matches /dev/stdin --plies 0";
+
+    let refusal = folder.refused(&format!("{line} --csv all.csv"));
+    assert_has(&refusal, "/dev/stdin: a pipe cannot be part of a season");
+
+    let mut child = folder.command(line).spawn().unwrap();
+    let pipe = child.stdin.as_mut().unwrap();
+    pipe.write_all(BLUNDER.as_bytes()).unwrap();
+    let remarks = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+    assert_has(&remarks, "warning: /dev/stdin: a pipe");
+}
+
+#[test]
+fn two_outputs_cannot_share_a_file() {
+    let error = two_matches().refused("review matches --csv out.txt --cards ./out.txt");
+
+    assert_has(&error, "named for two outputs");
+}
