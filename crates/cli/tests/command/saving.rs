@@ -44,6 +44,23 @@ fn resuming_without_a_move_leaves_the_file_as_it_was() {
 }
 
 #[test]
+fn dice_that_throw_themselves_do_not_change_a_resumed_file() {
+    let folder = Folder::new();
+    let no_double_to_consider = "(;FF[4]GM[6]MI[length:3]RU[NoCube];W[31hefe];B[65aggl])";
+    let no_opening_roll_yet = "(;FF[4]GM[6]MI[length:3]C[to be played])";
+    let line = "play backgammon --two-players --resume game.sgf";
+
+    for text in [no_double_to_consider, no_opening_roll_yet] {
+        folder.write("game.sgf", text);
+        folder.run_typing(line, "nonsense\nquit\n");
+        assert_eq!(folder.read("game.sgf"), text);
+
+        folder.run_typing(line, "resign\naccept\nquit\n");
+        assert_has(&folder.read("game.sgf"), "RE[");
+    }
+}
+
+#[test]
 fn new_moves_are_added_to_an_annotated_file() {
     let folder = Folder::new();
     folder.write("game.pgn", GAME);

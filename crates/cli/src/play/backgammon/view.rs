@@ -67,6 +67,24 @@ impl BackgammonGame {
         )
     }
 
+    fn carry_out(&mut self, text: &str, log: &mut Log) -> Result {
+        if self.phase() == Phase::Over {
+            return self.start_next_game(text);
+        }
+        if let Some(pause) = self.pause {
+            return self.answer_pause(pause, text, log);
+        }
+        if let Some(size) = text.strip_prefix("resign") {
+            return self.resign(size, log);
+        }
+
+        match entry::read(text, &self.position(), self.partial())? {
+            Entry::Unfinished(partial) => self.entered = Some(partial),
+            Entry::Action(action) => self.act_with_advice(action, log)?,
+        }
+        Ok(())
+    }
+
     fn start_next_game(&mut self, text: &str) -> Result {
         match self.record.next_game() {
             Some(game) if matches!(text, "n" | "next") => {
@@ -181,21 +199,8 @@ impl Game for BackgammonGame {
     }
 
     fn enter(&mut self, text: &str, log: &mut Log) -> Result {
-        let text = text.to_lowercase();
-        if self.phase() == Phase::Over {
-            return self.start_next_game(&text);
-        }
-        if let Some(pause) = self.pause {
-            return self.answer_pause(pause, &text, log);
-        }
-        if let Some(size) = text.strip_prefix("resign") {
-            return self.resign(size, log);
-        }
-
-        match entry::read(&text, &self.position(), self.partial())? {
-            Entry::Unfinished(partial) => self.entered = Some(partial),
-            Entry::Action(action) => self.act_with_advice(action, log)?,
-        }
+        self.carry_out(&text.to_lowercase(), log)?;
+        self.untouched = None;
         Ok(())
     }
 
@@ -237,10 +242,12 @@ impl Game for BackgammonGame {
     }
 
     fn undo(&mut self) -> Result {
-        self.take_back()
+        self.take_back()?;
+        self.untouched = None;
+        Ok(())
     }
 
     fn record(&self) -> Record {
-        Record::Backgammon(self.record.clone())
+        Record::Backgammon(self.untouched.as_ref().unwrap_or(&self.record).clone())
     }
 }
