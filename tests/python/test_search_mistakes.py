@@ -4,7 +4,7 @@ import math
 import traceback
 
 import pytest
-from oihan import errors, search
+from oihan import Stop, errors, search
 from small_games import DiceNim, Endless, Nim, altered
 
 DRIVERS = [
@@ -194,6 +194,17 @@ def test_check_counts_the_games_of_a_sound_one():
     checked = search.check(Race(), (9, 0), games=20)
     assert checked.wins + checked.losses == 20
     assert search.check(DiceNim(), 4, games=5).states == 5
+
+
+def test_check_reports_each_game_until_it_is_stopped():
+    stop = Stop()
+
+    def stop_at_three(so_far):
+        if so_far.wins + so_far.losses == 3:
+            stop.stop()
+
+    checked = search.check(Race(), (9, 0), progress=stop_at_three, stop=stop)
+    assert checked.wins + checked.losses == 3
 
 
 @pytest.mark.parametrize(

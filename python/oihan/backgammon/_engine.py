@@ -201,6 +201,9 @@ class Engine:
         """The play that `analyse` puts first, found faster.
 
         When the roll is blocked, it is the play `cannot move`.
+
+        >>> str(bg.Engine().best_play(bg.Position(), dice=(6, 1), plies=0))
+        '13/7 8/7'
         """
         position = as_position(position, dice)
         settings = SearchSettings(plies=plies, level=level, time=time, cubeful=cubeful)
@@ -219,7 +222,13 @@ class Engine:
         progress: Callable[[Ranking], object] | None = None,
         stop: Stop | None = None,
     ) -> Ranking:
-        """Ranks just these plays, all at the full depth."""
+        """Ranks just these plays, all at the full depth.
+
+        >>> plays = ["24/20", "8/5 6/5"]
+        >>> ranking = bg.Engine().compare(bg.Position(), plays, dice=(3, 1), plies=1)
+        >>> [str(ranked.play) for ranked in ranking]
+        ['8/5 6/5', '24/20']
+        """
         return self.analyse(
             position,
             dice,
@@ -524,6 +533,9 @@ class Engine:
         By default it searches 2 plies, and judges apparent errors again at the deep
         level. `progress` gets the turns done and their total. If stopped, the review
         covers the turns that were finished.
+
+        >>> len(bg.Engine().review("club.mat", plies=0).players)
+        2
         """
         file = ""
         if isinstance(match, str | os.PathLike):

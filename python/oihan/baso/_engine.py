@@ -137,6 +137,9 @@ class Engine:
         `clock` is the seconds left for the game, and `increment` is added to it after
         each move. `level` runs from 1, for beginners, to 10, and `seed` decides among
         the weaker levels' choices. `progress` gets the lines after each depth.
+
+        >>> str(baso.Engine().play("7p/8/8/7S/8/8/8/P7 w", nodes=1000))
+        'h5h8'
         """
         if _is_unlimited(time, depth, nodes, clock, level, stop):
             time = _USUAL_SECONDS

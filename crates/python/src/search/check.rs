@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use oihan::search::{CheckOptions, Checked, Flaw, FlawKind, check, check_dice};
+use oihan::Stop;
+use oihan::search::{CheckOptions, Checked, Flaw, FlawKind, check_dice_while, check_while};
 use pyo3::prelude::*;
 
 use super::methods::{Methods, brief};
@@ -11,7 +12,7 @@ use super::rules::Storing;
 use super::searcher::{Attempt, Request, Searcher};
 use crate::arguments::Whole;
 use crate::errors::InvalidGameError;
-use crate::values::{Object, dataclass};
+use crate::values::{Object, ToPython, dataclass};
 
 #[pyfunction]
 #[pyo3(signature = (methods, request, *, games, seed))]
@@ -29,26 +30,38 @@ pub fn search_check<'py>(
     // A remembered answer would hide a method that gives another the second time.
     let mut searcher = Searcher::new(py, methods, Storing::Nothing)?;
     let checked = searcher.run(&request, |_| Ok(()), |(), attempt| walk(attempt, &options))?;
+    checked.to_python(py)
+}
 
-    dataclass!(
-        py,
-        search::Checked {
-            wins: checked.wins,
-            losses: checked.losses,
-            draws: checked.draws,
-            unfinished: checked.unfinished,
-            plies: checked.plies,
-            states: checked.positions,
-        }
-    )
+impl ToPython for Checked {
+    fn to_python<'py>(&self, py: Python<'py>) -> Object<'py> {
+        dataclass!(
+            py,
+            search::Checked {
+                wins: self.wins,
+                losses: self.losses,
+                draws: self.draws,
+                unfinished: self.unfinished,
+                plies: self.plies,
+                states: self.positions,
+            }
+        )
+    }
 }
 
 fn walk(attempt: &Attempt, options: &CheckOptions) -> PyResult<Checked> {
     let game = attempt.game;
+    let stop = attempt.limits().stop;
+    let goes_on = |so_far: &Checked| {
+        attempt.report(|| *so_far);
+        !stop.as_ref().is_some_and(Stop::is_stopped)
+    };
+
     let result = if game.rules.has_dice() {
-        check_dice(game, &attempt.root, options).map_err(|flaw| flaw.map(|turn| turn.mv))
+        check_dice_while(game, &attempt.root, options, goes_on)
+            .map_err(|flaw| flaw.map(|turn| turn.mv))
     } else {
-        check(game, &attempt.root, options)
+        check_while(game, &attempt.root, options, goes_on)
     };
     result.map_err(|flaw| InvalidGameError::new_err(explain(attempt, &flaw)))
 }

@@ -105,11 +105,22 @@ pub fn check<G: Game<Position: Clone>>(
     start: &G::Position,
     options: &CheckOptions,
 ) -> Result<Checked, Flaw<G::Move>> {
+    check_while(game, start, options, |_| true)
+}
+
+/// [`check()`] for a slow game. `goes_on` gets the counts after each random game, and ends the check
+/// early by giving `false`.
+pub fn check_while<G: Game<Position: Clone>>(
+    game: &G,
+    start: &G::Position,
+    options: &CheckOptions,
+    goes_on: impl FnMut(&Checked) -> bool,
+) -> Result<Checked, Flaw<G::Move>> {
     let inspect = |position: &G::Position| hints::inspect(game, position);
     let walk = Walk::new(Plain(game), inspect, game.repetitions_to_draw().is_some());
 
     let without_rolls = |flaw: Flaw<Turn<NoDice, G::Move>>| flaw.map(|turn| turn.mv);
-    walk.run(start, options).map_err(without_rolls)
+    walk.run(start, options, goes_on).map_err(without_rolls)
 }
 
 type DiceFlaw<G> = Flaw<Turn<<G as DiceGame>::Roll, <G as DiceGame>::Move>>;
@@ -120,6 +131,16 @@ pub fn check_dice<G: DiceGame>(
     start: &G::Position,
     options: &CheckOptions,
 ) -> Result<Checked, DiceFlaw<G>> {
+    check_dice_while(game, start, options, |_| true)
+}
+
+/// [`check_while`] for a game with dice.
+pub fn check_dice_while<G: DiceGame>(
+    game: &G,
+    start: &G::Position,
+    options: &CheckOptions,
+    goes_on: impl FnMut(&Checked) -> bool,
+) -> Result<Checked, DiceFlaw<G>> {
     let inspect = |position: &G::Position| hints::inspect_dice(game, position);
-    Walk::new(WithDice(game), inspect, false).run(start, options)
+    Walk::new(WithDice(game), inspect, false).run(start, options, goes_on)
 }

@@ -84,6 +84,7 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
         mut self,
         start: &R::Position,
         options: &CheckOptions,
+        mut goes_on: impl FnMut(&Checked) -> bool,
     ) -> Result<Checked, FlawOf<R>> {
         let beginning = || Visit {
             position: start.clone(),
@@ -102,9 +103,11 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
         for _ in 0..options.games {
             let somewhere = self.play_game(beginning(), options.plies, &mut rng)?;
             self.sweep(somewhere, share / options.games)?;
-        }
 
-        self.checked.positions = self.seen.len();
+            if !goes_on(&self.checked) {
+                break;
+            }
+        }
         Ok(self.checked)
     }
 
@@ -196,6 +199,7 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
             Entry::Vacant(vacancy) => {
                 let link = visit.link;
                 vacancy.insert(Sighting { signature, link });
+                self.checked.positions += 1;
             }
             Entry::Occupied(first) if first.get().signature != signature => {
                 let other_link = first.get().link;
