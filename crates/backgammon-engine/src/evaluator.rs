@@ -9,7 +9,6 @@ use crate::Probabilities;
 use crate::bearoff::{one_sided, two_sided};
 use crate::net::Networks;
 use crate::net::class::Class;
-use crate::net::inputs::encode;
 use crate::net::network::Runner;
 use crate::net::outputs::{cumulative, possible_outcomes, softmax};
 use crate::net::screen::{Screener, Shortlist};
@@ -97,7 +96,7 @@ impl Evaluator {
         }
 
         let network = &mut self.desk(board, phase).value;
-        let logits = network.run(simd, &encode(board, phase));
+        let logits = network.run(simd, board, phase);
         let outcomes = softmax(&logits, possible_outcomes(board, phase));
         (cumulative(outcomes), phase)
     }

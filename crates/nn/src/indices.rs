@@ -38,18 +38,16 @@ impl<'a> Lister<'a> {
     }
 
     #[inline(always)]
-    fn read<const BYTES: usize>(&mut self, masks: [u8; BYTES]) {
-        for mask in masks {
-            let mut positions = BIT_POSITIONS[usize::from(mask)];
-            for position in &mut positions {
-                *position = position.wrapping_add(self.bits_seen);
-            }
-
-            // All eight are written, and the next byte overwrites those that were not wanted.
-            self.list[self.len..][..8].copy_from_slice(&positions);
-            self.len += mask.count_ones() as usize;
-            self.bits_seen = self.bits_seen.wrapping_add(8);
+    fn read(&mut self, mask: u8) {
+        let mut positions = BIT_POSITIONS[usize::from(mask)];
+        for position in &mut positions {
+            *position = position.wrapping_add(self.bits_seen);
         }
+
+        // All eight are written, and the next byte overwrites those that were not wanted.
+        self.list[self.len..][..8].copy_from_slice(&positions);
+        self.len += mask.count_ones() as usize;
+        self.bits_seen = self.bits_seen.wrapping_add(8);
     }
 
     #[inline(always)]
@@ -64,7 +62,10 @@ impl<'a> Lister<'a> {
 pub fn positive_indices<'a, S: Simd>(simd: S, values: &[f32], list: &'a mut [u16]) -> &'a [u16] {
     let mut lister = Lister::new(list);
     for block in values.as_chunks().0 {
-        lister.read(simd.positive(block).to_le_bytes());
+        // A loop over these two sends the mask through memory, which stalls the processor.
+        let [low, high] = simd.positive(block).to_le_bytes();
+        lister.read(low);
+        lister.read(high);
     }
     lister.finish()
 }
@@ -80,7 +81,9 @@ pub fn differing_indices<'a, S: Simd>(
 ) -> &'a [u16] {
     let mut lister = Lister::new(list);
     for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
-        lister.read(simd.differing(a, b).to_le_bytes());
+        for mask in simd.differing(a, b).to_le_bytes() {
+            lister.read(mask);
+        }
     }
     lister.finish()
 }

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use oihan_backgammon::Board;
 use oihan_nn::archive::Archive;
 use oihan_nn::integer::{self, IntegerMlp};
 use oihan_nn::sparse::WIDTH_STEP;
 use oihan_nn::{Mlp, Simd, float};
 
-use super::inputs::Inputs;
+use super::inputs::{VERSION_1_INPUTS, encode};
+use crate::evaluator::Phase;
 
 /// Hidden units move in steps of 1/512, and stop growing at 64, which trained ones stay below.
 const ACTIVATION_BITS: u32 = 9;
@@ -56,10 +58,15 @@ pub enum Runner {
 
 impl Runner {
     #[inline(always)]
-    pub fn run<S: Simd>(&mut self, simd: S, inputs: &Inputs) -> [f32; WIDTH_STEP] {
+    pub fn run<S: Simd>(&mut self, simd: S, board: &Board, phase: Phase) -> [f32; WIDTH_STEP] {
         match self {
-            Runner::Floats(runner) => runner.run(simd, inputs),
-            Runner::Integers(runner) => runner.run(simd, inputs),
+            Runner::Floats(runner) => {
+                // Their weights are zero, so the newer inputs would only cost time.
+                let mut inputs = encode(board, phase);
+                inputs[VERSION_1_INPUTS..].fill(0);
+                runner.run(simd, &inputs)
+            }
+            Runner::Integers(runner) => runner.run(simd, &encode(board, phase)),
         }
     }
 }
