@@ -161,17 +161,22 @@ impl<'a> Budget<'a> {
         is_late || self.ended.load(Relaxed) || self.stop.is_some_and(Stop::is_stopped)
     }
 
+    /// Whether there are nodes left and the search has not been interrupted.
+    pub fn is_within_limits(&self) -> bool {
+        self.nodes_left() > 0 && !self.is_interrupted()
+    }
+
     /// Counts `nodes` more, and says whether the search may go on.
     pub fn spend(&self, nodes: u64) -> bool {
         self.count(nodes);
-        self.nodes_left() > 0 && !self.is_interrupted()
+        self.is_within_limits()
     }
 
     /// Whether to begin another depth. `urgency` scales the share of a game clock.
     pub fn may_deepen(&self, urgency: f64) -> bool {
         let is_early =
             |target: Duration| self.elapsed().as_secs_f64() < urgency * target.as_secs_f64();
-        self.nodes_left() > 0 && !self.is_interrupted() && self.target.is_none_or(is_early)
+        self.is_within_limits() && self.target.is_none_or(is_early)
     }
 
     /// Whether a search that can end at any moment should go on.

@@ -313,6 +313,13 @@ pub(crate) fn players_differ(before: Option<usize>, after: Option<usize>) -> boo
     after.is_none() || before != after
 }
 
+/// Turns a value for the side to move into one for the side that has just moved.
+#[inline(always)]
+pub(crate) fn for_mover(value: f64, turn_passed: bool) -> f64 {
+    // Subtracting from zero cannot give a negative zero, which would rank below a positive one.
+    if turn_passed { 0.0 - value } else { value }
+}
+
 /// The final score of a position that ended with `outcome`.
 #[inline(always)]
 pub(crate) fn ending_value<G: Game>(game: &G, position: &G::Position, outcome: Outcome) -> i32 {

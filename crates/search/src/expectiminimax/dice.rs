@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::model::{negated_if, weighted_mean};
+use super::model::weighted_mean;
 use super::{Bounds, Game, Model, Options, Ranking, Report, Searcher};
 use crate::dice::{final_value, no_move_after_roll};
-use crate::game::{beyond_max_score, check_max_score, players_differ};
+use crate::game::{beyond_max_score, check_max_score, for_mover, players_differ};
 use crate::{DiceGame, Error, Limits, List};
 
 /// A move with its value.
@@ -233,7 +233,7 @@ impl<G: DiceGame + Send, F: Fn(&G::Position) -> f64 + Sync> Model<States<G>> for
     }
 
     fn back_up(&self, (): &(), value: f64, turn_passed: bool) -> f64 {
-        negated_if(turn_passed, value)
+        for_mover(value, turn_passed)
     }
 
     fn rank(&self, (): &(), value: &f64) -> f64 {

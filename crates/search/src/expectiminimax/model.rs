@@ -1,6 +1,7 @@
 //! What a [`Searcher`](super::Searcher) needs to know: the rules, and how states are valued.
 
 use crate::List;
+use crate::game::for_mover;
 
 /// The rules of a game in which a turn is a roll and then a choice among states.
 ///
@@ -167,7 +168,7 @@ impl<G: Game, F: Fn(&G::State) -> f64 + Sync> Model<G> for Scalar<F> {
     }
 
     fn back_up(&self, (): &(), value: f64, turn_passed: bool) -> f64 {
-        negated_if(turn_passed, value)
+        for_mover(value, turn_passed)
     }
 
     fn rank(&self, (): &(), value: &f64) -> f64 {
@@ -186,10 +187,4 @@ pub(super) fn weighted_mean(values: &[(f64, f64)]) -> f64 {
     let sum: f64 = values.iter().map(|(value, weight)| value * weight).sum();
     let total_weight: f64 = values.iter().map(|(_, weight)| weight).sum();
     sum / total_weight
-}
-
-#[inline]
-pub(super) fn negated_if(turn_passed: bool, value: f64) -> f64 {
-    // Subtracting from zero cannot give a negative zero, which would rank below a positive one.
-    if turn_passed { 0.0 - value } else { value }
 }

@@ -172,7 +172,7 @@ impl<G: Game, M: Model<G>> Root<'_, G, M> {
 
         let by_task = self.crew.map(&tasks, |thread, task| {
             // Many tasks are too short to look at the limits themselves.
-            shared.budget.spend(0).then_some(())?;
+            shared.budget.is_within_limits().then_some(())?;
             self.with_tree(thread, |tree| tree.roll_value(task.node, task.roll))
         })?;
         // Threads look at the count only now and then, so this is what makes a node limit repeat.

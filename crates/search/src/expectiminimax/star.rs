@@ -3,10 +3,10 @@
 //! window are bounds, and go into the cache as such.
 
 use super::cache::{Bound, Entry};
-use super::model::negated_if;
 use super::tree::{Found, Frame, Node, Tree};
 use super::{Bounds, Game, Model, Selection};
 use crate::List;
+use crate::game::for_mover;
 
 /// Nearer the depth limit than this, valuing choices to put them in order costs more than it saves.
 const ORDERED_DEPTH: u32 = 3;
@@ -128,7 +128,7 @@ impl<G: Game, M: Model<G>> Tree<'_, G, M> {
             let child = self.shared.child(node, &frame.choices[ranked.index]);
             let turn_passed = child.side != node.side;
             let mut found = self.star_mean(bounds, child, window.after(turn_passed))?;
-            found.value = negated_if(turn_passed, found.value);
+            found.value = for_mover(found.value, turn_passed);
 
             // This choice alone shows the cut-off, whatever the others rested on.
             if found.value >= window.beta.min(bounds.limit) {

@@ -7,7 +7,7 @@ use super::policy::{Chooser, most_overdue_roll};
 use super::tree::ROOT;
 use super::worker::Worker;
 use crate::Error;
-use crate::game::players_differ;
+use crate::game::{for_mover, players_differ};
 use crate::rules::{Known, Rules};
 use crate::span::Span;
 
@@ -282,9 +282,4 @@ impl<R: Rules, E> Worker<'_, R, E> {
             node.add(-1, path.virtual_loss, self.shared.is_threaded);
         }
     }
-}
-
-#[inline(always)]
-fn for_mover(value: f64, turn_passed: bool) -> f64 {
-    if turn_passed { -value } else { value }
 }

@@ -80,7 +80,7 @@ impl Graph {
         while let Some(position) = explorer.waiting.pop_front() {
             let explored = explorer.graph.move_counts.len();
             if budget.nodes() >= next_check {
-                if !budget.spend(0) {
+                if !budget.is_within_limits() {
                     budget.check_fault()?;
                     return Err(Error::Interrupted);
                 }

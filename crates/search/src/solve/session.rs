@@ -45,7 +45,7 @@ impl<G: Game, E: Evaluator<G>> Session<'_, G, E> {
             self.table.make_room_after(budget.nodes() - nodes_before);
 
             // After a pause for the table to grow, its proofs lead straight back to where it was.
-            let may_resume = budget.nodes() < reach.last_node && budget.spend(0);
+            let may_resume = budget.nodes() < reach.last_node && budget.is_within_limits();
             if !(matches!(verdict, Verdict::Stopped) && may_resume) {
                 return verdict;
             }
