@@ -44,6 +44,22 @@ fn several_reports_for_one_page_are_numbered() {
 }
 
 #[test]
+fn a_numbered_page_replaces_only_its_like() {
+    let folder = two_matches();
+    folder.write("page.2.html", "precious");
+    folder.run("review matches/club.mat --plies 0 --html page.3.html");
+
+    for _ in 0..2 {
+        folder.run("review matches --plies 0 --html page.html");
+    }
+
+    assert_eq!(folder.read("page.2.html"), "precious");
+    assert_has(&folder.read("page.3.html"), "José");
+    assert_has(&folder.read("page.4.html"), "Zoe");
+    assert!(!folder.path("page.5.html").exists());
+}
+
+#[test]
 fn a_folder_gets_an_index_and_only_changed_matches_are_analysed_again() {
     let folder = two_matches();
     let line = "review matches --plies 0 --html reports --season";
