@@ -101,6 +101,7 @@ fn nackgammon_has_its_own_start() {
     let game = game_text(5, "1) 43: 23/20 24/20\n  Wins 1 point");
     for text in [
         format!("; [Variation \"NackGammon\"]\n{game}"),
+        format!("[Variant \"Nackgammon\"]\n{game}"),
         format!("{game}; [VARIATION \"nackgammon\"]"),
     ] {
         let record = read(&text);
@@ -132,12 +133,28 @@ fn converting_keeps_the_crawford_rule_or_its_absence() {
 }
 
 #[test]
+fn a_rule_is_known_by_its_other_names() {
+    for (length, usual, other) in [
+        (3, r#"[Crawford "Off"]"#, r#"[Crawford Rule "Off"]"#),
+        (0, r#"[Jacoby "On"]"#, r#"[jacoby_rule "On"]"#),
+        (0, r#"[Beaver "On"]"#, r#"[Beavers "On"]"#),
+        (0, r#"[CubeLimit "4"]"#, r#"[Cube Limit "4"]"#),
+    ] {
+        let game = game_text(length, "1) 31: 8/5 6/5");
+        let tagged = |tag| read(&format!("; {tag}\n{game}"));
+
+        assert_eq!(tagged(other), tagged(usual), "{other}");
+    }
+}
+
+#[test]
 fn a_line_that_changes_the_game_is_never_skipped() {
     for (line, cause) in [
         (
             "; [Variation \"HyperGammon (3)\"]",
             "\"HyperGammon (3)\" is not supported",
         ),
+        ("; [Variant \"Plakoto\"]", "\"Plakoto\" is not supported"),
         ("; [Variation “NackGammon”]", "is not a tag"),
         ("; [Jacoby \"On\"] [Jacoby \"Off\"]", "earlier"),
         ("; Set Pos=-A--bb--/0", "8 characters"),

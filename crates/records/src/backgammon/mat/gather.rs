@@ -5,7 +5,7 @@ use oihan_files::{is_blank, numbered_lines, quoted, trimmed};
 
 use super::CUBE_LIMIT_TAG;
 use super::entry::Entry;
-use super::line::{Line, RULE_TAGS, ScoreLine};
+use super::line::{Line, ScoreLine, rule_named};
 use super::row::{self, Cell};
 use super::set_position::SetPosition;
 use crate::Error;
@@ -243,8 +243,8 @@ impl<'a> Gathered<'a> {
     fn add_tags(&mut self, line: usize, found: Vec<Tag>, text: &'a str) -> Result<(), String> {
         let mut is_comment = false;
         for (name, value) in found {
-            if tags::is_among(&name, &RULE_TAGS) {
-                self.add_rule(line, name, value)?;
+            if let Some(rule) = rule_named(&name) {
+                self.add_rule(line, rule.into(), value)?;
             } else if self.games.is_empty() {
                 self.record.tags.push((name, value));
             } else {
@@ -260,10 +260,10 @@ impl<'a> Gathered<'a> {
 
     /// A rule holds for the whole match, wherever its tag stands.
     fn add_rule(&mut self, line: usize, name: String, value: String) -> Result<(), String> {
-        let is_understood = if name.eq_ignore_ascii_case(VARIATION_TAG) {
+        let is_understood = if name == VARIATION_TAG {
             starting_board_of(&value)?;
             true
-        } else if name.eq_ignore_ascii_case(CUBE_LIMIT_TAG) {
+        } else if name == CUBE_LIMIT_TAG {
             parse_cube_limit(&value).is_some()
         } else {
             parse_switch(&value).is_some()

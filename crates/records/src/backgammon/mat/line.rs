@@ -9,15 +9,6 @@ use super::{BEAVER_TAG, CUBE_LIMIT_TAG, JACOBY_TAG};
 use crate::backgammon::agreement::{CRAWFORD_TAG, VARIATION_TAG};
 use crate::tags::{self, Tag};
 
-/// The tags that change the game, and so may never pass for comments.
-pub const RULE_TAGS: [&str; 5] = [
-    VARIATION_TAG,
-    CRAWFORD_TAG,
-    JACOBY_TAG,
-    BEAVER_TAG,
-    CUBE_LIMIT_TAG,
-];
-
 /// eXtreme Gammon's match length for money play.
 const UNLIMITED: &str = "99999";
 
@@ -64,13 +55,28 @@ impl<'a> Line<'a> {
     }
 }
 
+/// The usual name of a tag that changes the game, and so may never pass for a comment.
+pub fn rule_named(name: &str) -> Option<&'static str> {
+    let mut letters = name.to_ascii_lowercase();
+    letters.retain(char::is_alphanumeric);
+
+    match letters.strip_suffix("rule").unwrap_or(&letters) {
+        "variation" | "variant" => Some(VARIATION_TAG),
+        "crawford" => Some(CRAWFORD_TAG),
+        "jacoby" => Some(JACOBY_TAG),
+        "beaver" | "beavers" => Some(BEAVER_TAG),
+        "cubelimit" | "maxcube" => Some(CUBE_LIMIT_TAG),
+        _ => None,
+    }
+}
+
 fn parse_tags(text: &str) -> Result<Option<Vec<Tag>>, String> {
     let mut rest = text;
     let found: Vec<Tag> = std::iter::from_fn(|| tags::take(&mut rest)).collect();
 
     let unread = trimmed(rest).strip_prefix('[').unwrap_or("");
     let name = unread.split(|c: char| !c.is_alphabetic()).next();
-    if name.is_some_and(|name| tags::is_among(name, &RULE_TAGS)) {
+    if name.and_then(rule_named).is_some() {
         let text = quoted(text);
         return Err(format!("{text} is not a tag such as [Crawford \"Off\"]"));
     }
