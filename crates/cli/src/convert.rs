@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use oihan::{Record, baso};
-use oihan_files::refuse_overwriting;
+use oihan::Record;
 
 use crate::Result;
 use crate::output::remark;
@@ -17,16 +16,8 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result {
-    refuse_overwriting(&options.output, [&options.input])?;
-
-    match Record::load(&options.input)? {
-        Record::Backgammon(record) => {
-            for warning in &record.warnings {
-                remark(format!("warning: {warning}"));
-            }
-            Ok(record.save(&options.output)?)
-        }
-        Record::Baso(games) => Ok(baso::Record::save(&games, &options.output)?),
-        _ => Err("this game cannot be converted".into()),
+    for warning in Record::convert(&options.input, &options.output)? {
+        remark(format!("warning: {warning}"));
     }
+    Ok(())
 }

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use oihan_files::Encoding;
+use oihan_files::{Encoding, read_bounded, refuse_overwriting};
 
 #[cfg(feature = "backgammon")]
 use crate::backgammon::{self, Match};
 #[cfg(feature = "baso")]
 use crate::baso;
-use crate::{Error, storage};
+use crate::{Error, MAX_BYTES, storage};
 
 /// The contents of a file of either game.
 ///
@@ -47,9 +47,26 @@ impl Record {
         Record::parse(&encoding_of(bytes).decode(bytes))
     }
 
+    /// Writes the record in the file `input` to the file `output`, and returns the warnings about
+    /// it. A backgammon match is written as SGF if `output` ends in `.sgf`, and otherwise as a match
+    /// file. Baso Xake games go through one at a time, so their number does not matter to memory.
+    ///
+    /// `output` is replaced in one step, and only if all of `input` can be read.
+    pub fn convert(
+        input: impl AsRef<Path>,
+        output: impl AsRef<Path>,
+    ) -> Result<Vec<String>, Error> {
+        let input = input.as_ref();
+        let output = output.as_ref();
+        refuse_overwriting(output, [input]).map_err(Error::Io)?;
+
+        let bytes = read_bounded(input, MAX_BYTES).map_err(|error| error.at(input))?;
+        convert(&bytes, output).map_err(|error| storage::in_file(error, input))
+    }
+
     #[cfg(all(feature = "backgammon", feature = "baso"))]
     pub(crate) fn parse(text: &str) -> Result<Record, Error> {
-        if baso::is_record(text) && !backgammon::is_match(text) {
+        if is_baso(text) {
             baso::Record::parse_all(text).map(Record::Baso)
         } else {
             text.parse().map(Record::Backgammon)
@@ -73,7 +90,7 @@ impl Record {
             #[cfg(feature = "backgammon")]
             Record::Backgammon(record) => record.to_text(as_sgf),
             #[cfg(feature = "baso")]
-            Record::Baso(games) => Ok(baso::write_all(games)),
+            Record::Baso(games) => Ok(baso::Games(games).to_string()),
         }
     }
 
@@ -103,6 +120,39 @@ impl Record {
             _ => None,
         }
     }
+}
+
+#[cfg(all(feature = "backgammon", feature = "baso"))]
+fn is_baso(text: &str) -> bool {
+    baso::is_record(text) && !backgammon::is_match(text)
+}
+
+#[cfg(all(feature = "backgammon", feature = "baso"))]
+fn convert(bytes: &[u8], output: &Path) -> Result<Vec<String>, Error> {
+    if !backgammon::is_binary(bytes) && is_baso(&encoding_of(bytes).decode(bytes)) {
+        convert_games(bytes, output)
+    } else {
+        convert_match(bytes, output)
+    }
+}
+
+#[cfg(not(feature = "backgammon"))]
+use convert_games as convert;
+#[cfg(not(feature = "baso"))]
+use convert_match as convert;
+
+#[cfg(feature = "backgammon")]
+fn convert_match(bytes: &[u8], output: &Path) -> Result<Vec<String>, Error> {
+    let record = Match::from_bytes(bytes)?;
+    record.save(output)?;
+    Ok(record.warnings)
+}
+
+#[cfg(feature = "baso")]
+fn convert_games(bytes: &[u8], output: &Path) -> Result<Vec<String>, Error> {
+    let text = oihan_files::decode(bytes);
+    storage::save_with(output, |out| baso::rewrite(&text, out))?;
+    Ok(Vec::new())
 }
 
 /// The encoding that a record names, or else the one that it seems to be in.

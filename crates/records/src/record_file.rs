@@ -56,8 +56,7 @@ impl RecordFile {
         let mut file = RecordFile::lock(path)?;
 
         let bytes = file.read()?;
-        let record = Record::from_bytes(&bytes)
-            .map_err(|error| oihan_files::FileError::Contents(error.to_string()).at(path))?;
+        let record = Record::from_bytes(&bytes).map_err(|error| storage::in_file(error, path))?;
         file.contents = Some(bytes.clone());
         file.original = Some(Original { bytes, record });
         Ok(file)

@@ -1,8 +1,9 @@
 //! What reading and writing a file means for the records of both games.
 
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use oihan_files::printable;
+use oihan_files::{FileError, printable};
 
 use crate::Error;
 
@@ -28,9 +29,26 @@ pub fn load<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, Error>) -> Re
     Ok(oihan_files::load(path, MAX_BYTES, parse)?)
 }
 
-pub fn save(path: &Path, text: &str) -> Result<(), Error> {
+/// Replaces a file in one step with what `write` writes, unless that fails.
+pub fn save_with(
+    path: &Path,
+    mut write: impl FnMut(&mut dyn Write) -> Result<(), Error>,
+) -> Result<(), Error> {
     refuse_xg_name(path)?;
-    oihan_files::write_atomically(path, text.as_bytes()).map_err(|error| io_error(error, path))
+
+    let written = oihan_files::write_atomically_with(path, |file| {
+        let mut out = BufWriter::new(file);
+        match write(&mut out) {
+            Ok(()) => out.flush(),
+            Err(Error::Io(error)) => Err(error),
+            Err(own) => Err(io::Error::other(own)),
+        }
+    });
+    written.map_err(|error| {
+        error
+            .downcast()
+            .unwrap_or_else(|error| io_error(error, path))
+    })
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
@@ -47,10 +65,18 @@ pub fn refuse_xg_name(path: &Path) -> Result<(), Error> {
     Ok(())
 }
 
+/// Adds the file's name to an error about what it holds.
+pub fn in_file(error: Error, path: &Path) -> Error {
+    match error {
+        Error::InvalidRecord(why) => FileError::Contents(why).at(path).into(),
+        other => other,
+    }
+}
+
 pub fn cannot_write(path: &Path, why: &str) -> Error {
     Error::CannotWrite(format!("{}: {why}", printable(&path.to_string_lossy())))
 }
 
-pub fn io_error(error: std::io::Error, path: &Path) -> Error {
+pub fn io_error(error: io::Error, path: &Path) -> Error {
     Error::Io(oihan_files::at(error, path))
 }

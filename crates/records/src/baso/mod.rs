@@ -4,6 +4,7 @@ mod read;
 mod write;
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -12,7 +13,7 @@ use oihan_baso::{Board, Colour};
 use crate::{Error, storage, tags};
 #[cfg(feature = "backgammon")]
 pub(crate) use read::is_record;
-pub(crate) use write::{continued, write_all};
+pub(crate) use write::{Games, continued};
 
 const VARIANT: &str = "Baso Xake";
 const VERSION: &str = "1";
@@ -94,12 +95,19 @@ impl Record {
 
     /// Writes games to a file, replacing it in one step.
     pub fn save(records: &[Record], path: impl AsRef<Path>) -> Result<(), Error> {
-        storage::save(path.as_ref(), &write_all(records))
+        storage::save_with(path.as_ref(), |out| {
+            write!(out, "{}", Games(records)).map_err(Error::Io)
+        })
     }
 
     /// Reads every game in a text.
     pub fn parse_all(text: &str) -> Result<Vec<Record>, Error> {
-        read::games(storage::checked(text)?)
+        let mut games = Vec::new();
+        read::each_game(text, |game| {
+            games.push(game);
+            Ok(())
+        })?;
+        Ok(games)
     }
 }
 
@@ -115,6 +123,16 @@ impl FromStr for Record {
             ))),
         }
     }
+}
+
+/// Writes the games of a text as [`Record::save`] would, with no more than a few in memory.
+pub(crate) fn rewrite(text: &str, out: &mut dyn Write) -> Result<(), Error> {
+    let mut gap = "";
+    read::each_game(text, |game| {
+        write!(out, "{gap}{game}").map_err(Error::Io)?;
+        gap = write::GAP_BETWEEN_GAMES;
+        Ok(())
+    })
 }
 
 pub(crate) fn have_same_play(first: &[Record], second: &[Record]) -> bool {

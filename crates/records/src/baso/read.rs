@@ -5,6 +5,7 @@ use oihan_files::{is_blank, numbered_lines, quoted, trimmed};
 
 use super::{RESERVED, Record, UNFINISHED, VARIANT, VERSION};
 use crate::error::{Error, Fault};
+use crate::storage;
 use crate::tags::{self, Tag};
 
 /// Every game takes about 200 bytes of memory, however short its text. So past this many games,
@@ -30,28 +31,32 @@ pub fn is_record(text: &str) -> bool {
     line.starts_with(['[', '{']) || first_move.parse::<oihan_baso::Move>().is_ok()
 }
 
-pub fn games(text: &str) -> Result<Vec<Record>, Error> {
+/// Hands each game to `keep` as soon as it is complete, so that they need not all be in memory.
+pub fn each_game(
+    text: &str,
+    mut keep: impl FnMut(Record) -> Result<(), Error>,
+) -> Result<(), Error> {
     let mut reader = Reader {
         line: 1,
         ..Reader::default()
     };
-    for (number, line) in numbered_lines(text) {
+
+    for (number, mut line) in numbered_lines(storage::checked(text)?) {
         reader.line = number;
-        reader.read(line).map_err(|why| Error::at(number, why))?;
+        if reader.is_for_other_programs(line) {
+            continue;
+        }
+
+        while reader.skip_to_next(&mut line) {
+            let taken = reader.take_next(&mut line);
+            taken.map_err(|why| Error::at(number, why))?;
+            reader.complete.take().map_or(Ok(()), &mut keep)?;
+        }
     }
 
-    if let Some(open) = reader.comment {
-        let why = "this comment or variation is never closed";
-        return Err(Error::at(open.line, why));
-    }
-    reader
-        .end_game()
-        .map_err(|why| Error::at(reader.line, why))?;
-
-    if reader.games.is_empty() {
-        return Err(Error::at(reader.line, "there is no game"));
-    }
-    Ok(reader.games)
+    reader.finish()?;
+    let mut last_games = reader.complete.into_iter().chain(reader.ended);
+    last_games.try_for_each(keep)
 }
 
 /// What a record says of how its game ended.
@@ -114,8 +119,12 @@ impl OpenComment {
 
 #[derive(Default)]
 struct Reader {
-    games: Vec<Record>,
     game: Record,
+    /// The game before `game`. A comment after its result may still be added to it.
+    ended: Option<Record>,
+    /// The game before `ended`, until it is handed over.
+    complete: Option<Record>,
+    games_ended: usize,
     /// The tags of `game` are over.
     is_in_moves: bool,
     comment: Option<OpenComment>,
@@ -129,34 +138,30 @@ impl Reader {
         self.is_in_moves || !self.game.tags.is_empty()
     }
 
-    fn read(&mut self, mut line: &str) -> Result<(), Fault> {
-        // PGN's escape: the line is for other programs.
-        if self.comment.is_none() && trimmed(line).starts_with('%') {
-            return Ok(());
+    /// PGN's escape.
+    fn is_for_other_programs(&self, line: &str) -> bool {
+        self.comment.is_none() && trimmed(line).starts_with('%')
+    }
+
+    /// Takes any open comment and blanks off the line, and says whether something is left.
+    fn skip_to_next(&mut self, line: &mut &str) -> bool {
+        if let Some(mut open) = self.comment.take() {
+            if !open.take_from(line) {
+                self.comment = Some(open);
+                return false;
+            }
+            self.bytes_read += open.text.len();
+            self.add_comment(&open.text);
         }
 
-        loop {
-            if let Some(mut open) = self.comment.take() {
-                if !open.take_from(&mut line) {
-                    self.comment = Some(open);
-                    return Ok(());
-                }
-                self.bytes_read += open.text.len();
-                self.add_comment(&open.text);
-            }
-
-            line = line.trim_start_matches(is_blank);
-            if line.is_empty() {
-                return Ok(());
-            }
-            let length = line.len();
-            self.take_next(&mut line)?;
-            self.bytes_read += length - line.len() + 1;
-        }
+        *line = line.trim_start_matches(is_blank);
+        !line.is_empty()
     }
 
     /// Takes a tag, a word or the start of a comment off the line.
     fn take_next(&mut self, line: &mut &str) -> Result<(), Fault> {
+        let length = line.len();
+
         if let Some(rest) = line.strip_prefix('{') {
             self.open_comment("", 0);
             *line = rest;
@@ -175,6 +180,21 @@ impl Reader {
             self.add_tag(tag)?;
         } else {
             self.add_word(take_word(line))?;
+        }
+
+        self.bytes_read += length - line.len() + 1;
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<(), Error> {
+        if let Some(open) = &self.comment {
+            let why = "this comment or variation is never closed";
+            return Err(Error::at(open.line, why));
+        }
+        self.end_game().map_err(|why| Error::at(self.line, why))?;
+
+        if self.ended.is_none() {
+            return Err(Error::at(self.line, "there is no game"));
         }
         Ok(())
     }
@@ -195,7 +215,7 @@ impl Reader {
 
         // A comment after the result belongs to the game that has just ended.
         let is_between_games = !self.has_game_begun();
-        let game = match self.games.last_mut() {
+        let game = match &mut self.ended {
             Some(ended) if is_between_games => ended,
             _ => &mut self.game,
         };
@@ -249,7 +269,7 @@ impl Reader {
         game.tags
             .retain(|(name, _)| !tags::is_among(name, &RESERVED));
 
-        if self.games.len() >= ANY_GAMES && self.games.len() * SHORTEST_GAME > self.bytes_read {
+        if self.games_ended >= ANY_GAMES && self.games_ended * SHORTEST_GAME > self.bytes_read {
             return Err(
                 format!("there are over {ANY_GAMES} games, and most of them are empty").into(),
             );
@@ -257,7 +277,8 @@ impl Reader {
 
         game.board.shrink_to_fit();
         game.tags.shrink_to_fit();
-        self.games.push(game);
+        self.complete = self.ended.replace(game);
+        self.games_ended += 1;
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Writing a game's tags and moves.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use oihan_baso::{Colour, DrawRules, Position};
 
@@ -10,14 +10,31 @@ use crate::tags;
 /// A line of moves is broken before it reaches this length.
 const LINE_WIDTH: usize = 80;
 
+/// A game's text ends with a line end, so this makes an empty line.
+pub const GAP_BETWEEN_GAMES: &str = "\n";
+
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write_tags(f)?;
+        writeln!(f)?;
 
-        let mut paragraph = Paragraph::default();
-        self.add_comment(0, &mut paragraph);
-        self.add_moves_from(0, &mut paragraph);
-        writeln!(f, "\n{}", paragraph.text)
+        let mut paragraph = Paragraph::new(f);
+        self.add_comment(0, &mut paragraph)?;
+        self.add_moves_from(0, &mut paragraph)
+    }
+}
+
+/// Displays as the text of a file.
+pub struct Games<'a>(pub &'a [Record]);
+
+impl fmt::Display for Games<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut gap = "";
+        for game in self.0 {
+            write!(f, "{gap}{game}")?;
+            gap = GAP_BETWEEN_GAMES;
+        }
+        Ok(())
     }
 }
 
@@ -47,30 +64,36 @@ impl Record {
         Ok(())
     }
 
-    /// Adds the moves after the first `played`, their comments, and the result.
-    fn add_moves_from(&self, played: usize, paragraph: &mut Paragraph) {
-        // A copy works out the positions, so that a file's games do not all keep theirs.
-        let board = self.board.clone();
+    /// Adds the moves after the first `played`, their comments, and the result, which ends the line.
+    fn add_moves_from(&self, played: usize, paragraph: &mut Paragraph) -> fmt::Result {
+        // The moves are numbered by counting, since a long game's positions take much memory.
+        let start = self.board.start();
+        let plies_before_start = usize::from(start.turn() == Colour::Black);
 
-        for (ply, mv) in board.moves().iter().enumerate().skip(played) {
-            let position = &board.positions()[ply];
-            let number = position.move_number();
+        for (ply, mv) in self.board.moves().iter().enumerate().skip(played) {
+            let since_white = plies_before_start + ply;
+            let number = u64::from(start.move_number()) + since_white as u64 / 2;
 
-            paragraph.add(&match position.turn() {
-                Colour::White => format!("{number}. {mv}"),
-                Colour::Black if ply == played => format!("{number}... {mv}"),
-                Colour::Black => mv.to_string(),
-            });
-            self.add_comment(ply + 1, paragraph);
+            if since_white.is_multiple_of(2) {
+                paragraph.add(format_args!("{number}. {mv}"))?;
+            } else if ply == played {
+                paragraph.add(format_args!("{number}... {mv}"))?;
+            } else {
+                paragraph.add(mv)?;
+            }
+            self.add_comment(ply + 1, paragraph)?;
         }
-        paragraph.add(self.result());
+
+        paragraph.add(self.result())?;
+        writeln!(paragraph.out)
     }
 
-    fn add_comment(&self, played: usize, paragraph: &mut Paragraph) {
-        if let Some(comment) = self.comments.get(&played) {
-            let escaped = comment.replace('\\', "\\\\").replace('}', "\\}");
-            paragraph.add(&format!("{{{escaped}}}"));
-        }
+    fn add_comment(&self, played: usize, paragraph: &mut Paragraph) -> fmt::Result {
+        let Some(comment) = self.comments.get(&played) else {
+            return Ok(());
+        };
+        let escaped = comment.replace('\\', "\\\\").replace('}', "\\}");
+        paragraph.add(format_args!("{{{escaped}}}"))
     }
 }
 
@@ -79,38 +102,39 @@ fn limit_text(limit: Option<u32>) -> String {
 }
 
 /// Pieces of text, set in lines that break only between them.
-#[derive(Default)]
-struct Paragraph {
-    text: String,
+struct Paragraph<'a> {
+    out: &'a mut dyn Write,
     line_length: usize,
+    /// The piece being measured.
+    piece: String,
 }
 
-impl Paragraph {
-    fn add(&mut self, piece: &str) {
-        if self.text.is_empty() {
+impl Paragraph<'_> {
+    fn new(out: &mut dyn Write) -> Paragraph<'_> {
+        Paragraph {
+            out,
+            line_length: 0,
+            piece: String::new(),
+        }
+    }
+
+    fn add(&mut self, piece: impl fmt::Display) -> fmt::Result {
+        self.piece.clear();
+        write!(self.piece, "{piece}")?;
+
+        if self.line_length == 0 {
             // The first piece needs nothing before it.
-        } else if self.line_length + piece.len() >= LINE_WIDTH {
-            self.text.push('\n');
+        } else if self.line_length + self.piece.len() >= LINE_WIDTH {
+            self.out.write_char('\n')?;
             self.line_length = 0;
         } else {
-            self.text.push(' ');
+            self.out.write_char(' ')?;
             self.line_length += 1;
         }
 
-        self.text.push_str(piece);
-        self.line_length += piece.len();
+        self.line_length += self.piece.len();
+        self.out.write_str(&self.piece)
     }
-}
-
-pub fn write_all(records: &[Record]) -> String {
-    let mut text = String::new();
-    for record in records {
-        if !text.is_empty() {
-            text.push('\n');
-        }
-        text.push_str(&record.to_string());
-    }
-    text
 }
 
 /// `text`, which ends with the game `earlier`, with the further moves and the result of `later`.
@@ -128,7 +152,9 @@ pub fn continued(text: &str, earlier: &Record, later: &Record) -> String {
         kept.replace_range(start..start + open_result.len(), &result);
     }
 
-    let mut paragraph = Paragraph::default();
-    later.add_moves_from(earlier.board.moves().len(), &mut paragraph);
-    format!("{kept}\n{}\n", paragraph.text)
+    kept.push('\n');
+    let played = earlier.board.moves().len();
+    let added = later.add_moves_from(played, &mut Paragraph::new(&mut kept));
+    added.expect("a string takes any text");
+    kept
 }
