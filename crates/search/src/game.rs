@@ -181,6 +181,7 @@ pub trait Game: Sync {
     /// Appends the moves that the solver must try, and that MCTS's playouts choose from: any legal
     /// moves among which is a best one. Leave out those that are sure to be no better, such as
     /// moves that ignore a threat. With none, all legal moves are tried.
+    #[inline]
     fn sensible_moves(&self, position: &Self::Position, moves: &mut Vec<Self::Move>) {
         self.moves(position, moves);
     }
@@ -204,6 +205,7 @@ pub trait Game: Sync {
 
     /// Appends the legal moves that are not in `noisy`. Override it if they can be generated
     /// directly.
+    #[inline]
     fn quiet_moves(
         &self,
         position: &Self::Position,

@@ -21,6 +21,7 @@
 //! ```
 
 mod basis;
+mod frontier;
 mod history;
 mod node;
 mod options;

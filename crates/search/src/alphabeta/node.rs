@@ -4,7 +4,6 @@ use smallvec::SmallVec;
 
 use super::basis::Basis;
 use super::history::Tag;
-use super::preview::PREVIEW_DEPTH;
 use super::quiescence::Leaf;
 use super::score::{INFINITE, is_decided, of_ending};
 use super::selectivity::Singularity;
@@ -72,12 +71,25 @@ impl Prospect {
 }
 
 /// What a node's moves have given so far.
-struct Tally {
-    best: i32,
+pub struct Tally {
+    pub best: i32,
     /// The last move that raised alpha.
-    best_move: Option<u16>,
+    pub best_move: Option<u16>,
     searched: i32,
-    basis: Basis,
+    pub basis: Basis,
+}
+
+impl Tally {
+    /// Before any move, for a node that is worth at least `floor`.
+    #[inline(always)]
+    pub fn new(floor: i32) -> Tally {
+        Tally {
+            best: floor,
+            best_move: None,
+            searched: 0,
+            basis: Basis::RULES,
+        }
+    }
 }
 
 impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
@@ -145,6 +157,13 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             };
         }
 
+        if self.is_exact
+            && node.depth == 1
+            && let Some(score) = self.search_frontier::<PV>(position, node)
+        {
+            return score;
+        }
+
         // Evaluating first gives the table's entry time to arrive from memory.
         let estimate = self.trusted_estimate(position);
         let entry = if self.uses_table(node.depth) {
@@ -187,7 +206,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     /// In an exact search, a node at depth 1 costs little more than a look at the table. And its
     /// move, being merely the first that was good enough, would spoil the next depth's order.
     #[inline(always)]
-    fn uses_table(&self, depth: i32) -> bool {
+    pub fn uses_table(&self, depth: i32) -> bool {
         depth > i32::from(self.is_exact)
     }
 
@@ -257,14 +276,9 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         let ceiling = self.quiet_ceiling(&node, prospect).filter(|_| !PV);
         let picker = &mut self.memory.frames[ply].picker;
         picker.start(table_move, ceiling.is_none());
-        picker.may_preview = self.is_exact && node.depth >= PREVIEW_DEPTH;
+        picker.exact_depth = if self.is_exact { node.depth } else { 0 };
 
-        let mut tally = Tally {
-            best: ceiling.unwrap_or(-INFINITE),
-            best_move: None,
-            searched: 0,
-            basis: Basis::RULES,
-        };
+        let mut tally = Tally::new(ceiling.unwrap_or(-INFINITE));
         let mut failed_quiets = FailedQuiets::new();
 
         while let Some(picked) = self.next_move(position, &setting, ply) {
@@ -299,28 +313,16 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
                 return 0;
             }
 
-            tally.searched += 1;
-            tally.best = tally.best.max(score);
-            tally.basis |= self.basis;
-
-            if score > node.alpha {
-                node.alpha = score;
-                tally.best_move = Some(tag.id);
-                if PV {
-                    self.extend_pv(picked.mv, ply);
+            if self.count_score::<PV>(picked.mv, score, &mut node, &mut tally) {
+                let memory = &mut *self.memory;
+                let picker = &mut memory.frames[ply].picker;
+                if picked.quiet && !picker.previews() {
+                    memory
+                        .history
+                        .reward(&setting, node.depth, tag, &failed_quiets);
+                    picker.add_killer(tag.id);
                 }
-                if score >= node.beta {
-                    // The one move proves the cut-off, whatever the others rested on.
-                    tally.basis = self.basis;
-                    if picked.quiet {
-                        let memory = &mut *self.memory;
-                        memory
-                            .history
-                            .reward(&setting, node.depth, tag, &failed_quiets);
-                        memory.frames[ply].picker.add_killer(tag.id);
-                    }
-                    break;
-                }
+                break;
             }
 
             if picked.quiet && failed_quiets.len() < failed_quiets.inline_size() {
@@ -337,6 +339,36 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         }
         self.store(&node, &tally);
         tally.best
+    }
+
+    /// Takes in the score of the move just searched, and says whether it cuts the node off.
+    #[inline(always)]
+    pub fn count_score<const PV: bool>(
+        &mut self,
+        mv: G::Move,
+        score: i32,
+        node: &mut Node,
+        tally: &mut Tally,
+    ) -> bool {
+        tally.searched += 1;
+        tally.best = tally.best.max(score);
+        tally.basis |= self.basis;
+        if score <= node.alpha {
+            return false;
+        }
+
+        node.alpha = score;
+        tally.best_move = Some(self.game.move_id(mv));
+        if PV {
+            self.extend_pv(mv, node.ply);
+        }
+
+        let cuts_off = score >= node.beta;
+        if cuts_off {
+            // The one move proves the cut-off, whatever the others rested on.
+            tally.basis = self.basis;
+        }
+        cuts_off
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 
 use super::history::{History, Setting, Tag};
 use super::pool::Pool;
-use super::preview::FEW_MOVES;
+use super::preview::{FEW_MOVES, PREVIEW_DEPTH};
 use super::worker::Worker;
 use super::{Evaluator, Game};
 use crate::machine::Instructions;
@@ -38,7 +38,8 @@ pub struct Picker<M> {
     /// The last two quiet moves that caused a cut-off at this ply.
     pub killers: [Option<u16>; 2],
     pub wants_quiets: bool,
-    pub may_preview: bool,
+    /// The node's depth in an exact search, and otherwise 0.
+    pub exact_depth: i32,
     pub noisy: Pool<M, 8>,
     pub quiet: Pool<M, 32>,
 }
@@ -73,7 +74,7 @@ impl<M: Copy + Eq> Picker<M> {
             tried_first: None,
             killers: [None; 2],
             wants_quiets: true,
-            may_preview: false,
+            exact_depth: 0,
             noisy: Pool::new(),
             quiet: Pool::new(),
         }
@@ -85,7 +86,19 @@ impl<M: Copy + Eq> Picker<M> {
         self.table_move = table_move;
         self.tried_first = None;
         self.wants_quiets = wants_quiets;
-        self.may_preview = false;
+        self.exact_depth = 0;
+    }
+
+    /// Whether the last quiet moves to be listed at this ply were few.
+    #[inline(always)]
+    pub fn had_few_quiets(&self) -> bool {
+        self.quiet.moves.len() <= FEW_MOVES
+    }
+
+    /// Whether quiet moves are ranked by [`Worker::preview`] here, and not by statistics.
+    #[inline(always)]
+    pub fn previews(&self) -> bool {
+        self.exact_depth >= PREVIEW_DEPTH && self.had_few_quiets()
     }
 
     #[inline(always)]
@@ -226,7 +239,7 @@ impl<M: Copy + Eq> Picker<M> {
     ) {
         self.quiet.moves.clear();
         game.quiet_moves(position, &self.noisy.moves, &mut self.quiet.moves);
-        if self.may_preview && (2..=FEW_MOVES).contains(&self.quiet.moves.len()) {
+        if self.previews() && self.quiet.moves.len() > 1 {
             self.stage = Stage::Preview;
             return;
         }

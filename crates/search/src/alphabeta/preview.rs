@@ -3,10 +3,7 @@
 //! Statistics on moves need many moves to tell apart, and pruning to act on them. An exact search
 //! of a node with few does better to evaluate each: in Connect Four that halves the tree.
 
-use smallvec::SmallVec;
-
-use super::history::Tag;
-use super::score::of_ending;
+use super::score::{INFINITE, of_ending};
 use super::worker::Worker;
 use super::{Evaluator, Game};
 use crate::game::ending_value;
@@ -17,9 +14,6 @@ use crate::passes_turn;
 pub const FEW_MOVES: usize = 12;
 /// At depth 1, evaluating every move is the whole search.
 pub const PREVIEW_DEPTH: i32 = 2;
-
-/// One place in the order of evaluations outweighs any statistics, which only break ties.
-const PLACE: i32 = 1 << 18;
 
 impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     /// Ranks the few quiet moves that the picker at `ply` has listed.
@@ -33,43 +27,47 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
 
     #[inline(always)]
     fn rank_by_evaluation(&mut self, position: &G::Position, ply: usize) {
-        let mut scores = SmallVec::<[i32; FEW_MOVES]>::new();
-        while let Some(&mv) = self.memory.frames[ply].picker.quiet.moves.get(scores.len()) {
-            let promise = self.game.promise(position, mv);
-            scores.push(self.glance(position, mv).saturating_add(promise));
+        let game = self.game;
+        let will_probe = self.uses_table(self.memory.frames[ply].picker.exact_depth - 1);
+        let ideal = of_ending(game.max_score(), 0);
+
+        let mut scores = [-INFINITE; FEW_MOVES];
+        for (index, slot) in scores.iter_mut().enumerate() {
+            let Some(&mv) = self.memory.frames[ply].picker.quiet.moves.get(index) else {
+                break;
+            };
+            let child = game.play(position, mv);
+            if will_probe {
+                self.table.prefetch(game.key(&child));
+            }
+
+            let score = self.glance(position, mv, &child);
+            *slot = score.saturating_add(game.promise(position, mv));
+            if score == ideal {
+                break;
+            }
         }
 
-        let setting = self.setting(position, ply);
-        let picker = &mut self.memory.frames[ply].picker;
-        let statistics = self.memory.history.scores(&setting, picker.killers);
-        let mut own_scores = scores.iter();
-
-        picker.quiet.rank(
-            #[inline(always)]
-            |mv| {
-                let own = own_scores.next().copied().unwrap_or_default();
-                let beaten = scores.iter().filter(|&&other| other < own).count();
-                beaten as i32 * PLACE + statistics.of(Tag::of(self.game, position, mv))
-            },
-        );
+        let mut scores = scores.into_iter();
+        let quiet = &mut self.memory.frames[ply].picker.quiet;
+        quiet.rank(|_| scores.next().unwrap_or(-INFINITE));
     }
 
     /// The static score of a move for the side that makes it.
     #[inline(always)]
-    fn glance(&mut self, position: &G::Position, mv: G::Move) -> i32 {
+    fn glance(&mut self, position: &G::Position, mv: G::Move, child: &G::Position) -> i32 {
         let game = self.game;
-        let child = game.play(position, mv);
-
-        let score = if let Some(outcome) = game.outcome(&child) {
-            of_ending(ending_value(game, &child, outcome).signum(), 0)
+        let score = if let Some(outcome) = game.outcome(child) {
+            let most = game.max_score();
+            of_ending(ending_value(game, child, outcome).clamp(-most, most), 0)
         } else {
-            self.memory.evaluator.push(position, Some(mv), &child);
-            let estimate = self.evaluate(&child);
+            self.memory.evaluator.push(position, Some(mv), child);
+            let estimate = self.evaluate(child);
             self.memory.evaluator.pop();
             estimate
         };
 
-        if passes_turn(game, position, &child) {
+        if passes_turn(game, position, child) {
             -score
         } else {
             score

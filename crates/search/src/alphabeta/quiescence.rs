@@ -46,7 +46,11 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     }
 
     #[inline(always)]
-    fn quiesce_within_range<const PV: bool>(&mut self, position: &G::Position, leaf: Leaf) -> i32 {
+    pub fn quiesce_within_range<const PV: bool>(
+        &mut self,
+        position: &G::Position,
+        leaf: Leaf,
+    ) -> i32 {
         if let Some(score) = self.settled::<PV>(position, leaf.ply) {
             return score;
         }

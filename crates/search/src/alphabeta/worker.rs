@@ -80,6 +80,8 @@ pub struct Worker<'a, G: Game, E, I> {
     pub memory: &'a mut Memory<G, E>,
     /// There is no pruning.
     pub is_exact: bool,
+    /// The game has been seen to supply [`Game::promise`].
+    pub has_promises: bool,
     /// What the score that was returned last rests on. It is kept up only when `is_exact`.
     pub basis: Basis,
     /// Once set, scores mean nothing and every node returns at once.
@@ -103,6 +105,7 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
 
         for frame in &mut memory.frames {
             frame.picker.killers = [None; 2];
+            frame.picker.quiet.moves.clear();
         }
 
         Worker {
@@ -113,6 +116,7 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
             budget: shared.budget,
             memory,
             is_exact: shared.options.pruning.is_off(),
+            has_promises: false,
             basis: Basis::ESTIMATE,
             aborted: false,
             root_depth: 0,
