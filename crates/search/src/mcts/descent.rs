@@ -103,7 +103,7 @@ impl<R: Rules, E> Worker<'_, R, E> {
         let mut turn_passed = false;
         loop {
             let node = shared.tree.node(index);
-            node.add(1, -path.virtual_loss, shared.is_threaded);
+            self.ledger.add(shared.tree, index, 1, -path.virtual_loss);
             let mut step = Step {
                 node: index,
                 key: shared.rules.key(&spot.position),
@@ -270,16 +270,17 @@ impl<R: Rules, E> Worker<'_, R, E> {
 
         for step in path.steps.iter().rev() {
             value = for_mover(step.fallback.unwrap_or(value), step.turn_passed);
-            let node = shared.tree.node(step.node);
-            node.add(0, value + path.virtual_loss, shared.is_threaded);
+            let change = value + path.virtual_loss;
+            self.ledger.add(shared.tree, step.node, 0, change);
         }
+        self.ledger.count_simulation(shared.tree);
     }
 
     /// Takes back a descent.
-    pub fn abandon(&self, path: &Path) {
+    pub fn abandon(&mut self, path: &Path) {
+        let tree = self.shared.tree;
         for step in &path.steps {
-            let node = self.shared.tree.node(step.node);
-            node.add(-1, path.virtual_loss, self.shared.is_threaded);
+            self.ledger.add(tree, step.node, -1, path.virtual_loss);
         }
     }
 }

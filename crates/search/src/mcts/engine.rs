@@ -55,7 +55,6 @@ impl<G: Rules> Call<'_, G> {
             options: self.options,
             budget: &self.budget,
             depth: &self.depth,
-            is_threaded: self.options.threads > 1,
             is_crowded: self.options.threads > 1 || self.options.batch > 1,
         }
     }

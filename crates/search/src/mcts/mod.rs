@@ -25,6 +25,7 @@
 mod descent;
 mod engine;
 mod leaf;
+mod ledger;
 mod node;
 mod options;
 mod playout;

@@ -12,10 +12,14 @@ pub const ROOT: usize = 0;
 /// Few enough that a short search starts at once.
 const FIRST_NODES: usize = 1024;
 
+/// A count on a cache line of its own, so that its changes do not slow the reading of other fields.
+#[repr(align(128))]
+struct Used(AtomicUsize);
+
 pub struct Tree<M, R> {
     /// Those from `used` on are blank.
     nodes: Vec<Node<M, R>>,
-    used: AtomicUsize,
+    used: Used,
     most_nodes: usize,
     /// A node has been refused its children.
     is_cramped: AtomicBool,
@@ -28,7 +32,7 @@ impl<M: Copy, R: Copy> Tree<M, R> {
         let most_nodes = megabytes.saturating_mul(1 << 20) / size_of::<Node<M, R>>();
         let mut tree = Tree {
             nodes: Vec::new(),
-            used: AtomicUsize::new(0),
+            used: Used(AtomicUsize::new(0)),
             most_nodes: most_nodes.max(1),
             is_cramped: AtomicBool::new(false),
             has_repetitions: AtomicBool::new(false),
@@ -43,13 +47,13 @@ impl<M: Copy, R: Copy> Tree<M, R> {
         self.nodes.clear();
         self.nodes.resize_with(len, Node::default);
 
-        self.used = AtomicUsize::new(1);
+        self.used = Used(AtomicUsize::new(1));
         self.is_cramped = AtomicBool::new(false);
         self.has_repetitions = AtomicBool::new(false);
     }
 
     pub fn len(&self) -> usize {
-        self.used.load(Relaxed)
+        self.used.0.load(Relaxed)
     }
 
     #[inline(always)]
@@ -76,7 +80,7 @@ impl<M: Copy, R: Copy> Tree<M, R> {
     ) {
         let count = edges.len();
         let take_room = |used| Some(used + count).filter(|&end| end <= self.nodes.len());
-        let Ok(first) = self.used.fetch_update(Relaxed, Relaxed, take_room) else {
+        let Ok(first) = self.used.0.fetch_update(Relaxed, Relaxed, take_room) else {
             self.is_cramped.store(true, Relaxed);
             return;
         };
@@ -156,7 +160,7 @@ impl<M: Copy, R: Copy> Tree<M, R> {
 
         let old_len = self.len();
         self.nodes[used..old_len].fill_with(Node::default);
-        self.used = AtomicUsize::new(used);
+        self.used = Used(AtomicUsize::new(used));
         self.is_cramped = AtomicBool::new(false);
 
         if std::mem::take(self.has_repetitions.get_mut()) {

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::descent::{Path, Spot};
+use super::ledger::Ledger;
 use super::node::{Action, Edge, Policy};
 use super::scale::Scale;
 use super::tree::{ROOT, Tree};
@@ -28,7 +29,6 @@ pub struct Shared<'a, R: Rules> {
     pub budget: &'a Budget<'a>,
     /// The most moves on any simulation's path so far.
     pub depth: &'a AtomicUsize,
-    pub is_threaded: bool,
     /// Several simulations can be under way at once.
     pub is_crowded: bool,
 }
@@ -111,6 +111,7 @@ impl<E> Memory<E> {
 pub struct Worker<'a, R: Rules, E> {
     pub shared: &'a Shared<'a, R>,
     pub memory: &'a mut Memory<E>,
+    pub ledger: Ledger,
     pub buffer: R::Buffer,
     pub rolls: List<(R::Roll, f64)>,
     pub shuffled: Vec<R::Move>,
@@ -138,6 +139,7 @@ impl<'a, R: Rules, E> Worker<'a, R, E> {
         Worker {
             shared,
             memory,
+            ledger: Ledger::new(shared.options.threads, shared.options.batch),
             buffer: R::Buffer::default(),
             rolls: List::new(),
             shuffled: Vec::new(),
@@ -165,6 +167,7 @@ impl<R: Rules, E: Evaluator<R::Position, R::Move, R::Roll>> Worker<'_, R, E> {
                 Err(error) => shared.budget.fail(error),
             }
         }
+        self.ledger.settle(shared.tree);
     }
 
     /// Gives the root its children, with the evaluator's priors if it has any.

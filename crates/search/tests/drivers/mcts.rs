@@ -42,6 +42,7 @@ fn threads_share_the_simulations_exactly() {
     let report = search(&mut searcher(Options::default().threads(3)), "", 20_000);
 
     assert_eq!([report.nodes, visits(&report)], [20_000; 2]);
+    assert_eq!(report.best_move(), 3);
 }
 
 #[test]
