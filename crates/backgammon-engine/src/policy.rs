@@ -11,6 +11,9 @@ const CERTAIN: f32 = 1.0 - 1e-6;
 /// out, and without some slack it would play on for one that cannot happen.
 const RESIGNATION_SLACK: f64 = 1e-3;
 
+/// The equity of passing a redouble, which costs half of what the cube then shows.
+const PASSED_REDOUBLE: f64 = -0.5;
+
 /// What the player whose decision it is does next.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Action {
@@ -66,6 +69,41 @@ impl Engine {
             CubeResponse::Take => Action::Take,
             CubeResponse::Pass => Action::Pass,
             CubeResponse::Beaver => Action::Beaver,
+        })
+    }
+
+    /// How `player` answers a beaver or a raccoon. The cube in `position` already shows the
+    /// redoubled value, and stays with its owner. [`CubeResponse::Beaver`] means to redouble again.
+    ///
+    /// ```
+    /// use oihan_backgammon::Position;
+    /// use oihan_backgammon_engine::{CubeResponse, Engine, Settings};
+    ///
+    /// let lost: Position = "XGID=-F----------------------a-:2:-1:1:00:0:0:2:0:10".parse()?;
+    /// let answer = Engine::default().answer_redouble(&lost, lost.turn(), &Settings::default())?;
+    /// assert_eq!(answer, CubeResponse::Pass);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn answer_redouble(
+        &mut self,
+        position: &Position,
+        player: Player,
+        settings: &Settings,
+    ) -> Result<CubeResponse, Error> {
+        let cubeful = settings.clone().cubeful(true);
+        let on_roll = self.evaluate(position, &cubeful)?.equity;
+        let equity = if player == position.turn() {
+            on_roll
+        } else {
+            -on_roll
+        };
+
+        Ok(if equity < PASSED_REDOUBLE {
+            CubeResponse::Pass
+        } else if equity > 0.0 {
+            CubeResponse::Beaver
+        } else {
+            CubeResponse::Take
         })
     }
 

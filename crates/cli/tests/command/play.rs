@@ -1,7 +1,7 @@
-//! `oihan play backgammon` line by line: set positions, warnings and resignations.
+//! `oihan play backgammon` line by line: set positions, warnings, redoubles and resignations.
 
-use oihan::backgammon::record::{Ending, Game};
-use oihan::backgammon::{Match, Position};
+use oihan::backgammon::record::{Action, Ending, Game};
+use oihan::backgammon::{Match, Player, Position};
 
 use crate::folder::{Folder, assert_has};
 
@@ -87,6 +87,66 @@ fn between_two_people_the_opponent_answers() {
     assert_has(&said, "the resignation needs an answer");
     assert_has(&said, "Player 1 rejects it");
     assert_eq!((game.ending, game.points), (Ending::Resigned, 6));
+}
+
+/// The person, on roll with beavers agreed, bears off with 6 throws in 36, or else loses.
+const LONG_SHOT: &str = "XGID=-----AA-----------------a-:0:0:1:00:0:0:2:0:10";
+
+fn actions(game: &Game) -> Vec<Action> {
+    game.turns.iter().map(|turn| turn.action.clone()).collect()
+}
+
+#[test]
+fn a_beaver_can_be_passed() {
+    // The first Enter plays on after the warning of a blunder.
+    let (said, game) = play(LONG_SHOT, "double\n\nroll\nhint\npass\nquit\n");
+
+    assert_has(&said, "oihan beavers to 4");
+    assert_has(&said, "the redouble needs an answer: take, raccoon or pass");
+    assert_has(&said, "Hint: pass");
+    assert_eq!(
+        actions(&game),
+        [Action::Double, Action::Beaver, Action::Pass]
+    );
+    assert_eq!((game.winner, game.points), (Some(Player::Zero), 2));
+}
+
+#[test]
+fn a_beaver_can_be_taken_or_raccooned() {
+    let cube = |game: &Game| game.position.stakes().cube();
+
+    let (_, game) = play(LONG_SHOT, "double\n\ntake\nquit\n");
+    assert_eq!(cube(&game).value(), 4);
+    assert!(game.position.dice().is_some());
+
+    let (said, game) = play(LONG_SHOT, "double\n\nraccoon\nquit\n");
+    assert_has(&said, "Player raccoons to 8\noihan takes");
+    assert_eq!(cube(&game).value(), 8);
+    assert_eq!(cube(&game).owner(), Some(Player::Zero));
+
+    let (said, game) = play(LONG_SHOT, "double\n\nraccoon\nundo\nquit\n");
+    assert_eq!(said.matches("Player is redoubled").count(), 2);
+    assert_eq!(cube(&game).value(), 4);
+}
+
+#[test]
+fn the_computer_raccoons_a_wrong_beaver() {
+    let doubled = "XGID=--A-A-------------------a-:0:0:1:D:0:0:2:0:10";
+
+    let (said, game) = play(doubled, "beaver\n\nraccoon\npass\nquit\n");
+
+    assert_has(&said, "oihan raccoons to 8");
+    assert_has(&said, "the redouble needs an answer: take or pass");
+    assert_eq!((game.winner, game.points), (Some(Player::One), 4));
+}
+
+#[test]
+fn a_raccoon_keeps_to_the_cubes_limit() {
+    let limit_of_four = LONG_SHOT.replace(":10", ":2");
+
+    let (said, _) = play(&limit_of_four, "double\n\nquit\n");
+
+    assert_has(&said, "Player is redoubled: type take or pass.");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::net::TcpStream;
 
 use oihan_backgammon::{Cube, Position, Win};
-use oihan_backgammon_engine::{Engine, Error, Settings};
+use oihan_backgammon_engine::{CubeResponse, Engine, Error, Settings};
 use oihan_search::Stop;
 
 use super::ServerOptions;
@@ -179,23 +179,19 @@ impl Connection {
         position: &Position,
         settings: &Settings,
     ) -> Result<Action, Error> {
-        let cubeful = settings.clone().cubeful(true);
-        let doublers_equity = self.engine.evaluate(position, &cubeful)?.equity;
-        let equity = match self.last_answer {
-            LastAnswer::Beaver => -doublers_equity,
-            _ => doublers_equity,
+        let answerer = match self.last_answer {
+            LastAnswer::Beaver => position.turn().other(),
+            _ => position.turn(),
         };
 
         // We redouble only once, so that the referee's limit on redoubles is never in doubt.
         let has_room = position.stakes().cube().value() <= Cube::MAX / 4;
         let may_raccoon = self.raccoons && has_room && self.last_answer == LastAnswer::Other;
 
-        let action = if 2.0 * equity < -1.0 {
-            Action::Pass
-        } else if equity > 0.0 && may_raccoon {
-            Action::Beaver
-        } else {
-            Action::Take
+        let action = match self.engine.answer_redouble(position, answerer, settings)? {
+            CubeResponse::Pass => Action::Pass,
+            CubeResponse::Beaver if may_raccoon => Action::Beaver,
+            _ => Action::Take,
         };
         self.last_answer = match action {
             Action::Beaver => LastAnswer::Raccoon,

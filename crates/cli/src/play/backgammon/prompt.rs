@@ -19,12 +19,16 @@ impl BackgammonGame {
         }
 
         let position = self.position();
-        if self.skill_of(position.to_act()).is_some() {
+        let redouble = self.redouble();
+        let player = redouble.map_or(position.to_act(), |redouble| redouble.answerer);
+        if self.skill_of(player).is_some() {
             return "Thinking…".into();
         }
 
-        let name = self.name(position.to_act());
-        if let Some(partial) = self.partial() {
+        let name = self.name(player);
+        if let Some(redouble) = redouble {
+            format!("{name} is redoubled: type {}.", redouble.choices())
+        } else if let Some(partial) = self.partial() {
             ask_for_play(&name, &partial)
         } else if position.may_beaver() {
             format!("{name} is doubled: type take, beaver or pass.")

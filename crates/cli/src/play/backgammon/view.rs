@@ -74,6 +74,9 @@ impl BackgammonGame {
         if let Some(pause) = self.pause {
             return self.answer_pause(pause, text, log);
         }
+        if let Some(redouble) = self.redouble() {
+            return self.answer_redouble(redouble, redouble.read(text)?, log);
+        }
         if let Some(size) = text.strip_prefix("resign") {
             return self.resign(size, log);
         }
@@ -183,6 +186,14 @@ impl Game for BackgammonGame {
             self.throw_opening_roll(log)?;
             return Ok(true);
         }
+        if let Some(redouble) = self.redouble() {
+            let is_computers_answer = self.skill_of(redouble.answerer).is_some();
+            if is_computers_answer {
+                let answer = self.best_answer(redouble)?;
+                self.answer_redouble(redouble, answer, log)?;
+            }
+            return Ok(is_computers_answer);
+        }
         if self.resign_if_lost(log)? {
             return Ok(true);
         }
@@ -235,6 +246,9 @@ impl Game for BackgammonGame {
         }
         if self.pause == Some(Pause::AfterBlunder) {
             return Err("it is the opponent's turn; type undo first".into());
+        }
+        if let Some(redouble) = self.redouble() {
+            return self.hint_for(redouble);
         }
 
         let position = self.position();
