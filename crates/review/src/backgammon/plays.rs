@@ -3,7 +3,7 @@
 use oihan_backgammon::{Play, Position};
 use oihan_backgammon_engine::{Engine, Error, RankedPlay, Settings};
 
-use super::judgement::{NEGLIGIBLE, level};
+use super::judgement::level;
 use super::{Candidate, Judgement, Kind};
 
 /// The best plays that a judgement lists, besides the one that was made.
@@ -11,6 +11,10 @@ const SHOWN_PLAYS: usize = 5;
 
 /// The best plays that a second pass compares with the one that was made. Each costs a rollout.
 const SECOND_PASS_PLAYS: usize = 3;
+
+/// A play is no decision if the best and the worst are closer than this. eXtreme Gammon's help says
+/// 0.001, but the plays that its files mark as counted go down to a tenth of that.
+const LEAST_SPREAD: f64 = 0.0001;
 
 pub(super) fn judge(
     engine: &mut Engine,
@@ -116,7 +120,7 @@ impl Ranking {
 
         let plies = self.plays[0].evaluation.plies;
         let judgement = Judgement::among(Kind::Checker, candidates, plies);
-        let choice_matters = self.spread.max(judgement.loss) >= NEGLIGIBLE;
+        let choice_matters = self.spread.max(judgement.loss) >= LEAST_SPREAD;
         Judgement {
             counted: self.played.is_some() && choice_matters,
             ..judgement

@@ -20,7 +20,7 @@ const MIN_DECISIONS_FOR_INTERVAL: usize = 30;
 /// The totals of some decisions. It serialises with its rating and that rating's interval.
 ///
 /// Decisions are counted as eXtreme Gammon counts them, so that ratings can be compared. Doubles
-/// and answers to doubles always count. A checker play does unless all plays are within 0.001 of
+/// and answers to doubles always count. A checker play does unless all plays are within 0.0001 of
 /// each other. Not doubling does unless it is obvious: doubling would cost more than 0.2, would
 /// change nothing, or leaves the equity below -0.9 as not doubling does.
 #[derive(Clone, Copy, PartialEq, Debug, Default)]

@@ -119,6 +119,16 @@ fn only_decisions_that_take_thought_count() {
 }
 
 #[test]
+fn a_play_counts_if_the_worst_would_lose_a_ten_thousandth() {
+    // The worst plays lose 0.000135 and 0.000010.
+    let just_counts = "XGID=-BAAA-------------ccc-----:1:-1:1:00:0:0:0:0:10";
+    let too_small = "XGID=-AAB--------------ccc-----:1:-1:1:00:0:0:0:0:10";
+
+    assert!(played(just_counts, "21", "2/off 1/off").counted);
+    assert!(!played(too_small, "21", "2/off 1/off").counted);
+}
+
+#[test]
 fn a_play_that_the_search_dropped_is_scored_as_deep_as_the_best() {
     let judgement = played(START, "31", "6/2");
     let best = &judgement.candidates[0];
