@@ -143,6 +143,24 @@ fn a_position_file_gives_its_position() {
 }
 
 #[test]
+fn a_position_from_the_editor_has_no_choice_made_yet() {
+    let set_up = || XgFile::new(MONEY).game([0, 0]).board(21, POINT_MADE);
+    let position_of = |file: XgFile| positions_from_bytes(&file.pack()).map(|all| all[0]);
+
+    let before_roll = position_of(set_up().cube(SECOND, POINT_MADE, 0, [-1; 4])).unwrap();
+    assert_eq!(before_roll.board_seen_by(Player::Zero).counts(), POINT_MADE);
+    assert_eq!(before_roll.turn(), Player::One);
+
+    // A play that has not been made leaves its result empty.
+    let rolled = set_up().roll(SECOND, POINT_MADE, 0, [6, 6]).played([0; 26]);
+    let dice = "66".parse().ok();
+    assert_eq!(position_of(rolled).unwrap(), before_roll.with_dice(dice));
+
+    let error = position_of(set_up()).unwrap_err();
+    assert!(error.to_string().contains("who is on roll"), "{error}");
+}
+
+#[test]
 fn sizes_are_bounded_before_they_are_trusted() {
     assert!(refusal(&sample().pack_claiming(u32::MAX)).contains("limit of 64 MB"));
     assert!(refusal(&sample().pack_claiming(2560)).contains("damaged"));

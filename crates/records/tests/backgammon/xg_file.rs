@@ -59,7 +59,7 @@ impl XgFile {
         self.bytes(at, &bytes)
     }
 
-    fn board(self, at: usize, counts: [i8; 26]) -> XgFile {
+    pub fn board(self, at: usize, counts: [i8; 26]) -> XgFile {
         self.bytes(at, &counts.map(i8::cast_unsigned))
     }
 

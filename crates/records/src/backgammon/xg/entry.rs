@@ -39,6 +39,8 @@ pub struct MatchHeader {
 pub struct GameHeader {
     pub score: [i32; 2],
     pub is_crawford_game: bool,
+    /// The board at the start, seen by the first player.
+    pub board: Option<Board>,
     /// They are not counted in the cubes of the game's turns.
     pub automatic_doubles: i32,
     pub comments: [Comment; 2],
@@ -151,6 +153,7 @@ fn game_header(fields: Fields, version: i32) -> GameHeader {
     GameHeader {
         score: [fields.integer(12), fields.integer(16)],
         is_crawford_game: fields.flag(20),
+        board: Board::from_counts(counts(fields, 21)).ok(),
         automatic_doubles: match version {
             AUTOMATIC_DOUBLES_VERSION.. => fields.integer(64),
             _ => 0,

@@ -48,6 +48,10 @@ fn read_archive(file: &[u8]) -> Result<Match, Fault> {
             .map_err(|why| reader.at_this_turn(&why))?;
     }
     reader.end_game();
+
+    if reader.awaits_set_up && reader.record.games.len() == 1 {
+        return Err("its position does not say who is on roll".into());
+    }
     Ok(reader.record)
 }
 
@@ -70,6 +74,8 @@ struct Reader<'a> {
     comments: Comments<'a>,
     game: Option<Game>,
     automatic_doubles: u32,
+    /// Whether the game starts from a set position, and no turn has yet said whose it is.
+    awaits_set_up: bool,
     /// The comment on a double that was not made, which goes to the roll after it.
     waiting_comment: String,
 }
@@ -114,6 +120,7 @@ impl<'a> Reader<'a> {
             comments,
             game: None,
             automatic_doubles: 0,
+            awaits_set_up: false,
             waiting_comment: String::new(),
         })
     }
@@ -146,6 +153,9 @@ impl<'a> Reader<'a> {
         };
         self.agreement.is_crawford_game = header.is_crawford_game;
         self.automatic_doubles = header.automatic_doubles.try_into().unwrap_or(0);
+        self.awaits_set_up = header
+            .board
+            .is_some_and(|board| board != self.agreement.start);
 
         let mut game = self.record.start_game([first, second], &self.agreement)?;
         for comment in header.comments {
@@ -190,6 +200,8 @@ impl<'a> Reader<'a> {
             game.play_roll_to(board)?;
         }
         game.set_up(board, cube, player)?;
+
+        self.awaits_set_up = false;
         Ok(player)
     }
 
