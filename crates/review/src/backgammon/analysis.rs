@@ -108,6 +108,7 @@ struct Question<'a> {
     place: Place,
     turn: &'a Turn,
     cube_choice: Option<CubeChoice>,
+    is_opening_roll: bool,
 }
 
 impl Question<'_> {
@@ -169,10 +170,15 @@ fn questions(record: &Match) -> Vec<Question<'_>> {
                 place,
                 turn,
                 cube_choice: cube_choice(game, index),
+                is_opening_roll: is_opening_roll(game, index),
             });
         }
     }
     questions
+}
+
+fn is_opening_roll(game: &Game, index: usize) -> bool {
+    index == 0 && game.has_opening_roll()
 }
 
 /// The cube decision that a turn made, if it made one. Redoubles after a beaver are not judged.
@@ -190,8 +196,8 @@ fn cube_choice(game: &Game, index: usize) -> Option<CubeChoice> {
         return Some(CubeChoice::Double);
     }
 
-    let is_opening_roll = index == 0 && game.has_opening_roll();
-    let could_double = !is_opening_roll && turn.position.stakes().has_live_cube(turn.player);
+    let has_cube = turn.position.stakes().has_live_cube(turn.player);
+    let could_double = has_cube && !is_opening_roll(game, index);
     (could_double && turn.position.dice().is_some()).then_some(CubeChoice::NoDouble)
 }
 
@@ -214,13 +220,12 @@ fn analyse_batch(
             });
         }
 
-        let position = &question.turn.position;
-        if let Some(dice) = position.dice() {
+        if let Some(dice) = question.turn.position.dice() {
             let ranking = rankings.next().expect("each roll has a ranking");
             findings.push(Finding {
                 place,
                 judgement: ranking.judgement(),
-                luck: Some(luck(engine, position, dice, settings.first_pass.cubeful)?),
+                luck: Some(luck(engine, question, dice, settings.first_pass.cubeful)?),
             });
         }
     }
@@ -297,9 +302,21 @@ fn rank_plays(
     Ok(rankings)
 }
 
-fn luck(engine: &mut Engine, position: &Position, dice: Dice, cubeful: bool) -> Result<f64, Error> {
+/// How much better `dice` are than the mean of the rolls that could have come.
+fn luck(engine: &mut Engine, question: &Question, dice: Dice, cubeful: bool) -> Result<f64, Error> {
+    let by_roll = engine.luck(&question.turn.position, cubeful)?;
     let roll = Dice::ALL
         .binary_search(&dice)
         .expect("every roll is listed");
-    Ok(engine.luck(position, cubeful)?[roll])
+    if !question.is_opening_roll || dice.is_double() {
+        return Ok(by_roll[roll]);
+    }
+
+    // A game cannot open with a double, and beside doubles nearly every roll would look unlucky.
+    let rolls = Dice::ALL.iter().zip(by_roll);
+    let possible = rolls.filter(|(dice, _)| !dice.is_double());
+    let possible: Vec<f64> = possible.map(|(_, luck)| luck).collect();
+
+    let mean = possible.iter().sum::<f64>() / possible.len() as f64;
+    Ok(by_roll[roll] - mean)
 }

@@ -1,6 +1,6 @@
 //! Whole matches, and their reports.
 
-use oihan_backgammon::Position;
+use oihan_backgammon::{Dice, Position};
 use oihan_backgammon_engine::{Engine, EngineOptions, Settings};
 use oihan_records::backgammon::Match;
 use oihan_review::Grade;
@@ -217,6 +217,19 @@ fn users_text_stays_text() {
     assert!(page.contains("&lt;img &quot;x&quot;&gt;"));
     assert!(!page.contains("<img") && !page.contains('\u{1b}'));
     assert!(!review.to_string().contains('\u{1b}'));
+}
+
+#[test]
+fn the_luck_of_the_opening_rolls_adds_up_to_nothing() {
+    let mut sum = 0.0;
+    for dice in Dice::ALL.into_iter().filter(|dice| !dice.is_double()) {
+        let opening = review(&format!(
+            "1 point match\nGame 1\na : 0   b : 0\n1) {dice}: ???"
+        ));
+        sum += opening.decisions[0].luck.unwrap();
+    }
+
+    assert!(sum.abs() < 1e-9, "{sum}");
 }
 
 #[test]
