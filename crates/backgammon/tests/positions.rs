@@ -43,6 +43,27 @@ fn ids_are_read_as_pasted() {
 }
 
 #[test]
+fn ids_survive_links_and_typographic_dashes() {
+    let gnubg_id = position(XGID).gnubg_id();
+    let escaped = |id: &str| {
+        id.replace(':', "%3A")
+            .replace('/', "%2f")
+            .replace('=', "%3D")
+    };
+
+    for id in [
+        format!("https://example.org/?id={}&size=2", escaped(XGID)),
+        format!("https://example.org/?id={}&size=2", escaped(&gnubg_id)),
+        XGID.replace("---", "—").replace("--", "–"),
+        XGID.replace("--", "—"),
+        XGID.replace("--", "–"),
+    ] {
+        assert_eq!(position(&id), position(XGID), "{id}");
+        assert_eq!(position(&format!("I won 52% — see {id}")), position(XGID));
+    }
+}
+
+#[test]
 fn a_position_seen_from_the_other_side_is_the_same_one() {
     let from_the_top = position(&format!("{BOARD}:0:0:-1:31:4:2:0:7:10"));
     let text = format!("{} or {XGID}", from_the_top.gnubg_id());
@@ -90,7 +111,7 @@ fn bad_ids_name_their_fault() {
 #[test]
 fn a_damaged_id_in_prose_is_not_passed_over() {
     for (damaged, cause) in [
-        (XGID.replace("----", "—-"), "XGID's board"),
+        (XGID.replace("----", "—"), "XGID's board"),
         (XGID.replace("XGID=-b--", "-b"), "24 characters"),
         (XGID.replace(":0:7:10", ""), "not 7"),
         (format!("{BOARD_ID}:cAkAAAAAAAA"), "11 characters"),

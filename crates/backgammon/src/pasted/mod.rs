@@ -1,5 +1,6 @@
 //! Reading positions from text: one ID alone, or the IDs in whatever a player has pasted.
 
+mod mend;
 mod scan;
 
 use std::collections::HashSet;
@@ -51,6 +52,7 @@ impl Position {
             )));
         }
 
+        let text = &*mend::mended(text);
         let fault_as_one_id = match parse_alone(text) {
             Ok(position) => return Ok(vec![position]),
             Err(fault) => fault,
