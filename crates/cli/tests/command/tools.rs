@@ -16,6 +16,8 @@ fn the_map_has_each_rolls_best_play() {
     assert_eq!(rolls.len(), 21);
     assert_eq!(three_one["play"], "8/5 6/5");
     assert!(map["dice"].is_null());
+
+    assert_has(&Folder::new().run("rolls opening --plies 0"), "31: 8/5 6/5");
 }
 
 #[test]

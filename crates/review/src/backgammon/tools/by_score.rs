@@ -116,7 +116,9 @@ impl CubeByScore {
 
     /// The decisions as a table of HTML, each with its equities of no double and of double, take.
     pub fn to_html(&self) -> String {
-        self.grid().to_html()
+        let mut grid = self.grid();
+        grid.caption += ". In small print: the equities of no double, and of double and take";
+        grid.to_html()
     }
 
     fn grid(&self) -> Grid {

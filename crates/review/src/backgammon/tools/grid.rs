@@ -14,6 +14,8 @@ const BAD: &str = "217 72 15";
 /// The strongest tint leaves text readable on a light page or a dark one.
 const MAX_OPACITY: f64 = 0.6;
 
+const CELL_STYLE: &str = "text-align:center;padding:.3em .6em";
+
 const FACES: [u8; 6] = [1, 2, 3, 4, 5, 6];
 
 #[derive(Default)]
@@ -38,7 +40,7 @@ impl Cell {
     fn style(&self) -> String {
         let colour = if self.tint < 0.0 { BAD } else { GOOD };
         let opacity = MAX_OPACITY * self.tint.abs().min(1.0);
-        format!("background:rgb({colour}/{opacity:.2});text-align:center;padding:.3em .6em")
+        format!("background:rgb({colour}/{opacity:.2});{CELL_STYLE}")
     }
 }
 
@@ -77,7 +79,7 @@ impl Grid {
         let table = html! {
             table style="border-collapse:collapse" {
                 caption { (self.caption) }
-                tr { @for heading in &self.headings { th style="text-align:center" { (heading) } } }
+                tr { @for heading in &self.headings { th style=(CELL_STYLE) { (heading) } } }
                 @for row in &self.rows {
                     tr {
                         th { (row.label) }

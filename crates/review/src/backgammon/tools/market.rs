@@ -83,7 +83,7 @@ impl MarketLosers {
 
     fn grid(&self) -> Grid {
         let caption = format!(
-            "Market losers: {} of sequences. After each roll, so many of the {THROWS} replies",
+            "Market losers: {} of sequences. For each roll, the replies out of {THROWS}",
             percent(self.share)
         );
         Grid::of_throws(caption, |dice| {

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::grid::{Cell, Grid};
 use super::{as_text, best_of_each_roll};
+use crate::table::text_table;
 
 /// The luck that gets the strongest colour. Players would call such a roll a joker.
 const JOKER: f64 = 0.5;
@@ -98,6 +99,18 @@ impl RollMap {
 
 impl fmt::Display for RollMap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.grid().fmt(f)
+        // The plays would make the grid wider than a terminal, so they are listed below it.
+        let mut rolls = self.rolls.clone();
+        rolls.sort_by(|a, b| b.equity.total_cmp(&a.equity));
+
+        let rows = rolls.iter().map(|roll| {
+            [
+                format!("{}: {}", roll.dice, roll.play),
+                format!("{:+.3}", roll.equity),
+                format!("{:+.3}", roll.luck),
+            ]
+        });
+        let plays = text_table(["Best play", "Equity", "Luck"], rows);
+        write!(f, "{}\n\n{plays}", self.grid())
     }
 }
