@@ -56,6 +56,7 @@ __all__ = [
     "search_solve",
     "search_tournament",
     "serve_ugi",
+    "write_export",
     "write_game",
     "write_text",
 ]
@@ -70,6 +71,7 @@ VERSION: str
 
 def main(arguments: Sequence[str]) -> int: ...
 def read_bytes(path: _Path) -> bytes: ...
+def write_export(path: _Path, text: str) -> None: ...
 def write_text(path: _Path, text: str) -> None: ...
 
 @final

@@ -39,7 +39,7 @@ class Report:
 
     def save_html(self, path: Path) -> None:
         """Writes that page, replacing the file in one step."""
-        _native.write_text(path, self._html)
+        _native.write_export(path, self._html)
 
     def _repr_html_(self) -> str:
         # A frame keeps the page's styles out of the notebook's.

@@ -64,3 +64,23 @@ def test_an_executor_does_the_analysis(review_season):
     assert reports == [(1, 3), (2, 3), (3, 3)]
     assert season.analysed == 0
     assert (len(season.files), len(season.failures)) == (2, 1)
+
+
+def test_no_export_replaces_a_record(review_season, club, tmp_path):
+    season = review_season()
+    review = bg.Engine().review(club, plies=0)
+    record = tmp_path / "another.mat"
+    record.write_bytes(club.read_bytes())
+
+    saves = [review.save_html, review.save_csv, review.save_cards]
+    for save in [*saves, season.save_csv, season.save_cards]:
+        with pytest.raises(ValueError, match="would replace a recorded game"):
+            save(record)
+
+    assert record.read_bytes() == club.read_bytes()
+
+
+def test_cards_for_an_unknown_player_are_refused(review_season, club, tmp_path):
+    for reviewed in [review_season(), bg.Engine().review(club, plies=0)]:
+        with pytest.raises(ValueError, match="no player is called Jose"):
+            reviewed.save_cards(tmp_path / "cards.txt", player="Jose")

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use oihan::RecordError;
+use oihan::{Record, RecordError};
 use pyo3::prelude::*;
 
 use crate::errors::OrRaise;
@@ -21,4 +21,11 @@ pub fn write_text(py: Python<'_>, path: PathBuf, text: &str) -> PyResult<()> {
     py.detach(|| oihan_files::write_atomically(&path, text.as_bytes()))
         .map_err(|error| oihan_files::at(error, &path))
         .or_raise()
+}
+
+/// [`write_text`] for a report or a table, which must not replace a record.
+#[pyfunction]
+pub fn write_export(py: Python<'_>, path: PathBuf, text: &str) -> PyResult<()> {
+    py.detach(|| Record::refuse_replacing(&path)).or_raise()?;
+    write_text(py, path, text)
 }

@@ -48,7 +48,7 @@ mod native {
         baso::engine::BasoEngine,
         baso::moves::Move,
         baso::record::{parse_games, read_games, read_transcript, write_game},
-        files::{read_bytes, write_text},
+        files::{read_bytes, write_export, write_text},
         limits::Limits,
         main,
         search::alphabeta::search_alphabeta,

@@ -64,6 +64,20 @@ impl Record {
         convert(&bytes, output).map_err(|error| storage::in_file(error, input))
     }
 
+    /// Fails if writing a report or a table to `path` would destroy a record, or take the name of
+    /// one of eXtreme Gammon's.
+    #[doc(hidden)]
+    pub fn refuse_replacing(path: &Path) -> Result<(), Error> {
+        storage::refuse_xg_name(path)?;
+
+        // Reading a pipe would wait for its other end.
+        if path.is_file() && Record::load(path).is_ok() {
+            let why = "the output would replace a recorded game; choose another name";
+            return Err(storage::cannot_write(path, why));
+        }
+        Ok(())
+    }
+
     #[cfg(all(feature = "backgammon", feature = "baso"))]
     pub(crate) fn parse(text: &str) -> Result<Record, Error> {
         if is_baso(text) {

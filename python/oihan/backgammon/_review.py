@@ -76,7 +76,7 @@ class Review(Report):
 
     def save_csv(self, path: Path) -> None:
         """Writes every decision as a row for a spreadsheet."""
-        _native.write_text(path, self._data().to_csv(self._file))
+        _native.write_export(path, self._data().to_csv(self._file))
 
     def save_cards(
         self, path: Path, *, player: str | None = None, min_loss: float | None = None
@@ -87,7 +87,7 @@ class Review(Report):
         default that of an error.
         """
         cards = _native.Cards(player=player, min_loss=min_loss)
-        _native.write_text(path, self._data().to_cards(cards))
+        _native.write_export(path, self._data().to_cards(cards))
 
     def _data(self) -> _native.ReviewData:
         if self._match is None:

@@ -55,7 +55,7 @@ impl Options {
         settings.stop(interrupt::stop())
     }
 
-    /// The files to review. It fails if an output would replace one of them, or another output.
+    /// The files to review. It fails if an output would replace a record, or another output.
     fn records(&self) -> Result<Vec<PathBuf>> {
         let mut files = record_files(&self.files)?;
 
@@ -71,6 +71,9 @@ impl Options {
             };
             files.retain(|file| !is_old_output(file));
             refuse_overwriting(output, files.iter().chain(self.engine.files()))?;
+
+            // In `--csv *.mat` the first match is no input, but the name of the output.
+            Record::refuse_replacing(output)?;
         }
         Ok(files)
     }

@@ -134,6 +134,24 @@ fn no_output_replaces_an_input() {
     assert_eq!(folder.read("matches/zoe.mat"), BLUNDER);
 }
 
+#[test]
+fn no_output_replaces_another_record() {
+    let folder = two_matches();
+
+    for flag in ["--csv", "--cards"] {
+        let error = folder.refused(&format!("review {flag} matches/club.mat matches/zoe.mat"));
+        assert_has(&error, "would replace a recorded game");
+
+        let error = folder.refused(&format!("review matches/zoe.mat {flag} new.xg"));
+        assert_has(&error, "read but not written");
+    }
+    assert_eq!(folder.read("matches/club.mat"), MATCH);
+
+    // A script may make the file first.
+    folder.write("rows.csv", "");
+    folder.run("review matches/zoe.mat --plies 0 --csv rows.csv");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_match_is_read_from_a_pipe() {

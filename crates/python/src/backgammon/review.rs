@@ -11,7 +11,7 @@ use super::engine::BackgammonEngine;
 use super::record::MatchRecord;
 use super::settings::SearchSettings;
 use crate::arguments::Real;
-use crate::errors::{OrRaise, Raise};
+use crate::errors::{OrRaise, Raise, invalid_option};
 use crate::values::to_json;
 use crate::worker::{Controls, Count, Job};
 
@@ -38,6 +38,18 @@ impl Cards {
     }
 }
 
+impl Cards {
+    /// A misspelt player would get no cards, so one who is not among `names` is refused.
+    fn among<'a>(&self, mut names: impl Iterator<Item = &'a str>) -> PyResult<&CardOptions> {
+        match &self.0.player {
+            Some(player) if !names.any(|name| self.0.includes(name)) => {
+                Err(invalid_option(format!("no player is called {player}")))
+            }
+            _ => Ok(&self.0),
+        }
+    }
+}
+
 /// A review made again from its JSON, which is what Python keeps.
 #[pyclass(frozen, module = "oihan._native")]
 pub struct ReviewData(Review);
@@ -55,8 +67,9 @@ impl ReviewData {
         self.0.to_csv(file)
     }
 
-    fn to_cards(&self, cards: &Cards) -> String {
-        self.0.to_cards(&cards.0)
+    fn to_cards(&self, cards: &Cards) -> PyResult<String> {
+        let names = self.0.players.iter().map(|player| player.name.as_str());
+        Ok(self.0.to_cards(cards.among(names)?))
     }
 }
 
@@ -156,8 +169,11 @@ impl SeasonFolder {
         cards: &Cards,
         path: PathBuf,
     ) -> PyResult<()> {
+        let names = index.0.players.iter().map(|player| player.name.as_str());
+        let options = cards.among(names)?;
+
         self.run(py, &Controls::default(), |season, _| {
-            season.save_cards(&index.0, &cards.0, path)
+            season.save_cards(&index.0, options, path)
         })?;
         Ok(())
     }

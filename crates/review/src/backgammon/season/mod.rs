@@ -253,8 +253,7 @@ fn check_replaceable(index: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Replaces the file at `path` with what `write` writes, unless that fails or it is one of the
-/// index's own.
+/// Replaces the file at `path` with what `write` writes, unless that fails or the file is a record.
 fn export(
     index: &Index,
     path: &Path,
@@ -262,6 +261,7 @@ fn export(
 ) -> Result<(), SeasonError> {
     let failed = index.failures.iter().map(|failure| &failure.file);
     refuse_overwriting(path, index.files.iter().chain(failed))?;
+    Record::refuse_replacing(path)?;
 
     // Only an I/O error can come out of the writing, so ours travels inside one.
     let written = write_atomically_with(path, |out| match write(out) {
