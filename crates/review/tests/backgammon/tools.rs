@@ -30,7 +30,11 @@ fn the_mean_of_a_roll_map_is_the_equity_one_ply_deeper() {
     let deeper = engine.cube(&on_the_bar, &Settings::plies(1)).unwrap();
     assert_near(map.equity, deeper.no_double, 0.005);
     assert_eq!(map.rolls[20].play.to_string(), "cannot move");
-    assert_eq!(map.to_string().lines().count(), 8);
+
+    let text = map.to_string();
+    let (grid, plays) = text.split_once("\n\n").unwrap();
+    assert_eq!(grid.lines().count(), 8);
+    assert!(plays.contains("66: cannot move"), "{plays}");
 }
 
 #[test]
