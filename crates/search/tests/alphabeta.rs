@@ -244,6 +244,20 @@ const TREE: Tree = Tree {
 };
 
 #[test]
+fn reductions_alone_save_a_quarter_of_the_nodes() {
+    let nodes = |pruning| -> u64 {
+        let options = Options::default().pruning(pruning);
+        let trees = (0..10).map(|seed| Tree { seed, ..TREE });
+        let reports = trees.map(|tree| tree.search(options.clone(), &Limits::new().depth(14)));
+        reports.map(|report| report.nodes).sum()
+    };
+
+    let exact = nodes(Pruning::default());
+    let reduced = nodes(Pruning::default().reductions(true));
+    assert!(4 * reduced < 3 * exact, "{reduced} against {exact}");
+}
+
+#[test]
 fn progress_reports_each_depth_until_stopped() {
     let stop = Stop::new();
     let mut depths = Vec::new();

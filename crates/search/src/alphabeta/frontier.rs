@@ -1,4 +1,4 @@
-//! The last ply of an exact search, where a node has a few quiet moves and no others.
+//! The last ply of a full-width search, where a node has a few quiet moves and no others.
 //!
 //! Most nodes are of this kind, and each of their moves costs one evaluation. Keeping statistics
 //! and ranking by them would cost more than that, so only the ply's last refutation goes first.

@@ -130,8 +130,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         }
     }
 
-    /// Searches `position`, calling `progress` after each depth. With no pruning and no depth
-    /// limit, a tree that grows slowly is deepened two plies at a time.
+    /// Searches `position`, calling `progress` after each depth. With no depth limit, and no
+    /// pruning but reductions, a tree that grows slowly is deepened two plies at a time.
     ///
     /// `earlier` has the [`Game::key`] of each position before it, oldest first; it may be empty if
     /// repetitions do not matter. However early the search is stopped, every line starts with a

@@ -157,7 +157,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             };
         }
 
-        if self.is_exact
+        if self.is_full_width
             && node.depth == 1
             && let Some(score) = self.search_frontier::<PV>(position, node)
         {
@@ -203,11 +203,11 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         self.search_moves::<PV>(position, node, &prospect)
     }
 
-    /// In an exact search, a node at depth 1 costs little more than a look at the table. And its
+    /// At full width, a node at depth 1 costs little more than a look at the table. And its
     /// move, being merely the first that was good enough, would spoil the next depth's order.
     #[inline(always)]
     pub fn uses_table(&self, depth: i32) -> bool {
-        depth > i32::from(self.is_exact)
+        depth > i32::from(self.is_full_width)
     }
 
     #[inline(always)]
@@ -276,7 +276,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         let ceiling = self.quiet_ceiling(&node, prospect).filter(|_| !PV);
         let picker = &mut self.memory.frames[ply].picker;
         picker.start(table_move, ceiling.is_none());
-        picker.exact_depth = if self.is_exact { node.depth } else { 0 };
+        picker.full_width_depth = if self.is_full_width { node.depth } else { 0 };
 
         let mut tally = Tally::new(ceiling.unwrap_or(-INFINITE));
         let mut failed_quiets = FailedQuiets::new();
@@ -386,7 +386,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             proved: false,
         };
 
-        if self.is_exact {
+        if self.is_full_width {
             self.basis = tally.basis.seen_from(node.ply);
             entry.proved = self.basis == Basis::RULES;
             if self.basis.depends_on_path() {

@@ -26,7 +26,8 @@ pub struct Pruning {
     /// Null moves with up to this depth left are trusted without verification; 0 by default. That
     /// saves nodes in a game whose `pass` already avoids most zugzwangs.
     pub unverified_depth: u32,
-    /// Search late quiet moves less deeply, and again in full if they surprise.
+    /// Search late quiet moves less deeply, and again in full if they surprise. It is the one to
+    /// try first, and by itself, in a game with few moves.
     pub reductions: bool,
     /// Near the leaves, skip nodes and quiet moves whose evaluation is outside the window by this
     /// much for each ply.
@@ -95,6 +96,11 @@ impl Pruning {
     /// Whether every move is searched to the full depth.
     pub(super) fn is_off(&self) -> bool {
         self.unverified_depth(0) == Pruning::default()
+    }
+
+    /// Whether every move is searched, if not to the full depth.
+    pub(super) fn is_full_width(&self) -> bool {
+        self.reductions(false).is_off()
     }
 
     #[inline(always)]

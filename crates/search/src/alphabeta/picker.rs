@@ -38,8 +38,8 @@ pub struct Picker<M> {
     /// The last two quiet moves that caused a cut-off at this ply.
     pub killers: [Option<u16>; 2],
     pub wants_quiets: bool,
-    /// The node's depth in an exact search, and otherwise 0.
-    pub exact_depth: i32,
+    /// The node's depth in a full-width search, and otherwise 0.
+    pub full_width_depth: i32,
     pub noisy: Pool<M, 8>,
     pub quiet: Pool<M, 32>,
 }
@@ -74,7 +74,7 @@ impl<M: Copy + Eq> Picker<M> {
             tried_first: None,
             killers: [None; 2],
             wants_quiets: true,
-            exact_depth: 0,
+            full_width_depth: 0,
             noisy: Pool::new(),
             quiet: Pool::new(),
         }
@@ -86,7 +86,7 @@ impl<M: Copy + Eq> Picker<M> {
         self.table_move = table_move;
         self.tried_first = None;
         self.wants_quiets = wants_quiets;
-        self.exact_depth = 0;
+        self.full_width_depth = 0;
     }
 
     /// Whether the last quiet moves to be listed at this ply were few.
@@ -98,7 +98,7 @@ impl<M: Copy + Eq> Picker<M> {
     /// Whether quiet moves are ranked by [`Worker::preview`] here, and not by statistics.
     #[inline(always)]
     pub fn previews(&self) -> bool {
-        self.exact_depth >= PREVIEW_DEPTH && self.had_few_quiets()
+        self.full_width_depth >= PREVIEW_DEPTH && self.had_few_quiets()
     }
 
     #[inline(always)]

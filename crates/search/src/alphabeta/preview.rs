@@ -1,7 +1,7 @@
 //! Ordering a node's moves by looking at where they lead.
 //!
-//! Statistics on moves need many moves to tell apart, and pruning to act on them. An exact search
-//! of a node with few does better to evaluate each: in Connect Four that halves the tree.
+//! Statistics on moves need many moves to tell apart, and pruning to act on them. A full-width
+//! search of a node with few does better to evaluate each: in Connect Four that halves the tree.
 
 use super::score::{INFINITE, of_ending};
 use super::worker::Worker;
@@ -28,7 +28,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     #[inline(always)]
     fn rank_by_evaluation(&mut self, position: &G::Position, ply: usize) {
         let game = self.game;
-        let will_probe = self.uses_table(self.memory.frames[ply].picker.exact_depth - 1);
+        let will_probe = self.uses_table(self.memory.frames[ply].picker.full_width_depth - 1);
         let ideal = of_ending(game.max_score(), 0);
 
         let mut scores = [-INFINITE; FEW_MOVES];

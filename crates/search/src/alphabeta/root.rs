@@ -101,7 +101,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             self.check_budget();
             growth.note(depth, self.nodes);
 
-            let is_exhausted = self.is_exact && !basis.is_estimate();
+            let is_exhausted = self.is_full_width && !basis.is_estimate();
             let proved = is_exhausted || self.is_ideal(best) || self.is_ideal(-best);
             let lines = best_lines(&moves, wanted);
             report = Report::new(lines, proved && trusts_table, self.budget);
@@ -132,10 +132,10 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         self.check_budget();
     }
 
-    /// A depth limit is answered with a report at every depth, and pruning needs each depth's
-    /// statistics for the next.
+    /// A depth limit is answered with a report at every depth, and skipping moves needs each
+    /// depth's statistics for the next.
     fn may_skip_depths(&self) -> bool {
-        self.is_exact && self.budget.depth_limit.is_none()
+        self.is_full_width && self.budget.depth_limit.is_none()
     }
 
     /// Whether the score is a win by the most that the game allows. No pruning makes one up.
@@ -148,7 +148,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         let Some(distance) = line.score.plies_to_end() else {
             return false;
         };
-        let needed = if self.is_exact {
+        let needed = if self.options.pruning.is_off() {
             distance
         } else {
             2 * distance + SPARE_DEPTH

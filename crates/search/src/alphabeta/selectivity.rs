@@ -5,6 +5,7 @@
 
 use super::node::{Node, Prospect};
 use super::picker::Picked;
+use super::preview::FEW_MOVES;
 use super::score::is_decided;
 use super::table::Bound;
 use super::worker::Worker;
@@ -44,6 +45,12 @@ const BASE_REDUCTION: i32 = 1300;
 /// Move statistics count up to this, which is worth about two and a half plies.
 const STATISTICS_LIMIT: i32 = 30_000;
 const STATISTICS_DIVISOR: i32 = 12;
+
+/// Previewed moves have no statistics to go by, so each late one loses the same: a turn for each
+/// side, which keeps the scores comparable. More did worse in Connect Four matches.
+const PREVIEWED_REDUCTION: i32 = 2;
+/// From here a reduced move still gets a reply.
+const PREVIEWED_REDUCTION_DEPTH: i32 = PREVIEWED_REDUCTION + 2;
 
 /// What a search of all moves but the table's says about that one.
 pub enum Singularity {
@@ -144,13 +151,14 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     }
 
     /// Without a move from the table the ordering is poor, and a shallower search finds one
-    /// cheaply.
+    /// cheaply. Previewed moves need none.
     #[inline(always)]
     pub fn is_poorly_ordered<const PV: bool>(&self, node: &Node, prospect: &Prospect) -> bool {
         self.options.pruning.reductions
             && node.depth >= UNORDERED_DEPTH
             && (PV || node.cut)
             && prospect.table_move().is_none()
+            && !(self.is_full_width && self.memory.frames[node.ply].picker.had_few_quiets())
     }
 
     /// The table's move gets one more ply if every other move is clearly worse.
@@ -258,6 +266,11 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             return 0;
         }
 
+        if self.is_full_width && self.memory.frames[node.ply].picker.previews() {
+            let is_deep = node.depth >= PREVIEWED_REDUCTION_DEPTH;
+            return if is_deep { PREVIEWED_REDUCTION } else { 0 };
+        }
+
         // 7/16 of a ply for each unit of ln(depth) × ln(moves).
         let lateness = log(node.depth) * log(searched + 1) * 7 / 16;
         let merit = if picked.quiet {
@@ -273,9 +286,10 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     }
 
     /// [`Worker::reduction`] for the root's move at `index`. It is gentler, as the root has few
-    /// nodes and its mistakes are played.
+    /// nodes and its mistakes are played. With few moves at full width there is none.
     pub fn root_reduction(&self, index: usize, depth: i32) -> i32 {
-        if !self.options.pruning.reductions || depth < 3 {
+        let is_among_few = self.is_full_width && index < FEW_MOVES;
+        if !self.options.pruning.reductions || depth < 3 || is_among_few {
             return 0;
         }
         let lateness = index.ilog2() * depth.ilog2() / 4;

@@ -78,11 +78,11 @@ pub struct Worker<'a, G: Game, E, I> {
     pub options: &'a Options,
     pub budget: &'a Budget<'a>,
     pub memory: &'a mut Memory<G, E>,
-    /// There is no pruning.
-    pub is_exact: bool,
+    /// No move is skipped, though late ones may be reduced.
+    pub is_full_width: bool,
     /// The game has been seen to supply [`Game::promise`].
     pub has_promises: bool,
-    /// What the score that was returned last rests on. It is kept up only when `is_exact`.
+    /// What the score that was returned last rests on. Only a full-width search keeps it up.
     pub basis: Basis,
     /// Once set, scores mean nothing and every node returns at once.
     pub aborted: bool,
@@ -115,7 +115,7 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
             options: shared.options,
             budget: shared.budget,
             memory,
-            is_exact: shared.options.pruning.is_off(),
+            is_full_width: shared.options.pruning.is_full_width(),
             has_promises: false,
             basis: Basis::ESTIMATE,
             aborted: false,

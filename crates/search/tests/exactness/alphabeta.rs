@@ -10,6 +10,11 @@ fn search(graph: &Graph, options: Options, limits: &Limits) -> Report<usize> {
     searcher.search(&ROOT, &[], limits, |_| {}).unwrap()
 }
 
+fn prunings() -> impl Strategy<Value = Pruning> {
+    let none = Pruning::default();
+    prop::sample::select(vec![none, none.reductions(true), Pruning::all(40)])
+}
+
 fn assert_no_false_proof(graph: &Graph, from: usize, report: &Report<usize>) {
     if let Some(value) = report.proved_value() {
         assert_eq!(value, graph.values[from]);
@@ -42,9 +47,15 @@ proptest! {
     }
 
     #[test]
-    fn a_game_that_ends_is_searched_to_a_proof(recipe in acyclic_recipes(), threads in 1..4usize) {
+    fn a_game_that_ends_is_searched_to_a_proof(
+        recipe in acyclic_recipes(),
+        reduces in any::<bool>(),
+        threads in 1..4usize,
+    ) {
         let graph = Graph::new(recipe);
-        let report = search(&graph, Options::default().threads(threads), &Limits::new());
+        let pruning = Pruning::default().reductions(reduces);
+        let options = Options::default().threads(threads).pruning(pruning);
+        let report = search(&graph, options, &Limits::new());
 
         prop_assert!(report.proved);
         assert_no_false_proof(&graph, ROOT, &report);
@@ -77,11 +88,10 @@ proptest! {
     fn no_limit_pruning_or_earlier_search_makes_up_a_proof(
         recipe in recipes(),
         nodes in 1..2000u64,
-        prunes in any::<bool>(),
+        pruning in prunings(),
         threads in 1..3usize,
     ) {
         let graph = Graph::new(recipe);
-        let pruning = if prunes { Pruning::all(40) } else { Pruning::default() };
         let options = Options::default().threads(threads).pruning(pruning).table_mb(1);
         let evaluate = |&position: &usize| graph.estimate(position);
         let mut searcher = Searcher::new(graph.clone(), evaluate, options).unwrap();
