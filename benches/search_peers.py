@@ -152,7 +152,9 @@ def jobs(sets: Path) -> dict[str, Callable[[], Figure]]:
         path = sets / f"{name}.txt"
         found[f"plain-{name}"] = partial(solve_from_plain_rules, path, count)
 
-    found["match"] = partial(bench, "match", MATCH_MILLISECONDS, MATCH_GAMES)
+    match = partial(bench, "match", MATCH_MILLISECONDS, MATCH_GAMES)
+    found["match"] = match
+    found["match-reductions"] = partial(match, "reductions")
     found["mcts"] = simulations_a_second
     for depth in UR_DEPTHS:
         found[f"star-{depth}"] = partial(bench, "star", depth)
@@ -206,7 +208,8 @@ def page(figures: dict[str, Figure]) -> str:
         processor=processor(),
         knowledge="\n".join(knowledge),
         plain="\n".join(plain),
-        match=table_row(*match_cells(figures["match"])),
+        match=table_row("None", *match_cells(figures["match"])),
+        reduced=table_row("Reductions", *match_cells(figures["match-reductions"])),
         star="\n".join(star),
         **{name: f"{round(rate, -3):,.0f}" for name, rate in figures["mcts"].items()},
     )

@@ -1,7 +1,7 @@
 //! The generic drivers on the example games. `benches/search_peers.py` runs every part.
 //!
-//! `cargo bench --bench search -- PART` prints JSON. The parts are `solve
-//! FILE COUNT SOLVER...`, `match MILLISECONDS GAMES`, `mcts SIMULATIONS THREADS` and `star DEPTH`.
+//! `cargo bench --bench search -- PART` prints JSON. The parts are `solve FILE COUNT SOLVER...`,
+//! `match MILLISECONDS GAMES [reductions]`, `mcts SIMULATIONS THREADS` and `star DEPTH`.
 
 #[path = "../common/arguments.rs"]
 mod arguments;
@@ -19,8 +19,9 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::time::Duration;
 
-use oihan::arena::search::{Referee, Turn};
-use oihan::arena::{Roster, TimeControl};
+use oihan::arena::search::{Referee, Thinker, Turn};
+use oihan::arena::{Entrant, Fault, TimeControl};
+use oihan_search::alphabeta::{self, Pruning};
 use oihan_search::expectiminimax::{self, DiceSearcher, Selection};
 use oihan_search::{DiceGame, Limits, mcts};
 use serde_json::{Value, json};
@@ -36,8 +37,9 @@ fn main() -> Result<()> {
         [part, file, count, solvers @ ..] if part == "solve" => {
             solving::measure(file, count.parse()?, solvers)?
         }
-        [part, milliseconds, games] if part == "match" => {
-            play(Duration::from_millis(milliseconds.parse()?), games.parse()?)?
+        [part, milliseconds, games, pruning @ ..] if part == "match" => {
+            let time = Duration::from_millis(milliseconds.parse()?);
+            play(time, games.parse()?, read_pruning(pruning)?)?
         }
         [part, simulations, threads] if part == "mcts" => {
             simulations_a_second(simulations.parse()?, threads.parse()?)?
@@ -50,12 +52,24 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// Connect Four between our alpha-beta, with its default options, and the `minimax` crate.
-fn play(time: Duration, games: u64) -> Result<Value> {
-    let referee = Referee::new(ConnectFour, Grid::default())
-        .evaluator(Evaluation)
-        .time_control(TimeControl::PerMove(time));
-    let ours = referee.entrant("alphabeta")?;
+fn read_pruning(words: &[String]) -> Result<Pruning> {
+    match words {
+        [] => Ok(Pruning::default()),
+        [word] if word == "reductions" => Ok(Pruning::default().reductions(true)),
+        _ => Err("only `reductions` can follow the number of games".into()),
+    }
+}
+
+/// Connect Four between our alpha-beta and the `minimax` crate.
+fn play(time: Duration, games: u64, pruning: Pruning) -> Result<Value> {
+    let referee = Referee::new(ConnectFour, Grid::default());
+    let referee = referee.time_control(TimeControl::PerMove(time));
+
+    let ours = Entrant::new("alphabeta", move || {
+        let options = alphabeta::Options::default().pruning(pruning);
+        let searcher = alphabeta::Searcher::new(ConnectFour, Evaluation, options);
+        searcher.map(Thinker::new).map_err(Fault::new)
+    });
 
     let choose = move |peer: &mut Peer<ConnectFour>, turn: &Turn<ConnectFour>| {
         peer.choose(&turn.position, time)

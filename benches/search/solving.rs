@@ -1,8 +1,8 @@
 //! Solving Connect Four from its plain rules: our solver, the `minimax` crate and `game-solver`.
 
 use std::collections::BTreeMap;
-use std::time::Instant;
 
+use cpu_time::ThreadTime;
 use oihan_search::solve::{Options, Solver};
 use oihan_search::{Game, Limits};
 use serde_json::{Value, json};
@@ -20,7 +20,7 @@ struct Case {
     value: i32,
 }
 
-/// The mean seconds that each of `solvers` takes, over the first `count` lines of a test set.
+/// The mean CPU seconds that each of `solvers` takes, over the first `count` lines of a test set.
 /// Tables are emptied before each position, outside the timing.
 pub fn measure(path: &str, count: usize, solvers: &[String]) -> Result<Value> {
     let text = std::fs::read_to_string(path)?;
@@ -79,7 +79,7 @@ fn time(solver: &str, ours: &mut Solver<ConnectFour, Evaluation>, case: &Case) -
 }
 
 fn time_answer(case: &Case, solve: impl FnOnce() -> Option<i32>) -> Result<f64> {
-    let started = Instant::now();
+    let started = ThreadTime::now();
     let answer = solve();
     let seconds = started.elapsed().as_secs_f64();
 
