@@ -57,10 +57,30 @@ fn ids_survive_links_and_typographic_dashes() {
         XGID.replace("---", "—").replace("--", "–"),
         XGID.replace("--", "—"),
         XGID.replace("--", "–"),
+        XGID.replace('-', "\u{2011}"),
+        XGID.replace('-', "\\-"),
+        XGID.replace('E', "E\u{200b}"),
+        gnubg_id.replace('/', "/<wbr>"),
     ] {
         assert_eq!(position(&id), position(XGID), "{id}");
         assert_eq!(position(&format!("I won 52% — see {id}")), position(XGID));
     }
+}
+
+#[test]
+fn an_xgid_may_be_cut_by_the_end_of_a_line() {
+    for cut in "XGID=".len()..=XGID.len() - "7:10".len() {
+        for gap in ["\r\n", "\n> ", " "] {
+            let text = format!("Look at {}{gap}{}, please", &XGID[..cut], &XGID[cut..]);
+            assert_eq!(position(&text), position(XGID), "{text}");
+        }
+    }
+
+    let old_form = XGID.strip_suffix(":10").unwrap();
+    assert_eq!(
+        position(&format!("See {old_form}\n1:05 pm")),
+        position(XGID)
+    );
 }
 
 #[test]
