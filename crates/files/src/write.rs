@@ -88,6 +88,17 @@ pub fn write_atomically_with(
     }
 }
 
+/// Fails, naming `path`, if it could not be written now. Long work asks this before it starts.
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    let checked = Destination::of(path).and_then(|destination| match destination {
+        Destination::File(target) => Replacement::prepare(&target, &[]).map(drop),
+        Destination::Stream if path.is_dir() => Err(ErrorKind::IsADirectory.into()),
+        // Opening a pipe would wait for its other end.
+        Destination::Stream => Ok(()),
+    });
+    checked.map_err(|error| at(error, path))
+}
+
 /// Writes a new file in one step. It fails with [`ErrorKind::AlreadyExists`] if the name is taken.
 pub fn create_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if fs::symlink_metadata(path).is_ok() {

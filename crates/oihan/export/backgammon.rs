@@ -1,6 +1,7 @@
 //! Arena games of backgammon as matches and money sessions.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{in_game, is_of_game, transcript_of};
@@ -52,15 +53,30 @@ pub(super) fn is_played_in(results: &Results) -> bool {
 
 pub(super) fn save(results: &Results, path: &Path) -> Result<Vec<PathBuf>, RecordError> {
     let matches = backgammon(results)?;
-    let paths = match matches.len() {
-        1 => vec![path.to_owned()],
-        count => (1..=count).map(|number| numbered(path, number)).collect(),
-    };
-
-    for (record, path) in matches.iter().zip(&paths) {
-        record.save(path)?;
+    if let [only] = &matches[..] {
+        only.save(path)?;
+        return Ok(vec![path.to_owned()]);
     }
-    Ok(paths)
+
+    let mut names = (1..).map(|number| numbered(path, number));
+    let mut written = Vec::new();
+    for record in &matches {
+        let name = names.find(|name| is_free_for(record, name));
+        let name = name.expect("the numbers do not end");
+
+        record.save(&name)?;
+        written.push(name);
+    }
+    Ok(written)
+}
+
+/// The user did not name a numbered file, so it may replace only an earlier export of itself.
+fn is_free_for(record: &Match, path: &Path) -> bool {
+    let is_own =
+        |text: String| text == record.to_sgf() || record.to_mat().is_ok_and(|own| text == own);
+    let is_taken = fs::symlink_metadata(path).is_ok();
+
+    !is_taken || (path.is_file() && fs::read_to_string(path).is_ok_and(is_own))
 }
 
 fn numbered(path: &Path, number: usize) -> PathBuf {

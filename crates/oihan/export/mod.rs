@@ -19,7 +19,8 @@ use crate::arena::{GameRecord, Results};
 /// Writes the games of Baso Xake or backgammon, and returns the files written.
 ///
 /// Games of Baso Xake all go into `path`. A backgammon file holds one match or money session, so if
-/// there are several, each gets a number before the extension, as in `games-1.mat`.
+/// there are several, each gets a number before the extension, as in `games-1.mat`. A number is
+/// passed over if its file holds anything else.
 ///
 /// ```
 /// # #[cfg(feature = "baso")] {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use oihan::arena::Results;
-use oihan_files::refuse_overwriting;
+use oihan_files::{check_writable, refuse_overwriting};
 
 use crate::Result;
 use crate::output::{remark, say, say_json};
@@ -39,6 +39,11 @@ impl ReportArgs {
             Some(path) => Ok(refuse_overwriting(path, [input])?),
             None => Ok(()),
         }
+    }
+
+    /// Fails if the export could not be written, which is best known before the games are played.
+    pub fn check_export(&self) -> Result {
+        Ok(self.export.as_deref().map_or(Ok(()), check_writable)?)
     }
 
     pub fn print(&self, results: &Results) -> Result {

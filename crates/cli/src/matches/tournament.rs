@@ -102,6 +102,8 @@ fn sprt(text: &str) -> Result<Sprt, String> {
 }
 
 pub fn play(game: impl Roster, args: &TournamentArgs) -> Result {
+    args.report.check_export()?;
+
     let entrants = game.entrants(&args.players)?;
     let tournament = Tournament::new(game, entrants, args.plan()?)?;
     let mut results = match &args.results {

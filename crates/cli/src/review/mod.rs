@@ -11,12 +11,13 @@ use std::path::{Path, PathBuf};
 
 use oihan::backgammon::ReviewSettings;
 use oihan::{Record, record_files};
-use oihan_files::{refuse_overwriting, same_file};
+use oihan_files::{check_writable, refuse_overwriting, same_file};
 
 use crate::input::{EngineArgs, LevelArgs};
 use crate::{Result, interrupt};
 use exports::ExportArgs;
 use printer::Printer;
+use reports::is_one_page;
 use reviewer::Reviewer;
 
 #[derive(clap::Args)]
@@ -77,12 +78,32 @@ impl Options {
         }
         Ok(files)
     }
+
+    /// Fails if an output could not be written, which is best known before the analysis.
+    fn check_outputs(&self) -> Result {
+        let page = self.html.iter().filter(|path| is_one_page(path));
+        let reports = self.html.as_ref().filter(|path| !is_one_page(path));
+        let unmade = reports.filter(|folder| !folder.exists());
+        let unmade = unmade.map(std::path::absolute).transpose()?;
+
+        for output in self.exports.paths().chain(page) {
+            // Making the folder of reports may make this output's folder too.
+            let whole = std::path::absolute(output)?;
+            let folder = whole.parent().unwrap_or(&whole);
+            let leads_to_reports = unmade.as_ref().is_some_and(|own| own.starts_with(folder));
+            if folder.exists() || !leads_to_reports {
+                check_writable(output)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 pub fn run(options: &Options) -> Result {
     // A wrong depth is one error, not one for each file.
     options.settings().check()?;
     let files = options.records()?;
+    options.check_outputs()?;
 
     match &options.files[..] {
         [only] if !only.is_dir() && !options.season => review_file(only, options),

@@ -36,6 +36,31 @@ fn stored_backgammon_matches_are_exported_one_to_a_file() {
 }
 
 #[test]
+fn a_numbered_export_passes_over_other_files() {
+    let folder = Folder::new();
+    folder.write("match-1.mat", "my own");
+    folder.run("match backgammon random random --length 1 --games 2 --no-luck --results run");
+
+    // The second export finds its own files again.
+    folder.run("results run --export match.mat");
+    folder.run("results run --export match.mat");
+
+    let names = ["match-1.mat", "match-2.mat", "match-3.mat", "run"];
+    assert_eq!(folder.names("."), names);
+    assert_eq!(folder.read("match-1.mat"), "my own");
+}
+
+#[test]
+fn an_export_that_cannot_be_written_is_refused_before_the_games() {
+    let folder = Folder::new();
+
+    let error = folder.refused(&format!("{BASO} --results run --export missing/games.pgn"));
+
+    assert_has(&error, "missing/games.pgn");
+    assert!(folder.names(".").is_empty());
+}
+
+#[test]
 fn an_export_replaces_neither_the_results_nor_the_openings() {
     let folder = Folder::new();
     folder.write("openings", "e2e3\n");

@@ -135,6 +135,19 @@ fn no_output_replaces_an_input() {
 }
 
 #[test]
+fn an_output_that_cannot_be_written_is_refused_before_the_analysis() {
+    let folder = two_matches();
+    let review = "review matches --plies 0 --html reports";
+
+    let error = folder.refused(&format!("{review} --csv missing/rows.csv"));
+    assert_has(&error, "missing/rows.csv");
+    assert_eq!(folder.names("."), ["matches"]);
+
+    folder.run(&format!("{review} --csv reports/rows.csv"));
+    assert_has(&folder.read("reports/rows.csv"), "matches/zoe.mat");
+}
+
+#[test]
 fn no_output_replaces_another_record() {
     let folder = two_matches();
 
