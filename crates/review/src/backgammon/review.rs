@@ -139,11 +139,11 @@ pub(super) fn made_by(player: Player, decisions: &[Decision]) -> impl Iterator<I
     decisions.iter().filter(move |made| made.player == player)
 }
 
-/// The value of one of the record's tags, unless it is missing or blank.
+/// The value of one of the record's tags, unless it is missing, blank or a mark such as `-`.
 pub(super) fn tag<'a>(record: &'a Match, name: &str) -> Option<&'a str> {
     let mut tags = record.tags.iter();
     let (_, value) = tags.find(|(own, _)| own.eq_ignore_ascii_case(name))?;
-    Some(value.trim()).filter(|value| !value.is_empty())
+    Some(value.trim()).filter(|value| value.contains(char::is_alphanumeric))
 }
 
 fn date(written: &str) -> String {

@@ -154,6 +154,12 @@ fn nackgammon_starts_with_an_opening_roll() {
 }
 
 #[test]
+fn the_report_leaves_out_tags_that_say_nothing() {
+    let page = review(&format!("; [Round \"-\"]\n; [Site \"?\"]\n{MATCH}")).to_html();
+    assert!(page.contains(">Club night, 2026-01-31<"));
+}
+
+#[test]
 fn the_answer_to_a_beaver_is_shown_and_not_judged() {
     let review = review(
         "0 point match

@@ -133,6 +133,7 @@ impl CubeByScore {
         };
 
         let caption = "The doubler's points to go down the side, and the opponent's along the top.\n\
+            Where the opponent needs 1, the Crawford game is over.\n\
             ND no double, D/T double and take, D/P double and pass, TG too good, - dead cube";
         Grid {
             caption: caption.into(),
