@@ -33,6 +33,7 @@ def test_a_season_adds_its_matches_up(review_season, club, tmp_path):
     assert twice.decisions == 2 * once.decisions
     assert twice.rating == pytest.approx(once.performance_rating)
     assert list(season.failures) == [str(tmp_path / "matches/notes.txt")]
+    assert season.repeats == [str(tmp_path / "matches/second.mat")]
     assert (tmp_path / "reports/index.html").exists()
 
     season.save_csv(tmp_path / "rows.csv")
@@ -84,3 +85,18 @@ def test_cards_for_an_unknown_player_are_refused(review_season, club, tmp_path):
     for reviewed in [review_season(), bg.Engine().review(club, plies=0)]:
         with pytest.raises(ValueError, match="no player is called Jose"):
             reviewed.save_cards(tmp_path / "cards.txt", player="Jose")
+
+
+def test_a_season_needs_a_match(tmp_path):
+    engine = bg.Engine()
+
+    with pytest.raises(FileNotFoundError):
+        engine.review_season(tmp_path / "misspelt", tmp_path / "reports")
+    with pytest.raises(ValueError, match="at least one match"):
+        engine.review_season([], tmp_path / "reports")
+
+
+@pytest.mark.parametrize("loss", [-0.08, float("nan")])
+def test_cards_need_a_real_loss(review_season, tmp_path, loss):
+    with pytest.raises(ValueError, match="min_loss"):
+        review_season().save_cards(tmp_path / "cards.txt", min_loss=loss)

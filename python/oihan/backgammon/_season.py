@@ -15,7 +15,7 @@ from oihan._arguments import Path, Progress
 from oihan._executors import run_tasks
 from oihan._native import Controls, Stop
 from oihan.backgammon._review import Effort
-from oihan.errors import OihanError
+from oihan.errors import InvalidOptionError, OihanError
 
 if TYPE_CHECKING:
     from oihan.backgammon._engine import Engine
@@ -113,6 +113,8 @@ class Season:
     """The files that were reviewed."""
     failures: dict[str, str]
     """What is wrong with each file that could not be."""
+    repeats: list[str]
+    """The files that have the same plays as an earlier one. They count again."""
     analysed: int
     """The matches that had no stored analysis. Those done by an executor had one."""
 
@@ -131,6 +133,7 @@ class Season:
         self.players = {each["name"]: _player_season(each) for each in index["players"]}
         self.files = index["files"]
         self.failures = {each["file"]: each["error"] for each in index["failures"]}
+        self.repeats = index["repeats"]
         self.analysed = index["analysed"]
 
     def save_csv(self, path: Path) -> None:
@@ -160,6 +163,9 @@ def review_season(
     stop: Stop | None,
     executor: Executor | None,
 ) -> Season | None:
+    if not paths:
+        raise InvalidOptionError("a season needs at least one match")
+
     files = _native.record_files(paths)
     native = _native.SeasonFolder(folder, engine._engine, effort.native())
     controls = Controls(progress, stop)

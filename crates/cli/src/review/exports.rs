@@ -20,8 +20,13 @@ pub struct ExportArgs {
     #[arg(long, value_name = "NAME", requires = "cards")]
     player: Option<String>,
     /// Make cards only of mistakes that lose this much equity [default: 0.02]
-    #[arg(long, value_name = "EQUITY", requires = "cards")]
+    #[arg(long, value_name = "EQUITY", requires = "cards", value_parser = loss)]
     min_loss: Option<f64>,
+}
+
+fn loss(text: &str) -> Result<f64, &'static str> {
+    let loss = text.parse().ok().filter(|&loss| loss >= 0.0);
+    loss.ok_or("expected an equity of 0 or more, such as 0.08")
 }
 
 impl ExportArgs {

@@ -30,11 +30,15 @@ pub struct Cards(CardOptions);
 impl Cards {
     #[new]
     #[pyo3(signature = (*, player, min_loss))]
-    fn new(player: Option<String>, min_loss: Option<Real>) -> Cards {
+    fn new(player: Option<String>, min_loss: Option<Real>) -> PyResult<Cards> {
         let mut options = CardOptions::default();
         options.player = player;
         options.min_loss = min_loss.map_or(options.min_loss, |loss| loss.0);
-        Cards(options)
+
+        if options.min_loss.is_nan() || options.min_loss < 0.0 {
+            return Err(invalid_option("min_loss must be 0 or more"));
+        }
+        Ok(Cards(options))
     }
 }
 

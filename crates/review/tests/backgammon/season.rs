@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use oihan_backgammon_engine::{EngineOptions, Settings};
+use oihan_records::backgammon::Match;
 use oihan_review::backgammon::{CardOptions, Index, ReviewSettings, Season, SeasonError, Tally};
 use oihan_search::Stop;
 use tempfile::TempDir;
@@ -258,6 +259,35 @@ fn a_bad_file_does_not_stop_the_others() {
         assert!(failure.message().contains(name), "{}", failure.message());
     }
     assert!(folder.read("reports/index.html").contains("&lt;b&gt;.txt"));
+    assert!(index.to_string().ends_with("<b>.txt and 2 more"), "{index}");
+}
+
+#[test]
+fn a_season_with_no_match_is_an_error_and_keeps_its_index() {
+    let folder = Folder::new();
+    folder.update(&[&folder.write("good.mat", MATCH)]);
+    let page = folder.read("reports/index.html");
+
+    let updated = folder
+        .season()
+        .update(&[folder.path("misspelt")], |_, _| {});
+
+    assert!(updated.unwrap_err().to_string().contains("misspelt"));
+    assert_eq!(folder.read("reports/index.html"), page);
+}
+
+#[test]
+fn a_match_that_is_there_twice_is_pointed_out() {
+    let folder = Folder::new();
+    let original = folder.write("final.mat", MATCH);
+    let other = folder.write("earlier.mat", &earlier_match());
+    let export = folder.write("final.sgf", &MATCH.parse::<Match>().unwrap().to_sgf());
+
+    let index = folder.update(&[&original, &other, &export]);
+
+    assert_eq!(index.repeats, [export]);
+    assert!(index.to_string().contains("Counted again"), "{index}");
+    assert!(folder.read("reports/index.html").contains("Counted again"));
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! What a season says of each player.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::Display;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use oihan_backgammon::Player;
@@ -34,6 +35,10 @@ pub struct Index {
     pub analysed: usize,
     /// The files that could not be reviewed.
     pub failures: Vec<Failure>,
+    /// The files that have the same plays as an earlier one, as a match and its export do. They
+    /// count again.
+    #[serde(serialize_with = "as_names")]
+    pub repeats: Vec<PathBuf>,
 }
 
 /// A file that could not be reviewed.
@@ -136,12 +141,31 @@ pub(super) struct Builder {
     players: BTreeMap<String, PlayerSeason>,
     files: Vec<PathBuf>,
     failures: Vec<Failure>,
+    repeats: Vec<PathBuf>,
+    fingerprints: HashSet<u64>,
+}
+
+/// A hash of the checker plays, which are the same whichever program wrote the file.
+fn fingerprint(review: &Review) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for decision in &review.decisions {
+        if decision.kind == Kind::Checker && decision.counted {
+            decision.position.board().hash(&mut hasher);
+            decision.played.hash(&mut hasher);
+        }
+    }
+    hasher.finish()
 }
 
 impl Builder {
     /// `report` is the name of the match's report.
     pub fn add(&mut self, file: &Path, report: &str, review: &Review) {
         self.files.push(file.to_owned());
+
+        let has_plays = review.decisions.iter().any(|decision| decision.counted);
+        if has_plays && !self.fingerprints.insert(fingerprint(review)) {
+            self.repeats.push(file.to_owned());
+        }
 
         for player in Player::BOTH {
             let result = MatchResult {
@@ -181,6 +205,7 @@ impl Builder {
             files: self.files,
             analysed,
             failures: self.failures,
+            repeats: self.repeats,
         }
     }
 }

@@ -122,6 +122,7 @@ impl Season {
     /// as `index.html`. It calls `progress` with the files done and their total.
     ///
     /// A file that cannot be reviewed does not stop the others; it is among the index's failures.
+    /// If none can be, the first one's error is returned, and the old index stays.
     pub fn update(
         &mut self,
         files: &[impl AsRef<Path>],
@@ -153,7 +154,12 @@ impl Season {
                 Err(error) => index.add_failure(file, error),
             }
         }
-        let index = index.finish(*self.reviewer.analysed.get_mut());
+        let mut index = index.finish(*self.reviewer.analysed.get_mut());
+
+        // A misspelt folder must not leave an empty index in the place of a full one.
+        if index.files.is_empty() && !index.failures.is_empty() {
+            return Err(index.failures.swap_remove(0).error);
+        }
 
         write_atomically(&index_path, index.to_html().as_bytes())
             .map_err(|error| at(error, &index_path))?;

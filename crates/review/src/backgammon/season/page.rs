@@ -1,6 +1,7 @@
 //! A season's index for the terminal and for the browser.
 
 use std::fmt;
+use std::path::Path;
 
 use maud::{Markup, html};
 use oihan_files::printable;
@@ -44,6 +45,7 @@ impl Index {
         let body = html! {
             (totals(&self.players[..self.players.len().min(MAX_LISTED)]))
             (note(&legend))
+            @for caveat in self.caveats() { p.error { (caveat) } }
             @for (rank, player) in self.players.iter().enumerate() {
                 details open[rank == 0] {
                     summary {
@@ -57,12 +59,40 @@ impl Index {
                 h2 { "Not reviewed" }
                 @for failure in &self.failures { (note(&failure.message())) }
             }
+            @if !self.repeats.is_empty() {
+                h2 { "Counted again" }
+                @for file in &self.repeats { (note(&printable(&file.to_string_lossy()))) }
+            }
         };
         page(&self.title(), body, None)
     }
 
     fn title(&self) -> String {
         format!("{TITLE} {}", matches(self.files.len()))
+    }
+
+    /// What the totals lack, or have too much of.
+    fn caveats(&self) -> Vec<String> {
+        let mut caveats = Vec::new();
+        if let Some(first) = self.failures.first() {
+            let files = first_of(&first.file, self.failures.len());
+            caveats.push(format!("Not reviewed: {files}"));
+        }
+        if let Some(first) = self.repeats.first() {
+            let files = first_of(first, self.repeats.len());
+            caveats.push(format!(
+                "Counted again, with the same plays as another file: {files}"
+            ));
+        }
+        caveats
+    }
+}
+
+fn first_of(file: &Path, count: usize) -> String {
+    let name = printable(&file.to_string_lossy());
+    match count - 1 {
+        0 => name,
+        more => format!("{name} and {more} more"),
     }
 }
 
@@ -77,10 +107,14 @@ impl fmt::Display for Index {
         writeln!(f, "{}, {} newly analysed\n", self.title(), self.analysed)?;
         write!(f, "{}", totals(&self.players[..listed]))?;
 
-        match self.players.len() - listed {
-            0 => Ok(()),
-            more => write!(f, "\n… and {more} more in the index"),
+        let unlisted = self.players.len() - listed;
+        if unlisted > 0 {
+            write!(f, "\n… and {unlisted} more in the index")?;
         }
+        for caveat in self.caveats() {
+            write!(f, "\n\n{caveat}")?;
+        }
+        Ok(())
     }
 }
 
