@@ -146,15 +146,18 @@ pub(super) struct Builder {
 }
 
 /// A hash of the checker plays, which are the same whichever program wrote the file.
-fn fingerprint(review: &Review) -> u64 {
+/// A match without any has none.
+fn fingerprint(review: &Review) -> Option<u64> {
+    let is_play = |decision: &&Decision| decision.kind == Kind::Checker && decision.counted;
+    let mut plays = review.decisions.iter().filter(is_play).peekable();
+    plays.peek()?;
+
     let mut hasher = DefaultHasher::new();
-    for decision in &review.decisions {
-        if decision.kind == Kind::Checker && decision.counted {
-            decision.position.board().hash(&mut hasher);
-            decision.played.hash(&mut hasher);
-        }
+    for play in plays {
+        play.position.board().hash(&mut hasher);
+        play.played.hash(&mut hasher);
     }
-    hasher.finish()
+    Some(hasher.finish())
 }
 
 impl Builder {
@@ -162,8 +165,7 @@ impl Builder {
     pub fn add(&mut self, file: &Path, report: &str, review: &Review) {
         self.files.push(file.to_owned());
 
-        let has_plays = review.decisions.iter().any(|decision| decision.counted);
-        if has_plays && !self.fingerprints.insert(fingerprint(review)) {
+        if fingerprint(review).is_some_and(|own| !self.fingerprints.insert(own)) {
             self.repeats.push(file.to_owned());
         }
 
