@@ -38,7 +38,7 @@ impl Command {
                 run::train(&run, &mut backgammon::Training::new(game, run.seed)?)
             }
             Command::Baso { run, game } => {
-                run::train(&run, &mut baso::Training::new(game, run.seed))
+                run::train(&run, &mut baso::Training::new(game, run.seed)?)
             }
         }
     }

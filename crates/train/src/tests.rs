@@ -7,6 +7,7 @@ use clap::Parser;
 use flate2::read::GzDecoder;
 use oihan_backgammon::{Board, Dice};
 use oihan_backgammon_engine::networks::{Evaluator, Networks, results};
+use oihan_baso_engine::{Engine, EngineOptions, Evaluation, Weights};
 use rand::Rng as _;
 use tempfile::{TempDir, tempdir};
 
@@ -162,7 +163,7 @@ fn restored_weights(words: &str, folder: &TempDir) -> Vec<u8> {
         Command::Backgammon { game, .. } => {
             restored(backgammon::Training::new(game, 2).unwrap(), folder)
         }
-        Command::Baso { game, .. } => restored(baso::Training::new(game, 2), folder),
+        Command::Baso { game, .. } => restored(baso::Training::new(game, 2).unwrap(), folder),
     }
 }
 
@@ -178,10 +179,29 @@ fn the_released_backgammon_checkpoint_carries_on() {
 }
 
 #[test]
+fn a_baso_run_starts_with_the_answers_of_its_weights_file() {
+    let folder = tempdir().unwrap();
+    let start = released("baso-weights.bin");
+    let paths = [("--dir", folder.path()), ("--from", &start)];
+    let words = "baso --rounds 1 --games 1 --nodes 100";
+    command(words, &paths).run().unwrap();
+
+    let scores = [start, folder.path().join(WEIGHTS_FILE)].map(|path| {
+        let evaluation = Evaluation::Network(Weights::load(path).unwrap());
+        let mut engine = Engine::new(EngineOptions::new(evaluation)).unwrap();
+        let board = "srw1bwrs/pp1ppp2/8/8/8/8/PPPPPPPP/SRWBBWRS w"
+            .parse()
+            .unwrap();
+        engine.evaluate(&board).unwrap()
+    });
+    assert_eq!(scores[0], scores[1]);
+}
+
+#[test]
 fn the_released_baso_checkpoint_carries_on() {
     let words = "baso --rounds 3 --games 1 --nodes 100";
     let folder = released_run("baso");
-    let expected = oihan_baso_engine::Weights::load(released("baso-weights.bin")).unwrap();
+    let expected = Weights::load(released("baso-weights.bin")).unwrap();
 
     assert!(restored_weights(words, &folder) == expected.to_bytes());
     assert!(train(words, &folder) != expected.to_bytes());

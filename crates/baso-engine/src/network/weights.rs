@@ -23,6 +23,9 @@ const FILE: Kind = Kind {
 /// Far beyond any score, so a file with a greater threshold or scale is nonsense.
 const MAX_WDL_PARAMETER: f32 = 1e6;
 
+/// What stands for 1 in an output's bias. In training, the board and its mirror image each add it.
+const BIAS_SCALE: f32 = (2 * SUM_SCALE * OUTPUT_SCALE) as f32;
+
 /// A weight for each hidden unit.
 pub(crate) type Row = [i16; HIDDEN];
 
@@ -113,11 +116,27 @@ impl Weights {
         let outputs =
             array::from_fn(|bucket| rounded(OUTPUT_SCALE, |unit| output.row(unit)[bucket]));
 
-        // In training, the board and its mirror image each add the bias.
-        let bias_scale = (2 * SUM_SCALE * OUTPUT_SCALE) as f32;
-        let output_biases = array::from_fn(|bucket| (output.biases()[bucket] * bias_scale) as i32);
+        let output_biases = array::from_fn(|bucket| (output.biases()[bucket] * BIAS_SCALE) as i32);
 
         Weights::assemble(&rows, &outputs, output_biases, wdl)
+    }
+
+    /// The inverse of [`Weights::quantise`], for further training.
+    pub fn to_floats(&self) -> Mlp {
+        let network = self.network();
+
+        let hidden = network.rows.iter().flat_map(|[plain, _]| plain);
+        let hidden = hidden.map(|&weight| f32::from(weight) / SUM_SCALE as f32);
+
+        let of_unit = |unit| network.outputs.iter().map(move |row| row[unit]);
+        let output = (0..HIDDEN).flat_map(of_unit);
+        let output = output.map(|weight| f32::from(weight) / OUTPUT_SCALE as f32);
+        let biases = network.output_biases.map(|bias| bias as f32 / BIAS_SCALE);
+
+        let mut mlp = Mlp::zeroed(&[INPUTS, HIDDEN, BUCKETS]);
+        mlp.layers[0].matrix = Vec::from_iter(hidden).as_slice().into();
+        mlp.layers[1].matrix = Vec::from_iter(output.chain(biases)).as_slice().into();
+        mlp
     }
 
     fn assemble(

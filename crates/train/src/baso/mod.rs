@@ -5,8 +5,10 @@ mod calibration;
 mod lesson;
 mod selfplay;
 
+use std::path::PathBuf;
+
 use oihan_baso_engine::network::{HIDDEN, INPUTS};
-use oihan_baso_engine::{Evaluation, Weights};
+use oihan_baso_engine::{Error, Evaluation, Weights};
 use oihan_nn::archive::{Archive, FileError};
 use rayon::prelude::*;
 
@@ -19,8 +21,6 @@ use lesson::Scored;
 const BATCH: usize = 4096;
 /// Lessons kept: several hundred rounds' worth, so that no recent game is learnt by heart.
 const CAPACITY: usize = 2_000_000;
-/// How often a lesson is used. Playing for it costs far more than learning from it.
-const REUSE: f32 = 10.0;
 /// The average of the weights spans about a tenth of a buffer of lessons.
 const AVERAGED_STEPS: u32 = 500;
 
@@ -30,6 +30,9 @@ const LEARNER: u64 = u64::MAX;
 #[derive(clap::Args)]
 #[group(id = "baso")]
 pub struct Options {
+    /// Start from this weights file, and not from random weights and the hand-made evaluation
+    #[arg(long, conflicts_with = "handmade_rounds")]
+    from: Option<PathBuf>,
     /// Games in a round
     #[arg(long, default_value_t = 64)]
     games: u64,
@@ -42,6 +45,9 @@ pub struct Options {
     /// How much of the later scores and the result goes into a target (TD lambda)
     #[arg(long, default_value_t = 0.85)]
     lambda: f32,
+    /// How many times a lesson is used on average
+    #[arg(long, default_value_t = 10.0)]
+    reuse: f32,
 }
 
 pub struct Training {
@@ -51,20 +57,28 @@ pub struct Training {
 }
 
 impl Training {
-    pub fn new(options: Options, seed: u64) -> Training {
+    pub fn new(mut options: Options, seed: u64) -> Result<Training, Error> {
         let settings = Settings {
             sizes: vec![INPUTS, HIDDEN],
             densities: vec![],
             batch: BATCH,
             capacity: CAPACITY,
-            reuse: REUSE,
+            reuse: options.reuse,
             averaged_steps: AVERAGED_STEPS,
         };
-        Training {
+
+        let learner = match &options.from {
+            Some(path) => {
+                options.handmade_rounds = 0;
+                Learner::inheriting("network", settings, Weights::load(path)?.to_floats())
+            }
+            None => Learner::new("network", settings, &mut rng_for(&[seed])),
+        };
+        Ok(Training {
             options,
-            learner: Learner::new("network", settings, &mut rng_for(&[seed])),
+            learner,
             tally: Tally::default(),
-        }
+        })
     }
 
     fn network(&self) -> Weights {
