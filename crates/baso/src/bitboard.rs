@@ -1,4 +1,4 @@
-//! Sets of squares as `u64`, with bit `n` for the square of [`Square::index`] `n`.
+//! Sets of squares as `u64`, with bit `n` for the square of [index](crate::generic::SquareOf::index) `n`.
 //!
 //! ```
 //! use oihan_baso::{Square, bitboard};
@@ -11,46 +11,28 @@
 //! ```
 
 use crate::Square;
+use crate::generic::Bitboard;
 
 /// The squares of the a-file.
-pub const FILE_A: u64 = 0x0101_0101_0101_0101;
-const FILE_H: u64 = FILE_A << 7;
+pub const FILE_A: u64 = u64::FILE_A;
 
 /// The squares one step up, down, left or right of any in `set`.
 #[inline(always)]
 pub fn neighbours(set: u64) -> u64 {
-    let up = set << 8;
-    let down = set >> 8;
-
-    // Without the masks, a step off one edge would come back in at the other.
-    let right = (set & !FILE_H) << 1;
-    let left = (set & !FILE_A) >> 1;
-
-    up | down | right | left
+    set.neighbours()
 }
 
 /// The squares, occupied or not, on which a walk of up to `steps` from `origins` through `empty`
 /// squares can end. An origin is included if a walk can return to it.
 #[inline(always)]
 pub fn reach(origins: u64, empty: u64, steps: u8) -> u64 {
-    let mut reached = neighbours(origins);
-    for _ in 1..steps {
-        reached |= neighbours(reached & empty);
-    }
-    reached
+    origins.reach(empty, steps)
 }
 
 /// The squares of `set`, from a1 to h8.
 #[inline(always)]
-pub fn squares(mut set: u64) -> impl Iterator<Item = Square> {
-    std::iter::from_fn(move || {
-        if set == 0 {
-            return None;
-        }
-        let square = Square::wrapping(set.trailing_zeros() as u16);
-        set = without_lowest(set);
-        Some(square)
-    })
+pub fn squares(set: u64) -> impl Iterator<Item = Square> {
+    set.squares()
 }
 
 /// The set of just the lowest square of `set`, or the empty set.
@@ -62,7 +44,7 @@ pub fn lowest(set: u64) -> u64 {
 /// `set` without its lowest square, if it has one.
 #[inline(always)]
 pub fn without_lowest(set: u64) -> u64 {
-    set & set.wrapping_sub(1)
+    set.without_first()
 }
 
 /// Cheaper than counting on processors with no instruction for that.

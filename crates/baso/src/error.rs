@@ -17,6 +17,9 @@ pub enum Error {
     /// A depth or a draw rule is out of range.
     #[error("invalid option: {0}")]
     InvalidOption(String),
+    /// The variant cannot be read or played.
+    #[error("invalid variant: {0}")]
+    InvalidVariant(String),
     /// The game has already ended.
     #[error("the game is over")]
     GameOver,

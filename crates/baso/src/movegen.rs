@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::bitboard::{has_at_most_one, lowest, neighbours, reach, squares};
-use crate::{Colour, Move, Outcome, Piece, Position, Reason};
+use crate::{Colour, Move, Outcome, Piece, Position};
 
 /// A list of moves that stays on the stack in all but contrived positions.
 pub type MoveList = SmallVec<[Move; 128]>;
@@ -113,34 +113,14 @@ impl Position {
     /// where it would take the last pawn, which ends the game.
     #[inline(always)]
     pub fn promotion_squares(&self) -> u64 {
-        let enemy_pawns = self.pieces(self.turn().other(), Piece::Pawn);
-        let last_pawn = if has_at_most_one(enemy_pawns) {
-            enemy_pawns
-        } else {
-            0
-        };
-        self.turn().promotion_zone() & !last_pawn
+        self.turn().promotion_zone() & !self.last_enemy_pawn()
     }
 
     /// The result if a player has no pawns or the side to move has no move. Draws need a
     /// [`Board`](crate::Board).
     #[inline(always)]
     pub fn outcome(&self) -> Option<Outcome> {
-        let turn = self.turn();
-        if self.lacks_pawns(turn) {
-            Some(Outcome::lost_by(turn, Reason::NoPawns))
-        } else if self.lacks_pawns(turn.other()) {
-            Some(Outcome::lost_by(turn.other(), Reason::NoPawns))
-        } else if self.is_stuck() {
-            Some(Outcome::lost_by(turn, Reason::NoMoves))
-        } else {
-            None
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn lacks_pawns(&self, colour: Colour) -> bool {
-        self.pieces(colour, Piece::Pawn) == 0
+        self.outcome_if(|| self.is_stuck())
     }
 
     #[inline(always)]

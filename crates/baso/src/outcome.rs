@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::{Colour, Error, Position};
+use crate::generic::{Bitboard, StateOf};
+use crate::{Colour, Error};
 
 /// Why a game ended.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -141,7 +142,7 @@ impl DrawRules {
 
     /// Whether `position` has reached that number.
     #[inline(always)]
-    pub fn is_too_quiet(&self, position: &Position) -> bool {
+    pub fn is_too_quiet<B: Bitboard>(&self, position: &StateOf<B>) -> bool {
         self.quiet_plies
             .is_some_and(|limit| position.quiet_plies() >= limit)
     }

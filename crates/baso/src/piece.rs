@@ -1,4 +1,9 @@
 use std::fmt;
+use std::str::FromStr;
+
+use oihan_text::{quoted, trimmed};
+
+use crate::Error;
 
 /// A player. White moves first.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -10,6 +15,9 @@ pub enum Colour {
 }
 
 impl Colour {
+    /// White, then Black.
+    pub const ALL: [Colour; 2] = [Colour::White, Colour::Black];
+
     /// The other player.
     #[inline(always)]
     #[must_use]
@@ -105,11 +113,6 @@ impl Piece {
             .into_iter()
             .find(|piece| piece.letter(Colour::White) == upper)
     }
-
-    /// How many a side starts with. It can never have more.
-    pub(crate) fn starting_count(self) -> u32 {
-        if self == Piece::Pawn { 8 } else { 2 }
-    }
 }
 
 impl fmt::Display for Piece {
@@ -120,6 +123,24 @@ impl fmt::Display for Piece {
             Piece::Rabbit => "rabbit",
             Piece::Wolf => "wolf",
             Piece::Bear => "bear",
+        })
+    }
+}
+
+/// Reads a letter or a name, in either case: `B`, `bear`.
+impl FromStr for Piece {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Piece, Error> {
+        let text = trimmed(text);
+        let is_meant = |piece: &Piece| {
+            let letter = piece.letter(Colour::White).to_string();
+            text.eq_ignore_ascii_case(&letter) || text.eq_ignore_ascii_case(&piece.to_string())
+        };
+
+        Piece::ALL.into_iter().find(is_meant).ok_or_else(|| {
+            let text = quoted(text);
+            Error::InvalidVariant(format!("{text} is not a piece; they are B, W, R, S and P"))
         })
     }
 }

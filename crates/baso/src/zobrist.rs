@@ -3,24 +3,40 @@
 //! They must never change: stored arena results name their openings by these keys, and the weaker
 //! levels draw their moves with them.
 
-use crate::{Colour, Piece, Square};
+use crate::generic::{Bitboard, SquareOf};
+use crate::{Colour, Piece};
 
 /// Part of the key whenever Black is to move.
 pub const BLACK_TO_MOVE: u64 = 0xd1b5_4a32_d192_ed03;
 
-/// By colour, piece and square.
-static KEYS: [[[u64; 64]; 5]; 2] = {
-    let mut keys = [[[0; 64]; 5]; 2];
+/// By colour, piece and the index of a square.
+type Keys<const SQUARES: usize> = [[[u64; SQUARES]; 5]; 2];
+
+static USUAL_KEYS: Keys<64> = keys(u64::SIDE as usize);
+static WIDE_KEYS: Keys<128> = keys(u128::SIDE as usize);
+
+/// The keys for ranks of `side` squares. A square has the same ones whatever its index.
+const fn keys<const SQUARES: usize>(side: usize) -> Keys<SQUARES> {
+    const USUAL_COUNT: usize = 2 * 5 * 64;
+
+    let mut keys = [[[0; SQUARES]; 5]; 2];
     let mut index = 0;
-    while index < 2 * 5 * 64 {
-        let colour = index / (5 * 64);
-        let piece = index / 64 % 5;
-        let square = index % 64;
-        keys[colour][piece][square] = split_mix(index as u64 + 1);
+    while index < 2 * 5 * SQUARES {
+        let plane = index / SQUARES;
+        let square = index % SQUARES;
+        let file = square % side;
+        let rank = square / side;
+
+        let number = if file < 8 && rank < 8 {
+            64 * plane + 8 * rank + file
+        } else {
+            USUAL_COUNT + index
+        };
+        keys[plane / 5][plane % 5][square] = split_mix(number as u64 + 1);
         index += 1;
     }
     keys
-};
+}
 
 /// The `n`th output of the SplitMix64 generator, which is simple enough to run at compile time.
 const fn split_mix(n: u64) -> u64 {
@@ -31,6 +47,10 @@ const fn split_mix(n: u64) -> u64 {
 }
 
 #[inline(always)]
-pub fn key(colour: Colour, piece: Piece, square: Square) -> u64 {
-    KEYS[colour as usize][piece as usize][square.index()]
+pub fn key<B: Bitboard>(colour: Colour, piece: Piece, square: SquareOf<B>) -> u64 {
+    if B::SIDE == u64::SIDE {
+        USUAL_KEYS[colour as usize][piece as usize][square.index()]
+    } else {
+        WIDE_KEYS[colour as usize][piece as usize][square.index()]
+    }
 }

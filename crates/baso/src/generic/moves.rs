@@ -3,11 +3,8 @@ use std::str::FromStr;
 
 use oihan_text::{quoted, trimmed};
 
-use crate::{Colour, Error, Piece, Square};
-
-/// Where the fields lie in a move's bits. The square left is lowest.
-const TO_SHIFT: u32 = 6;
-const PROMOTION_SHIFT: u32 = 12;
+use super::{Bitboard, SquareOf};
+use crate::{Colour, Error, Piece};
 
 /// A move. It displays and parses as `e2e3`, or `e4e5w` with a promotion.
 ///
@@ -20,38 +17,52 @@ const PROMOTION_SHIFT: u32 = 12;
 /// # Ok::<(), oihan_baso::Error>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Move(u16);
+pub struct MoveOf<B: Bitboard>(B::MoveBits);
 
-impl Move {
+impl<B: Bitboard> MoveOf<B> {
+    /// Where the fields lie in a move's bits. The square left is lowest.
+    const TO_SHIFT: u32 = B::INDEX_BITS;
+    const PROMOTION_SHIFT: u32 = 2 * B::INDEX_BITS;
+
     /// A move, legal or not. Promoting to a pawn is the same as not promoting.
     #[inline(always)]
-    pub fn new(from: Square, to: Square, promotion: Option<Piece>) -> Move {
-        let from = from.index() as u16;
-        let to = to.index() as u16;
-        let promotion = promotion.unwrap_or(Piece::Pawn) as u16;
-        Move(from | (to << TO_SHIFT) | (promotion << PROMOTION_SHIFT))
+    pub fn new(from: SquareOf<B>, to: SquareOf<B>, promotion: Option<Piece>) -> Self {
+        let from = from.index() as u32;
+        let to = to.index() as u32;
+        let promotion = promotion.unwrap_or(Piece::Pawn) as u32;
+        let bits = from | (to << Self::TO_SHIFT) | (promotion << Self::PROMOTION_SHIFT);
+        MoveOf(B::move_bits(bits))
     }
 
     /// The square left.
     #[inline(always)]
-    pub fn from(self) -> Square {
-        Square::wrapping(self.0)
+    pub fn from(self) -> SquareOf<B> {
+        SquareOf::wrapping(self.0.into())
     }
 
     /// The square reached.
     #[inline(always)]
-    pub fn to(self) -> Square {
-        Square::wrapping(self.0 >> TO_SHIFT)
+    pub fn to(self) -> SquareOf<B> {
+        SquareOf::wrapping(self.0.into() >> Self::TO_SHIFT)
     }
 
     /// The animal that a pawn becomes.
     #[inline(always)]
     pub fn promotion(self) -> Option<Piece> {
         // The pawn's code, 0, wraps past the end of the list.
-        let code = usize::from(self.0 >> PROMOTION_SHIFT);
+        let code = (self.0.into() >> Self::PROMOTION_SHIFT) as usize;
         Piece::ANIMALS.get(code.wrapping_sub(1)).copied()
     }
 
+    /// The same move for another kind of set, if that has room for its squares.
+    pub fn resized<C: Bitboard>(self) -> Option<MoveOf<C>> {
+        let from = self.from().resized()?;
+        let to = self.to().resized()?;
+        Some(MoveOf::new(from, to, self.promotion()))
+    }
+}
+
+impl MoveOf<u64> {
     /// The move in 16 bits. From the lowest, they are six for the index of the square left, six for
     /// that of the square reached, and then the promotion's place in [`Piece::ALL`].
     #[inline(always)]
@@ -59,22 +70,28 @@ impl Move {
         self.0
     }
 
-    /// The inverse of [`Move::to_bits`].
+    /// The inverse of [`MoveOf::to_bits`].
     #[inline(always)]
-    pub fn from_bits(bits: u16) -> Option<Move> {
-        let names_a_piece = bits >> PROMOTION_SHIFT <= Piece::Bear as u16;
-        names_a_piece.then_some(Move(bits))
+    pub fn from_bits(bits: u16) -> Option<Self> {
+        let names_a_piece = bits >> Self::PROMOTION_SHIFT <= Piece::Bear as u16;
+        names_a_piece.then_some(MoveOf(bits))
     }
 
-    /// [`Move::from_bits`] without its check, for a move generator that builds the bits itself. If
-    /// they name no piece, the move promotes to nothing and equals no generated move.
+    /// [`MoveOf::from_bits`] without its check, for a move generator that builds the bits itself.
+    /// If they name no piece, the move promotes to nothing and equals no generated move.
     #[inline(always)]
-    pub fn from_bits_unchecked(bits: u16) -> Move {
-        Move(bits)
+    pub fn from_bits_unchecked(bits: u16) -> Self {
+        MoveOf(bits)
+    }
+
+    /// The same move as a variant's.
+    pub fn widened(self) -> MoveOf<u128> {
+        self.resized()
+            .expect("the wide frame holds the usual board")
     }
 }
 
-impl fmt::Display for Move {
+impl<B: Bitboard> fmt::Display for MoveOf<B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = format!("{}{}", self.from(), self.to());
         if let Some(animal) = self.promotion() {
@@ -85,30 +102,37 @@ impl fmt::Display for Move {
     }
 }
 
-impl fmt::Debug for Move {
+impl<B: Bitboard> fmt::Debug for MoveOf<B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
 }
 
 /// Also reads upper case, and the separators that chess players write: `E2-E3`, `e4xe5=W`.
-impl FromStr for Move {
+impl<B: Bitboard> FromStr for MoveOf<B> {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Move, Error> {
+    fn from_str(text: &str) -> Result<Self, Error> {
         let text = trimmed(text);
 
-        let (from, rest) = text.split_at_checked(2).ok_or_else(|| malformed(text))?;
+        let (from, rest) = split_square(text).ok_or_else(|| malformed(text))?;
         let rest = rest.strip_prefix(['-', 'x', ' ']).unwrap_or(rest);
-        let (to, rest) = rest.split_at_checked(2).ok_or_else(|| malformed(text))?;
+        let (to, rest) = split_square(rest).ok_or_else(|| malformed(text))?;
         let promotion = match rest.as_bytes() {
             [] => None,
             &[letter] | &[b'=', letter] => Some(parse_animal(letter.into(), text)?),
             _ => return Err(malformed(text)),
         };
 
-        Ok(Move::new(from.parse()?, to.parse()?, promotion))
+        Ok(MoveOf::new(from.parse()?, to.parse()?, promotion))
     }
+}
+
+/// Splits off what should be a square: two characters, and any further digits.
+fn split_square(text: &str) -> Option<(&str, &str)> {
+    let is_digit = |character: char| character.is_ascii_digit();
+    let rest = text.get(2..)?.trim_start_matches(is_digit);
+    Some(text.split_at(text.len() - rest.len()))
 }
 
 fn parse_animal(letter: char, whole_move: &str) -> Result<Piece, Error> {

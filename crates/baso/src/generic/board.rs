@@ -1,8 +1,9 @@
 use std::str::FromStr;
 use std::sync::OnceLock;
 
-use crate::history::History;
-use crate::{DrawRules, Error, Move, MoveList, Outcome, Position, Reason};
+use super::history::History;
+use super::{AnyPosition, MoveFor, MoveListOf};
+use crate::{DrawRules, Error, Outcome, Reason};
 
 /// A game: a starting position, the moves since, and the draw rules. It parses from a FEN.
 ///
@@ -18,66 +19,66 @@ use crate::{DrawRules, Error, Move, MoveList, Outcome, Position, Reason};
 /// # Ok::<(), oihan_baso::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Board {
-    start: Position,
-    moves: Vec<Move>,
+pub struct BoardOf<P: AnyPosition> {
+    start: P,
+    moves: Vec<MoveFor<P>>,
     rules: DrawRules,
     outcome: Option<Outcome>,
     /// Made when it is needed, so that a file of many games takes little more memory than its text.
-    history: OnceLock<Box<History>>,
+    history: OnceLock<Box<History<P>>>,
 }
 
-impl PartialEq for Board {
-    fn eq(&self, other: &Board) -> bool {
+impl<P: AnyPosition> PartialEq for BoardOf<P> {
+    fn eq(&self, other: &Self) -> bool {
         self.start == other.start && self.moves == other.moves && self.rules == other.rules
     }
 }
 
-impl Eq for Board {}
+impl<P: AnyPosition> Eq for BoardOf<P> {}
 
-impl Default for Board {
-    fn default() -> Board {
-        Board::new(Position::default(), DrawRules::default())
+impl<P: AnyPosition> Default for BoardOf<P> {
+    fn default() -> Self {
+        BoardOf::new(P::default(), DrawRules::default())
     }
 }
 
-impl FromStr for Board {
+impl<P: AnyPosition> FromStr for BoardOf<P> {
     type Err = Error;
 
-    fn from_str(fen: &str) -> Result<Board, Error> {
-        Ok(Board::new(fen.parse()?, DrawRules::default()))
+    fn from_str(fen: &str) -> Result<Self, Error> {
+        Ok(BoardOf::new(fen.parse()?, DrawRules::default()))
     }
 }
 
-impl Board {
+impl<P: AnyPosition> BoardOf<P> {
     /// A game that starts from `start`.
-    pub fn new(start: Position, rules: DrawRules) -> Board {
-        Board {
+    pub fn new(start: P, rules: DrawRules) -> Self {
+        BoardOf {
+            outcome: judge(&start, 1, rules),
             start,
             moves: Vec::new(),
             rules,
-            outcome: judge(&start, 1, rules),
             history: OnceLock::new(),
         }
     }
 
     /// The starting position.
-    pub fn start(&self) -> &Position {
+    pub fn start(&self) -> &P {
         &self.start
     }
 
     /// The current position.
-    pub fn position(&self) -> &Position {
+    pub fn position(&self) -> &P {
         self.history().current()
     }
 
     /// The starting position and then the one after each move.
-    pub fn positions(&self) -> &[Position] {
-        self.history().positions()
+    pub fn positions(&self) -> &[P] {
+        self.history().positions(&self.start, &self.moves)
     }
 
     /// The moves played.
-    pub fn moves(&self) -> &[Move] {
+    pub fn moves(&self) -> &[MoveFor<P>] {
         &self.moves
     }
 
@@ -87,16 +88,16 @@ impl Board {
     }
 
     /// The legal moves; none once the game is over.
-    pub fn legal_moves(&self) -> MoveList {
+    pub fn legal_moves(&self) -> MoveListOf<P> {
         if self.outcome().is_some() {
-            MoveList::new()
+            MoveListOf::<P>::new()
         } else {
             self.position().legal_moves()
         }
     }
 
     /// Plays a move, or says why it cannot be played.
-    pub fn push(&mut self, mv: Move) -> Result<(), Error> {
+    pub fn push(&mut self, mv: MoveFor<P>) -> Result<(), Error> {
         if self.outcome.is_some() {
             return Err(Error::GameOver);
         }
@@ -104,16 +105,16 @@ impl Board {
 
         let history = self.history.get_mut().expect("`position` made the history");
         let occurrences = history.push(next);
+        self.outcome = judge(history.current(), occurrences, self.rules);
         self.moves.push(mv);
-        self.outcome = judge(&next, occurrences, self.rules);
         Ok(())
     }
 
     /// Takes back the last move, if there is one.
-    pub fn pop(&mut self) -> Option<Move> {
+    pub fn pop(&mut self) -> Option<MoveFor<P>> {
         let mv = self.moves.pop()?;
         if let Some(history) = self.history.get_mut() {
-            history.pop();
+            history.pop(&self.start, &self.moves);
         }
 
         // The move could not have been made in a game that was over.
@@ -134,14 +135,37 @@ impl Board {
         self.moves.shrink_to_fit();
     }
 
-    fn history(&self) -> &History {
-        let replay = || Box::new(History::replay(self.start, &self.moves));
+    /// The same game on another type of position. A variant's game becomes a usual
+    /// [`Board`](crate::Board) only if its rules are the usual ones.
+    ///
+    /// ```
+    /// use oihan_baso::{Board, variant};
+    ///
+    /// let wide: variant::Board = Board::default().converted()?;
+    /// assert_eq!(wide.converted(), Ok(Board::default()));
+    /// # Ok::<(), oihan_baso::Error>(())
+    /// ```
+    pub fn converted<Q: AnyPosition>(&self) -> Result<BoardOf<Q>, Error> {
+        let start = Q::from_variant(self.start.to_variant())?;
+        let resized = |mv: &MoveFor<P>| mv.resized().expect("the boards are the same size");
+
+        Ok(BoardOf {
+            start,
+            moves: self.moves.iter().map(resized).collect(),
+            rules: self.rules,
+            outcome: self.outcome,
+            history: OnceLock::new(),
+        })
+    }
+
+    fn history(&self) -> &History<P> {
+        let replay = || Box::new(History::replay(&self.start, &self.moves));
         self.history.get_or_init(replay)
     }
 }
 
 /// The result of a game whose position has occurred this often, this time included.
-fn judge(position: &Position, occurrences: u32, rules: DrawRules) -> Option<Outcome> {
+fn judge(position: &impl AnyPosition, occurrences: u32, rules: DrawRules) -> Option<Outcome> {
     if let Some(win) = position.outcome() {
         return Some(win);
     }
@@ -151,7 +175,7 @@ fn judge(position: &Position, occurrences: u32, rules: DrawRules) -> Option<Outc
     {
         return Some(Outcome::drawn(Reason::Repetition));
     }
-    if rules.is_too_quiet(position) {
+    if rules.is_too_quiet(position.state()) {
         return Some(Outcome::drawn(Reason::QuietPlies));
     }
     None
