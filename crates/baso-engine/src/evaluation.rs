@@ -2,19 +2,22 @@
 
 use std::fmt;
 use std::panic::AssertUnwindSafe;
+use std::path::Path;
 use std::sync::Arc;
 
 use oihan_baso::Position;
+use oihan_files::FileError;
 use oihan_search::alphabeta::Evaluator;
 
 use crate::network::NetworkEvaluator;
-use crate::{BasoXake, HandMade, Step, Survey, WdlModel, Weights};
+use crate::network::weights::MAX_BYTES;
+use crate::{BasoXake, Error, HandMade, Step, Survey, WdlModel, Weights, variant};
 
 /// A score is the log-odds of the expected result times this.
 pub const UNITS_PER_LOGIT: i32 = 200;
 
 /// Fitted by the trainer to the hand-made evaluation's self-play.
-const HANDMADE_WDL: WdlModel = WdlModel {
+pub(crate) const HANDMADE_WDL: WdlModel = WdlModel {
     threshold: 50.0,
     scale: 210.0,
 };
@@ -35,6 +38,8 @@ pub enum Evaluation {
     HandMade,
     /// A function of your own; see [`Evaluation::custom`].
     Custom(CustomEvaluation),
+    /// A network for one variant's rules, which may be the usual ones.
+    Variant(variant::Weights),
 }
 
 /// The built-in network.
@@ -72,12 +77,26 @@ impl Evaluation {
         )))))
     }
 
-    /// The chances that this evaluation's scores stand for.
-    pub(crate) fn wdl_model(&self) -> WdlModel {
-        match self {
-            Evaluation::Network(weights) => weights.network().wdl,
-            Evaluation::HandMade => HANDMADE_WDL,
-            Evaluation::Custom(_) => CUSTOM_WDL,
+    /// The network in a file of either kind: the usual game's [`Weights`], or a
+    /// [variant's](variant::Weights).
+    pub fn load(path: impl AsRef<Path>) -> Result<Evaluation, Error> {
+        Ok(oihan_files::load(
+            path.as_ref(),
+            MAX_BYTES,
+            Evaluation::parse,
+        )?)
+    }
+
+    /// The network in the contents of such a file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Evaluation, Error> {
+        Ok(Evaluation::parse(bytes)?)
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Evaluation, FileError> {
+        if variant::Weights::are_meant_by(bytes) {
+            variant::Weights::parse(bytes).map(Evaluation::Variant)
+        } else {
+            Weights::parse(bytes).map(Evaluation::Network)
         }
     }
 }
@@ -104,7 +123,7 @@ impl fmt::Debug for CustomEvaluation {
     }
 }
 
-/// Every evaluation behind one type, so that the search is compiled once.
+/// Every evaluation of the usual game behind one type, so that the search is compiled once.
 #[derive(Clone)]
 pub(crate) enum Judge {
     Network(NetworkEvaluator),
@@ -112,13 +131,18 @@ pub(crate) enum Judge {
     Custom(CustomEvaluation),
 }
 
+/// Each comes with the chances that its scores stand for.
 impl Judge {
-    pub fn new(evaluation: &Evaluation) -> Judge {
-        match evaluation {
-            Evaluation::Network(weights) => Judge::Network(weights.evaluator()),
-            Evaluation::HandMade => Judge::HandMade,
-            Evaluation::Custom(custom) => Judge::Custom(custom.clone()),
-        }
+    pub fn network(weights: &Weights) -> (Judge, WdlModel) {
+        (Judge::Network(weights.evaluator()), weights.network().wdl)
+    }
+
+    pub fn hand_made() -> (Judge, WdlModel) {
+        (Judge::HandMade, HANDMADE_WDL)
+    }
+
+    pub fn custom(custom: &CustomEvaluation) -> (Judge, WdlModel) {
+        (Judge::Custom(custom.clone()), CUSTOM_WDL)
     }
 }
 

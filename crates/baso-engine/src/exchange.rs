@@ -8,7 +8,7 @@ use oihan_baso::{Move, Piece, Position};
 use crate::Step;
 
 /// Rough worths, indexed by piece, in the proportions that self-play measures.
-const VALUES: [i32; 5] = [100, 200, 320, 380, 130];
+pub const VALUES: [i32; 5] = [100, 180, 310, 350, 80];
 
 /// What a pawn is worth beyond that, by how many its side has: 0 to 4, and then any more. The last
 /// one is the game.
@@ -30,9 +30,14 @@ pub fn is_capture(position: &Position, mv: Move) -> bool {
 pub fn gain(position: &Position, step: Step) -> i32 {
     let pawns = position.pieces(position.turn().other(), Piece::Pawn);
     let takes_a_pawn = pawns & step.mv().to().bit() != 0;
-    let count = (pawns.count_ones() as usize).min(PAWN_SCARCITY.len() - 1);
 
-    exchange(position, step) + PAWN_SCARCITY[count] * i32::from(takes_a_pawn)
+    exchange(position, step) + scarcity(pawns.count_ones()) * i32::from(takes_a_pawn)
+}
+
+/// What a pawn is worth beyond its value, when its side has so many.
+#[inline(always)]
+pub fn scarcity(pawns: u32) -> i32 {
+    PAWN_SCARCITY[(pawns as usize).min(PAWN_SCARCITY.len() - 1)]
 }
 
 /// What a capture wins once both sides have recaptured on its square for as long as that pays.

@@ -2,10 +2,13 @@
 
 use std::hint::select_unpredictable;
 
-use oihan_baso::{DrawRules, Move, Piece, Position};
+use oihan_baso::generic::{Bitboard, StateOf};
+use oihan_baso::{Board, DrawRules, Move, Piece, Position, variant};
 use oihan_nn::{Level, dispatch};
-use oihan_search::alphabeta::{Game, Outcome};
+use oihan_search::{Exact, Game, Outcome};
 
+use crate::backend::{Question, Searchable};
+use crate::endings::Probe;
 use crate::exchange::{gain, is_capture};
 use crate::survey::Side;
 use crate::{Step, Survey};
@@ -37,6 +40,7 @@ const HUNTED_PENALTY: i32 = 10_000;
 pub struct BasoXake {
     rules: DrawRules,
     level: Level,
+    endings: Probe,
 }
 
 /// The game under the usual draw rules.
@@ -52,6 +56,16 @@ impl BasoXake {
         BasoXake {
             rules,
             level: Level::best(),
+            endings: Probe::NEVER,
+        }
+    }
+
+    /// The game under the board's draw rules, knowing the exact [`endings`](crate::endings). It is
+    /// for searching the board's current position, since repetitions can spoil a win.
+    pub fn with_endings(board: &Board) -> BasoXake {
+        BasoXake {
+            endings: Probe::after(board),
+            ..BasoXake::new(board.rules())
         }
     }
 
@@ -65,11 +79,27 @@ impl BasoXake {
 /// game is over for any reason but repetition.
 #[inline(always)]
 pub fn outcome(position: &Position, rules: DrawRules) -> Option<Outcome> {
-    match position.outcome() {
-        Some(outcome) if outcome.winner == Some(position.turn()) => Some(Outcome::Win),
+    outcome_for_mover(position, position.outcome(), rules)
+}
+
+/// The `win` that the rules found, as the side to move sees it, or else a draw by quiet plies.
+#[inline(always)]
+pub(crate) fn outcome_for_mover<B: Bitboard>(
+    state: &StateOf<B>,
+    win: Option<oihan_baso::Outcome>,
+    rules: DrawRules,
+) -> Option<Outcome> {
+    match win {
+        Some(win) if win.winner == Some(state.turn()) => Some(Outcome::Win),
         Some(_) => Some(Outcome::Loss),
-        None => rules.is_too_quiet(position).then_some(Outcome::Draw),
+        None => rules.is_too_quiet(state).then_some(Outcome::Draw),
     }
+}
+
+/// [`Game::promise`] for a move that may promote, and may end where the piece can be captured.
+#[inline(always)]
+pub(crate) fn promise(promotes: bool, is_hunted: bool) -> i32 {
+    PROMOTION_BONUS * i32::from(promotes) - select_unpredictable(is_hunted, HUNTED_PENALTY, 0)
 }
 
 /// [`Game::pass`] for a game written on plain positions. Animals nearly always have a harmless
@@ -120,6 +150,11 @@ impl Game for BasoXake {
     }
 
     #[inline(always)]
+    fn exact(&self, survey: &Survey) -> Option<Exact> {
+        self.endings.exact(survey.position(), self.rules)
+    }
+
+    #[inline(always)]
     fn reversible_plies(&self, survey: &Survey) -> usize {
         survey.position().quiet_plies() as usize
     }
@@ -142,10 +177,7 @@ impl Game for BasoXake {
     #[inline(always)]
     fn promise(&self, survey: &Survey, step: Step) -> i32 {
         let danger = survey.hunted(Side::Enemy, step.arrives_as());
-        let is_hunted = danger & step.mv().to().bit() != 0;
-
-        let bonus = PROMOTION_BONUS * i32::from(step.promotes());
-        bonus - select_unpredictable(is_hunted, HUNTED_PENALTY, 0)
+        promise(step.promotes(), danger.has(step.mv().to()))
     }
 
     #[inline(always)]
@@ -168,5 +200,35 @@ impl Game for BasoXake {
     #[inline(always)]
     fn move_class(&self, _: &Survey, step: Step) -> usize {
         step.class()
+    }
+}
+
+impl Searchable for BasoXake {
+    fn adapted(&self, question: &Question) -> Option<BasoXake> {
+        let differs = self.rules != question.draw_rules || self.endings != question.endings;
+        differs.then_some(BasoXake {
+            rules: question.draw_rules,
+            endings: question.endings,
+            level: self.level,
+        })
+    }
+
+    fn root(&self, position: &variant::Position) -> Survey {
+        Survey::of(position.usual().expect("the rules are the usual ones"))
+    }
+
+    #[inline(always)]
+    fn is_capture(&self, survey: &Survey, step: Step) -> bool {
+        is_capture(survey.position(), step.mv())
+    }
+
+    fn line(&self, root: &Survey, pv: &[Step]) -> Vec<variant::Move> {
+        let mut moves: Vec<Move> = pv.iter().map(|step| step.mv()).collect();
+        let end = moves
+            .iter()
+            .fold(*root.position(), |position, &mv| position.play(mv));
+
+        moves.extend(self.endings.line(end, self.rules));
+        moves.into_iter().map(Move::widened).collect()
     }
 }

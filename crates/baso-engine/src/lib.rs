@@ -15,11 +15,15 @@
 //! | To | See |
 //! |---|---|
 //! | analyse, play and prove | [`Engine`] |
+//! | do so on another board, or with other armies | [`variant`] |
+//! | look up an ending of up to three pieces | [`endings`] |
 //! | play with an evaluation of your own | [`Evaluation::custom`] |
 //! | train one | [`piece_planes`], [`network`] |
 //! | use another driver of the search crate | [`BasoXake`] |
 
 mod arrays;
+mod backend;
+pub mod endings;
 mod engine;
 mod error;
 mod evaluation;
@@ -27,6 +31,7 @@ mod exchange;
 mod game;
 mod handmade;
 mod level;
+mod line;
 pub mod network;
 mod options;
 mod proof;
@@ -34,15 +39,19 @@ mod step;
 mod survey;
 #[cfg(test)]
 mod testing;
+#[doc(hidden)]
+pub mod training;
+pub mod variant;
 mod wdl;
 
 pub use arrays::{PIECE_PLANES, piece_planes};
-pub use engine::{Engine, FUTILITY_MARGIN, Line, pruning};
+pub use engine::{Engine, EngineOf, FUTILITY_MARGIN, pruning};
 pub use error::Error;
 pub use evaluation::{CustomEvaluation, Evaluation, UNITS_PER_LOGIT};
 pub use game::{BasoXake, outcome, pass};
 pub use handmade::{HandMade, evaluate_by_hand};
 pub use level::Level;
+pub use line::Line;
 pub use network::weights::Weights;
 pub use options::EngineOptions;
 pub use proof::Proof;

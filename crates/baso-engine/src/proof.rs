@@ -3,13 +3,15 @@
 
 use std::collections::BTreeMap;
 
-use oihan_baso::{Board, DrawRules, Move, Position};
+use oihan_baso::generic::{AnyPosition, BoardOf, MoveFor};
+use oihan_baso::{Move, variant};
 use oihan_search::Limits;
 use oihan_search::alphabeta::{Game, Options, Outcome, Searcher};
 
-use crate::engine::check_unfinished;
-use crate::exchange::{gain, is_capture};
-use crate::{Engine, Error, Step, outcome};
+use crate::backend::{Question, Searchable};
+use crate::line::resized;
+use crate::variant::{VariantGame, Weights};
+use crate::{BasoXake, EngineOf, EngineOptions, Error};
 
 /// The longest proof that can be asked for. Its plies must fit the search's greatest depth.
 const MAX_MOVES: u32 = 60;
@@ -20,12 +22,12 @@ const CAPTURE_PROMISE: i32 = 20_000;
 /// An odd number with well-mixed bits, which spreads a small count over a whole key.
 const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// The answer of [`Engine::prove`].
+/// The answer of [`EngineOf::prove`].
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
-pub enum Proof {
+pub enum Proof<M = Move> {
     /// The side to move wins by force. This is a fastest win against a best defence.
-    Win(Vec<Move>),
+    Win(Vec<M>),
     /// There is no forced win within that many moves.
     NoWin,
     /// A limit ended the search first.
@@ -36,103 +38,108 @@ pub enum Proof {
 ///
 /// A fastest win never repeats a position, so repetition matters only for positions that the game's
 /// history has already brought to the brink of a draw.
-struct Exact {
-    rules: DrawRules,
+struct Pathless<G> {
+    game: G,
     drawn_if_seen: Vec<u64>,
     /// Whether the count of quiet plies could end the game, and so must be part of the key.
     quiet_limit_in_reach: bool,
 }
 
-impl Exact {
-    fn new(board: &Board, plies: u32) -> Exact {
-        let rules = board.rules();
-        let most_quiet_plies = board.position().quiet_plies() + plies;
-        let quiet_limit_in_reach = rules
-            .quiet_plies()
-            .is_some_and(|limit| most_quiet_plies >= limit);
+impl<G: Searchable> Pathless<G> {
+    fn new(game: G, question: &Question, plies: u32) -> Pathless<G> {
+        let most_quiet_plies = question.position.state().quiet_plies() + plies;
+        let quiet_limit = question.draw_rules.quiet_plies();
 
-        Exact {
-            rules,
-            drawn_if_seen: keys_on_the_brink(board),
-            quiet_limit_in_reach,
+        Pathless {
+            game: game.adapted(question).unwrap_or(game),
+            drawn_if_seen: keys_on_the_brink(question),
+            quiet_limit_in_reach: quiet_limit.is_some_and(|limit| most_quiet_plies >= limit),
         }
     }
 }
 
 /// The keys of the earlier positions that would draw the game if they occurred once more.
-fn keys_on_the_brink(board: &Board) -> Vec<u64> {
-    let Some(needed) = board.rules().repetitions() else {
+fn keys_on_the_brink(question: &Question) -> Vec<u64> {
+    let Some(needed) = question.draw_rules.repetitions() else {
         return Vec::new();
     };
 
     let mut occurrences = BTreeMap::<u64, u32>::new();
-    for position in board.positions() {
-        *occurrences.entry(position.key()).or_default() += 1;
+    for &key in &question.earlier_keys {
+        *occurrences.entry(key).or_default() += 1;
     }
 
     // The root must not count as finished, and a fastest win never returns to it.
-    occurrences.remove(&board.position().key());
+    occurrences.remove(&question.position.state().key());
     occurrences.retain(|_, count| *count + 1 >= needed);
     occurrences.into_keys().collect()
 }
 
-impl Game for Exact {
-    type Position = Position;
-    type Move = Move;
+impl<G: Searchable> Game for Pathless<G> {
+    type Position = G::Position;
+    type Move = G::Move;
 
-    fn moves(&self, position: &Position, moves: &mut Vec<Move>) {
-        position.for_each_move(u64::MAX, |mv| moves.push(mv));
+    #[inline(always)]
+    fn moves(&self, position: &G::Position, moves: &mut Vec<G::Move>) {
+        self.game.moves(position, moves);
     }
 
-    fn play(&self, position: &Position, mv: Move) -> Position {
-        position.play(mv)
+    #[inline(always)]
+    fn play(&self, position: &G::Position, mv: G::Move) -> G::Position {
+        self.game.play(position, mv)
     }
 
-    fn outcome(&self, position: &Position) -> Option<Outcome> {
-        match outcome(position, self.rules) {
-            None if self.drawn_if_seen.contains(&position.key()) => Some(Outcome::Draw),
+    fn outcome(&self, position: &G::Position) -> Option<Outcome> {
+        match self.game.outcome(position) {
+            None if self.drawn_if_seen.contains(&self.game.key(position)) => Some(Outcome::Draw),
             outcome => outcome,
         }
     }
 
     /// Having no move is one of the outcomes.
     #[inline(always)]
-    fn may_be_stuck(&self, _: &Position) -> bool {
+    fn may_be_stuck(&self, _: &G::Position) -> bool {
         false
     }
 
-    fn key(&self, position: &Position) -> u64 {
+    fn key(&self, position: &G::Position) -> u64 {
+        let key = self.game.key(position);
         if self.quiet_limit_in_reach {
-            position.key() ^ u64::from(position.quiet_plies()).wrapping_mul(SPREAD)
+            let quiet_plies = self.game.reversible_plies(position) as u64;
+            key ^ quiet_plies.wrapping_mul(SPREAD)
         } else {
-            position.key()
+            key
         }
     }
 
-    fn promise(&self, position: &Position, mv: Move) -> i32 {
-        if is_capture(position, mv) {
-            CAPTURE_PROMISE + gain(position, Step::new(position, mv))
+    fn exact(&self, position: &G::Position) -> Option<oihan_search::Exact> {
+        self.game.exact(position)
+    }
+
+    fn promise(&self, position: &G::Position, mv: G::Move) -> i32 {
+        if self.game.is_capture(position, mv) {
+            CAPTURE_PROMISE + self.game.gain(position, mv)
         } else {
             0
         }
     }
 
-    fn move_id(&self, mv: Move) -> u16 {
-        mv.to_bits()
+    fn move_id(&self, mv: G::Move) -> u16 {
+        self.game.move_id(mv)
     }
 
-    fn move_from_id(&self, position: &Position, id: u16) -> Option<(Move, bool)> {
-        let mv = Move::from_bits(id)?;
+    fn move_from_id(&self, position: &G::Position, id: u16) -> Option<(G::Move, bool)> {
+        let (mv, _) = self.game.move_from_id(position, id)?;
         let is_noisy = false;
-        position.is_legal(mv).then_some((mv, is_noisy))
+        Some((mv, is_noisy))
     }
 
-    fn move_class(&self, position: &Position, mv: Move) -> usize {
-        Step::new(position, mv).class()
+    fn move_class(&self, position: &G::Position, mv: G::Move) -> usize {
+        self.game.move_class(position, mv)
     }
 }
 
-impl Engine {
+impl<P: AnyPosition> EngineOf<P> {
     /// Whether the side to move can force a win within `moves` of its own moves (1 to 60), under
     /// the board's draw rules. The depth in `limits` is ignored.
     ///
@@ -147,39 +154,82 @@ impl Engine {
     /// assert!(matches!(engine.prove(&board, 2, &Limits::new())?, Proof::Win(_)));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn prove(&self, board: &Board, moves: u32, limits: &Limits) -> Result<Proof, Error> {
+    pub fn prove(
+        &self,
+        board: &BoardOf<P>,
+        moves: u32,
+        limits: &Limits,
+    ) -> Result<Proof<MoveFor<P>>, Error> {
         self.prove_with_progress(board, moves, limits, |_, _| {})
     }
 
-    /// [`Engine::prove`], calling `progress` with the moves searched so far and `moves`.
+    /// [`EngineOf::prove`], calling `progress` with the moves searched so far and `moves`.
     pub fn prove_with_progress(
         &self,
-        board: &Board,
+        board: &BoardOf<P>,
         moves: u32,
         limits: &Limits,
         mut progress: impl FnMut(u32, u32),
-    ) -> Result<Proof, Error> {
+    ) -> Result<Proof<MoveFor<P>>, Error> {
         if !(1..=MAX_MOVES).contains(&moves) {
             return Err(Error::InvalidOption(format!(
                 "a proof covers 1 to {MAX_MOVES} moves, not {moves}"
             )));
         }
-        check_unfinished(board)?;
 
-        let plies = 2 * moves - 1;
+        let task = Task {
+            question: Question::of(board)?,
+            moves,
+            options: self.options(),
+            limits,
+        };
+        Ok(match task.prove(&mut progress)? {
+            Proof::Win(line) => Proof::Win(resized(&line)),
+            Proof::NoWin => Proof::NoWin,
+            Proof::Unknown => Proof::Unknown,
+        })
+    }
+}
+
+struct Task<'a> {
+    question: Question,
+    moves: u32,
+    options: &'a EngineOptions,
+    limits: &'a Limits,
+}
+
+impl Task<'_> {
+    fn prove(&self, progress: &mut dyn FnMut(u32, u32)) -> Result<Proof<variant::Move>, Error> {
+        let variant = self.question.position.variant();
+        if variant.has_usual_rules() {
+            self.prove_in(BasoXake::default(), progress)
+        } else {
+            self.prove_in(VariantGame::new(&Weights::untrained(variant)), progress)
+        }
+    }
+
+    fn prove_in<G: Searchable>(
+        &self,
+        game: G,
+        progress: &mut dyn FnMut(u32, u32),
+    ) -> Result<Proof<variant::Move>, Error> {
+        let plies = 2 * self.moves - 1;
+        let root = game.root(&self.question.position);
+        let game = Pathless::new(game, &self.question, plies);
+
         let options = Options::default()
-            .threads(self.options().threads)
-            .table_mb(self.options().table_mb);
-        let no_evaluation = |_: &Position| 0;
-        let mut searcher = Searcher::new(Exact::new(board, plies), no_evaluation, options)?;
+            .threads(self.options.threads)
+            .table_mb(self.options.table_mb);
+        let no_evaluation = |_: &G::Position| 0;
+        let mut searcher = Searcher::new(game, no_evaluation, options)?;
 
         // The final report may hold part of a depth, and only a finished depth proves anything.
         let mut finished = None;
-        let limits = limits.clone().depth(plies);
-        searcher.search(board.position(), &[], &limits, |report| {
+        let limits = self.limits.clone().depth(plies);
+        searcher.search(&root, &[], &limits, |report| {
             let line = report.best();
             if line.depth % 2 == 1 {
-                progress(line.depth.div_ceil(2), moves);
+                progress(line.depth.div_ceil(2), self.moves);
             }
             finished = Some(line.clone());
         })?;
@@ -190,7 +240,7 @@ impl Engine {
         // The table can show a win beyond the depth, which need not be the fastest.
         let plies_to_win = line.score.plies_to_win();
         if plies_to_win.is_some_and(|distance| distance <= line.depth) {
-            Ok(Proof::Win(line.pv))
+            Ok(Proof::Win(searcher.game().game.line(&root, &line.pv)))
         } else if line.depth == plies || line.score.plies_to_loss().is_some() {
             Ok(Proof::NoWin)
         } else {

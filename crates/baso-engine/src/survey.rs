@@ -24,6 +24,15 @@ impl Side {
         }
     }
 
+    /// Its colour, when it is `turn`'s move.
+    #[inline(always)]
+    pub fn colour(self, turn: Colour) -> Colour {
+        match self {
+            Side::Own => turn,
+            Side::Enemy => turn.other(),
+        }
+    }
+
     /// The first of its two [`Lanes`].
     #[inline(always)]
     fn lane(self) -> usize {
@@ -123,10 +132,7 @@ impl Survey {
 
     #[inline(always)]
     pub(crate) fn colour(&self, side: Side) -> Colour {
-        match side {
-            Side::Own => self.position.turn(),
-            Side::Enemy => self.position.turn().other(),
-        }
+        side.colour(self.position.turn())
     }
 
     /// The squares of one side's pieces.

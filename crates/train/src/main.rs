@@ -8,6 +8,7 @@ mod run;
 #[cfg(test)]
 mod tests;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -29,6 +30,11 @@ enum Command {
         #[command(flatten)]
         game: baso::Options,
     },
+    /// Solve Baso Xake's endings of up to three pieces
+    Endings {
+        /// Where to write the table
+        file: PathBuf,
+    },
 }
 
 impl Command {
@@ -39,6 +45,10 @@ impl Command {
             }
             Command::Baso { run, game } => {
                 run::train(&run, &mut baso::Training::new(game, run.seed)?)
+            }
+            Command::Endings { file } => {
+                let table = oihan_baso_engine::endings::solve();
+                Ok(oihan_files::write_atomically(&file, &table)?)
             }
         }
     }

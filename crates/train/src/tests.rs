@@ -164,6 +164,7 @@ fn restored_weights(words: &str, folder: &TempDir) -> Vec<u8> {
             restored(backgammon::Training::new(game, 2).unwrap(), folder)
         }
         Command::Baso { game, .. } => restored(baso::Training::new(game, 2).unwrap(), folder),
+        Command::Endings { .. } => panic!("the endings have no checkpoint"),
     }
 }
 

@@ -1,21 +1,14 @@
 //! Evaluating a position from the sums of a similar one.
 
-use oihan_baso::bitboard::without_lowest;
 use oihan_nn::quantised::Tile;
 use oihan_nn::{Level, Simd, dispatch};
 use oihan_search::alphabeta::Evaluator;
 
 use super::inputs::{INPUTS, PLANES, Planes, bucket, planes};
+use super::stack::Stack;
 use super::weights::{Network, Row};
-use super::{OUTPUT_SCALE, SUM_SCALE};
-use crate::step::without_lowest_if;
-use crate::{BasoXake, Step, Survey, UNITS_PER_LOGIT, Weights};
-
-/// The root's place in the stack. Two slots lie below it, so that every ply has a grandparent.
-const ROOT: usize = 2;
-
-/// Deeper than alpha-beta ever goes, so that it never has to wait for the stack to grow.
-const INITIAL_SLOTS: usize = 256;
+use super::{for_each_change, score_of};
+use crate::{BasoXake, Step, Survey, Weights};
 
 /// The hidden layer's sums for some inputs.
 #[derive(Clone, Copy)]
@@ -24,8 +17,6 @@ struct Accumulator {
     /// For the board as it is, and for its mirror image.
     sums: [Row; 2],
     planes: Planes,
-    /// Whether it holds a child of the node now above it.
-    holds_sibling: bool,
 }
 
 /// The network as an evaluator for [`BasoXake`]. [`Weights::evaluator`] makes one.
@@ -37,8 +28,7 @@ struct Accumulator {
 pub struct NetworkEvaluator {
     weights: Weights,
     level: Level,
-    stack: Vec<Accumulator>,
-    top: usize,
+    stack: Stack<Accumulator>,
 }
 
 impl NetworkEvaluator {
@@ -47,13 +37,11 @@ impl NetworkEvaluator {
         let no_inputs = Accumulator {
             sums: weights.network().biases(),
             planes: [0; PLANES],
-            holds_sibling: false,
         };
         NetworkEvaluator {
             weights,
             level,
-            stack: vec![no_inputs; INITIAL_SLOTS],
-            top: ROOT,
+            stack: Stack::new(no_inputs),
         }
     }
 
@@ -62,31 +50,19 @@ impl NetworkEvaluator {
         let network = self.weights.network();
         let planes = planes(survey);
 
-        let nearest = if self.stack[self.top].holds_sibling {
-            self.top
-        } else {
-            self.top - 2
-        };
-        let [plain, mirrored] = updated(simd, network, &self.stack[nearest], &planes);
+        let [plain, mirrored] = updated(simd, network, self.stack.nearest(), &planes);
 
-        let kept = &mut self.stack[self.top];
+        let kept = self.stack.current();
         plain.store(&mut kept.sums[0]);
         mirrored.store(&mut kept.sums[1]);
         kept.planes = planes;
-        kept.holds_sibling = true;
 
         let bucket = bucket(&planes);
         let output = &network.outputs[bucket];
         let total = i64::from(plain.relu_dot(output))
             + i64::from(mirrored.relu_dot(output))
             + i64::from(network.output_biases[bucket]);
-        (total * i64::from(UNITS_PER_LOGIT) / i64::from(SUM_SCALE * OUTPUT_SCALE)) as i32
-    }
-
-    /// Any accumulator will do to start from, because it records the inputs that it has summed.
-    #[cold]
-    fn grow(&mut self) {
-        self.stack.extend_from_within(..);
+        score_of(total)
     }
 }
 
@@ -102,27 +78,16 @@ fn updated<S: Simd>(
     let mut plain = Tile::load(simd, &start.sums[0]);
     let mut mirrored = Tile::load(simd, &start.sums[1]);
 
-    let mut changes = [0; PLANES];
-    let mut changed_planes = 0u32;
-    for (index, change) in changes.iter_mut().enumerate() {
-        *change = planes[index] ^ start.planes[index];
-        changed_planes |= u32::from(*change != 0) << index;
-    }
-
-    // One flat loop, since a loop for each plane would mispredict its end each time. The remainders
-    // change nothing, but they let the compiler drop bounds checks.
-    while changed_planes != 0 {
-        let plane = changed_planes.trailing_zeros() as usize % PLANES;
-        let bit = changes[plane].trailing_zeros() as usize % 64;
-        changes[plane] = without_lowest(changes[plane]);
-        changed_planes = without_lowest_if(changed_planes, changes[plane] == 0);
-
-        let is_on = (planes[plane] >> bit) & 1;
-        let sign = 2 * is_on as i16 - 1;
-        let [plain_row, mirrored_row] = &rows[64 * plane + bit];
-        plain.add_times(plain_row, sign);
-        mirrored.add_times(mirrored_row, sign);
-    }
+    for_each_change(
+        &start.planes,
+        planes,
+        #[inline(always)]
+        |input, sign| {
+            let [plain_row, mirrored_row] = &rows[input];
+            plain.add_times(plain_row, sign);
+            mirrored.add_times(mirrored_row, sign);
+        },
+    );
     [plain, mirrored]
 }
 
@@ -133,22 +98,17 @@ impl Evaluator<BasoXake> for NetworkEvaluator {
     }
 
     fn reset(&mut self, root: &Survey) {
-        self.top = ROOT;
-        self.stack[ROOT + 1].holds_sibling = false;
+        self.stack.reset(false);
         self.evaluate(root);
     }
 
     #[inline]
     fn push(&mut self, _: &Survey, _: Option<Step>, _: &Survey) {
-        self.top += 1;
-        match self.stack.get_mut(self.top + 1) {
-            Some(children) => children.holds_sibling = false,
-            None => self.grow(),
-        }
+        self.stack.push();
     }
 
     #[inline]
     fn pop(&mut self) {
-        self.top -= 1;
+        self.stack.pop();
     }
 }

@@ -4,6 +4,7 @@
 use oihan_baso::bitboard::{neighbours, squares};
 use oihan_baso::{Piece, Position};
 
+use super::unary::{Unary, doublings};
 use crate::Survey;
 use crate::arrays::seen_by;
 use crate::survey::Side;
@@ -82,23 +83,11 @@ pub fn planes(survey: &Survey) -> Planes {
     planes
 }
 
-/// Counts in unary, so that a change of one flips one input.
-struct Unary(u64);
-
-impl Unary {
-    /// Appends `width` bits. A greater count is cut down to that.
-    #[inline(always)]
-    fn push(&mut self, count: u32, width: u32) {
-        let ones = (1 << count.min(width)) - 1;
-        self.0 = (self.0 << width) | ones;
-    }
-}
-
 /// One side's plane of counts. The widths add up to 64.
 #[inline(always)]
 fn counts(survey: &Survey, side: Side) -> u64 {
     let empty = survey.position().empty();
-    let mut counts = Unary(0);
+    let mut counts = Unary::default();
 
     let pawns = survey.pieces(side, Piece::Pawn);
     let danger = survey.hunted(side.other(), Piece::Pawn);
@@ -118,11 +107,10 @@ fn counts(survey: &Survey, side: Side) -> u64 {
         counts.push((animals & danger).count_ones(), 2);
         counts.push((animals & near_danger).count_ones(), 2);
 
-        // The first few safe moves matter most, so they are counted by doublings.
         let safe_moves = (survey.reach(side, animal) & empty & !danger).count_ones();
-        counts.push((2 * safe_moves + 1).ilog2(), 5);
+        counts.push(doublings(safe_moves), 5);
     }
-    counts.0
+    counts.0 as u64
 }
 
 /// The input that stands for the same thing when the board is mirrored left to right.

@@ -12,12 +12,15 @@ use super::inputs::{BUCKETS, INPUTS, mirrored_input};
 use super::{HIDDEN, NetworkEvaluator, OUTPUT_SCALE, SUM_SCALE};
 use crate::{Error, WdlModel};
 
+/// The largest file of weights that is read.
+pub const MAX_BYTES: u64 = 16 << 20;
+
 /// The version also covers the meaning of the inputs.
 const FILE: Kind = Kind {
     magic: *b"OIHAN-BX",
     version: 1,
     name: "Baso Xake weights",
-    max_bytes: 16 << 20,
+    max_bytes: MAX_BYTES,
 };
 
 /// Far beyond any score, so a file with a greater threshold or scale is nonsense.
@@ -86,7 +89,7 @@ impl Weights {
         Ok(Weights::parse(bytes)?)
     }
 
-    fn parse(bytes: &[u8]) -> Result<Weights, FileError> {
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Weights, FileError> {
         let archive = Archive::from_bytes(bytes, &FILE)?;
 
         let mut rows = vec![[0; HIDDEN]; INPUTS + 1];
@@ -172,9 +175,7 @@ impl Weights {
 
     /// The file's checksum, which tells one set of weights from another.
     pub fn checksum(&self) -> u32 {
-        let bytes = self.to_bytes();
-        let checksum = bytes.last_chunk().expect("a file ends in its checksum");
-        u32::from_le_bytes(*checksum)
+        checksum_of(&self.to_bytes())
     }
 
     /// The network as an evaluator for [`BasoXake`](crate::BasoXake), on the fastest instructions
@@ -189,7 +190,12 @@ impl Weights {
     }
 }
 
-fn parse_wdl(archive: &Archive) -> Result<WdlModel, FileError> {
+pub fn checksum_of(file: &[u8]) -> u32 {
+    let checksum = file.last_chunk().expect("a file ends in its checksum");
+    u32::from_le_bytes(*checksum)
+}
+
+pub fn parse_wdl(archive: &Archive) -> Result<WdlModel, FileError> {
     let mut parameters = [0.0; 2];
     archive.get_into("wdl", &mut parameters)?;
     let [threshold, scale] = parameters;

@@ -19,24 +19,35 @@ impl Rules {
             return;
         }
 
-        self.pawn_moves(state, targets, &mut visit);
-        for animal in Piece::ANIMALS {
-            let ends = targets & self.open_to(state, animal);
-            if ends == 0 {
-                continue;
-            }
-            for from in state.pieces(state.turn(), animal).squares() {
-                for to in (self.reach(state, animal, from.bit()) & ends).squares() {
-                    visit(Move::new(from, to, None));
-                }
+        for piece in Piece::ALL {
+            self.for_each_move_of(state, piece, targets, &mut visit);
+        }
+    }
+
+    /// [`Rules::for_each_move`] for one kind of piece, in a game that is not over.
+    #[inline(always)]
+    pub fn for_each_move_of(
+        &self,
+        state: &State,
+        piece: Piece,
+        targets: u128,
+        mut visit: impl FnMut(Move),
+    ) {
+        let ends = targets & self.open_to(state, piece);
+        if piece == Piece::Pawn {
+            return self.pawn_moves(state, ends, visit);
+        }
+
+        for from in state.pieces(state.turn(), piece).squares() {
+            for to in (self.reach(state, piece, from.bit()) & ends).squares() {
+                visit(Move::new(from, to, None));
             }
         }
     }
 
     #[inline(always)]
-    fn pawn_moves(&self, state: &State, targets: u128, visit: &mut impl FnMut(Move)) {
+    fn pawn_moves(&self, state: &State, ends: u128, mut visit: impl FnMut(Move)) {
         let turn = state.turn();
-        let ends = targets & self.open_to(state, Piece::Pawn);
         let promotion_squares = self.promotion_squares(state);
 
         // A walk can be taken backwards, so this finds the pawns that have a move.

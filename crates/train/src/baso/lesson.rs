@@ -1,7 +1,10 @@
 //! What the network learns from.
 
 use bytemuck::{Pod, Zeroable};
-use oihan_baso_engine::network::{Planes, active_inputs, bucket, mirrored_input};
+use oihan_baso::variant::Position;
+use oihan_baso_engine::Survey;
+use oihan_baso_engine::network::{Planes, active_inputs, bucket, mirrored_input, planes};
+use oihan_baso_engine::training::sigmoid;
 
 use crate::learn::{Lesson, Outputs};
 
@@ -9,16 +12,22 @@ use crate::learn::{Lesson, Outputs};
 const PLAIN: usize = 0;
 const MIRRORED: usize = 1;
 
-pub fn sigmoid(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
-}
-
 /// A position with the score, from 0 to 1, that the side to move can expect.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Scored {
     pub planes: Planes,
     pub target: f64,
+}
+
+impl Scored {
+    pub fn new(position: &Position, target: f32) -> Scored {
+        let position = position.usual().expect("the game is the usual one");
+        Scored {
+            planes: planes(&Survey::of(position)),
+            target: target.into(),
+        }
+    }
 }
 
 impl Lesson for Scored {

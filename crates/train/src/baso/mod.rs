@@ -1,20 +1,19 @@
 //! Training the Baso Xake network. The first rounds are played with the hand-made evaluation, and
 //! each later one with the network as it then stands.
 
-mod calibration;
 mod lesson;
-mod selfplay;
 
 use std::path::PathBuf;
 
+use oihan_baso::variant::Variant;
 use oihan_baso_engine::network::{HIDDEN, INPUTS};
+use oihan_baso_engine::training::{SelfPlay, Tally};
 use oihan_baso_engine::{Error, Evaluation, Weights};
 use oihan_nn::archive::{Archive, FileError};
 use rayon::prelude::*;
 
 use crate::learn::{Learner, Settings};
 use crate::run::{Course, rng_for};
-use calibration::Tally;
 use lesson::Scored;
 
 /// Lessons in a step. Each target is a noisy game result, so a step averages over many.
@@ -95,13 +94,20 @@ impl Course for Training {
             Evaluation::Network(self.network())
         };
 
-        let play = |game| selfplay::play(&evaluation, options, rng_for(&[seed, round, game]));
+        let self_play = SelfPlay {
+            variant: Variant::usual(),
+            evaluation: &evaluation,
+            nodes: options.nodes,
+            lambda: options.lambda,
+        };
+        let play = |game| self_play.game(rng_for(&[seed, round, game]));
         let games: Vec<_> = (0..options.games).into_par_iter().map(play).collect();
 
         let forecasts = games.iter().flat_map(|game| &game.forecasts);
         self.tally.add_round(forecasts);
 
         let lessons = games.into_iter().flat_map(|game| game.lessons);
+        let lessons = lessons.map(|(position, target)| Scored::new(&position, target));
         let mut rng = rng_for(&[seed, round, LEARNER]);
         self.learner.study(lessons, rate, &mut rng);
     }

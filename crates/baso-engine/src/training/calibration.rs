@@ -1,7 +1,8 @@
 //! Fitting the win, draw and loss model to how recent games ended.
 
-use oihan_baso_engine::WdlModel;
 use oihan_search::alphabeta::{Outcome, Score};
+
+use crate::WdlModel;
 
 /// The bins cover scores to ±1,000. Beyond that every game is won or lost, which tells nothing.
 const BIN_WIDTH: i32 = 25;

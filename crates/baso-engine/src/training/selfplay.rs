@@ -2,20 +2,17 @@
 
 use std::ops::Range;
 
-use oihan_baso::{Board, Colour, DrawRules, Position};
-use oihan_baso_engine::network::planes;
-use oihan_baso_engine::{Engine, EngineOptions, Evaluation, Line, Survey, UNITS_PER_LOGIT};
+use oihan_baso::generic::Bitboard;
+use oihan_baso::variant::{Board, Position, Variant};
+use oihan_baso::{Colour, DrawRules};
 use oihan_search::Limits;
 use oihan_search::alphabeta::Outcome;
 use rand::Rng as _;
 use rand::seq::IndexedRandom;
 
-use super::Options;
-use super::calibration::Forecast;
-use super::lesson::{Scored, sigmoid};
-use crate::run::Rng;
-
-const ARMIES: &str = "srwbbwrs/pppppppp/8/8/8/8/PPPPPPPP/SRWBBWRS";
+use super::{Forecast, Rng, sigmoid};
+use crate::variant::{Engine, Line};
+use crate::{EngineOptions, Evaluation, UNITS_PER_LOGIT};
 
 /// The share of games that start with pieces missing, so that the network learns what each is
 /// worth, and the range of each piece's chance of being missing from one.
@@ -32,7 +29,8 @@ const TABLE_MB: usize = 1;
 /// What one game teaches.
 #[derive(Default)]
 pub struct Record {
-    pub lessons: Vec<Scored>,
+    /// Positions, each with the score from 0 to 1 that the side to move can expect.
+    pub lessons: Vec<(Position, f32)>,
     pub forecasts: Vec<Forecast>,
 }
 
@@ -42,35 +40,47 @@ struct Search {
     line: Line,
 }
 
-pub fn play(evaluation: &Evaluation, options: &Options, mut rng: Rng) -> Record {
-    let engine_options = EngineOptions::new(evaluation.clone()).table_mb(TABLE_MB);
-    let mut engine = Engine::new(engine_options).expect("the options are valid");
-    let limits = Limits::new().nodes(options.nodes);
+pub struct SelfPlay<'a> {
+    pub variant: &'a Variant,
+    /// It must be able to judge the variant.
+    pub evaluation: &'a Evaluation,
+    /// The nodes searched for each move.
+    pub nodes: u64,
+    /// How much of the later scores and the result goes into a target.
+    pub lambda: f32,
+}
 
-    let mut board = opening(&mut rng);
-    let mut searches = Vec::new();
-    while let Ok(line) = engine.play(&board, &limits) {
-        let position = *board.position();
-        board
-            .push(line.first_move())
-            .expect("the engine's move is legal");
+impl SelfPlay<'_> {
+    pub fn game(&self, mut rng: Rng) -> Record {
+        let options = EngineOptions::new(self.evaluation.clone()).table_mb(TABLE_MB);
+        let mut engine = Engine::new(options).expect("the options are valid");
+        let limits = Limits::new().nodes(self.nodes);
 
-        // Playing out a forced result would teach nothing more.
-        let is_decided = line.score.estimate().is_none();
-        searches.push(Search { position, line });
-        if is_decided {
-            break;
+        let mut board = opening(self.variant, &mut rng);
+        let mut searches = Vec::new();
+        while let Ok(line) = engine.play(&board, &limits) {
+            let position = board.position().clone();
+            board
+                .push(line.first_move())
+                .expect("the engine's move is legal");
+
+            // Playing out a forced result would teach nothing more.
+            let is_decided = line.score.estimate().is_none();
+            searches.push(Search { position, line });
+            if is_decided {
+                break;
+            }
         }
-    }
 
-    match searches.last() {
-        Some(last) => study(&searches, winner(&board, last), options.lambda),
-        None => Record::default(),
+        match searches.last() {
+            Some(last) => study(&searches, winner(&board, last), self.lambda),
+            None => Record::default(),
+        }
     }
 }
 
-fn opening(rng: &mut Rng) -> Board {
-    let mut board = Board::new(set_up(rng), DrawRules::default());
+fn opening(variant: &Variant, rng: &mut Rng) -> Board {
+    let mut board = Board::new(set_up(variant, rng), DrawRules::default());
     for _ in 0..rng.random_range(RANDOM_PLIES) {
         if let Some(&mv) = board.legal_moves().choose(rng) {
             board.push(mv).expect("the move is legal");
@@ -79,21 +89,20 @@ fn opening(rng: &mut Rng) -> Board {
     board
 }
 
-fn set_up(rng: &mut Rng) -> Position {
+fn set_up(variant: &Variant, rng: &mut Rng) -> Position {
     let missing_chance = if rng.random_bool(THINNED_GAMES) {
         rng.random_range(MISSING_CHANCE)
     } else {
         0.0
     };
 
-    let mut placement = String::new();
-    for letter in ARMIES.chars() {
-        let is_missing = letter.is_alphabetic() && rng.random_bool(missing_chance);
-        placement.push(if is_missing { '1' } else { letter });
+    let mut position = variant.start();
+    for square in position.state().occupied().squares() {
+        if rng.random_bool(missing_chance) {
+            position = position.without(square);
+        }
     }
-
-    // Very rarely no pawn is left, which is no position.
-    format!("{placement} w").parse().unwrap_or_default()
+    position
 }
 
 /// Who won, or would have by the forced result that the last search found.
@@ -124,10 +133,7 @@ fn study(searches: &[Search], winner: Option<Colour>, lambda: f32) -> Record {
 
             // Where a capture is best, the search never asks the network for the last word.
             if position.piece_on(line.first_move().to()).is_none() {
-                record.lessons.push(Scored {
-                    planes: planes(&Survey::of(*position)),
-                    target: target.into(),
-                });
+                record.lessons.push((position.clone(), target));
             }
         }
         expected = Some(1.0 - target);

@@ -1,0 +1,195 @@
+//! A variant as the search crate sees it.
+
+use oihan_baso::generic::Bitboard;
+use oihan_baso::variant::{Move, Position, Rules, Square};
+use oihan_baso::{DrawRules, Piece};
+use oihan_search::{Game, MOVE_CLASSES, Outcome};
+
+use super::Weights;
+use super::exchange::Exchange;
+use super::survey::Survey;
+use crate::backend::{Question, Searchable};
+use crate::game::{outcome_for_mover, promise};
+use crate::survey::Side;
+
+const SIDE: u16 = u128::SIDE as u16;
+const SQUARES: u16 = SIDE * SIDE;
+
+/// A move's ID has its two squares below this bit. The two bits left are too few for all five
+/// choices, so promotions to a wolf and to a bear share theirs.
+const PROMOTION_SHIFT: u32 = 14;
+const LAST_PROMOTION_ID: u16 = Piece::Wolf as u16;
+
+/// A kind of piece has this many classes. On the tallest boards it shares a few with the next.
+const CLASSES_PER_PIECE: usize = MOVE_CLASSES / Piece::ALL.len();
+
+/// A move that knows which kind of piece it leaves on the square reached.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Step {
+    mv: Move,
+    arrives_as: Piece,
+}
+
+impl Step {
+    #[inline(always)]
+    fn new(mv: Move, mover: Piece) -> Step {
+        let arrives_as = mv.promotion().unwrap_or(mover);
+        Step { mv, arrives_as }
+    }
+}
+
+#[derive(Clone)]
+pub struct VariantGame {
+    rules: Rules,
+    draw_rules: DrawRules,
+    exchange: Exchange,
+}
+
+impl VariantGame {
+    pub fn new(weights: &Weights) -> VariantGame {
+        VariantGame {
+            rules: *weights.variant().rules(),
+            draw_rules: DrawRules::default(),
+            exchange: Exchange::new(Piece::ALL.map(|piece| weights.value(piece))),
+        }
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    #[inline(always)]
+    fn steps_to(&self, survey: &Survey, targets: u128, steps: &mut Vec<Step>) {
+        for piece in Piece::ALL {
+            let targets = targets & survey.reach(Side::Own, piece);
+            if targets != 0 {
+                let add = |mv| steps.push(Step::new(mv, piece));
+                self.rules
+                    .for_each_move_of(&survey.state, piece, targets, add);
+            }
+        }
+    }
+}
+
+impl Game for VariantGame {
+    type Position = Survey;
+    type Move = Step;
+
+    fn moves(&self, survey: &Survey, steps: &mut Vec<Step>) {
+        self.steps_to(survey, u128::MAX, steps);
+    }
+
+    #[inline(always)]
+    fn play(&self, survey: &Survey, step: Step) -> Survey {
+        Survey::new(&self.rules, survey.state.play(step.mv))
+    }
+
+    #[inline(always)]
+    fn outcome(&self, survey: &Survey) -> Option<Outcome> {
+        let state = &survey.state;
+        outcome_for_mover(state, self.rules.outcome(state), self.draw_rules)
+    }
+
+    /// Having no move is one of the outcomes.
+    #[inline(always)]
+    fn may_be_stuck(&self, _: &Survey) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn key(&self, survey: &Survey) -> u64 {
+        survey.state.key()
+    }
+
+    #[inline(always)]
+    fn repetitions_to_draw(&self) -> Option<u32> {
+        self.draw_rules.repetitions()
+    }
+
+    #[inline(always)]
+    fn reversible_plies(&self, survey: &Survey) -> usize {
+        survey.state.quiet_plies() as usize
+    }
+
+    #[inline(always)]
+    fn noisy_moves(&self, survey: &Survey, steps: &mut Vec<Step>) {
+        self.steps_to(survey, survey.victims(Side::Own), steps);
+    }
+
+    #[inline(always)]
+    fn quiet_moves(&self, survey: &Survey, _: &[Step], steps: &mut Vec<Step>) {
+        self.steps_to(survey, survey.empty, steps);
+    }
+
+    #[inline(always)]
+    fn gain(&self, survey: &Survey, step: Step) -> i32 {
+        self.exchange.gain(&self.rules, survey, step.mv)
+    }
+
+    #[inline(always)]
+    fn promise(&self, survey: &Survey, step: Step) -> i32 {
+        let danger = survey.hunted(Side::Enemy, step.arrives_as);
+        promise(step.mv.promotion().is_some(), danger.has(step.mv.to()))
+    }
+
+    /// Animals nearly always have a harmless move, but bare pawns can be hurt by having to move.
+    #[inline(always)]
+    fn pass(&self, survey: &Survey) -> Option<Survey> {
+        let state = &survey.state;
+        let animals = state.side(state.turn()) & !state.kind(Piece::Pawn);
+        (animals != 0).then(|| Survey::new(&self.rules, state.passed()))
+    }
+
+    #[inline(always)]
+    fn move_id(&self, Step { mv, .. }: Step) -> u16 {
+        let squares = SQUARES * mv.from().index() as u16 + mv.to().index() as u16;
+        let promotion = mv.promotion().unwrap_or(Piece::Pawn) as u16;
+        squares | (promotion.min(LAST_PROMOTION_ID) << PROMOTION_SHIFT)
+    }
+
+    #[inline(always)]
+    fn move_from_id(&self, survey: &Survey, id: u16) -> Option<(Step, bool)> {
+        let promotion = id >> PROMOTION_SHIFT;
+        if promotion == LAST_PROMOTION_ID {
+            return None;
+        }
+
+        let square = |index: u16| Square::new((index % SIDE) as u8, (index / SIDE) as u8);
+        let squares = id % (1 << PROMOTION_SHIFT);
+        let from = square(squares / SQUARES)?;
+        let to = square(squares % SQUARES)?;
+        let mv = Move::new(from, to, Some(Piece::ALL[usize::from(promotion)]));
+
+        let step = Step::new(mv, survey.state.kind_on(from));
+        let is_legal = self.rules.is_legal(&survey.state, mv);
+        is_legal.then(|| (step, self.is_capture(survey, step)))
+    }
+
+    #[inline(always)]
+    fn move_class(&self, _: &Survey, step: Step) -> usize {
+        CLASSES_PER_PIECE * step.arrives_as as usize + step.mv.to().index()
+    }
+}
+
+impl Searchable for VariantGame {
+    fn adapted(&self, question: &Question) -> Option<VariantGame> {
+        let draw_rules = question.draw_rules;
+        (draw_rules != self.draw_rules).then_some(VariantGame {
+            draw_rules,
+            ..*self
+        })
+    }
+
+    fn root(&self, position: &Position) -> Survey {
+        Survey::new(&self.rules, *position.state())
+    }
+
+    #[inline(always)]
+    fn is_capture(&self, survey: &Survey, step: Step) -> bool {
+        !survey.empty.has(step.mv.to())
+    }
+
+    fn line(&self, _: &Survey, pv: &[Step]) -> Vec<Move> {
+        pv.iter().map(|step| step.mv).collect()
+    }
+}

@@ -1,0 +1,213 @@
+//! A variant's position as network inputs. Weights files depend on this layout.
+//!
+//! The side to move has seven planes of squares: its five kinds of piece, and then its pawns and
+//! its animals that can be captured. Its opponent's seven follow. Last, each side has a plane of
+//! [counts](Count).
+
+use oihan_baso::generic::Bitboard;
+use oihan_baso::variant::{Rules, Square};
+use oihan_baso::{Colour, Piece};
+
+use super::survey::Survey;
+use crate::network::unary::{Unary, doublings};
+use crate::survey::Side;
+
+const THREATENED_PAWNS: usize = 5;
+const THREATENED_ANIMALS: usize = 6;
+const PLANES_PER_SIDE: usize = 7;
+const SQUARE_PLANES: usize = 2 * PLANES_PER_SIDE;
+
+pub const PLANES: usize = SQUARE_PLANES + 2;
+pub const PLANE_BITS: usize = u128::BITS as usize;
+pub const INPUTS: usize = PLANES * PLANE_BITS;
+
+/// The inputs of one position, as bits. The squares are as White sees them, since turning wide sets
+/// round is slow; a [`View`] turns each input round as it is used.
+pub type Planes = [u128; PLANES];
+
+/// Something that is counted for each kind of piece of a side.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Count {
+    Pieces,
+    InDanger,
+    /// Beside an empty square where it could be captured.
+    NearDanger,
+    /// By doublings.
+    SafeMoves,
+    /// For pawns, those a step from the opponent's half. For animals, those that have been lost.
+    Promotions,
+}
+
+impl Count {
+    pub const ALL: [Count; 5] = [
+        Count::Pieces,
+        Count::InDanger,
+        Count::NearDanger,
+        Count::SafeMoves,
+        Count::Promotions,
+    ];
+
+    /// The bits that it takes in the plane. They add up to 128.
+    #[inline(always)]
+    const fn width(self, piece: Piece) -> u32 {
+        match (self, piece) {
+            (Count::Pieces, Piece::Pawn) => 22,
+            (Count::Pieces, _) => 6,
+            (Count::InDanger, Piece::Pawn) => 5,
+            (Count::NearDanger, Piece::Pawn) => 6,
+            (Count::InDanger | Count::NearDanger, _) => 3,
+            (Count::SafeMoves, _) => 7,
+            (Count::Promotions, Piece::Pawn) => 4,
+            (Count::Promotions, _) => 2,
+        }
+    }
+
+    #[inline(always)]
+    fn of(self, rules: &Rules, survey: &Survey, side: Side, piece: Piece) -> u32 {
+        let colour = survey.colour(side);
+        let pieces = survey.pieces(side, piece);
+        let danger = survey.hunted(side.other(), piece);
+
+        match self {
+            Count::Pieces => pieces.count(),
+            Count::InDanger => (pieces & danger).count(),
+            Count::NearDanger => (pieces & (danger & survey.empty).neighbours()).count(),
+            Count::SafeMoves => {
+                doublings((survey.reach(side, piece) & survey.empty & !danger).count())
+            }
+            Count::Promotions if piece == Piece::Pawn => {
+                let open_zone = rules.promotion_zone(colour) & survey.empty;
+                (pieces & open_zone.neighbours()).count()
+            }
+            Count::Promotions => rules.army(colour, piece) - pieces.count(),
+        }
+    }
+
+    /// The inputs that are on when the count is at least one, at least two, and so on.
+    pub fn inputs(self, side: Side, piece: Piece) -> impl Iterator<Item = usize> {
+        let mut first = PLANE_BITS * (SQUARE_PLANES + side as usize + 1);
+        for earlier_piece in Piece::ALL {
+            for earlier in Count::ALL {
+                if (earlier_piece, earlier as usize) <= (piece, self as usize) {
+                    first -= earlier.width(earlier_piece) as usize;
+                }
+            }
+        }
+        first..first + self.width(piece) as usize
+    }
+}
+
+/// The input for such a piece on a square, as the side to move sees it.
+pub fn piece_input(side: Side, piece: Piece, square: Square) -> usize {
+    PLANE_BITS * (PLANES_PER_SIDE * side as usize + piece as usize) + square.index()
+}
+
+#[inline(always)]
+pub fn planes(rules: &Rules, survey: &Survey) -> Planes {
+    let mut planes = [0; PLANES];
+    fill(&mut planes, rules, survey, Side::Own);
+    fill(&mut planes, rules, survey, Side::Enemy);
+    planes
+}
+
+#[inline(always)]
+fn fill(planes: &mut Planes, rules: &Rules, survey: &Survey, side: Side) {
+    let first = PLANES_PER_SIDE * side as usize;
+    for piece in Piece::ALL {
+        planes[first + piece as usize] = survey.pieces(side, piece);
+    }
+
+    let pawns = survey.state.kind(Piece::Pawn);
+    let threatened = survey.victims(side.other());
+    planes[first + THREATENED_PAWNS] = threatened & pawns;
+    planes[first + THREATENED_ANIMALS] = threatened & !pawns;
+
+    // Written out, so that every width is a constant.
+    let mut counts = Unary::default();
+    push_counts(&mut counts, rules, survey, side, Piece::Pawn);
+    push_counts(&mut counts, rules, survey, side, Piece::Squirrel);
+    push_counts(&mut counts, rules, survey, side, Piece::Rabbit);
+    push_counts(&mut counts, rules, survey, side, Piece::Wolf);
+    push_counts(&mut counts, rules, survey, side, Piece::Bear);
+    planes[SQUARE_PLANES + side as usize] = counts.0;
+}
+
+#[inline(always)]
+fn push_counts(counts: &mut Unary, rules: &Rules, survey: &Survey, side: Side, piece: Piece) {
+    for count in Count::ALL {
+        counts.push(count.of(rules, survey, side, piece), count.width(piece));
+    }
+}
+
+/// For each bit of the [`Planes`], the input that it stands for.
+pub struct View(Box<[u16; INPUTS]>);
+
+impl View {
+    /// The board from `colour`'s own end.
+    pub fn from_the_end_of(colour: Colour, rules: &Rules) -> View {
+        View::moving(rules, |square| match colour {
+            Colour::White => Some(square),
+            Colour::Black => Square::new(square.file(), rules.height() - 1 - square.rank()),
+        })
+    }
+
+    /// The board with left and right exchanged.
+    pub fn mirror(rules: &Rules) -> View {
+        View::moving(rules, |square| {
+            Square::new(rules.width() - 1 - square.file(), square.rank())
+        })
+    }
+
+    fn moving(rules: &Rules, moved: impl Fn(Square) -> Option<Square>) -> View {
+        let mut inputs = Box::new(std::array::from_fn(|input| input as u16));
+        for square in rules.squares().squares() {
+            let moved = moved(square).expect("the square stays on the board");
+            for first in (0..SQUARE_PLANES).map(|plane| PLANE_BITS * plane) {
+                inputs[first + square.index()] = (first + moved.index()) as u16;
+            }
+        }
+        View(inputs)
+    }
+
+    /// The remainders change nothing, but they let the compiler drop bounds checks.
+    #[inline(always)]
+    pub fn input(&self, bit: usize) -> usize {
+        usize::from(self.0[bit % INPUTS]) % INPUTS
+    }
+
+    /// The inputs that are on.
+    pub fn active(&self, planes: &Planes) -> impl Iterator<Item = usize> {
+        planes.iter().enumerate().flat_map(move |(index, plane)| {
+            let bits = plane.squares().map(Square::index);
+            bits.map(move |bit| self.input(PLANE_BITS * index + bit))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use oihan_baso::variant::Variant;
+
+    use super::*;
+
+    #[test]
+    fn each_count_is_where_its_inputs_say() {
+        let variant: Variant = "pppbb/wwr1s/2P2/PS1BR/PPP1W w".parse().unwrap();
+        let rules = variant.rules();
+        let position = variant.position("pp1b1/wwr1s/2P2/PS1BR/P3W w").unwrap();
+        let survey = Survey::new(rules, *position.state());
+        let view = View::from_the_end_of(Colour::White, rules);
+        let active = Vec::from_iter(view.active(&planes(rules, &survey)));
+
+        for side in [Side::Own, Side::Enemy] {
+            for piece in Piece::ALL {
+                for count in Count::ALL {
+                    let is_on = |input: &usize| active.contains(input);
+                    let ones = count.inputs(side, piece).take_while(is_on).count();
+                    let expected = count.of(rules, &survey, side, piece);
+                    assert_eq!(ones as u32, expected.min(count.width(piece)));
+                }
+            }
+        }
+    }
+}

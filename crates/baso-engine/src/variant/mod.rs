@@ -1,0 +1,48 @@
+//! An engine for any [variant](oihan_baso::variant), which teaches itself a small network.
+//!
+//! With no training it plays by a guess at what the pieces are worth, worked out from their steps
+//! and captures. A few minutes of [`learn`] make it much stronger.
+//!
+//! ```
+//! use oihan_baso::variant::{Board, Variant};
+//! use oihan_baso_engine::variant::{Engine, LearnOptions, learn};
+//! use oihan_baso_engine::{EngineOptions, Evaluation};
+//! use oihan_search::Limits;
+//!
+//! let variant: Variant = "rwbwr/ppppp/5/5/PPPPP/RWBWR w B=2".parse()?;
+//! let board = Board::of(&variant);
+//! let untrained = Engine::default().play(&board, &Limits::new().depth(4))?;
+//! assert!(board.position().is_legal(untrained.first_move()));
+//!
+//! let weights = learn(&variant, &LearnOptions::default().games(10), |_| {})?;
+//! let mut engine = Engine::new(EngineOptions::new(Evaluation::Variant(weights)))?;
+//! let trained = engine.play(&board, &Limits::new().depth(4))?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod evaluator;
+mod exchange;
+mod floats;
+mod game;
+mod guess;
+mod inputs;
+mod learn;
+mod optimiser;
+mod survey;
+mod weights;
+
+pub(crate) use evaluator::VariantEvaluator;
+pub(crate) use game::VariantGame;
+pub use learn::{LearnOptions, Progress, learn};
+pub use weights::Weights;
+
+use oihan_baso::variant::{Move, Position};
+
+/// Analyses and plays any variant, the usual game included.
+pub type Engine = crate::EngineOf<Position>;
+
+/// A move of a variant with its score and the play expected to follow.
+pub type Line = crate::Line<Move>;
+
+/// The answer of [`Engine::prove`](crate::EngineOf::prove) in a variant.
+pub type Proof = crate::Proof<Move>;

@@ -1,0 +1,167 @@
+//! The engine for any variant: playing, proving and learning.
+
+use oihan_baso::variant::{Board, Variant};
+use oihan_baso::{Colour, DrawRules, Piece};
+use oihan_baso_engine::variant::{Engine, LearnOptions, Proof, Weights, learn};
+use oihan_baso_engine::{EngineOptions, Evaluation};
+use oihan_search::{Limits, Stop};
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+const SMALL: &str = "rwbwr/ppppp/5/5/PPPPP/RWBWR w B=2";
+const LARGE: &str =
+    "srwwbbbwwrs/ppppppppppp/11/11/11/11/11/11/11/PPPPPPPPPPP/SRWWBBBWWRS w S=6 P=2";
+
+fn variant(text: &str) -> Variant {
+    text.parse().unwrap()
+}
+
+fn engine(evaluation: Evaluation) -> Engine {
+    Engine::new(EngineOptions::new(evaluation).table_mb(1)).unwrap()
+}
+
+/// The winner of a game from a random opening. A player with no engine moves at random.
+fn winner(variant: &Variant, seed: u64, mut players: [Option<&mut Engine>; 2]) -> Option<Colour> {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut board = Board::of(variant);
+
+    while board.outcome().is_none() {
+        let mv = match &mut players[board.position().turn() as usize] {
+            Some(engine) if board.moves().len() >= 4 => {
+                let line = engine.play(&board, &Limits::new().nodes(300));
+                line.unwrap().first_move()
+            }
+            _ => *board.legal_moves().choose(&mut rng).unwrap(),
+        };
+        board.push(mv).unwrap();
+    }
+    board.outcome().unwrap().winner
+}
+
+#[test]
+fn untrained_it_beats_random_play_on_any_board() {
+    let mut engine = engine(Evaluation::default());
+    for text in [SMALL, LARGE, "pspp/4/4/PPSP w S=SPB"] {
+        let variant = variant(text);
+        let as_white = winner(&variant, 1, [Some(&mut engine), None]);
+        let as_black = winner(&variant, 2, [None, Some(&mut engine)]);
+        assert_eq!([as_white, as_black], Colour::ALL.map(Some), "{text}");
+    }
+}
+
+#[test]
+fn learning_beats_the_guess() {
+    let variant = variant(SMALL);
+    let weights = learn(&variant, &LearnOptions::default().games(600), |_| {}).unwrap();
+    assert!(weights.value(Piece::Wolf) > weights.value(Piece::Pawn));
+
+    let mut trained = engine(Evaluation::Variant(weights));
+    let mut untrained = engine(Evaluation::default());
+    let mut lead = 0;
+    for seed in 0..40 {
+        let sign = |winner: Option<Colour>| winner.map_or(0, |colour| 1 - 2 * colour as i32);
+        lead += sign(winner(
+            &variant,
+            seed,
+            [Some(&mut trained), Some(&mut untrained)],
+        ));
+        lead -= sign(winner(
+            &variant,
+            seed,
+            [Some(&mut untrained), Some(&mut trained)],
+        ));
+    }
+    assert!(lead >= 20, "{lead}");
+}
+
+#[test]
+fn a_seed_gives_the_same_weights_on_any_number_of_threads() {
+    let checksum = |threads, seed| {
+        let options = LearnOptions::default()
+            .games(40)
+            .threads(threads)
+            .seed(seed);
+        learn(&variant(SMALL), &options, |_| {}).unwrap().checksum()
+    };
+    assert_eq!(checksum(1, 7), checksum(3, 7));
+    assert_ne!(checksum(1, 7), checksum(1, 8));
+}
+
+#[test]
+fn learning_stops_and_goes_on() {
+    let variant = variant(SMALL);
+    let stop = Stop::new();
+    let mut games = 0;
+    let stopped = learn(&variant, &LearnOptions::default().stop(&stop), |progress| {
+        games = progress.games;
+        stop.stop();
+    });
+    assert_eq!(games, 32);
+
+    let options = LearnOptions::default().games(1).start(stopped.unwrap());
+    assert!(learn(&variant, &options, |_| {}).is_ok());
+    let error = learn(Variant::usual(), &options, |_| {}).unwrap_err();
+    assert!(
+        error.to_string().contains("were made for rwbwr/"),
+        "{error}"
+    );
+}
+
+#[test]
+fn saved_weights_judge_as_they_did() {
+    let variant = variant(SMALL);
+    let weights = learn(&variant, &LearnOptions::default().games(8), |_| {}).unwrap();
+    let loaded = Evaluation::from_bytes(&weights.to_bytes()).unwrap();
+
+    let board = Board::from_transcript_in(&variant, "a2a3", DrawRules::default()).unwrap();
+    let analyse = |evaluation| {
+        let mut lines = engine(evaluation).analyse(&board, &Limits::new().depth(5), 1);
+        let line = lines.as_mut().unwrap().swap_remove(0);
+        (line.pv, line.score, line.wdl)
+    };
+    assert_eq!(analyse(loaded), analyse(Evaluation::Variant(weights)));
+}
+
+#[test]
+fn a_users_evaluation_is_never_replaced_in_silence() {
+    let board = Board::of(&variant(SMALL));
+    let for_another = Evaluation::Variant(Weights::untrained(&variant(LARGE)));
+
+    for evaluation in [for_another, Evaluation::custom(|_| 0)] {
+        let error = engine(evaluation).evaluate(&board).unwrap_err();
+        assert!(
+            error
+                .to_string()
+                .contains("cannot judge the variant rwbwr/"),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn under_the_usual_rules_it_is_the_usual_engine() {
+    let limits = Limits::new().depth(6);
+    let mut wide = Engine::default();
+    wide.play(&Board::of(&variant(SMALL)), &limits).unwrap();
+
+    let line = wide.play(&Board::default(), &limits).unwrap();
+    let mut narrow = oihan_baso_engine::Engine::default();
+    let expected = narrow.play(&oihan_baso::Board::default(), &limits).unwrap();
+    assert_eq!((line.score, line.nodes), (expected.score, expected.nodes));
+}
+
+#[test]
+fn proofs_follow_the_variants_rules() {
+    let prove = |text: &str| {
+        let board = Board::of(&variant(text));
+        Engine::default().prove(&board, 1, &Limits::new()).unwrap()
+    };
+    let tall = "p3/4/4/4/4/4/4/4/4/4/B2P w";
+
+    assert_eq!(prove(&format!("{tall} B=9")), Proof::NoWin);
+    assert_eq!(
+        prove(&format!("{tall} B=10")),
+        Proof::Win(vec!["a1a11".parse().unwrap()])
+    );
+}
