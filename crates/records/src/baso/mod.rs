@@ -1,6 +1,7 @@
 //! Baso Xake games in the style of PGN: tags, numbered moves, `{comments}` and a result.
 
 mod read;
+mod set_up;
 mod write;
 
 use std::collections::BTreeMap;
@@ -8,15 +9,21 @@ use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
 
-use oihan_baso::{Board, Colour};
+use oihan_baso::generic::{AnyPosition, BoardOf};
+use oihan_baso::{Colour, Position, variant};
 
 use crate::{Error, storage, tags};
+pub(crate) use read::each_game;
 #[cfg(feature = "backgammon")]
 pub(crate) use read::is_record;
 pub(crate) use write::{Games, continued};
 
-const VARIANT: &str = "Baso Xake";
-const VERSION: &str = "1";
+/// The `Variant` tag has this, and in a variant's game then a colon and the variant's text.
+const GAME: &str = "Baso Xake";
+
+/// Version 2 adds variants. The usual game is still written in version 1, which any release reads.
+const USUAL_VERSION: &str = "1";
+const VERSION: &str = "2";
 
 /// The result of a game in progress.
 const UNFINISHED: &str = "*";
@@ -32,7 +39,7 @@ const RESERVED: [&str; 7] = [
     "QuietPlies",
 ];
 
-/// One game. It parses from, and displays as, the text of a record.
+/// One usual game. It parses from, and displays as, the text of a record.
 ///
 /// ```
 /// use oihan_records::baso::Record;
@@ -45,13 +52,27 @@ const RESERVED: [&str; 7] = [
 /// assert!(record.to_string().ends_with("1. e2e3 {Solid.} e7e6 *\n"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+pub type Record = RecordOf<Position>;
+
+/// One game of any variant, the usual game included.
+///
+/// ```
+/// use oihan_records::baso::VariantRecord;
+///
+/// let record: VariantRecord = r#"[Variant "Baso Xake: pb2/4/4/PB2 w B=2"] 1. b1b3"#.parse()?;
+/// assert_eq!(record.board.variant().rules().width(), 4);
+/// # Ok::<(), oihan_records::Error>(())
+/// ```
+pub type VariantRecord = RecordOf<variant::Position>;
+
+/// One game whose positions are `P`: a [`Record`] or a [`VariantRecord`].
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
 #[non_exhaustive]
-pub struct Record {
+pub struct RecordOf<P: AnyPosition> {
     /// Names and values, such as `White`, `Black` and `Date`.
     pub tags: Vec<(String, String)>,
     /// The starting position, the draw rules and the moves.
-    pub board: Board,
+    pub board: BoardOf<P>,
     /// Comments by the number of plies played before them. Variations and marks such as `!?` are
     /// kept here as text.
     pub comments: BTreeMap<usize, String>,
@@ -59,9 +80,9 @@ pub struct Record {
     pub decided: Option<Option<Colour>>,
 }
 
-impl From<Board> for Record {
-    fn from(board: Board) -> Record {
-        Record {
+impl<P: AnyPosition> From<BoardOf<P>> for RecordOf<P> {
+    fn from(board: BoardOf<P>) -> Self {
+        RecordOf {
             tags: Vec::new(),
             board,
             comments: BTreeMap::new(),
@@ -70,7 +91,7 @@ impl From<Board> for Record {
     }
 }
 
-impl Record {
+impl<P: AnyPosition> RecordOf<P> {
     /// The value of a tag, whose name may be in any case.
     pub fn tag(&self, name: &str) -> Option<&str> {
         tags::find(&self.tags, name)
@@ -88,20 +109,20 @@ impl Record {
     }
 
     /// Reads every game in a file.
-    pub fn load(path: impl AsRef<Path>) -> Result<Vec<Record>, Error> {
-        let parse = |bytes: &[u8]| Record::parse_all(&oihan_files::decode(bytes));
+    pub fn load(path: impl AsRef<Path>) -> Result<Vec<Self>, Error> {
+        let parse = |bytes: &[u8]| Self::parse_all(&oihan_files::decode(bytes));
         storage::load(path.as_ref(), parse)
     }
 
     /// Writes games to a file, replacing it in one step.
-    pub fn save(records: &[Record], path: impl AsRef<Path>) -> Result<(), Error> {
+    pub fn save(records: &[Self], path: impl AsRef<Path>) -> Result<(), Error> {
         storage::save_with(path.as_ref(), |out| {
             write!(out, "{}", Games(records)).map_err(Error::Io)
         })
     }
 
     /// Reads every game in a text.
-    pub fn parse_all(text: &str) -> Result<Vec<Record>, Error> {
+    pub fn parse_all(text: &str) -> Result<Vec<Self>, Error> {
         let mut games = Vec::new();
         read::each_game(text, |game| {
             games.push(game);
@@ -109,13 +130,23 @@ impl Record {
         })?;
         Ok(games)
     }
+
+    /// The same record on another type of position, as [`BoardOf::converted`] allows.
+    pub fn converted<Q: AnyPosition>(self) -> Result<RecordOf<Q>, oihan_baso::Error> {
+        Ok(RecordOf {
+            board: self.board.converted()?,
+            tags: self.tags,
+            comments: self.comments,
+            decided: self.decided,
+        })
+    }
 }
 
-impl FromStr for Record {
+impl<P: AnyPosition> FromStr for RecordOf<P> {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Record, Error> {
-        match <[Record; 1]>::try_from(Record::parse_all(text)?) {
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match <[Self; 1]>::try_from(Self::parse_all(text)?) {
             Ok([only]) => Ok(only),
             Err(games) => Err(Error::InvalidRecord(format!(
                 "the text has {} games, not one",
@@ -125,17 +156,21 @@ impl FromStr for Record {
     }
 }
 
-/// Writes the games of a text as [`Record::save`] would, with no more than a few in memory.
+/// Writes the games of a text as [`RecordOf::save`] would, with no more than a few in memory.
 pub(crate) fn rewrite(text: &str, out: &mut dyn Write) -> Result<(), Error> {
     let mut gap = "";
-    read::each_game(text, |game| {
+    read::each_game(text, |game: VariantRecord| {
         write!(out, "{gap}{game}").map_err(Error::Io)?;
         gap = write::GAP_BETWEEN_GAMES;
         Ok(())
     })
 }
 
-pub(crate) fn have_same_play(first: &[Record], second: &[Record]) -> bool {
-    let is_same = |(a, b): (&Record, &Record)| a.board == b.board && a.result() == b.result();
+pub(crate) fn have_same_play<P: AnyPosition>(
+    first: &[RecordOf<P>],
+    second: &[RecordOf<P>],
+) -> bool {
+    let is_same =
+        |(a, b): (&RecordOf<P>, &RecordOf<P>)| a.board == b.board && a.result() == b.result();
     first.len() == second.len() && first.iter().zip(second).all(is_same)
 }

@@ -1,9 +1,11 @@
 //! Reading games, a line at a time.
 
-use oihan_baso::{Board, Colour, DrawRules};
+use oihan_baso::Colour;
+use oihan_baso::generic::AnyPosition;
 use oihan_files::{is_blank, numbered_lines, quoted, trimmed};
 
-use super::{RESERVED, Record, UNFINISHED, VARIANT, VERSION};
+use super::set_up::SetUp;
+use super::{RESERVED, RecordOf, UNFINISHED};
 use crate::error::{Error, Fault};
 use crate::storage;
 use crate::tags::{self, Tag};
@@ -28,13 +30,13 @@ pub fn is_record(text: &str) -> bool {
 
     let mut unnumbered = line.trim_start_matches(|c: char| is_move_number(c) || is_blank(c));
     let first_move = take_word(&mut unnumbered).trim_end_matches(MARKS);
-    line.starts_with(['[', '{']) || first_move.parse::<oihan_baso::Move>().is_ok()
+    line.starts_with(['[', '{']) || first_move.parse::<oihan_baso::variant::Move>().is_ok()
 }
 
 /// Hands each game to `keep` as soon as it is complete, so that they need not all be in memory.
-pub fn each_game(
+pub fn each_game<P: AnyPosition>(
     text: &str,
-    mut keep: impl FnMut(Record) -> Result<(), Error>,
+    mut keep: impl FnMut(RecordOf<P>) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let mut reader = Reader {
         line: 1,
@@ -49,7 +51,7 @@ pub fn each_game(
 
         while reader.skip_to_next(&mut line) {
             let taken = reader.take_next(&mut line);
-            taken.map_err(|why| Error::at(number, why))?;
+            taken.map_err(|why| Error::at(reader.line, why))?;
             reader.complete.take().map_or(Ok(()), &mut keep)?;
         }
     }
@@ -118,22 +120,25 @@ impl OpenComment {
 }
 
 #[derive(Default)]
-struct Reader {
-    game: Record,
+struct Reader<P: AnyPosition> {
+    game: RecordOf<P>,
+    /// What the tags of `game` say of its board.
+    set_up: SetUp,
     /// The game before `game`. A comment after its result may still be added to it.
-    ended: Option<Record>,
+    ended: Option<RecordOf<P>>,
     /// The game before `ended`, until it is handed over.
-    complete: Option<Record>,
+    complete: Option<RecordOf<P>>,
     games_ended: usize,
     /// The tags of `game` are over.
     is_in_moves: bool,
     comment: Option<OpenComment>,
+    /// The line that a fault is blamed on.
     line: usize,
     /// The bytes of all words, tags and comments so far, with one for the space after each.
     bytes_read: usize,
 }
 
-impl Reader {
+impl<P: AnyPosition> Reader<P> {
     fn has_game_begun(&self) -> bool {
         self.is_in_moves || !self.game.tags.is_empty()
     }
@@ -231,9 +236,10 @@ impl Reader {
         if self.is_in_moves {
             self.end_game()?;
         }
-        if tags::is_among(&name, &RESERVED) {
-            apply_tag(&mut self.game.board, &name, value.trim())?;
+        if name.eq_ignore_ascii_case("Result") {
+            check_result(value.trim())?;
         }
+        self.set_up.add_tag(&name, value.trim(), self.line)?;
         self.game.tags.push((name, value));
         Ok(())
     }
@@ -242,7 +248,7 @@ impl Reader {
         if let Some(result) = Stated::parse(word) {
             return self.end_game_with(result);
         }
-        self.is_in_moves = true;
+        self.begin_moves()?;
 
         let word = without_move_number(word);
         let (mv, mark) = word.split_at(word.find(MARKS).unwrap_or(word.len()));
@@ -250,6 +256,16 @@ impl Reader {
             self.game.board.push(mv.parse()?)?;
         }
         self.add_comment(mark.trim_matches(['+', '#']));
+        Ok(())
+    }
+
+    /// Sets up the board, now that all its tags are known, unless that has been done.
+    fn begin_moves(&mut self) -> Result<(), Fault> {
+        if !self.is_in_moves {
+            self.is_in_moves = true;
+            let set_up = std::mem::take(&mut self.set_up);
+            self.game.board = set_up.board().inspect_err(|_| self.line = set_up.line())?;
+        }
         Ok(())
     }
 
@@ -262,6 +278,7 @@ impl Reader {
     }
 
     fn end_game_with(&mut self, after_moves: Stated) -> Result<(), Fault> {
+        self.begin_moves()?;
         let mut game = std::mem::take(&mut self.game);
         self.is_in_moves = false;
 
@@ -301,45 +318,16 @@ fn without_move_number(word: &str) -> &str {
     }
 }
 
-/// Checks a reserved tag, and makes any change that it asks for in a game with no moves yet.
-fn apply_tag(board: &mut Board, name: &str, value: &str) -> Result<(), Fault> {
-    let mut start = *board.start();
-    let mut rules = board.rules();
-    let shown = quoted(value);
-
-    match name.to_ascii_lowercase().as_str() {
-        "variant" if !value.eq_ignore_ascii_case(VARIANT) => {
-            return Err(format!("this is a game of {shown}, not {VARIANT}").into());
-        }
-        "formatversion" if value != VERSION => {
-            let why = format!("format version {shown} is not {VERSION}, which this oihan reads");
-            return Err(why.into());
-        }
-        "result" if Stated::parse(value).is_none() && !matches!(value, "" | "?") => {
-            return Err(format!("the result is {shown}, not 1-0, 0-1, 1/2-1/2 or *").into());
-        }
-        "fen" => start = value.parse()?,
-        "repetitions" => rules = DrawRules::new(parse_limit(value)?, rules.quiet_plies())?,
-        "quietplies" => rules = DrawRules::new(rules.repetitions(), parse_limit(value)?)?,
-        _ => return Ok(()),
+fn check_result(value: &str) -> Result<(), Fault> {
+    if Stated::parse(value).is_none() && !matches!(value, "" | "?") {
+        let shown = quoted(value);
+        return Err(format!("the result is {shown}, not 1-0, 0-1, 1/2-1/2 or *").into());
     }
-
-    *board = Board::new(start, rules);
     Ok(())
 }
 
-fn parse_limit(value: &str) -> Result<Option<u32>, Fault> {
-    if value.eq_ignore_ascii_case("off") {
-        return Ok(None);
-    }
-    match value.parse() {
-        Ok(limit) => Ok(Some(limit)),
-        Err(_) => Err(format!("{} is neither a number nor off", quoted(value)).into()),
-    }
-}
-
 /// Checks the stated result against the moves, and keeps it if they did not end the game.
-fn settle(game: &mut Record, after_moves: Stated) -> Result<(), Fault> {
+fn settle<P: AnyPosition>(game: &mut RecordOf<P>, after_moves: Stated) -> Result<(), Fault> {
     let in_tag = game.tag("Result").and_then(Stated::parse);
     let winner = match (after_moves, in_tag) {
         (Stated::Finished(first), Some(Stated::Finished(second))) if first != second => {

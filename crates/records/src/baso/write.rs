@@ -2,9 +2,11 @@
 
 use std::fmt::{self, Write};
 
-use oihan_baso::{Colour, DrawRules, Position};
+use oihan_baso::generic::AnyPosition;
+use oihan_baso::variant::Variant;
+use oihan_baso::{Colour, DrawRules};
 
-use super::{RESERVED, Record, UNFINISHED, VARIANT, VERSION};
+use super::{GAME, RESERVED, RecordOf, UNFINISHED, USUAL_VERSION, VERSION};
 use crate::tags;
 
 /// A line of moves is broken before it reaches this length.
@@ -13,7 +15,7 @@ const LINE_WIDTH: usize = 80;
 /// A game's text ends with a line end, so this makes an empty line.
 pub const GAP_BETWEEN_GAMES: &str = "\n";
 
-impl fmt::Display for Record {
+impl<P: AnyPosition> fmt::Display for RecordOf<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write_tags(f)?;
         writeln!(f)?;
@@ -25,9 +27,9 @@ impl fmt::Display for Record {
 }
 
 /// Displays as the text of a file.
-pub struct Games<'a>(pub &'a [Record]);
+pub struct Games<'a, P: AnyPosition>(pub &'a [RecordOf<P>]);
 
-impl fmt::Display for Games<'_> {
+impl<P: AnyPosition> fmt::Display for Games<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut gap = "";
         for game in self.0 {
@@ -38,12 +40,20 @@ impl fmt::Display for Games<'_> {
     }
 }
 
-impl Record {
+impl<P: AnyPosition> RecordOf<P> {
     fn write_tags(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut tag = |name: &str, value: &str| writeln!(f, "{}", tags::write(name, value));
 
-        tag("Variant", VARIANT)?;
-        tag("FormatVersion", VERSION)?;
+        let start = self.board.start();
+        let variant = start.variant();
+        if variant == Variant::usual() {
+            tag("Variant", GAME)?;
+            tag("FormatVersion", USUAL_VERSION)?;
+        } else {
+            tag("Variant", &format!("{GAME}: {variant}"))?;
+            tag("FormatVersion", VERSION)?;
+        }
+
         for (name, value) in &self.tags {
             if !tags::is_among(name, &RESERVED) {
                 tag(name, value)?;
@@ -51,8 +61,7 @@ impl Record {
         }
         tag("Result", self.result())?;
 
-        let start = *self.board.start();
-        if start != Position::default() {
+        if start.to_variant() != variant.start() {
             tag("FEN", &start.fen())?;
         }
 
@@ -67,7 +76,7 @@ impl Record {
     /// Adds the moves after the first `played`, their comments, and the result, which ends the line.
     fn add_moves_from(&self, played: usize, paragraph: &mut Paragraph) -> fmt::Result {
         // The moves are numbered by counting, since a long game's positions take much memory.
-        let start = self.board.start();
+        let start = self.board.start().state();
         let plies_before_start = usize::from(start.turn() == Colour::Black);
 
         for (ply, mv) in self.board.moves().iter().enumerate().skip(played) {
@@ -138,7 +147,7 @@ impl Paragraph<'_> {
 }
 
 /// `text`, which ends with the game `earlier`, with the further moves and the result of `later`.
-pub fn continued(text: &str, earlier: &Record, later: &Record) -> String {
+pub fn continued<P: AnyPosition>(text: &str, earlier: &RecordOf<P>, later: &RecordOf<P>) -> String {
     let mut kept = text.trim_end();
     let may_end_in_comment = kept.lines().last().is_some_and(|line| line.contains(';'));
     if !may_end_in_comment {

@@ -1,22 +1,27 @@
 //! Judging a move by searching the positions before and after it.
 
-use oihan_baso::{Board, Move};
-use oihan_baso_engine::{Engine, Error};
+use oihan_baso::Move;
+use oihan_baso::generic::{AnyPosition, Bitboard, BoardOf, MoveOf};
+use oihan_baso_engine::{EngineOf, Error};
 use oihan_search::Limits;
 use oihan_search::alphabeta::Score;
 
 use crate::Grade;
 
 /// What a position is worth to the side to move.
-pub(super) struct Assessment {
+pub(super) struct Assessment<B: Bitboard> {
     /// The best line, which is empty once the game is over.
-    pub line: Vec<Move>,
+    pub line: Vec<MoveOf<B>>,
     pub score: Score,
     pub expected_score: f64,
 }
 
-impl Assessment {
-    pub fn new(engine: &mut Engine, board: &Board, limits: &Limits) -> Result<Assessment, Error> {
+impl<B: Bitboard> Assessment<B> {
+    pub fn new<P: AnyPosition<Bits = B>>(
+        engine: &mut EngineOf<P>,
+        board: &BoardOf<P>,
+        limits: &Limits,
+    ) -> Result<Self, Error> {
         let Some(outcome) = board.outcome() else {
             let best = engine.play(board, limits)?;
             return Ok(Assessment {
@@ -28,7 +33,7 @@ impl Assessment {
 
         let (score, expected_score) = match outcome.winner {
             None => (Score::from_estimate(0), 0.5),
-            Some(winner) if winner == board.position().turn() => (Score::win_in(0), 1.0),
+            Some(winner) if winner == board.position().state().turn() => (Score::win_in(0), 1.0),
             Some(_) => (-Score::win_in(0), 0.0),
         };
         Ok(Assessment {
@@ -57,9 +62,9 @@ impl Assessment {
 /// ```
 #[derive(Clone, Copy, PartialEq, Debug)]
 #[non_exhaustive]
-pub struct Judgement {
+pub struct Judgement<M = Move> {
     /// The engine's move.
-    pub best: Move,
+    pub best: M,
     /// The mover's expected score before the move, from 0 to 1.
     pub before: f64,
     /// The mover's expected score after it.
@@ -70,14 +75,14 @@ pub struct Judgement {
     pub grade: Grade,
 }
 
-impl Judgement {
+impl<B: Bitboard> Judgement<MoveOf<B>> {
     /// Judges a move that is yet to be played on `board`, with two searches within `limits`.
-    pub fn new(
-        engine: &mut Engine,
-        board: &Board,
-        played: Move,
+    pub fn new<P: AnyPosition<Bits = B>>(
+        engine: &mut EngineOf<P>,
+        board: &BoardOf<P>,
+        played: MoveOf<B>,
         limits: &Limits,
-    ) -> Result<Judgement, Error> {
+    ) -> Result<Self, Error> {
         let mut next = board.clone();
         next.push(played)?;
 
@@ -86,7 +91,11 @@ impl Judgement {
         Ok(Judgement::between(&before, played, &after))
     }
 
-    pub(super) fn between(before: &Assessment, played: Move, after: &Assessment) -> Judgement {
+    pub(super) fn between(
+        before: &Assessment<B>,
+        played: MoveOf<B>,
+        after: &Assessment<B>,
+    ) -> Self {
         let best = before.line[0];
 
         // `after` is the opponent's view. Two searches can disagree, so the best move never counts

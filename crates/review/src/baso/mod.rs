@@ -4,14 +4,16 @@ mod judge;
 mod picture;
 mod report;
 
-use oihan_baso::{Colour, Move, Position};
-use oihan_baso_engine::{Engine, Error};
-use oihan_records::baso::Record;
+use oihan_baso::Colour;
+use oihan_baso::generic::{AnyPosition, MoveFor};
+use oihan_baso::variant::{Move, Position, Variant};
+use oihan_baso_engine::{EngineOf, Error};
+use oihan_records::baso::RecordOf;
 use oihan_search::{Limits, Stop};
 use serde::Serialize;
 
 pub use judge::Judgement;
-pub use picture::svg;
+pub use picture::{svg, variant_svg};
 
 use crate::Grade;
 use judge::Assessment;
@@ -55,7 +57,7 @@ pub struct Decision {
 }
 
 /// What a decision's picture shows.
-#[derive(Clone, Copy, PartialEq, Debug)]
+#[derive(Clone, PartialEq, Debug)]
 struct Diagram {
     position: Position,
     played: Move,
@@ -85,6 +87,8 @@ pub struct Review {
     pub players: [String; 2],
     /// `1-0`, `0-1`, `1/2-1/2` or `*`.
     pub result: String,
+    /// The variant's text, unless the game is the usual one.
+    pub variant: Option<String>,
     /// The moves in order.
     pub decisions: Vec<Decision>,
     #[serde(skip)]
@@ -95,9 +99,9 @@ impl Review {
     /// Searches each position of `record` within `limits`, calling `progress` with the moves done
     /// and their total. It works backwards, so that each search knows what followed; if stopped,
     /// the review covers the end of the game.
-    pub fn new(
-        engine: &mut Engine,
-        record: &Record,
+    pub fn new<P: AnyPosition>(
+        engine: &mut EngineOf<P>,
+        record: &RecordOf<P>,
         limits: &Limits,
         mut progress: impl FnMut(usize, usize),
     ) -> Result<Review, Error> {
@@ -118,19 +122,26 @@ impl Review {
         }
         decisions.reverse();
 
+        let variant = record.board.start().variant();
         Ok(Review {
             players: [0, 1].map(|player| name(record, player)),
             result: record.result().into(),
+            variant: (variant != Variant::usual()).then(|| variant.to_string()),
             decisions,
-            last_position: *record.board.position(),
+            last_position: record.board.position().to_variant(),
         })
     }
 }
 
 impl Decision {
     /// The record's move at `index`, given what the positions around it are worth.
-    fn new(record: &Record, index: usize, before: &Assessment, after: &Assessment) -> Decision {
-        let position = record.board.positions()[index];
+    fn new<P: AnyPosition>(
+        record: &RecordOf<P>,
+        index: usize,
+        before: &Assessment<P::Bits>,
+        after: &Assessment<P::Bits>,
+    ) -> Decision {
+        let position = record.board.positions()[index].to_variant();
         let played = record.board.moves()[index];
         let judgement = Judgement::between(before, played, after);
 
@@ -142,7 +153,12 @@ impl Decision {
 
         let ply = index + 1;
         let player = position.turn() as usize;
-        let line = before.line.iter().take(SHOWN_PLIES).map(Move::to_string);
+        let line = before
+            .line
+            .iter()
+            .take(SHOWN_PLIES)
+            .map(ToString::to_string);
+        let widened = |mv: MoveFor<P>| mv.resized().expect("the wide frame holds any board");
         Decision {
             ply,
             player,
@@ -158,14 +174,14 @@ impl Decision {
             comment: record.comments.get(&ply).cloned().unwrap_or_default(),
             diagram: Diagram {
                 position,
-                played,
-                best: judgement.best,
+                played: widened(played),
+                best: widened(judgement.best),
             },
         }
     }
 }
 
-fn name(record: &Record, player: usize) -> String {
+fn name<P: AnyPosition>(record: &RecordOf<P>, player: usize) -> String {
     let side = SIDES[player];
     record.tag(side).unwrap_or(side).to_owned()
 }

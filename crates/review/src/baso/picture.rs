@@ -1,15 +1,14 @@
 //! A position as SVG, from White's side.
 
 use maud::{Markup, html};
-use oihan_baso::bitboard::squares;
-use oihan_baso::{Colour, Move, Piece, Position, Square};
+use oihan_baso::generic::Bitboard;
+use oihan_baso::variant::{Move, Position, Rules, Square};
+use oihan_baso::{Colour, Piece};
 
 use crate::svg::{self, LIVERIES, PLAYED, Point, point, size};
 
 const SQUARE: f64 = 44.0;
 const MARGIN: f64 = 22.0;
-const WIDTH: f64 = 8.0 * SQUARE + 2.0 * MARGIN;
-const MIDDLE: f64 = WIDTH / 2.0;
 
 const FRAME_COLOUR: &str = "#33472f";
 const FRAME_INK: &str = "#e9f0d8";
@@ -38,17 +37,31 @@ pub(super) struct Arrow {
 /// assert!(picture.starts_with("<svg"));
 /// # Ok::<(), oihan_baso::Error>(())
 /// ```
-pub fn svg(position: &Position, moves: &[Move]) -> String {
+pub fn svg(position: &oihan_baso::Position, moves: &[oihan_baso::Move]) -> String {
+    let moves: Vec<Move> = moves.iter().map(|mv| mv.widened()).collect();
+    variant_svg(&(*position).into(), &moves)
+}
+
+/// A variant's position as SVG, from White's side, with an arrow for each of `moves`.
+///
+/// ```
+/// use oihan_baso::variant::Variant;
+///
+/// let variant: Variant = "pbbp1/5/5/5/1PBBP w".parse()?;
+/// assert!(oihan_review::baso::variant_svg(&variant.start(), &[]).starts_with("<svg"));
+/// # Ok::<(), oihan_baso::Error>(())
+/// ```
+pub fn variant_svg(position: &Position, moves: &[Move]) -> String {
     let arrows: Vec<Arrow> = moves
         .iter()
         .map(|&mv| Arrow { mv, colour: PLAYED })
         .collect();
-    draw(position, &arrows, empty_board()).into_string()
+    draw(position, &arrows, empty_board(position.variant().rules())).into_string()
 }
 
 /// What a page must hold for [`on_page`].
-pub(super) fn definitions() -> Markup {
-    svg::definition(EMPTY_BOARD_ID, empty_board())
+pub(super) fn definitions(rules: &Rules) -> Markup {
+    svg::definition(EMPTY_BOARD_ID, empty_board(rules))
 }
 
 /// A smaller picture, for a page that has many.
@@ -62,10 +75,14 @@ fn draw(position: &Position, arrows: &[Arrow], background: Markup) -> Markup {
         None => format!("{} to move", position.turn()),
     };
 
+    let rules = position.variant().rules();
+    let centre = |square| centre(rules, square);
+    let corner = far_corner(rules);
+
     let shapes = html! {
         (background)
-        (frame_label(point(MIDDLE, MARGIN / 2.0), &status))
-        @for square in squares(u64::MAX) {
+        (frame_label(point(corner.x / 2.0, MARGIN / 2.0), &status))
+        @for square in rules.squares().squares() {
             @if let Some((colour, kind)) = position.piece_on(square) {
                 (piece(centre(square), colour, kind))
             }
@@ -74,12 +91,18 @@ fn draw(position: &Position, arrows: &[Arrow], background: Markup) -> Markup {
             (svg::arrow(centre(arrow.mv.from()), centre(arrow.mv.to()), arrow.colour))
         }
     };
-    svg::picture(size(WIDTH, WIDTH), &position.fen(), shapes)
+    svg::picture(size(corner.x, corner.y), &position.fen(), shapes)
 }
 
-fn centre(square: Square) -> Point {
+/// The bottom right of the frame.
+fn far_corner(rules: &Rules) -> Point {
+    let length = |squares: u8| SQUARE * f64::from(squares) + 2.0 * MARGIN;
+    point(length(rules.width()), length(rules.height()))
+}
+
+fn centre(rules: &Rules, square: Square) -> Point {
     let column = f64::from(square.file());
-    let row = f64::from(7 - square.rank());
+    let row = f64::from(rules.height() - 1) - f64::from(square.rank());
     point(MARGIN, MARGIN).moved(SQUARE * (column + 0.5), SQUARE * (row + 0.5))
 }
 
@@ -87,29 +110,44 @@ fn frame_label(centre: Point, text: &str) -> Markup {
     svg::label(centre, 12.0, FRAME_INK, text)
 }
 
-fn empty_board() -> Markup {
-    let halfway_line = [point(MARGIN, MIDDLE), point(WIDTH - MARGIN, MIDDLE)];
-    html! {
-        (svg::rect(point(MIDDLE, MIDDLE), size(WIDTH, WIDTH), 6.0, FRAME_COLOUR))
-        @for square in squares(u64::MAX) {
-            @let shade = usize::from(square.file() + square.rank()) % 2;
-            (svg::rect(centre(square), size(SQUARE, SQUARE), 0.0, SQUARE_COLOURS[shade]))
+fn empty_board(rules: &Rules) -> Markup {
+    let corner = far_corner(rules);
+    let middle = point(corner.x / 2.0, corner.y / 2.0);
 
-            // The diagonal crosses each file and each rank once.
-            @if square.file() == square.rank() { (coordinates(square)) }
+    html! {
+        (svg::rect(middle, size(corner.x, corner.y), 6.0, FRAME_COLOUR))
+        @for square in rules.squares().squares() {
+            @let shade = usize::from(square.file() + square.rank()) % 2;
+            (svg::rect(centre(rules, square), size(SQUARE, SQUARE), 0.0, SQUARE_COLOURS[shade]))
+            (coordinates(rules, square))
         }
-        (svg::line(&halfway_line, 1.5, FRAME_COLOUR))
+        (borders(rules))
     }
 }
 
-/// The names of a square's file and rank, on the frame.
-fn coordinates(square: Square) -> Markup {
+/// The edges of the two halves. They are one line, unless a middle rank lies between them.
+fn borders(rules: &Rules) -> Markup {
+    let right = far_corner(rules).x - MARGIN;
+    let half = rules.height() / 2;
+
+    html! {
+        @for ranks_above in half..=rules.height() - half {
+            @let y = MARGIN + SQUARE * f64::from(ranks_above);
+            (svg::line(&[point(MARGIN, y), point(right, y)], 1.5, FRAME_COLOUR))
+        }
+    }
+}
+
+/// The name of a square's file or rank, if the square is beside that part of the frame.
+fn coordinates(rules: &Rules, square: Square) -> Markup {
     let name = square.to_string();
     let (file, rank) = name.split_at(1);
-    let Point { x, y } = centre(square);
+    let Point { x, y } = centre(rules, square);
+    let bottom = far_corner(rules).y;
+
     html! {
-        (frame_label(point(x, WIDTH - MARGIN / 2.0), file))
-        (frame_label(point(MARGIN / 2.0, y), rank))
+        @if square.rank() == 0 { (frame_label(point(x, bottom - MARGIN / 2.0), file)) }
+        @if square.file() == 0 { (frame_label(point(MARGIN / 2.0, y), rank)) }
     }
 }
 

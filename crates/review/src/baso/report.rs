@@ -27,10 +27,11 @@ impl Review {
         );
 
         let body = html! {
+            @if let Some(variant) = &self.variant { (note(&format!("Variant: {variant}"))) }
             (self.totals())
             (note(&explanation))
             (self.chart())
-            (picture::definitions())
+            (picture::definitions(self.last_position.variant().rules()))
             (viewer(&[self.name(0), self.name(1)], &[self.game()]))
         };
         page(&self.title(), body, Some(viewer::SCRIPT))
@@ -102,7 +103,7 @@ impl Review {
 
 impl Decision {
     fn heading(&self) -> String {
-        let number = self.diagram.position.move_number();
+        let number = self.diagram.position.state().move_number();
         format!("Move {number}: {}", shown(&self.name, SIDES[self.player]))
     }
 
@@ -112,7 +113,7 @@ impl Decision {
 
     fn step(&self) -> Step {
         let Diagram {
-            position,
+            ref position,
             played,
             best,
         } = self.diagram;
@@ -143,10 +144,10 @@ impl Decision {
         Step {
             id: self.step_id(),
             player: Some(self.player),
-            label: format!("{}. {played}", position.move_number()),
+            label: format!("{}. {played}", position.state().move_number()),
             heading: self.heading(),
             grade: self.grade,
-            board: picture::on_page(&position, &arrows),
+            board: picture::on_page(position, &arrows),
             analysis,
         }
     }
