@@ -58,9 +58,11 @@ fn bench_baso(criterion: &mut Criterion) {
     });
 
     group.throughput(Throughput::Elements(NODES));
+    let as_a_variant = baso::variant::Weights::untrained(&Default::default());
     let evaluations = [
         ("hand-made", baso::Evaluation::HandMade),
         ("network", baso::Evaluation::default()),
+        ("as a variant", baso::Evaluation::Variant(as_a_variant)),
     ];
     for (name, evaluation) in evaluations {
         let options = baso::EngineOptions::new(evaluation);

@@ -12,6 +12,10 @@ class InvalidPositionError(OihanError):
     """A FEN or ID is malformed, or describes something impossible."""
 
 
+class InvalidVariantError(OihanError):
+    """A variant of Baso Xake is malformed, or cannot be played."""
+
+
 class InvalidDiceError(OihanError):
     """The dice are missing or out of range."""
 

@@ -22,6 +22,8 @@ VALUES = {
     "Game": lambda club: bg.read_match(club).games[0],
     "Review": lambda club: bg.Engine().review(bg.read_match(club), plies=0),
     "Move": lambda _: baso.Move("e4e5w"),
+    "Variant": lambda _: baso.Variant(steps={"B": 2}),
+    "Weights": lambda _: baso.Weights.untrained("usual B=2"),
     "Line": lambda _: baso.Engine().analyse(baso.Board(), depth=2)[0],
     "Results": lambda _: arena.run(
         arena.Backgammon(), ["oihan:plies=0", "random"], games=6

@@ -1,6 +1,6 @@
 //! The exact endings, as the engine uses them.
 
-use oihan_baso::{Board, DrawRules, Position};
+use oihan_baso::{Board, DrawRules, Move, Position};
 use oihan_baso_engine::{Engine, Line, Proof, endings};
 use oihan_search::Limits;
 use oihan_search::alphabeta::Score;
@@ -13,7 +13,7 @@ fn best_line(board: &Board) -> Line {
     lines.swap_remove(0)
 }
 
-fn played_out(mut board: Board, line: &[oihan_baso::Move]) -> Board {
+fn played_out(mut board: Board, line: &[Move]) -> Board {
     for &mv in line {
         board.push(mv).unwrap();
     }
@@ -63,30 +63,43 @@ fn a_win_on_the_last_quiet_ply_counts_and_a_later_one_is_a_draw() {
     assert_eq!(best_line(&unhurried).score, Score::win_in(19));
 }
 
+/// A game that starts just after `mv`, and comes round to the position that it is played in.
+fn circling_back_to(position: &Position, mv: Move) -> Option<Board> {
+    let second_occurrence = DrawRules::new(Some(2), None).unwrap();
+    let reversed = |mv: Move| Move::new(mv.to(), mv.from(), None);
+    let after = position.play(mv);
+
+    after.legal_moves().into_iter().find_map(|reply| {
+        let mut board = Board::new(after, second_occurrence);
+        for step in [reply, reversed(mv), reversed(reply)] {
+            board.push(step).ok()?;
+        }
+        (board.position().key() == position.key()).then_some(board)
+    })
+}
+
 #[test]
 fn no_win_is_claimed_through_a_position_that_would_be_drawn() {
-    // Each side takes back a move of the fastest win, whose next positions would then draw.
-    let start: Position = WON_IN_19.parse().unwrap();
-    let second_occurrence = DrawRules::new(Some(2), None).unwrap();
-    let fastest = best_line(&Board::new(start, second_occurrence)).pv;
-
     let mut checked = 0;
-    for plies in (2..fastest.len() - 2).step_by(2) {
-        let mut board = played_out(Board::new(start, second_occurrence), &fastest[..plies]);
-        let last = fastest[plies - 2];
-        let back = oihan_baso::Move::new(last.to(), last.from(), None);
-        if board.push(back).is_err() || board.outcome().is_some() {
+    for row in include_str!("data/endings.tsv").lines() {
+        let Some((fen, _)) = row.split_once("\twin") else {
             continue;
-        }
+        };
+        let fresh: Board = fen.parse().unwrap();
+        let fastest = best_line(&fresh);
+        let Some(board) = circling_back_to(fresh.position(), fastest.first_move()) else {
+            continue;
+        };
 
         let line = best_line(&board);
-        if line.score.estimate().is_none() {
+        if line.score > Score::win_in(100) {
+            let winner = board.position().turn();
             let end = played_out(board, &line.pv).outcome();
-            assert!(end.is_some_and(|end| end.winner.is_some()), "{plies}");
-            checked += 1;
+            assert_eq!(end.and_then(|end| end.winner), Some(winner), "{fen}");
         }
+        checked += 1;
     }
-    assert!(checked > 0);
+    assert!(checked > 20, "{checked}");
 }
 
 #[test]

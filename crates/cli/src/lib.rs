@@ -7,6 +7,7 @@ mod bench;
 mod convert;
 mod input;
 mod interrupt;
+mod learn;
 mod matches;
 mod output;
 mod perft;
@@ -58,6 +59,8 @@ enum Command {
     Results(matches::results::Options),
     /// Score backgammon players on positions with known answers
     Suite(suite::Options),
+    /// Teach the engine a variant of Baso Xake from its own games
+    Learn(learn::Options),
     /// Run the Baso Xake engine over the Universal Game Interface
     Ugi,
     /// Listen as an external player for GNU Backgammon
@@ -81,6 +84,7 @@ impl Command {
             Command::Match(game) => matches::run(&game),
             Command::Results(options) => matches::results::run(&options),
             Command::Suite(options) => suite::run(&options),
+            Command::Learn(options) => learn::run(&options),
             Command::Ugi => serve::ugi(),
             Command::Serve(options) => serve::run(&options),
             Command::Perft(options) => perft::run(&options),

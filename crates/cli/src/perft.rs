@@ -1,8 +1,9 @@
 //! `oihan perft`: counts of move sequences, for checking one move generator against another.
 
-use oihan::baso::Position;
+use oihan::baso::variant::Position;
 
 use crate::Result;
+use crate::input::VariantArgs;
 use crate::output::say;
 
 #[derive(clap::Args)]
@@ -13,6 +14,8 @@ pub struct Options {
     /// Show the count under each first move too
     #[arg(long)]
     divide: bool,
+    #[command(flatten)]
+    variant: VariantArgs,
 }
 
 impl Options {
@@ -26,9 +29,10 @@ impl Options {
     }
 
     fn position(&self) -> Result<Position> {
+        let variant = self.variant.or_usual()?;
         match self.arguments.iter().find(|argument| is_fen(argument)) {
-            Some(fen) => Ok(fen.parse()?),
-            None => Ok(Position::default()),
+            Some(fen) => Ok(variant.position(fen)?),
+            None => Ok(variant.start()),
         }
     }
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 #[cfg(feature = "backgammon")]
 pub use backgammon::backgammon;
 #[cfg(feature = "baso")]
-pub use baso::baso;
+pub use baso::{baso, baso_variant};
 
 use crate::RecordError;
 use crate::arena::{GameRecord, Results};

@@ -18,6 +18,7 @@ import_exception!(oihan.errors, InvalidGameError);
 import_exception!(oihan.errors, InvalidMoveError);
 import_exception!(oihan.errors, InvalidOptionError);
 import_exception!(oihan.errors, InvalidPositionError);
+import_exception!(oihan.errors, InvalidVariantError);
 import_exception!(oihan.errors, PlayerError);
 
 /// An error that knows its exception.
@@ -77,6 +78,7 @@ impl Raise for baso::Error {
             Self::InvalidMove { .. } => InvalidMoveError::new_err(message),
             Self::IllegalMove { .. } => IllegalMoveError::new_err(message),
             Self::InvalidOption { .. } => InvalidOptionError::new_err(message),
+            Self::InvalidVariant { .. } => InvalidVariantError::new_err(message),
             Self::GameOver => GameOverError::new_err(message),
             _ => InvalidPositionError::new_err(message),
         }

@@ -8,6 +8,7 @@ from oihan import _native
 from oihan._arguments import Path, as_list
 from oihan.arena._referee import Referee
 from oihan.baso._board import Board, native_board
+from oihan.baso._variant import Variant, native_variant
 
 NativePlayers = Sequence[str | _native.Callable]
 
@@ -19,6 +20,8 @@ class BasoXake:
     Give at most one of `time`, `nodes`, `depth` and `clock`.
     """
 
+    variant: Variant | str | None = None
+    """A `baso.Variant` or its text. By default it is the usual game."""
     time: float | None = None
     """The seconds for each move. With no limit given, it is 0.05."""
     nodes: int | None = None
@@ -53,6 +56,7 @@ class BasoXake:
         return _native.baso_tournament(
             players,
             plan,
+            variant=native_variant(self.variant),
             thinking=thinking,
             openings=self._native_openings(),
             random_plies=self.random_plies,
@@ -62,7 +66,8 @@ class BasoXake:
     def _native_openings(self) -> Path | list[_native.BasoBoard] | None:
         if self.openings is None or isinstance(self.openings, str | os.PathLike):
             return self.openings
-        return [native_board(start) for start in as_list(self.openings, "openings")]
+        starts = as_list(self.openings, "openings")
+        return [native_board(start, self.variant) for start in starts]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,4 @@
-"""Baso Xake, a forest chess: boards, the engine, records and review."""
+"""Baso Xake, a forest chess: boards, variants, the engine, records and review."""
 
 from oihan._native import Move
 from oihan._publish import publish
@@ -7,6 +7,8 @@ from oihan.baso._engine import Engine
 from oihan.baso._learning import piece_planes
 from oihan.baso._record import Record, read_games, write_games
 from oihan.baso._values import WIN, Line, Proof, Review
+from oihan.baso._variant import Variant
+from oihan.baso._weights import Weights, learn
 
 __all__ = [
     "WIN",
@@ -19,6 +21,9 @@ __all__ = [
     "Proof",
     "Record",
     "Review",
+    "Variant",
+    "Weights",
+    "learn",
     "piece_planes",
     "read_games",
     "write_games",

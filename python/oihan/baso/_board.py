@@ -8,6 +8,7 @@ from typing import Any, overload
 from oihan import _native
 from oihan._arguments import Progress, wrong_type
 from oihan._native import Controls, Move, Stop
+from oihan.baso._variant import Variant, native_variant
 from oihan.errors import IllegalMoveError
 
 _USUAL_REPETITIONS = 3
@@ -53,9 +54,10 @@ def _as_moves(moves: Iterable[Move | str]) -> list[Move]:
 class Board:
     """A game: a starting position, the moves since, and the draw rules.
 
-    `fen` is a position in the notation that chess uses; by default it is the usual
-    start. The game is drawn when a position has occurred `repetitions` times, or after
-    `quiet_plies` with no capture or promotion. `None` switches either rule off.
+    `fen` is a position in the notation that chess uses; by default it is the start.
+    `variant` is a `Variant` or its text; by default it is the usual game. The game is
+    drawn when a position has occurred `repetitions` times, or after `quiet_plies` with
+    no capture or promotion. `None` switches either rule off.
 
     Boards are equal when all of this is. A board draws itself in notebooks.
 
@@ -73,12 +75,16 @@ class Board:
         self,
         fen: str | None = None,
         *,
+        variant: Variant | str | None = None,
         moves: Iterable[Move | str] = (),
         repetitions: int | None = _USUAL_REPETITIONS,
         quiet_plies: int | None = _USUAL_QUIET_PLIES,
     ) -> None:
         self._board = _native.BasoBoard(
-            fen, repetitions=repetitions, quiet_plies=quiet_plies
+            fen,
+            variant=native_variant(variant),
+            repetitions=repetitions,
+            quiet_plies=quiet_plies,
         )
         for move in _as_moves(moves):
             self._board.push(move)
@@ -98,6 +104,11 @@ class Board:
     def start_fen(self) -> str:
         """The position before the first move."""
         return self._board.start_fen()
+
+    @property
+    def variant(self) -> Variant:
+        """The board's size, the armies and their powers."""
+        return Variant._wrap(self._board.variant())
 
     @property
     def turn(self) -> Colour:
@@ -175,12 +186,15 @@ class Board:
 
     def __getstate__(self) -> dict[str, Any]:
         """The arguments that make this board again."""
-        return {
+        state = {
             "fen": self.start_fen,
             "moves": " ".join(map(str, self.moves)),
             "repetitions": self._board.repetitions(),
             "quiet_plies": self._board.quiet_plies(),
         }
+        if self.variant.name != "usual":
+            state["variant"] = str(self.variant)
+        return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._board = Board(**state)._board
@@ -194,15 +208,17 @@ class Board:
 
         arguments = [repr(state.pop("fen"))]
         for name, value in state.items():
-            if value != usual[name]:
+            if value != usual.get(name):
                 arguments.append(f"{name}={value!r}")
         return f"Board({', '.join(arguments)})"
 
 
-def native_board(board: Board | str) -> _native.BasoBoard:
-    """What the native module takes for an argument that is a `Board` or a FEN."""
+def native_board(
+    board: Board | str, variant: Variant | str | None = None
+) -> _native.BasoBoard:
+    """What the native module takes for a `Board`, or for a FEN of the variant."""
     if isinstance(board, Board):
         return board._board
     if isinstance(board, str):
-        return Board(board)._board
+        return Board(board, variant=variant)._board
     raise wrong_type("a board", "a Board or a FEN", board)

@@ -13,6 +13,7 @@ from oihan.baso._board import Board, native_board
 from oihan.baso._learning import Evaluator, native_evaluator
 from oihan.baso._record import Record, read_games, record_text
 from oihan.baso._values import Line, Proof, Review
+from oihan.baso._weights import Weights
 from oihan.errors import InvalidOptionError
 
 if TYPE_CHECKING:
@@ -42,8 +43,10 @@ class Engine:
     A search ends at the first of its limits: `time` in seconds, `depth` in plies,
     `nodes` or a `stop`. With none of them it takes a second.
 
-    `table_mb` is the size of the table of positions already searched. `weights` is a
-    file from the trainer, or its bytes. Several threads may use one engine at once.
+    `table_mb` is the size of the table of positions already searched. `weights` are
+    those that `learn` gave for a variant, or a file of weights, or its bytes. Without
+    them it plays every variant, by a guess from the rules where it has no network.
+    Several threads may use one engine at once.
 
     `evaluator` is a function of your own that scores a `Board` for the side to move,
     at about 100 for a pawn. It gets the position alone, without the moves before it.
@@ -62,7 +65,7 @@ class Engine:
         *,
         table_mb: int = 16,
         evaluation: Literal["network", "handmade"] = "network",
-        weights: Path | bytes | None = None,
+        weights: Weights | Path | bytes | None = None,
         evaluator: Evaluator | None = None,
     ) -> None:
         if evaluation not in ("network", "handmade"):
@@ -86,7 +89,7 @@ class Engine:
             threads=threads,
             table_mb=table_mb,
             handmade=evaluation == "handmade",
-            weights=weights,
+            weights=bytes(weights) if isinstance(weights, Weights) else weights,
             evaluator=weakly(self._evaluate),
         )
 

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::path::Path;
 
-use oihan_baso::{Board, DrawRules};
+use oihan_baso::generic::{AnyPosition, BoardOf};
+use oihan_baso::variant::Variant;
+use oihan_baso::{DrawRules, Position};
 use oihan_files::{decode, numbered_lines, trimmed};
 
 use crate::turns::{MAX_RANDOM_PLIES, OpeningLots};
@@ -26,30 +28,39 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 /// assert_ne!(openings.get(1, 0), openings.get(1, 1));
 /// # Ok::<(), oihan_arena::Error>(())
 /// ```
+pub type Openings = OpeningsOf<Position>;
+
+/// [`Openings`] for boards whose positions are `P`. They are all of one variant.
 #[derive(Clone, PartialEq, Eq, Debug)]
-pub struct Openings {
-    starts: Vec<Board>,
+pub struct OpeningsOf<P: AnyPosition> {
+    starts: Vec<BoardOf<P>>,
     random_plies: u32,
 }
 
-impl Default for Openings {
-    fn default() -> Openings {
-        Openings {
-            starts: vec![Board::default()],
+impl<P: AnyPosition> Default for OpeningsOf<P> {
+    fn default() -> Self {
+        OpeningsOf {
+            starts: vec![BoardOf::default()],
             random_plies: DEFAULT_RANDOM_PLIES,
         }
     }
 }
 
-fn parse_opening(line: &str) -> Result<Board, oihan_baso::Error> {
-    let board = Board::from_transcript(line, DrawRules::default())?;
+fn parse_opening<P: AnyPosition>(
+    variant: &Variant,
+    line: &str,
+) -> Result<BoardOf<P>, oihan_baso::Error> {
+    let board = BoardOf::from_transcript_in(variant, line, DrawRules::default())?;
     match board.outcome() {
         Some(_) => Err(oihan_baso::Error::GameOver),
         None => Ok(board),
     }
 }
 
-fn parse_openings(bytes: &[u8]) -> Result<Vec<Board>, String> {
+fn parse_openings<P: AnyPosition>(
+    variant: &Variant,
+    bytes: &[u8],
+) -> Result<Vec<BoardOf<P>>, String> {
     let mut starts = Vec::new();
     for (number, line) in numbered_lines(&decode(bytes)) {
         let without_comment = line.split_once('#').map_or(line, |(before, _)| before);
@@ -58,16 +69,16 @@ fn parse_openings(bytes: &[u8]) -> Result<Vec<Board>, String> {
         let opening = trimmed(&opening);
 
         if !opening.is_empty() {
-            let board = parse_opening(opening).map_err(|why| format!("line {number}: {why}"))?;
-            starts.push(board);
+            let board = parse_opening(variant, opening);
+            starts.push(board.map_err(|why| format!("line {number}: {why}"))?);
         }
     }
     Ok(starts)
 }
 
-impl Openings {
+impl<P: AnyPosition> OpeningsOf<P> {
     /// These unfinished games, each followed by `random_plies` (up to 100) random moves.
-    pub fn new(starts: Vec<Board>, random_plies: u32) -> Result<Openings, Error> {
+    pub fn new(starts: Vec<BoardOf<P>>, random_plies: u32) -> Result<Self, Error> {
         if let Some(index) = starts.iter().position(|board| board.outcome().is_some()) {
             let why = format!("opening {} is a finished game", index + 1);
             return Err(Error::InvalidOption(why));
@@ -75,13 +86,21 @@ impl Openings {
         if starts.is_empty() {
             return Err(Error::invalid_option("there is no opening"));
         }
+        let variant = starts[0].start().variant();
+        if let Some(index) = starts
+            .iter()
+            .position(|board| board.start().variant() != variant)
+        {
+            let why = format!("opening {} is not of the first one's variant", index + 1);
+            return Err(Error::InvalidOption(why));
+        }
         if random_plies > MAX_RANDOM_PLIES {
             return Err(Error::InvalidOption(format!(
                 "there may be up to {MAX_RANDOM_PLIES} random plies, not {random_plies}"
             )));
         }
 
-        Ok(Openings {
+        Ok(OpeningsOf {
             starts,
             random_plies,
         })
@@ -89,14 +108,30 @@ impl Openings {
 
     /// Reads a file of up to 64 MB with an opening on each line: a FEN, moves from the start, or a
     /// FEN followed by `moves …`. Blank lines and anything after `#` are skipped.
-    pub fn load(path: impl AsRef<Path>, random_plies: u32) -> Result<Openings, Error> {
-        let starts = oihan_files::load(path.as_ref(), MAX_FILE_BYTES, parse_openings)?;
-        Openings::new(starts, random_plies)
+    pub fn load(path: impl AsRef<Path>, random_plies: u32) -> Result<Self, Error> {
+        OpeningsOf::load_in(Variant::usual(), path.as_ref(), random_plies)
+    }
+
+    pub(super) fn load_in(
+        variant: &Variant,
+        path: &Path,
+        random_plies: u32,
+    ) -> Result<Self, Error> {
+        let parse = |bytes: &[u8]| parse_openings(variant, bytes);
+        OpeningsOf::new(
+            oihan_files::load(path, MAX_FILE_BYTES, parse)?,
+            random_plies,
+        )
+    }
+
+    /// The variant that the games are of.
+    pub fn variant(&self) -> &Variant {
+        self.starts[0].start().variant()
     }
 
     /// The opening of a pair of games. It is the same in every release, so that stored runs can be
     /// continued.
-    pub fn get(&self, seed: u64, pair: u64) -> Board {
+    pub fn get(&self, seed: u64, pair: u64) -> BoardOf<P> {
         let mut lots = OpeningLots::new(seed, pair);
         let mut board = self.starts[(pair % self.starts.len() as u64) as usize].clone();
 
@@ -113,12 +148,17 @@ impl Openings {
     }
 
     fn has_own_starts(&self) -> bool {
-        self.starts != [Board::default()]
+        let [only] = &self.starts[..] else {
+            return true;
+        };
+        only.converted() != Ok(oihan_baso::variant::Board::of(self.variant()))
     }
 
     /// Stands for the positions that the listed games reach, in their order.
     fn digest_of_positions(&self) -> String {
-        let mix = |digest: u64, board: &Board| digest.rotate_left(7) ^ board.position().key();
+        let mix = |digest: u64, board: &BoardOf<P>| {
+            digest.rotate_left(7) ^ board.position().state().key()
+        };
         format!("{:08x}", self.starts.iter().fold(0, mix) as u32)
     }
 
@@ -147,7 +187,7 @@ impl Openings {
     }
 }
 
-impl fmt::Display for Openings {
+impl<P: AnyPosition> fmt::Display for OpeningsOf<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.has_own_starts() {
             let digest = self.digest_of_positions();

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use oihan_baso::{Board, Move};
-use oihan_baso_engine::{Engine, EngineOptions, Evaluation, Level, Weights};
+use oihan_baso::generic::{AnyPosition, MoveFor};
+use oihan_baso::variant::{Board, Variant};
+use oihan_baso_engine::{EngineOf, EngineOptions, Evaluation, Level};
 use oihan_search::{Limits, Stop};
 
-use super::{BasoXake, Turn};
+use super::{BasoXake, BasoXakeOf, TurnOf};
 use crate::protocols::ugi;
-use crate::spec::Spec;
+use crate::spec::{Assignment, Spec};
 use crate::time_control::limits_for_move;
 use crate::turns::{Random, as_number};
 use crate::{Entrant, Error, Fault, Player, Roster};
@@ -29,37 +30,43 @@ use crate::{Entrant, Error, Fault, Player, Roster};
 /// # Ok::<(), oihan_arena::Error>(())
 /// ```
 pub fn entrant(description: &str) -> Result<Entrant<BasoXake>, Error> {
-    let spec = Spec::parse(description)?;
-    match spec.kind.as_str() {
-        "oihan" => built_in(spec),
-        "ugi" => ugi::entrant(spec),
-        "random" => spec.finish(|| Ok(Random::default())),
-        _ => Err(spec.invalid("the kinds of Baso Xake player are oihan, ugi and random")),
-    }
+    BasoXake::default().entrant(description)
 }
 
-impl Roster for BasoXake {
+impl<P: AnyPosition> Roster for BasoXakeOf<P> {
     fn entrant(&self, description: &str) -> Result<Entrant<Self>, Error> {
-        entrant(description)
+        let spec = Spec::parse(description)?;
+        match spec.kind.as_str() {
+            "oihan" => built_in(spec, self.openings.variant().clone()),
+            "ugi" => {
+                let variant = self.variant_text().map(|value| Assignment {
+                    key: ugi::VARIANT_OPTION.into(),
+                    value,
+                });
+                ugi::entrant(spec, variant)
+            }
+            "random" => spec.finish(|| Ok(Random::default())),
+            _ => Err(spec.invalid("the kinds of Baso Xake player are oihan, ugi and random")),
+        }
     }
 }
 
-struct BuiltIn {
-    engine: Engine,
+struct BuiltIn<P> {
+    engine: EngineOf<P>,
     limits: Option<Limits>,
     level: Option<Level>,
     seed: u64,
     last_score: Option<i32>,
 }
 
-impl Player<BasoXake> for BuiltIn {
+impl<P: AnyPosition> Player<BasoXakeOf<P>> for BuiltIn<P> {
     fn new_game(&mut self, seed: u64, _: &Stop) -> Result<(), Fault> {
         self.engine.clear();
         self.seed = seed;
         Ok(())
     }
 
-    fn act(&mut self, turn: &Turn, stop: &Stop) -> Result<Move, Fault> {
+    fn act(&mut self, turn: &TurnOf<P>, stop: &Stop) -> Result<MoveFor<P>, Fault> {
         let limits = limits_for_move(self.limits.as_ref(), &turn.limits).stop(stop);
         if let Some(level) = self.level {
             let chosen = self.engine.play_at(&turn.board, level, self.seed, &limits);
@@ -83,22 +90,25 @@ fn take_evaluation(spec: &mut Spec) -> Result<Evaluation, Error> {
     let evaluation = match (kind.as_str(), path) {
         ("handmade", None) => Evaluation::HandMade,
         ("network", None) => Evaluation::default(),
-        ("network", Some(path)) => {
-            Evaluation::Network(Weights::load(path).map_err(|error| spec.invalid(error))?)
-        }
+        ("network", Some(path)) => Evaluation::load(path).map_err(|error| spec.invalid(error))?,
         _ => {
             let why = "eval is network or handmade, and only the network takes weights";
             return Err(spec.invalid(why));
         }
     };
 
-    if let Evaluation::Network(weights) = &evaluation {
-        spec.identify_weights(weights.checksum());
+    match &evaluation {
+        Evaluation::Network(weights) => spec.identify_weights(weights.checksum()),
+        Evaluation::Variant(weights) => spec.identify_weights(weights.checksum()),
+        _ => {}
     }
     Ok(evaluation)
 }
 
-fn built_in(mut spec: Spec) -> Result<Entrant<BasoXake>, Error> {
+fn built_in<P: AnyPosition>(
+    mut spec: Spec,
+    variant: Variant,
+) -> Result<Entrant<BasoXakeOf<P>>, Error> {
     let mut options = EngineOptions::new(take_evaluation(&mut spec)?);
     options.threads = spec.take_or("threads", options.threads)?;
     options.table_mb = spec.take_or("hash", options.table_mb)?;
@@ -110,13 +120,16 @@ fn built_in(mut spec: Spec) -> Result<Entrant<BasoXake>, Error> {
 
     // An engine that refuses these would otherwise forfeit every game.
     let trial = limits.clone().unwrap_or_default().nodes(1);
-    Engine::new(options.clone())
-        .and_then(|mut engine| engine.play(&Board::default(), &trial))
+    EngineOf::new(options.clone())
+        .and_then(|mut engine| engine.play(&Board::of(&variant), &trial))
         .map_err(|error| spec.invalid(error))?;
 
     spec.finish(move || {
+        let mut engine = EngineOf::new(options.clone()).map_err(Fault::new)?;
+        engine.prepare(&variant).map_err(Fault::new)?;
+
         Ok(BuiltIn {
-            engine: Engine::new(options.clone()).map_err(Fault::new)?,
+            engine,
             limits: limits.clone(),
             level,
             seed: 0,

@@ -1,9 +1,10 @@
 //! The referee of Baso Xake.
 
-use oihan_baso::{Board, Move};
+use oihan_baso::generic::{AnyPosition, BoardOf, MoveFor};
+use oihan_baso::variant::{self, Variant};
 use oihan_search::{Clock, Limits};
 
-use super::{Openings, version1};
+use super::{OpeningsOf, version1};
 use crate::turns::{self, InProgress};
 use crate::{Adjudication, Fault, Game, Seats, Settings, TimeControl, Verdict};
 
@@ -16,37 +17,52 @@ use crate::{Adjudication, Fault, Game, Seats, Settings, TimeControl, Verdict};
 /// let game = BasoXake::new(TimeControl::Nodes(5000));
 /// assert_eq!(game.description(), "Baso Xake, 5000 nodes a move, 8 random plies");
 /// ```
+pub type BasoXake = BasoXakeOf<oihan_baso::Position>;
+
+/// The referee of any variant, from [`MatchOptions::variant_game`](super::MatchOptions).
+pub type VariantGame = BasoXakeOf<variant::Position>;
+
+/// The referee of games whose positions are `P`: [`BasoXake`] or [`VariantGame`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct BasoXake {
+pub struct BasoXakeOf<P: AnyPosition> {
     /// How long players may think; 50 ms a move by default.
     pub time_control: TimeControl,
     /// Where games start.
-    pub openings: Openings,
+    pub openings: OpeningsOf<P>,
     /// When games are ended early; by default, never.
     pub adjudication: Adjudication,
 }
 
-impl BasoXake {
+impl<P: AnyPosition> BasoXakeOf<P> {
     /// The value of `game` in its [settings](Game::settings).
-    pub const NAME: &str = "Baso Xake";
+    pub const NAME: &'static str = "Baso Xake";
 
     /// Games at this time control from random openings.
-    pub fn new(time_control: TimeControl) -> BasoXake {
-        BasoXake {
+    pub fn new(time_control: TimeControl) -> Self {
+        BasoXakeOf {
             time_control,
-            ..BasoXake::default()
+            ..BasoXakeOf::default()
         }
+    }
+
+    /// The variant's text, unless it is the usual game.
+    pub(super) fn variant_text(&self) -> Option<String> {
+        let variant = self.openings.variant();
+        (variant != Variant::usual()).then(|| variant.to_string())
     }
 }
 
-impl Game for BasoXake {
-    type View = Turn;
-    type Action = Move;
+impl<P: AnyPosition> Game for BasoXakeOf<P> {
+    type View = TurnOf<P>;
+    type Action = MoveFor<P>;
     type Scratch = ();
 
     fn description(&self) -> String {
-        let name = BasoXake::NAME;
+        let name = match self.variant_text() {
+            Some(variant) => format!("{} ({variant})", BasoXake::NAME),
+            None => BasoXake::NAME.into(),
+        };
         let adjudication = self.adjudication.clause();
         format!(
             "{name}, {}, {}{adjudication}",
@@ -57,6 +73,7 @@ impl Game for BasoXake {
     fn settings(&self) -> Settings {
         let settings = Settings::new()
             .with("game", BasoXake::NAME)
+            .with("variant", self.variant_text())
             .with("adjudication", self.adjudication.if_active());
         self.openings.add_to(self.time_control.add_to(settings))
     }
@@ -66,7 +83,7 @@ impl Game for BasoXake {
     }
 
     fn play(&self, (): &mut (), seed: u64, pair: u64, seats: &mut Seats<Self>) -> Verdict {
-        let mut turn = Turn::new(self.openings.get(seed, pair));
+        let mut turn = TurnOf::new(self.openings.get(seed, pair));
         let verdict = turns::play_out(&mut turn, seats, self.time_control, self.adjudication);
 
         Verdict {
@@ -76,21 +93,24 @@ impl Game for BasoXake {
     }
 }
 
+/// What a player sees on its turn in the usual game.
+pub type Turn = TurnOf<oihan_baso::Position>;
+
 /// What a player sees on its turn.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Turn {
+pub struct TurnOf<P: AnyPosition> {
     /// The game so far.
-    pub board: Board,
+    pub board: BoardOf<P>,
     /// The time control, as limits for this move.
     pub limits: Limits,
     /// White's and Black's clocks, if the game has them.
     pub clocks: Option<[Clock; 2]>,
 }
 
-impl Turn {
-    pub(crate) fn new(board: Board) -> Turn {
-        Turn {
+impl<P: AnyPosition> TurnOf<P> {
+    pub(crate) fn new(board: BoardOf<P>) -> Self {
+        TurnOf {
             board,
             limits: Limits::new(),
             clocks: None,
@@ -98,8 +118,8 @@ impl Turn {
     }
 }
 
-impl InProgress for Turn {
-    type Move = Move;
+impl<P: AnyPosition> InProgress for TurnOf<P> {
+    type Move = MoveFor<P>;
 
     fn verdict(&self) -> Option<Verdict> {
         let outcome = self.board.outcome()?;
@@ -108,10 +128,10 @@ impl InProgress for Turn {
     }
 
     fn seat_to_move(&self) -> usize {
-        self.board.position().turn() as usize
+        self.board.position().state().turn() as usize
     }
 
-    fn legal_moves(&self) -> Vec<Move> {
+    fn legal_moves(&self) -> Vec<MoveFor<P>> {
         self.board.legal_moves().to_vec()
     }
 
@@ -124,7 +144,7 @@ impl InProgress for Turn {
         self.clocks = clocks;
     }
 
-    fn play(&mut self, mv: Move) -> Result<(), Fault> {
+    fn play(&mut self, mv: MoveFor<P>) -> Result<(), Fault> {
         self.board.push(mv).map_err(Fault::new)
     }
 }

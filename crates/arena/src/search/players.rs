@@ -93,7 +93,7 @@ impl<G: Rules> Roster for Referee<G> {
                 })
             }
             "random" => spec.finish(|| Ok(Random::default())),
-            "ugi" if self.shared.vocabulary.is_some() => ugi::entrant(spec),
+            "ugi" if self.shared.vocabulary.is_some() => ugi::entrant(spec, None),
             "ugi" => Err(spec.invalid("another program needs a referee with the game's notation")),
             _ => Err(spec.invalid("the kinds of player are alphabeta, mcts, ugi and random")),
         }

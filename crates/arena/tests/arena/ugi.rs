@@ -107,3 +107,15 @@ fn a_wrong_line_changes_nothing() {
         assert_eq!(lines[1], "response false");
     }
 }
+
+#[test]
+fn a_variant_changes_the_start_and_the_rules() {
+    let variant = "setoption name UGI_Variant value p3/4/B3/3P w B=2";
+    let mut client = Client::new();
+
+    let lines = client.exchange(&format!("{variant}\nposition startpos\ngo depth 2"), "best");
+    assert_eq!(lines.last().unwrap(), "bestmove a2a4");
+
+    let lines = client.exchange("setoption name UGI_Variant value 4/4 w\nisready", "readyok");
+    assert!(lines[0].starts_with("info string error"), "{lines:?}");
+}

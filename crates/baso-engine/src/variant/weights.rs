@@ -92,7 +92,9 @@ impl Weights {
 
     /// Writes the weights, with their variant, to a file.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        oihan_files::write_atomically(path.as_ref(), &self.to_bytes()).map_err(Error::Io)
+        let path = path.as_ref();
+        oihan_files::write_atomically(path, &self.to_bytes())
+            .map_err(|error| FileError::from(error).at(path).into())
     }
 
     /// The contents of a weights file.

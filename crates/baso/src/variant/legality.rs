@@ -70,10 +70,10 @@ impl Rules {
     }
 
     fn explain(&self, state: &State, mv: Move, fault: Fault) -> Error {
-        // Whatever else is wrong with a move, the end of the game is the first thing to say.
+        // Whatever else is wrong with a move on the board, the end of the game is the first thing to say.
         let fault = match self.outcome(state) {
-            Some(_) => Fault::GameOver,
-            None => fault,
+            Some(_) if !matches!(fault, Fault::OffTheBoard) => Fault::GameOver,
+            _ => fault,
         };
 
         let turn = state.turn();

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use oihan::Limits;
-use oihan::baso::{Board, Engine, Evaluation, Line, Move, Proof};
+use oihan::baso::Evaluation;
+use oihan::baso::variant::{Board, Engine, Line, Move, Proof, Variant};
 use serde::Serialize;
 
 use super::Options;
@@ -72,6 +73,7 @@ fn print_lines(board: &Board, lines: &[Line], options: &Options) -> Result {
     if options.json {
         return say_json(&AnalysisJson {
             game: GameName::Baso,
+            variant: variant_text(board),
             fen: board.position().fen(),
             lines: lines.iter().map(LineJson::from).collect(),
         });
@@ -112,6 +114,11 @@ fn line_table(lines: &[Line]) -> Table {
     table
 }
 
+fn variant_text(board: &Board) -> Option<String> {
+    let variant = board.variant();
+    (variant != Variant::usual()).then(|| variant.to_string())
+}
+
 fn names(moves: &[Move]) -> Vec<String> {
     moves.iter().map(Move::to_string).collect()
 }
@@ -119,6 +126,7 @@ fn names(moves: &[Move]) -> Vec<String> {
 #[derive(Serialize)]
 struct ProofJson {
     game: GameName,
+    variant: Option<String>,
     fen: String,
     moves: u32,
     win: Option<bool>,
@@ -139,6 +147,7 @@ impl ProofJson {
 
         ProofJson {
             game: GameName::Baso,
+            variant: variant_text(board),
             fen: board.position().fen(),
             moves,
             win,
@@ -150,6 +159,7 @@ impl ProofJson {
 #[derive(Serialize)]
 struct AnalysisJson {
     game: GameName,
+    variant: Option<String>,
     fen: String,
     lines: Vec<LineJson>,
 }

@@ -4,7 +4,7 @@ mod backgammon;
 mod baso;
 
 use crate::Result;
-use crate::input::{EngineArgs, LevelArgs, PositionArgs, Positions};
+use crate::input::{EngineArgs, LevelArgs, PositionArgs, Positions, VariantArgs};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -39,6 +39,8 @@ pub struct Options {
     #[arg(long, conflicts_with = "weights")]
     handmade: bool,
     #[command(flatten)]
+    variant: VariantArgs,
+    #[command(flatten)]
     engine: EngineArgs,
     /// Print JSON
     #[arg(long)]
@@ -62,7 +64,10 @@ impl Options {
 }
 
 pub fn run(options: &Options) -> Result {
-    match options.position.read()? {
+    match options
+        .position
+        .read_in(options.variant.given()?.as_ref())?
+    {
         Positions::Backgammon(_) if options.has_baso_flags() => Err(
             "--depth, --nodes, --prove, --hash and --handmade are for Baso Xake; use --plies"
                 .into(),

@@ -1,6 +1,6 @@
 //! The options that an engine is built from.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use oihan::search::MAX_THREADS;
 use oihan::{backgammon, baso};
@@ -12,7 +12,7 @@ pub struct EngineArgs {
     /// Threads to work on [default: 1 to analyse or serve, one a core otherwise]
     #[arg(long)]
     threads: Option<usize>,
-    /// A weights file from the trainer, instead of the built-in network
+    /// A weights file from the trainer or `oihan learn`, instead of the built-in network
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
     /// Backgammon: a match equity table in GNU Backgammon's XML
@@ -41,14 +41,15 @@ impl EngineArgs {
 
     /// The default is always one thread, because more make this engine's results vary.
     pub fn baso(&self) -> Result<baso::EngineOptions> {
-        let weights = match &self.weights {
-            Some(path) => baso::Weights::load(path)?,
-            None => baso::Weights::default(),
-        };
-
-        let options = baso::EngineOptions::new(baso::Evaluation::Network(weights));
+        let options = baso::EngineOptions::new(baso_evaluation(self.weights.as_deref())?);
         Ok(options.threads(self.threads.unwrap_or(1)))
     }
+}
+
+/// The network in a file, or else the built-in one.
+pub fn baso_evaluation(weights: Option<&Path>) -> Result<baso::Evaluation> {
+    let loaded = weights.map(baso::Evaluation::load).transpose()?;
+    Ok(loaded.unwrap_or_default())
 }
 
 /// How many threads use the whole machine.

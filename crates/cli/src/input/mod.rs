@@ -6,16 +6,18 @@ mod level;
 mod position;
 mod source;
 mod stakes;
+mod variant;
 
 use std::time::Duration;
 
 use oihan::backgammon::{Play, Position};
 
-pub use engine::{EngineArgs, cores};
+pub use engine::{EngineArgs, baso_evaluation, cores};
 pub use level::LevelArgs;
 pub use position::{PositionArgs, Positions};
-pub use source::read as read_positions;
+pub use source::read_in as read_positions;
 pub use stakes::StakesArgs;
+pub use variant::VariantArgs;
 
 /// Parses plays of the position's dice.
 pub fn plays(position: &Position, texts: &[String]) -> crate::Result<Vec<Play>> {

@@ -3,7 +3,8 @@
 use std::io::{self, IsTerminal};
 
 use clap::error::ErrorKind;
-use oihan::{backgammon, baso};
+use oihan::backgammon;
+use oihan::baso::variant::{Board, Variant};
 
 use super::edits::EditArgs;
 use super::source;
@@ -26,7 +27,7 @@ pub struct PositionArgs {
 pub enum Positions {
     /// One or more.
     Backgammon(Vec<backgammon::Position>),
-    Baso(baso::Board),
+    Baso(Board),
 }
 
 impl Positions {
@@ -45,7 +46,12 @@ impl Positions {
 impl PositionArgs {
     /// The positions that were named, as the flags change them.
     pub fn read(&self) -> Result<Positions> {
-        match self.read_unchanged()? {
+        self.read_in(None)
+    }
+
+    /// [`PositionArgs::read`], for a command that may have been given a variant of Baso Xake.
+    pub fn read_in(&self, variant: Option<&Variant>) -> Result<Positions> {
+        match self.read_unchanged(variant)? {
             Positions::Backgammon(positions) => {
                 let changed = positions.iter().map(|position| self.edits.apply(position));
                 Ok(Positions::Backgammon(changed.collect::<Result<_>>()?))
@@ -66,13 +72,16 @@ impl PositionArgs {
         }
     }
 
-    fn read_unchanged(&self) -> Result<Positions> {
+    fn read_unchanged(&self, variant: Option<&Variant>) -> Result<Positions> {
         if let Some(first) = &self.position {
             let mut words = vec![first.as_str()];
             words.extend(self.rest.iter().map(String::as_str));
-            return source::read(&words.join(" "));
+            return source::read_in(variant, &words.join(" "));
         }
 
+        if let Some(variant) = variant {
+            return Ok(Positions::Baso(Board::of(variant)));
+        }
         if self.edits.has_both_sides() {
             return Ok(Positions::Backgammon(vec![Default::default()]));
         }
@@ -86,6 +95,6 @@ impl PositionArgs {
             let advice = "name a position, or give - to paste one; --help has the forms\n";
             return Err(clap::Error::raw(ErrorKind::MissingRequiredArgument, advice).into());
         }
-        source::parse_bytes(&piped)
+        source::parse_bytes(None, &piped)
     }
 }

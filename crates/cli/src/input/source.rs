@@ -6,6 +6,7 @@ use std::path::Path;
 use oihan::backgammon::Position;
 use oihan::backgammon::record::positions_from_bytes;
 use oihan::baso;
+use oihan::baso::variant::{Board, Variant};
 use oihan_files::{decode, trimmed};
 
 use super::Positions;
@@ -17,12 +18,16 @@ const MAX_BYTES: u64 = 64 << 20;
 /// The length of every GNU Backgammon position ID.
 const POSITION_ID_LENGTH: usize = 14;
 
-/// The positions in an argument, in the file that it names, or for `-` in standard input.
-pub fn read(argument: &str) -> Result<Positions> {
+/// The positions in an argument, in the file that it names, or for `-` in standard input. If a
+/// variant is given, the text is a position of that.
+pub fn read_in(variant: Option<&Variant>, argument: &str) -> Result<Positions> {
+    let parse = |bytes: &[u8]| parse_bytes(variant, bytes);
+    let load = |path| Ok(oihan_files::load(path, MAX_BYTES, parse)?);
+
     if argument == "-" {
-        return parse_bytes(&read_standard_input()?);
+        return parse(&read_standard_input()?);
     }
-    if argument.eq_ignore_ascii_case("opening") {
+    if variant.is_none() && argument.eq_ignore_ascii_case("opening") {
         return Ok(Positions::Backgammon(vec![Position::default()]));
     }
 
@@ -32,14 +37,10 @@ pub fn read(argument: &str) -> Result<Positions> {
         return load(path);
     }
 
-    match parse_bytes(argument.as_bytes()) {
+    match parse(argument.as_bytes()) {
         Err(_) if path.is_dir() || looks_like_file_name(argument) => load(path),
         parsed => parsed,
     }
-}
-
-fn load(path: &Path) -> Result<Positions> {
-    Ok(oihan_files::load(path, MAX_BYTES, parse_bytes)?)
 }
 
 pub fn read_standard_input() -> Result<Vec<u8>> {
@@ -58,19 +59,30 @@ pub fn read_standard_input() -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub fn parse_bytes(bytes: &[u8]) -> Result<Positions> {
-    match parse_baso(&decode(bytes)) {
+pub fn parse_bytes(variant: Option<&Variant>, bytes: &[u8]) -> Result<Positions> {
+    let text = decode(bytes);
+    let board = match variant {
+        Some(variant) => Some(Board::from_transcript_in(
+            variant,
+            trimmed(&text),
+            Default::default(),
+        )),
+        None => parse_baso(&text),
+    };
+
+    match board {
         Some(board) => Ok(Positions::Baso(board?)),
         None => Ok(Positions::Backgammon(positions_from_bytes(bytes)?)),
     }
 }
 
 /// The Baso Xake position or what is wrong with it, unless the text is not meant as one.
-fn parse_baso(text: &str) -> Option<Result<baso::Board, baso::Error>> {
+fn parse_baso(text: &str) -> Option<Result<Board, baso::Error>> {
     let text = trimmed(text);
     let first_word = text.split_whitespace().next()?;
-    if first_word == "startpos" {
-        return Some(baso::Board::from_transcript(text, Default::default()));
+    let names_a_variant = first_word == "variant" && Position::find_all(text).is_err();
+    if first_word == "startpos" || names_a_variant {
+        return Some(Board::from_transcript(text, Default::default()));
     }
 
     // A post that starts with a date looks like a FEN too.

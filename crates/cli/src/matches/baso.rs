@@ -9,7 +9,7 @@ use oihan::arena::baso::{MatchOptions, Starts};
 
 use super::tournament::{self, TournamentArgs};
 use crate::Result;
-use crate::input::seconds;
+use crate::input::{VariantArgs, seconds};
 
 pub const PLAYERS: &str = "\
 Players:
@@ -21,6 +21,8 @@ Players:
 pub struct Options {
     #[command(flatten)]
     tournament: TournamentArgs,
+    #[command(flatten)]
+    variant: VariantArgs,
     /// Seconds for each move [default: 0.05]
     #[arg(long, group = "control", value_parser = seconds)]
     time: Option<Duration>,
@@ -57,7 +59,8 @@ pub fn run(options: &Options) -> Result {
         rules.starts = Starts::File(path.clone());
     }
 
-    tournament::play(rules.game()?, &options.tournament)
+    let game = rules.variant_game(&options.variant.or_usual()?)?;
+    tournament::play(game, &options.tournament)
 }
 
 /// Parses `BASE+INCREMENT`, or `BASE` alone.

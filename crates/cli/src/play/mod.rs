@@ -18,10 +18,11 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use oihan::Record;
+use oihan::baso::variant;
 use oihan_files::printable;
 
 use crate::Result;
-use crate::input::{Positions, StakesArgs, read_positions};
+use crate::input::{Positions, StakesArgs, VariantArgs, read_positions};
 use crate::output::say;
 use backgammon::BackgammonGame;
 use baso::BasoGame;
@@ -67,6 +68,11 @@ pub struct Options {
     /// Baso Xake: start from this FEN
     #[arg(long, conflicts_with = "resume")]
     fen: Option<String>,
+    #[command(flatten)]
+    variant: VariantArgs,
+    /// Baso Xake: the computer plays with these weights, such as from `oihan learn`
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
     /// Start from this position, given as for `oihan analyse`
     #[arg(long, conflicts_with_all = ["resume", "fen"], allow_hyphen_values = true)]
     position: Option<String>,
@@ -76,7 +82,7 @@ pub struct Options {
     #[command(flatten)]
     stakes: StakesArgs,
     /// Continue a saved game, and keep saving to the same file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "variant")]
     resume: Option<PathBuf>,
     /// Where the game is saved after every move [default: a new file in this folder]
     #[arg(long, value_name = "FILE")]
@@ -106,6 +112,9 @@ impl Options {
             GameName::Backgammon if self.black || self.fen.is_some() => {
                 return Err("--black and --fen are for Baso Xake".into());
             }
+            GameName::Backgammon if self.variant.is_given() || self.weights.is_some() => {
+                return Err("--variant and --weights are for Baso Xake".into());
+            }
             _ => {}
         }
 
@@ -118,22 +127,28 @@ impl Options {
     }
 
     fn game_of(&self, record: Record) -> Result<Box<dyn Game>> {
+        let other_game = "the file is a record of the other game";
         match (self.game, record) {
             (GameName::Backgammon, Record::Backgammon(record)) => {
                 Ok(Box::new(BackgammonGame::new(self, record)?))
             }
-            (GameName::Baso, Record::Baso(games)) => match <[_; 1]>::try_from(games) {
-                Ok([only]) => Ok(Box::new(BasoGame::new(self, only)?)),
-                Err(_) => Err("the file has several games".into()),
-            },
-            _ => Err("the file is a record of the other game".into()),
+            (GameName::Backgammon, _) => Err(other_game.into()),
+            (GameName::Baso, record) => {
+                let games = record.into_baso().ok_or(other_game)?;
+                let [only] = <[_; 1]>::try_from(games).or(Err("the file has several games"))?;
+                Ok(Box::new(BasoGame::new(self, only)?))
+            }
         }
     }
 
     fn new_record(&self) -> Result<Record> {
+        let variant = self.variant.or_usual()?;
         let start = match (&self.position, &self.fen) {
-            (Some(text), _) => Some(read_positions(text)?),
-            (None, Some(fen)) => Some(Positions::Baso(fen.parse()?)),
+            (Some(text), _) => Some(read_positions(self.variant.given()?.as_ref(), text)?),
+            (None, Some(fen)) => {
+                let board = variant::Board::new(variant.position(fen)?, Default::default());
+                Some(Positions::Baso(board))
+            }
             (None, None) => None,
         };
 
@@ -142,8 +157,8 @@ impl Options {
                 let position = start.map(Positions::one_backgammon).transpose()?;
                 Record::Backgammon(backgammon::new_record(self, position)?)
             }
-            (GameName::Baso, None) => Record::Baso(vec![Default::default()]),
-            (GameName::Baso, Some(Positions::Baso(board))) => Record::Baso(vec![board.into()]),
+            (GameName::Baso, None) => variant::Record::from(variant::Board::of(&variant)).into(),
+            (GameName::Baso, Some(Positions::Baso(board))) => variant::Record::from(board).into(),
             (GameName::Baso, Some(_)) => return Err("this is a backgammon position".into()),
         })
     }

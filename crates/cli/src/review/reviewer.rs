@@ -20,7 +20,7 @@ const DEFAULT_NODES: u64 = 300_000;
 #[serde(tag = "game", rename_all = "lowercase")]
 pub enum Review {
     Backgammon(Box<backgammon::Review>),
-    Baso(baso::Review),
+    Baso(Box<baso::Review>),
 }
 
 impl Review {
@@ -45,7 +45,7 @@ impl fmt::Display for Review {
 pub struct Reviewer<'a> {
     options: &'a Options,
     backgammon: Option<backgammon::Engine>,
-    baso: Option<baso::Engine>,
+    baso: Option<baso::variant::Engine>,
 }
 
 impl Reviewer<'_> {
@@ -75,18 +75,20 @@ impl Reviewer<'_> {
                         .map_err(|error| format!("{}: {error}", path.display()))?;
                 Ok(vec![Review::Backgammon(Box::new(review))])
             }
-            Record::Baso(games) => {
+            record => {
+                let Some(games) = record.into_baso() else {
+                    return Err(format!("{}: this game cannot be reviewed", path.display()).into());
+                };
                 let limits = self.baso_limits();
                 let engine = self.baso_engine()?;
 
                 let mut reviews = Vec::new();
                 for game in &games {
                     let review = baso::Review::new(engine, game, &limits, show_progress)?;
-                    reviews.push(Review::Baso(review));
+                    reviews.push(Review::Baso(Box::new(review)));
                 }
                 Ok(reviews)
             }
-            _ => Err(format!("{}: this game cannot be reviewed", path.display()).into()),
         }
     }
 
@@ -108,10 +110,10 @@ impl Reviewer<'_> {
         Ok(self.backgammon.insert(engine))
     }
 
-    fn baso_engine(&mut self) -> Result<&mut baso::Engine> {
+    fn baso_engine(&mut self) -> Result<&mut baso::variant::Engine> {
         let engine = match self.baso.take() {
             Some(engine) => engine,
-            None => baso::Engine::new(self.options.engine.baso()?)?,
+            None => baso::variant::Engine::new(self.options.engine.baso()?)?,
         };
         Ok(self.baso.insert(engine))
     }

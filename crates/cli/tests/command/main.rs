@@ -12,3 +12,4 @@ mod review;
 mod rollout;
 mod saving;
 mod tools;
+mod variants;

@@ -3,27 +3,28 @@
 use std::path::PathBuf;
 
 use oihan::arena::backgammon::{Action, Backgammon, Suite};
-use oihan::arena::baso::{BasoXake, Starts, Turn};
+use oihan::arena::baso::{Starts, VariantGame};
 use oihan::arena::{self, Fault};
 use oihan::backgammon::Position;
-use oihan::baso::Move;
+use oihan::baso::variant::Move;
 use pyo3::prelude::*;
 
 use super::players::{AnyPlayer, Scripted};
 use super::tournament::{Plan, Tournament};
 use crate::arguments::{Flag, Whole, whole};
 use crate::baso::board::BasoBoard;
+use crate::baso::variant::BasoVariant;
 use crate::errors::OrRaise;
 use crate::limits::Limits;
 use crate::values::{Object, ToPython};
 use crate::worker::{Controls, Count};
 
-impl Scripted for BasoXake {
-    fn show<'py>(py: Python<'py>, turn: &Turn) -> Object<'py> {
+impl Scripted for VariantGame {
+    fn show<'py>(py: Python<'py>, turn: &Self::View) -> Object<'py> {
         turn.board.to_python(py)
     }
 
-    fn parse(text: &str, _: &Turn) -> Result<Move, Fault> {
+    fn parse(text: &str, _: &Self::View) -> Result<Move, Fault> {
         text.parse().map_err(Fault::new)
     }
 }
@@ -46,10 +47,11 @@ pub enum Openings {
 }
 
 #[pyfunction]
-#[pyo3(signature = (players, plan, *, thinking, openings, random_plies, adjudication))]
+#[pyo3(signature = (players, plan, *, variant, thinking, openings, random_plies, adjudication))]
 pub fn baso_tournament(
     players: Vec<AnyPlayer>,
     plan: &Plan,
+    variant: &BasoVariant,
     thinking: &Limits,
     openings: Option<Openings>,
     random_plies: Option<Whole>,
@@ -63,11 +65,11 @@ pub fn baso_tournament(
         None => Starts::Standard,
         Some(Openings::File(path)) => Starts::File(path),
         Some(Openings::Boards(boards)) => {
-            Starts::Boards(boards.into_iter().map(|board| board.0).collect())
+            Starts::VariantBoards(boards.into_iter().map(|board| board.0).collect())
         }
     };
 
-    let game = options.game().or_raise()?;
+    let game = options.variant_game(&variant.0).or_raise()?;
     let entrants = AnyPlayer::entrants(&players, &game)?;
     Tournament::new(game, entrants, plan)
 }

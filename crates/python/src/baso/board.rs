@@ -1,19 +1,22 @@
 //! The game behind `oihan.baso.Board`.
 
-use oihan::baso::{self as rules, Board, DrawRules, Position};
+use oihan::baso::generic::{AnyPosition, Bitboard};
+use oihan::baso::variant::{self, Board};
+use oihan::baso::{self as rules, DrawRules, Position};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyTuple};
 
 use super::moves::Move;
+use super::variant::BasoVariant;
 use crate::arguments::{Whole, whole};
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, Raise};
 use crate::interpreter;
 use crate::values::{Object, ToPython};
 use crate::worker::{Controls, Count};
 
-/// A count to this depth takes well under a millisecond.
-const QUICK_PERFT_DEPTH: u32 = 3;
+/// A count to this depth takes no more than a few milliseconds, in any variant.
+const QUICK_PERFT_DEPTH: u32 = 2;
 
 #[pyclass(eq, from_py_object, module = "oihan._native")]
 #[derive(Clone, PartialEq)]
@@ -22,9 +25,10 @@ pub struct BasoBoard(pub Board);
 #[pymethods]
 impl BasoBoard {
     #[new]
-    #[pyo3(signature = (fen, *, repetitions, quiet_plies))]
+    #[pyo3(signature = (fen, *, variant, repetitions, quiet_plies))]
     fn new(
         fen: Option<&str>,
+        variant: &BasoVariant,
         repetitions: Option<Whole>,
         quiet_plies: Option<Whole>,
     ) -> PyResult<BasoBoard> {
@@ -33,8 +37,8 @@ impl BasoBoard {
         let rules = DrawRules::new(repetitions, quiet_plies).or_raise()?;
 
         let start = match fen {
-            Some(fen) => fen.parse().or_raise()?,
-            None => Position::default(),
+            Some(fen) => variant.0.position(fen).or_raise()?,
+            None => variant.0.start(),
         };
         Ok(BasoBoard(Board::new(start, rules)))
     }
@@ -48,7 +52,11 @@ impl BasoBoard {
     }
 
     fn start_fen(&self) -> String {
-        self.0.positions()[0].fen()
+        self.0.start().fen()
+    }
+
+    fn variant(&self) -> BasoVariant {
+        BasoVariant(self.0.variant().clone())
     }
 
     fn repetitions(&self) -> Option<u32> {
@@ -87,7 +95,7 @@ impl BasoBoard {
 
     fn pieces<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let pieces = PyDict::new(py);
-        for square in rules::bitboard::squares(u64::MAX) {
+        for square in self.0.position().state().occupied().squares() {
             if let Some((colour, piece)) = self.0.position().piece_on(square) {
                 pieces.set_item(square.to_string(), piece.letter(colour))?;
             }
@@ -96,7 +104,7 @@ impl BasoBoard {
     }
 
     fn perft(this: &Bound<'_, Self>, depth: Whole, controls: &Controls) -> PyResult<Option<u64>> {
-        let position = *this.borrow().0.position();
+        let position = this.borrow().0.position().clone();
         let depth = depth.get("depth")?;
 
         let count = controls.run_if_long(this.py(), depth > QUICK_PERFT_DEPTH, |job| {
@@ -110,22 +118,31 @@ impl BasoBoard {
         self.0.position().to_string()
     }
 
-    fn svg(&self, moves: Vec<PyRef<'_, Move>>) -> String {
-        let arrows: Vec<rules::Move> = moves.iter().map(|arrow| arrow.0).collect();
-        rules::svg(self.0.position(), &arrows)
+    fn svg(&self, moves: Vec<PyRef<'_, Move>>) -> PyResult<String> {
+        let position = self.0.position();
+        let arrows: Vec<variant::Move> = moves.iter().map(|arrow| arrow.0).collect();
+
+        // An arrow need not be a legal move, but it must be on the board.
+        for &arrow in &arrows {
+            if let Err(error @ rules::Error::InvalidMove(_)) = position.try_play(arrow) {
+                return Err(error.raise());
+            }
+        }
+        Ok(variant::svg(position, &arrows))
     }
 }
 
 /// A byte for each square of each plane of each board.
 #[pyfunction]
-pub fn piece_planes(boards: Vec<PyRef<'_, BasoBoard>>) -> Vec<u8> {
+pub fn piece_planes(boards: Vec<PyRef<'_, BasoBoard>>) -> PyResult<Vec<u8>> {
     let mut bytes = Vec::new();
     for board in boards {
-        let planes = rules::piece_planes(board.0.position());
+        let position = Position::from_variant(board.0.position().clone()).or_raise()?;
+        let planes = rules::piece_planes(&position);
         let squares = planes.as_flattened().as_flattened();
         bytes.extend(squares.iter().map(|&is_there| is_there as u8));
     }
-    bytes
+    Ok(bytes)
 }
 
 /// An `oihan.baso.Board`.

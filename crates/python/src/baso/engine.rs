@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use oihan::Stop;
-use oihan::baso::{Engine, EngineError, EngineOptions, Evaluation, Level, Record, Review, Weights};
+use oihan::baso::variant::{Engine, Record};
+use oihan::baso::{EngineError, EngineOptions, Evaluation, Level, Review};
 use pyo3::prelude::*;
 
 use super::board::BasoBoard;
@@ -99,10 +100,8 @@ impl BasoEngine {
     ) -> PyResult<BasoEngine> {
         let evaluation = match weights {
             _ if handmade => Evaluation::HandMade,
-            Some(Source::File(path)) => Evaluation::Network(Weights::load(path).or_raise()?),
-            Some(Source::Bytes(data)) => {
-                Evaluation::Network(Weights::from_bytes(&data).or_raise()?)
-            }
+            Some(Source::File(path)) => Evaluation::load(path).or_raise()?,
+            Some(Source::Bytes(data)) => Evaluation::from_bytes(&data).or_raise()?,
             None => Evaluation::default(),
         };
 
@@ -117,6 +116,7 @@ impl BasoEngine {
     fn weights(&self) -> Option<Vec<u8>> {
         match &self.0.options().engine.evaluation {
             Evaluation::Network(weights) => Some(weights.to_bytes()),
+            Evaluation::Variant(weights) => Some(weights.to_bytes()),
             _ => None,
         }
     }

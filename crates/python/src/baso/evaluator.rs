@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use oihan::Stop;
-use oihan::baso::{Board, DrawRules, Evaluation, Position};
+use oihan::baso::variant::Board;
+use oihan::baso::{DrawRules, Evaluation, Position};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
@@ -58,7 +59,7 @@ impl Evaluator {
     }
 
     fn ask(&self, py: Python<'_>, position: &Position) -> PyResult<i32> {
-        let board = Board::new(*position, DrawRules::default());
+        let board = Board::new((*position).into(), DrawRules::default());
         let arguments = PyTuple::new(py, [board.to_python(py)?])?;
         interpreter::call(self.function.bind(py), &arguments, None)?.extract()
     }

@@ -4,5 +4,7 @@ pub mod answers;
 pub mod board;
 pub mod engine;
 pub mod evaluator;
+pub mod learning;
 pub mod moves;
 pub mod record;
+pub mod variant;

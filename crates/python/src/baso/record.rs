@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use oihan::baso::{Board, Colour, DrawRules, Record};
+use oihan::baso::variant::{Board, Record};
+use oihan::baso::{Colour, DrawRules};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 

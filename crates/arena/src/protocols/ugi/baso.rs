@@ -2,17 +2,23 @@
 
 use std::io::{self, BufRead, Write};
 
-use oihan_baso::{Board, DrawRules, Move};
-use oihan_baso_engine::{Engine, EngineOptions, Evaluation, Level, Line, Weights};
+use oihan_baso::DrawRules;
+use oihan_baso::generic::{AnyPosition, BoardOf, MoveFor};
+use oihan_baso::variant::{Board, Move, Position, Variant};
+use oihan_baso_engine::variant::{Engine, Line};
+use oihan_baso_engine::{EngineOptions, Evaluation, Level};
 use oihan_search::{Clock, Limits, MAX_TABLE_MB, MAX_THREADS};
 
 use super::engine::{self, Info, Report};
 use super::options::{EngineOption, Kind, SetOption, Value};
 use super::{Spoken, server};
 use crate::Fault;
-use crate::baso::Turn;
+use crate::baso::TurnOf;
 
-/// More than any position has moves.
+/// The option that names the variant, as `UCI_Variant` does in chess.
+pub const VARIANT_OPTION: &str = "UGI_Variant";
+
+/// More than any position of the usual game has moves.
 const MAX_MULTIPV: usize = 256;
 
 /// The protocol has no seed for a level's lots.
@@ -34,10 +40,11 @@ const LEVEL_SEED: u64 = 0;
 pub fn serve_baso(input: impl BufRead, output: impl Write + Send) -> io::Result<()> {
     let start_engine = || BasoEngine {
         engine: Engine::default(),
+        variant: Variant::default(),
         multipv: 1,
         level: None,
     };
-    let start = Turn::new(Board::default());
+    let start = TurnOf::new(Board::default());
     server::serve(start_engine, options(), start, input, output)
 }
 
@@ -47,35 +54,48 @@ fn options() -> Vec<EngineOption> {
         name,
         kind: Kind::Number { default, range },
     };
+    let text = |name, default| EngineOption {
+        name,
+        kind: Kind::Text { default },
+    };
 
     vec![
         number("Threads", defaults.threads, 1..=MAX_THREADS),
         number("Hash", defaults.table_mb, 1..=MAX_TABLE_MB),
         number("MultiPV", 1, 1..=MAX_MULTIPV),
         number("Level", 0, 0..=Level::MAX.number() as usize),
-        EngineOption {
-            name: "Weights",
-            kind: Kind::Text { default: "default" },
-        },
+        text("Weights", "default"),
+        text(VARIANT_OPTION, "usual"),
     ]
 }
 
-impl Spoken for Turn {
+impl<P: AnyPosition> Spoken for TurnOf<P> {
     fn transcript(&self) -> String {
-        self.board.transcript()
+        self.board.transcript_in_variant()
     }
 
-    fn read_transcript(&self, text: &str) -> Result<Turn, Fault> {
-        // A referee with other draw rules may play on where ours have ended the game.
-        let without_draws = |_| Board::from_transcript(text, DrawRules::new(None, None)?);
+    fn read_transcript(&self, text: &str) -> Result<Self, Fault> {
+        let variant = self.board.start().variant();
+        let read = |rules| BoardOf::from_transcript_in(variant, text, rules);
 
-        Board::from_transcript(text, DrawRules::default())
-            .or_else(without_draws)
-            .map(Turn::new)
+        // A referee with other draw rules may play on where ours have ended the game.
+        read(DrawRules::default())
+            .or_else(|_| read(DrawRules::new(None, None)?))
+            .map(TurnOf::new)
             .map_err(Fault::new)
     }
 
-    fn parse_move(&self, text: &str) -> Result<Move, Fault> {
+    fn start_after(option: &SetOption) -> Result<Option<Self>, Fault> {
+        let (VARIANT_OPTION, Value::Text(text)) = (option.name, &option.value) else {
+            return Ok(None);
+        };
+        let start = text
+            .parse()
+            .and_then(|variant| Board::of(&variant).converted());
+        Ok(Some(TurnOf::new(start.map_err(Fault::new)?)))
+    }
+
+    fn parse_move(&self, text: &str) -> Result<MoveFor<P>, Fault> {
         text.parse().map_err(Fault::new)
     }
 
@@ -86,6 +106,7 @@ impl Spoken for Turn {
 
 struct BasoEngine {
     engine: Engine,
+    variant: Variant,
     multipv: usize,
     level: Option<Level>,
 }
@@ -94,9 +115,7 @@ fn evaluation_named(name: &str) -> Result<Evaluation, Fault> {
     match name {
         "" | "default" => Ok(Evaluation::default()),
         "handmade" => Ok(Evaluation::HandMade),
-        path => Weights::load(path)
-            .map(Evaluation::Network)
-            .map_err(Fault::new),
+        path => Evaluation::load(path).map_err(Fault::new),
     }
 }
 
@@ -138,7 +157,7 @@ impl BasoEngine {
 }
 
 impl engine::Engine for BasoEngine {
-    type Turn = Turn;
+    type Turn = TurnOf<Position>;
 
     fn set_option(&mut self, option: SetOption) -> Result<(), Fault> {
         match (option.name, option.value) {
@@ -147,11 +166,17 @@ impl engine::Engine for BasoEngine {
             ("MultiPV", Value::Number(lines)) => self.multipv = lines,
             // Level 0 is no level, which is full strength.
             (_, Value::Number(level)) => self.level = Level::new(level as u32).ok(),
+            (VARIANT_OPTION, Value::Text(text)) => {
+                self.variant = text.parse().map_err(Fault::new)?
+            }
             (_, Value::Text(weights)) => {
                 let evaluation = evaluation_named(&weights)?;
                 self.rebuild(|options| options.evaluation = evaluation)?;
             }
         }
+
+        // Weights and their variant may be set in either order, so only a search minds a mismatch.
+        let _ = self.engine.prepare(&self.variant);
         Ok(())
     }
 
@@ -160,7 +185,12 @@ impl engine::Engine for BasoEngine {
         Ok(())
     }
 
-    fn search(&mut self, turn: &Turn, limits: &Limits, report: Report) -> Result<String, Fault> {
+    fn search(
+        &mut self,
+        turn: &Self::Turn,
+        limits: &Limits,
+        report: Report,
+    ) -> Result<String, Fault> {
         self.best_move(&turn.board, limits, report)
             .map(|mv| mv.to_string())
             .map_err(Fault::new)

@@ -41,9 +41,10 @@ struct Client {
     last_score: Option<i32>,
 }
 
-/// The entrant of a description that starts with `ugi`.
+/// The entrant of a description that starts with `ugi`. `rules` is an option that the game sets.
 pub fn entrant<G: Game<View: Spoken<Move = G::Action>>>(
     mut spec: Spec,
+    rules: Option<Assignment>,
 ) -> Result<Entrant<G>, Error> {
     let Some(command) = spec.take_command()? else {
         return Err(spec.invalid("it needs cmd=COMMAND"));
@@ -55,7 +56,10 @@ pub fn entrant<G: Game<View: Spoken<Move = G::Action>>>(
 
     let options = Options {
         command,
-        settings: spec.take_prefixed("option."),
+        settings: rules
+            .into_iter()
+            .chain(spec.take_prefixed("option."))
+            .collect(),
         limits: spec.take_limits()?,
         timeout: spec.take_seconds("timeout")?,
     };

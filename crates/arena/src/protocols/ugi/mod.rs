@@ -11,6 +11,8 @@ mod server;
 mod worker;
 
 #[cfg(feature = "baso")]
+pub(crate) use baso::VARIANT_OPTION;
+#[cfg(feature = "baso")]
 pub use baso::serve_baso;
 pub(crate) use client::entrant;
 pub use search::serve;
@@ -19,6 +21,7 @@ use oihan_search::Clock;
 
 use crate::Fault;
 use crate::turns::InProgress;
+use options::SetOption;
 
 /// A game in progress that can be put into the protocol's words and read back.
 pub(crate) trait Spoken: InProgress + Clone {
@@ -27,6 +30,11 @@ pub(crate) trait Spoken: InProgress + Clone {
 
     /// The game, under the same rules as this one, that a transcript tells of.
     fn read_transcript(&self, text: &str) -> Result<Self, Fault>;
+
+    /// Where games start once an option is set, if it is one that changes the rules.
+    fn start_after(_option: &SetOption) -> Result<Option<Self>, Fault> {
+        Ok(None)
+    }
 
     fn parse_move(&self, text: &str) -> Result<Self::Move, Fault>;
 

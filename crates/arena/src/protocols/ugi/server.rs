@@ -118,6 +118,10 @@ impl<T: Spoken, W: Write> Reader<'_, T, W> {
             }
             "setoption" => {
                 let option = SetOption::parse(arguments, &self.options)?;
+                if let Some(start) = T::start_after(&option)? {
+                    self.turn = start.clone();
+                    self.start = start;
+                }
                 self.queue(Job::SetOption(option));
             }
             "uginewgame" => {

@@ -1,17 +1,20 @@
 //! Playing Baso Xake: the record, the computer's moves and the adviser's warnings.
 
+mod grid;
 mod picture;
 mod view;
 
-use oihan::baso::{Board, Colour, Engine, Judgement, Level, Move, Position, Record};
+use oihan::baso::variant::{Board, Engine, Move, Position, Record};
+use oihan::baso::{Colour, EngineOptions, Judgement, Level};
 use oihan::{Grade, Limits};
 
 use super::Options;
 use super::log::{Log, Tone};
 use super::seats::{self, Computer};
 use crate::Result;
+use crate::input::baso_evaluation;
 use crate::output::percent;
-use picture::Place;
+use grid::Place;
 
 /// Enough to see a person's tactical mistakes, and too little to keep them waiting.
 const ADVICE_NODES: u64 = 100_000;
@@ -41,12 +44,19 @@ impl BasoGame {
         let names = seats::names(options, saved_names, free_colour as usize);
         set_names(&mut record, &names);
 
+        let evaluation = baso_evaluation(options.weights.as_deref())?;
+        let engine = || -> Result<Engine> {
+            let mut engine = Engine::new(EngineOptions::new(evaluation.clone()))?;
+            engine.prepare(record.board.variant())?;
+            Ok(engine)
+        };
+
         Ok(BasoGame {
+            opponent: engine()?,
+            adviser: engine()?,
             record,
             computer: seats::computer(&names, Level::new)?,
             names,
-            opponent: Engine::default(),
-            adviser: Engine::default(),
             seed: options.seed(),
             cursor: None,
         })
@@ -76,7 +86,7 @@ impl BasoGame {
     }
 
     fn make_move(&mut self, mv: Move, log: &mut Log) -> Result {
-        let before = *self.position();
+        let before = *self.position().state();
         self.record.board.push(mv)?;
 
         let mut message = format!("{}. {} {mv}", before.move_number(), before.turn());

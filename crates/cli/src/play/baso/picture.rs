@@ -1,23 +1,14 @@
 //! The Baso Xake board in terminal cells.
 
-use oihan::baso::bitboard::squares;
-use oihan::baso::{Colour, Move, Piece, Position, Square};
+use oihan::baso::generic::Bitboard;
+use oihan::baso::variant::{Move, Position, Rules, Square};
+use oihan::baso::{Colour, Piece};
 use ratatui::buffer::Buffer;
-use ratatui::crossterm::event::KeyCode;
-use ratatui::layout::{Position as Cell, Size};
+use ratatui::layout::Position as Cell;
 use ratatui::style::Style;
 
-use crate::play::game::{BLACK, WHITE, colours};
-
-/// Squares along a side of the board.
-const SIDE: u8 = 8;
-/// The top left of the squares.
-const ORIGIN: Cell = Cell::new(4, 1);
-/// Cells are about twice as tall as they are wide, so this looks square.
-const SQUARE: Size = Size::new(5, 2);
-const FILE_LETTERS_Y: u16 = ORIGIN.y + SIDE as u16 * SQUARE.height;
-
-const LEGEND: &str = "Bear 1 > Wolf 2 > Rabbit 3 > Squirrel 4 > Pawn 1";
+use super::grid::{Grid, ORIGIN};
+use crate::play::game::{BLACK, BOARD, WHITE, colours};
 
 // The squares' colours.
 const DARK_GREEN: u8 = 65;
@@ -26,82 +17,9 @@ const CHOSEN_ORANGE: u8 = 214;
 const TARGET_BLUE: u8 = 74;
 const LAST_MOVE_KHAKI: u8 = 143;
 
-/// Where a square is on the screen, counted in squares from the top left.
-#[derive(Clone, Copy)]
-pub struct Place {
-    column: u8,
-    row: u8,
-}
-
-impl Place {
-    /// Where the arrows start: a pawn in the middle of the nearer side.
-    pub const START: Place = Place { column: 4, row: 6 };
-
-    /// The place under a cell, if it is on the board.
-    pub fn at(cell: Cell) -> Option<Place> {
-        let column = cell.x.checked_sub(ORIGIN.x)? / SQUARE.width;
-        let row = cell.y.checked_sub(ORIGIN.y)? / SQUARE.height;
-
-        let is_on_board = column < SIDE.into() && row < SIDE.into();
-        is_on_board.then_some(Place {
-            column: column as u8,
-            row: row as u8,
-        })
-    }
-
-    /// Where `square` is when `bottom`'s side is nearest.
-    fn of(square: Square, bottom: Colour) -> Place {
-        match bottom {
-            Colour::White => Place {
-                column: square.file(),
-                row: mirrored(square.rank()),
-            },
-            Colour::Black => Place {
-                column: mirrored(square.file()),
-                row: square.rank(),
-            },
-        }
-    }
-
-    /// The square here when `bottom`'s side is nearest.
-    pub fn square(self, bottom: Colour) -> Option<Square> {
-        match bottom {
-            Colour::White => Square::new(self.column, mirrored(self.row)),
-            Colour::Black => Square::new(mirrored(self.column), self.row),
-        }
-    }
-
-    /// The next place in an arrow's direction, coming round again after the edge.
-    pub fn after(mut self, arrow: KeyCode) -> Option<Place> {
-        let forward = |index: u8| (index + 1) % SIDE;
-        let back = |index: u8| (index + SIDE - 1) % SIDE;
-
-        match arrow {
-            KeyCode::Left => self.column = back(self.column),
-            KeyCode::Right => self.column = forward(self.column),
-            KeyCode::Up => self.row = back(self.row),
-            KeyCode::Down => self.row = forward(self.row),
-            _ => return None,
-        }
-        Some(self)
-    }
-
-    fn top_left(self) -> Cell {
-        Cell::new(
-            ORIGIN.x + SQUARE.width * u16::from(self.column),
-            ORIGIN.y + SQUARE.height * u16::from(self.row),
-        )
-    }
-}
-
-fn mirrored(index: u8) -> u8 {
-    SIDE - 1 - index
-}
-
 pub struct Picture<'a> {
     pub position: &'a Position,
-    /// The side that is drawn nearest.
-    pub bottom: Colour,
+    pub grid: Grid,
     pub last_move: Option<Move>,
     /// The piece that has been picked up.
     pub chosen: Option<Square>,
@@ -114,31 +32,53 @@ pub struct Picture<'a> {
 
 impl Picture<'_> {
     pub fn draw(&self, buffer: &mut Buffer) {
-        for square in squares(u64::MAX) {
-            let corner = Place::of(square, self.bottom).top_left();
+        let rules = self.position.variant().rules();
+        for square in rules.squares().squares() {
+            let corner = self.grid.top_left(square);
             self.draw_ground(buffer, square, corner);
             self.draw_piece(buffer, square, corner);
-            draw_coordinates(buffer, square, corner);
+            self.draw_coordinates(buffer, square, corner);
         }
-        buffer.set_string(0, FILE_LETTERS_Y + 1, LEGEND, Style::new().dim());
+
+        let row = self.grid.below() + 1;
+        buffer.set_stringn(
+            0,
+            row,
+            legend(rules),
+            BOARD.width.into(),
+            Style::new().dim(),
+        );
     }
 
     /// Every colour that says something has a mark too, for those who cannot see the colour.
     fn draw_ground(&self, buffer: &mut Buffer, square: Square, corner: Cell) {
-        let upper = if self.targets.contains(&square) {
-            "  +  "
-        } else {
-            "     "
-        };
-        let lower = if self.cursor == Some(square) {
+        let is_target = self.targets.contains(&square);
+        let is_source = self.sources.contains(&square);
+        let has_cursor = self.cursor == Some(square);
+        let style = colours(BLACK, self.ground_colour(square));
+
+        if !self.grid.has_large_squares() {
+            let marks = if has_cursor {
+                "[ ]"
+            } else if is_target {
+                "+  "
+            } else if is_source {
+                "  ·"
+            } else {
+                "   "
+            };
+            buffer.set_string(corner.x, corner.y, marks, style);
+            return;
+        }
+
+        let upper = if is_target { "  +  " } else { "     " };
+        let lower = if has_cursor {
             " ^^^ "
-        } else if self.sources.contains(&square) {
+        } else if is_source {
             "  ·  "
         } else {
             "     "
         };
-
-        let style = colours(BLACK, self.ground_colour(square));
         buffer.set_string(corner.x, corner.y, upper, style);
         buffer.set_string(corner.x, corner.y + 1, lower, style);
     }
@@ -170,19 +110,38 @@ impl Picture<'_> {
 
         // Pawns are narrower than the animals, so that the two are told apart at a glance.
         let letter = piece.letter(colour);
-        if piece == Piece::Pawn {
-            buffer.set_string(corner.x + 2, corner.y, letter.to_string(), style);
+        let middle = corner.x + self.grid.square_size().width / 2;
+        if piece == Piece::Pawn || !self.grid.has_large_squares() {
+            buffer.set_string(middle, corner.y, letter.to_string(), style);
         } else {
-            buffer.set_string(corner.x + 1, corner.y, format!(" {letter} "), style);
+            buffer.set_string(middle - 1, corner.y, format!(" {letter} "), style);
         }
+    }
+
+    /// A square's file under its column, and its rank beside its row.
+    fn draw_coordinates(&self, buffer: &mut Buffer, square: Square, corner: Cell) {
+        let name = square.to_string();
+        let (file, rank) = name.split_at(1);
+        let middle = corner.x + self.grid.square_size().width / 2;
+
+        buffer.set_string(middle, self.grid.below(), file, Style::new());
+        buffer.set_string(ORIGIN.x - 3, corner.y, format!("{rank:>2}"), Style::new());
     }
 }
 
-/// A square's file under its column, and its rank beside its row.
-fn draw_coordinates(buffer: &mut Buffer, square: Square, corner: Cell) {
-    let name = square.to_string();
-    let (file, rank) = name.split_at(1);
+/// Each piece with its steps: `Bear 1 > Wolf 2` while each captures those that follow it.
+fn legend(rules: &Rules) -> String {
+    let keeps_rank =
+        |hunter| Piece::ALL.map(|prey| rules.captures(hunter, prey) == (prey <= hunter));
+    let is_ranked = Piece::ALL
+        .into_iter()
+        .flat_map(keeps_rank)
+        .all(|keeps| keeps);
 
-    buffer.set_string(corner.x + 2, FILE_LETTERS_Y, file, Style::new());
-    buffer.set_string(ORIGIN.x - 2, corner.y, rank, Style::new());
+    let entries = Piece::ALL.into_iter().rev().map(|piece| {
+        let name = piece.to_string();
+        let initial = piece.letter(Colour::White);
+        format!("{initial}{} {}", &name[1..], rules.steps(piece))
+    });
+    Vec::from_iter(entries).join(if is_ranked { " > " } else { ", " })
 }

@@ -1,13 +1,15 @@
 //! The Baso Xake game as the interfaces see it.
 
-use oihan::baso::{Colour, Move, Piece, Square};
+use oihan::baso::variant::{Board, Move, Powers, Square, Variant};
+use oihan::baso::{Colour, Piece};
 use oihan::{Limits, Record};
 use oihan_files::printable;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{KeyCode, MouseButton};
 use ratatui::layout::Position as Cell;
 
-use super::picture::{Picture, Place};
+use super::grid::Grid;
+use super::picture::Picture;
 use super::{BasoGame, advice_limits};
 use crate::Result;
 use crate::output::percent;
@@ -16,11 +18,12 @@ use crate::play::log::Log;
 
 impl BasoGame {
     /// A lone person's side is drawn nearest.
-    fn bottom(&self) -> Colour {
-        match self.level_of(Colour::White) {
+    fn grid(&self) -> Grid {
+        let bottom = match self.level_of(Colour::White) {
             Some(_) => Colour::Black,
             None => Colour::White,
-        }
+        };
+        Grid::new(self.board().variant().rules(), bottom)
     }
 
     /// The legal moves that start with the entry so far.
@@ -34,7 +37,7 @@ impl BasoGame {
 
     /// The entry after a square is picked. Picking one's own piece always starts a new move.
     fn pick(&self, square: Square, typed: &str) -> String {
-        let own_pieces = self.position().side(self.position().turn());
+        let own_pieces = self.position().state().side(self.position().turn());
         let is_own = own_pieces & square.bit() != 0;
 
         match chosen_square(typed) {
@@ -45,14 +48,19 @@ impl BasoGame {
 
     fn status_of(&self, colour: Colour) -> String {
         let name = printable(&self.names[colour as usize]);
-        let pawns = self.position().pieces(colour, Piece::Pawn).count_ones();
+        let pawns = self
+            .position()
+            .state()
+            .pieces(colour, Piece::Pawn)
+            .count_ones();
         format!("{colour}: {name}, {pawns} pawns")
     }
 }
 
 /// The square that an entry starts with.
 fn chosen_square(typed: &str) -> Option<Square> {
-    typed.get(..2)?.parse().ok()
+    let named_by = |length| typed.get(..length)?.parse().ok();
+    named_by(3).or_else(|| named_by(2))
 }
 
 impl Game for BasoGame {
@@ -61,20 +69,21 @@ impl Game for BasoGame {
     }
 
     fn draw(&self, buffer: &mut Buffer, typed: &str) {
-        let bottom = self.bottom();
+        let grid = self.grid();
         let mut picture = Picture {
             position: self.position(),
-            bottom,
+            grid,
             last_move: self.board().moves().last().copied(),
             chosen: chosen_square(typed),
             targets: Vec::new(),
             sources: Vec::new(),
-            cursor: self.cursor.and_then(|place| place.square(bottom)),
+            cursor: self.cursor.and_then(|place| grid.square(place)),
         };
 
         let moves = self.moves_starting_with(typed);
-        if picture.chosen.is_some() {
-            picture.targets = moves.iter().map(|mv| mv.to()).collect();
+        if let Some(chosen) = picture.chosen {
+            let own_moves = moves.iter().filter(|mv| mv.from() == chosen);
+            picture.targets = own_moves.map(|mv| mv.to()).collect();
         } else if !self.is_computers_turn() {
             picture.sources = moves.iter().map(|mv| mv.from()).collect();
         }
@@ -82,11 +91,20 @@ impl Game for BasoGame {
     }
 
     fn id(&self) -> String {
-        self.position().fen()
+        if self.board().variant() == Variant::usual() {
+            return self.position().fen();
+        }
+        Board::new(self.position().clone(), self.board().rules()).transcript()
     }
 
     fn status(&self) -> Vec<String> {
-        vec![self.status_of(Colour::White), self.status_of(Colour::Black)]
+        let mut lines = Vec::from(Colour::ALL.map(|colour| self.status_of(colour)));
+
+        let powers = self.board().variant().rules().powers();
+        if powers != Powers::default() {
+            lines.push(format!("Rules: {powers}"));
+        }
+        lines
     }
 
     fn prompt(&self) -> String {
@@ -134,24 +152,30 @@ impl Game for BasoGame {
         self.make_judged_move(text.parse()?, log)
     }
 
-    /// A move that could promote waits for its letter or for Enter. Anything else with two squares
-    /// is tried at once.
+    /// An entry that could still grow into a legal move, by a promotion's letter or a rank's second
+    /// digit, waits for that or for Enter. Anything else with two squares is tried at once.
     fn is_complete(&self, typed: &str) -> bool {
-        typed.parse::<Move>().is_ok() && self.moves_starting_with(typed).len() <= 1
+        let Ok(entered) = typed.parse::<Move>() else {
+            return false;
+        };
+        self.moves_starting_with(typed)
+            .iter()
+            .all(|&mv| mv == entered)
     }
 
     fn click(&mut self, cell: Cell, _: MouseButton, typed: &str) -> Option<String> {
-        let square = Place::at(cell)?.square(self.bottom())?;
+        let square = self.grid().square_at(cell)?;
         Some(self.pick(square, typed))
     }
 
     fn steer(&mut self, key: KeyCode, typed: &str) -> Option<String> {
         if key == KeyCode::Tab {
-            let square = self.cursor?.square(self.bottom())?;
+            let square = self.grid().square(self.cursor?)?;
             return Some(self.pick(square, typed));
         }
 
-        self.cursor = Some(self.cursor.unwrap_or(Place::START).after(key)?);
+        let grid = self.grid();
+        self.cursor = Some(grid.after(self.cursor.unwrap_or(grid.first_place()), key)?);
         None
     }
 
@@ -169,6 +193,6 @@ impl Game for BasoGame {
     }
 
     fn record(&self) -> Record {
-        Record::Baso(vec![self.record.clone()])
+        self.record.clone().into()
     }
 }

@@ -15,6 +15,8 @@ const CUBE: &str = "tm0BBByz7wYAAA:UQmgAAAAEAAA";
 /// Two rolls each, which is quick to search.
 const RACE: &str = "--checkers 1:4 --opponent 1:4";
 
+const VARIANT: &str = "--variant 'usual B=2'";
+
 /// Command lines, each with the heading that describes its output. Between them, they give every
 /// field a value.
 fn examples() -> Vec<(String, &'static str)> {
@@ -28,6 +30,15 @@ fn examples() -> Vec<(String, &'static str)> {
             "[Baso Xake analysis]",
         ),
         ("analyse startpos --prove 1".into(), "[Proof]"),
+        (
+            format!("analyse startpos --depth 1 {VARIANT}"),
+            "[Baso Xake analysis]",
+        ),
+        (format!("analyse startpos --prove 1 {VARIANT}"), "[Proof]"),
+        (
+            "review variant.pgn --nodes 100".into(),
+            "list of [Baso Xake review]",
+        ),
         (format!("analyse {CUBE} --all"), "list of [Cube analysis]"),
         (format!("analyse {CUBE} --level deep"), "[Cube analysis]"),
         (
@@ -66,6 +77,7 @@ fn the_page_and_the_outputs_agree() {
     let folder = Folder::new();
     folder.write("club.mat", MATCH);
     folder.write("game.pgn", GAME);
+    folder.write("variant.pgn", r#"[Variant "Baso Xake: usual B=2"] 1. e2e3"#);
     folder.write("zoe.mat", BLUNDER);
     // A rating has an interval only after many decisions.
     for number in 1..=30 {
