@@ -181,7 +181,7 @@ pub trait Game: Sync {
     /// Appends the moves that the solver must try, and that MCTS's playouts choose from: any legal
     /// moves among which is a best one. Leave out those that are sure to be no better, such as
     /// moves that ignore a threat. With none, all legal moves are tried.
-    #[inline]
+    #[inline(always)]
     fn sensible_moves(&self, position: &Self::Position, moves: &mut Vec<Self::Move>) {
         self.moves(position, moves);
     }
