@@ -12,20 +12,20 @@ pub const TILE: usize = 128;
 /// The registers that a tile fills on the narrowest instruction set, which has eight lanes.
 const MOST_REGISTERS: usize = TILE / 8;
 
-/// `TILE` running sums. Only as many registers as they need are touched, and the rest are
-/// optimised away.
+/// `N` running sums, which is at most [`TILE`] and a multiple of 32. Only as many registers as they
+/// need are touched, and the rest are optimised away.
 #[derive(Clone, Copy)]
-pub struct Tile<S: Simd> {
+pub struct Tile<S: Simd, const N: usize = TILE> {
     simd: S,
     registers: [S::Shorts; MOST_REGISTERS],
 }
 
-impl<S: Simd> Tile<S> {
-    const USED: usize = TILE * size_of::<i16>() / size_of::<S::Shorts>();
+impl<S: Simd, const N: usize> Tile<S, N> {
+    const USED: usize = N * size_of::<i16>() / size_of::<S::Shorts>();
 
     /// Starts from `row`.
     #[inline(always)]
-    pub fn load(simd: S, row: &[i16; TILE]) -> Self {
+    pub fn load(simd: S, row: &[i16; N]) -> Self {
         let mut registers = [S::Shorts::zeroed(); MOST_REGISTERS];
         for (index, register) in registers[..Self::USED].iter_mut().enumerate() {
             *register = load(row, index);
@@ -35,7 +35,7 @@ impl<S: Simd> Tile<S> {
 
     /// Adds `row`.
     #[inline(always)]
-    pub fn add(&mut self, row: &[i16; TILE]) {
+    pub fn add(&mut self, row: &[i16; N]) {
         for index in 0..Self::USED {
             self.registers[index] = self.simd.add(self.registers[index], load(row, index));
         }
@@ -43,7 +43,7 @@ impl<S: Simd> Tile<S> {
 
     /// Adds `factor` times `row`, which spares a branch when a row may be added or subtracted.
     #[inline(always)]
-    pub fn add_times(&mut self, row: &[i16; TILE], factor: i16) {
+    pub fn add_times(&mut self, row: &[i16; N], factor: i16) {
         for index in 0..Self::USED {
             let product = self.simd.times(load(row, index), factor);
             self.registers[index] = self.simd.add(self.registers[index], product);
@@ -52,7 +52,7 @@ impl<S: Simd> Tile<S> {
 
     /// Subtracts `row`.
     #[inline(always)]
-    pub fn sub(&mut self, row: &[i16; TILE]) {
+    pub fn sub(&mut self, row: &[i16; N]) {
         for index in 0..Self::USED {
             self.registers[index] = self.simd.sub(self.registers[index], load(row, index));
         }
@@ -60,7 +60,7 @@ impl<S: Simd> Tile<S> {
 
     /// Writes the sums to `row`.
     #[inline(always)]
-    pub fn store(&self, row: &mut [i16; TILE]) {
+    pub fn store(&self, row: &mut [i16; N]) {
         for index in 0..Self::USED {
             store(row, index, self.registers[index]);
         }
@@ -68,7 +68,7 @@ impl<S: Simd> Tile<S> {
 
     /// The dot product of `weights` with the sums after ReLU.
     #[inline(always)]
-    pub fn relu_dot(&self, weights: &[i16; TILE]) -> i32 {
+    pub fn relu_dot(&self, weights: &[i16; N]) -> i32 {
         let mut sum = S::Ints::zeroed();
         for index in 0..Self::USED {
             let weights = load(weights, index);

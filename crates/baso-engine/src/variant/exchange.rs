@@ -45,27 +45,70 @@ impl Exchange {
 
         // A recapture takes a path that was open before, or one through the square that was left.
         if survey.hunted(Side::Enemy, arrival) & (mv.from().bit() | mv.to().bit()) != 0 {
-            gain -= self.recapture(rules, &state.play(mv), mv.to());
+            gain -= self.recaptures(rules, state, mv, arrival);
         }
         gain
     }
 
-    /// What the side to move wins by capturing on `target` with its cheapest piece, if that pays.
-    fn recapture(&self, rules: &Rules, state: &State, target: Square) -> i32 {
-        let victim = state.kind_on(target);
+    /// What the opponent wins on the square that `mv` has brought `arrival` to. Each side captures
+    /// with its cheapest piece, for as long as that pays.
+    #[inline(always)]
+    fn recaptures(&self, rules: &Rules, state: &State, mv: Move, arrival: Piece) -> i32 {
+        let target = mv.to().bit();
+        let mut empty = rules.empty(state) | mv.from().bit();
+        let mut colour = state.turn().other();
+        let mut victim = arrival;
 
-        for hunter in self.cheapest_first {
-            if !rules.captures(hunter, victim) {
-                continue;
+        // What the opponent has won so far, and the range of what best play leaves it with.
+        let mut balance = 0;
+        let mut least = 0;
+        let mut most = i32::MAX;
+        while least < most {
+            let hunters = state.side(colour) & !empty & !target;
+            let Some((hunter, from)) = self.captor(rules, state, hunters, victim, target, empty)
+            else {
+                break;
+            };
+
+            if colour == state.turn() {
+                balance -= self.value(victim);
+                least = least.max(balance);
+            } else {
+                balance += self.value(victim);
+                most = most.min(balance);
             }
-            let near_enough = rules.reach(state, hunter, target.bit());
-            let captors = near_enough & state.pieces(state.turn(), hunter);
-            if captors != 0 {
-                let next = state.play(Move::new(captors.first(), target, None));
-                return (self.value(victim) - self.recapture(rules, &next, target)).max(0);
+            empty |= from.bit();
+            victim = hunter;
+            colour = colour.other();
+        }
+
+        if colour == state.turn() {
+            most.max(least)
+        } else {
+            least.min(most)
+        }
+    }
+
+    #[inline(always)]
+    fn captor(
+        &self,
+        rules: &Rules,
+        state: &State,
+        hunters: u128,
+        victim: Piece,
+        target: u128,
+        empty: u128,
+    ) -> Option<(Piece, Square)> {
+        for hunter in self.cheapest_first {
+            let of_kind = hunters & state.kind(hunter);
+            if of_kind != 0 && rules.captures(hunter, victim) {
+                let captors = of_kind & target.reach(empty, rules.steps(hunter));
+                if captors != 0 {
+                    return Some((hunter, captors.first()));
+                }
             }
         }
-        0
+        None
     }
 }
 

@@ -5,14 +5,13 @@
 
 use oihan_baso::Colour;
 use oihan_baso::variant::{Rules, State};
-use oihan_nn::quantised::TILE;
 use smallvec::SmallVec;
 
 use super::inputs::{INPUTS, View, planes};
 use super::survey::Survey;
 
-/// The size of the hidden layer. With its mirror image, it is as much as stays in registers.
-pub const HIDDEN: usize = TILE / 2;
+/// The size of the hidden layer. It is small, for speed, and so that minutes of games can teach it.
+pub const HIDDEN: usize = 32;
 
 /// A weight for each hidden unit.
 pub type Row = [f32; HIDDEN];

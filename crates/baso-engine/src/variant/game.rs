@@ -1,12 +1,14 @@
 //! A variant as the search crate sees it.
 
 use oihan_baso::generic::Bitboard;
-use oihan_baso::variant::{Move, Position, Rules, Square};
+use oihan_baso::variant::{Move, Position, Rules, Square, State};
 use oihan_baso::{DrawRules, Piece};
+use oihan_nn::{Level, Simd, dispatch};
 use oihan_search::{Game, MOVE_CLASSES, Outcome};
 
 use super::Weights;
 use super::exchange::Exchange;
+use super::pair::Pair;
 use super::survey::Survey;
 use crate::backend::{Question, Searchable};
 use crate::game::{outcome_for_mover, promise};
@@ -43,6 +45,7 @@ pub struct VariantGame {
     rules: Rules,
     draw_rules: DrawRules,
     exchange: Exchange,
+    level: Level,
 }
 
 impl VariantGame {
@@ -51,6 +54,7 @@ impl VariantGame {
             rules: *weights.variant().rules(),
             draw_rules: DrawRules::default(),
             exchange: Exchange::new(Piece::ALL.map(|piece| weights.value(piece))),
+            level: Level::best(),
         }
     }
 
@@ -59,13 +63,58 @@ impl VariantGame {
     }
 
     #[inline(always)]
+    fn survey(&self, state: State) -> Survey {
+        dispatch!(self.level, |simd| Survey::on(simd, &self.rules, state))
+    }
+
+    /// The moves that end on `targets`, which must be empty or hold enemies.
+    #[inline(always)]
     fn steps_to(&self, survey: &Survey, targets: u128, steps: &mut Vec<Step>) {
-        for piece in Piece::ALL {
-            let targets = targets & survey.reach(Side::Own, piece);
-            if targets != 0 {
-                let add = |mv| steps.push(Step::new(mv, piece));
-                self.rules
-                    .for_each_move_of(&survey.state, piece, targets, add);
+        let state = &survey.state;
+        let pawn_targets = targets & survey.reach(Side::Own, Piece::Pawn);
+        if pawn_targets != 0 {
+            let add = |mv| steps.push(Step::new(mv, Piece::Pawn));
+            self.rules
+                .for_each_move_of(state, Piece::Pawn, pawn_targets, add);
+        }
+
+        for animal in Piece::ANIMALS {
+            let mut ends = targets & survey.reach(Side::Own, animal);
+            if ends & !survey.empty != 0 {
+                ends &= survey.empty | self.rules.prey_of(state, animal);
+            }
+            if ends != 0 {
+                dispatch!(self.level, |simd| self
+                    .walks_to(simd, survey, animal, ends, steps));
+            }
+        }
+    }
+
+    /// One kind of animal's moves to `ends`. Two animals walk at a time.
+    #[inline(always)]
+    fn walks_to<S: Simd>(
+        &self,
+        simd: S,
+        survey: &Survey,
+        animal: Piece,
+        ends: u128,
+        steps: &mut Vec<Step>,
+    ) {
+        let empty = Pair::twice(simd, survey.empty);
+        let mut waiting = survey.pieces(Side::Own, animal);
+
+        while waiting != 0 {
+            let after_one = waiting.without_first();
+            let after_two = after_one.without_first();
+            let origins = [waiting ^ after_one, after_one ^ after_two];
+            waiting = after_two;
+
+            let walks = Pair::new(simd, origins).reach(empty, self.rules.steps(animal));
+            for (origin, walk) in origins.into_iter().zip(walks.sets()) {
+                let from = origin.first();
+                for to in (walk & ends).squares() {
+                    steps.push(Step::new(Move::new(from, to, None), animal));
+                }
             }
         }
     }
@@ -76,18 +125,26 @@ impl Game for VariantGame {
     type Move = Step;
 
     fn moves(&self, survey: &Survey, steps: &mut Vec<Step>) {
-        self.steps_to(survey, u128::MAX, steps);
+        self.steps_to(survey, survey.empty | survey.victims(Side::Own), steps);
     }
 
     #[inline(always)]
     fn play(&self, survey: &Survey, step: Step) -> Survey {
-        Survey::new(&self.rules, survey.state.play(step.mv))
+        self.survey(survey.state.play(step.mv))
     }
 
     #[inline(always)]
     fn outcome(&self, survey: &Survey) -> Option<Outcome> {
         let state = &survey.state;
-        outcome_for_mover(state, self.rules.outcome(state), self.draw_rules)
+        let pawns_can_move = survey.reach(Side::Own, Piece::Pawn) & survey.empty != 0;
+        let goes_on = pawns_can_move && survey.pieces(Side::Enemy, Piece::Pawn) != 0;
+
+        let ending = if goes_on {
+            None
+        } else {
+            self.rules.outcome(state)
+        };
+        outcome_for_mover(state, ending, self.draw_rules)
     }
 
     /// Having no move is one of the outcomes.
@@ -137,7 +194,10 @@ impl Game for VariantGame {
     fn pass(&self, survey: &Survey) -> Option<Survey> {
         let state = &survey.state;
         let animals = state.side(state.turn()) & !state.kind(Piece::Pawn);
-        (animals != 0).then(|| Survey::new(&self.rules, state.passed()))
+        if animals == 0 {
+            return None;
+        }
+        Some(self.survey(state.passed()))
     }
 
     #[inline(always)]
@@ -181,7 +241,7 @@ impl Searchable for VariantGame {
     }
 
     fn root(&self, position: &Position) -> Survey {
-        Survey::new(&self.rules, *position.state())
+        self.survey(*position.state())
     }
 
     #[inline(always)]

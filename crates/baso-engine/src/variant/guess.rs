@@ -30,7 +30,6 @@ const CENTRAL_ANIMAL: f32 = 30.0;
 /// For each doubling of the safe moves of a kind of animal.
 const MOBILITY: f32 = 8.0;
 const IN_DANGER: f32 = -15.0;
-const NEAR_DANGER: f32 = -6.0;
 const NEAR_PROMOTION: f32 = 10.0;
 
 /// What each kind of piece is guessed to be worth. Speed is what lets a piece catch its prey, and
@@ -83,7 +82,6 @@ fn weights(rules: &Rules, side: Side) -> Vec<(usize, f32)> {
             weights.extend(count.inputs(side, piece).map(|input| (input, weight)));
         };
         each(Count::InDanger, IN_DANGER);
-        each(Count::NearDanger, NEAR_DANGER);
         if is_animal {
             each(Count::SafeMoves, MOBILITY);
         } else {

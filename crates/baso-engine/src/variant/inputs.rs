@@ -9,7 +9,7 @@ use oihan_baso::variant::{Rules, Square};
 use oihan_baso::{Colour, Piece};
 
 use super::survey::Survey;
-use crate::network::unary::{Unary, doublings};
+use crate::network::unary::doublings;
 use crate::survey::Side;
 
 const THREATENED_PAWNS: usize = 5;
@@ -21,6 +21,17 @@ pub const PLANES: usize = SQUARE_PLANES + 2;
 pub const PLANE_BITS: usize = u128::BITS as usize;
 pub const INPUTS: usize = PLANES * PLANE_BITS;
 
+/// Each number of squares in unary, as far as it fits. Looking it up is faster than working it out.
+static ONES: [u32; PLANE_BITS + 1] = {
+    let mut ones = [0; PLANE_BITS + 1];
+    let mut count = 1;
+    while count <= PLANE_BITS {
+        ones[count] = (ones[count - 1] << 1) | 1;
+        count += 1;
+    }
+    ones
+};
+
 /// The inputs of one position, as bits. The squares are as White sees them, since turning wide sets
 /// round is slow; a [`View`] turns each input round as it is used.
 pub type Planes = [u128; PLANES];
@@ -30,19 +41,16 @@ pub type Planes = [u128; PLANES];
 pub enum Count {
     Pieces,
     InDanger,
-    /// Beside an empty square where it could be captured.
-    NearDanger,
     /// By doublings.
     SafeMoves,
-    /// For pawns, those a step from the opponent's half. For animals, those that have been lost.
+    /// The pawns that are a step from the opponent's half.
     Promotions,
 }
 
 impl Count {
-    pub const ALL: [Count; 5] = [
+    pub const ALL: [Count; 4] = [
         Count::Pieces,
         Count::InDanger,
-        Count::NearDanger,
         Count::SafeMoves,
         Count::Promotions,
     ];
@@ -51,14 +59,13 @@ impl Count {
     #[inline(always)]
     const fn width(self, piece: Piece) -> u32 {
         match (self, piece) {
-            (Count::Pieces, Piece::Pawn) => 22,
-            (Count::Pieces, _) => 6,
+            (Count::Pieces, Piece::Pawn) => 28,
+            (Count::Pieces, _) => 11,
             (Count::InDanger, Piece::Pawn) => 5,
-            (Count::NearDanger, Piece::Pawn) => 6,
-            (Count::InDanger | Count::NearDanger, _) => 3,
+            (Count::InDanger, _) => 3,
             (Count::SafeMoves, _) => 7,
             (Count::Promotions, Piece::Pawn) => 4,
-            (Count::Promotions, _) => 2,
+            (Count::Promotions, _) => 0,
         }
     }
 
@@ -71,7 +78,6 @@ impl Count {
         match self {
             Count::Pieces => pieces.count(),
             Count::InDanger => (pieces & danger).count(),
-            Count::NearDanger => (pieces & (danger & survey.empty).neighbours()).count(),
             Count::SafeMoves => {
                 doublings((survey.reach(side, piece) & survey.empty & !danger).count())
             }
@@ -79,7 +85,7 @@ impl Count {
                 let open_zone = rules.promotion_zone(colour) & survey.empty;
                 (pieces & open_zone.neighbours()).count()
             }
-            Count::Promotions => rules.army(colour, piece) - pieces.count(),
+            Count::Promotions => 0,
         }
     }
 
@@ -123,20 +129,28 @@ fn fill(planes: &mut Planes, rules: &Rules, survey: &Survey, side: Side) {
     planes[first + THREATENED_ANIMALS] = threatened & !pawns;
 
     // Written out, so that every width is a constant.
-    let mut counts = Unary::default();
+    let mut counts = 0;
     push_counts(&mut counts, rules, survey, side, Piece::Pawn);
     push_counts(&mut counts, rules, survey, side, Piece::Squirrel);
     push_counts(&mut counts, rules, survey, side, Piece::Rabbit);
     push_counts(&mut counts, rules, survey, side, Piece::Wolf);
     push_counts(&mut counts, rules, survey, side, Piece::Bear);
-    planes[SQUARE_PLANES + side as usize] = counts.0;
+    planes[SQUARE_PLANES + side as usize] = counts;
 }
 
+/// Appends one kind's counts in unary, so that a change of one flips one input.
 #[inline(always)]
-fn push_counts(counts: &mut Unary, rules: &Rules, survey: &Survey, side: Side, piece: Piece) {
+fn push_counts(counts: &mut u128, rules: &Rules, survey: &Survey, side: Side, piece: Piece) {
+    // They are gathered in one word, since shifting a wide plane is slow.
+    let mut bits = 0u64;
+    let mut all_widths = 0;
     for count in Count::ALL {
-        counts.push(count.of(rules, survey, side, piece), count.width(piece));
+        let width = count.width(piece);
+        let ones = ONES[count.of(rules, survey, side, piece) as usize] & ((1 << width) - 1);
+        bits = (bits << width) | u64::from(ones);
+        all_widths += width;
     }
+    *counts = (*counts << all_widths) | u128::from(bits);
 }
 
 /// For each bit of the [`Planes`], the input that it stands for.

@@ -28,6 +28,7 @@ mod guess;
 mod inputs;
 mod learn;
 mod optimiser;
+mod pair;
 mod survey;
 mod weights;
 

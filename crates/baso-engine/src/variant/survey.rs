@@ -2,54 +2,76 @@
 
 use oihan_baso::variant::{Rules, State};
 use oihan_baso::{Colour, Piece};
+use oihan_nn::{Level, Simd, dispatch};
 
+use super::pair::Pair;
 use crate::survey::Side;
 
-/// By side, and then by kind of piece.
-type Sets = [[u128; 5]; 2];
+/// By [`Side`].
+type Sets = [u128; 2];
 
 /// The flood fills are done once, when a position is reached, and shared by the evaluation and the
 /// move ordering.
 #[derive(Clone, Copy)]
+#[repr(C, align(32))]
 pub struct Survey {
+    /// By kind of piece, the squares, occupied or not, on which walks can end.
+    reach: [Sets; 5],
+    /// By kind of piece, the squares on which each side could capture one.
+    hunted: [Sets; 5],
+    /// The pieces that each side can capture.
+    victims: Sets,
     pub state: State,
     pub empty: u128,
-    /// The squares, occupied or not, on which walks can end.
-    reach: Sets,
-    /// The squares on which such a piece could be captured.
-    hunted: Sets,
-    /// The pieces that each side can capture.
-    victims: [u128; 2],
 }
 
 impl Survey {
-    #[inline(always)]
     pub fn new(rules: &Rules, state: State) -> Survey {
-        let mut survey = Survey {
-            state,
-            empty: rules.empty(&state),
-            reach: [[0; 5]; 2],
-            hunted: [[0; 5]; 2],
-            victims: [0; 2],
-        };
+        dispatch!(Level::best(), |simd| Survey::on(simd, rules, state))
+    }
 
-        for side in [Side::Own, Side::Enemy] {
-            let reach =
-                Piece::ALL.map(|piece| rules.reach(&state, piece, survey.pieces(side, piece)));
-            for prey in Piece::ALL {
-                let mut hunted = 0;
-                for hunter in Piece::ALL {
-                    // The rules do not change, so this branch is always predicted.
-                    if rules.captures(hunter, prey) {
-                        hunted |= reach[hunter as usize];
-                    }
-                }
-                survey.hunted[side as usize][prey as usize] = hunted;
-                survey.victims[side as usize] |= hunted & survey.pieces(side.other(), prey);
-            }
-            survey.reach[side as usize] = reach;
+    #[inline(always)]
+    pub fn on<S: Simd>(simd: S, rules: &Rules, state: State) -> Survey {
+        let empty = rules.empty(&state);
+        let open = Pair::twice(simd, empty);
+        let turn = state.turn();
+        let sides = Pair::new(simd, [state.side(turn), state.side(turn.other())]);
+        let none = Pair::twice(simd, 0);
+
+        let mut reach = [none; 5];
+        for piece in Piece::ALL {
+            let origins = sides & Pair::twice(simd, state.kind(piece));
+            reach[piece as usize] = origins.reach(open, rules.steps(piece));
         }
-        survey
+
+        let mut hunted = [[0; 2]; 5];
+        let mut victims = none;
+        for prey in Piece::ALL {
+            let mut squares = none;
+            for hunter in Piece::ALL {
+                // The rules do not change, so this branch is always predicted.
+                if rules.captures(hunter, prey) {
+                    squares = squares | reach[hunter as usize];
+                }
+            }
+            hunted[prey as usize] = squares.sets();
+            victims = victims | (squares & Pair::twice(simd, state.kind(prey)));
+        }
+
+        let [pawns, squirrels, rabbits, wolves, bears] = reach;
+        Survey {
+            reach: [
+                pawns.sets(),
+                squirrels.sets(),
+                rabbits.sets(),
+                wolves.sets(),
+                bears.sets(),
+            ],
+            hunted,
+            victims: (victims & sides.swapped()).sets(),
+            state,
+            empty,
+        }
     }
 
     #[inline(always)]
@@ -66,13 +88,13 @@ impl Survey {
     /// The squares, occupied or not, that one side's pieces of a kind reach.
     #[inline(always)]
     pub fn reach(&self, side: Side, piece: Piece) -> u128 {
-        self.reach[side as usize][piece as usize]
+        self.reach[piece as usize][side as usize]
     }
 
     /// The squares on which `side` could capture such a piece.
     #[inline(always)]
     pub fn hunted(&self, side: Side, prey: Piece) -> u128 {
-        self.hunted[side as usize][prey as usize]
+        self.hunted[prey as usize][side as usize]
     }
 
     /// The pieces that `side` can capture.

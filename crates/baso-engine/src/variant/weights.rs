@@ -9,7 +9,6 @@ use oihan_baso::{Colour, Piece};
 use oihan_files::FileError;
 use oihan_nn::Aligned;
 use oihan_nn::archive::{Archive, Kind};
-use oihan_nn::quantised::TILE;
 
 use super::floats::{Floats, HIDDEN, OUTPUT};
 use super::inputs::{INPUTS, View};
@@ -31,7 +30,7 @@ const FILE: Kind = Kind {
 const VALUES: std::ops::RangeInclusive<i32> = 10..=5_000;
 
 /// A weight for each hidden unit, on the board as it is and then on its mirror image.
-pub(super) type Row = [i16; TILE];
+pub(super) type Row = [i16; 2 * HIDDEN];
 
 pub(super) struct Network {
     pub variant: Variant,

@@ -64,7 +64,7 @@ pub trait Bitboard:
     /// Whether it has the square.
     #[inline(always)]
     fn has(self, square: SquareOf<Self>) -> bool {
-        self & square.bit() != Self::NONE
+        (self >> square.index() as u8) & Self::A1 != Self::NONE
     }
 
     /// The squares one step up, down, left or right of any in the set.

@@ -100,8 +100,14 @@ pub trait Simd: Copy {
     /// In each pair of lanes, the first keeps only its lowest bit and the second loses it.
     fn split_pairs(self, sets: Self::Sets) -> Self::Sets;
 
+    /// The lanes of each pair change places.
+    fn swap_pairs(self, sets: Self::Sets) -> Self::Sets;
+
     /// Both lanes of each pair become their union.
-    fn join_pairs(self, sets: Self::Sets) -> Self::Sets;
+    #[inline(always)]
+    fn join_pairs(self, sets: Self::Sets) -> Self::Sets {
+        self.or(sets, self.swap_pairs(sets))
+    }
 }
 
 /// An `i32` for each lane of a register of `i16`, in the order that x86 widens them for free.

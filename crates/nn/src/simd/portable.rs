@@ -156,7 +156,7 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn join_pairs(self, [a, b, c, d]: [u64; 4]) -> [u64; 4] {
-        [a | b, a | b, c | d, c | d]
+    fn swap_pairs(self, [a, b, c, d]: [u64; 4]) -> [u64; 4] {
+        [b, a, d, c]
     }
 }

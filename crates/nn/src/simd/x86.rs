@@ -108,8 +108,8 @@ macro_rules! sets_in_256_bits {
         }
 
         #[inline(always)]
-        fn join_pairs(self, sets: __m256i) -> __m256i {
-            unsafe { _mm256_or_si256(sets, _mm256_shuffle_epi32::<0b0100_1110>(sets)) }
+        fn swap_pairs(self, sets: __m256i) -> __m256i {
+            unsafe { _mm256_shuffle_epi32::<0b0100_1110>(sets) }
         }
     };
 }
