@@ -1,0 +1,1 @@
+"""The parts of the Baso Xake study, which `baso_study.py` runs."""

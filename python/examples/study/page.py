@@ -1,0 +1,135 @@
+"""The study as a page. Its conclusions are chosen by the figures."""
+
+import statistics
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+
+from study import games, stages
+from study.candidates import Candidate
+from study.character import Character
+from study.estimates import Estimate, gain
+from study.stages import Finalist, Ladder, Screened, Study, mean_gain, usual_among
+
+TEMPLATE = Path(__file__).with_name("page.template.md")
+PIECES = {"P": "pawn", "S": "squirrel", "R": "rabbit", "W": "wolf", "B": "bear"}
+
+
+def table_rows(rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def title(candidate: Candidate) -> str:
+    text = f"{candidate.army} {candidate.powers}".strip()
+    return f"{candidate.size} `{text}`"
+
+
+def verdict(advantage: Estimate) -> str:
+    if advantage.low > 0:
+        return "**It is deeper than the usual game.**"
+    if advantage.value > 0:
+        return "**It may be deeper than the usual game, but that is not shown.**"
+    return "**Nothing that was tried is shown to be deeper than the usual game.**"
+
+
+def weakest(finalist: Finalist) -> str:
+    """Such as `the bear, at 40 ± 20 Elo to a pawn's 60 ± 10`."""
+    values = dict(finalist.values)
+    pawn = values.pop("P")
+    letter = min(values, key=lambda letter: values[letter].value)
+    return f"the {PIECES[letter]}, at {values[letter]:.0f} Elo to a pawn's {pawn:.0f}"
+
+
+def screened_row(screened: Screened, usual: Screened) -> list[str]:
+    character = screened.character
+    figures = [
+        character.first_score,
+        character.draws,
+        character.plies,
+        character.choices,
+    ]
+    return [
+        title(screened.candidate),
+        f"{screened.gain:.0f}",
+        *(f"{figure.value:.0f}" for figure in figures),
+        f"{character.lead_changes.value:.1f}",
+        f"{screened.weakest_animal:.1f}",
+        ", ".join(screened.faults(usual)),
+    ]
+
+
+def finalist_row(finalist: Finalist) -> list[str]:
+    character = finalist.character
+    return [
+        title(finalist.player.candidate),
+        f"{finalist.depth:.0f}",
+        f"{character.first_score:.0f}",
+        f"{character.draws:.0f}",
+        f"{character.plies:.0f}",
+        f"{character.choices:.1f}",
+        f"{character.lead_changes:.1f}",
+    ]
+
+
+def values_row(finalist: Finalist) -> list[str]:
+    values = finalist.values
+    cells = (f"{values[each]:.0f}" if each in values else "" for each in PIECES)
+    return [title(finalist.player.candidate), *cells]
+
+
+def ladder_rows(name: str, ladder: Ladder) -> Iterable[list[str]]:
+    for nodes, pairs in ladder.items():
+        played = list(chain(*pairs))
+        character = Character.of(played)
+        seconds = statistics.median(max(game.seconds) for game in played)
+        yield [
+            name,
+            f"{nodes:,}",
+            f"{seconds:.2g}",
+            str(len(played)),
+            f"{gain(pairs):.0f}",
+            f"{character.draws:.0f}",
+            f"{character.plies:.0f}",
+        ]
+
+
+def answer(study: Study) -> dict[str, object]:
+    """The template's fields for the opening section."""
+    winner = study.winner
+    variant = winner.player.candidate.variant
+    own = mean_gain(winner.ladder | study.winner_long)
+    usual = mean_gain(study.usual.ladder | study.usual_long)
+
+    return {
+        "size": winner.player.candidate.size,
+        "text": variant,
+        "name": variant.name or f'"{variant}"',
+        "verdict": verdict(own - usual),
+        "winner_gain": own,
+        "usual_gain": usual,
+        "advantage": own - usual,
+        "long_advantage": mean_gain(study.winner_long) - mean_gain(study.usual_long),
+        "winner": winner.character,
+        "usual": study.usual.character,
+        "winner_weakest": weakest(winner),
+        "usual_weakest": weakest(study.usual),
+    }
+
+
+def page(study: Study) -> str:
+    usual = usual_among(study.screened)
+    finalists = [*study.finalists, study.usual]
+    ladders = (ladder_rows(name, ladder) for name, ladder in study.ladders.items())
+
+    return TEMPLATE.read_text("utf-8").format(
+        **answer(study),
+        stages=stages,
+        games=games,
+        count=len(study.screened),
+        usual_short_gain=study.usual.depth,
+        connect_four_gain=mean_gain(study.connect_four),
+        ladders=table_rows(chain(*ladders)),
+        finalists=table_rows(map(finalist_row, finalists)),
+        values=table_rows(map(values_row, finalists)),
+        screened=table_rows(screened_row(each, usual) for each in study.screened),
+    )

@@ -1,0 +1,169 @@
+"""The study's three stages, and the rules that say which variants go on to the next."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from oihan import baso
+
+from study.candidates import USUAL, Candidate, candidates
+from study.character import Character
+from study.estimates import Estimate, average, gain, piece_values
+from study.experiments import Experiments, Player
+from study.games import Pair
+
+SCREEN_TRAINING = 300
+SCREEN_NODES = 800
+SCREEN_PAIRS = 50
+
+# What a variant needs in order to pass the screening.
+MOST_IMBALANCE = 10
+MOST_DRAWS = 20
+MOST_LENGTH = 1.5
+LEAST_ANIMAL = 1.5
+FINALISTS = 3
+
+FINAL_TRAINING = 3000
+LEVEL_NODES = 2500
+LEVEL_GAMES = 200
+THINNED_NODES = 300
+THINNED_GAMES = 1000
+
+# The pairs of games at each rung, by the nodes of the stronger player.
+SHORT_RUNGS = {1250: 150, 5000: 75, 20_000: 40}
+LONG_RUNGS = {80_000: 20, 320_000: 10}
+
+Ladder = dict[int, list[Pair]]
+
+
+def letters_in(variant: baso.Variant) -> str:
+    """The kinds of piece in the army, pawns first."""
+    return "".join(letter for letter in variant.steps if letter in variant.fen)
+
+
+@dataclass(frozen=True)
+class Screened:
+    candidate: Candidate
+    gain: Estimate
+    character: Character
+    weakest_animal: float
+    """Its worth in pawns, as the network sees it."""
+
+    def faults(self, usual: "Screened") -> list[str]:
+        own = self.character
+        checks = {
+            "unbalanced": abs(own.first_score.value - 50) > MOST_IMBALANCE,
+            "drawish": own.draws.value > MOST_DRAWS,
+            "long": own.plies.value > MOST_LENGTH * usual.character.plies.value,
+            "weak animal": self.weakest_animal < LEAST_ANIMAL,
+        }
+        return [fault for fault, is_found in checks.items() if is_found]
+
+
+@dataclass(frozen=True)
+class Finalist:
+    player: Player
+    ladder: Ladder
+    character: Character
+    values: dict[str, Estimate]
+
+    @property
+    def depth(self) -> Estimate:
+        return mean_gain(self.ladder)
+
+    @property
+    def every_animal_matters(self) -> bool:
+        pawn = self.values["P"].value
+        return all(worth.value >= pawn for worth in self.values.values())
+
+
+@dataclass(frozen=True)
+class Study:
+    screened: list[Screened]
+    """The greatest gain first."""
+    usual: Finalist
+    finalists: list[Finalist]
+    """The winner first."""
+    usual_long: Ladder
+    winner_long: Ladder
+    connect_four: Ladder
+
+    @property
+    def winner(self) -> Finalist:
+        return self.finalists[0]
+
+    @property
+    def ladders(self) -> dict[str, Ladder]:
+        return {
+            "The winner": self.winner.ladder | self.winner_long,
+            "The usual game": self.usual.ladder | self.usual_long,
+            "Connect Four": self.connect_four,
+        }
+
+
+def mean_gain(ladder: Ladder) -> Estimate:
+    return average([gain(pairs) for pairs in ladder.values()])
+
+
+def usual_among(screened: Sequence[Screened]) -> Screened:
+    return next(each for each in screened if each.candidate == USUAL)
+
+
+def screen(experiments: Experiments, player: Player) -> Screened:
+    pairs = experiments.pairs(player, SCREEN_NODES, SCREEN_PAIRS)
+    values = player.weights.values
+    pawn, *animals = (values[letter] for letter in letters_in(player.weights.variant))
+
+    return Screened(
+        candidate=player.candidate,
+        gain=gain(pairs),
+        character=Character.of(list(chain(*pairs))),
+        weakest_animal=min(animals) / pawn,
+    )
+
+
+def chosen(screened: Sequence[Screened]) -> list[Candidate]:
+    """The greatest gains, among those with the fewest faults."""
+    usual = usual_among(screened)
+    others = [each for each in screened if each is not usual]
+    others.sort(key=lambda each: (len(each.faults(usual)), -each.gain.value))
+    return [each.candidate for each in others[:FINALISTS]]
+
+
+def climb(experiments: Experiments, player: Player, rungs: dict[int, int]) -> Ladder:
+    return {nodes: experiments.pairs(player, nodes, rungs[nodes]) for nodes in rungs}
+
+
+def measure(experiments: Experiments, player: Player) -> Finalist:
+    level = experiments.level_games(player, LEVEL_NODES, LEVEL_GAMES)
+    thinned = experiments.thinned_games(player, THINNED_NODES, THINNED_GAMES)
+
+    return Finalist(
+        player=player,
+        ladder=climb(experiments, player, SHORT_RUNGS),
+        character=Character.of(level),
+        values=piece_values(thinned, letters_in(player.weights.variant)),
+    )
+
+
+def run_study(experiments: Experiments) -> Study:
+    players = experiments.train(candidates(), SCREEN_TRAINING)
+    screened = [screen(experiments, player) for player in players]
+    screened.sort(key=lambda each: -each.gain.value)
+
+    players = experiments.train([USUAL, *chosen(screened)], FINAL_TRAINING)
+    usual, *finalists = (measure(experiments, player) for player in players)
+    finalists.sort(key=lambda each: (not each.every_animal_matters, -each.depth.value))
+
+    connect_four = {
+        nodes: experiments.connect_four_pairs(nodes, pairs)
+        for nodes, pairs in SHORT_RUNGS.items()
+    }
+    return Study(
+        screened=screened,
+        usual=usual,
+        finalists=finalists,
+        usual_long=climb(experiments, usual.player, LONG_RUNGS),
+        winner_long=climb(experiments, finalists[0].player, LONG_RUNGS),
+        connect_four=connect_four,
+    )
