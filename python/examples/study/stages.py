@@ -12,16 +12,16 @@ from study.estimates import Estimate, average, gain, piece_values
 from study.experiments import Experiments, Player
 from study.games import Pair
 
-SCREEN_TRAINING = 300
+SCREEN_TRAINING = 800
 SCREEN_NODES = 800
-SCREEN_PAIRS = 50
+SCREEN_PAIRS = 120
 
 # What a variant needs in order to pass the screening.
 MOST_IMBALANCE = 10
 MOST_DRAWS = 20
 MOST_LENGTH = 1.5
 LEAST_ANIMAL = 1.5
-FINALISTS = 3
+FINALISTS = 4
 
 FINAL_TRAINING = 3000
 LEVEL_NODES = 2500
@@ -31,7 +31,7 @@ THINNED_GAMES = 1000
 
 # The pairs of games at each rung, by the nodes of the stronger player.
 SHORT_RUNGS = {1250: 150, 5000: 75, 20_000: 40}
-LONG_RUNGS = {80_000: 20, 320_000: 10}
+LONG_RUNGS = {80_000: 25, 500_000: 15}
 
 Ladder = dict[int, list[Pair]]
 
