@@ -21,7 +21,16 @@ def test_powers_are_given_by_letter_or_by_name():
     assert by_letter == by_name == baso.Variant("usual B=2 S=SPB")
     assert by_letter.steps == {"P": 1, "S": 4, "R": 3, "W": 2, "B": 2}
     assert by_letter.captures["S"] == "PSB"
-    assert by_letter.name is None
+    assert by_letter.name == "bear-hunt"
+    assert SMALL.name is None
+
+
+def test_the_recommended_variant_has_a_trained_network():
+    board = baso.Board(variant="bear-hunt")
+    untrained = baso.Engine(weights=baso.Weights.untrained("bear-hunt"))
+    guessed = untrained.analyse(board, depth=4, multipv=8)
+
+    assert baso.Engine().analyse(board, depth=4, multipv=8) != guessed
 
 
 @pytest.mark.parametrize(

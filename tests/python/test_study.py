@@ -75,8 +75,8 @@ def test_the_study_runs_on_processes_and_is_not_run_twice(
     few = [candidates.USUAL, candidates.Candidate("RWBWR/PPPPP", 6, "B=2")]
     monkeypatch.setattr(stages, "candidates", lambda: few)
     monkeypatch.setattr(stages, "LEVEL_NODES", 100)
-    monkeypatch.setattr(stages, "SHORT_RUNGS", {100: 2})
-    monkeypatch.setattr(stages, "LONG_RUNGS", {200: 2})
+    monkeypatch.setattr(stages, "FINAL_RUNGS", {100: 2})
+    monkeypatch.setattr(stages, "CONFIRMING_RUNGS", {200: 2})
     options = {
         "--scale": "0.002",
         "--executor": "concurrent.futures:ProcessPoolExecutor",

@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from study import games, stages
-from study.candidates import Candidate
+from study.candidates import USUAL, Candidate
 from study.character import Character
 from study.estimates import Estimate, gain
 from study.stages import Finalist, Ladder, Screened, Study, mean_gain, usual_among
@@ -22,6 +22,25 @@ def table_rows(rows: Iterable[Sequence[str]]) -> str:
 def title(candidate: Candidate) -> str:
     text = f"{candidate.army} {candidate.powers}".strip()
     return f"{candidate.size} `{text}`"
+
+
+def changes(candidate: Candidate) -> str:
+    """How it differs from the usual game, as a list."""
+    variant = candidate.variant
+    usual = USUAL.variant
+
+    if variant.fen == usual.fen:
+        lines = ["The board and the army stay as they are."]
+    else:
+        lines = [f"The board is {candidate.size}, and is set up as drawn."]
+
+    for letter, piece in PIECES.items():
+        if variant.steps[letter] != usual.steps[letter]:
+            lines.append(f"The {piece} takes up to {variant.steps[letter]} steps.")
+        if variant.captures[letter] != usual.captures[letter]:
+            *others, last = (f"the {PIECES[each]}" for each in variant.captures[letter])
+            lines.append(f"The {piece} captures {', '.join(others)} and {last}.")
+    return "\n".join(f"- {line}" for line in lines)
 
 
 def verdict(advantage: Estimate) -> str:
@@ -97,18 +116,18 @@ def answer(study: Study) -> dict[str, object]:
     """The template's fields for the opening section."""
     winner = study.winner
     variant = winner.player.candidate.variant
-    own = mean_gain(winner.ladder | study.winner_long)
-    usual = mean_gain(study.usual.ladder | study.usual_long)
+    own = stages.pooled_gain(study.winner_confirmation)
+    usual = stages.pooled_gain(study.usual_confirmation)
 
     return {
-        "size": winner.player.candidate.size,
         "text": variant,
         "name": variant.name or f'"{variant}"',
         "verdict": verdict(own - usual),
         "winner_gain": own,
         "usual_gain": usual,
         "advantage": own - usual,
-        "long_advantage": mean_gain(study.winner_long) - mean_gain(study.usual_long),
+        "confirming_games": 2 * sum(map(len, study.winner_confirmation.values())),
+        "changes": changes(winner.player.candidate),
         "winner": winner.character,
         "usual": study.usual.character,
         "winner_weakest": weakest(winner),

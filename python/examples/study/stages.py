@@ -30,8 +30,8 @@ THINNED_NODES = 300
 THINNED_GAMES = 1000
 
 # The pairs of games at each rung, by the nodes of the stronger player.
-SHORT_RUNGS = {1250: 150, 5000: 75, 20_000: 40}
-LONG_RUNGS = {80_000: 25, 500_000: 15}
+FINAL_RUNGS = {1250: 150, 5000: 75, 20_000: 40}
+CONFIRMING_RUNGS = {2500: 400, 10_000: 200, 80_000: 25, 500_000: 15}
 
 Ladder = dict[int, list[Pair]]
 
@@ -84,8 +84,9 @@ class Study:
     usual: Finalist
     finalists: list[Finalist]
     """The winner first."""
-    usual_long: Ladder
-    winner_long: Ladder
+    usual_confirmation: Ladder
+    winner_confirmation: Ladder
+    """Games that had no part in choosing it."""
     connect_four: Ladder
 
     @property
@@ -94,15 +95,21 @@ class Study:
 
     @property
     def ladders(self) -> dict[str, Ladder]:
-        return {
-            "The winner": self.winner.ladder | self.winner_long,
-            "The usual game": self.usual.ladder | self.usual_long,
+        ladders = {
+            "The winner": self.winner.ladder | self.winner_confirmation,
+            "The usual game": self.usual.ladder | self.usual_confirmation,
             "Connect Four": self.connect_four,
         }
+        return {name: dict(sorted(each.items())) for name, each in ladders.items()}
 
 
 def mean_gain(ladder: Ladder) -> Estimate:
     return average([gain(pairs) for pairs in ladder.values()])
+
+
+def pooled_gain(ladder: Ladder) -> Estimate:
+    """Each game counts equally, which gives the narrowest interval."""
+    return gain(list(chain(*ladder.values())))
 
 
 def usual_among(screened: Sequence[Screened]) -> Screened:
@@ -140,7 +147,7 @@ def measure(experiments: Experiments, player: Player) -> Finalist:
 
     return Finalist(
         player=player,
-        ladder=climb(experiments, player, SHORT_RUNGS),
+        ladder=climb(experiments, player, FINAL_RUNGS),
         character=Character.of(level),
         values=piece_values(thinned, letters_in(player.weights.variant)),
     )
@@ -157,13 +164,13 @@ def run_study(experiments: Experiments) -> Study:
 
     connect_four = {
         nodes: experiments.connect_four_pairs(nodes, pairs)
-        for nodes, pairs in SHORT_RUNGS.items()
+        for nodes, pairs in FINAL_RUNGS.items()
     }
     return Study(
         screened=screened,
         usual=usual,
         finalists=finalists,
-        usual_long=climb(experiments, usual.player, LONG_RUNGS),
-        winner_long=climb(experiments, finalists[0].player, LONG_RUNGS),
+        usual_confirmation=climb(experiments, usual.player, CONFIRMING_RUNGS),
+        winner_confirmation=climb(experiments, finalists[0].player, CONFIRMING_RUNGS),
         connect_four=connect_four,
     )

@@ -1,7 +1,7 @@
 //! A variant's network in integers, and its file.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::{array, fmt};
 
 use oihan_baso::variant::Variant;
@@ -75,7 +75,16 @@ impl Weights {
 
     /// What an engine plays the variant with when it is given no weights.
     pub(crate) fn built_in(variant: &Variant) -> Weights {
-        Weights::untrained(variant)
+        static BEAR_HUNT: LazyLock<Weights> = LazyLock::new(|| {
+            let bytes = include_bytes!("../../data/bear-hunt.bin");
+            Weights::parse(bytes).expect("the built-in weights are valid")
+        });
+
+        if variant.rules() == BEAR_HUNT.variant().rules() {
+            BEAR_HUNT.clone()
+        } else {
+            Weights::untrained(variant)
+        }
     }
 
     /// Reads a file written by [`Weights::save`], of up to 16 MB.

@@ -10,7 +10,7 @@ use crate::{Colour, Error, fen};
 const USUAL: &str = "srwbbwrs/pppppppp/8/8/8/8/PPPPPPPP/SRWBBWRS w 0 1";
 
 /// Each name with its variant's text. What a name means must never change.
-const NAMED: [(&str, &str); 1] = [("usual", USUAL)];
+const NAMED: [(&str, &str); 2] = [("usual", USUAL), ("bear-hunt", "usual B=2 S=SPB")];
 
 /// A board, two armies and their powers. The default is the usual game. Clones share their memory.
 ///
