@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from study.estimates import Estimate, mean
+from study.estimates import Estimate, mean, percentage
 from study.games import Game
 
 
@@ -20,7 +20,7 @@ class Character:
     def of(cls, games: Sequence[Game]) -> "Character":
         return cls(
             first_score=mean([100 * game.first_score for game in games]),
-            draws=mean([100 * (game.first_score == 0.5) for game in games]),
+            draws=percentage([game.first_score == 0.5 for game in games]),
             plies=mean([game.plies for game in games]),
             choices=mean([game.choices for game in games]),
             lead_changes=mean([game.lead_changes for game in games]),

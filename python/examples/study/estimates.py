@@ -42,6 +42,14 @@ def mean(values: Sequence[float]) -> Estimate:
     return Estimate(float(np.mean(values)), Z_95 * standard_error)
 
 
+def percentage(events: Sequence[bool]) -> Estimate:
+    """The margin is Agresti and Coull's, which is not zero when nothing happened."""
+    count = len(events) + 4
+    share = (sum(events) + 2) / count
+    margin = Z_95 * math.sqrt(share * (1 - share) / count)
+    return Estimate(100 * sum(events) / len(events), 100 * margin)
+
+
 def average(estimates: Sequence[Estimate]) -> Estimate:
     """Each counts equally, and they must come from different games."""
     value = sum(each.value for each in estimates)
