@@ -43,7 +43,8 @@ class ConnectFour:
 
     def moves(self, state: State) -> list[int]:
         """Each is the bit of the cell that is filled."""
-        lowest_free = (state[0] | state[1]) + BOTTOM
+        own, other = state
+        lowest_free = (own | other) + BOTTOM
         return [cell for column in COLUMNS if (cell := lowest_free & column)]
 
     def play(self, state: State, cell: int) -> State:

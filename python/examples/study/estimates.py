@@ -13,6 +13,9 @@ from study.games import Pair
 Z_95 = 1.96
 ELO_PER_LOGIT = 400 / math.log(10)
 
+# For a 95% interval, Agresti and Coull add this many events, and as many non-events.
+ADDED_EVENTS = 2
+
 BOOTSTRAP_SAMPLES = 500
 # Newton's method settles in about half as many.
 NEWTON_STEPS = 12
@@ -44,8 +47,8 @@ def mean(values: Sequence[float]) -> Estimate:
 
 def percentage(events: Sequence[bool]) -> Estimate:
     """The margin is Agresti and Coull's, which is not zero when nothing happened."""
-    count = len(events) + 4
-    share = (sum(events) + 2) / count
+    count = len(events) + 2 * ADDED_EVENTS
+    share = (sum(events) + ADDED_EVENTS) / count
     margin = Z_95 * math.sqrt(share * (1 - share) / count)
     return Estimate(100 * sum(events) / len(events), 100 * margin)
 

@@ -2,10 +2,12 @@
 
 import random
 import re
+import statistics
 import string
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from oihan import baso
 
@@ -43,11 +45,11 @@ Pair = tuple[Game, Game]
 
 def lead_changes(first_expects: Sequence[float]) -> int:
     leads = [score > 0.5 for score in first_expects if abs(score - 0.5) > LEAD]
-    return sum(one != other for one, other in zip(leads, leads[1:], strict=False))
+    return sum(one != other for one, other in pairwise(leads))
 
 
 def median_seconds(seconds: Sequence[float]) -> float:
-    return sorted(seconds)[len(seconds) // 2] if seconds else 0.0
+    return statistics.median_high(seconds) if seconds else 0.0
 
 
 def play(weights: baso.Weights, board: baso.Board, nodes: tuple[int, int]) -> Game:

@@ -22,7 +22,7 @@ class Journal:
 
     def run(self, title: str, jobs: Mapping[str, Callable[[], T]]) -> dict[str, T]:
         """Each job's result. A job's name must hold all that its result depends on."""
-        missing = [name for name in jobs if self._stored(name) is None]
+        missing = [name for name in jobs if not self._has(name)]
         print(f"{title}: {len(missing)} of {len(jobs)} jobs to do", file=sys.stderr)
 
         futures = {name: self._executor.submit(jobs[name]) for name in missing}
@@ -34,11 +34,16 @@ class Journal:
             for future in futures.values():
                 future.cancel()
 
-        return {name: pickle.loads(self._stored(name)[0]) for name in jobs}
+        return {name: self._result(name) for name in jobs}
 
     def close(self) -> None:
         self._database.close()
 
-    def _stored(self, name: str) -> Any:
+    def _has(self, name: str) -> bool:
+        query = "select 1 from results where name = ?"
+        return self._database.execute(query, (name,)).fetchone() is not None
+
+    def _result(self, name: str) -> Any:
         query = "select result from results where name = ?"
-        return self._database.execute(query, (name,)).fetchone()
+        [pickled] = self._database.execute(query, (name,)).fetchone()
+        return pickle.loads(pickled)

@@ -118,14 +118,15 @@ def answer(study: Study) -> dict[str, object]:
     variant = winner.player.candidate.variant
     own = stages.pooled_gain(study.winner_confirmation)
     usual = stages.pooled_gain(study.usual_confirmation)
+    advantage = own - usual
 
     return {
         "text": variant,
         "name": variant.name or f'"{variant}"',
-        "verdict": verdict(own - usual),
+        "verdict": verdict(advantage),
         "winner_gain": own,
         "usual_gain": usual,
-        "advantage": own - usual,
+        "advantage": advantage,
         "confirming_games": 2 * sum(map(len, study.winner_confirmation.values())),
         "changes": changes(winner.player.candidate),
         "winner": winner.character,
