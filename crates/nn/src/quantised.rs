@@ -74,11 +74,6 @@ impl<S: Simd, const N: usize> Tile<S, N> {
             let weights = load(weights, index);
             sum = self.simd.relu_dot(self.registers[index], weights, sum);
         }
-
-        let mut total = 0i32;
-        for lane in bytemuck::bytes_of(&sum).as_chunks().0 {
-            total = total.wrapping_add(i32::from_ne_bytes(*lane));
-        }
-        total
+        self.simd.total(sum)
     }
 }

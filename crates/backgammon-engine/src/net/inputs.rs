@@ -28,14 +28,28 @@ const TYPICAL_EXCESS: f32 = 2.0;
 /// The inputs for one board.
 pub type Inputs = [u8; INPUTS];
 
-/// The input at one `level` for a place with `count` checkers.
+/// The inputs at one `level` for eight places, with a byte for each in `counts` and in the result.
+///
+/// Given single bytes, the compiler handles them one by one, which took a tenth of an evaluation.
 #[inline(always)]
-pub(crate) fn level_input(count: u8, level: usize) -> u8 {
+fn level_inputs(counts: u64, level: usize) -> u64 {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+
+    // With this added, a byte's top bit is set if its count is above the level.
+    let raised = counts + ONES * (0x7f - level as u64);
+    let is_above = raised >> 7 & ONES;
+
     if level + 1 < LEVELS {
-        u8::from(count > level as u8)
+        is_above
     } else {
-        count.saturating_sub(level as u8)
+        let excess = raised + ONES;
+        excess & (is_above * 0x7f)
     }
+}
+
+/// The input at one `level` for a place with `count` checkers.
+pub(crate) fn level_input(count: u8, level: usize) -> u8 {
+    level_inputs(count.into(), level) as u8
 }
 
 /// Where the inputs of one side and level start. Side 0 is on roll.
@@ -48,28 +62,34 @@ pub(crate) fn plane_start(side: usize, level: usize) -> usize {
 #[inline(always)]
 pub fn encode_board(board: &Board) -> Inputs {
     let mut inputs = [0; INPUTS];
+    write_board(board, &mut inputs);
+    inputs
+}
+
+#[inline(always)]
+fn write_board(board: &Board, inputs: &mut Inputs) {
     for (index, side) in [board.mover(), board.opponent()].into_iter().enumerate() {
-        let counts = side.counts();
+        let (words, _) = side.counts().as_chunks();
         for level in 0..LEVELS {
-            // A whole register is written; its zero padding is overwritten by the next one.
-            let plane = &mut inputs[plane_start(index, level)..][..counts.len()];
-            for (input, &count) in plane.iter_mut().zip(counts) {
-                *input = level_input(count, level);
+            // Whole words are written; their zero padding is overwritten by the next plane.
+            let (plane, _) = inputs[plane_start(index, level)..].as_chunks_mut();
+            for (eight, &counts) in plane.iter_mut().zip(words) {
+                *eight = level_inputs(u64::from_le_bytes(counts), level).to_le_bytes();
             }
         }
     }
-    inputs
 }
 
 /// All the inputs of a value network for `phase`.
 #[inline(always)]
 pub fn encode(board: &Board, phase: Phase) -> Inputs {
+    let mut inputs = [0; INPUTS];
+    write_board(board, &mut inputs);
+
     let features = match phase {
         Phase::Contact => features::contact(board),
         _ => features::race(board),
     };
-
-    let mut inputs = encode_board(board);
     inputs[BOARD_INPUTS..][..FEATURES].copy_from_slice(&features);
     inputs
 }
@@ -91,4 +111,27 @@ pub fn input_scales(phase: Phase) -> [f32; INPUTS] {
         *scale = 1.0 / f32::from(size);
     }
     scales
+}
+
+#[cfg(test)]
+mod tests {
+    use oihan_backgammon::CHECKERS;
+
+    use super::*;
+
+    #[test]
+    fn each_count_has_its_inputs_whatever_its_neighbours() {
+        for count in 0..=CHECKERS {
+            let mut expected = [1, 2, 3, 4, 0].map(|least| u8::from(count >= least));
+            expected[LEVELS - 1] = count.saturating_sub(4);
+
+            for neighbour in [0, CHECKERS] {
+                let mut counts = [neighbour; 8];
+                counts[3] = count;
+                let input =
+                    |level| level_inputs(u64::from_le_bytes(counts), level).to_le_bytes()[3];
+                assert_eq!(std::array::from_fn(input), expected);
+            }
+        }
+    }
 }

@@ -146,8 +146,9 @@ pub fn softmax(logits: &[f32], possible: u8) -> [f32; 6] {
 
     let mut weights = [0.0; LANES];
     for (weight, logit) in weights.iter_mut().zip(masked) {
+        // A branch here would keep the lanes out of one register.
         let is_possible = logit > RULED_OUT;
-        *weight = if is_possible { exp(logit - top) } else { 0.0 };
+        *weight = exp(logit - top) * f32::from(is_possible);
     }
 
     let total = (weights[0] + weights[1] + weights[2]) + (weights[3] + weights[4] + weights[5]);

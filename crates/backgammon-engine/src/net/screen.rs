@@ -20,8 +20,9 @@ pub const SCREEN_WIDTH: usize = TILE;
 const SUM_SCALE: f32 = 256.0;
 const OUTPUT_SCALE: f32 = 512.0;
 
-/// The bytes of a board: each side's count on each place, padded to 32.
-const SLOTS: usize = 64;
+/// The bytes of a side: its count on each place, and some padding.
+const SIDE_SLOTS: usize = 32;
+const SLOTS: usize = 2 * SIDE_SLOTS;
 
 /// The counts that a place can have.
 const COUNTS: usize = CHECKERS as usize + 1;
@@ -56,7 +57,7 @@ impl Screen {
 
         let mut stacks = Aligned::<Row>::zeroed(COUNTS * SLOTS);
         for (count, slots) in stacks.chunks_mut(SLOTS).enumerate() {
-            for (side, places) in slots.chunks_mut(SLOTS / 2).enumerate() {
+            for (side, places) in slots.chunks_mut(SIDE_SLOTS).enumerate() {
                 for (place, stack) in places[..PLACES].iter_mut().enumerate() {
                     *stack = stack_row(hidden, side, place, count as u8);
                 }
@@ -96,20 +97,31 @@ fn counts(board: &Board) -> [u8; SLOTS] {
     bytemuck::cast([*board.mover().counts(), *board.opponent().counts()])
 }
 
-/// Turns the `sums` for the counts `from` into those for the counts `to`.
+/// One of a board's [`counts`]. Indexing those would copy them to memory first, and wait for that.
+#[inline(always)]
+fn count_in(board: &Board, slot: usize) -> usize {
+    let side = if slot < SIDE_SLOTS {
+        board.mover()
+    } else {
+        board.opponent()
+    };
+    side.counts()[slot % SIDE_SLOTS].into()
+}
+
+/// Turns the `sums` for the counts `from` into those for the board `to`.
 #[inline(always)]
 fn updated<S: Simd>(
     simd: S,
     stacks: &Stacks,
     mut sums: Tile<S>,
     from: &[u8; SLOTS],
-    to: &[u8; SLOTS],
+    to: &Board,
 ) -> Tile<S> {
-    let mut changed = simd.differing(from, to);
+    let mut changed = simd.differing(from, &counts(to));
     while changed != 0 {
         // The remainders change nothing, but show the compiler that the indices are in range.
         let slot = changed.trailing_zeros() as usize % SLOTS;
-        sums.add(&stacks[usize::from(to[slot]) % COUNTS][slot]);
+        sums.add(&stacks[count_in(to, slot) % COUNTS][slot]);
         sums.sub(&stacks[usize::from(from[slot]) % COUNTS][slot]);
         changed &= changed - 1;
     }
@@ -164,16 +176,17 @@ impl Screener {
         let stacks = self.screen.stacks();
 
         // Every result is a few checkers away from the parent with the other player on roll.
-        let origin = counts(&parent.flipped());
+        let flipped = parent.flipped();
+        let origin = counts(&flipped);
         let last_sums = Tile::load(simd, &self.last_sums);
-        let base = updated(simd, stacks, last_sums, &self.last_counts, &origin);
+        let base = updated(simd, stacks, last_sums, &self.last_counts, &flipped);
         base.store(&mut self.last_sums);
         self.last_counts = origin;
 
         let mut best = i32::MIN;
         self.scores.clear();
         for result in results {
-            let sums = updated(simd, stacks, base, &origin, &counts(result));
+            let sums = updated(simd, stacks, base, &origin, result);
             let score = sums.relu_dot(&self.screen.output);
             best = best.max(score);
             self.scores.push(score);

@@ -74,6 +74,9 @@ pub trait Simd: Copy {
     /// Adds the products `max(a, 0) * b` to the lanes of `sum`, wrapping.
     fn relu_dot(self, a: Self::Shorts, b: Self::Shorts, sum: Self::Ints) -> Self::Ints;
 
+    /// The wrapping sum of the lanes.
+    fn total(self, lanes: Self::Ints) -> i32;
+
     /// Wrapping `sums + rows[0] * factors[0] + rows[1] * factors[1]`.
     fn add_two_rows(
         self,

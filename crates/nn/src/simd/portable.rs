@@ -106,6 +106,11 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn total(self, lanes: [i32; 4]) -> i32 {
+        lanes.into_iter().fold(0, i32::wrapping_add)
+    }
+
+    #[inline(always)]
     fn add_two_rows(self, sums: Wide<Self>, rows: [[i16; 8]; 2], factors: [i16; 2]) -> Wide<Self> {
         let first: [i32; 8] = from_fn(|i| i32::from(rows[0][i]) * i32::from(factors[0]));
         let second: [i32; 8] = from_fn(|i| i32::from(rows[1][i]) * i32::from(factors[1]));

@@ -202,6 +202,16 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn total(self, lanes: __m256i) -> i32 {
+        let [low, high]: [__m128i; 2] = cast(lanes);
+        unsafe {
+            let four = _mm_add_epi32(low, high);
+            let two = _mm_add_epi32(four, _mm_srli_si128::<8>(four));
+            _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_srli_si128::<4>(two)))
+        }
+    }
+
+    #[inline(always)]
     fn add_two_rows(self, sums: Wide<Self>, rows: [__m256i; 2], factors: [i16; 2]) -> Wide<Self> {
         unsafe {
             let factors = _mm256_set1_epi32(cast(factors));
@@ -300,6 +310,11 @@ impl Simd for Avx512 {
             let active = _mm512_max_epi16(a, _mm512_setzero_si512());
             _mm512_add_epi32(sum, _mm512_madd_epi16(active, b))
         }
+    }
+
+    #[inline(always)]
+    fn total(self, lanes: __m512i) -> i32 {
+        unsafe { _mm512_reduce_add_epi32(lanes) }
     }
 
     #[inline(always)]

@@ -51,12 +51,15 @@ struct SideFeatures {
 /// The features of a board with contact.
 #[inline(always)]
 pub fn contact(board: &Board) -> [u8; FEATURES] {
+    // The leads take long chains of slow instructions, which can run while the rest is worked out.
+    let leads = leads(board);
+
     let mover = Army::new(board.mover());
     let opponent = Army::new(board.opponent());
     joined(
         contact::features(&mover, &opponent),
         contact::features(&opponent, &mover),
-        leads(board),
+        leads,
     )
 }
 
