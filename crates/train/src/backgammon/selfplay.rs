@@ -42,6 +42,9 @@ const CLOSE_TEMPERATURE: f32 = 0.03;
 const WIDE_TEMPERATURE: f32 = 0.3;
 const WIDE_RIVALS: f64 = 0.15;
 
+/// The share of games that go on once contact is broken. Races need far fewer lessons.
+const RACES_PLAYED_OUT: f64 = 0.4;
+
 /// Untrained networks can hit each other for ever.
 const MAX_TURNS: usize = 300;
 
@@ -175,7 +178,10 @@ pub fn play(mut board: Board, evaluator: Evaluator, options: &Options, rng: Rng)
     let mut choices = vec![Vec::new(); Class::ALL.len()];
     let mut turns = Vec::new();
 
-    while needs_network(&board) && turns.len() < MAX_TURNS {
+    let plays_out_race = player.rng.random_bool(RACES_PLAYED_OUT);
+    let is_wanted = |board: &Board| board.has_contact() || plays_out_race && needs_network(board);
+
+    while is_wanted(&board) && turns.len() < MAX_TURNS {
         let ranked = player.ranked_plays(&board);
         if ranked.len() > 1 && player.rng.random_bool(SCREEN_LESSONS) {
             choices[class_of(&board) as usize].push(player.choice(&board, &ranked));

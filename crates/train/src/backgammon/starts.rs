@@ -30,18 +30,18 @@ struct Start {
     set_up: fn(&mut Layout),
 }
 
-/// Most games still start from the opening, since those are the ones that people play.
+/// Half of the games still start from the opening, since those are the ones that people play.
 #[rustfmt::skip]
 const STARTS: [Start; 9] = [
-    Start { games: 64, set_up: Layout::opening },
-    Start { games: 5, set_up: Layout::early_backgame },
-    Start { games: 10, set_up: Layout::backgame },
+    Start { games: 51, set_up: Layout::opening },
+    Start { games: 12, set_up: Layout::early_backgame },
+    Start { games: 16, set_up: Layout::backgame },
     Start { games: 4, set_up: Layout::containment },
-    Start { games: 4, set_up: Layout::outside_prime },
+    Start { games: 3, set_up: Layout::outside_prime },
     Start { games: 4, set_up: Layout::close_out },
     Start { games: 3, set_up: Layout::prime },
     Start { games: 3, set_up: Layout::anywhere },
-    Start { games: 3, set_up: Layout::race },
+    Start { games: 4, set_up: Layout::race },
 ];
 
 /// A board in the making.
