@@ -19,7 +19,7 @@ const SECOND_DENSITY: f32 = 0.45;
 
 /// The average of the weights spans most of a buffer of lessons. It plays the games, so a longer
 /// span would hold back what the networks learn from each other.
-const AVERAGED_STEPS: u32 = 300;
+const AVERAGED_STEPS: u32 = 600;
 
 /// A screen's outputs are some ten times a value network's, so it takes larger steps.
 const SCREEN_RATE: f32 = 3.0;
@@ -41,13 +41,13 @@ fn value_settings(class: Class, options: &Options) -> Settings {
             reuse: 4.0,
             averaged_steps: AVERAGED_STEPS,
         },
-        // With this batch, a step of the optimiser costs about as much as its gradient. The buffer
-        // holds a few thousand games, so that a batch seldom has two lessons from one.
+        // With this batch, a step of the optimiser costs half as much as its gradient. The buffer
+        // has more lessons than the network has weights, so that it cannot learn them by heart.
         _ => Settings {
             sizes: [&[INPUTS], &options.hidden[..]].concat(),
             densities: vec![options.density, SECOND_DENSITY],
-            batch: 1536,
-            capacity: 150_000,
+            batch: 3072,
+            capacity: 350_000,
             reuse: options.reuse,
             averaged_steps: AVERAGED_STEPS,
         },

@@ -33,15 +33,15 @@ struct Start {
 /// Half of the games still start from the opening, since those are the ones that people play.
 #[rustfmt::skip]
 const STARTS: [Start; 9] = [
-    Start { games: 51, set_up: Layout::opening },
+    Start { games: 50, set_up: Layout::opening },
     Start { games: 12, set_up: Layout::early_backgame },
-    Start { games: 16, set_up: Layout::backgame },
+    Start { games: 15, set_up: Layout::backgame },
     Start { games: 4, set_up: Layout::containment },
     Start { games: 3, set_up: Layout::outside_prime },
-    Start { games: 4, set_up: Layout::close_out },
+    Start { games: 8, set_up: Layout::close_out },
     Start { games: 3, set_up: Layout::prime },
-    Start { games: 3, set_up: Layout::anywhere },
-    Start { games: 4, set_up: Layout::race },
+    Start { games: 2, set_up: Layout::anywhere },
+    Start { games: 3, set_up: Layout::race },
 ];
 
 /// A board in the making.
