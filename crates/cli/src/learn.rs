@@ -14,6 +14,9 @@ use crate::{Result, interrupt};
 /// The weights are saved this often, so that a kill loses little.
 const SAVE_INTERVAL: Duration = Duration::from_secs(30);
 
+/// The bar counts in percent, since a run may end by its time or by its games.
+const BAR_STEPS: u64 = 100;
+
 #[derive(clap::Args)]
 pub struct Options {
     /// Where to save the weights, for --weights and weights=
@@ -51,12 +54,12 @@ pub fn run(options: &Options) -> Result {
     let made_for = learning.start.as_ref().map(Weights::variant);
     let variant = options.variant.given()?.or(made_for.cloned());
 
-    let bar = progress_bar(100);
+    let bar = progress_bar(BAR_STEPS);
     let mut games = 0;
     let mut next_save = Duration::ZERO;
     let report = |progress: &Progress| {
         games = progress.games;
-        bar.set_position((100.0 * progress.share) as u64);
+        bar.set_position((BAR_STEPS as f64 * progress.share) as u64);
 
         // If the file cannot be written, the last save says why.
         if progress.elapsed >= next_save {
