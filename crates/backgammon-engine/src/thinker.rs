@@ -8,12 +8,24 @@ use crate::evaluator::results;
 use crate::model::{Appraiser, Backgammon, Value};
 use crate::plays::Choices;
 use crate::{
-    CubeDecision, EngineOptions, Error, Evaluation, MatchEquityTable, RankedPlay, Settings,
+    CubeDecision, EngineOptions, Error, Evaluation, MAX_PLIES, MatchEquityTable, RankedPlay,
+    Settings,
 };
+
+type Filters = [Filter; MAX_PLIES as usize];
 
 /// The most plays that go on from each depth to the next, and how far behind the best they may be.
 /// The margins narrow as the errors of each depth do, so that the best play is seldom lost.
-const FILTERS: [Filter; 4] = [
+const FILTERS: Filters = [
+    Filter::new(1, 8, 0.11),
+    Filter::new(1, 4, 0.03),
+    Filter::new(1, 3, 0.025),
+    Filter::new(1, 2, 0.015),
+];
+
+/// For a user's evaluator, whose errors are unknown, and for weights of version 1, whose answers
+/// must not change.
+const WIDE_FILTERS: Filters = [
     Filter::new(1, 12, 0.16),
     Filter::new(1, 5, 0.05),
     Filter::new(1, 3, 0.025),
@@ -60,6 +72,7 @@ impl Lookahead {
 
 pub struct Thinker {
     searcher: Searcher<Backgammon, Appraiser>,
+    filters: Filters,
     table: MatchEquityTable,
     /// The results of the roll being chosen for, kept to save allocating.
     results: Vec<Board>,
@@ -79,6 +92,7 @@ impl Thinker {
 
         Ok(Thinker {
             searcher: Searcher::new(Backgammon, Appraiser::new(options), search)?,
+            filters: filters_for(options),
             table: options.match_equity_table.clone(),
             results: Vec::new(),
         })
@@ -266,8 +280,16 @@ impl Thinker {
     }
 
     fn keep_at_least(&mut self, plays: usize) {
-        let filters = FILTERS.map(|filter| Filter::new(plays, filter.most, filter.margin));
-        self.searcher.set_filters(&filters);
+        let keeping = |filter: Filter| Filter::new(plays, filter.most, filter.margin);
+        self.searcher.set_filters(&self.filters.map(keeping));
+    }
+}
+
+fn filters_for(options: &EngineOptions) -> Filters {
+    if options.evaluator.is_some() || options.weights.networks.version() == 1 {
+        WIDE_FILTERS
+    } else {
+        FILTERS
     }
 }
 
