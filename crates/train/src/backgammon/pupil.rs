@@ -27,6 +27,9 @@ const SCREEN_RATE: f32 = 3.0;
 /// Games from the opening seldom reach the far classes, so their networks have the most to learn.
 const FAR_RATE: f32 = 2.0;
 
+/// The race network is small, and its outputs must swing far for a pip or two.
+const RACE_RATE: f32 = 5.0;
+
 /// A hard board is the worst of this many lessons.
 const HARD_BOARD_DRAWS: usize = 24;
 
@@ -37,7 +40,7 @@ fn value_settings(class: Class, options: &Options) -> Settings {
             sizes: vec![INPUTS, 128, 32],
             densities: Vec::new(),
             batch: 512,
-            capacity: 60_000,
+            capacity: 150_000,
             reuse: 4.0,
             averaged_steps: AVERAGED_STEPS,
         },
@@ -119,6 +122,7 @@ impl Pupil {
         let pairs = pairs.filter(|pair| pair.concerns(class));
         let value_rate = match class {
             Class::FarAhead | Class::FarBehind => FAR_RATE * rate,
+            Class::Race => RACE_RATE * rate,
             _ => rate,
         };
         self.value.study(pairs.copied(), value_rate, rng);

@@ -178,7 +178,7 @@ pub fn play(mut board: Board, evaluator: Evaluator, options: &Options, rng: Rng)
     let mut choices = vec![Vec::new(); Class::ALL.len()];
     let mut turns = Vec::new();
 
-    let plays_out_race = player.rng.random_bool(RACES_PLAYED_OUT);
+    let plays_out_race = !board.has_contact() || player.rng.random_bool(RACES_PLAYED_OUT);
     let is_wanted = |board: &Board| board.has_contact() || plays_out_race && needs_network(board);
 
     while is_wanted(&board) && turns.len() < MAX_TURNS {

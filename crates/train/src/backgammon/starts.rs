@@ -30,18 +30,19 @@ struct Start {
     set_up: fn(&mut Layout),
 }
 
-/// Half of the games still start from the opening, since those are the ones that people play.
+/// Nearly half of the games start from the opening, since those are the ones that people play.
 #[rustfmt::skip]
-const STARTS: [Start; 9] = [
-    Start { games: 50, set_up: Layout::opening },
-    Start { games: 12, set_up: Layout::early_backgame },
-    Start { games: 15, set_up: Layout::backgame },
+const STARTS: [Start; 10] = [
+    Start { games: 46, set_up: Layout::opening },
+    Start { games: 11, set_up: Layout::early_backgame },
+    Start { games: 14, set_up: Layout::backgame },
     Start { games: 4, set_up: Layout::containment },
     Start { games: 3, set_up: Layout::outside_prime },
-    Start { games: 8, set_up: Layout::close_out },
+    Start { games: 6, set_up: Layout::close_out },
     Start { games: 3, set_up: Layout::prime },
     Start { games: 2, set_up: Layout::anywhere },
     Start { games: 3, set_up: Layout::race },
+    Start { games: 8, set_up: Layout::straggler },
 ];
 
 /// A board in the making.
@@ -198,6 +199,19 @@ impl Layout {
             self.add(HOLDER, point, 2);
         }
         let total = self.pick(2 * highest..=CHECKERS);
+        self.scatter(HOLDER, total, 1..=highest);
+    }
+
+    /// The runner's last checker has got past the holder, and both are bearing off.
+    fn straggler(&mut self) {
+        let left = self.pick(0..=9);
+        self.add_bear_off(left);
+        let point = self.pick(7..=18);
+        self.add(RUNNER, point, 1);
+
+        // With a few checkers more, the holder has about as far to go.
+        let total = left + self.pick(1..=6);
+        let highest = self.pick(2..=6);
         self.scatter(HOLDER, total, 1..=highest);
     }
 

@@ -4,10 +4,13 @@ use oihan_backgammon::{BAR, Side};
 
 use super::shots::{View, shots};
 use super::walls::{self, Wall, escapes};
-use super::{HOME, PER_SIDE, SideFeatures, byte, weighted};
+use super::{GENERAL, HOME, SideFeatures, byte, weighted};
 
 /// The typical size of each feature, in the order of [`features`].
-pub const SIZES: [u8; PER_SIDE] = [12, 4, 12, 12, 4, 12, 12, 16, 16, 3, 12, 6, 16, 12, 1, 3, 16];
+pub const SIZES: SideFeatures = SideFeatures {
+    general: [12, 4, 12, 12, 4, 12, 12, 16, 16, 3, 12, 6, 16, 12, 1, 3, 16],
+    added: walls::SIZES,
+};
 
 /// The mask of points 1 to 24.
 const POINTS: u32 = 0x01ff_fffe;
@@ -108,7 +111,7 @@ pub fn features(army: &Army, enemy: &Army) -> SideFeatures {
     let closed = (made & HOME).count_ones();
     let deepest_entry = (!made & HOME | 1 << 7).trailing_zeros();
 
-    let mut general = [0; PER_SIDE];
+    let mut general = [0; GENERAL];
     general[..shots.len()].copy_from_slice(&shots);
     general[shots.len()..].copy_from_slice(&[
         (closed * closed) as u8,
@@ -123,6 +126,6 @@ pub fn features(army: &Army, enemy: &Army) -> SideFeatures {
     ]);
     SideFeatures {
         general,
-        wall: walls::features(wall, made, side, enemy.side),
+        added: walls::features(wall, made, side, enemy.side),
     }
 }

@@ -11,18 +11,19 @@ mod walls;
 use oihan_backgammon::{Board, Side};
 
 use contact::Army;
-use walls::{WALL_FEATURES, WALL_SIZES};
 
-const PER_SIDE: usize = 17;
+/// The features of each side that version 1 had, and those that version 2 added.
+const GENERAL: usize = 17;
+const ADDED: usize = 7;
 
 /// The race lead on a fine and a coarse scale.
 const LEADS: usize = 2;
 
 /// Each side's features, then the race lead.
-pub const VERSION_1_FEATURES: usize = 2 * PER_SIDE + LEADS;
+pub const VERSION_1_FEATURES: usize = 2 * GENERAL + LEADS;
 
-/// Those, and then each side's wall.
-pub const FEATURES: usize = VERSION_1_FEATURES + 2 * WALL_FEATURES;
+/// Those, and then each side's added ones.
+pub const FEATURES: usize = VERSION_1_FEATURES + 2 * ADDED;
 
 /// The mask of points 1 to 6.
 const HOME: u32 = 0x7e;
@@ -44,8 +45,9 @@ const VARIANCE_PER_PIP: f32 = 1.8;
 /// One side's features, or their typical sizes.
 #[derive(Clone, Copy)]
 struct SideFeatures {
-    general: [u8; PER_SIDE],
-    wall: [u8; WALL_FEATURES],
+    general: [u8; GENERAL],
+    /// With contact these describe a wall, and in a race what is wasted.
+    added: [u8; ADDED],
 }
 
 /// The features of a board with contact.
@@ -67,8 +69,8 @@ pub fn contact(board: &Board) -> [u8; FEATURES] {
 #[inline(always)]
 pub fn race(board: &Board) -> [u8; FEATURES] {
     joined(
-        race::features(board.mover(), board.opponent()),
-        race::features(board.opponent(), board.mover()),
+        race::features(board.mover(), board.opponent(), true),
+        race::features(board.opponent(), board.mover(), false),
         leads(board),
     )
 }
@@ -83,24 +85,20 @@ pub fn race_sizes() -> [u8; FEATURES] {
     sizes(race::SIZES)
 }
 
-fn sizes(general: [u8; PER_SIDE]) -> [u8; FEATURES] {
-    let side = SideFeatures {
-        general,
-        wall: WALL_SIZES,
-    };
+fn sizes(side: SideFeatures) -> [u8; FEATURES] {
     joined(side, side, [EVEN; LEADS])
 }
 
 #[inline(always)]
 fn joined(mover: SideFeatures, opponent: SideFeatures, leads: [u8; LEADS]) -> [u8; FEATURES] {
     let mut features = [0; FEATURES];
-    let (general, walls) = features.split_at_mut(VERSION_1_FEATURES);
+    let (general, added) = features.split_at_mut(VERSION_1_FEATURES);
 
-    general[..PER_SIDE].copy_from_slice(&mover.general);
-    general[PER_SIDE..2 * PER_SIDE].copy_from_slice(&opponent.general);
-    general[2 * PER_SIDE..].copy_from_slice(&leads);
-    walls[..WALL_FEATURES].copy_from_slice(&mover.wall);
-    walls[WALL_FEATURES..].copy_from_slice(&opponent.wall);
+    general[..GENERAL].copy_from_slice(&mover.general);
+    general[GENERAL..2 * GENERAL].copy_from_slice(&opponent.general);
+    general[2 * GENERAL..].copy_from_slice(&leads);
+    added[..ADDED].copy_from_slice(&mover.added);
+    added[ADDED..].copy_from_slice(&opponent.added);
     features
 }
 
@@ -134,10 +132,13 @@ fn leads(board: &Board) -> [u8; LEADS] {
 /// The lead of the player on roll, in standard deviations of a race.
 #[inline(always)]
 fn lead(pips: u16, enemy_pips: u16) -> f32 {
-    let pips = f32::from(pips);
-    let enemy_pips = f32::from(enemy_pips);
-    let deviation = (VARIANCE_PER_PIP * (pips + enemy_pips)).sqrt();
-    (enemy_pips - pips + PIPS_FOR_THE_ROLL) / deviation
+    (f32::from(enemy_pips) - f32::from(pips) + PIPS_FOR_THE_ROLL) / deviation(pips, enemy_pips)
+}
+
+/// The standard deviation, in pips, that the dice give to a race.
+#[inline(always)]
+fn deviation(pips: u16, enemy_pips: u16) -> f32 {
+    (VARIANCE_PER_PIP * f32::from(pips + enemy_pips)).sqrt()
 }
 
 /// An S-shaped curve from 0 to twice [`EVEN`], rounded.

@@ -5,13 +5,10 @@
 
 use oihan_backgammon::{BAR, Side};
 
-use super::weighted;
-
-/// The number of features for each player.
-pub const WALL_FEATURES: usize = 7;
+use super::{ADDED, weighted};
 
 /// The typical size of each feature, in the order of [`features`].
-pub const WALL_SIZES: [u8; WALL_FEATURES] = [24, 8, 2, 1, 1, 4, 12];
+pub const SIZES: [u8; ADDED] = [24, 8, 2, 1, 1, 4, 12];
 
 /// Shorter walls come and go all the time. Leaving them out keeps these inputs at zero in most
 /// positions, where they then cost nothing.
@@ -79,9 +76,9 @@ pub fn escapes(made: u32, point: u32) -> u8 {
 
 /// Describes the `wall` among the points that `side` has `made`.
 #[inline(always)]
-pub fn features(wall: Wall, made: u32, side: &Side, enemy: &Side) -> [u8; WALL_FEATURES] {
+pub fn features(wall: Wall, made: u32, side: &Side, enemy: &Side) -> [u8; ADDED] {
     if wall.length < SHORTEST {
-        return [0; WALL_FEATURES];
+        return [0; ADDED];
     }
 
     // The edge is the point from which the enemy leaps, and the next one for the wall to take.
