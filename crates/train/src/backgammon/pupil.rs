@@ -35,9 +35,9 @@ const HARD_BOARD_DRAWS: usize = 24;
 
 fn value_settings(class: Class, options: &Options) -> Settings {
     match class {
-        // Races are easy, so a small network will do.
+        // Races are simpler, so a smaller network will do.
         Class::Race => Settings {
-            sizes: vec![INPUTS, 128, 32],
+            sizes: vec![INPUTS, 256, 64],
             densities: Vec::new(),
             batch: 512,
             capacity: 150_000,
