@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Parser;
 use flate2::read::GzDecoder;
-use oihan_backgammon::{Board, Dice};
+use oihan_backgammon::{Board, Dice, Position};
 use oihan_backgammon_engine::networks::{Evaluator, Networks, results};
 use oihan_baso_engine::{Engine, EngineOptions, Evaluation, Weights};
 use rand::Rng as _;
@@ -130,6 +130,28 @@ fn a_run_starts_from_weights_of_either_version() {
         assert_eq!(Networks::from_bytes(&weights).unwrap().version(), 2);
         assert!(largest_difference(&weights, &original) < 0.002);
     }
+}
+
+#[test]
+fn new_races_leave_the_contact_networks_alone() {
+    let start = released("backgammon-weights.bin");
+    let folder = tempdir().unwrap();
+    let paths = [("--dir", folder.path()), ("--from", &start)];
+    let words = "backgammon --rounds 1 --games 8 --new-races";
+    command(words, &paths).run().unwrap();
+
+    let mut both = [start, folder.path().join(WEIGHTS_FILE)].map(|path| {
+        let weights = std::fs::read(path).unwrap();
+        evaluator(&weights)
+    });
+    let mut change = |id: &str| {
+        let board = *id.parse::<Position>().unwrap().board();
+        let [before, after] = both.each_mut().map(|player| equity(player, &board));
+        (before - after).abs()
+    };
+
+    assert!(change("4HPwATDgc/ABMA") < 0.002);
+    assert!(change("XGID=-BBBBBB-AB------b-abbbbbb-:0:0:1:00:0:0:0:0:10") > 0.002);
 }
 
 #[test]

@@ -261,6 +261,15 @@ pub fn choose(rng: &mut Rng) -> Board {
     board(start.expect("the starts have weights").set_up, rng)
 }
 
+/// A start for a game that is all race.
+pub fn choose_race(rng: &mut Rng) -> Board {
+    if rng.random() {
+        board(Layout::straggler, rng)
+    } else {
+        race(rng)
+    }
+}
+
 /// A random board without contact.
 pub fn race(rng: &mut Rng) -> Board {
     board(Layout::race, rng)
