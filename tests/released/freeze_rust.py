@@ -21,6 +21,9 @@ UNSTABLE = {"oihan_cpu", "oihan_files", "oihan_nn", "oihan_text"}
 # Traits that a program cannot name, or gains nothing by naming.
 UNNAMEABLE_TRAITS = {"StructuralPartialEq", "TrivialClone", "Drop"}
 
+# Stands for the path of an item that is sealed or unstable. No check may name one.
+UNPROMISED = "<unpromised>"
+
 NO_GENERICS: Json = {"params": [], "where_predicates": []}
 
 
@@ -31,11 +34,16 @@ class Crate:
         document = json.loads(path.read_text())
         self.items = {int(id): item for id, item in document["index"].items()}
         self.homes = {int(id): home["path"] for id, home in document["paths"].items()}
+        self.file = path
         self.name = path.stem
         self.exports = dict(self._exports(document["root"], self.name))
 
     def _exports(self, module: int, prefix: str) -> Iterator[tuple[str, int]]:
         """Every public path under a module, with the ID of its item."""
+        if module not in self.items:
+            yield from ((prefix + path, module) for path in self._foreign_paths(module))
+            return
+
         for id in self.items[module]["inner"]["module"]["items"]:
             name = self.items[id]["name"]
             if use := self.items[id]["inner"].get("use"):
@@ -49,6 +57,14 @@ class Crate:
             if id in self.items and "module" in self.items[id]["inner"]:
                 yield from self._exports(id, f"{prefix}::{name}")
 
+    def _foreign_paths(self, module: int) -> list[str]:
+        """The public paths under a module of another crate, without its own path."""
+        home = self.homes[module]
+        prefix = "::".join(home)
+        other = Crate(self.file.with_stem(home[0]))
+        inside = (path for path in other.exports if path.startswith(f"{prefix}::"))
+        return [path.removeprefix(prefix) for path in inside]
+
     def own_paths(self) -> dict[int, str]:
         """A public path for each item that this crate defines."""
         return {id: path for path, id in self.exports.items() if id in self.items}
@@ -56,9 +72,14 @@ class Crate:
 
 def foreign_path(home: list[str]) -> str:
     """Other crates define items in private modules, and export them further up."""
-    if home[0] in ("core", "alloc", "std"):
-        return f"std::{home[1]}::{home[-1]}" if len(home) > 1 else home[0]
-    return f"{home[0].removesuffix('_core')}::{home[-1]}"
+    crate, *inner = home
+    if crate.startswith("oihan"):
+        return UNPROMISED
+    if inner and crate in ("core", "alloc", "std"):
+        return f"std::{inner[0]}::{inner[-1]}"
+    if inner and crate == "serde_core":
+        return f"serde::{inner[0]}::{inner[-1]}"
+    return f"{crate}::{home[-1]}"
 
 
 def field_ids(kind: Json) -> list[int | None]:
@@ -104,8 +125,7 @@ class Checks:
             case "constant":
                 yield f"const VALUE: {self.syntax.type(body['type'])} = {path};"
             case "type_alias":
-                target = self.syntax.type(body["type"])
-                yield self.taking(path, body["generics"], f" -> {target}", "value")
+                yield from self.alias(path, body)
             case "struct":
                 yield from self.struct(path, item)
                 yield from self.implementations(body["impls"])
@@ -125,6 +145,12 @@ class Checks:
         value = path + angled(parameter_names(generics))
         where = self.syntax.where(generics)
         return f"fn check{parameters}(value: {value}){output}{where} {{ {body} }}"
+
+    def alias(self, path: str, body: Json) -> Iterator[str]:
+        # An alias does not state the bounds that its parameters need.
+        if not body["generics"]["params"]:
+            target = self.syntax.type(body["type"])
+            yield self.taking(path, body["generics"], f" -> {target}", "value")
 
     def call(self, path: str, function: Json, outer: Json, syntax: Syntax) -> str:
         """A function with the same signature, which calls this one."""
@@ -199,17 +225,20 @@ class Checks:
             if function := member["inner"].get("function"):
                 yield self.call(path, function, block["generics"], syntax)
             else:
-                type = syntax.type(member["inner"]["assoc_const"]["type"])
-                yield f"const VALUE: {type} = {path};"
+                lasting = replace(syntax, elided="'static")
+                type = lasting.type(member["inner"]["assoc_const"]["type"])
+                parameters = angled(syntax.parameters(block["generics"]))
+                where = syntax.where(block["generics"])
+                yield f"const fn check{parameters}() -> {type}{where} {{ {path} }}"
 
     def is_promised(self, block: Json) -> bool:
         path = self.syntax.paths[block["trait"]["id"]]
         name = path.split("::")[-1]
-        if block["blanket_impl"] or block["is_negative"] or name in UNNAMEABLE_TRAITS:
+        if block["blanket_impl"] or block["is_negative"]:
             return False
         if block["is_synthetic"]:
             return name in ("Send", "Sync") and not block["generics"]["params"]
-        return not any(crate in self.syntax.path(block["trait"]) for crate in UNSTABLE)
+        return name not in UNNAMEABLE_TRAITS
 
     def implements(self, block: Json) -> str:
         owner = self.syntax.type(block["for"])
@@ -230,6 +259,11 @@ class Checks:
 
     def trait(self, path: str, body: Json) -> Iterator[str]:
         """Implements a trait with only what it requires, and then with everything."""
+        blocks = (self.items[id]["inner"]["impl"] for id in body["implementations"])
+        is_blanket = any("generic" in block["for"] for block in blocks)
+        if is_blanket and not body["items"]:
+            return
+
         members = [self.items[id] for id in body["items"]]
         required = [member for member in members if not has_default(member)]
         trait = path + angled(parameter_names(body["generics"]))
@@ -246,7 +280,8 @@ class Checks:
             )
 
         has_types = any("assoc_type" in member["inner"] for member in members)
-        if body["is_dyn_compatible"] and not has_types:
+        may_inherit_types = "oihan" in bounds
+        if body["is_dyn_compatible"] and not has_types and not may_inherit_types:
             generics = angled(self.syntax.parameters(body["generics"]))
             yield f"fn check{generics}(_: &dyn {trait}) {{}}"
 
@@ -296,7 +331,8 @@ def main() -> None:
         checks = Checks(crate, public)
         for id, path in crate.own_paths().items():
             for check in checks.of(id, path):
-                print(f"const _: () = {{ {check} }};")
+                if UNPROMISED not in check:
+                    print(f"const _: () = {{ {check} }};")
 
 
 if __name__ == "__main__":
