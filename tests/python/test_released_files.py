@@ -4,6 +4,8 @@ import json
 import pickle
 import re
 import shutil
+from dataclasses import dataclass
+from fnmatch import fnmatch
 from pathlib import Path
 
 import pytest
@@ -12,9 +14,7 @@ from contents import answers, describe
 from oihan import arena, baso, errors
 from oihan import backgammon as bg
 
-RELEASE = Path(__file__).parents[1] / "released/0.1.0"
-EXPECTED = json.loads((RELEASE / "expected.json").read_text())
-PICKLES = [name for name in EXPECTED if name.endswith(".pickle")]
+RELEASES = sorted((Path(__file__).parents[1] / "released").glob("[0-9]*"))
 
 # Without fused multiply-add, a backgammon network differs in the fourth decimal.
 NETWORK_TOLERANCE = 2e-3
@@ -22,19 +22,51 @@ NETWORK_TOLERANCE = 2e-3
 ARITHMETIC_TOLERANCE = 1e-4
 
 # Figures that 0.1.0 worked out wrongly for few or lopsided games. They are not stored.
-CORRECTED = re.compile(r"\.(los|llr|(points|luck_adjusted)\.(low|high))$")
+CORRECTED = re.compile(r"^0\.1\.0.*\.(los|llr|(points|luck_adjusted)\.(low|high))$")
+
+
+@dataclass(frozen=True)
+class Frozen:
+    """A file that a release wrote, and what that release read in it."""
+
+    release: Path
+    name: str
+    expected: object
+
+    @property
+    def path(self):
+        return self.release / self.name
+
+    def assert_read_as(self, found, tolerance=ARITHMETIC_TOLERANCE):
+        assert_holds(found, self.expected, tolerance, place=self.release.name)
+
+
+def frozen_files(release):
+    expected = json.loads((release / "expected.json").read_text())
+    return [Frozen(release, name, contents) for name, contents in expected.items()]
+
+
+FROZEN = [file for release in RELEASES for file in frozen_files(release)]
+
+
+def each_frozen(pattern):
+    """Runs a test on the files of every release whose names match."""
+    files = [file for file in FROZEN if fnmatch(file.name, pattern)]
+    assert files, pattern
+    names = [f"{file.release.name}/{file.name}" for file in files]
+    return pytest.mark.parametrize("frozen", files, ids=names)
 
 
 @pytest.fixture(autouse=True)
-def in_a_copy(tmp_path, monkeypatch):
+def in_a_copy(frozen, tmp_path, monkeypatch):
     """Runs where results files can grow, beside the weights that they name."""
     for pattern in ("*-weights.bin", "*.jsonl"):
-        for path in RELEASE.glob(pattern):
+        for path in frozen.release.glob(pattern):
             shutil.copy(path, tmp_path)
     monkeypatch.chdir(tmp_path)
 
 
-def assert_holds(found, expected, tolerance=ARITHMETIC_TOLERANCE, place="value"):
+def assert_holds(found, expected, tolerance, place):
     """Everything expected must be found. Objects may have gained attributes."""
     if isinstance(expected, dict):
         assert expected.keys() <= found.keys(), place
@@ -52,61 +84,70 @@ def assert_holds(found, expected, tolerance=ARITHMETIC_TOLERANCE, place="value")
         assert found == expected, place
 
 
-def unpickle(name):
-    return pickle.loads((RELEASE / name).read_bytes())
+def unpickle(path):
+    return pickle.loads(path.read_bytes())
 
 
-@pytest.mark.parametrize(("game", "module"), [("backgammon", bg), ("baso", baso)])
-def test_weights_give_the_same_answers(game, module):
-    name = f"{game}-weights.bin"
-    from_file = module.Engine(weights=name)
-    from_pickle = unpickle(f"pickles/{game}.Engine-weights.pickle")
-
-    assert_holds(answers(from_file), EXPECTED[name], NETWORK_TOLERANCE)
-    assert_holds(answers(from_pickle), EXPECTED[name], NETWORK_TOLERANCE)
+# For each weights file: its engine, its variant, and a pickled engine that has it.
+WEIGHTS = {
+    "backgammon-weights.bin": (bg.Engine, None, "backgammon.Engine-weights.pickle"),
+    "baso-weights.bin": (baso.Engine, None, "baso.Engine-weights.pickle"),
+    "variant-weights.bin": (baso.Engine, runs.VARIANT, "baso.Engine-variant.pickle"),
+}
 
 
-def test_pickled_engines_keep_their_kind_of_evaluation():
-    engines = {
-        "backgammon.Engine": bg.Engine(),
-        "baso.Engine": baso.Engine(),
-        "baso.Engine-handmade": baso.Engine(evaluation="handmade"),
-    }
-    for name, engine in engines.items():
-        assert answers(unpickle(f"pickles/{name}.pickle")) == answers(engine), name
+@each_frozen("*-weights.bin")
+def test_weights_give_the_same_answers(frozen):
+    kind, variant, pickled = WEIGHTS[frozen.name]
+    from_file = kind(weights=frozen.name)
+    from_pickle = unpickle(frozen.release / "pickles" / pickled)
+
+    frozen.assert_read_as(answers(from_file, variant), NETWORK_TOLERANCE)
+    frozen.assert_read_as(answers(from_pickle, variant), NETWORK_TOLERANCE)
 
 
-@pytest.mark.parametrize("name", PICKLES)
-def test_a_pickle_opens_whole(name):
-    value = unpickle(name)
-    assert_holds(describe(value), EXPECTED[name])
+@each_frozen("*.Engine.pickle")
+def test_a_pickled_engine_keeps_to_the_built_in_network(frozen):
+    engine = unpickle(frozen.path)
+    assert answers(engine) == answers(type(engine)())
+
+
+@each_frozen("*.Engine-handmade.pickle")
+def test_a_pickled_engine_keeps_the_hand_made_evaluation(frozen):
+    engine = unpickle(frozen.path)
+    assert answers(engine) == answers(baso.Engine(evaluation="handmade"))
+
+
+@each_frozen("*.pickle")
+def test_a_pickle_opens_whole(frozen):
+    value = unpickle(frozen.path)
+    frozen.assert_read_as(describe(value))
 
     # A field added since must have a value in old pickles too, or these fail.
     assert repr(value)
     assert describe(pickle.loads(pickle.dumps(value))) == describe(value)
 
 
-def test_pickled_exceptions_are_still_caught_as_before():
-    exceptions = [unpickle(name) for name in PICKLES if "/errors." in name]
+@each_frozen("pickles/errors.*")
+def test_a_pickled_exception_is_still_caught_as_before(frozen):
+    exception = unpickle(frozen.path)
 
-    assert len(exceptions) == 10
-    for exception in exceptions:
-        assert isinstance(exception, errors.OihanError)
-        assert isinstance(exception, ValueError)
+    assert isinstance(exception, errors.OihanError)
+    assert isinstance(exception, ValueError)
 
 
-@pytest.mark.parametrize("subject", runs.SUBJECTS)
-def test_a_rollout_opens_whole(subject):
-    name = f"{subject}.rollout"
-    rollout = bg.Rollout((RELEASE / name).read_bytes())
+@each_frozen("*.rollout")
+def test_a_rollout_opens_whole(frozen):
+    rollout = bg.Rollout(frozen.path.read_bytes())
 
-    assert_holds(describe(rollout), EXPECTED[name])
+    frozen.assert_read_as(describe(rollout))
     assert bg.Rollout(rollout.to_bytes()) == rollout
 
 
-@pytest.mark.parametrize("subject", runs.SUBJECTS)
-def test_a_rollout_can_be_extended(subject):
-    stored = bg.Rollout((RELEASE / f"{subject}.rollout").read_bytes())
+@each_frozen("*.rollout")
+def test_a_rollout_can_be_extended(frozen):
+    subject = frozen.path.stem
+    stored = bg.Rollout(frozen.path.read_bytes())
     further = runs.roll_out(subject, first_trial=runs.TRIALS)
     whole = stored.merge(further)
 
@@ -122,24 +163,24 @@ def test_a_rollout_can_be_extended(subject):
         stored.merge(runs.roll_out(subject))
 
 
-@pytest.mark.parametrize("stem", runs.TOURNAMENTS)
-def test_a_results_file_opens_whole(stem):
-    name = f"{stem}.jsonl"
-    assert_holds(describe(arena.Results.load(name)), EXPECTED[name])
+@each_frozen("*.jsonl")
+def test_a_results_file_opens_whole(frozen):
+    frozen.assert_read_as(describe(arena.Results.load(frozen.name)))
 
 
-@pytest.mark.parametrize("stem", runs.TOURNAMENTS)
-def test_a_results_file_resumes(stem):
-    name = f"{stem}.jsonl"
-    stored = arena.Results.load(name).games
-    arena.run(**runs.TOURNAMENTS[stem], games=2 * runs.GAMES, results=name)
-    games = arena.Results.load(name).games
+@each_frozen("*.jsonl")
+def test_a_results_file_resumes(frozen):
+    tournament = runs.TOURNAMENTS[frozen.path.stem]
+    stored = arena.Results.load(frozen.name).games
+    arena.run(**tournament, games=2 * runs.GAMES, results=frozen.name)
+    games = arena.Results.load(frozen.name).games
 
     # Games record their times, so one that was played again would differ.
     assert len(games) == 2 * len(stored)
     assert set(stored) <= set(games)
 
 
+@each_frozen("baso-nodes.jsonl")
 @pytest.mark.parametrize(
     "change",
     [
@@ -149,15 +190,14 @@ def test_a_results_file_resumes(stem):
         {"schedule": "ladder"},
     ],
 )
-def test_a_results_file_refuses_other_settings(change):
+def test_a_results_file_refuses_other_settings(frozen, change):
     tournament = runs.TOURNAMENTS["baso-nodes"] | change
     with pytest.raises(errors.InvalidFileError):
-        arena.run(**tournament, games=runs.GAMES, results="baso-nodes.jsonl")
+        arena.run(**tournament, games=runs.GAMES, results=frozen.name)
 
-    untouched = (RELEASE / "baso-nodes.jsonl").read_bytes()
-    assert Path("baso-nodes.jsonl").read_bytes() == untouched
+    assert Path(frozen.name).read_bytes() == frozen.path.read_bytes()
 
 
-def test_baso_records_open_whole():
-    records = baso.read_games(RELEASE / "baso-records.txt")
-    assert_holds(describe(records), EXPECTED["baso-records.txt"])
+@each_frozen("baso-records.txt")
+def test_baso_records_open_whole(frozen):
+    frozen.assert_read_as(describe(baso.read_games(frozen.path)))

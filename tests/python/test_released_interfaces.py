@@ -6,9 +6,12 @@ from pathlib import Path
 import interfaces
 import pytest
 
-RELEASE = Path(__file__).parents[1] / "released/0.1.0"
-PYTHON_API = json.loads((RELEASE / "python.json").read_text())
-COMMANDS = json.loads((RELEASE / "command.json").read_text())
+RELEASES = sorted((Path(__file__).parents[1] / "released").glob("[0-9]*"))
+COMMANDS = [
+    pytest.param(command, released, id=f"{release.name}/{command}")
+    for release in RELEASES
+    for command, released in json.loads((release / "command.json").read_text()).items()
+]
 
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 NAMED = ("POSITIONAL_OR_KEYWORD", "KEYWORD_ONLY")
@@ -62,8 +65,10 @@ def python_breaks(released, current):
                 yield f"{name}: {why}"
 
 
-def test_the_python_api_has_only_grown():
-    assert list(python_breaks(PYTHON_API, interfaces.python_api())) == []
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_the_python_api_has_only_grown(release):
+    released = json.loads((release / "python.json").read_text())
+    assert list(python_breaks(released, interfaces.python_api())) == []
 
 
 def released_function(board, depth=2, *, stop=None, **options): ...
@@ -91,9 +96,8 @@ def test_the_comparison_tells_additions_from_breaks(changed, compatible):
     assert (breaks == []) == compatible
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_a_command_takes_all_that_it_took(command):
-    released = COMMANDS[command]
+@pytest.mark.parametrize(("command", "released"), COMMANDS)
+def test_a_command_takes_all_that_it_took(command, released):
     current = interfaces.describe_help(interfaces.help_of(command))
 
     assert released["flags"].items() <= current["flags"].items()

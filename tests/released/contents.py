@@ -38,7 +38,7 @@ def _attributes(value: Any) -> dict[str, Any]:
         return {"xgid": value.xgid, "gnubg_id": value.gnubg_id}
     if isinstance(value, bg.Play):
         return {"text": str(value), "dice": value.dice, "steps": value.steps}
-    if isinstance(value, baso.Move):
+    if isinstance(value, baso.Move | baso.Variant):
         return {"text": str(value)}
     if isinstance(value, baso.Board):
         # Only the repr shows the draw rules.
@@ -62,8 +62,12 @@ def _attributes(value: Any) -> dict[str, Any]:
     return attributes
 
 
-def answers(engine: bg.Engine | baso.Engine) -> Any:
+def answers(
+    engine: bg.Engine | baso.Engine, variant: baso.Variant | None = None
+) -> Any:
     """What an engine's networks say with no search, which only its weights decide."""
+    if variant is not None:
+        return engine.evaluate(baso.Board(variant=variant, moves=["a2a3"]))
     if isinstance(engine, baso.Engine):
         boards = [baso.Board(), baso.Board(moves=BASO_MOVES.split())]
         return [engine.evaluate(board) for board in boards]

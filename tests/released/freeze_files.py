@@ -15,8 +15,9 @@ from typing import Any
 
 import oihan
 import runs
-from contents import BASO_MOVES, CONTACT, answers, describe
-from oihan import arena, baso, errors
+import samples
+from contents import answers, describe
+from oihan import arena, baso, errors, search
 from oihan import backgammon as bg
 
 # Each run is paused after its first round, so that a test can continue it. The
@@ -27,24 +28,9 @@ TRAINING = {
     "baso": "--rounds 3 --games 1 --nodes 100",
 }
 
-MATCH = """\
-; [Event "Club night"]
-
- 5 point match
-
- Game 1
- Ann : 0                        José : 0
-  1) 42: 8/4 6/4                 31: 13/10 24/22
-  2)  Doubles => 2                Drops
-      Wins 1 point
-
- Game 2
- Ann : 1                        José : 0
-  1) 65: 24/13                   22: 13/11(2) 6/4(2)
-"""
-
-# Classes that hold no state to store: a handle on a running call, and a `TypedDict`.
-NOT_PICKLED = {oihan.Stop, bg.RolloutOptions}
+# Classes that hold no state to store: handles on a running call and on a folder, a
+# `TypedDict` and a protocol.
+NOT_PICKLED = {oihan.Stop, bg.Season, bg.RolloutOptions, search.Game}
 
 
 def freeze_training(trainer: Path, game: str) -> None:
@@ -58,89 +44,8 @@ def freeze_training(trainer: Path, game: str) -> None:
     Path(f"{game}-checkpoint.bin.gz").write_bytes(gzip.compress(checkpoint, mtime=0))
 
 
-def baso_records() -> list[baso.Record]:
-    won = baso.Board("7p/8/8/8/8/6S1/8/P7 w 0 1", moves=["g3g7", "h8g8", "g7g8"])
-    tags = {"White": 'Ann "the Owl"', "Black": "José"}
-    comments = {0: "Before the first move.", 1: "No {escape} \\ at all."}
-    resigned = baso.Board(moves=BASO_MOVES.split(), repetitions=None, quiet_plies=40)
-    return [
-        baso.Record(won, tags, comments),
-        baso.Record(resigned, result="0-1"),
-        baso.Record(baso.Board()),
-    ]
-
-
-def backgammon_values() -> dict[str, Any]:
-    engine = bg.Engine(weights="backgammon-weights.bin")
-    position = bg.Position(CONTACT).with_dice((3, 1))
-    rollout = runs.roll_out("plays")
-    match = bg.Match(MATCH)
-    review = engine.review(match, plies=0)
-    table = bg.MatchEquityTable.load()
-    return {
-        "Position": position,
-        "Play": bg.Play(position, "8/5 6/5"),
-        "Probabilities": bg.Probabilities(0.5, 0.25, 0.125, 0.0625, 0.03125),
-        "Evaluation": engine.evaluate(position),
-        "RankedPlay": engine.analyse(position, plies=0)[0],
-        "CubeDecision": engine.cube(position, plies=0),
-        "Rollout": rollout,
-        "Estimate": rollout.estimates[0],
-        "Match": match,
-        "Game": match.games[0],
-        "Turn": match.games[0].turns[1],
-        "Review": review,
-        "Performance": review.players[1],
-        "MatchEquityTable": table,
-        "Engine": bg.Engine(threads=2),
-        "Engine-weights": bg.Engine(
-            weights="backgammon-weights.bin", match_equity_table=table
-        ),
-    }
-
-
-def baso_values() -> dict[str, Any]:
-    engine = baso.Engine(weights="baso-weights.bin", table_mb=1)
-    won, resigned, _ = baso_records()
-    return {
-        "Board": resigned.board,
-        "Colour": baso.Colour.BLACK,
-        "Move": baso.Move("a2a3"),
-        "Outcome": won.board.outcome,
-        "Record": won,
-        "Line": engine.analyse(resigned.board, depth=2)[0],
-        "Proof": engine.prove(won.board.start_fen, 2),
-        "Review": engine.review(won, nodes=100),
-        "Engine": baso.Engine(threads=2),
-        "Engine-handmade": baso.Engine(evaluation="handmade"),
-        "Engine-weights": engine,
-    }
-
-
-def arena_values() -> dict[str, Any]:
-    tournament = runs.TOURNAMENTS["baso-openings"]
-    standings: list[arena.Standings] = []
-    results = arena.run(**tournament, games=runs.GAMES, progress=standings.append)
-    money = arena.Results.load("backgammon-money.jsonl")
-    loss = arena.Interval(0.25, 0.125, 0.375, 0.0625)
-    return {
-        "BasoXake": tournament["game"],
-        "Backgammon": arena.Backgammon(length=7, luck_adjusted=False),
-        "Player": arena.Player("echo", str, timeout=5.0),
-        "Sprt": arena.Sprt(0, 10, alpha=0.1),
-        "Results": results,
-        "GameRecord": results.games[1],
-        "Matchup": money.matchups[0],
-        "Rating": results.ratings[0],
-        "SprtState": results.sprt,
-        "Standings": standings[-1],
-        "Interval": loss,
-        "SuiteScore": arena.SuiteScore("oihan", 20, 3, loss, 0.5),
-    }
-
-
 def public_classes() -> set[type]:
-    modules = (oihan, arena, bg, baso, errors)
+    modules = (oihan, arena, bg, baso, errors, search)
     names = (vars(module).items() for module in modules)
     public = (item for pairs in names for name, item in pairs if name[0] != "_")
     return {item for item in public if isinstance(item, type)}
@@ -149,9 +54,12 @@ def public_classes() -> set[type]:
 def freeze_pickles() -> dict[str, Any]:
     exceptions = [kind for kind in public_classes() if issubclass(kind, Exception)]
     modules = {
-        "backgammon": backgammon_values(),
-        "baso": baso_values(),
-        "arena": arena_values(),
+        "backgammon": samples.backgammon_values(),
+        "tools": samples.tool_values(),
+        "season": samples.season_values(),
+        "baso": samples.baso_values(),
+        "search": samples.search_values(),
+        "arena": samples.arena_values(),
         "errors": {kind.__name__: kind("the cause") for kind in exceptions},
     }
     values = {
@@ -178,6 +86,10 @@ def freeze(trainer: Path) -> dict[str, Any]:
         name = f"{game}-weights.bin"
         expected[name] = answers(engine(weights=name))
 
+    name = "variant-weights.bin"
+    baso.learn(runs.VARIANT, games=8).save(name)
+    expected[name] = answers(baso.Engine(weights=name), runs.VARIANT)
+
     for subject in runs.SUBJECTS:
         rollout = runs.roll_out(subject)
         Path(f"{subject}.rollout").write_bytes(rollout.to_bytes())
@@ -188,7 +100,7 @@ def freeze(trainer: Path) -> dict[str, Any]:
         arena.run(**tournament, games=runs.GAMES, results=name)
         expected[name] = describe(arena.Results.load(name))
 
-    baso.write_games("baso-records.txt", baso_records())
+    baso.write_games("baso-records.txt", samples.baso_records())
     expected["baso-records.txt"] = describe(baso.read_games("baso-records.txt"))
 
     return expected | freeze_pickles()

@@ -6,18 +6,34 @@ free to change. The paths are relative to the release's folder.
 
 from typing import Any
 
-from oihan import arena
+from oihan import arena, baso
 from oihan import backgammon as bg
 
 OPENING = "XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:0:10"
 IN_A_MATCH = "XGID=-b----E-C---eE---c-e----B-:1:1:1:00:1:2:0:7:10"
 
-SUBJECTS = ("position", "plays", "cube")
+VARIANT = baso.Variant("rwbwr/ppppp/5/5/PPPPP/RWBWR w", steps={"B": 2})
+
+SUBJECTS = ("position", "plays", "cube", "first-turns")
 TRIALS = 36
 GAMES = 4
 
 BACKGAMMON_ENGINE = "oihan:plies=0,weights=backgammon-weights.bin"
 BASO_ENGINE = "oihan:weights=baso-weights.bin"
+
+
+class Nim:
+    """Whoever takes the last stone wins. Frozen pickles name this class."""
+
+    def moves(self, stones: int) -> range:
+        return range(1, min(stones, 3) + 1)
+
+    def play(self, stones: int, taken: int) -> int:
+        return stones - taken
+
+    def outcome(self, stones: int) -> int | None:
+        return -1 if stones == 0 else None
+
 
 # The arguments of `arena.run`, by the name of the results file.
 TOURNAMENTS: dict[str, dict[str, Any]] = {
@@ -35,6 +51,14 @@ TOURNAMENTS: dict[str, dict[str, Any]] = {
     "baso-clock": {
         "game": arena.BasoXake(clock=60, increment=0.5, random_plies=2),
         "players": ["random:name=first", "random:name=second"],
+    },
+    "baso-variant": {
+        "game": arena.BasoXake(variant=VARIANT, nodes=100, adjudication="max_plies=30"),
+        "players": ["oihan:weights=variant-weights.bin", "random"],
+    },
+    "nim": {
+        "game": arena.Referee(Nim(), 21, depth=2, random_plies=2),
+        "players": ["alphabeta", "random"],
     },
     "backgammon-money": {
         "game": arena.Backgammon(jacoby=True, beavers=True),
@@ -57,4 +81,6 @@ def roll_out(subject: str, first_trial: int = 0) -> bg.Rollout:
     if subject == "plays":
         plays = ["8/5 6/5", "24/23 13/10", "24/20"]
         return engine.rollout_plays(OPENING, plays, dice=(3, 1), **options)
+    if subject == "first-turns":
+        return engine.rollout(OPENING, first_turns=1, first_plies=1, **options)
     return engine.rollout_cube(IN_A_MATCH, variance_reduction=False, **options)
