@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use oihan_backgammon::{Board, DiceStream, Position};
-use oihan_backgammon_engine::Weights;
 use oihan_backgammon_engine::networks::{
     Class, Evaluator, Networks, Phase, Shortlist, VERSION_1_INPUTS, encode, results,
 };
+use oihan_backgammon_engine::{Engine, EngineOptions, Settings, Weights};
 use oihan_nn::Level;
 
 const SHORTLIST: Shortlist = Shortlist {
@@ -88,6 +88,25 @@ fn each_version_is_written_as_it_was_read() {
         assert_eq!(read.version(), version);
         assert!(read.to_bytes() == bytes);
     }
+}
+
+#[test]
+fn version_1_keeps_its_wider_search() {
+    let many_close_plays = Position::default().with_dice(Some("22".parse().unwrap()));
+    let searched_plays = |networks: Networks| {
+        let weights = Weights::from_bytes(&networks.to_bytes()).unwrap();
+        let mut engine = Engine::new(EngineOptions::default().weights(weights)).unwrap();
+        let ranking = engine
+            .analyse(&many_close_plays, &Settings::plies(1))
+            .unwrap();
+        ranking
+            .iter()
+            .filter(|ranked| ranked.evaluation.plies == 1)
+            .count()
+    };
+
+    assert!(searched_plays(version_1()) > 8);
+    assert!(searched_plays(version_2()) <= 8);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod deep;
 mod own_evaluator;
 mod plays;
 mod policy;
+mod rare_positions;
 mod refusals;
 mod rollouts;
 mod saved_rollouts;
