@@ -60,6 +60,7 @@ fn money_games_make_one_session_with_the_same_points() {
     let mut options = MatchOptions::default();
     options.beavers = true;
     let results = against_the_engine(&options, reckless(), 12);
+    let points = (12.0 * results.matchups()[0].points.unwrap().mean).round();
 
     let folder = tempfile::tempdir().unwrap();
     for name in ["session.mat", "session.sgf"] {
@@ -69,10 +70,7 @@ fn money_games_make_one_session_with_the_same_points() {
 
         assert_eq!(session.players, ["engine", "reckless"]);
         assert_eq!(session.warnings, [""; 0]);
-        assert_eq!(
-            (won - lost) / 12.0,
-            results.matchups()[0].points.unwrap().mean
-        );
+        assert_eq!(won - lost, points);
     }
 }
 
