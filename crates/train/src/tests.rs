@@ -198,7 +198,11 @@ fn the_released_backgammon_checkpoint_carries_on() {
 
     let restored = restored_weights(words, &folder);
     assert!(largest_difference(&restored, &expected) < 0.002);
-    assert!(train(words, &folder) != restored);
+
+    // The second part resumes from a checkpoint of today's version, with the old layers.
+    let paused = train(&format!("{words} --pause-at 2"), &folder);
+    assert!(paused != restored);
+    assert!(train(words, &folder) != paused);
 }
 
 #[test]

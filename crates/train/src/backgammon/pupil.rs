@@ -163,6 +163,11 @@ impl Pupil {
     }
 
     pub fn restore(&mut self, archive: &Archive) -> Result<(), FileError> {
+        // No option sets the race network's size, and a run begun in version 1 has a smaller one.
+        if self.class == Class::Race {
+            self.value.reshape_as_saved(archive)?;
+        }
+
         if archive.version() == 1 {
             return self.restore_version_1(archive);
         }

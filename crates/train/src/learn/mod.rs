@@ -64,6 +64,7 @@ pub trait Lesson: Pod + Send + Sync {
     fn grade(&self, outputs: &mut [Outputs]) -> [f32; 2];
 }
 
+#[derive(Clone)]
 pub struct Settings {
     /// The number of inputs, then the hidden layers' widths.
     pub sizes: Vec<usize>,
@@ -318,6 +319,13 @@ impl<L: Lesson> Learner<L> {
         for (index, optimiser) in self.optimisers.iter().enumerate() {
             optimiser.save(archive, &format!("{name}.soap.{index}"));
         }
+    }
+
+    /// Starts again with the layers of the saved learner, so that its state can be restored.
+    pub fn reshape_as_saved(&mut self, archive: &Archive) -> Result<(), FileError> {
+        let network = Mlp::read(archive, &self.name, self.network.sizes()[0])?;
+        *self = Learner::inheriting(&self.name, self.settings.clone(), network);
+        Ok(())
     }
 
     pub fn restore(&mut self, archive: &Archive) -> Result<(), FileError> {
