@@ -14,8 +14,6 @@ from contents import answers, describe
 from oihan import arena, baso, errors
 from oihan import backgammon as bg
 
-RELEASES = sorted((Path(__file__).parents[1] / "released").glob("[0-9]*"))
-
 # Without fused multiply-add, a backgammon network differs in the fourth decimal.
 NETWORK_TOLERANCE = 2e-3
 # Statistics are worked out again on loading, perhaps by another method.
@@ -46,13 +44,13 @@ def frozen_files(release):
     return [Frozen(release, name, contents) for name, contents in expected.items()]
 
 
-FROZEN = [file for release in RELEASES for file in frozen_files(release)]
+FROZEN = [file for release in runs.RELEASES for file in frozen_files(release)]
 
 
-def each_frozen(pattern):
+def each_frozen(pattern, at_least=1):
     """Runs a test on the files of every release whose names match."""
     files = [file for file in FROZEN if fnmatch(file.name, pattern)]
-    assert files, pattern
+    assert len(files) >= at_least, pattern
     names = [f"{file.release.name}/{file.name}" for file in files]
     return pytest.mark.parametrize("frozen", files, ids=names)
 
@@ -128,7 +126,7 @@ def test_a_pickle_opens_whole(frozen):
     assert describe(pickle.loads(pickle.dumps(value))) == describe(value)
 
 
-@each_frozen("pickles/errors.*")
+@each_frozen("pickles/errors.*", at_least=10)
 def test_a_pickled_exception_is_still_caught_as_before(frozen):
     exception = unpickle(frozen.path)
 

@@ -1,12 +1,11 @@
 """Programs and scripts written for a release still work. See tests/released."""
 
 import json
-from pathlib import Path
 
 import interfaces
 import pytest
+from runs import RELEASES
 
-RELEASES = sorted((Path(__file__).parents[1] / "released").glob("[0-9]*"))
 COMMANDS = [
     pytest.param(command, released, id=f"{release.name}/{command}")
     for release in RELEASES

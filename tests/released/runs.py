@@ -4,10 +4,13 @@ Every engine here is given frozen weights or none, so that the built-in networks
 free to change. The paths are relative to the release's folder.
 """
 
+from pathlib import Path
 from typing import Any
 
 from oihan import arena, baso
 from oihan import backgammon as bg
+
+RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
 
 OPENING = "XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:0:10"
 IN_A_MATCH = "XGID=-b----E-C---eE---c-e----B-:1:1:1:00:1:2:0:7:10"
@@ -23,7 +26,11 @@ BASO_ENGINE = "oihan:weights=baso-weights.bin"
 
 
 class Nim:
-    """Whoever takes the last stone wins. Frozen pickles name this class."""
+    """Whoever takes the last stone wins.
+
+    Frozen pickles name this class, so it stays apart from the other tests' Nim, which
+    is free to move or change.
+    """
 
     def moves(self, stones: int) -> range:
         return range(1, min(stones, 3) + 1)
