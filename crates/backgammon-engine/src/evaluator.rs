@@ -108,7 +108,7 @@ impl Evaluator {
             let phase = Phase::of(parent);
             if results.len() > 1 && phase != Phase::Bearoff {
                 let screen = &mut self.desk(parent, phase).screen;
-                screen.keep(simd, parent, results, list);
+                screen.keep(simd, results, list);
             }
         });
     }

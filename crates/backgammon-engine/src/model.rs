@@ -7,13 +7,21 @@ use crate::cube::ladder::{self, Equities, Ladder, ROOT, STATES};
 use crate::custom::{Batch, Feed};
 use crate::evaluator::{Evaluator, Phase, look_up, results};
 use crate::net::screen::Shortlist;
+use crate::recent::Recent;
 use crate::{EngineOptions, Error, Probabilities, Weights};
 
-/// The plays of each roll inside the tree that the value network scores. Most of a search's time
-/// goes on them, and the best play is seldom outside so short a list.
+/// The plays of each roll inside the tree that the value network scores. The best play is seldom
+/// outside so short a list.
 const SHORTLIST: Shortlist = Shortlist {
     most: 4,
     margin: 2.0,
+};
+
+/// The same for the last roll, where most of a search's time goes. Missing the best play there
+/// costs about 0.0015 of equity, but so evenly that the ranking at the root hardly ever changes.
+const LEAF_SHORTLIST: Shortlist = Shortlist {
+    most: 2,
+    margin: 0.4,
 };
 
 /// The weight of the cubeless equity in a play's rank: so small that it only breaks ties.
@@ -103,25 +111,47 @@ impl Value {
 pub struct Appraiser {
     weights: Weights,
     custom: Option<Feed>,
+    leaf_shortlist: Shortlist,
 }
 
 /// One thread's working memory.
 pub struct Scratch {
     evaluator: Evaluator,
+    recent: Recent,
     batch: Batch,
 }
 
 impl Appraiser {
     pub fn new(options: &EngineOptions) -> Appraiser {
+        // The answers of version 1 must not change.
+        let leaf_shortlist = match options.weights.networks.version() {
+            1 => SHORTLIST,
+            _ => LEAF_SHORTLIST,
+        };
         Appraiser {
             weights: options.weights.clone(),
             custom: options.evaluator.clone().map(Feed::new),
+            leaf_shortlist,
         }
     }
 
     /// Must follow every search. If it fails, the search's result means nothing.
     pub fn end_search(&self) -> Result<(), Error> {
         self.custom.as_ref().map_or(Ok(()), Feed::end_search)
+    }
+
+    fn shorten(
+        &self,
+        scratch: &mut Scratch,
+        board: &Board,
+        choices: &mut Vec<Board>,
+        list: Shortlist,
+    ) {
+        match &self.custom {
+            // The screen imitates the built-in networks, so another evaluator sees every play.
+            Some(feed) => feed.anticipate(&mut scratch.batch, board),
+            None => scratch.evaluator.screen(board, choices, list),
+        }
     }
 }
 
@@ -133,6 +163,7 @@ impl Model<Backgammon> for Appraiser {
     fn scratch(&self) -> Scratch {
         Scratch {
             evaluator: Evaluator::new(self.weights.networks.clone()),
+            recent: Recent::default(),
             batch: Batch::default(),
         }
     }
@@ -159,7 +190,7 @@ impl Model<Backgammon> for Appraiser {
         for board in boards {
             let (probabilities, phase) = match self.custom {
                 Some(_) => (scratch.batch.chances(board), Phase::of(board)),
-                None => scratch.evaluator.evaluate(board),
+                None => scratch.recent.evaluate(&mut scratch.evaluator, board),
             };
             values.push(Value {
                 probabilities,
@@ -192,11 +223,11 @@ impl Model<Backgammon> for Appraiser {
     }
 
     fn screen(&self, scratch: &mut Scratch, board: &Board, choices: &mut Vec<Board>) {
-        match &self.custom {
-            // The screen imitates the built-in networks, so another evaluator sees every play.
-            Some(feed) => feed.anticipate(&mut scratch.batch, board),
-            None => scratch.evaluator.screen(board, choices, SHORTLIST),
-        }
+        self.shorten(scratch, board, choices, SHORTLIST);
+    }
+
+    fn screen_leaves(&self, scratch: &mut Scratch, board: &Board, choices: &mut Vec<Board>) {
+        self.shorten(scratch, board, choices, self.leaf_shortlist);
     }
 
     fn is_exact(&self, ladder: &Ladder, board: &Board) -> bool {

@@ -92,6 +92,8 @@ fn each_version_is_written_as_it_was_read() {
 
 #[test]
 fn version_1_keeps_its_wider_search() {
+    const MOST_PLAYS_OF_VERSION_2: usize = 8;
+
     let many_close_plays = Position::default().with_dice(Some("22".parse().unwrap()));
     let searched_plays = |networks: Networks| {
         let weights = Weights::from_bytes(&networks.to_bytes()).unwrap();
@@ -105,8 +107,8 @@ fn version_1_keeps_its_wider_search() {
             .count()
     };
 
-    assert!(searched_plays(version_1()) > 8);
-    assert!(searched_plays(version_2()) <= 8);
+    assert!(searched_plays(version_1()) > MOST_PLAYS_OF_VERSION_2);
+    assert!(searched_plays(version_2()) <= MOST_PLAYS_OF_VERSION_2);
 }
 
 #[test]

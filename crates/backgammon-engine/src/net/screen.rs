@@ -71,6 +71,16 @@ impl Screen {
         }
     }
 
+    /// The hidden layer's sums for `board`, worked out from nothing.
+    fn sums(&self, board: &Board) -> Row {
+        let mut sums = self.biases;
+        for (slot, count) in counts(board).into_iter().enumerate() {
+            let stack = &self.stacks()[usize::from(count)][slot];
+            sums = from_fn(|unit| sums[unit].wrapping_add(stack[unit]));
+        }
+        sums
+    }
+
     /// With its size in the type, indexing needs no checks.
     #[inline(always)]
     fn stacks(&self) -> &Stacks {
@@ -108,21 +118,21 @@ fn count_in(board: &Board, slot: usize) -> usize {
     side.counts()[slot % SIDE_SLOTS].into()
 }
 
-/// Turns the `sums` for the counts `from` into those for the board `to`.
+/// Turns the `sums` for the board `from` into those for the board `to`.
 #[inline(always)]
 fn updated<S: Simd>(
     simd: S,
     stacks: &Stacks,
     mut sums: Tile<S>,
-    from: &[u8; SLOTS],
+    from: &Board,
     to: &Board,
 ) -> Tile<S> {
-    let mut changed = simd.differing(from, &counts(to));
+    let mut changed = simd.differing(&counts(from), &counts(to));
     while changed != 0 {
         // The remainders change nothing, but show the compiler that the indices are in range.
         let slot = changed.trailing_zeros() as usize % SLOTS;
         sums.add(&stacks[count_in(to, slot) % COUNTS][slot]);
-        sums.sub(&stacks[usize::from(from[slot]) % COUNTS][slot]);
+        sums.sub(&stacks[count_in(from, slot) % COUNTS][slot]);
         changed &= changed - 1;
     }
     sums
@@ -132,7 +142,7 @@ fn updated<S: Simd>(
 pub struct Screener {
     screen: Arc<Screen>,
     /// The board that was screened last, and its sums. The next one usually differs little.
-    last_counts: [u8; SLOTS],
+    last: Board,
     last_sums: Row,
     scores: Vec<i32>,
 }
@@ -140,24 +150,17 @@ pub struct Screener {
 impl Screener {
     pub fn new(screen: Arc<Screen>) -> Screener {
         Screener {
-            last_counts: [0; SLOTS],
-            last_sums: screen.biases,
+            last: Board::START,
+            last_sums: screen.sums(&Board::START),
             scores: Vec::with_capacity(MANY_PLAYS),
             screen,
         }
     }
 
-    /// Keeps the most promising of the `results` of one roll from `parent`, in their original
-    /// order.
+    /// Keeps the most promising of the `results` of one roll, in their original order.
     #[inline(always)]
-    pub fn keep<S: Simd>(
-        &mut self,
-        simd: S,
-        parent: &Board,
-        results: &mut Vec<Board>,
-        list: Shortlist,
-    ) {
-        let best = self.score(simd, parent, results);
+    pub fn keep<S: Simd>(&mut self, simd: S, results: &mut Vec<Board>, list: Shortlist) {
+        let best = self.score(simd, results);
         let margin = (list.margin * SUM_SCALE * OUTPUT_SCALE) as i32;
         self.drop_below(best.saturating_sub(margin), results);
 
@@ -172,25 +175,24 @@ impl Screener {
 
     /// Scores each of the `results`, and returns the best score.
     #[inline(always)]
-    fn score<S: Simd>(&mut self, simd: S, parent: &Board, results: &[Board]) -> i32 {
+    fn score<S: Simd>(&mut self, simd: S, results: &[Board]) -> i32 {
         let stacks = self.screen.stacks();
-
-        // Every result is a few checkers away from the parent with the other player on roll.
-        let flipped = parent.flipped();
-        let origin = counts(&flipped);
-        let last_sums = Tile::load(simd, &self.last_sums);
-        let base = updated(simd, stacks, last_sums, &self.last_counts, &flipped);
-        base.store(&mut self.last_sums);
-        self.last_counts = origin;
+        let mut sums = Tile::load(simd, &self.last_sums);
+        let mut last = &self.last;
 
         let mut best = i32::MIN;
         self.scores.clear();
         for result in results {
-            let sums = updated(simd, stacks, base, &origin, result);
+            sums = updated(simd, stacks, sums, last, result);
+            last = result;
+
             let score = sums.relu_dot(&self.screen.output);
             best = best.max(score);
             self.scores.push(score);
         }
+
+        sums.store(&mut self.last_sums);
+        self.last = *last;
         best
     }
 

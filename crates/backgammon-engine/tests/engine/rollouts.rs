@@ -1,6 +1,6 @@
 //! What rollouts find, and when they end.
 
-use oihan_backgammon::Position;
+use oihan_backgammon::{Dice, Position};
 use oihan_backgammon_engine::{Engine, Estimate, Rollout, RolloutSettings, Settings, Subject};
 use oihan_search::Stop;
 
@@ -199,12 +199,20 @@ fn the_first_turns_can_be_played_deeper() {
 }
 
 #[test]
-fn two_turns_of_every_throw_are_a_two_ply_search() {
+fn two_turns_of_every_throw_are_the_mean_of_one_ply_searches() {
     let position = position(MIDDLE_GAME, MONEY);
+    let cubeless = |plies| Settings::plies(plies).cubeful(false);
+    let mut engine = Engine::default();
+
+    let mut searched = 0.0;
+    for dice in Dice::ALL {
+        let rolled = position.with_dice(Some(dice));
+        let play = engine.best_play(&rolled, &cubeless(0)).unwrap();
+        let ranking = engine.compare(&rolled, &[play], &cubeless(1)).unwrap();
+        searched += ranking[0].evaluation.equity * f64::from(dice.ways()) / 36.0;
+    }
+
     let mut settings = RolloutSettings::trials(36);
     settings.truncate = Some(2);
-
-    let searched = Engine::default().evaluate(&position, &Settings::plies(2).cubeful(false));
-    let rolled_out = estimate(&position, &settings);
-    assert_near(rolled_out.equity, searched.unwrap().equity, 1e-5);
+    assert_near(estimate(&position, &settings).equity, searched, 1e-5);
 }

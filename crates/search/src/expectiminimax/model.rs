@@ -115,6 +115,17 @@ pub trait Model<G: Game>: Sync {
     ) {
     }
 
+    /// Takes the place of [`Model::screen`] for the last roll of a search of two rolls or more.
+    /// Nearly all the evaluations are there, and each counts for little, so it may keep fewer.
+    fn screen_leaves(
+        &self,
+        scratch: &mut Self::Scratch,
+        state: &G::State,
+        choices: &mut Vec<G::State>,
+    ) {
+        self.screen(scratch, state, choices);
+    }
+
     /// Whether the static value is exact, so that searching the state could only make it worse.
     fn is_exact(&self, _context: &Self::Context, _state: &G::State) -> bool {
         false

@@ -2,12 +2,12 @@
 
 use super::cache::{Bound, Entry};
 use super::star::Window;
-use super::tree::{Found, Frame, Node, Tree};
+use super::tree::{Found, Frame, Node, Screen, Tree};
 use super::{Game, Model, Selection};
 use crate::List;
 
 impl<G: Game, M: Model<G>> Tree<'_, G, M> {
-    /// The value of having made `roll` at `node`.
+    /// The value of having made `roll` at `node`, which is where the search begins.
     pub fn roll_value(&mut self, node: Node<G::State>, roll: &G::Roll) -> Option<Found<M::Value>> {
         if self.shared.selection.is_star()
             && let Some(bounds) = self.shared.model.bounds()
@@ -18,10 +18,18 @@ impl<G: Game, M: Model<G>> Tree<'_, G, M> {
                 proved: found.proved,
             });
         }
+        self.plain_roll_value(node, roll, Screen::Usual)
+    }
 
+    fn plain_roll_value(
+        &mut self,
+        node: Node<G::State>,
+        roll: &G::Roll,
+        screen: Screen,
+    ) -> Option<Found<M::Value>> {
         self.may_go_on()?;
         self.with_frame(|tree, frame| {
-            let passed_screen = tree.generate(node.state, roll, &mut frame.choices)?;
+            let passed_screen = tree.generate(node.state, roll, screen, &mut frame.choices)?;
             if node.depth == 1 {
                 Some(tree.best_evaluated(node, frame, passed_screen))
             } else {
@@ -135,12 +143,16 @@ impl<G: Game, M: Model<G>> Tree<'_, G, M> {
         let shared = self.shared;
         let mut buffer = List::new();
         let rolls = shared.rolls(node.state, &mut buffer)?;
+        let screen = match node.depth {
+            1 => Screen::Leaves,
+            _ => Screen::Usual,
+        };
 
         self.with_frame(|tree, frame| {
             frame.by_roll.clear();
             let mut proved = true;
             for (roll, weight) in rolls {
-                let found = tree.roll_value(node, roll)?;
+                let found = tree.plain_roll_value(node, roll, screen)?;
                 frame.by_roll.push((found.value, *weight));
                 proved &= found.proved;
             }

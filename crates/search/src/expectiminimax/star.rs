@@ -3,7 +3,7 @@
 //! window are bounds, and go into the cache as such.
 
 use super::cache::{Bound, Entry};
-use super::tree::{Found, Frame, Node, Tree};
+use super::tree::{Found, Frame, Node, Screen, Tree};
 use super::{Bounds, Game, Model, Selection};
 use crate::List;
 use crate::game::for_mover;
@@ -96,7 +96,7 @@ impl<G: Game, M: Model<G>> Tree<'_, G, M> {
     ) -> Option<Found<f64>> {
         self.may_go_on()?;
         self.with_frame(|tree, frame| {
-            tree.generate(node.state, roll, &mut frame.choices)?;
+            tree.generate(node.state, roll, Screen::Usual, &mut frame.choices)?;
             if node.depth == 1 {
                 let found = tree.best_evaluated(node, frame, true);
                 return Some(tree.ranked(node, found));

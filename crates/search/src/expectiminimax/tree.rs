@@ -38,6 +38,13 @@ impl<'a, S> Node<'a, S> {
     }
 }
 
+/// Which of the model's screens a roll's choices go through.
+#[derive(Clone, Copy)]
+pub enum Screen {
+    Usual,
+    Leaves,
+}
+
 /// A value, and whether it rests on endings and exact values alone.
 #[derive(Clone, Copy)]
 pub struct Found<V> {
@@ -281,6 +288,7 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
         &mut self,
         state: &G::State,
         roll: &G::Roll,
+        screen: Screen,
         choices: &mut Vec<G::State>,
     ) -> Option<bool> {
         let shared = self.shared;
@@ -294,7 +302,10 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
         let generated = choices.len();
         if matches!(shared.selection, Selection::Greedy | Selection::Filtered(_)) {
             let scratch = &mut self.memory.scratch;
-            shared.model.screen(scratch, state, choices);
+            match screen {
+                Screen::Usual => shared.model.screen(scratch, state, choices),
+                Screen::Leaves => shared.model.screen_leaves(scratch, state, choices),
+            }
         }
         Some(choices.len() == generated)
     }
@@ -344,7 +355,7 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
         visit: impl FnOnce(&G::State, M::Value) -> R,
     ) -> R {
         self.with_frame(|tree, frame| {
-            tree.generate(state, roll, &mut frame.choices)
+            tree.generate(state, roll, Screen::Usual, &mut frame.choices)
                 .expect("Game::choices must give at least one state");
             tree.evaluate_choices(Node::root(state, 1), &frame.choices, &mut frame.values);
 

@@ -7,6 +7,7 @@ mod expert;
 mod mcts;
 #[path = "../../examples/connect_four/rules.rs"]
 mod rules;
+mod screens;
 #[cfg(feature = "serde")]
 mod serde;
 mod solve;
