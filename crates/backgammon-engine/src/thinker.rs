@@ -18,8 +18,8 @@ type Filters = [Filter; MAX_PLIES as usize];
 /// The margins narrow as the errors of each depth do, so that the best play is seldom lost.
 const FILTERS: Filters = [
     Filter::new(1, 8, 0.11),
-    Filter::new(1, 4, 0.03),
-    Filter::new(1, 3, 0.025),
+    Filter::new(1, 4, 0.02),
+    Filter::new(1, 3, 0.02),
     Filter::new(1, 2, 0.015),
 ];
 

@@ -8,7 +8,7 @@ use crate::folder::{Folder, success};
 
 // A change that is meant to alter a search or a network updates these, and its commit says why.
 const BASO_NODES: u64 = 1_681_556;
-const BACKGAMMON_NODES: u64 = 390_609;
+const BACKGAMMON_NODES: u64 = 376_749;
 
 /// The output of one run, which is slow enough to be worth sharing.
 pub static BENCH: LazyLock<Value> = LazyLock::new(|| {
