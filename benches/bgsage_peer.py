@@ -14,6 +14,12 @@ def _as_list(own: Sequence[int], other: Sequence[int]) -> tuple[int, ...]:
     return (other[BAR], *points, own[BAR])
 
 
+def _after(position: bg.Position, play: bg.Play) -> tuple[int, ...]:
+    """The board that a play leaves, as its player sees it."""
+    other, own = position.after(play).checkers
+    return _as_list(own, other)
+
+
 class Bgsage:
     """bgsage on one thread. It counts plies from 1, so its `3ply` is our 2-ply."""
 
@@ -26,11 +32,17 @@ class Bgsage:
         """The plays of the position's dice, best first."""
         assert position.dice is not None
 
-        by_result = {}
-        for play in position.legal_plays():
-            other, own = position.after(play).checkers
-            by_result[_as_list(own, other)] = play
-
+        by_result = {_after(position, play): play for play in position.legal_plays()}
         board = list(_as_list(*position.checkers))
         analysis = self._analyser.checker_play(board, *position.dice, jacoby=False)
         return [by_result[tuple(move.board)] for move in analysis.moves]
+
+    def compare(self, position: bg.Position, plays: list[bg.Play]) -> list[bg.Play]:
+        """These plays alone, best first."""
+
+        def equity(play: bg.Play) -> float:
+            board = list(_after(position, play))
+            analysis = self._analyser.post_move_analytics(board, jacoby=False)
+            return float(analysis.cubeless_equity)
+
+        return sorted(plays, key=equity, reverse=True)

@@ -2,8 +2,9 @@
 
 Each judge favours its own maker, so there are two sets of cubeless money decisions:
 close ones from the engine's own games, labelled by its own long rollouts, and any suite
-that is given. Every player ranks all legal plays on one thread, and is scored on the
-first of them that has a label.
+that is given. In the first, a player ranks all legal plays, and is scored on the first
+that has a label. A suite may leave out the best play of a roll, so there a player
+compares only the labelled ones. Every player has one thread.
 
 The whole takes hours. Everything is kept in the folder as it is finished, so the same
 command goes on after an interruption. After a change to the engine, delete
@@ -17,10 +18,11 @@ import os
 import random
 import statistics
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from oihan import backgammon as bg
 
@@ -42,7 +44,25 @@ HOPELESS_ERRORS = 4.0
 # Standard errors on each side of a 95% interval.
 INTERVAL = 1.96
 
-Ranker = Callable[[bg.Position], list[bg.Play]]
+
+class Analyst(Protocol):
+    """Puts plays in order, best first: all that are legal, or only those given."""
+
+    def rank(self, position: bg.Position) -> list[bg.Play]: ...
+
+    def compare(self, position: bg.Position, plays: list[bg.Play]) -> list[bg.Play]: ...
+
+
+class Oihan:
+    def __init__(self, level: str) -> None:
+        engine = bg.Engine(threads=1)
+        self._analyse = functools.partial(engine.analyse, level=level, cubeful=False)
+
+    def rank(self, position: bg.Position) -> list[bg.Play]:
+        return [ranked.play for ranked in self._analyse(position)]
+
+    def compare(self, position: bg.Position, plays: list[bg.Play]) -> list[bg.Play]:
+        return [ranked.play for ranked in self._analyse(position, plays=plays)]
 
 
 @dataclass(frozen=True)
@@ -51,6 +71,17 @@ class Decision:
 
     position: bg.Position
     losses: dict[str, float]
+    # The plays to choose among, if not all that are legal.
+    plays: list[bg.Play] | None = None
+
+    def file_name(self) -> str:
+        """A suite can have one position twice, with different plays."""
+        stem = file_stem(self.position)
+        if self.plays is None:
+            return f"{stem}.json"
+
+        checksum = zlib.crc32(" ".join(sorted(self.losses)).encode())
+        return f"{stem}-{checksum:08x}.json"
 
 
 @dataclass(frozen=True)
@@ -158,38 +189,42 @@ def read_suite(path: Path) -> list[Decision]:
         position_id, dice, *labels = line.split()
         pairs = (label.split("=") for label in labels)
         losses = {result: float(loss) for result, loss in pairs}
-        decisions.append(Decision(bg.Position(position_id).with_dice(dice), losses))
+
+        position = bg.Position(position_id).with_dice(dice)
+        legal = position.legal_plays()
+        plays = [play for play in legal if result_id(position, play) in losses]
+        is_complete = len(plays) == len(legal)
+        decisions.append(Decision(position, losses, None if is_complete else plays))
     return decisions
 
 
 @functools.cache
-def ranker(player: str) -> Ranker:
+def analyst_for(player: str) -> Analyst:
     if player == "truncated2":
         # Imported here, so that the other players can be measured without bgsage.
         from bgsage_peer import Bgsage
 
-        return Bgsage(player).rank
-
-    engine = bg.Engine(threads=1)
-
-    def rank(position: bg.Position) -> list[bg.Play]:
-        ranking = engine.analyse(position, level=player, cubeful=False)
-        return [ranked.play for ranked in ranking]
-
-    return rank
+        return Bgsage(player)
+    return Oihan(player)
 
 
-def ask(player: str, position: bg.Position) -> dict[str, Any]:
-    rank = ranker(player)
+def ask(player: str, decision: Decision) -> dict[str, Any]:
+    analyst = analyst_for(player)
+    position = decision.position
+
     started = time.process_time()
-    plays = rank(position)
+    if decision.plays is None:
+        plays = analyst.rank(position)
+    else:
+        plays = analyst.compare(position, decision.plays)
     seconds = time.process_time() - started
+
     return asdict(Answer([result_id(position, play) for play in plays], seconds))
 
 
-def answer(folder: Path, player: str, position: bg.Position) -> Answer:
-    path = folder / "answers" / player / f"{file_stem(position)}.json"
-    return Answer(**kept(path, functools.partial(ask, player, position)))
+def answer(folder: Path, player: str, decision: Decision) -> Answer:
+    path = folder / "answers" / player / decision.file_name()
+    return Answer(**kept(path, functools.partial(ask, player, decision)))
 
 
 def mean_with_interval(numbers: list[float]) -> str:
@@ -204,7 +239,7 @@ def table(folder: Path, decisions: list[Decision], players: list[str]) -> str:
     seconds: dict[str, float] = dict.fromkeys(players, 0.0)
     for decision in decisions:
         for player in players:
-            given = answer(folder, player, decision.position)
+            given = answer(folder, player, decision)
             losses[player].append(given.loss(decision))
             seconds[player] += given.seconds
 
