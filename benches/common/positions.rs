@@ -5,7 +5,8 @@ use oihan::arena::baso::Openings;
 use oihan::backgammon::{self, DiceStream, Position, Settings};
 use oihan::{Limits, baso};
 
-/// The board after the opening with this number and `plies` of quick play.
+/// The board after the opening with this number and `plies` of quick play, or half as many if
+/// that ends the game.
 pub fn baso_board(engine: &mut baso::Engine, opening: u64, plies: u64) -> baso::Board {
     let limits = Limits::new().nodes(2000);
     let mut board = Openings::default().get(1, opening);
@@ -13,6 +14,9 @@ pub fn baso_board(engine: &mut baso::Engine, opening: u64, plies: u64) -> baso::
     for _ in 0..plies {
         let line = engine.play(&board, &limits).expect("the game goes on");
         board.push(line.first_move()).expect("the move is legal");
+        if board.outcome().is_some() {
+            return baso_board(engine, opening, plies / 2);
+        }
     }
     board
 }
