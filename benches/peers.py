@@ -4,8 +4,11 @@ It writes docs/peers.md and the chart on that page.
 """
 
 import argparse
+import math
+import statistics
+import tempfile
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -25,15 +28,42 @@ from oihan import arena
 from oihan import backgammon as bg
 
 ENGINES = ("oihan", "gnubg", "bgsage")
-# `ranking` is oihan ranking every play from Python, instead of only choosing one.
-CUBEFUL = ("oihan", "gnubg", "ranking")
-PLIES = range(3)
 
-# The slow rows use only every fourth position.
-SAMPLE_STEP = 4
+# oihan ranking every play from Python, instead of only choosing one.
+RANKING = "oihan, `analyse` from Python"
+
+# The engines take turns on this many parts of the suite, so that the machine's drift
+# touches them alike.
+PARTS = 20
 
 Figure = dict[str, Any]
 Player = Callable[[bg.Position], bg.Play]
+
+
+@dataclass(frozen=True)
+class Level:
+    """Some engines at one depth, on every `step`th position of the suite."""
+
+    engines: tuple[str, ...]
+    plies: int
+    cubeful: bool = False
+    step: int = 1
+
+    @property
+    def title(self) -> str:
+        return f"{self.plies}, cubeful" if self.cubeful else str(self.plies)
+
+    def is_judged(self, engine: str) -> bool:
+        """The suite's labels are cubeless, and are bgsage's own at 2-ply."""
+        return not self.cubeful and (engine, self.plies) != ("bgsage", 2)
+
+
+LEVELS = {
+    "0-ply": Level(ENGINES, 0),
+    "1-ply": Level(ENGINES, 1),
+    "2-ply": Level((*ENGINES, RANKING), 2),
+    "cubeful": Level(("oihan", "gnubg", RANKING), 2, cubeful=True, step=4),
+}
 
 
 @dataclass(frozen=True)
@@ -53,11 +83,6 @@ MATCHES = [
 ]
 
 
-def made_the_labels(engine: str, level: int | str) -> bool:
-    """The suite's labels are bgsage's at 2-ply, so its loss there says nothing."""
-    return engine == "bgsage" and level == 2
-
-
 def bgsage_player(plies: int) -> Player:
     peer = Bgsage(f"{plies + 1}ply")
     return lambda position: peer.rank(position)[0]
@@ -72,32 +97,50 @@ def ranking_player(plies: int, cubeful: bool) -> Player:
     return play
 
 
-def score(suite: Path, engine: str, plies: int, cubeful: bool = False) -> Figure:
-    player: Player | str
+def player_for(engine: str, level: Level) -> Player | str:
     if engine == "bgsage":
-        player = bgsage_player(plies)
-    elif engine == "ranking":
-        player = ranking_player(plies, cubeful)
-    else:
-        player = f"{engine}:plies={plies},cubeful={str(cubeful).lower()}"
-    return asdict(arena.score_suite(suite, player))
+        return bgsage_player(level.plies)
+    if engine == RANKING:
+        return ranking_player(level.plies, level.cubeful)
+    return f"{engine}:plies={level.plies},cubeful={str(level.cubeful).lower()}"
+
+
+def pooled(scores: list[arena.SuiteScore]) -> Figure:
+    """One engine's scores on parts of equal size, as one."""
+    margins = [score.loss.high - score.loss.mean for score in scores]
+    return {
+        "positions": sum(score.positions for score in scores),
+        "seconds": statistics.mean(score.seconds_per_decision for score in scores),
+        "loss": statistics.mean(score.loss.mean for score in scores),
+        "margin": math.hypot(*margins) / len(scores),
+    }
+
+
+def score_level(suite: Path, level: Level) -> Figure:
+    """Each engine's figures, by its name."""
+    rows = suite.read_text().splitlines(keepends=True)[:: level.step]
+    players = {engine: player_for(engine, level) for engine in level.engines}
+
+    scores: dict[str, list[arena.SuiteScore]] = {engine: [] for engine in players}
+    with tempfile.TemporaryDirectory() as folder:
+        part = Path(folder, "part.tsv")
+        for first in range(PARTS):
+            part.write_text("".join(rows[first::PARTS]))
+            for engine, player in players.items():
+                scores[engine].append(arena.score_suite(part, player))
+
+    return {engine: pooled(parts) for engine, parts in scores.items()}
 
 
 def minimax(part: str, milliseconds: int, count: int) -> Figure:
     return dict(cargo_bench("minimax_peer", part, milliseconds, count))
 
 
-def jobs(suite: Path, sample: Path) -> dict[str, Callable[[], Figure]]:
+def jobs(suite: Path) -> dict[str, Callable[[], Figure]]:
     """How each figure is measured, by its name."""
     found: dict[str, Callable[[], Figure]] = {}
-    for plies in PLIES:
-        for engine in ENGINES:
-            rows = sample if made_the_labels(engine, plies) else suite
-            found[f"{engine}-{plies}"] = partial(score, rows, engine, plies)
-
-    found["ranking-2"] = partial(score, suite, "ranking", 2)
-    for engine in CUBEFUL:
-        found[f"{engine}-cubeful"] = partial(score, sample, engine, 2, cubeful=True)
+    for name, level in LEVELS.items():
+        found[name] = partial(score_level, suite, level)
 
     found["speed"] = partial(minimax, "speed", milliseconds=200, count=20)
     for match in MATCHES:
@@ -107,29 +150,20 @@ def jobs(suite: Path, sample: Path) -> dict[str, Callable[[], Figure]]:
     return found
 
 
-def measure(suite: Path, folder: Path, only: str) -> dict[str, Any]:
-    folder.mkdir(parents=True, exist_ok=True)
-    sample = folder / "sample.tsv"
-    rows = suite.read_text().splitlines(keepends=True)
-    sample.write_text("".join(rows[::SAMPLE_STEP]))
-
-    return measure_each(jobs(suite, sample), folder, only)
-
-
 def draw_chart(figures: dict[str, Figure], path: Path) -> None:
     plt.rcParams["svg.fonttype"] = "none"
     figure, axes = plt.subplots(figsize=(7, 4), layout="constrained")
 
     for engine in ENGINES:
-        judged = [plies for plies in PLIES if not made_the_labels(engine, plies)]
-        scores = [figures[f"{engine}-{plies}"] for plies in judged]
-        milliseconds = [1000 * own["seconds_per_decision"] for own in scores]
-        losses = [own["loss"]["mean"] for own in scores]
+        judged = [name for name, level in LEVELS.items() if level.is_judged(engine)]
+        scores = [figures[name][engine] for name in judged]
+        milliseconds = [1000 * own["seconds"] for own in scores]
+        losses = [own["loss"] for own in scores]
 
         axes.plot(milliseconds, losses, marker="o", label=engine)
-        for plies, x, y in zip(judged, milliseconds, losses, strict=True):
+        for name, x, y in zip(judged, milliseconds, losses, strict=True):
             axes.annotate(
-                f"{plies}-ply",
+                name,
                 (x, y),
                 textcoords="offset points",
                 xytext=(5, 5),
@@ -146,25 +180,17 @@ def draw_chart(figures: dict[str, Figure], path: Path) -> None:
     figure.savefig(path, metadata={"Date": None})
 
 
-def suite_row(figures: dict[str, Figure], engine: str, level: int | str) -> str:
-    own = figures[f"{engine}-{level}"]
-    seconds = own["seconds_per_decision"]
-    gnubg_seconds = figures[f"gnubg-{level}"]["seconds_per_decision"]
-
-    # The labels are cubeless.
-    if level == "cubeful" or made_the_labels(engine, level):
-        loss = "not judged"
-    else:
-        mean = own["loss"]["mean"]
-        loss = f"{mean:.5f} ± {own['loss']['high'] - mean:.5f}"
+def suite_row(level: Level, scores: Figure, engine: str) -> str:
+    own = scores[engine]
+    loss = f"{own['loss']:.5f} ± {own['margin']:.5f}"
 
     return table_row(
-        "2, cubeful" if level == "cubeful" else level,
-        "oihan, `analyse` from Python" if engine == "ranking" else engine,
+        level.title,
+        engine,
         own["positions"],
-        loss,
-        f"{1000 * seconds:.2f}",
-        f"{seconds / gnubg_seconds:.3f}",
+        loss if level.is_judged(engine) else "not judged",
+        f"{1000 * own['seconds']:.2f}",
+        f"{own['seconds'] / scores['gnubg']['seconds']:.3f}",
     )
 
 
@@ -173,10 +199,11 @@ def match_row(figures: dict[str, Figure], match: Match) -> str:
 
 
 def page(figures: dict[str, Figure]) -> str:
-    suite = [suite_row(figures, engine, plies) for plies in PLIES for engine in ENGINES]
-    suite.append(suite_row(figures, "ranking", 2))
-    suite.extend(suite_row(figures, engine, "cubeful") for engine in CUBEFUL)
-
+    suite = [
+        suite_row(level, figures[name], engine)
+        for name, level in LEVELS.items()
+        for engine in level.engines
+    ]
     matches = [match_row(figures, match) for match in MATCHES]
     millions = {name: f"{rate / 1e6:.2f}" for name, rate in figures["speed"].items()}
 
@@ -197,7 +224,7 @@ def main() -> None:
     add_run_options(parser, "peers")
     options = parser.parse_args()
 
-    figures = measure(options.suite, options.folder, options.only)
+    figures = measure_each(jobs(options.suite), options.folder, options.only)
     if all(figures.values()):
         draw_chart(figures, ROOT / "docs/images/peers.svg")
         (ROOT / "docs/peers.md").write_text(page(figures), "utf-8")
