@@ -21,8 +21,8 @@ from oihan import arena, baso, errors, search
 from oihan import backgammon as bg
 
 # Each run is paused after its first round, so that a test can continue it. The
-# optimiser's state compresses badly once it has taken a step, so the rounds are just
-# long enough for one network of each game to take some.
+# optimiser's state compresses badly once it has taken a step, and both games store it
+# alike, so only backgammon's small networks take any.
 TRAINING = {
     "backgammon": "--rounds 3 --games 2 --hidden 16 --reuse 60",
     "baso": "--rounds 3 --games 1 --nodes 100",

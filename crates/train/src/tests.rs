@@ -14,9 +14,12 @@ use tempfile::{TempDir, tempdir};
 use crate::run::{CHECKPOINT_FILE, Course, Rng, WEIGHTS_FILE, resume, rng_for};
 use crate::{Command, backgammon, baso};
 
-fn released(name: &str) -> PathBuf {
+const FIRST_RELEASE: &str = "0.1.0";
+const RELEASES: [&str; 2] = [FIRST_RELEASE, "0.1.1"];
+
+fn released(release: &str, name: &str) -> PathBuf {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    root.join("tests/released/0.1.0").join(name)
+    root.join("tests/released").join(release).join(name)
 }
 
 /// The command for `words`, with a path after each of the flags in `paths`.
@@ -114,7 +117,7 @@ fn a_short_run_from_random_weights_beats_its_first_round() {
 
 #[test]
 fn a_run_starts_from_weights_of_either_version() {
-    let version_1 = released("backgammon-weights.bin");
+    let version_1 = released(FIRST_RELEASE, "backgammon-weights.bin");
     let original = std::fs::read(&version_1).unwrap();
     let folders = [tempdir().unwrap(), tempdir().unwrap()];
 
@@ -134,7 +137,7 @@ fn a_run_starts_from_weights_of_either_version() {
 
 #[test]
 fn new_races_leave_the_contact_networks_alone() {
-    let start = released("backgammon-weights.bin");
+    let start = released(FIRST_RELEASE, "backgammon-weights.bin");
     let folder = tempdir().unwrap();
     let paths = [("--dir", folder.path()), ("--from", &start)];
     let words = "backgammon --rounds 1 --games 8 --new-races";
@@ -157,7 +160,7 @@ fn new_races_leave_the_contact_networks_alone() {
 #[test]
 fn a_file_that_holds_no_weights_is_named() {
     let folder = tempdir().unwrap();
-    let other = released("baso-weights.bin");
+    let other = released(FIRST_RELEASE, "baso-weights.bin");
     let paths = [("--dir", folder.path()), ("--from", &other)];
 
     let error = command("backgammon --rounds 1", &paths).run().unwrap_err();
@@ -165,9 +168,9 @@ fn a_file_that_holds_no_weights_is_named() {
 }
 
 /// A folder with the released checkpoint of `game`, which is paused after round 1 of 3.
-fn released_run(game: &str) -> TempDir {
+fn released_run(release: &str, game: &str) -> TempDir {
     let folder = tempdir().unwrap();
-    let packed = File::open(released(&format!("{game}-checkpoint.bin.gz"))).unwrap();
+    let packed = File::open(released(release, &format!("{game}-checkpoint.bin.gz"))).unwrap();
     let mut unpacked = File::create(folder.path().join(CHECKPOINT_FILE)).unwrap();
     std::io::copy(&mut GzDecoder::new(packed), &mut unpacked).unwrap();
     folder
@@ -191,24 +194,26 @@ fn restored_weights(words: &str, folder: &TempDir) -> Vec<u8> {
 }
 
 #[test]
-fn the_released_backgammon_checkpoint_carries_on() {
-    let words = "backgammon --rounds 3 --games 2 --hidden 16 --reuse 12";
-    let folder = released_run("backgammon");
-    let expected = std::fs::read(released("backgammon-weights.bin")).unwrap();
+fn released_backgammon_checkpoints_carry_on() {
+    let words = "backgammon --rounds 3 --games 2 --hidden 16 --reuse 60";
+    for release in RELEASES {
+        let folder = released_run(release, "backgammon");
+        let expected = std::fs::read(released(release, "backgammon-weights.bin")).unwrap();
 
-    let restored = restored_weights(words, &folder);
-    assert!(largest_difference(&restored, &expected) < 0.002);
+        let restored = restored_weights(words, &folder);
+        assert!(largest_difference(&restored, &expected) < 0.002);
 
-    // The second part resumes from a checkpoint of today's version, with the old layers.
-    let paused = train(&format!("{words} --pause-at 2"), &folder);
-    assert!(paused != restored);
-    assert!(train(words, &folder) != paused);
+        // The second part resumes from a checkpoint of today's version, with the old layers.
+        let paused = train(&format!("{words} --pause-at 2"), &folder);
+        assert!(paused != restored);
+        assert!(train(words, &folder) != paused);
+    }
 }
 
 #[test]
 fn a_baso_run_starts_with_the_answers_of_its_weights_file() {
     let folder = tempdir().unwrap();
-    let start = released("baso-weights.bin");
+    let start = released(FIRST_RELEASE, "baso-weights.bin");
     let paths = [("--dir", folder.path()), ("--from", &start)];
     let words = "baso --rounds 1 --games 1 --nodes 100";
     command(words, &paths).run().unwrap();
@@ -225,11 +230,13 @@ fn a_baso_run_starts_with_the_answers_of_its_weights_file() {
 }
 
 #[test]
-fn the_released_baso_checkpoint_carries_on() {
+fn released_baso_checkpoints_carry_on() {
     let words = "baso --rounds 3 --games 1 --nodes 100";
-    let folder = released_run("baso");
-    let expected = Weights::load(released("baso-weights.bin")).unwrap();
+    for release in RELEASES {
+        let folder = released_run(release, "baso");
+        let expected = Weights::load(released(release, "baso-weights.bin")).unwrap();
 
-    assert!(restored_weights(words, &folder) == expected.to_bytes());
-    assert!(train(words, &folder) != expected.to_bytes());
+        assert!(restored_weights(words, &folder) == expected.to_bytes());
+        assert!(train(words, &folder) != expected.to_bytes());
+    }
 }

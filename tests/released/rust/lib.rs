@@ -10,3 +10,7 @@
 mod release_0_1_0 {
     include!("../0.1.0/api.rs");
 }
+
+mod release_0_1_1 {
+    include!("../0.1.1/api.rs");
+}
