@@ -57,10 +57,15 @@ fn games_of_baso_xake_keep_their_players_and_results() {
 
 #[test]
 fn money_games_make_one_session_with_the_same_points() {
+    const GAMES: u64 = 12;
+
     let mut options = MatchOptions::default();
     options.beavers = true;
-    let results = against_the_engine(&options, reckless(), 12);
-    let points = (12.0 * results.matchups()[0].points.unwrap().mean).round();
+    let results = against_the_engine(&options, reckless(), GAMES);
+
+    // The total is a whole number, but the mean has a rounding error.
+    let points_a_game = results.matchups()[0].points.unwrap().mean;
+    let points = (GAMES as f64 * points_a_game).round();
 
     let folder = tempfile::tempdir().unwrap();
     for name in ["session.mat", "session.sgf"] {
