@@ -7,8 +7,8 @@ pub use oihan_backgammon::{
 pub use oihan_backgammon_engine::{
     Action, CubeAction, CubeDecision, CubeResponse, Engine, EngineOptions, Error as EngineError,
     Estimate, Evaluation, Evaluator, EvaluatorError, Level, MAX_PLIES, MatchEquityTable,
-    Probabilities, RankedPlay, Rollout, RolloutSettings, Settings, Skill, Subject, Weights,
-    checker_counts, mean_rolls,
+    Probabilities, RankedPlay, Rollout, RolloutRun, RolloutSettings, Settings, Skill, Subject,
+    Weights, checker_counts, mean_rolls,
 };
 pub use oihan_records::backgammon::{self as record, Match};
 pub use oihan_review::backgammon::{

@@ -1,12 +1,10 @@
 """What tells one callable from another when a file is resumed."""
 
-import pickle
 from dataclasses import dataclass
 from operator import methodcaller
 
 import numpy as np
 import pytest
-from oihan import backgammon as bg
 from oihan import baso
 from oihan._fingerprint import fingerprint
 
@@ -61,21 +59,3 @@ def test_playing_does_not_change_a_fingerprint(source):
     play(1)
 
     assert fingerprint(play) == before
-
-
-class Even:
-    def __init__(self):
-        self.win = 0.5
-
-    def __call__(self, counts):
-        return [[self.win, 0, 0, 0, 0]] * len(counts)
-
-
-def test_a_copy_of_an_engine_has_the_same_evaluator_after_training():
-    evaluator = Even()
-    engine = bg.Engine(evaluator=evaluator)
-    evaluator.win = 0.6
-
-    begun = engine.rollout(bg.Position(), 1, truncate=1)
-    copy = pickle.loads(pickle.dumps(engine))
-    assert copy.resume_rollout(begun, trials=2).trials == 2

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use oihan_backgammon::{BAR, Board, Dice};
+use oihan_files::is_blank;
 
 use crate::evaluator::{Phase, look_up, results};
 use crate::{Error, Probabilities};
@@ -14,13 +15,17 @@ use crate::{Error, Probabilities};
 /// How far outside 0 to 1 a chance may stray by rounding.
 const ROUNDING: f32 = 1e-4;
 
+/// The longest name of an evaluator, in bytes.
+const MAX_NAME: usize = 1000;
+
 /// Whatever went wrong in an [`Evaluator`]. It comes back unchanged in [`Error::Evaluator`].
 pub type EvaluatorError = Box<dyn std::error::Error + Send + Sync>;
 
 /// An evaluation of your own, for the engine to search, double and roll out with.
 ///
 /// A function of the same form as [`Evaluator::evaluate`] is one too. The engine keeps no answer
-/// from one question to the next, so an evaluator may learn in between.
+/// from one question to the next, so an evaluator may learn in between. Work that is stored and
+/// taken up again needs it to have a [name](crate::EngineOptions::named_evaluator).
 ///
 /// ```
 /// use oihan_backgammon::{Board, Position};
@@ -52,11 +57,6 @@ pub trait Evaluator: Send + Sync {
     /// A batch has up to about a thousand boards. None is a finished game or has both sides home,
     /// since the engine knows those exactly. An error ends the question that the engine was asked.
     fn evaluate(&self, boards: &[Board]) -> Result<Vec<Probabilities>, EvaluatorError>;
-
-    /// A number that tells this evaluator from others, so that their rollouts are never mixed.
-    fn checksum(&self) -> u32 {
-        0
-    }
 }
 
 impl<F> Evaluator for F
@@ -84,21 +84,33 @@ pub fn checker_counts(board: &Board) -> [[u8; BAR as usize + 1]; 2] {
     [board.mover(), board.opponent()].map(|side| std::array::from_fn(|place| side.counts()[place]))
 }
 
+pub fn check_name(name: &str) -> Result<(), Error> {
+    if name.chars().all(is_blank) || name.len() > MAX_NAME {
+        return Err(Error::InvalidOption(format!(
+            "an evaluator's name must not be blank, or longer than {MAX_NAME} bytes"
+        )));
+    }
+    Ok(())
+}
+
 /// An evaluator as options hold it. The engine keeps no state that a panic in one could spoil.
-pub struct SharedEvaluator(AssertUnwindSafe<Arc<dyn Evaluator>>);
+pub struct SharedEvaluator {
+    inner: AssertUnwindSafe<Arc<dyn Evaluator>>,
+    pub name: Option<String>,
+}
 
 impl SharedEvaluator {
-    pub fn new(evaluator: impl Evaluator + 'static) -> SharedEvaluator {
-        SharedEvaluator(AssertUnwindSafe(Arc::new(evaluator)))
-    }
-
-    pub fn checksum(&self) -> u32 {
-        self.0.checksum()
+    pub fn new(evaluator: impl Evaluator + 'static, name: Option<String>) -> SharedEvaluator {
+        let inner: Arc<dyn Evaluator> = Arc::new(evaluator);
+        SharedEvaluator {
+            inner: AssertUnwindSafe(inner),
+            name,
+        }
     }
 
     /// The evaluator's answer, checked and tidied.
     fn evaluate(&self, boards: &[Board]) -> Result<Vec<Probabilities>, Error> {
-        let answers = self.0.evaluate(boards).map_err(Error::Evaluator)?;
+        let answers = self.inner.evaluate(boards).map_err(Error::Evaluator)?;
         if answers.len() != boards.len() {
             return Err(Error::InvalidData(format!(
                 "the evaluator gave {} answers for {} boards",
@@ -123,13 +135,16 @@ impl SharedEvaluator {
 
 impl Clone for SharedEvaluator {
     fn clone(&self) -> SharedEvaluator {
-        SharedEvaluator(AssertUnwindSafe(Arc::clone(&self.0)))
+        SharedEvaluator {
+            inner: AssertUnwindSafe(Arc::clone(&self.inner)),
+            name: self.name.clone(),
+        }
     }
 }
 
 impl fmt::Debug for SharedEvaluator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Evaluator({:08x})", self.checksum())
+        write!(f, "Evaluator({:?})", self.name)
     }
 }
 

@@ -1,6 +1,7 @@
 use oihan_backgammon::{Play, Position};
 
 use crate::crew::Crew;
+use crate::custom::check_name;
 use crate::plays::{Choices, dice_of};
 use crate::thinker::{Progress, Thinker};
 use crate::{CubeDecision, EngineOptions, Error, Evaluation, RankedPlay, Settings, deep};
@@ -42,6 +43,9 @@ impl Default for Engine {
 impl Engine {
     /// An engine with these options.
     pub fn new(options: EngineOptions) -> Result<Engine, Error> {
+        if let Some(name) = options.evaluator_name() {
+            check_name(name)?;
+        }
         Engine::with_cache(options, CACHE_ENTRIES)
     }
 

@@ -25,6 +25,21 @@ pub enum Error {
         /// The first difference, such as `seed` or `position`.
         differs_in: &'static str,
     },
+    /// A rollout was to be kept in a file or extended, and the engine's evaluator has no
+    /// [name](crate::EngineOptions::named_evaluator).
+    #[error(
+        "a rollout can be continued only by an evaluator with a name: give it one with \
+         `evaluator_name=` in Python, or `EngineOptions::named_evaluator` in Rust"
+    )]
+    UnnamedEvaluator,
+    /// A rollout was to be extended or merged, and does not say which evaluator played it.
+    #[error(
+        "the rollout was played by an evaluator without a name, so it cannot be extended or \
+         merged: name the evaluator with `evaluator_name=` in Python, or \
+         `EngineOptions::named_evaluator` in Rust, and give that name to the rollout's \
+         `with_evaluator_name`"
+    )]
+    UnnamedRollout,
     /// Your own [`Evaluator`](crate::Evaluator) returned this error.
     #[error("the evaluator failed: {0}")]
     Evaluator(EvaluatorError),

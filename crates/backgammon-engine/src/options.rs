@@ -55,23 +55,47 @@ impl EngineOptions {
         }
     }
 
-    /// Puts an evaluator of your own in the place of the networks.
+    /// Puts an evaluator of your own in the place of the networks. Nothing tells it from another,
+    /// so its rollouts cannot be continued or merged, and a season does not reuse its analyses.
     #[must_use]
     pub fn evaluator(self, evaluator: impl Evaluator + 'static) -> EngineOptions {
         EngineOptions {
-            evaluator: Some(SharedEvaluator::new(evaluator)),
+            evaluator: Some(SharedEvaluator::new(evaluator, None)),
             ..self
         }
     }
 
-    /// A number that tells one set of weights, or one evaluator, from another.
-    pub fn evaluation_checksum(&self) -> u64 {
-        // The extra bit keeps an evaluator's checksum apart from any weights'.
-        const NOT_WEIGHTS: u64 = 1 << 32;
-
-        match &self.evaluator {
-            Some(evaluator) => NOT_WEIGHTS | u64::from(evaluator.checksum()),
-            None => self.weights.checksum().into(),
+    /// [`EngineOptions::evaluator`], with a name of up to 1,000 bytes by which stored work knows it.
+    /// Give it a new name whenever its answers change.
+    #[must_use]
+    pub fn named_evaluator(self, name: &str, evaluator: impl Evaluator + 'static) -> EngineOptions {
+        EngineOptions {
+            evaluator: Some(SharedEvaluator::new(evaluator, Some(name.to_owned()))),
+            ..self
         }
+    }
+
+    /// What tells these weights, or this evaluator, from any other. An evaluator without a name has
+    /// nothing, so no stored result may be taken for one of its own.
+    ///
+    /// ```
+    /// use oihan_backgammon::Board;
+    /// use oihan_backgammon_engine::{EngineOptions, Probabilities};
+    ///
+    /// let hopeless = |boards: &[Board]| Ok(vec![Probabilities::default(); boards.len()]);
+    /// let named = EngineOptions::default().named_evaluator("hopeless 1", hopeless);
+    ///
+    /// assert_eq!(named.evaluation_identity().unwrap(), "evaluator hopeless 1");
+    /// assert_eq!(named.evaluator(hopeless).evaluation_identity(), None);
+    /// ```
+    pub fn evaluation_identity(&self) -> Option<String> {
+        match &self.evaluator {
+            Some(evaluator) => Some(format!("evaluator {}", evaluator.name.as_ref()?)),
+            None => Some(format!("weights {:08x}", self.weights.checksum())),
+        }
+    }
+
+    pub(crate) fn evaluator_name(&self) -> Option<&str> {
+        self.evaluator.as_ref()?.name.as_deref()
     }
 }

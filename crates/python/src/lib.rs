@@ -40,7 +40,7 @@ mod native {
         backgammon::position::Position,
         backgammon::record::{MatchRecord, read_positions},
         backgammon::review::{Cards, ReviewData, SeasonFolder, SeasonIndex, record_files},
-        backgammon::rollout::{RolloutData, RolloutSettings, RolloutSubject},
+        backgammon::rollout::{RolloutData, RolloutRun, RolloutSettings, RolloutSubject},
         backgammon::settings::SearchSettings,
         backgammon::table::load_table,
         backgammon::tools::effective_pips,

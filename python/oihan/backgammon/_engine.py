@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import uuid
-import zlib
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -16,7 +15,6 @@ from typing import TYPE_CHECKING, Any
 from oihan import _native
 from oihan._arguments import Path, Progress, as_list, weakly, wrong_type
 from oihan._executors import Cached
-from oihan._fingerprint import fingerprint
 from oihan._native import Controls, Play, Position, SearchSettings, Stop
 from oihan.backgammon._batches import answer_in_slices
 from oihan.backgammon._learning import Evaluator, native_evaluator
@@ -73,6 +71,9 @@ class Engine:
     `weights` is a file from the trainer, or its bytes. `evaluator` is a function of
     your own in the place of the networks. It gets an array like `checker_counts`, and
     returns a row for each position with the five `Probabilities` of the player on roll.
+    Stored work knows it by `evaluator_name`, so change that whenever its answers
+    change. Without a name, a rollout cannot have a `file` or be extended or merged, and
+    a season analyses every match afresh.
 
     >>> engine = bg.Engine()
     >>> str(engine.best_play(bg.Position(), dice=(3, 1)))
@@ -86,7 +87,12 @@ class Engine:
         weights: Path | bytes | None = None,
         match_equity_table: MatchEquityTable | Path | None = None,
         evaluator: Evaluator | None = None,
+        evaluator_name: str | None = None,
     ) -> None:
+        if evaluator is None and evaluator_name is not None:
+            raise InvalidOptionError(
+                "invalid option: evaluator_name needs an evaluator"
+            )
         if evaluator is not None and weights is not None:
             raise InvalidOptionError(
                 "invalid option: give an evaluator or weights, not both"
@@ -96,10 +102,7 @@ class Engine:
         if table is not None and not isinstance(table, MatchEquityTable):
             table = MatchEquityTable.load(table)
 
-        checksum = 0
-        if evaluator is not None:
-            checksum = zlib.crc32(fingerprint(evaluator).encode())
-        self._start(threads, weights, table, evaluator, checksum)
+        self._start(threads, weights, table, evaluator, evaluator_name)
 
     def _start(
         self,
@@ -107,20 +110,20 @@ class Engine:
         weights: Path | bytes | None,
         table: MatchEquityTable | None,
         evaluator: Evaluator | None,
-        checksum: int,
+        evaluator_name: str | None,
     ) -> None:
         self._threads = threads
         self._table = table
         self._has_own_weights = weights is not None
         self._cache_key = uuid.uuid4().hex
         self._evaluator = evaluator
-        self._checksum = checksum
+        self._evaluator_name = evaluator_name
 
         native = None
         if evaluator is not None:
             self._evaluate = native_evaluator(evaluator)
             native = _native.BackgammonEvaluator(
-                weakly(self._evaluate), checksum=checksum
+                weakly(self._evaluate), name=evaluator_name
             )
 
         self._engine = _native.BackgammonEngine(
@@ -435,7 +438,8 @@ class Engine:
         """Goes on with a rollout until it has `trials` in all.
 
         It keeps its own seed and way of playing, and the result is that of one unbroken
-        rollout. This engine must have the weights that it was begun with.
+        rollout. This engine must have the weights, or the `evaluator_name`, that it was
+        begun with.
 
         >>> engine = bg.Engine()
         >>> short = engine.rollout(bg.Position(), trials=36, truncate=2)
@@ -596,8 +600,7 @@ class Engine:
             "weights": self._engine.weights() if self._has_own_weights else None,
             "table": table and (table.pre_crawford, table.post_crawford),
             "evaluator": self._evaluator,
-            # A worker's copy must count as the same evaluator, for trials to merge.
-            "checksum": self._checksum,
+            "evaluator_name": self._evaluator_name,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -607,7 +610,7 @@ class Engine:
             weights=state["weights"],
             table=table and MatchEquityTable(*table),
             evaluator=state.get("evaluator"),
-            checksum=state.get("checksum", 0),
+            evaluator_name=state.get("evaluator_name"),
         )
 
     def __repr__(self) -> str:

@@ -54,6 +54,11 @@ class Rollout(Tabular):
         """The number of finished trials."""
         return self._data.trials()
 
+    @property
+    def evaluator_name(self) -> str | None:
+        """The `evaluator_name` of the engine that played it."""
+        return self._data.evaluator_name()
+
     @cached_property
     def estimates(self) -> tuple[Estimate, ...]:
         """What was found for each alternative.
@@ -107,10 +112,18 @@ class Rollout(Tabular):
         """The trials of both.
 
         They must have the same position, options and engine, and no trial in common.
+        An evaluator of your own must have had a name.
         """
         if not isinstance(other, Rollout):
             raise wrong_type("other", "a Rollout", other)
         return Rollout(self._data.merged(other._data))
+
+    def with_evaluator_name(self, name: str) -> "Rollout":
+        """Declares that the unnamed evaluator which played it is now called `name`.
+
+        The result can be merged, and extended by an engine with that `evaluator_name`.
+        """
+        return Rollout(self._data.with_evaluator_name(name))
 
     def to_bytes(self) -> bytes:
         """The whole rollout, in a form that later versions can read."""
@@ -122,7 +135,10 @@ class Rollout(Tabular):
         return cls(RolloutData.load(path))
 
     def save(self, path: Path) -> None:
-        """Writes the whole rollout, replacing the file in one step."""
+        """Writes the whole rollout, replacing the file in one step.
+
+        It is refused while a rollout is running on that file.
+        """
         self._data.save(path)
 
     def _table(self) -> Table:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
@@ -12,15 +11,12 @@ from typing import TYPE_CHECKING, Any, TypedDict
 from oihan import _native
 from oihan._arguments import Path
 from oihan._executors import run_tasks
-from oihan._native import Controls, Play, Position, Stop
+from oihan._native import Controls, Play, Position, RolloutData, Stop
 from oihan.backgammon._rollout import Rollout
 from oihan.errors import InvalidOptionError
 
 if TYPE_CHECKING:
     from oihan.backgammon._engine import Engine
-
-# A cluster can finish blocks faster than a disk can take them.
-_SECONDS_BETWEEN_SAVES = 1.0
 
 
 class RolloutOptions(TypedDict, total=False):
@@ -49,7 +45,8 @@ class RolloutOptions(TypedDict, total=False):
     """Where the rollout is saved as it goes.
 
     If the file exists, only the trials that it lacks are played. So the same call
-    resumes a rollout that was killed, and one with more `trials` extends it.
+    resumes a rollout that was killed, and one with more `trials` extends it. A second
+    rollout on the file is refused while this one runs.
     """
     first_trial: int
     """The number of the first trial, for a part that will be merged with others."""
@@ -101,14 +98,14 @@ class Request:
 
     subject: Subject
     settings: Settings
-    begun: Rollout | None = None
+    begun: RolloutData | None = None
 
     @classmethod
     def to_resume(cls, rollout: Rollout, trials: int) -> Request:
         data = rollout._data
         subject = Subject(rollout.position, data.plays(), data.is_of_the_cube())
         settings = replace(Settings(**data.settings()), trials=trials)
-        return cls(subject, settings, rollout)
+        return cls(subject, settings, data)
 
 
 def roll_out(engine: Engine, request: Request, options: RolloutOptions) -> Rollout:
@@ -137,7 +134,7 @@ def _play_here(
     return engine._engine.rollout(
         request.subject.native(),
         request.settings.native(),
-        None if request.begun is None else request.begun._data,
+        request.begun,
         Controls(progress, stop),
     )
 
@@ -157,25 +154,25 @@ def _play_on(
         )
     controls = Controls(progress, stop)
     settings = request.settings.native()
+    subject = request.subject.native()
 
-    # Stopped before it starts, a rollout checks the options and reads any saved trials.
-    at_once = Stop()
-    at_once.stop()
-    total = _play_here(engine, request, stop=at_once)
-    if total._data.is_settled(settings):
-        return total
+    run = engine._engine.begin_rollout(subject, settings, request.begun)
+    with closing(run):
+        total = run.rollout()
+        if total._data.is_settled(settings):
+            return total
 
-    blocks = _missing_blocks(request, total)
-    parts = run_tasks(executor, _play_here, engine._for_tasks(), blocks, controls)
-    with closing(parts), closing(_Saver(request.settings.file)) as saver:
-        for part in parts:
-            total = total.merge(part)
-            saver.update(total)
+        blocks = _missing_blocks(request, total)
+        parts = run_tasks(executor, _play_here, engine._for_tasks(), blocks, controls)
+        with closing(parts):
+            for part in parts:
+                run.add(part._data)
+                total = run.rollout()
 
-            if progress is not None:
-                progress(total)
-            if total._data.is_settled(settings):
-                break
+                if progress is not None:
+                    progress(total)
+                if total._data.is_settled(settings):
+                    break
     return total
 
 
@@ -189,25 +186,3 @@ def _missing_blocks(request: Request, begun: Rollout) -> Iterator[Request]:
             request.settings, first_trial=start, trials=end - start, file=None
         )
         yield Request(request.subject, part)
-
-
-class _Saver:
-    """Keeps a file nearly up to date with a rollout, and wholly so once closed."""
-
-    def __init__(self, file: Path | None) -> None:
-        self.file = file
-        self.unsaved: Rollout | None = None
-        self.last_save = time.monotonic()
-
-    def update(self, rollout: Rollout) -> None:
-        self.unsaved = rollout
-        if time.monotonic() - self.last_save >= _SECONDS_BETWEEN_SAVES:
-            self.save()
-
-    def save(self) -> None:
-        if self.file is not None and self.unsaved is not None:
-            self.unsaved.save(self.file)
-        self.unsaved = None
-        self.last_save = time.monotonic()
-
-    close = save

@@ -1,13 +1,14 @@
 //! A rollout's stored form.
 //!
-//! Version 2 keeps the trials of each alternative apart. In version 1, every alternative played
-//! every trial. A file that the engine keeps also has the goal that it was working towards.
+//! Version 3 has the name of the user's evaluator. Version 2 keeps the trials of each alternative
+//! apart. In version 1, every alternative played every trial. A file that the engine keeps also has
+//! the goal that it was working towards.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bytemuck::{Pod, Zeroable};
 use oihan_backgammon::{Play, Position};
-use oihan_files::FileError;
+use oihan_files::{FileError, Lock, at};
 use oihan_nn::archive::{Archive, Kind};
 
 use super::method::Method;
@@ -20,7 +21,7 @@ use crate::{Error, MatchEquityTable};
 
 const FILE: Kind = Kind {
     magic: *b"OIHAN-RO",
-    version: 2,
+    version: 3,
     name: "rollouts",
     max_bytes: 64 << 20,
 };
@@ -36,6 +37,64 @@ struct Goal {
     trials: u64,
     target_error: f64,
     drop_hopeless: f64,
+}
+
+impl Goal {
+    fn of(settings: &RolloutSettings) -> Goal {
+        Goal {
+            first_trial: settings.first_trial,
+            trials: settings.trials,
+            target_error: settings.target_error.unwrap_or(0.0),
+            drop_hopeless: settings.drop_hopeless.unwrap_or(0.0),
+        }
+    }
+}
+
+/// A rollout's file, which nobody else can write while this lives.
+#[derive(Debug)]
+pub struct RolloutFile {
+    path: PathBuf,
+    lock: Lock,
+}
+
+impl RolloutFile {
+    pub fn lock(path: &Path) -> Result<RolloutFile, Error> {
+        let lock = Lock::acquire(path).map_err(|error| Error::Io(at(error, path)))?;
+        let path = path.to_owned();
+        Ok(RolloutFile { path, lock })
+    }
+
+    /// The rollout in it. An empty file, such as one just made by `mktemp`, has none.
+    pub fn read(&self) -> Result<Option<Rollout>, Error> {
+        if !self.lock.is_file() {
+            return Ok(None);
+        }
+        let named = |error: FileError| Error::from(error.at(&self.path));
+
+        let bytes = self.lock.read(FILE.max_bytes).map_err(named)?;
+        if bytes.is_empty() {
+            return Ok(None);
+        }
+        match Rollout::from_bytes(&bytes) {
+            Ok(saved) => Ok(Some(saved)),
+            Err(error) => Err(named(FileError::Contents(error.to_string()))),
+        }
+    }
+
+    /// Replaces its contents with `rollout`, and the settings that it is working towards.
+    pub fn write(
+        &mut self,
+        rollout: &Rollout,
+        goal: Option<&RolloutSettings>,
+    ) -> Result<(), Error> {
+        let mut archive = rollout.to_archive();
+        if let Some(settings) = goal {
+            archive.put("goal", &[Goal::of(settings)]);
+        }
+
+        let written = self.lock.write(&archive.to_bytes(&FILE));
+        written.map_err(|error| Error::Io(at(error, &self.path)))
+    }
 }
 
 impl RolloutSettings {
@@ -57,26 +116,9 @@ impl Rollout {
     }
 
     /// Writes [`Rollout::to_bytes`] to a file in one step, so that a crash leaves either the old
-    /// contents or the new.
+    /// contents or the new. It fails if a rollout under way has the file.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        write(path.as_ref(), &self.to_archive())
-    }
-
-    /// Saves it in the settings' file, if they have one.
-    pub(super) fn keep(&self, settings: &RolloutSettings) -> Result<(), Error> {
-        let Some(path) = &settings.file else {
-            return Ok(());
-        };
-
-        let goal = Goal {
-            first_trial: settings.first_trial,
-            trials: settings.trials,
-            target_error: settings.target_error.unwrap_or(0.0),
-            drop_hopeless: settings.drop_hopeless.unwrap_or(0.0),
-        };
-        let mut archive = self.to_archive();
-        archive.put("goal", &[goal]);
-        write(path, &archive)
+        RolloutFile::lock(path.as_ref())?.write(self, None)
     }
 
     /// The whole rollout in a versioned, checksummed form, to store or to send to another machine.
@@ -97,6 +139,7 @@ impl Rollout {
         archive.put("pre-crawford", &self.table.pre_crawford().concat());
         archive.put("post-crawford", self.table.post_crawford());
         archive.put("method", &[self.method]);
+        archive.put("evaluator", self.evaluator_name().unwrap_or("").as_bytes());
         archive.put("done", &done);
         archive.put("chances", &self.totals.chances);
         archive.put("equities", &self.totals.equities);
@@ -123,15 +166,11 @@ impl Rollout {
             subject,
             table,
             method: read_method(&archive)?,
+            evaluator_name: read_evaluator_name(&archive)?,
             done,
             totals,
         })
     }
-}
-
-fn write(path: &Path, archive: &Archive) -> Result<(), Error> {
-    oihan_files::write_atomically(path, &archive.to_bytes(&FILE))
-        .map_err(|error| FileError::from(error).at(path).into())
 }
 
 fn read_settings(bytes: &[u8]) -> Result<RolloutSettings, Error> {
@@ -197,7 +236,15 @@ fn read_method(archive: &Archive) -> Result<Method, Error> {
         1 => archive.get_into("method", &mut fields[..VERSION_1_METHOD])?,
         _ => archive.get_into("method", fields)?,
     }
-    Ok(method[0])
+    Ok(method[0].without_guess())
+}
+
+fn read_evaluator_name(archive: &Archive) -> Result<Option<String>, Error> {
+    if archive.version() < 3 {
+        return Ok(None);
+    }
+    let name = read_text(archive, "evaluator")?;
+    Ok(Some(name).filter(|name| !name.is_empty()))
 }
 
 fn read_numbers(archive: &Archive) -> Result<Numbers, Error> {

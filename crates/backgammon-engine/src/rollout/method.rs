@@ -7,6 +7,10 @@ use crate::EngineOptions;
 
 const NOT_TRUNCATED: u64 = u64::MAX;
 
+/// In the place of the weights' checksum, which has 32 bits. Versions 1 and 2 of the file have a
+/// guess at the evaluator in the lower bits.
+const OWN_EVALUATOR: u64 = 1 << 32;
+
 /// The settings that two parts of one rollout must share, laid out as a file stores them. New
 /// fields go at the end, with 0 for the behaviour of older files.
 #[derive(Clone, Copy, PartialEq, Debug, Pod, Zeroable)]
@@ -45,7 +49,10 @@ impl Method {
             truncate: settings.truncate.map_or(NOT_TRUNCATED, u64::from),
             variance_reduction: settings.variance_reduction.into(),
             stop_at_database: settings.stop_at_database.into(),
-            evaluation: engine.evaluation_checksum(),
+            evaluation: match engine.evaluator {
+                Some(_) => OWN_EVALUATOR,
+                None => engine.weights.checksum().into(),
+            },
             first_turns: 0,
             first_plies: 0,
         };
@@ -56,6 +63,18 @@ impl Method {
             method.first_plies = settings.first_plies.into();
         }
         method
+    }
+
+    /// The same, without an older file's guess at its evaluator.
+    pub fn without_guess(self) -> Method {
+        Method {
+            evaluation: self.evaluation.min(OWN_EVALUATOR),
+            ..self
+        }
+    }
+
+    pub fn has_own_evaluator(&self) -> bool {
+        self.evaluation == OWN_EVALUATOR
     }
 
     /// Settings with this method, and the defaults for all else.

@@ -9,26 +9,22 @@ mod method;
 mod numbers;
 mod plan;
 mod result;
+mod run;
 mod schedule;
 mod settings;
 mod totals;
 mod trial;
-
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use oihan_backgammon::Position;
 
 pub(crate) use dice::RolloutDice;
 pub(crate) use plan::Plan;
 pub use result::{Estimate, Rollout};
+pub use run::RolloutRun;
 pub(crate) use settings::MAX_PLAYS;
 pub use settings::{RolloutSettings, Subject};
 
 use crate::{Engine, Error};
-
-/// A block can take less time than a write to disk, so saves are at least this far apart.
-const BETWEEN_SAVES: Duration = Duration::from_secs(1);
 
 impl Engine {
     /// Rolls out `subject`, calling `progress` with the result so far after each block of trials.
@@ -52,13 +48,13 @@ impl Engine {
         settings: &RolloutSettings,
         progress: impl FnMut(&Rollout),
     ) -> Result<Rollout, Error> {
-        let empty = Rollout::new(self, position, subject, settings)?;
-        self.resume_rollout(empty, settings, progress)
+        let run = RolloutRun::begin(self, position, subject, settings)?;
+        self.play_out(run, settings, progress)
     }
 
     /// Plays those trials of `settings` that `rollout` lacks. The result is that of one unbroken
     /// rollout. It fails with [`Error::OtherRollout`] unless the engine and settings are those that
-    /// the rollout was begun with.
+    /// the rollout was begun with. An evaluator of your own must have a name.
     ///
     /// ```
     /// use oihan_backgammon::Position;
@@ -77,57 +73,46 @@ impl Engine {
         &mut self,
         rollout: Rollout,
         settings: &RolloutSettings,
-        mut progress: impl FnMut(&Rollout),
+        progress: impl FnMut(&Rollout),
     ) -> Result<Rollout, Error> {
-        let asked_for = Rollout::new(self, rollout.position(), rollout.subject(), settings)?;
-        check_same(&rollout, &asked_for)?;
-        let mut rollout = with_saved_trials(rollout, settings)?;
-        let plan = Plan::new(&rollout, settings.stop.clone(), None)?;
+        let run = RolloutRun::resume(self, rollout, settings)?;
+        self.play_out(run, settings, progress)
+    }
 
-        // A file that cannot be written is found out before any work is done.
-        rollout.keep(settings)?;
-        let mut last_save = Instant::now();
+    fn play_out(
+        &mut self,
+        mut run: RolloutRun,
+        settings: &RolloutSettings,
+        progress: impl FnMut(&Rollout),
+    ) -> Result<Rollout, Error> {
+        // The blocks that were finished before a failure are saved too.
+        let played = self.play_blocks(&mut run, settings, progress);
+        played.and(run.finish())
+    }
 
-        while let Some(block) = rollout.missing_block(settings, 0)
-            && !rollout.is_settled(settings)
+    fn play_blocks(
+        &mut self,
+        run: &mut RolloutRun,
+        settings: &RolloutSettings,
+        mut progress: impl FnMut(&Rollout),
+    ) -> Result<(), Error> {
+        let plan = Plan::new(&run.rollout, settings.stop.clone(), None)?;
+
+        while let Some(block) = run.rollout.missing_block(settings, 0)
+            && !run.rollout.is_settled(settings)
         {
             // Who plays is decided between blocks, so a part of one would alter the resumed result.
-            let batch = plan.play(self, block, &rollout.still_playing(settings))?;
+            let batch = plan.play(self, block, &run.rollout.still_playing(settings))?;
             if batch.is_whole || settings.drop_hopeless.is_none() {
-                batch.add_to(&mut rollout);
+                batch.add_to(&mut run.rollout);
             }
 
-            if last_save.elapsed() >= BETWEEN_SAVES {
-                rollout.keep(settings)?;
-                last_save = Instant::now();
-            }
-            progress(&rollout);
+            run.save_if_due()?;
+            progress(&run.rollout);
             if plan.is_interrupted() {
                 break;
             }
         }
-
-        rollout.keep(settings)?;
-        Ok(rollout)
+        Ok(())
     }
-}
-
-fn check_same(rollout: &Rollout, other: &Rollout) -> Result<(), Error> {
-    match rollout.difference(other) {
-        Some(differs_in) => Err(Error::OtherRollout { differs_in }),
-        None => Ok(()),
-    }
-}
-
-/// The rollout in the settings' file if that has got further, or else `rollout`.
-fn with_saved_trials(rollout: Rollout, settings: &RolloutSettings) -> Result<Rollout, Error> {
-    // An empty file, such as one just made by `mktemp`, has nothing to lose.
-    let has_contents = |path: &&PathBuf| path.metadata().is_ok_and(|file| file.len() > 0);
-    let Some(path) = settings.file.as_ref().filter(has_contents) else {
-        return Ok(rollout);
-    };
-
-    let saved = Rollout::load(path)?;
-    check_same(&saved, &rollout)?;
-    Ok(std::cmp::max_by_key(saved, rollout, Rollout::trials))
 }

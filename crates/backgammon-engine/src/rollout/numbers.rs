@@ -34,6 +34,10 @@ impl Numbers {
         self.ranges().map(|range| range.end - range.start).sum()
     }
 
+    pub fn contains(&self, other: &Numbers) -> bool {
+        (other.ranges()).all(|range| self.gap(range.start).start >= range.end)
+    }
+
     /// The first unbroken run of numbers that it lacks, at `from` or after.
     pub fn gap(&self, from: u64) -> Range<u64> {
         let mut start = from;

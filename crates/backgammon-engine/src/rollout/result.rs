@@ -8,6 +8,7 @@ use super::totals::Totals;
 use super::trial::Outcome;
 use super::{RolloutSettings, Subject};
 use crate::cube::ladder::Ladder;
+use crate::custom::check_name;
 use crate::{CubeDecision, Engine, Error, MatchEquityTable, Probabilities};
 
 /// What a rollout found for one alternative, for the player on roll at the root.
@@ -36,6 +37,7 @@ pub struct Rollout {
     pub(super) subject: Subject,
     pub(super) table: MatchEquityTable,
     pub(super) method: Method,
+    pub(super) evaluator_name: Option<String>,
     pub(super) done: Numbers,
     pub(super) totals: Totals,
 }
@@ -57,6 +59,7 @@ impl Rollout {
             subject: subject.clone(),
             table: engine.options().match_equity_table.clone(),
             method: Method::new(subject, settings, engine.options()),
+            evaluator_name: engine.options().evaluator_name().map(str::to_owned),
             done: Numbers::default(),
             totals: Totals::new(subject.alternatives()),
         })
@@ -80,6 +83,31 @@ impl Rollout {
     /// What was rolled out.
     pub fn subject(&self) -> &Subject {
         &self.subject
+    }
+
+    /// The name of the evaluator that played it, if that was one of your own and had a name.
+    pub fn evaluator_name(&self) -> Option<&str> {
+        self.evaluator_name.as_deref()
+    }
+
+    /// Declares that the evaluator which played it without a name is the one now called `name`, so
+    /// that it can be extended and merged. It fails if the rollout already knows what played it.
+    pub fn with_evaluator_name(self, name: &str) -> Result<Rollout, Error> {
+        check_name(name)?;
+        if !self.has_unnamed_evaluator() && self.evaluator_name() != Some(name) {
+            return Err(Error::InvalidOption(
+                "the rollout was played with weights, or by an evaluator of another name".into(),
+            ));
+        }
+
+        Ok(Rollout {
+            evaluator_name: Some(name.to_owned()),
+            ..self
+        })
+    }
+
+    pub(super) fn has_unnamed_evaluator(&self) -> bool {
+        self.method.has_own_evaluator() && self.evaluator_name.is_none()
     }
 
     /// The number of finished trials.
@@ -154,8 +182,16 @@ impl Rollout {
     }
 
     /// Adds the trials of another part of the same rollout. It fails, changing nothing, if the two
-    /// differ in position, settings or engine, or share a trial.
+    /// differ in position, settings or engine, or share a trial, or if an evaluator without a name
+    /// played either.
     pub fn merge(&mut self, other: &Rollout) -> Result<(), Error> {
+        if self.has_unnamed_evaluator() || other.has_unnamed_evaluator() {
+            return Err(Error::UnnamedRollout);
+        }
+        self.add_part(other)
+    }
+
+    pub(super) fn add_part(&mut self, other: &Rollout) -> Result<(), Error> {
         if let Some(name) = self.difference(other) {
             return Err(Error::InvalidOption(format!(
                 "the rollouts differ in their {name}"
@@ -177,6 +213,8 @@ impl Rollout {
             Some("alternatives")
         } else if self.table.checksum() != other.table.checksum() {
             Some("match equity table")
+        } else if self.evaluator_name != other.evaluator_name {
+            Some("weights or evaluator")
         } else {
             self.method.difference(&other.method)
         }

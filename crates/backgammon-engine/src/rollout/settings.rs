@@ -84,7 +84,9 @@ pub struct RolloutSettings {
     /// rollout ends when only the best is left. It applies to [`Subject::Plays`] alone.
     pub drop_hopeless: Option<f64>,
     /// Where the rollout is saved as it goes. If the file is there already, only the trials that it
-    /// lacks are played, so the same call resumes it, and one with more `trials` extends it.
+    /// lacks are played, so the same call resumes it, and one with more `trials` extends it. A
+    /// second rollout on the file is refused while this one runs, and so is an evaluator without a
+    /// [name](crate::EngineOptions::named_evaluator).
     pub file: Option<PathBuf>,
     /// Ends the rollout, keeping the trials that are finished.
     pub stop: Option<Stop>,

@@ -30,7 +30,13 @@ fn a_killed_rollout_resumes() {
         .command(&format!("{line} --save saved"))
         .spawn()
         .unwrap();
-    while !folder.path("saved").exists() && run.try_wait().unwrap().is_none() {
+    let has_saved = || {
+        folder
+            .path("saved")
+            .metadata()
+            .is_ok_and(|file| file.len() > 0)
+    };
+    while !has_saved() && run.try_wait().unwrap().is_none() {
         sleep(Duration::from_millis(1));
     }
     run.kill().unwrap();

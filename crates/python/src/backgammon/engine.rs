@@ -14,7 +14,7 @@ use super::play::AnyPlay;
 use super::position::Position;
 use super::record::MatchRecord;
 use super::review::review_settings;
-use super::rollout::{RolloutData, RolloutSettings, RolloutSubject};
+use super::rollout::{RolloutData, RolloutRun, RolloutSettings, RolloutSubject};
 use super::settings::SearchSettings;
 use super::table::Table;
 use super::tools::MapOf;
@@ -163,7 +163,7 @@ impl BackgammonEngine {
 
         let is_never_quick = evaluator.is_some() && options.threads > 1;
         if let Some(evaluator) = evaluator {
-            options = options.evaluator(evaluator);
+            options = evaluator.added_to(options);
         }
 
         let pool = Pool::new(py, options)?;
@@ -335,6 +335,25 @@ impl BackgammonEngine {
             }
         })?;
         rollout.to_python(py)
+    }
+
+    /// Begins as `rollout` does, for others to play the trials.
+    fn begin_rollout(
+        &self,
+        py: Python<'_>,
+        subject: &RolloutSubject,
+        settings: &RolloutSettings,
+        begun: Option<&RolloutData>,
+    ) -> PyResult<RolloutRun> {
+        let RolloutSubject { position, subject } = subject;
+
+        self.pool.lend(py, |engine| {
+            let run = py.detach(|| match begun {
+                Some(begun) => rules::RolloutRun::resume(engine, (*begun.0).clone(), &settings.0),
+                None => rules::RolloutRun::begin(engine, position, subject, &settings.0),
+            });
+            Ok(run.or_raise()?.into())
+        })
     }
 
     fn roll_map<'py>(

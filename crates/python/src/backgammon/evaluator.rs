@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use oihan::backgammon::{self as rules, Board, EvaluatorError, Probabilities};
+use oihan::backgammon::{self as rules, Board, EngineOptions, EvaluatorError, Probabilities};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
@@ -27,16 +27,26 @@ fn count_bytes<'a>(boards: impl Iterator<Item = &'a Board>) -> Vec<u8> {
 #[derive(Clone)]
 pub struct BackgammonEvaluator {
     function: Arc<Py<PyAny>>,
-    checksum: u32,
+    name: Option<String>,
 }
 
 #[pymethods]
 impl BackgammonEvaluator {
     #[new]
-    #[pyo3(signature = (function, *, checksum))]
-    fn new(function: Py<PyAny>, checksum: u32) -> BackgammonEvaluator {
+    #[pyo3(signature = (function, *, name))]
+    fn new(function: Py<PyAny>, name: Option<String>) -> BackgammonEvaluator {
         let function = Arc::new(function);
-        BackgammonEvaluator { function, checksum }
+        BackgammonEvaluator { function, name }
+    }
+}
+
+impl BackgammonEvaluator {
+    /// The options with this in the place of their networks.
+    pub fn added_to(self, options: EngineOptions) -> EngineOptions {
+        match self.name.clone() {
+            Some(name) => options.named_evaluator(&name, self),
+            None => options.evaluator(self),
+        }
     }
 }
 
@@ -52,10 +62,6 @@ impl rules::Evaluator for BackgammonEvaluator {
         let (numbers, _) = answer.as_chunks();
         let (rows, _) = numbers.as_chunks();
         Ok(rows.iter().map(chances).collect())
-    }
-
-    fn checksum(&self) -> u32 {
-        self.checksum
     }
 }
 

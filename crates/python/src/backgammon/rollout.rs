@@ -11,12 +11,12 @@ use super::answers::{Choice, probability_fields};
 use super::play::AnyPlay;
 use super::position::Position;
 use crate::arguments::{Flag, Real, Whole, whole};
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, invalid_option};
 use crate::values::{Object, ToPython, dataclass, tuple};
 
 /// How trials are played. What is `None` keeps Rust's default.
 #[pyclass(frozen, module = "oihan._native")]
-pub struct RolloutSettings(rules::RolloutSettings);
+pub struct RolloutSettings(pub rules::RolloutSettings);
 
 #[pymethods]
 impl RolloutSettings {
@@ -156,6 +156,15 @@ impl RolloutData {
         Ok(RolloutData(sum))
     }
 
+    fn evaluator_name(&self) -> Option<&str> {
+        self.0.evaluator_name()
+    }
+
+    fn with_evaluator_name(&self, name: &str) -> PyResult<RolloutData> {
+        let named = self.0.clone().with_evaluator_name(name).or_raise()?;
+        Ok(RolloutData(Box::new(named)))
+    }
+
     fn position(&self) -> Position {
         (*self.0.position()).into()
     }
@@ -234,5 +243,42 @@ impl RolloutData {
                 .map(|&play| Choice { position, play })
                 .collect(),
         )
+    }
+}
+
+/// A rollout whose trials an executor plays. It is `None` once closed.
+#[pyclass(module = "oihan._native")]
+pub struct RolloutRun(Option<Box<rules::RolloutRun>>);
+
+impl From<rules::RolloutRun> for RolloutRun {
+    fn from(run: rules::RolloutRun) -> RolloutRun {
+        RolloutRun(Some(Box::new(run)))
+    }
+}
+
+#[pymethods]
+impl RolloutRun {
+    fn rollout<'py>(&mut self, py: Python<'py>) -> Object<'py> {
+        self.open()?.rollout().to_python(py)
+    }
+
+    fn add(&mut self, py: Python<'_>, part: &RolloutData) -> PyResult<()> {
+        let run = self.open()?;
+        py.detach(|| run.add(&part.0)).or_raise()
+    }
+
+    /// Saves the last trials, and frees the file.
+    fn close(&mut self, py: Python<'_>) -> PyResult<()> {
+        if let Some(run) = self.0.take() {
+            py.detach(|| run.finish()).or_raise()?;
+        }
+        Ok(())
+    }
+}
+
+impl RolloutRun {
+    fn open(&mut self) -> PyResult<&mut rules::RolloutRun> {
+        let run = self.0.as_deref_mut();
+        run.ok_or_else(|| invalid_option("the rollout is closed"))
     }
 }

@@ -33,7 +33,7 @@ impl Store {
         // Another release may search differently with the same networks.
         let method = [
             env!("CARGO_PKG_VERSION").to_owned(),
-            options.evaluation_checksum().to_string(),
+            options.evaluation_identity().unwrap_or_default(),
             options.match_equity_table.checksum().to_string(),
             describe(&settings.first_pass),
             settings
