@@ -66,7 +66,7 @@ pub fn at(error: io::Error, path: &Path) -> io::Error {
 /// An error in the three parts of Python's `OSError`.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct OsError {
-    /// The operating system's number for it.
+    /// Its `errno`.
     pub number: i32,
     /// What went wrong, without the number or the file.
     pub reason: String,
@@ -89,10 +89,14 @@ pub struct OsError {
 pub fn os_error(error: &io::Error) -> Option<OsError> {
     let named = path_error(error);
     let cause = named.map_or(error, |named| &named.cause);
-    let number = cause.raw_os_error().or(usual_number(cause.kind()))?;
+
+    // Windows has numbers of its own, which mean something else as an `errno`.
+    let errno = cause.raw_os_error().filter(|_| cfg!(unix));
+    let number = errno.or(usual_number(cause.kind()))?;
 
     let message = cause.to_string();
-    let reason = message.trim_end_matches(&format!(" (os error {number})"));
+    let code = cause.raw_os_error().unwrap_or(number);
+    let reason = message.trim_end_matches(&format!(" (os error {code})"));
     Some(OsError {
         number,
         reason: reason.to_owned(),
@@ -100,11 +104,15 @@ pub fn os_error(error: &io::Error) -> Option<OsError> {
     })
 }
 
-/// The `errno` for the refusals that this crate makes in its own words.
+/// The `errno` for an error that came without one.
 fn usual_number(kind: ErrorKind) -> Option<i32> {
+    const ENOENT: i32 = 2;
     const EACCES: i32 = 13;
     const EEXIST: i32 = 17;
+    const ENOTDIR: i32 = 20;
+    const EISDIR: i32 = 21;
     const EINVAL: i32 = 22;
+    const ENOSPC: i32 = 28;
     const EAGAIN: i32 = if cfg!(target_vendor = "apple") {
         35
     } else {
@@ -112,9 +120,13 @@ fn usual_number(kind: ErrorKind) -> Option<i32> {
     };
 
     match kind {
+        ErrorKind::NotFound => Some(ENOENT),
         ErrorKind::PermissionDenied => Some(EACCES),
         ErrorKind::AlreadyExists => Some(EEXIST),
-        ErrorKind::InvalidInput => Some(EINVAL),
+        ErrorKind::NotADirectory => Some(ENOTDIR),
+        ErrorKind::IsADirectory => Some(EISDIR),
+        ErrorKind::InvalidInput | ErrorKind::InvalidFilename => Some(EINVAL),
+        ErrorKind::StorageFull => Some(ENOSPC),
         ErrorKind::WouldBlock => Some(EAGAIN),
         _ => None,
     }

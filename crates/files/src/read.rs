@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Seek};
 use std::path::Path;
 
 use crate::FileError;
@@ -22,7 +22,13 @@ pub fn read_bounded(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     read_open(&File::open(path)?, limit)
 }
 
-pub(crate) fn read_open(file: &File, limit: u64) -> Result<Vec<u8>, FileError> {
+/// [`read_bounded`] for an ordinary file that is open already.
+pub fn read_from_start(mut file: &File, limit: u64) -> Result<Vec<u8>, FileError> {
+    file.rewind()?;
+    read_open(file, limit)
+}
+
+fn read_open(file: &File, limit: u64) -> Result<Vec<u8>, FileError> {
     let length = file.metadata()?.len();
     if length > limit {
         return Err(too_large(limit));

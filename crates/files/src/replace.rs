@@ -48,8 +48,12 @@ impl<'a> Replacement<'a> {
         self.temporary.as_file()
     }
 
-    pub fn commit(self) -> io::Result<File> {
-        Ok(self.temporary.persist(self.target)?)
+    pub fn commit(self) -> io::Result<()> {
+        // Unlike `persist`, this can replace a file that another program is reading on Windows.
+        let mut temporary = self.temporary.into_temp_path();
+        fs::rename(&temporary, self.target)?;
+        temporary.disable_cleanup(true);
+        Ok(())
     }
 
     pub fn commit_if_new(self) -> io::Result<()> {
@@ -68,11 +72,14 @@ fn writable_metadata(target: &Path) -> io::Result<Option<Metadata>> {
 
     // The system would let an administrator write even to this.
     if metadata.permissions().readonly() {
-        let why = "the file is read-only";
-        return Err(io::Error::new(ErrorKind::PermissionDenied, why));
+        return Err(read_only());
     }
     File::options().write(true).open(target)?;
     Ok(Some(metadata))
+}
+
+pub(crate) fn read_only() -> io::Error {
+    io::Error::new(ErrorKind::PermissionDenied, "the file is read-only")
 }
 
 fn fill(mut file: &File, old: Option<&Metadata>, write: &mut Contents) -> io::Result<()> {

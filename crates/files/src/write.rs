@@ -5,7 +5,8 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use crate::at;
-use crate::replace::{Replacement, folder_of};
+use crate::kind::refuse_other_kind;
+use crate::replace::{Contents, Replacement, folder_of};
 
 /// As many symbolic links in a row as Linux will follow.
 const MAX_LINKS: usize = 40;
@@ -58,7 +59,8 @@ fn open_stream(path: &Path) -> io::Result<File> {
 /// Replaces a file in one step, so that a crash leaves either the old contents or the new.
 ///
 /// A symbolic link is followed and stays a link. A pipe or a device is written into. A read-only
-/// file is refused, and any other keeps its permissions.
+/// file is refused, and any other keeps its permissions. Weights, a rollout, a checkpoint or the
+/// results of a match are replaced only by a file of the same kind.
 ///
 /// ```
 /// let folder = tempfile::tempdir()?;
@@ -80,18 +82,22 @@ pub fn write_atomically_with(
     mut write: impl FnMut(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     match Destination::of(path)? {
-        Destination::File(target) => {
-            let replacement = Replacement::prepare_with(&target, &mut write)?;
-            replacement.commit().map(drop)
-        }
+        Destination::File(target) => checked_replacement(&target, &mut write)?.commit(),
         Destination::Stream => write(&mut open_stream(path)?),
     }
 }
 
-/// Fails, naming `path`, if it could not be written now. Long work asks this before it starts.
+fn checked_replacement<'a>(target: &'a Path, write: &mut Contents) -> io::Result<Replacement<'a>> {
+    let replacement = Replacement::prepare_with(target, write)?;
+    refuse_other_kind(target, replacement.file())?;
+    Ok(replacement)
+}
+
+/// Fails, naming `path`, if a text could not be written there now. Long work asks this before it
+/// starts.
 pub fn check_writable(path: &Path) -> io::Result<()> {
     let checked = Destination::of(path).and_then(|destination| match destination {
-        Destination::File(target) => Replacement::prepare(&target, &[]).map(drop),
+        Destination::File(target) => checked_replacement(&target, &mut |_| Ok(())).map(drop),
         Destination::Stream if path.is_dir() => Err(ErrorKind::IsADirectory.into()),
         // Opening a pipe would wait for its other end.
         Destination::Stream => Ok(()),

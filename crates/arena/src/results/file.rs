@@ -4,11 +4,13 @@
 //! unfinished last line, and that game is played again.
 
 use std::fmt::Display;
-use std::fs::{File, TryLockError};
-use std::io::Write;
+use std::fs::File;
+use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use oihan_files::{FileError, decode, numbered_lines, printable, read_bounded, trimmed};
+use oihan_files::{
+    Exclusive, FileError, decode, numbered_lines, printable, read_from_start, trimmed,
+};
 
 use super::{Header, Results};
 use crate::{Game, GameRecord};
@@ -67,38 +69,66 @@ pub fn parse_bytes(bytes: &[u8]) -> Result<Results, FileError> {
     parse(&decode(without_torn_character(bytes)))
 }
 
+/// Where the lines go.
+enum Sink {
+    File(Exclusive),
+    /// A pipe or a device, which anyone may write into, and which has nothing to read back.
+    Stream(File),
+}
+
+impl Sink {
+    fn open(path: &Path) -> io::Result<Sink> {
+        if path.exists() && !path.is_file() {
+            File::options().append(true).open(path).map(Sink::Stream)
+        } else {
+            Exclusive::open(path).map(Sink::File)
+        }
+    }
+
+    fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match self {
+            // Windows could not cut a torn line from a file that was opened for appending.
+            Sink::File(file) => {
+                let mut file: &File = file;
+                file.seek(SeekFrom::End(0))?;
+                file.write_all(bytes)
+            }
+            Sink::Stream(stream) => stream.write_all(bytes),
+        }
+    }
+}
+
 /// A results file that this run alone may append to.
 pub struct Log {
-    file: File,
+    sink: Sink,
     path: PathBuf,
 }
 
 impl Log {
     pub fn lock(path: &Path) -> Result<Log, FileError> {
-        let file = File::options().create(true).append(true).open(path)?;
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(FileError::Contents("another run is writing to it".into()));
+        match Sink::open(path) {
+            Ok(sink) => Ok(Log {
+                sink,
+                path: path.into(),
+            }),
+            Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                Err(FileError::Contents("another run is writing to it".into()))
+            }
+            Err(error) => Err(error.into()),
         }
-
-        Ok(Log {
-            file,
-            path: path.into(),
-        })
     }
 
     /// Makes the file ready for more games of the run with this header, and returns those in it.
     /// Nothing is written unless it is that run's file, or empty.
     pub fn resume(&mut self, header: Header, game: &impl Game) -> Result<Results, FileError> {
-        // Reading a pipe or a terminal would wait for ever.
-        let bytes = if self.file.metadata()?.is_file() {
-            read_bounded(&self.path, MAX_BYTES)?
-        } else {
-            Vec::new()
+        let bytes = match &self.sink {
+            Sink::File(file) => read_from_start(file, MAX_BYTES)?,
+            Sink::Stream(_) => Vec::new(),
         };
 
         let first_line = json_line(&header);
         if let Some(unwritten) = first_line.as_bytes().strip_prefix(bytes.as_slice()) {
-            self.file.write_all(unwritten)?;
+            self.sink.append(unwritten)?;
             return Ok(Results::new(header));
         }
 
@@ -120,26 +150,20 @@ impl Log {
         };
 
         let kept = without_torn_line(text);
-        if kept.len() < bytes.len() {
-            self.file.set_len(kept.len() as u64)?;
+        if kept.len() < bytes.len()
+            && let Sink::File(file) = &self.sink
+        {
+            file.set_len(kept.len() as u64)?;
         }
         if !kept.ends_with(LINE_ENDS) {
-            self.file.write_all(b"\n")?;
+            self.sink.append(b"\n")?;
         }
         Ok(())
     }
 
-    pub fn append(&mut self, game: &GameRecord) -> std::io::Result<()> {
-        self.file
-            .write_all(json_line(game).as_bytes())
+    pub fn append(&mut self, game: &GameRecord) -> io::Result<()> {
+        self.sink
+            .append(json_line(game).as_bytes())
             .map_err(|error| oihan_files::at(error, &self.path))
-    }
-}
-
-/// Closing the file is not enough: a process that another thread is starting shares the lock for a
-/// moment.
-impl Drop for Log {
-    fn drop(&mut self) {
-        let _ = self.file.unlock();
     }
 }
