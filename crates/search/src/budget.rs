@@ -14,6 +14,7 @@ const HAS_SYSTEM_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "un
 const CHECK_PERIOD: Duration = Duration::from_millis(1);
 const MOST_NODES_UNCHECKED: u64 = 512;
 
+#[derive(Clone, Copy)]
 enum Stopwatch {
     System(Instant),
     Custom {
@@ -99,6 +100,23 @@ impl<'a> Budget<'a> {
             nodes: AtomicU64::new(0),
             quiescence_nodes: AtomicU64::new(0),
         }
+    }
+
+    /// A budget for other work in the same call, with the same clock and stop handle but nodes of
+    /// its own and no depth limit.
+    pub fn aside(&self, node_limit: Option<u64>) -> Budget<'a> {
+        Budget {
+            node_limit,
+            stopwatch: self.stopwatch,
+            target: self.target,
+            deadline: self.deadline,
+            stop: self.stop,
+            ..Budget::unlimited()
+        }
+    }
+
+    pub fn has_node_limit(&self) -> bool {
+        self.node_limit.is_some()
     }
 
     /// The last depth of iterative deepening.

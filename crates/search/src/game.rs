@@ -1,13 +1,14 @@
 //! The rules of a game without dice, as every driver sees them.
 
 use std::cmp::Ordering;
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::hash::Hash;
 use std::ops::RangeInclusive;
 
 use crate::Error;
 use crate::error::check_range;
-use crate::hashing::quick_hash;
+use crate::hashing::{quick_hash, tagged};
 
 /// The greatest [`Game::max_score`].
 pub const MAX_SCORE: i32 = 10_000;
@@ -57,8 +58,8 @@ pub struct Exact {
     /// The final score: 1, 0 or -1, unless the game has a [`Game::final_score`].
     pub value: i32,
     /// The plies to the end when the winner hurries and the loser delays, if that is known. Where
-    /// positions can repeat, the winner needs it to make progress.
-    pub plies: Option<u16>,
+    /// positions can repeat, a search must otherwise work out a way to the win for itself.
+    pub plies: Option<u32>,
 }
 
 impl Exact {
@@ -71,7 +72,7 @@ impl Exact {
     /// Adds the distance to the end.
     #[inline]
     #[must_use]
-    pub fn plies(mut self, plies: u16) -> Exact {
+    pub fn plies(mut self, plies: u32) -> Exact {
         self.plies = Some(plies);
         self
     }
@@ -163,7 +164,14 @@ pub trait Game: Sync {
         None
     }
 
-    // Knowledge of values. It must be true, because proofs rest on it.
+    /// The plies left before a count of moves draws the game, as chess's rule of fifty moves does.
+    /// Supply it if [`Game::key`] leaves that count out so that repetitions can be seen.
+    fn plies_to_limit(&self, _position: &Self::Position) -> Option<u32> {
+        None
+    }
+
+    // Knowledge of values. It must be true, because proofs rest on it. It need not allow for the
+    // history that a search is given.
 
     /// The least and the most that the side to move can score with perfect play on both sides. It
     /// is not called on a position that has an outcome.
@@ -194,7 +202,8 @@ pub trait Game: Sync {
         true
     }
 
-    /// How many plies back an equal position could lie; a smaller number only saves time.
+    /// How many plies back an equal position could lie; a smaller number only saves time. Give 0
+    /// after a move that can never be undone, and so everywhere if no position can recur.
     fn reversible_plies(&self, _position: &Self::Position) -> usize {
         usize::MAX
     }
@@ -212,8 +221,16 @@ pub trait Game: Sync {
         noisy: &[Self::Move],
         moves: &mut Vec<Self::Move>,
     ) {
+        /// Up to this many are found sooner by reading them than by hashing.
+        const FEW: usize = 64;
+
         self.moves(position, moves);
-        moves.retain(|mv| !noisy.contains(mv));
+        if noisy.len() <= FEW {
+            moves.retain(|mv| !noisy.contains(mv));
+        } else {
+            let noisy: HashSet<_> = noisy.iter().collect();
+            moves.retain(|mv| !noisy.contains(mv));
+        }
     }
 
     /// What a noisy move is expected to win, in evaluation units. Higher is tried earlier, and
@@ -275,6 +292,16 @@ pub fn final_value<G: Game>(game: &G, position: &G::Position) -> Option<i32> {
         Some(outcome) => Some(ending_value(game, position, outcome)),
         None if legal_moves(game, position).is_empty() => Some(stuck_value(game, position)),
         None => None,
+    }
+}
+
+/// A key for all that decides a position's value, which [`Game::key`] may not be.
+#[inline(always)]
+pub(crate) fn value_key<G: Game>(game: &G, position: &G::Position) -> u64 {
+    let key = game.key(position);
+    match game.plies_to_limit(position) {
+        Some(plies) => tagged(key, plies.into()),
+        None => key,
     }
 }
 

@@ -12,6 +12,13 @@ pub fn spread(key: u64) -> u64 {
     (key ^ key >> 29).wrapping_mul(GOLDEN)
 }
 
+/// A key for the pair of a key and a small number.
+#[inline]
+pub fn tagged(key: u64, tag: u64) -> u64 {
+    // Small keys and tags would cancel each other if they were spread alike.
+    spread(key) ^ spread(spread(!tag))
+}
+
 /// Maps a key to `0..len`.
 #[inline]
 pub fn slot(key: u64, len: usize) -> usize {

@@ -32,21 +32,61 @@ impl PathFilter {
     }
 }
 
-/// The sorted keys of the positions that the game's history has brought to the brink of a draw:
-/// they draw if they occur once more.
-pub fn on_the_brink<G: Game>(game: &G, position: &G::Position, earlier: &[u64]) -> Vec<u64> {
-    let Some(needed) = game.repetitions_to_draw() else {
-        return Vec::new();
-    };
+/// What the game so far means for a search.
+#[derive(Clone, Default)]
+pub struct History {
+    /// The sorted keys of the positions that draw if they occur once more.
+    drawn: Vec<u64>,
+    /// The game has a rule on repetitions, or has come back to the position being searched.
+    pub shows_cycles: bool,
+}
 
-    let oldest = earlier
-        .len()
-        .saturating_sub(game.reversible_plies(position));
-    let mut keys = earlier[oldest..].to_vec();
-    keys.sort_unstable();
+impl History {
+    /// `earlier` has the keys of the positions before `position`, oldest first.
+    pub fn new<G: Game>(game: &G, position: &G::Position, earlier: &[u64]) -> History {
+        let reach = game.reversible_plies(position);
+        let mut history = History::among(game, earlier, reach);
+        history.shows_cycles |= last(earlier, reach).contains(&game.key(position));
+        history
+    }
 
-    keys.chunk_by(u64::eq)
-        .filter(|occurrences| occurrences.len() + 1 >= needed as usize)
-        .map(|occurrences| occurrences[0])
-        .collect()
+    /// The history of the last `reach` of these keys.
+    pub fn among<G: Game>(game: &G, keys: &[u64], reach: usize) -> History {
+        let Some(needed) = game.repetitions_to_draw() else {
+            return History::default();
+        };
+
+        let mut keys = last(keys, reach).to_vec();
+        keys.sort_unstable();
+        let drawn = keys
+            .chunk_by(u64::eq)
+            .filter(|occurrences| occurrences.len() + 1 >= needed as usize)
+            .map(|occurrences| occurrences[0]);
+
+        History {
+            drawn: drawn.collect(),
+            shows_cycles: true,
+        }
+    }
+
+    /// Whether some position would draw by occurring once more. A win that the game knows of may
+    /// then be spoilt.
+    #[inline(always)]
+    pub fn has_draws(&self) -> bool {
+        !self.drawn.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn draws(&self, key: u64) -> bool {
+        self.drawn.binary_search(&key).is_ok()
+    }
+
+    /// Whether what was proved after one history holds after the other.
+    pub fn has_same_draws(&self, other: &History) -> bool {
+        self.drawn == other.drawn
+    }
+}
+
+fn last(keys: &[u64], count: usize) -> &[u64] {
+    &keys[keys.len().saturating_sub(count)..]
 }

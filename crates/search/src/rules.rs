@@ -1,7 +1,7 @@
 //! One view of both kinds of game, for the drivers that take either.
 
 use crate::dice::{self, check_rolls, no_move_after_roll};
-use crate::game::{ending_value, list_sensible, stuck_value};
+use crate::game::{ending_value, list_sensible, stuck_value, value_key};
 use crate::span::Span;
 use crate::{DiceGame, Error, Exact, Game, List};
 
@@ -71,6 +71,11 @@ pub trait Rules: Sync {
     fn known(&self, position: &Self::Position) -> Known;
 
     fn key(&self, position: &Self::Position) -> u64;
+
+    /// A key for all that decides the position's value.
+    fn value_key(&self, position: &Self::Position) -> u64 {
+        self.key(position)
+    }
 
     fn player(&self, position: &Self::Position) -> Option<usize>;
 
@@ -144,6 +149,10 @@ impl<G: Game<Position: Clone>> Rules for Plain<'_, G> {
     #[inline(always)]
     fn key(&self, position: &G::Position) -> u64 {
         self.0.key(position)
+    }
+
+    fn value_key(&self, position: &G::Position) -> u64 {
+        value_key(self.0, position)
     }
 
     #[inline(always)]

@@ -55,6 +55,12 @@ impl Span {
         }
     }
 
+    /// What is left if the winner, whoever that is, might be held to a draw.
+    #[inline(always)]
+    pub fn or_draw(self) -> Span {
+        self.or(Span::point(0))
+    }
+
     /// What both say.
     #[inline(always)]
     pub fn and(self, other: Span) -> Span {

@@ -53,8 +53,8 @@ impl Tree {
 
     fn minimax(&self, node: &Node, depth: u32) -> Score {
         match self.outcome(node) {
-            Some(Outcome::Win) => return Score::win_in(node.ply),
-            Some(Outcome::Loss) => return -Score::win_in(node.ply),
+            Some(Outcome::Win) => return Score::win_in(node.ply.into()),
+            Some(Outcome::Loss) => return -Score::win_in(node.ply.into()),
             Some(Outcome::Draw) => return Score::from_estimate(0),
             None => {}
         }

@@ -122,6 +122,12 @@ impl Game for Expert {
         }
     }
 
+    /// Discs are never taken back, so no position recurs.
+    #[inline(always)]
+    fn reversible_plies(&self, _: &Threats) -> usize {
+        0
+    }
+
     #[inline(always)]
     fn move_id(&self, index: u8) -> u16 {
         index.into()

@@ -92,6 +92,12 @@ impl Game for ConnectFour {
         grid.own + grid.all
     }
 
+    /// Discs are never taken back, so no position recurs.
+    #[inline(always)]
+    fn reversible_plies(&self, _: &Grid) -> usize {
+        0
+    }
+
     #[inline(always)]
     fn may_be_stuck(&self, grid: &Grid) -> bool {
         grid.all == BOARD

@@ -21,6 +21,7 @@
 //! ```
 
 mod basis;
+mod exact;
 mod frontier;
 mod history;
 mod node;
@@ -46,7 +47,7 @@ pub use crate::{Evaluator, Game, MAX_TABLE_MB, MOVE_CLASSES, Outcome};
 use crate::budget::Budget;
 use crate::game::check_max_score;
 use crate::machine::{self, Instructions};
-use crate::repetition::on_the_brink;
+use crate::repetition::History;
 use crate::{Error, Limits, legal_moves};
 use table::Table;
 use worker::{Memory, Shared, Worker};
@@ -57,6 +58,8 @@ pub struct Searcher<G: Game, E> {
     game: G,
     options: Options,
     table: Table,
+    /// The history that the table's proofs allow for.
+    history: History,
     threads: Vec<Memory<G, E>>,
 }
 
@@ -71,6 +74,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         Ok(Searcher {
             game,
             table: Table::new(options.table_mb)?,
+            history: History::default(),
             options,
             threads,
         })
@@ -166,8 +170,11 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         }
 
         // A win stored by an earlier search may pass through a position that would now be a draw.
-        let trusts_table =
-            self.table.is_empty() || on_the_brink(&self.game, position, earlier).is_empty();
+        let history = History::new(&self.game, position, earlier);
+        if self.options.pruning.is_full_width() && !history.has_same_draws(&self.history) {
+            self.table.clear();
+        }
+        self.history = history;
         self.table.begin_search();
 
         let shared = Shared {
@@ -176,6 +183,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             options: &self.options,
             budget: &budget,
             earlier,
+            history: &self.history,
         };
         let (own_memory, helpers_memories) = self.threads.split_at_mut(1);
 
@@ -190,10 +198,14 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             }
 
             let mut leader = Worker::new(instructions, &shared, &mut own_memory[0]);
-            leader.lead(position, moves, trusts_table, progress)
+            leader.lead(position, moves, progress)
         });
 
-        budget.check_fault()?;
+        if let Err(error) = budget.check_fault() {
+            // The table may hold what was deduced from the wrong answer.
+            self.clear();
+            return Err(error);
+        }
         // The helpers have added their last nodes since.
         Ok(Report::new(report.lines, report.proved, &budget))
     }

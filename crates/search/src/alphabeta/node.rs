@@ -167,7 +167,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         // Evaluating first gives the table's entry time to arrive from memory.
         let estimate = self.trusted_estimate(position);
         let entry = if self.uses_table(node.depth) {
-            self.table.probe(self.key(ply), ply)
+            self.table.probe(self.table_key(position, ply), ply)
         } else {
             None
         };
@@ -337,7 +337,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         if tally.best == -INFINITE {
             return self.stuck_score(position, ply);
         }
-        self.store(&node, &tally);
+        self.store(position, &node, &tally);
         tally.best
     }
 
@@ -372,7 +372,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     }
 
     #[inline(always)]
-    fn store(&mut self, node: &Node, tally: &Tally) {
+    fn store(&mut self, position: &G::Position, node: &Node, tally: &Tally) {
         let bound = match tally.best_move {
             None => Bound::Upper,
             Some(_) if tally.best >= node.beta => Bound::Lower,
@@ -386,6 +386,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             proved: false,
         };
 
+        let key = self.table_key(position, node.ply);
         if self.is_full_width {
             self.basis = tally.basis.seen_from(node.ply);
             entry.proved = self.basis == Basis::RULES;
@@ -395,7 +396,9 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             }
         }
         if self.uses_table(node.depth) {
-            self.table.store(self.key(node.ply), node.ply, entry);
+            let is_new = self.table.store(key, node.ply, entry, self.is_full_width);
+            self.stores.all += 1;
+            self.stores.new += u64::from(is_new);
         }
     }
 }

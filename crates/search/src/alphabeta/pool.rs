@@ -4,6 +4,8 @@
 use crate::machine::Instructions;
 
 const TAKEN: i32 = i32::MIN;
+/// Scanning more blocks than this for each move would cost more than sorting them once.
+const MOST_SCANNED_BLOCKS: usize = 32;
 
 pub struct Ranked<M> {
     pub mv: M,
@@ -18,6 +20,8 @@ pub struct Pool<M, const BLOCK: usize> {
     keys: Vec<[i32; BLOCK]>,
     blocks: usize,
     index_bits: u32,
+    /// In a long list, how many keys are left, once they are sorted.
+    sorted: Option<usize>,
 }
 
 impl<M: Copy, const BLOCK: usize> Pool<M, BLOCK> {
@@ -27,12 +31,14 @@ impl<M: Copy, const BLOCK: usize> Pool<M, BLOCK> {
             keys: Vec::new(),
             blocks: 0,
             index_bits: 0,
+            sorted: None,
         }
     }
 
     /// Gives the moves their priorities, which are clamped to what the index leaves of 32 bits.
     #[inline(always)]
     pub fn rank(&mut self, mut priority: impl FnMut(M) -> i32) {
+        self.sorted = None;
         self.blocks = self.moves.len().div_ceil(BLOCK);
         if self.blocks == 0 {
             return;
@@ -65,7 +71,12 @@ impl<M: Copy, const BLOCK: usize> Pool<M, BLOCK> {
     /// The best move left, unless its priority is below `least`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn take_best(&mut self, instructions: impl Instructions, least: i32) -> Option<Ranked<M>> {
-        let key = instructions.maximum(&self.keys[..self.blocks]);
+        let is_long = self.blocks > MOST_SCANNED_BLOCKS;
+        let key = if is_long {
+            self.greatest_sorted()
+        } else {
+            instructions.maximum(&self.keys[..self.blocks])
+        };
         let priority = key >> self.index_bits;
         if key == TAKEN || priority < least {
             return None;
@@ -73,11 +84,25 @@ impl<M: Copy, const BLOCK: usize> Pool<M, BLOCK> {
 
         let index_mask = (1 << self.index_bits) - 1;
         let index = (!key & index_mask) as usize;
-        self.keys[index / BLOCK][index % BLOCK] = TAKEN;
+        if is_long {
+            self.sorted = self.sorted.map(|left| left - 1);
+        } else {
+            self.keys[index / BLOCK][index % BLOCK] = TAKEN;
+        }
         Some(Ranked {
             mv: self.moves[index],
             priority,
         })
+    }
+
+    #[cold]
+    fn greatest_sorted(&mut self) -> i32 {
+        let keys = self.keys[..self.blocks].as_flattened_mut();
+        let left = *self.sorted.get_or_insert_with(|| {
+            keys.sort_unstable();
+            keys.len()
+        });
+        keys[..left].last().copied().unwrap_or(TAKEN)
     }
 }
 
@@ -105,7 +130,8 @@ mod tests {
 
     fn priority_lists() -> impl Strategy<Value = Vec<i32>> {
         let priority = prop_oneof![-3..3, -90_000..90_000, Just(i32::MIN), Just(i32::MAX)];
-        prop::collection::vec(priority, 0..200)
+        let length = prop_oneof![9 => 0..200_usize, 1 => 1000..1200_usize];
+        length.prop_flat_map(move |length| prop::collection::vec(priority.clone(), length))
     }
 
     proptest! {

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::basis::Basis;
+use super::exact::{Attempts, Standing};
 use super::node::Node;
 use super::score::{INFINITE, is_decided};
 use super::worker::Worker;
@@ -47,9 +48,9 @@ impl Growth {
     }
 }
 
-struct RootMove<M> {
+pub struct RootMove<M> {
     /// The latest score that is exact, or a lower bound on a new best move.
-    line: Line<M>,
+    pub line: Line<M>,
     nodes: u64,
 }
 
@@ -68,20 +69,20 @@ fn window_edge(score: i32, step: i32) -> i32 {
 }
 
 impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
-    /// The main thread's search. Nothing is called proved unless `trusts_table`.
+    /// The main thread's search.
     pub fn lead(
         &mut self,
         position: &G::Position,
         moves: &[G::Move],
-        trusts_table: bool,
         progress: &mut dyn FnMut(&Report<G::Move>),
     ) -> Report<G::Move> {
         let mut moves = self.first_look(position, moves);
         let wanted = self.options.multipv.min(moves.len());
-        let wins_at_once = self.is_ideal(moves[0].line.score);
+        let wins_at_once = self.is_sure_win(position, moves[0].line.score);
         let mut report = Report::new(best_lines(&moves, wanted), wins_at_once, self.budget);
 
         let mut growth = Growth::default();
+        let mut attempts = Attempts::default();
         for depth in 1..=self.budget.last_depth() {
             if self.may_skip_depths() && growth.makes_needless(depth) {
                 continue;
@@ -94,7 +95,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
                 // comparable, and a proof is better kept.
                 if wanted == 1 && !report.proved {
                     report.lines = best_lines(&moves, wanted);
-                    report.proved = trusts_table && self.is_ideal(best);
+                    report.proved = self.is_sure_win(position, best);
                 }
                 break;
             }
@@ -102,14 +103,18 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             growth.note(depth, self.nodes);
 
             let is_exhausted = self.is_full_width && !basis.is_estimate();
-            let proved = is_exhausted || self.is_ideal(best) || self.is_ideal(-best);
+            let is_extreme = self.is_ideal(best) || self.is_ideal(-best);
+            let is_proved = is_exhausted || is_extreme && self.is_sound(position, best);
+            let standing = self.make_exact(position, &mut moves, is_proved, &mut attempts);
+
             let lines = best_lines(&moves, wanted);
-            report = Report::new(lines, proved && trusts_table, self.budget);
+            report = Report::new(lines, standing != Standing::Unproved, self.budget);
             progress(&report);
 
             // A depth that was asked for is still reported; the proofs in the table make it cheap.
             let has_nothing_to_learn = is_exhausted && self.budget.depth_limit.is_none();
-            let is_final = report.lines.iter().all(|line| self.is_final(line));
+            let is_final =
+                standing == Standing::Final || report.lines.iter().all(|line| self.is_final(line));
             if has_nothing_to_learn || is_final || !self.is_worth_deepening(&moves) {
                 break;
             }
@@ -141,6 +146,19 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     /// Whether the score is a win by the most that the game allows. No pruning makes one up.
     fn is_ideal(&self, score: Score) -> bool {
         score.final_score() == Some(self.game.max_score())
+    }
+
+    /// Whether the score is an ideal win with a known way to it.
+    fn is_sure_win(&self, root: &G::Position, score: Score) -> bool {
+        self.is_ideal(score) && score.plies_to_win().is_some() && self.is_sound(root, score)
+    }
+
+    /// Whether a forced result allows for the game's history and its limit on moves. The table of a
+    /// pruned search does not.
+    fn is_sound(&self, root: &G::Position, score: Score) -> bool {
+        let is_in_time = |limit| score.plies_to_end().is_some_and(|plies| plies < limit);
+        self.is_full_width
+            || !self.history.has_draws() && self.game.plies_to_limit(root).is_none_or(is_in_time)
     }
 
     /// Whether a deeper search could find neither a better final score nor a faster end.

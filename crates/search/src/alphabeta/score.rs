@@ -12,8 +12,8 @@ pub(super) const MAX_PLY: usize = 200;
 
 /// The width of the band of one final score.
 const BAND: i32 = 1 << 17;
-/// Stands for the distance to an end that is certain but has not been seen. It is beyond any
-/// distance from a table, and inside a band.
+/// Stands for the distance to an end that is certain but has not been seen. It is inside a
+/// band, and a table's greater distances are taken for unknown too.
 pub(super) const FAR: usize = 100_000;
 pub(super) const INFINITE: i32 = Score::MAX_ESTIMATE + (MAX_SCORE + 1) * BAND;
 
@@ -31,7 +31,8 @@ pub(super) fn of_ending(value: i32, plies: usize) -> i32 {
 /// The score of a table's value for a position at `ply`.
 #[inline(always)]
 pub(super) fn of_exact(exact: Exact, ply: usize) -> i32 {
-    of_ending(exact.value, ply + exact.plies.map_or(FAR, usize::from))
+    let plies = exact.plies.map_or(FAR, |plies| FAR.min(plies as usize));
+    of_ending(exact.value, ply + plies)
 }
 
 /// An estimate or a forced result, for the side to move. Greater final scores, faster wins and
@@ -60,7 +61,7 @@ impl Score {
     }
 
     /// A forced win after this many plies. Its negation is the forced loss.
-    pub fn win_in(plies: u16) -> Score {
+    pub fn win_in(plies: u32) -> Score {
         Score::from(Exact::new(1).plies(plies))
     }
 
@@ -144,7 +145,7 @@ impl From<Score> for Stored {
         let Some(value) = score.final_score() else {
             return Stored::Estimate(score.0);
         };
-        let plies = score.plies_to_end().and_then(|plies| plies.try_into().ok());
+        let plies = score.plies_to_end();
         Stored::Forced(Exact { value, plies })
     }
 }

@@ -38,6 +38,21 @@ impl Entry {
             Bound::Upper => self.score <= alpha,
         }
     }
+
+    /// Two bounds that meet make an exact score. Where both sides can be in one position, each asks
+    /// for its own bound, and they would otherwise overwrite each other without end.
+    #[inline(always)]
+    fn joined_with(self, old: Entry) -> Entry {
+        let meets = self.score == old.score && self.bound != old.bound;
+        if !meets || self.bound == Bound::Exact || old.depth < self.depth || self.depth == 0 {
+            return self;
+        }
+        Entry {
+            bound: Bound::Exact,
+            proved: self.proved && old.proved,
+            ..self
+        }
+    }
 }
 
 /// An entry and its generation in 64 bits, the score lowest. The bound makes it non-zero.
@@ -115,10 +130,6 @@ impl Table {
         })
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.is_empty
-    }
-
     pub fn clear(&mut self) {
         if !self.is_empty {
             self.buckets.clear();
@@ -144,9 +155,12 @@ impl Table {
         Some(entry)
     }
 
-    /// Overwrites the position's own entry if it has one, and otherwise the least valuable.
+    /// Overwrites the position's own entry if it has one, and otherwise the least valuable. Says
+    /// whether the position is new to this search.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+    pub fn store(&self, key: u64, ply: usize, mut entry: Entry, joins_bounds: bool) -> bool {
+        entry.score = shifted(entry.score, ply as i32);
+        let mut is_new = true;
         let places = self.buckets.places(key);
         let mut victim = &places[0];
         let mut least_worth = i32::MAX;
@@ -159,8 +173,12 @@ impl Table {
             if place.holds(key, data) {
                 let is_much_shallower = entry.depth + REPLACED_WITHIN < old.depth;
                 if age == 0 && entry.bound != Bound::Exact && is_much_shallower {
-                    return;
+                    return false;
                 }
+                if joins_bounds {
+                    entry = entry.joined_with(old);
+                }
+                is_new = age > 0;
                 victim = place;
                 entry.move_id = entry.move_id.or(old.move_id);
                 break;
@@ -177,7 +195,7 @@ impl Table {
             }
         }
 
-        entry.score = shifted(entry.score, ply as i32);
         victim.write(key, Packed::new(&entry, self.generation).0);
+        is_new
     }
 }

@@ -52,7 +52,9 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             return Some(0);
         }
 
-        if let Some(mut exact) = self.game.exact(position) {
+        if let Some(mut exact) = self.game.exact(position)
+            && (exact.value == 0 || !self.doubts_known_wins)
+        {
             exact.value = self.checked_score("exact", exact.value);
             self.basis = Basis::RULES;
             return Some(of_exact(exact, ply));
@@ -78,8 +80,12 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     pub fn range(&self, position: &G::Position, ply: usize) -> Option<Range> {
         let bounds = self.game.bounds(position)?;
         let max_score = self.game.max_score();
-        let least = (*bounds.start()).clamp(-max_score, max_score);
-        let most = (*bounds.end()).clamp(-max_score, max_score);
+        let mut least = (*bounds.start()).clamp(-max_score, max_score);
+        let mut most = (*bounds.end()).clamp(-max_score, max_score);
+        if self.doubts_known_wins {
+            least = least.min(0);
+            most = most.max(0);
+        }
 
         // The end may come at once or much later, so each bound takes the cautious distance.
         Some(Range {
@@ -115,12 +121,9 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             .min(since_pass)
             .min(here);
 
-        // When turns alternate, only every second position has the same side to move.
-        let has_extra_turns = self.game.player(position).is_some();
-        let step = if has_extra_turns { 1 } else { 2 };
-
+        // A key may leave out the side to move, so an odd distance counts too.
         let mut occurrences = 1;
-        for back in (step..=reach).step_by(step) {
+        for back in 1..=reach {
             if keys[here - back] == keys[here] {
                 occurrences += 1;
                 if back < ply || occurrences >= needed {

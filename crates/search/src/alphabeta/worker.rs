@@ -9,8 +9,9 @@ use super::score::MAX_PLY;
 use super::table::Table;
 use super::{Evaluator, Game, Options, Score};
 use crate::budget::Budget;
+use crate::game::value_key;
 use crate::machine::Instructions;
-use crate::repetition::PathFilter;
+use crate::repetition::{self, PathFilter};
 
 /// What the search keeps for one ply of the current line.
 pub struct Frame<M> {
@@ -69,6 +70,15 @@ pub struct Shared<'a, G> {
     pub options: &'a Options,
     pub budget: &'a Budget<'a>,
     pub earlier: &'a [u64],
+    pub history: &'a repetition::History,
+}
+
+/// How often a thread has written to the table.
+#[derive(Clone, Copy, Default)]
+pub struct Stores {
+    pub all: u64,
+    /// For a position that this search had not stored before.
+    pub new: u64,
 }
 
 pub struct Worker<'a, G: Game, E, I> {
@@ -80,6 +90,11 @@ pub struct Worker<'a, G: Game, E, I> {
     pub memory: &'a mut Memory<G, E>,
     /// No move is skipped, though late ones may be reduced.
     pub is_full_width: bool,
+    pub earlier: &'a [u64],
+    pub history: &'a repetition::History,
+    /// A win that the game knows of may pass through a position that would now be a draw. A pruned
+    /// search still follows it, and claims no proof.
+    pub doubts_known_wins: bool,
     /// The game has been seen to supply [`Game::promise`].
     pub has_promises: bool,
     /// What the score that was returned last rests on. Only a full-width search keeps it up.
@@ -90,6 +105,7 @@ pub struct Worker<'a, G: Game, E, I> {
     /// The root's index in the memory's keys.
     pub root: usize,
     pub nodes: u64,
+    pub stores: Stores,
     /// Not yet added to the shared count.
     pub quiescence_nodes: u64,
     reported_nodes: u64,
@@ -108,6 +124,7 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
             frame.picker.quiet.moves.clear();
         }
 
+        let is_full_width = shared.options.pruning.is_full_width();
         Worker {
             instructions,
             game: shared.game,
@@ -115,13 +132,17 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
             options: shared.options,
             budget: shared.budget,
             memory,
-            is_full_width: shared.options.pruning.is_full_width(),
+            is_full_width,
+            earlier: shared.earlier,
+            history: shared.history,
+            doubts_known_wins: is_full_width && shared.history.has_draws(),
             has_promises: false,
             basis: Basis::ESTIMATE,
             aborted: false,
             root_depth: 0,
             root,
             nodes: 0,
+            stores: Stores::default(),
             quiescence_nodes: 0,
             reported_nodes: 0,
             next_check: 0,
@@ -152,8 +173,13 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
         self.next_check = self.nodes + self.budget.nodes_until_check();
     }
 
+    /// The key of the position at `ply` in the table. A pruned search gains more from joining
+    /// positions that differ only in a count of moves than it loses by it.
     #[inline(always)]
-    pub fn key(&self, ply: usize) -> u64 {
+    pub fn table_key(&self, position: &G::Position, ply: usize) -> u64 {
+        if self.game.plies_to_limit(position).is_some() && self.is_full_width {
+            return value_key(self.game, position);
+        }
         self.memory.keys[self.root + ply]
     }
 

@@ -10,6 +10,8 @@ pub enum FlawKind {
     Unstable,
     /// Two different positions have one key.
     SharedKey,
+    /// The outcome depends on a count of moves that the key leaves out.
+    MoveCount,
     /// A move is listed twice, or a roll has none.
     Moves,
     /// There is no roll, or a weight is not positive.

@@ -97,11 +97,12 @@ fn check_move_ids<G: Game>(
     moves: &[G::Move],
 ) -> Result<(), Finding> {
     // The table can hold any ID, and a legal move's neighbour is the likeliest to slip through.
+    let legal: HashSet<_> = moves.iter().collect();
     let ids = moves.iter().map(|&mv| game.move_id(mv));
     for id in ids.flat_map(|id| [id, id ^ 1]) {
         if let Some((mv, _)) = game.move_from_id(position, id) {
             require(
-                moves.contains(&mv) && game.move_id(mv) == id,
+                legal.contains(&mv) && game.move_id(mv) == id,
                 FlawKind::Hint,
                 format_args!("move_from_id gave a move that is not the legal one with ID {id}"),
             )?;

@@ -89,6 +89,7 @@ pub struct Checked {
 ///
 /// It checks that the rules give the same answer twice, that positions with one key have the same
 /// result and the same positions after them, and that each optional method agrees with the rules.
+/// Where two lines reach one key, it plays on from both, to find a count of moves that the key lacks.
 ///
 /// ```
 #[doc = include_str!("../doc/stones.md")]
@@ -117,7 +118,7 @@ pub fn check_while<G: Game<Position: Clone>>(
     goes_on: impl FnMut(&Checked) -> bool,
 ) -> Result<Checked, Flaw<G::Move>> {
     let inspect = |position: &G::Position| hints::inspect(game, position);
-    let walk = Walk::new(Plain(game), inspect, game.repetitions_to_draw().is_some());
+    let walk = Walk::new(Plain(game), inspect);
 
     let without_rolls = |flaw: Flaw<Turn<NoDice, G::Move>>| flaw.map(|turn| turn.mv);
     walk.run(start, options, goes_on).map_err(without_rolls)
@@ -142,5 +143,5 @@ pub fn check_dice_while<G: DiceGame>(
     goes_on: impl FnMut(&Checked) -> bool,
 ) -> Result<Checked, DiceFlaw<G>> {
     let inspect = |position: &G::Position| hints::inspect_dice(game, position);
-    Walk::new(WithDice(game), inspect, false).run(start, options, goes_on)
+    Walk::new(WithDice(game), inspect).run(start, options, goes_on)
 }

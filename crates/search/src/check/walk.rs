@@ -11,6 +11,13 @@ use crate::hashing::quick_hash;
 use crate::rules::Rules;
 use crate::{Error, List};
 
+/// A sweep makes no more moves than this for each position that it may examine.
+const EXITS_PER_POSITION: usize = 64;
+/// A move is compared with this many before it that lead to the same position.
+const MOST_COMPARED: usize = 256;
+/// A count of moves shows in nearly any cycle, so a few are enough.
+const MOST_CYCLES: usize = 5;
+
 type TurnOf<R> = Turn<<R as Rules>::Roll, <R as Rules>::Move>;
 type FlawOf<R> = Flaw<TurnOf<R>>;
 
@@ -19,7 +26,26 @@ struct Visit<R: Rules> {
     position: R::Position,
     /// The last link of its line, unless it is the start.
     link: Option<usize>,
+    plies: usize,
     is_starters_turn: bool,
+}
+
+impl<R: Rules> Visit<R> {
+    fn start(position: &R::Position) -> Self {
+        Visit {
+            position: position.clone(),
+            link: None,
+            plies: 0,
+            is_starters_turn: true,
+        }
+    }
+
+    fn duplicate(&self) -> Self {
+        Visit {
+            position: self.position.clone(),
+            ..*self
+        }
+    }
 }
 
 /// One turn of a line. Lines share their beginnings.
@@ -32,6 +58,7 @@ struct Link<R: Rules> {
 struct Exit<R: Rules> {
     turn: TurnOf<R>,
     position: R::Position,
+    key: u64,
     turn_passed: bool,
 }
 
@@ -53,14 +80,14 @@ struct Signature {
 struct Sighting {
     signature: Signature,
     link: Option<usize>,
+    plies: usize,
 }
 
 pub struct Walk<R: Rules, F> {
     rules: R,
     /// The checks that only one kind of game has.
     inspect: F,
-    /// Such a game often draws by a count of moves too, which its key rightly leaves out.
-    draws_by_history: bool,
+    cycles_followed: usize,
     names_players: bool,
     links: Vec<Link<R>>,
     seen: HashMap<u64, Sighting>,
@@ -68,11 +95,11 @@ pub struct Walk<R: Rules, F> {
 }
 
 impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
-    pub fn new(rules: R, inspect: F, draws_by_history: bool) -> Self {
+    pub fn new(rules: R, inspect: F) -> Self {
         Walk {
             rules,
             inspect,
-            draws_by_history,
+            cycles_followed: 0,
             names_players: false,
             links: Vec::new(),
             seen: HashMap::new(),
@@ -86,11 +113,7 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
         options: &CheckOptions,
         mut goes_on: impl FnMut(&Checked) -> bool,
     ) -> Result<Checked, FlawOf<R>> {
-        let beginning = || Visit {
-            position: start.clone(),
-            link: None,
-            is_starters_turn: true,
-        };
+        let beginning = || Visit::start(start);
         self.names_players = self.rules.player(start).is_some();
         check_max_score(self.rules.max_score())
             .map_err(|error| self.flaw(finding(FlawKind::Score, &error), None))?;
@@ -101,7 +124,15 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
 
         let mut rng = fastrand::Rng::with_seed(options.seed);
         for _ in 0..options.games {
-            let somewhere = self.play_game(beginning(), options.plies, &mut rng)?;
+            let mut game = self.play_game(beginning(), options.plies, &mut rng)?;
+            let keys = game
+                .iter()
+                .map(|visit| self.rules.value_key(&visit.position));
+            let keys: Vec<_> = keys.collect();
+            self.follow_cycle(&game, &keys, options.plies)?;
+            self.follow_transposition(start, &keys)?;
+
+            let somewhere = game.swap_remove(rng.usize(..game.len()));
             self.sweep(somewhere, share / options.games)?;
 
             if !goes_on(&self.checked) {
@@ -111,13 +142,13 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
         Ok(self.checked)
     }
 
-    /// Plays one random game, and returns one of its positions.
+    /// Plays one random game, and returns its positions.
     fn play_game(
         &mut self,
         mut visit: Visit<R>,
         most_plies: usize,
         rng: &mut fastrand::Rng,
-    ) -> Result<Visit<R>, FlawOf<R>> {
+    ) -> Result<Vec<Visit<R>>, FlawOf<R>> {
         let mut visits = Vec::new();
 
         loop {
@@ -125,7 +156,7 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
             if survey.final_score.is_some() || visits.len() == most_plies {
                 self.count_game(survey.final_score, &visit, visits.len());
                 visits.push(visit);
-                return Ok(visits.swap_remove(rng.usize(..visits.len())));
+                return Ok(visits);
             }
 
             if R::HAS_DICE {
@@ -135,6 +166,64 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
             let exit = survey.exits.swap_remove(rng.usize(..survey.exits.len()));
             let next = self.take(&visit, exit);
             visits.push(std::mem::replace(&mut visit, next));
+        }
+    }
+
+    /// If the game came back to a key, goes round that cycle for up to `most_plies`. Nothing may
+    /// change.
+    fn follow_cycle(
+        &mut self,
+        game: &[Visit<R>],
+        keys: &[u64],
+        most_plies: usize,
+    ) -> Result<(), FlawOf<R>> {
+        let mut plies_by_key = HashMap::new();
+        let recurrence = |(ply, key)| Some((plies_by_key.insert(key, ply)?, ply));
+        let Some((first, second)) = keys.iter().enumerate().find_map(recurrence) else {
+            return Ok(());
+        };
+        if self.cycles_followed == MOST_CYCLES {
+            return Ok(());
+        }
+        self.cycles_followed += 1;
+
+        let cycle = keys[first + 1..=second].iter().cycle();
+        self.follow(game[second].duplicate(), cycle.take(most_plies))
+    }
+
+    /// If a line of another length has reached one of the game's keys, plays the rest of the game
+    /// after that line too. It must end alike.
+    fn follow_transposition(&mut self, start: &R::Position, keys: &[u64]) -> Result<(), FlawOf<R>> {
+        let transposes = |&(ply, key): &(usize, &u64)| self.seen[key].plies != ply;
+        let Some((ply, key)) = keys.iter().enumerate().rfind(transposes) else {
+            return Ok(());
+        };
+
+        let link = self.seen[key].link;
+        let mut twin = Visit::<R> {
+            link,
+            ..Visit::start(start)
+        };
+        for turn in self.line(link) {
+            twin.position = self.rules.play(&twin.position, turn.mv);
+            twin.plies += 1;
+        }
+        self.follow(twin, keys[ply + 1..].iter())
+    }
+
+    /// Examines the positions with these keys in turn, each one move after the last.
+    fn follow<'k>(
+        &mut self,
+        mut visit: Visit<R>,
+        mut keys: impl Iterator<Item = &'k u64>,
+    ) -> Result<(), FlawOf<R>> {
+        loop {
+            let mut exits = self.examine(&visit)?.exits.into_iter();
+            let wanted = keys.next().copied();
+            match exits.find(|exit| Some(exit.key) == wanted) {
+                Some(exit) => visit = self.take(&visit, exit),
+                None => return Ok(()),
+            }
         }
     }
 
@@ -154,15 +243,23 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
     fn sweep(&mut self, from: Visit<R>, count: usize) -> Result<(), FlawOf<R>> {
         let mut waiting = VecDeque::from([from]);
         let mut opened = HashSet::new();
+        let mut exits_left = count.saturating_mul(EXITS_PER_POSITION);
 
         for examined in 0..count {
             let Some(visit) = waiting.pop_front() else {
                 break;
             };
             let survey = self.examine(&visit)?;
+            let Some(left) = exits_left.checked_sub(survey.exits.len()) else {
+                break;
+            };
+            exits_left = left;
 
             let has_room = examined + waiting.len() < count;
-            let identity = (self.rules.key(&visit.position), visit.is_starters_turn);
+            let identity = (
+                self.rules.value_key(&visit.position),
+                visit.is_starters_turn,
+            );
             if has_room && opened.insert(identity) {
                 for exit in survey.exits {
                     waiting.push_back(self.take(&visit, exit));
@@ -180,6 +277,7 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
         Visit {
             position: exit.position,
             link: Some(self.links.len() - 1),
+            plies: from.plies + 1,
             is_starters_turn: from.is_starters_turn != exit.turn_passed,
         }
     }
@@ -191,19 +289,21 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
             .map_err(|finding| self.flaw(finding, visit.link))?;
 
         let signature = self.signature(&survey);
-        if self.draws_by_history && signature.final_score == Some(0) {
-            return Ok(survey);
-        }
-
-        match self.seen.entry(self.rules.key(&visit.position)) {
+        match self.seen.entry(self.rules.value_key(&visit.position)) {
             Entry::Vacant(vacancy) => {
-                let link = visit.link;
-                vacancy.insert(Sighting { signature, link });
+                vacancy.insert(Sighting {
+                    signature,
+                    link: visit.link,
+                    plies: visit.plies,
+                });
                 self.checked.positions += 1;
             }
             Entry::Occupied(first) if first.get().signature != signature => {
-                let other_link = first.get().link;
-                return Err(self.shared_key(visit.link, other_link));
+                let first = first.get();
+                let other_link = first.link;
+                let is_count = first.plies != visit.plies
+                    && first.signature.final_score.is_some() != signature.final_score.is_some();
+                return Err(self.shared_key(is_count, visit.link, other_link));
             }
             Entry::Occupied(_) => {}
         }
@@ -218,14 +318,18 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
             format_args!("player gave {player:?}; it must be 0 or 1 everywhere, or nowhere"),
         )?;
 
-        let key = self.rules.key(position);
+        let key = self.rules.value_key(position);
         let survey = self.survey(position)?;
         let again = self.survey(position)?;
         require(
-            self.signature(&survey) == self.signature(&again) && key == self.rules.key(position),
+            self.signature(&survey) == self.signature(&again)
+                && key == self.rules.value_key(position),
             FlawKind::Unstable,
             "moves, play, outcome or key gave another answer the second time",
         )?;
+
+        let are_distinct = !has_a_turn_twice(&survey.exits);
+        require(are_distinct, FlawKind::Moves, "moves gave one move twice")?;
 
         (self.inspect)(position)?;
         Ok(survey)
@@ -258,13 +362,11 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
                 survey.final_score = Some(score.map_err(|error| finding(FlawKind::Moves, &error))?);
             }
 
-            for (index, &mv) in moves.iter().enumerate() {
-                let is_new = !moves[..index].contains(&mv);
-                require(is_new, FlawKind::Moves, "moves gave one move twice")?;
-
+            for &mv in moves {
                 let child = rules.play(position, mv);
                 survey.exits.push(Exit {
                     turn: Turn { roll, mv },
+                    key: rules.value_key(&child),
                     turn_passed: players_differ(rules.player(position), rules.player(&child)),
                     position: child,
                 });
@@ -274,7 +376,7 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
     }
 
     fn signature(&self, survey: &Survey<R>) -> Signature {
-        let identify = |exit: &Exit<R>| (self.rules.key(&exit.position), exit.turn_passed);
+        let identify = |exit: &Exit<R>| (exit.key, exit.turn_passed);
         let mut exits: Vec<_> = survey.exits.iter().map(identify).collect();
         exits.sort_unstable();
         exits.dedup();
@@ -285,12 +387,26 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
         }
     }
 
-    fn shared_key(&self, link: Option<usize>, other_link: Option<usize>) -> FlawOf<R> {
-        let finding = Finding {
-            kind: FlawKind::SharedKey,
-            detail: "key gave one number for two positions with different results or moves \
-                     (does it include the side to move?)"
-                .into(),
+    fn shared_key(
+        &self,
+        is_count: bool,
+        link: Option<usize>,
+        other_link: Option<usize>,
+    ) -> FlawOf<R> {
+        let finding = if is_count {
+            Finding {
+                kind: FlawKind::MoveCount,
+                detail: "key is equal for a finished and an unfinished position (does outcome \
+                         count moves? Put the count in the key, or give it as plies_to_limit)"
+                    .into(),
+            }
+        } else {
+            Finding {
+                kind: FlawKind::SharedKey,
+                detail: "key gave one number for two positions with different results or moves \
+                         (does it include the side to move?)"
+                    .into(),
+            }
         };
         Flaw {
             other_line: Some(self.line(other_link)),
@@ -313,6 +429,19 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
         line.reverse();
         line
     }
+}
+
+/// Moves need not be hashable, but equal ones lead to equal keys.
+fn has_a_turn_twice<R: Rules>(exits: &[Exit<R>]) -> bool {
+    let mut by_key: Vec<_> = exits.iter().collect();
+    by_key.sort_by_key(|exit| exit.key);
+
+    by_key.iter().enumerate().any(|(index, exit)| {
+        let earlier = by_key[..index].iter().rev().take(MOST_COMPARED);
+        earlier
+            .take_while(|other| other.key == exit.key)
+            .any(|other| other.turn == exit.turn)
+    })
 }
 
 fn finding(kind: FlawKind, error: &Error) -> Finding {

@@ -3,10 +3,17 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::model::weighted_mean;
+use super::ties::Ties;
 use super::{Bounds, Game, Model, Options, Ranking, Report, Searcher};
+use crate::budget::Budget;
 use crate::dice::{final_value, no_move_after_roll};
 use crate::game::{beyond_max_score, check_max_score, for_mover, players_differ};
+use crate::loaded_dice::{Luck, convert_with_dice};
+use crate::solve::conversion::Conversion;
 use crate::{DiceGame, Error, Limits, List};
+
+/// The most nodes to spend on choosing among moves that a table values alike.
+const CONVERSION_NODES: u64 = 1 << 16;
 
 /// A move with its value.
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -70,7 +77,7 @@ impl<G: DiceGame + Send, F: Fn(&G::Position) -> f64 + Sync> DiceSearcher<G, F> {
         self.inner.clear();
     }
 
-    /// Ranks the moves after `roll`, best first. `progress` is called after each depth.
+    /// Ranks the moves after `roll`, best first, and the sooner win among equals. `progress` is called after each depth.
     pub fn search(
         &mut self,
         position: &G::Position,
@@ -90,10 +97,41 @@ impl<G: DiceGame + Send, F: Fn(&G::Position) -> f64 + Sync> DiceSearcher<G, F> {
         }
         let choices: Vec<_> = moves.iter().map(|&mv| game.play(position, mv)).collect();
 
-        let report = |ranking: &Ranking<f64>| progress(&with_moves(ranking, &moves));
+        let budget = Budget::start(limits, 0)?;
+        let mut ties = Ties::new(moves.len(), game.max_score());
+        let report = |ranking: &Ranking<f64>| {
+            ties.note(ranking);
+            progress(&with_moves(&ties.broken(ranking), &moves));
+        };
         let ranking = self.inner.rank(&(), position, &choices, limits, report);
         self.check_fault()?;
-        Ok(with_moves(&ranking?, &moves))
+
+        let ranking = ties.broken(&ranking?);
+        let mut report = with_moves(&ranking, &moves);
+
+        // A table without distances values the way round as highly as the way on.
+        let tied = ties.count_best(&ranking);
+        let best = report.result[0];
+        let first = &choices[ranking.result[0].index];
+        let game = self.game();
+        if tied > 1 && game.outcome(first).is_none() && game.exact(first).is_some() {
+            let first_moves: Vec<_> = report.result[..tied].iter().map(|each| each.mv).collect();
+            let luck = Luck::Best {
+                first_moves: &first_moves,
+            };
+            let most_nodes = Some(CONVERSION_NODES);
+
+            match convert_with_dice(game, position, roll, best.mv, luck, &budget, most_nodes)? {
+                Conversion::Quickest { line, .. } => {
+                    report.result[..tied].sort_by_key(|choice| choice.mv != line[0]);
+                }
+                Conversion::Unfinished if best.value >= game.max_score().into() => {
+                    report.proved = false;
+                }
+                Conversion::Unchanged | Conversion::Unfinished => {}
+            }
+        }
+        Ok(report)
     }
 
     /// The expected final score of the side to move, before its roll. `progress` is called after

@@ -35,6 +35,7 @@ mod report;
 mod root;
 mod searcher;
 mod star;
+mod ties;
 mod tree;
 
 pub use dice::{Choice, DiceSearcher};

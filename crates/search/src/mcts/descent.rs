@@ -213,6 +213,9 @@ impl<R: Rules, E> Worker<'_, R, E> {
             proved.and(shared.tree.span_of(children))
         } else if self.repeats(spot, path) {
             shared.tree.has_repetitions.store(true, Relaxed);
+            if last.key == path.steps[0].key {
+                shared.tree.root_recurs.store(true, Relaxed);
+            }
             Span::point(0)
         } else {
             match shared.known(spot) {

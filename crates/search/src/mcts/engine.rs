@@ -1,7 +1,7 @@
 //! One call of a searcher: choosing the root, and running the threads in rounds between which the
 //! tree grows.
 
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::descent::Spot;
 use super::tree::{ROOT, Tree};
@@ -9,7 +9,9 @@ use super::worker::{Memory, Shared, Worker};
 use super::{Evaluator, Options, Report, reuse};
 use crate::budget::Budget;
 use crate::game::check_max_score;
+use crate::repetition::History;
 use crate::rules::{Known, Rules};
+use crate::solve::conversion::Conversion;
 use crate::span::Span;
 use crate::{Error, Limits};
 
@@ -17,13 +19,25 @@ use crate::{Error, Limits};
 const LEAST_REPORT_GAP: u64 = 64;
 const MOST_REPORT_GAP: u64 = 1 << 18;
 
+/// A simulation that is left over buys this many nodes to convert a win, since it has a playout.
+const NODES_PER_SIMULATION: u64 = 32;
+const FEWEST_CONVERSION_NODES: u64 = 1 << 13;
+
 /// What a search is asked.
 #[derive(Clone)]
 pub struct Request<P, R> {
     pub position: P,
     pub roll: Option<R>,
-    /// The sorted keys of the positions that draw if they occur once more.
-    pub brink: Vec<u64>,
+    pub history: History,
+}
+
+/// A win that the tree has proved, to be converted with so many nodes.
+pub struct Proved<'a, M> {
+    pub mv: M,
+    pub score: i32,
+    pub has_met_cycle: bool,
+    pub budget: &'a Budget<'a>,
+    pub most_nodes: Option<u64>,
 }
 
 /// All that a searcher holds besides its game.
@@ -50,7 +64,7 @@ impl<G: Rules> Call<'_, G> {
             rules: self.rules,
             position: &self.request.position,
             roll: self.request.roll,
-            brink: &self.request.brink,
+            history: &self.request.history,
             tree,
             options: self.options,
             budget: &self.budget,
@@ -60,7 +74,7 @@ impl<G: Rules> Call<'_, G> {
     }
 }
 
-impl<P: Clone, M: Copy, R: Copy, E: Evaluator<P, M, R>> Engine<P, M, R, E> {
+impl<P: Clone, M: Copy + Eq, R: Copy, E: Evaluator<P, M, R>> Engine<P, M, R, E> {
     pub fn new(evaluator: E, options: Options) -> Result<Self, Error> {
         options.check()?;
         let threads = (0..options.threads)
@@ -92,6 +106,7 @@ impl<P: Clone, M: Copy, R: Copy, E: Evaluator<P, M, R>> Engine<P, M, R, E> {
         rules: &G,
         request: Request<P, R>,
         limits: &Limits,
+        convert: &dyn Fn(&Proved<M>) -> Result<Conversion<M>, Error>,
         progress: &mut dyn FnMut(&Report<M>),
     ) -> Result<Report<M>, Error> {
         let budget = Budget::start(limits, 1)?;
@@ -119,8 +134,12 @@ impl<P: Clone, M: Copy, R: Copy, E: Evaluator<P, M, R>> Engine<P, M, R, E> {
         prepare_root(&call, &mut self.tree, &mut self.threads[0])?;
         simulate(&call, &mut self.tree, &mut self.threads, progress);
 
-        let report = call.shared(&self.tree).report();
+        let mut report = call.shared(&self.tree).report();
         call.budget.check_fault()?;
+        if let Some(win) = proved_win(&report, &self.tree, &call.budget) {
+            report.follow(convert(&win)?);
+            report.elapsed = call.budget.elapsed();
+        }
         progress(&report);
 
         self.last = Some(request);
@@ -133,13 +152,32 @@ impl<P: Clone, M: Copy, R: Copy, E: Evaluator<P, M, R>> Engine<P, M, R, E> {
         last: Request<P, R>,
         request: &Request<P, R>,
     ) -> Option<usize> {
-        if last.brink != request.brink {
+        if !last.history.has_same_draws(&request.history) {
             return None;
         }
         let old_root = Spot::new(&last.position, last.roll);
         let wanted = Spot::new(&request.position, request.roll);
         reuse::find(rules, &self.tree, old_root, &wanted)
     }
+}
+
+fn proved_win<'a, M: Copy, R: Copy>(
+    report: &Report<M>,
+    tree: &Tree<M, R>,
+    budget: &'a Budget,
+) -> Option<Proved<'a, M>> {
+    let best = report.choices[0];
+    let spare_nodes = budget.nodes_left().saturating_mul(NODES_PER_SIMULATION);
+
+    (best.proved && best.value > 0.0).then(|| Proved {
+        mv: best.mv,
+        score: best.value as i32,
+        has_met_cycle: tree.has_repetitions.load(Relaxed),
+        budget,
+        most_nodes: budget
+            .has_node_limit()
+            .then_some(spare_nodes.max(FEWEST_CONVERSION_NODES)),
+    })
 }
 
 fn check_has_moves<G: Rules>(

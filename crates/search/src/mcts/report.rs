@@ -9,6 +9,7 @@ use super::node::{Action, Node};
 use super::tree::ROOT;
 use super::worker::Shared;
 use crate::rules::{Known, Rules};
+use crate::solve::conversion::Conversion;
 use crate::span::Span;
 
 /// One of the root's moves.
@@ -60,12 +61,35 @@ impl<M: Copy> Report<M> {
     }
 }
 
+impl<M: Copy + Eq> Report<M> {
+    /// Puts first a move that gets nearer to the win, or withdraws the claim if none was found.
+    pub(super) fn follow(&mut self, conversion: Conversion<M>) {
+        match conversion {
+            Conversion::Unchanged => {}
+            Conversion::Unfinished => self.proved = false,
+            Conversion::Quickest { line, value } => {
+                let index = self.choices.iter().position(|choice| choice.mv == line[0]);
+                let mut choice = self
+                    .choices
+                    .remove(index.expect("the quickest win is legal"));
+                choice.value = value.value.into();
+                choice.proved = self.proved;
+
+                self.choices.sort_by_key(|choice| Reverse(choice.visits));
+                self.choices.insert(0, choice);
+                self.value = choice.value;
+                self.pv = line;
+            }
+        }
+    }
+}
+
 /// Among moves that are sure of the same score, the greatest is preferred, field by field.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Assurance {
     least: i32,
     /// Where the distance to the end is known, a winner hurries and a loser delays.
-    haste: Option<i32>,
+    haste: Option<i64>,
     /// A win that took few simulations to prove is near, and a loss that took many is far.
     ease: i64,
 }
@@ -80,7 +104,7 @@ impl<R: Rules> Shared<'_, R> {
         order.sort_by_cached_key(|&index| (index != best, Reverse(self.tree.node(index).visits())));
         let choices: Vec<_> = order
             .into_iter()
-            .filter_map(|index| self.choice(index))
+            .filter_map(|index| self.choice(index, index == best))
             .collect();
 
         let span = self.tree.node(ROOT).span();
@@ -100,7 +124,7 @@ impl<R: Rules> Shared<'_, R> {
         }
     }
 
-    fn choice(&self, index: usize) -> Option<Choice<R::Move>> {
+    fn choice(&self, index: usize, is_best: bool) -> Option<Choice<R::Move>> {
         let node = self.tree.node(index);
         let edge = node.edge();
         let Action::Move(mv) = edge.action else {
@@ -116,9 +140,26 @@ impl<R: Rules> Shared<'_, R> {
             } else {
                 self.estimate(node)
             },
-            proved: span.is_point(),
+            proved: span.is_point() && self.holds_for_move(index, is_best),
             prior: edge.share,
         })
+    }
+
+    /// Whether what is proved of a root move is its true value. A line that comes back to the root
+    /// is scored as a draw, which finds the root's value, but is right only if that is a draw.
+    fn holds_for_move(&self, index: usize, is_best: bool) -> bool {
+        let node = self.tree.node(index);
+        let root = self.tree.node(ROOT).span();
+        let is_known = || {
+            let mut spot = Spot::new(self.position, self.roll);
+            spot.follow(self.rules, node.edge().action);
+            matches!(self.known(&spot), Known::Exact(_))
+        };
+
+        !self.tree.root_recurs.load(Relaxed)
+            || root.is_point() && (is_best || root.least == 0)
+            || node.span().least.abs() == self.rules.max_score()
+            || is_known()
     }
 
     /// The node's mean, within what is proved.
@@ -193,7 +234,7 @@ impl<R: Rules> Shared<'_, R> {
         }
     }
 
-    fn haste(&self, child: &Node<R::Move, R::Roll>, parent: &Spot<R>, score: i32) -> Option<i32> {
+    fn haste(&self, child: &Node<R::Move, R::Roll>, parent: &Spot<R>, score: i32) -> Option<i64> {
         let mut spot = Spot::new(&parent.position, parent.roll);
         spot.follow(self.rules, child.edge().action);
 
@@ -202,6 +243,6 @@ impl<R: Rules> Shared<'_, R> {
         };
         // A loser has nothing to gain from ending the game.
         let plies = exact.plies.filter(|&plies| score > 0 || plies > 0)?;
-        Some(-score.signum() * i32::from(plies))
+        Some(i64::from(-score.signum()) * i64::from(plies))
     }
 }

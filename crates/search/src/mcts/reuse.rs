@@ -25,7 +25,7 @@ pub fn find<R: Rules>(
     old_root: Spot<R>,
     wanted: &Spot<R>,
 ) -> Option<usize> {
-    let key = rules.key(&wanted.position);
+    let key = rules.value_key(&wanted.position);
     let mut spots = Vec::new();
     let mut waiting = BinaryHeap::new();
     let mut node = ROOT;
@@ -34,7 +34,7 @@ pub fn find<R: Rules>(
     while spots.len() < MOST_LOOKS {
         let children = tree.node(node).children()?;
         if spot.roll == wanted.roll
-            && rules.key(&spot.position) == key
+            && rules.value_key(&spot.position) == key
             && has_same_moves(rules, &spot, wanted)
         {
             return Some(node);
@@ -64,7 +64,7 @@ fn has_same_moves<R: Rules>(rules: &R, a: &Spot<R>, b: &Spot<R>) -> bool {
     let moves_with_keys = |spot: &Spot<R>| -> Vec<_> {
         let mut buffer = R::Buffer::default();
         let moves = rules.moves(&spot.position, spot.roll, &mut buffer);
-        let key_after = |mv| rules.key(&rules.play(&spot.position, mv));
+        let key_after = |mv| rules.value_key(&rules.play(&spot.position, mv));
         moves.iter().map(|&mv| (mv, key_after(mv))).collect()
     };
     moves_with_keys(a) == moves_with_keys(b)

@@ -1,9 +1,11 @@
 //! The two searchers: for games without dice and with them.
 
-use super::engine::{Engine, Request};
+use super::engine::{Engine, Proved, Request};
 use super::{Evaluator, Options, Playouts, Report};
-use crate::repetition::on_the_brink;
+use crate::loaded_dice::{Luck, convert_with_dice};
+use crate::repetition::History;
 use crate::rules::{Plain, WithDice};
+use crate::solve::conversion::{Win, convert};
 use crate::{DiceGame, Error, Game, Limits, NoDice};
 
 /// Searches positions of one [`Game`], keeping its tree from one search to the next. The
@@ -55,13 +57,27 @@ impl<G: Game<Position: Clone>, E: Evaluator<G::Position, G::Move>> Searcher<G, E
         limits: &Limits,
         mut progress: impl FnMut(&Report<G::Move>),
     ) -> Result<Report<G::Move>, Error> {
+        let game = &self.game;
+        let history = History::new(game, position, earlier);
         let request = Request {
             position: position.clone(),
             roll: None,
-            brink: on_the_brink(&self.game, position, earlier),
+            history: history.clone(),
+        };
+
+        let convert = |proved: &Proved<G::Move>| {
+            let win = Win {
+                root: position,
+                mv: proved.mv,
+                score: proved.score,
+                nodes: proved.budget.nodes(),
+                has_met_cycle: proved.has_met_cycle,
+            };
+            let (conversion, _) = convert(game, &history, &win, proved.budget, proved.most_nodes)?;
+            Ok(conversion)
         };
         self.engine
-            .search(&Plain(&self.game), request, limits, &mut progress)
+            .search(&Plain(game), request, limits, &convert, &mut progress)
     }
 }
 
@@ -123,9 +139,23 @@ impl<G: DiceGame, E: Evaluator<G::Position, G::Move, G::Roll>> DiceSearcher<G, E
         let request = Request {
             position: position.clone(),
             roll: Some(roll),
-            brink: Vec::new(),
+            history: History::default(),
+        };
+
+        let game = &self.game;
+        let convert = |win: &Proved<G::Move>| {
+            let luck = Luck::Worst { score: win.score };
+            convert_with_dice(
+                game,
+                position,
+                roll,
+                win.mv,
+                luck,
+                win.budget,
+                win.most_nodes,
+            )
         };
         self.engine
-            .search(&WithDice(&self.game), request, limits, &mut progress)
+            .search(&WithDice(game), request, limits, &convert, &mut progress)
     }
 }

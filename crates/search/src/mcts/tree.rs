@@ -25,6 +25,8 @@ pub struct Tree<M, R> {
     is_cramped: AtomicBool,
     /// Some proof rests on a repetition, and so on where the root is.
     pub has_repetitions: AtomicBool,
+    /// One of them is of the root itself.
+    pub root_recurs: AtomicBool,
 }
 
 impl<M: Copy, R: Copy> Tree<M, R> {
@@ -36,6 +38,7 @@ impl<M: Copy, R: Copy> Tree<M, R> {
             most_nodes: most_nodes.max(1),
             is_cramped: AtomicBool::new(false),
             has_repetitions: AtomicBool::new(false),
+            root_recurs: AtomicBool::new(false),
         };
         tree.clear();
         tree
@@ -50,6 +53,7 @@ impl<M: Copy, R: Copy> Tree<M, R> {
         self.used = Used(AtomicUsize::new(1));
         self.is_cramped = AtomicBool::new(false);
         self.has_repetitions = AtomicBool::new(false);
+        self.root_recurs = AtomicBool::new(false);
     }
 
     pub fn len(&self) -> usize {
@@ -163,6 +167,7 @@ impl<M: Copy, R: Copy> Tree<M, R> {
         self.used = Used(AtomicUsize::new(used));
         self.is_cramped = AtomicBool::new(false);
 
+        self.root_recurs = AtomicBool::new(false);
         if std::mem::take(self.has_repetitions.get_mut()) {
             for node in &mut self.nodes[..used] {
                 node.forget_proof(max_score);

@@ -10,6 +10,7 @@ use super::tree::{ROOT, Tree};
 use super::{Evaluator, Leaf, Options};
 use crate::budget::Budget;
 use crate::game::beyond_max_score;
+use crate::repetition::History;
 use crate::rules::{Known, Rules};
 use crate::span::Span;
 use crate::{Error, List, machine};
@@ -22,8 +23,7 @@ pub struct Shared<'a, R: Rules> {
     pub rules: &'a R,
     pub position: &'a R::Position,
     pub roll: Option<R::Roll>,
-    /// The sorted keys of the positions that draw if they occur once more.
-    pub brink: &'a [u64],
+    pub history: &'a History,
     pub tree: &'a Tree<R::Move, R::Roll>,
     pub options: &'a Options,
     pub budget: &'a Budget<'a>,
@@ -43,10 +43,9 @@ impl<R: Rules> Shared<'_, R> {
             return Known::Within(Span::within(rules.max_score()));
         }
 
-        let is_drawn = || self.brink.binary_search(&rules.key(&spot.position)).is_ok();
         let known = match rules.ending(&spot.position) {
             Some(score) => Known::ending(score),
-            None if !self.brink.is_empty() && is_drawn() => Known::ending(0),
+            None if self.history.has_draws() => self.known_after_history(&spot.position),
             None => rules.known(&spot.position),
         };
 
@@ -56,6 +55,18 @@ impl<R: Rules> Shared<'_, R> {
                 Known::Exact(exact)
             }
             other => other,
+        }
+    }
+
+    /// The history draws some positions, which may spoil a win that the game knows of.
+    fn known_after_history(&self, position: &R::Position) -> Known {
+        if self.history.draws(self.rules.key(position)) {
+            return Known::ending(0);
+        }
+        match self.rules.known(position) {
+            Known::Exact(exact) => Known::Within(Span::point(exact.value).or_draw()),
+            Known::Within(span) => Known::Within(span.or_draw()),
+            expected => expected,
         }
     }
 

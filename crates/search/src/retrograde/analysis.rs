@@ -13,8 +13,6 @@ use crate::{Error, Exact};
 
 /// Positions between looks at the clock and the stop handle.
 const CHECK_EVERY: usize = 1024;
-/// The distance of a leaf that came without one. It stays unknown as plies are added.
-const UNKNOWN_DISTANCE: u32 = u32::MAX;
 
 /// A position that is won or lost. The greatest, field by field, is taken first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -34,7 +32,7 @@ impl Decided {
             } else {
                 -self.margin
             },
-            plies: plies.try_into().ok(),
+            plies: Some(plies),
         }
     }
 }
@@ -86,7 +84,7 @@ pub fn work_back(graph: &Graph, budget: &Budget) -> Result<Vec<Exact>, Error> {
     let mut queue: BinaryHeap<Decided> = decisive_leaves
         .map(|leaf| Decided {
             margin: leaf.value.value.abs(),
-            plies: Reverse(leaf.value.plies.map_or(UNKNOWN_DISTANCE, u32::from)),
+            plies: Reverse(leaf.value.plies.expect("a decided leaf has its distance")),
             position: leaf.position,
             is_win: leaf.value.value > 0,
         })

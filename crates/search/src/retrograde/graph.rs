@@ -5,7 +5,8 @@ use std::collections::{HashMap, VecDeque};
 
 use super::Progress;
 use crate::budget::Budget;
-use crate::game::{ending_value, stuck_value};
+use crate::game::{ending_value, stuck_value, value_key};
+use crate::repetition::History;
 use crate::{Error, Exact, Game, passes_turn};
 
 /// Positions between calls of the progress callback.
@@ -49,6 +50,7 @@ pub struct Graph {
 /// A breadth-first walk, which holds only the positions that it has not yet looked into.
 struct Explorer<'a, G: Game> {
     game: &'a G,
+    history: &'a History,
     most_positions: usize,
     graph: Graph,
     numbers: HashMap<u64, u32>,
@@ -59,6 +61,7 @@ struct Explorer<'a, G: Game> {
 impl Graph {
     pub fn explore<G: Game>(
         game: &G,
+        history: &History,
         starts: impl IntoIterator<Item = G::Position>,
         most_positions: usize,
         budget: &Budget,
@@ -66,6 +69,7 @@ impl Graph {
     ) -> Result<Graph, Error> {
         let mut explorer = Explorer {
             game,
+            history,
             most_positions,
             graph: Graph::default(),
             numbers: HashMap::new(),
@@ -105,7 +109,7 @@ impl Graph {
 impl<G: Game> Explorer<'_, G> {
     /// The position's number. A new position joins the queue.
     fn number(&mut self, position: G::Position) -> Result<usize, Error> {
-        let key = self.game.key(&position);
+        let key = value_key(self.game, &position);
         let vacancy = match self.numbers.entry(key) {
             Entry::Occupied(known) => return Ok(*known.get() as usize),
             Entry::Vacant(vacancy) => vacancy,
@@ -152,7 +156,14 @@ impl<G: Game> Explorer<'_, G> {
         if let Some(outcome) = game.outcome(position) {
             return Some(Exact::new(ending_value(game, position, outcome)).plies(0));
         }
-        if let Some(exact) = game.exact(position) {
+        if self.history.has_draws() && self.history.draws(game.key(position)) {
+            return Some(Exact::new(0));
+        }
+
+        // A win without a distance would leave the winner no way to make progress.
+        let is_enough =
+            |exact: &Exact| exact.value == 0 || exact.plies.is_some() && !self.history.has_draws();
+        if let Some(exact) = game.exact(position).filter(is_enough) {
             return Some(exact);
         }
 

@@ -3,10 +3,14 @@
 //! A proof reads nearly every child sooner or later, so all are made at once. One that wins
 //! outright, or is already in the table, then saves the search of the others.
 
+use std::cmp::Reverse;
+
 use super::question::{Answer, Prover};
-use crate::game::list_sensible;
 use crate::span::Span;
 use crate::{Evaluator, Game, passes_turn};
+
+/// Up to this many children are sorted fastest by inserting each in its place.
+const FEW_CHILDREN: usize = 64;
 
 pub struct Child<G: Game> {
     pub position: G::Position,
@@ -40,12 +44,13 @@ impl<G: Game, E: Evaluator<G>> Prover<'_, G, E> {
         let knowledge = self.knowledge;
         let game = knowledge.game;
         let will_probe = !self.children_are_at_depth_limit();
+        let within = self.question.reach.within(self.memory.path.plies());
         let frame = self.memory.path.top();
         let moves = &mut self.memory.moves;
         let root = self.question.root;
 
         let position = position_of(frame.own, &self.children, root);
-        list_sensible(game, position, moves);
+        knowledge.moves(position, within, moves);
         if moves.is_empty() {
             return Some(Answer::proved(knowledge.stuck(position)));
         }
@@ -54,13 +59,13 @@ impl<G: Game, E: Evaluator<G>> Prover<'_, G, E> {
             let position = position_of(frame.own, &self.children, root);
             let child = game.play(position, mv);
             let turn_passed = passes_turn(game, position, &child);
-            let known = knowledge.of(&child);
+            let known = knowledge.of(&child, within);
 
             match known.for_mover(turn_passed).answer(frame.target) {
                 Some(score) if score >= frame.target => return Some(reached(game, mv, score)),
                 Some(score) => frame.ceiling = frame.ceiling.max(score),
                 None => {
-                    let key = game.key(&child);
+                    let key = knowledge.key(&child, within);
                     if will_probe {
                         self.table.prefetch(key);
                     }
@@ -103,6 +108,7 @@ impl<G: Game, E: Evaluator<G>> Prover<'_, G, E> {
         let table_move = self.table.probe(frame.key).and_then(|entry| entry.move_id);
         let evaluator = &mut self.memory.evaluator;
 
+        let are_few = children.len() <= FEW_CHILDREN;
         for index in 0..children.len() {
             let child = &mut children[index];
             child.priority = if table_move == Some(game.move_id(child.mv)) {
@@ -111,7 +117,12 @@ impl<G: Game, E: Evaluator<G>> Prover<'_, G, E> {
                 let estimate = estimate_for_mover(evaluator, position, child);
                 estimate.saturating_add(game.promise(position, child.mv))
             };
-            insert_last(&mut children[..=index]);
+            if are_few {
+                insert_last(&mut children[..=index]);
+            }
+        }
+        if !are_few {
+            children.sort_by_key(|child| Reverse(child.priority));
         }
     }
 }

@@ -29,6 +29,7 @@
 //! # Ok::<(), oihan_search::Error>(())
 //! ```
 
+pub(crate) mod conversion;
 mod expand;
 mod knowledge;
 mod line;
@@ -45,10 +46,12 @@ pub use options::Options;
 
 use crate::budget::Budget;
 use crate::game::check_max_score;
-use crate::repetition::on_the_brink;
+use crate::repetition::History;
 use crate::span::Span;
 use crate::{Error, Evaluator, Game, Limits, final_value};
 use knowledge::Knowledge;
+use line::move_with_id;
+use narrowing::Proof;
 use question::Memory;
 use session::Session;
 use table::Table;
@@ -63,7 +66,8 @@ pub struct Report<M> {
     pub least: i32,
     /// The value is no more than this.
     pub most: i32,
-    /// Whether the two bounds have met.
+    /// Whether the two bounds have met, and the line begins with a move that achieves them. Playing
+    /// that move turn after turn ends a won game.
     pub proved: bool,
     /// Best play for both sides, until the game ends, a position recurs, or a limit or
     /// [`Options::line_plies`] is reached. Without a proof it has at most one move, which scores
@@ -76,6 +80,7 @@ pub struct Report<M> {
 }
 
 impl<M: Copy> Report<M> {
+    /// The bounds, with nothing said of the move yet.
     fn new(span: Span, budget: &Budget) -> Report<M> {
         Report {
             least: span.least,
@@ -104,8 +109,8 @@ pub struct Solver<G: Game, E> {
     game: G,
     options: Options,
     table: Table,
-    /// The positions that the table's proofs take for draws because of the game's history.
-    brink: Vec<u64>,
+    /// The history that the table's proofs allow for.
+    history: History,
     threads: Vec<Memory<G, E>>,
 }
 
@@ -123,7 +128,7 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
             game,
             table: Table::new(options.table_mb)?,
             options,
-            brink: Vec::new(),
+            history: History::default(),
             threads,
         })
     }
@@ -147,7 +152,8 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
     /// score and an empty line.
     ///
     /// `earlier` has the [`Game::key`] of each position before it, oldest first; it may be empty if
-    /// repetitions do not matter. With a depth limit, only what is forced within it is proved.
+    /// repetitions do not matter. With a depth limit, a win is proved only if it is forced within
+    /// that many plies.
     pub fn solve(
         &mut self,
         position: &G::Position,
@@ -160,32 +166,53 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
             return Ok(Report::new(Span::point(value), &budget));
         }
 
-        let brink = on_the_brink(&self.game, position, earlier);
-        if brink != self.brink {
+        let history = History::new(&self.game, position, earlier);
+        if !history.has_same_draws(&self.history) {
             self.clear();
-            self.brink = brink;
         }
+        self.history = history;
+
+        let game = &self.game;
+        let line_plies = self.options.line_plies;
+        let unfinished = |proof: &Proof| {
+            let shown = proof.move_id.filter(|_| line_plies > 0);
+            Report {
+                proved: false,
+                pv: move_with_id(game, position, shown).into_iter().collect(),
+                ..Report::new(proof.span, &budget)
+            }
+        };
 
         let mut session = Session {
             knowledge: Knowledge {
-                game: &self.game,
-                brink: &self.brink,
+                game,
+                history: &self.history,
                 budget: &budget,
             },
             table: &mut self.table,
             threads: &mut self.threads,
         };
-        let span = session.narrow(position, &mut |span| progress(&Report::new(span, &budget)));
-        let pv = session.best_line(position, span, self.options.line_plies);
+        let proof = session.narrow(position, &mut |proof| {
+            if !proof.span.is_point() {
+                progress(&unfinished(proof));
+            }
+        });
 
+        let line = session.proved_line(position, &proof, line_plies);
         if let Err(error) = budget.check_fault() {
             // The table may hold what was deduced from the wrong answer.
             self.clear();
             return Err(error);
         }
-        Ok(Report {
+
+        let Some(pv) = line else {
+            return Ok(unfinished(&proof));
+        };
+        let report = Report {
             pv,
-            ..Report::new(span, &budget)
-        })
+            ..Report::new(proof.span, &budget)
+        };
+        progress(&report);
+        Ok(report)
     }
 }

@@ -4,7 +4,7 @@
 //! one. So it takes turns with *look-aheads* to a growing depth, unless the game's bounds do that
 //! job.
 
-use super::question::{Reach, Verdict};
+use super::question::{Answer, Reach, Verdict};
 use super::session::Session;
 use crate::span::Span;
 use crate::{Evaluator, Game};
@@ -16,20 +16,39 @@ const FIRST_TURN: u64 = 512;
 const EQUAL_TURNS_UP_TO: u64 = 1 << 15;
 const LATER_SHARE: u64 = 4;
 
+/// What is proved of the root's value.
+#[derive(Clone, Copy)]
+pub struct Proof {
+    pub span: Span,
+    /// A move that scores the least value, if the search has shown one.
+    pub move_id: Option<u16>,
+    /// Under a depth limit, the plies within which the winner was shown to win.
+    pub win_within: Option<usize>,
+}
+
 /// What is known of the root's value so far.
 struct Narrowing<'a> {
-    proved: Span,
+    proof: Proof,
     /// The values still worth asking about. A depth limit can rule out more than it proves.
     open: Span,
     answers: u32,
-    progress: &'a mut dyn FnMut(Span),
+    progress: &'a mut dyn FnMut(&Proof),
 }
 
 impl Narrowing<'_> {
-    fn prove(&mut self, bound: i32, target: i32) {
-        self.rule_out(bound, target);
-        self.proved = self.proved.with_bound(bound, target);
-        (self.progress)(self.proved);
+    fn prove(&mut self, answer: Answer, target: i32, reach: Reach) {
+        self.rule_out(answer.bound, target);
+
+        let proof = &mut self.proof;
+        proof.span = proof.span.with_bound(answer.bound, target);
+        let is_reached = answer.bound >= target;
+        if is_reached {
+            proof.move_id = answer.move_id;
+        }
+        if is_reached && answer.bound > 0 || !is_reached && answer.bound < 0 {
+            proof.win_within = reach.within(0);
+        }
+        (self.progress)(proof);
     }
 
     fn rule_out(&mut self, bound: i32, target: i32) {
@@ -58,22 +77,33 @@ impl LookAhead {
 
 impl<G: Game, E: Evaluator<G>> Session<'_, G, E> {
     /// Narrows the root's value until it is known or a limit is reached.
-    pub fn narrow(&mut self, root: &G::Position, progress: &mut dyn FnMut(Span)) -> Span {
-        let known = self.knowledge.of_unfinished(root);
+    pub fn narrow(&mut self, root: &G::Position, progress: &mut dyn FnMut(&Proof)) -> Proof {
+        let within = self.full_reach().within(0);
+        let known = self.knowledge.of_unfinished(root, within);
         let mut narrowing = Narrowing {
-            proved: known,
+            proof: Proof {
+                span: known,
+                move_id: None,
+                win_within: within,
+            },
             open: known,
             answers: 0,
             progress,
         };
 
-        if self.knowledge.game.bounds(root).is_some() {
+        if within.is_none() && self.knowledge.game.bounds(root).is_some() {
             let target = |narrowing: &Narrowing| from_the_outside(narrowing.open);
             self.go_deep(root, &mut narrowing, target, u64::MAX);
         } else {
             self.take_turns(root, &mut narrowing);
         }
-        narrowing.proved
+        narrowing.proof
+    }
+
+    /// As far as the depth limit allows.
+    pub fn full_reach(&self) -> Reach {
+        let depth_limit = self.knowledge.budget.depth_limit;
+        Reach::strict(depth_limit.map(|depth| depth as usize))
     }
 
     fn take_turns(&mut self, root: &G::Position, narrowing: &mut Narrowing) {
@@ -107,13 +137,13 @@ impl<G: Game, E: Evaluator<G>> Session<'_, G, E> {
     ) {
         let reach = Reach {
             last_node: self.knowledge.budget.nodes().saturating_add(nodes),
-            ..self.full_reach(0)
+            ..self.full_reach()
         };
 
         while self.is_worth_asking(narrowing) {
             let target = next_target(narrowing);
             match self.ask(root, target, reach) {
-                Verdict::Proved(bound) => narrowing.prove(bound, target),
+                Verdict::Proved(answer) => narrowing.prove(answer, target, reach),
                 Verdict::OutOfDepth(bound) => narrowing.rule_out(bound, target),
                 Verdict::Stopped => return,
             }
@@ -137,9 +167,10 @@ impl<G: Game, E: Evaluator<G>> Session<'_, G, E> {
                     plies: Some(next.plies),
                     last_node,
                     salt: Some(next.salt),
+                    ..self.full_reach()
                 };
                 match self.ask(root, target, reach) {
-                    Verdict::Proved(bound) => narrowing.prove(bound, target),
+                    Verdict::Proved(answer) => narrowing.prove(answer, target, reach),
                     Verdict::OutOfDepth(_) => {}
                     Verdict::Stopped => return,
                 }

@@ -22,7 +22,7 @@ use crate::span::Span;
 use crate::{Evaluator, Game};
 
 /// No line is followed farther, so that a game with no end cannot take all the memory.
-const MAX_PLIES: usize = 100_000;
+pub const MAX_PLIES: usize = 100_000;
 /// Room for the children of a short line, so that an easy question allocates only once.
 const FIRST_CHILDREN: usize = 64;
 /// Threads keep out of each other's way this near the root. Deeper subtrees are too small for that
@@ -52,11 +52,39 @@ impl<G: Game, E> Memory<G, E> {
 #[derive(Clone, Copy)]
 pub struct Reach {
     pub plies: Option<usize>,
+    /// A win counts only if it comes within `plies`. Otherwise one that is known serves too.
+    pub is_strict: bool,
     /// The search pauses when the node count gets here.
     pub last_node: u64,
     /// With this, a search to a depth takes up the assumed entries of one that was paused. They may
     /// hide a win, but can never make up a proof.
     pub salt: Option<u64>,
+}
+
+impl Reach {
+    /// The whole game.
+    pub const UNLIMITED: Reach = Reach {
+        plies: None,
+        is_strict: false,
+        last_node: u64::MAX,
+        salt: None,
+    };
+
+    /// Only what is forced within `plies`, if there is such a limit.
+    pub fn strict(plies: Option<usize>) -> Reach {
+        Reach {
+            plies,
+            is_strict: plies.is_some(),
+            ..Reach::UNLIMITED
+        }
+    }
+
+    /// The plies in which a win must come, for a position `ply` plies below the question's root.
+    #[inline(always)]
+    pub fn within(&self, ply: usize) -> Option<usize> {
+        let plies = self.plies.filter(|_| self.is_strict)?;
+        Some(plies - ply)
+    }
 }
 
 /// What all threads that work on a question share.
@@ -74,17 +102,17 @@ pub struct Question<'a, G: Game> {
 /// How a question ended.
 #[derive(Clone, Copy)]
 pub enum Verdict {
-    /// A lower bound on the value if it reaches the target, and otherwise an upper bound.
-    Proved(i32),
+    Proved(Answer),
     /// The attacker cannot succeed within the depth limit, which would give this bound.
     OutOfDepth(i32),
     /// A limit or the question's last node was reached, or another thread was faster.
     Stopped,
 }
 
-/// A bound for one position, as in [`Verdict::Proved`].
+/// The answer for one position.
 #[derive(Clone, Copy)]
 pub struct Answer {
+    /// A lower bound on the value if it reaches the target, and otherwise an upper bound.
     pub bound: i32,
     pub assumed: bool,
     /// The move that reaches the target.
@@ -103,7 +131,7 @@ impl Answer {
 
     /// The attacker fails, by as little as can be.
     #[inline(always)]
-    fn assumption(target: i32) -> Answer {
+    pub fn assumption(target: i32) -> Answer {
         Answer {
             bound: if is_attacker(target) {
                 target - 1
@@ -176,12 +204,12 @@ impl<'a, G: Game, E: Evaluator<G>> Prover<'a, G, E> {
             );
             match answer {
                 None => break Verdict::Stopped,
-                Some(answer) if !answer.assumed => break Verdict::Proved(answer.bound),
+                Some(answer) if !answer.assumed => break Verdict::Proved(answer),
                 Some(_) if self.contradicted => continue,
                 Some(answer) if self.reached_depth_limit => {
                     break Verdict::OutOfDepth(answer.bound);
                 }
-                Some(answer) => break Verdict::Proved(answer.bound),
+                Some(answer) => break Verdict::Proved(answer),
             }
         };
 
@@ -197,8 +225,9 @@ impl<'a, G: Game, E: Evaluator<G>> Prover<'a, G, E> {
         self.children.clear();
         while self.memory.path.pop().is_some() {}
 
-        let key = self.knowledge.game.key(root);
-        let known = self.knowledge.of_unfinished(root);
+        let within = self.question.reach.within(0);
+        let key = self.knowledge.key(root, within);
+        let known = self.knowledge.of_unfinished(root, within);
         let mut answer = self.open(None, key, known, self.question.target);
 
         loop {
@@ -357,6 +386,7 @@ impl<'a, G: Game, E: Evaluator<G>> Prover<'a, G, E> {
 
         if let Some(frame) = self.memory.path.find(key, target) {
             frame.recurred = true;
+            self.table.note_cycle();
             return Some(Answer::assumption(target));
         }
 

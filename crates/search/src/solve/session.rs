@@ -4,10 +4,10 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 
 use super::knowledge::Knowledge;
-use super::question::{Memory, Prover, Question, Reach, Verdict};
+use super::question::{Answer, Memory, Prover, Question, Reach, Verdict};
 use super::table::Table;
 use crate::budget::EndOnDrop;
-use crate::{Evaluator, Game};
+use crate::{Evaluator, Game, final_value};
 
 pub struct Session<'a, G: Game, E> {
     pub knowledge: Knowledge<'a, G>,
@@ -16,23 +16,27 @@ pub struct Session<'a, G: Game, E> {
 }
 
 impl<G: Game, E: Evaluator<G>> Session<'_, G, E> {
-    /// As far as the limits allow, for a position that is `ply` plies from the root.
-    pub fn full_reach(&self, ply: usize) -> Reach {
-        let depth_limit = self.knowledge.budget.depth_limit;
-        Reach {
-            plies: depth_limit.map(|depth| (depth as usize).saturating_sub(ply)),
-            last_node: u64::MAX,
-            salt: None,
-        }
-    }
-
     /// Can the side to move in `position` score at least `target`?
     pub fn ask(&mut self, position: &G::Position, target: i32, reach: Reach) -> Verdict {
-        let known = self.knowledge.of_unfinished(position);
-        let stored = self.table.probe(self.knowledge.game.key(position));
+        let knowledge = self.knowledge;
+        let within = reach.within(0);
+        let known = knowledge.of_unfinished(position, within);
+
+        let stored = self.table.probe(knowledge.key(position, within));
         let span = stored.map_or(known, |entry| entry.span.and(known));
         if let Some(bound) = span.answer(target) {
-            return Verdict::Proved(bound);
+            let shown = stored.filter(|entry| entry.span.least >= bound);
+            return Verdict::Proved(Answer {
+                move_id: shown.and_then(|entry| entry.move_id),
+                ..Answer::proved(bound)
+            });
+        }
+
+        if within == Some(0) {
+            return match final_value(knowledge.game, position) {
+                Some(score) => Verdict::Proved(Answer::proved(score)),
+                None => Verdict::OutOfDepth(Answer::assumption(target).bound),
+            };
         }
 
         let budget = self.knowledge.budget;

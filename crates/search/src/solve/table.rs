@@ -3,7 +3,7 @@
 //! It starts small and grows as it fills, so an easy position is solved within the processor's
 //! cache.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::Error;
 use crate::buckets::Buckets;
@@ -77,6 +77,8 @@ pub struct Table {
     /// The keys of positions that some thread is searching.
     busy: Vec<AtomicU64>,
     salts_issued: AtomicU64,
+    /// Some line has come back to a position.
+    has_cycles: AtomicBool,
 }
 
 impl Table {
@@ -86,6 +88,7 @@ impl Table {
             nodes: 0,
             busy: (0..BUSY_SLOTS).map(|_| AtomicU64::new(0)).collect(),
             salts_issued: AtomicU64::new(0),
+            has_cycles: AtomicBool::new(false),
         })
     }
 
@@ -93,6 +96,19 @@ impl Table {
         self.buckets.clear_and_shrink();
         self.nodes = 0;
         self.salts_issued = AtomicU64::new(0);
+        self.has_cycles = AtomicBool::new(false);
+    }
+
+    #[cold]
+    pub fn note_cycle(&self) {
+        // Reading first keeps the cache line shared among threads.
+        if !self.has_cycles() {
+            self.has_cycles.store(true, Relaxed);
+        }
+    }
+
+    pub fn has_cycles(&self) -> bool {
+        self.has_cycles.load(Relaxed)
     }
 
     /// The nodes that may be searched before it should grow.

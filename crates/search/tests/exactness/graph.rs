@@ -103,6 +103,18 @@ impl Graph {
         graph
     }
 
+    /// The values once the game's history has made draws of these positions.
+    pub fn values_with_draws(&self, drawn: &[usize]) -> Vec<i32> {
+        let mut graph = self.clone();
+        for &position in drawn.iter().filter(|&&position| !self.is_over(position)) {
+            graph.vertices[position] = Vertex {
+                player: self.vertices[position].player,
+                ..Vertex::default()
+            };
+        }
+        graph.perfect_values()
+    }
+
     pub fn positions(&self) -> std::ops::Range<usize> {
         0..self.vertices.len()
     }
@@ -142,7 +154,9 @@ impl Graph {
         horizon: &impl Fn(usize) -> Score,
     ) -> Score {
         if self.is_over(position) {
-            return Exact::new(self.vertices[position].score).plies(ply).into();
+            return Exact::new(self.vertices[position].score)
+                .plies(ply.into())
+                .into();
         }
         if ply == depth {
             return horizon(position);
@@ -154,7 +168,8 @@ impl Graph {
     }
 
     /// What the side to move can force within `plies`, if unfinished games go against it.
-    pub fn forced_within(&self, position: usize, plies: usize) -> i32 {
+    /// The same for the opponent bounds it from above.
+    pub fn forced_within(&self, position: usize, plies: usize) -> RangeInclusive<i32> {
         let max_score = self.recipe.max_score;
         let mut least = self.after_no_plies(-max_score);
         let mut most = self.after_no_plies(max_score);
@@ -164,7 +179,7 @@ impl Graph {
             most = self.one_ply_more(&most, &least);
             least = next_least;
         }
-        least[position]
+        least[position]..=most[position]
     }
 
     /// A game that is cut off counts as a draw. With more plies than positions, nobody who could
@@ -222,10 +237,10 @@ fn vertex(recipe: &Recipe, index: usize, rng: &mut Rng) -> Vertex {
 
     let mut moves = Vec::new();
     for _ in 0..rng.usize(1..=4) {
-        // An odd number of layers back, so that the turn passes.
+        // A cycle may be odd, so that either side can come to move in one position.
         let goes_back = recipe.has_cycles && layer > 0 && (is_last || rng.u8(..3) == 0);
         let target_layer = if goes_back {
-            layer - 1 - 2 * rng.usize(..layer.div_ceil(2))
+            rng.usize(..=layer)
         } else {
             layer + 1
         };

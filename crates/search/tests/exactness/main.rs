@@ -2,7 +2,9 @@
 //! endings by having no move.
 
 mod alphabeta;
+mod cycles;
 mod dice;
+mod dice_cycles;
 mod graph;
 mod mcts;
 mod retrograde;

@@ -40,6 +40,12 @@ fn assert_no_false_proof(graph: &Graph, from: usize, report: &Report<usize>) {
             graph.values[from]
         );
     }
+    for choice in report.choices.iter().filter(|choice| choice.proved) {
+        assert_eq!(
+            choice.value,
+            f64::from(graph.value_of_move(from, choice.mv))
+        );
+    }
 }
 
 proptest! {

@@ -32,7 +32,7 @@ proptest! {
         let exact = table(&graph).probe(ROOT as u64).unwrap();
 
         let draw = Score::from_estimate(0);
-        let is_in_sight = exact.plies.is_some_and(|plies| plies <= DEPTH);
+        let is_in_sight = exact.plies.is_some_and(|plies| plies <= DEPTH.into());
         let expected = if is_in_sight { exact.into() } else { draw };
         prop_assert_eq!(graph.minimax(ROOT, 0, DEPTH, &|_| draw), expected);
     }

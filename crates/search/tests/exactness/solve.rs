@@ -46,7 +46,7 @@ proptest! {
 
         let stopped = solver.solve(&ROOT, &[], &Limits::new().nodes(nodes), |_| {}).unwrap();
         prop_assert!((stopped.least..=stopped.most).contains(&value));
-        prop_assert_eq!(stopped.proved, stopped.least == stopped.most);
+        prop_assert!(!stopped.proved || stopped.least == value && stopped.best_move().is_some());
         if let Some(to) = stopped.best_move() {
             prop_assert!(graph.value_of_move(ROOT, to) >= stopped.least);
         }
@@ -63,6 +63,29 @@ proptest! {
 
         prop_assert!((report.least..=report.most).contains(&graph.values[ROOT]));
         let forced = graph.forced_within(ROOT, depth as usize);
-        prop_assert!(forced <= 0 || report.least >= forced);
+        prop_assert_eq!(report.least.max(0), (*forced.start()).max(0));
+        prop_assert_eq!(report.most.min(0), (*forced.end()).min(0));
+    }
+
+    #[test]
+    fn no_knowledge_or_earlier_proof_gets_a_win_past_a_depth_limit(
+        recipe in recipes(),
+        depth in 1..8u32,
+    ) {
+        let graph = Graph::new(recipe);
+        let mut solver = solver(&graph, 1);
+        solver.solve(&ROOT, &[], &Limits::new(), |_| {}).unwrap();
+
+        for from in graph.positions().filter(|&from| !graph.is_over(from)).take(12) {
+            let report = solver.solve(&from, &[], &Limits::new().depth(depth), |_| {}).unwrap();
+            let forced = graph.forced_within(from, depth as usize);
+            prop_assert_eq!(report.least.max(0), (*forced.start()).max(0));
+            prop_assert_eq!(report.most.min(0), (*forced.end()).min(0));
+
+            if report.proved {
+                let value = graph.value_of_move(from, report.best_move().unwrap());
+                prop_assert_eq!(value, graph.values[from]);
+            }
+        }
     }
 }

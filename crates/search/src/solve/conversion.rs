@@ -1,0 +1,236 @@
+//! Converting a win: choosing moves that end the game, and do not merely keep the value.
+//!
+//! Where positions can recur, moves that keep a win may go round for ever, since each search knows
+//! nothing of the last one's plan. The quickest win always gets nearer. It costs far more than any
+//! win, so it is sought only for a move that might be undone, in a game that has shown a cycle.
+
+use std::collections::HashMap;
+
+use super::knowledge::Knowledge;
+use super::line::{Step, move_with_id};
+use super::question::{MAX_PLIES, Memory, Reach, Verdict};
+use super::session::Session;
+use super::table::Table;
+use crate::budget::Budget;
+use crate::game::value_key;
+use crate::repetition::History;
+use crate::{Error, Evaluator, Exact, Game, final_value, legal_moves, retrograde};
+
+/// The look for a cycle plays a move for each so many nodes of the search before it.
+const NODES_PER_LOOK: u64 = 8;
+/// It plays at least this many after a search that would have noticed a cycle on its own way.
+const FEWEST_LOOKS: u64 = 256;
+/// And this many where the game's knowledge or a depth limit has cut the search short.
+const FEWEST_BLIND_LOOKS: u64 = 4096;
+
+/// The nodes of each method's first turn. Each turn has twice those of the one before.
+const FIRST_TURN: u64 = 256;
+/// A depth limit does not bound the way to a known win, so it stands for this many nodes.
+const NODES_FOR_A_DEPTH_LIMIT: u64 = 1 << 18;
+/// The table of a conversion for another driver. It is taken as it is needed.
+const TABLE_MB: usize = 64;
+
+/// A win that a search has proved.
+pub struct Win<'a, G: Game> {
+    pub root: &'a G::Position,
+    /// A move that keeps it.
+    pub mv: G::Move,
+    /// The final score, which is above zero.
+    pub score: i32,
+    /// The nodes that the proof took.
+    pub nodes: u64,
+    /// Some line of that search came back to a position.
+    pub has_met_cycle: bool,
+}
+
+/// How to go on with a win.
+pub enum Conversion<M> {
+    /// The move will do.
+    Unchanged,
+    /// The quickest win begins with this line, which is not empty.
+    Quickest { line: Vec<M>, value: Exact },
+    /// A limit came before a way to the end was found.
+    Unfinished,
+}
+
+/// [`Session::convert`] for the other drivers, within `most_nodes` and the time of `budget`. It also
+/// gives the nodes that it took.
+pub fn convert<G: Game>(
+    game: &G,
+    history: &History,
+    win: &Win<G>,
+    budget: &Budget,
+    most_nodes: Option<u64>,
+) -> Result<(Conversion<G::Move>, u64), Error> {
+    let has_only_depth = budget.depth_limit.is_some() && !budget.is_finite();
+    let budget = budget.aside(most_nodes.or(has_only_depth.then_some(NODES_FOR_A_DEPTH_LIMIT)));
+    let knowledge = Knowledge {
+        game,
+        history,
+        budget: &budget,
+    };
+    if !may_go_round(knowledge, win) {
+        return Ok((Conversion::Unchanged, 0));
+    }
+
+    let mut session = Session {
+        knowledge,
+        table: &mut Table::new(TABLE_MB)?,
+        threads: &mut [Memory::new(|_: &G::Position| 0)],
+    };
+    let conversion = session.quickest(win);
+    budget.check_fault()?;
+    Ok((conversion, budget.nodes()))
+}
+
+impl<G: Game, E: Evaluator<G>> Session<'_, G, E> {
+    /// Sees that playing the move of each such search in turn ends the game.
+    pub fn convert(&mut self, win: &Win<G>) -> Conversion<G::Move> {
+        if may_go_round(self.knowledge, win) {
+            self.quickest(win)
+        } else {
+            Conversion::Unchanged
+        }
+    }
+
+    /// Retrograde analysis suits a long win in a small game, and iterative deepening a short one in
+    /// a large game, so they take turns.
+    fn quickest(&mut self, win: &Win<G>) -> Conversion<G::Move> {
+        let Knowledge {
+            game,
+            history,
+            budget,
+        } = self.knowledge;
+        let mut plies = 1;
+        let mut nodes = FIRST_TURN;
+
+        while budget.may_go_on() {
+            if let Some(table) = retrograde::Table::after(game, win.root, history, nodes, budget) {
+                return match table.best(game, win.root) {
+                    Some((mv, value)) if value.value >= win.score => Conversion::Quickest {
+                        line: table.line(game, win.root, mv, MAX_PLIES),
+                        value,
+                    },
+                    _ => Conversion::Unfinished,
+                };
+            }
+
+            let last_node = budget.nodes().saturating_add(nodes);
+            if let Some(conversion) = self.deepen(win, &mut plies, last_node) {
+                return conversion;
+            }
+            nodes = nodes.saturating_mul(2);
+        }
+        Conversion::Unfinished
+    }
+
+    /// Asks for the win within ever more `plies`, and gives nothing if it gets to `last_node` first.
+    fn deepen(
+        &mut self,
+        win: &Win<G>,
+        plies: &mut usize,
+        last_node: u64,
+    ) -> Option<Conversion<G::Move>> {
+        while *plies <= MAX_PLIES {
+            let reach = Reach {
+                last_node,
+                ..Reach::strict(Some(*plies))
+            };
+            match self.ask(win.root, win.score, reach) {
+                Verdict::Stopped => return None,
+                Verdict::OutOfDepth(_) => *plies += 1,
+                Verdict::Proved(answer) if answer.bound < win.score => break,
+                Verdict::Proved(answer) => {
+                    let mv = move_with_id(self.knowledge.game, win.root, answer.move_id);
+                    let line = vec![mv.or_else(|| self.move_within(win, *plies))?];
+                    let value = Exact::new(win.score).plies(*plies as u32);
+                    return Some(Conversion::Quickest { line, value });
+                }
+            }
+        }
+        Some(Conversion::Unfinished)
+    }
+
+    fn move_within(&mut self, win: &Win<G>, plies: usize) -> Option<G::Move> {
+        let below = Reach::strict(Some(plies - 1));
+        let game = self.knowledge.game;
+        let moves = legal_moves(game, win.root).into_iter();
+        let mut steps = moves.map(|mv| Step::new(game, win.root, mv));
+
+        let step = steps.find(|step| self.keeps_value(step, win.score, below))?;
+        Some(step.mv)
+    }
+}
+
+/// Whether play might come back to the root after the win's move.
+fn may_go_round<G: Game>(knowledge: Knowledge<G>, win: &Win<G>) -> bool {
+    let game = knowledge.game;
+    let child = game.play(win.root, win.mv);
+    if game.reversible_plies(&child) == 0 || final_value(game, &child).is_some() {
+        return false;
+    }
+    if win.has_met_cycle || knowledge.history.shows_cycles {
+        return true;
+    }
+
+    let is_known = |position| {
+        let span = knowledge.of_unfinished(position, None);
+        span != span.or_draw()
+    };
+    let is_blind = is_known(win.root) || is_known(&child) || knowledge.budget.depth_limit.is_some();
+    let fewest = if is_blind {
+        FEWEST_BLIND_LOOKS
+    } else {
+        FEWEST_LOOKS
+    };
+    finds_cycle(game, win.root, fewest.max(win.nodes / NODES_PER_LOOK))
+}
+
+/// Whether a depth-first walk comes back to a position of its own line within so many `plays`.
+fn finds_cycle<G: Game>(game: &G, root: &G::Position, mut plays: u64) -> bool {
+    /// A position on the line, with the children that are still to be visited.
+    struct Frame<P> {
+        key: u64,
+        children: Vec<P>,
+    }
+
+    let mut is_on_line = HashMap::new();
+    let mut line: Vec<Frame<G::Position>> = Vec::new();
+    let mut reached = None;
+
+    loop {
+        let position = reached.as_ref().unwrap_or(root);
+        let key = value_key(game, position);
+        is_on_line.insert(key, true);
+
+        let mut children = Vec::new();
+        for mv in legal_moves(game, position).into_iter().rev() {
+            if plays == 0 {
+                return false;
+            }
+            plays -= 1;
+
+            let child = game.play(position, mv);
+            match is_on_line.get(&value_key(game, &child)) {
+                Some(true) => return true,
+                None if game.reversible_plies(&child) > 0 => children.push(child),
+                _ => {}
+            }
+        }
+        line.push(Frame { key, children });
+
+        reached = loop {
+            let Some(frame) = line.last_mut() else {
+                return false;
+            };
+            match frame.children.pop() {
+                Some(child) if is_on_line.contains_key(&value_key(game, &child)) => {}
+                Some(child) => break Some(child),
+                None => {
+                    is_on_line.insert(frame.key, false);
+                    line.pop();
+                }
+            }
+        };
+    }
+}
