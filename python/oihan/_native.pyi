@@ -582,8 +582,6 @@ class Results:
 @final
 class Searcher:
     def __new__(cls, methods: object, *, has_playouts: bool) -> Searcher: ...
-    @property
-    def has_margins(self) -> bool: ...
 
 def search_alphabeta(
     searcher: Searcher, request: object, *, multipv: int

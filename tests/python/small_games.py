@@ -37,6 +37,24 @@ class Endless:
         return None
 
 
+class Graph:
+    """A move is the state that it leads to."""
+
+    def __init__(self, successors, outcomes, **attributes):
+        self.successors = successors
+        self.outcomes = outcomes
+        vars(self).update(attributes)
+
+    def moves(self, state):
+        return self.successors[state]
+
+    def play(self, state, move):
+        return move
+
+    def outcome(self, state):
+        return self.outcomes.get(state)
+
+
 def altered(game, **attributes):
     """The game, with these methods or settings in place of its own."""
     vars(game).update(attributes)

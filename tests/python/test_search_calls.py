@@ -3,6 +3,7 @@
 import _thread
 import gc
 import operator
+import pickle
 import subprocess
 import sys
 import threading

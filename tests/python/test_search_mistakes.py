@@ -1,8 +1,12 @@
 """A mistake in a Python game comes out as an exception that says where it is."""
 
+import copy
+import itertools
 import math
 import traceback
+from functools import partial
 
+import numpy as np
 import pytest
 from oihan import Stop, errors, search
 from small_games import DiceNim, Endless, Nim, altered
@@ -221,3 +225,145 @@ def test_check_reports_each_game_until_it_is_stopped():
 def test_check_finds_a_flaw_and_the_way_to_it(attributes, named):
     with pytest.raises(errors.InvalidGameError, match=named):
         search.check(altered(Race(), **attributes), (9, 0))
+
+
+@pytest.mark.parametrize("number", [int, float, np.int64, np.float32])
+def test_two_dice_are_not_taken_for_one_with_weights(number):
+    rolls = list(itertools.product(map(number, range(1, 7)), repeat=2))
+    with pytest.raises(errors.InvalidGameError, match="two dice"):
+        search.expectiminimax(altered(DiceNim(), rolls=rolls), 9)
+
+
+class Pile:
+    def __init__(self):
+        self.stones = 10
+        self.rows = [[10]]
+
+
+class SlottedPile:
+    __slots__ = ("rows", "stones")
+    __init__ = Pile.__init__
+
+
+def take_from_it(pile, taken):
+    pile.stones = pile.rows[0][0] = max(0, pile.stones - taken)
+    return pile
+
+
+def take_and_copy(pile, taken):
+    return copy.deepcopy(take_from_it(pile, taken))
+
+
+def take_from_a_shallow_copy(pile, taken):
+    return take_from_it(copy.copy(pile), taken)
+
+
+def pile_game(play, **attributes):
+    return altered(
+        Nim(),
+        moves=lambda pile: Nim().moves(pile.stones),
+        outcome=lambda pile: Nim().outcome(pile.stones),
+        play=play,
+        **attributes,
+    )
+
+
+@pytest.mark.parametrize("driver", DRIVERS)
+@pytest.mark.parametrize("kind", [Pile, SlottedPile])
+@pytest.mark.parametrize("key", [None, lambda pile: pile.rows[0][0]])
+@pytest.mark.parametrize(
+    "play", [take_from_it, take_and_copy, take_from_a_shallow_copy]
+)
+def test_a_play_that_changes_its_state_is_refused(driver, kind, key, play):
+    with pytest.raises(errors.InvalidGameError, match="play .* changed"):
+        driver(pile_game(play, key=key), kind())
+
+
+@pytest.mark.parametrize("driver", DRIVERS)
+def test_a_play_that_copies_is_not(driver):
+    game = pile_game(lambda pile, taken: take_from_it(copy.deepcopy(pile), taken))
+    assert driver(game, Pile())
+
+
+class Walk:
+    """A wide field with a draw after 600 plies. A state is a place and a count."""
+
+    repetitions_to_draw = 3
+
+    def moves(self, state):
+        return [1, -1, 1j, -1j]
+
+    def play(self, state, step):
+        return state[0] + step, state[1] + 1
+
+    def outcome(self, state):
+        return 0 if state[1] == 600 else None
+
+    def key(self, state):
+        return state[0], state[1] % 2
+
+
+@pytest.mark.parametrize("steps", [[1, -1, 1j, -1j], [1, 3, 1001]])
+def test_check_finds_a_count_that_the_key_leaves_out(steps):
+    game = altered(Walk(), moves=lambda state: steps)
+    with pytest.raises(errors.InvalidGameError, match="plies_to_limit"):
+        search.check(game, (0, 0), games=3)
+
+    game.plies_to_limit = lambda state: 600 - state[1]
+    assert search.check(game, (0, 0), games=3).draws == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("evalute", "evaluate"),
+        ("Evaluate", "evaluate"),
+        ("evaluation", "evaluate"),
+        ("palyer", "player"),
+        ("bound", "bounds"),
+        ("maxScore", "max_score"),
+        ("repetition_to_draw", "repetitions_to_draw"),
+    ],
+)
+def test_check_finds_a_misspelt_name(name, meant):
+    game = altered(Nim(), **{name: lambda stones: 0})
+    with pytest.raises(errors.InvalidGameError, match=f"has {name} but no {meant}"):
+        search.check(game, 9)
+    assert search.check(altered(game, **{meant: None}), 9).states == 10
+
+
+def test_check_leaves_helpers_and_data_alone():
+    class Helped(Nim):
+        players = 2
+        min_score = -1
+
+        def rounds(self, stones):
+            return min(stones, 3)
+
+        def moves(self, stones):
+            return range(1, self.rounds(stones) + 1)
+
+    assert search.check(Helped(), 9).states == 10
+
+
+def test_check_sees_the_end_of_a_game_with_dice_and_fractions():
+    game = altered(DiceNim(), outcome={0: -0.5}.get)
+    assert search.check(game, 9, games=5).unfinished == 0
+
+
+def endless(*arguments):
+    return itertools.count(1)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        *(partial(each, altered(Nim(), moves=endless), 9) for each in DRIVERS),
+        partial(search.expectiminimax, altered(DiceNim(), rolls=endless), 9),
+        partial(search.solve, Nim(), 9, earlier=endless()),
+        partial(search.mcts, Nim(), 9, evaluator=endless),
+    ],
+)
+def test_an_endless_iterable_is_refused(call):
+    with pytest.raises(errors.OihanError, match="at most 1000000"):
+        call()

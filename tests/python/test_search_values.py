@@ -37,10 +37,10 @@ def outcomes(request):
     return OUTCOMES[request.param]
 
 
-@pytest.fixture(params=["guessed", "declared", "forgetful", "keyed"])
+@pytest.fixture(params=["undeclared", "declared", "forgetful", "keyed"])
 def games(request, outcomes):
     attributes = {
-        "guessed": {},
+        "undeclared": {},
         "declared": {"max_score": max(map(abs, outcomes))},
         "forgetful": {"max_states": 15},
         "keyed": {"key": str},
@@ -153,7 +153,7 @@ def test_a_quick_win_does_not_hide_a_larger_one():
 
 @pytest.mark.parametrize("driver", [search.alphabeta, search.solve, search.mcts])
 def test_a_quick_win_in_a_large_game_is_proved(driver):
-    game = altered(Endless(), outcome=lambda state: -1 if state == 3 else None)
+    game = altered(Endless(), outcome={3: -1}.get, max_score=1)
     report = driver(game, 0)
     assert (report.move, report.value, report.proved) == (2, 1, True)
 

@@ -150,6 +150,12 @@ impl Game for BasoXake {
     }
 
     #[inline(always)]
+    fn plies_to_limit(&self, survey: &Survey) -> Option<u32> {
+        let limit = self.rules.quiet_plies()?;
+        Some(limit.saturating_sub(survey.position().quiet_plies()))
+    }
+
+    #[inline(always)]
     fn exact(&self, survey: &Survey) -> Option<Exact> {
         self.endings.exact(survey.position(), self.rules)
     }

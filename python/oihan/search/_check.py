@@ -7,6 +7,7 @@ from typing import Any
 from oihan import _native
 from oihan._native import Controls, Stop
 from oihan.search._game import Game, Request, methods_of, snapshot
+from oihan.search._spelling import check_spelling
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,8 +39,10 @@ def check(
 ) -> Checked:
     """Plays random games from `state`, and raises `InvalidGameError` at a mistake.
 
-    The rules must give the same answer twice, and states with one `key` must have the
-    same outcome and successors. `bounds` and `exact` must agree with what follows.
+    The rules must give the same answer twice, and `play` must leave its state as it is.
+    States with one `key` must have the same outcome and successors, however many moves
+    led to them. `bounds` and `exact` must agree with what follows, and no optional
+    method may be misspelt.
     The error has the moves that lead to the mistake. `progress` is called, and `stop`
     looked at, after each game.
 
@@ -49,5 +52,6 @@ def check(
     """
     request = Request(snapshot(game, state), controls=Controls(progress, stop))
     methods = methods_of(game, state)
-    methods.has_margins = True
+    methods.play = methods.watched_play or methods.play
+    check_spelling(game)
     return _native.search_check(methods, request, games=games, seed=seed)

@@ -7,6 +7,7 @@ from reprlib import repr as _brief
 from typing import Any
 
 from oihan.errors import InvalidGameError
+from oihan.search._limits import bounded
 
 Weighted = list[tuple[Any, float]]
 
@@ -83,7 +84,7 @@ def _weighted(rolls: object) -> Weighted:
     if isinstance(rolls, Mapping):
         pairs = list(rolls.items())
     else:
-        pairs = list(rolls)
+        pairs = bounded(rolls, "the game's rolls")
         if not all(map(_is_pair, pairs)):
             pairs = [(roll, 1) for roll in pairs]
         elif _looks_like_two_dice(pairs):
@@ -107,10 +108,13 @@ def _is_number(value: object) -> bool:
 
 
 def _looks_like_two_dice(pairs: list[Any]) -> bool:
-    """Whether a number comes with two different whole ones, as in (1, 1), (1, 2)."""
-    if not all(type(second) is int and _is_number(first) for first, second in pairs):
+    """Whether a roll comes with two different whole numbers, as in (1, 1), (1, 2)."""
+    if not all(
+        (_is_number(first) or isinstance(first, str)) and second % 1 == 0
+        for first, second in pairs
+    ):
         return False
-    return len(set(map(tuple, pairs))) > len({first for first, _ in pairs})
+    return len({(first, float(second)) for first, second in pairs}) > len(dict(pairs))
 
 
 def _weight(weight: Any) -> float:

@@ -5,11 +5,19 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from oihan import _native
-from oihan._arguments import as_list
+from oihan._arguments import wrong_type
 from oihan._native import Controls, Limits, Stop
 from oihan.errors import InvalidDiceError, InvalidOptionError
 from oihan.search._evaluator import Evaluator, checked
-from oihan.search._game import Game, Request, methods_of, snapshot, without_dice
+from oihan.search._game import (
+    Game,
+    Request,
+    methods_of,
+    snapshot,
+    with_limit_in_key,
+    without_dice,
+)
+from oihan.search._limits import bounded
 from oihan.search._memory import Memory, Purpose, borrow
 from oihan.search._reports import Report
 
@@ -76,6 +84,7 @@ def solve(
 
     Play that goes on for ever is a draw. If a limit comes first, the report has no
     value, but `least` and `most` are proved. `progress` is called when either moves.
+    With a `depth`, a win is proved only if it is forced within that many plies.
 
     >>> report = search.solve(nim, 6)
     >>> report.value, report.move
@@ -117,9 +126,7 @@ def expectiminimax(
     """
     limits = Limits(depth=depth, time=time, nodes=nodes)
     request = _request(game, state, (), limits, Controls(progress, stop))
-    methods = methods_of(game, state)
-    # Evaluations are cut down to the largest outcome, which must not be a guess.
-    methods.has_margins = True
+    methods = with_limit_in_key(methods_of(game, state))
 
     with borrow(memory, Purpose(game, "expectiminimax"), methods) as searcher:
         return _native.search_expectiminimax(searcher, request, roll=roll)
@@ -191,7 +198,6 @@ def mcts(
     methods = methods_of(game, state)
     if roll is not None and methods.rolls is None:
         raise InvalidDiceError("invalid dice: the game has no rolls")
-    methods.has_margins = methods.rolls is not None
     methods.evaluator = None if evaluator is None else checked(evaluator)
 
     with borrow(memory, Purpose(game, "mcts", options), methods) as searcher:
@@ -201,9 +207,15 @@ def mcts(
 def _request(
     game: Game, state: Any, earlier: Iterable[Any], limits: Limits, controls: Controls
 ) -> Request:
+    if isinstance(earlier, str | bytes) or not isinstance(earlier, Iterable):
+        raise wrong_type("earlier", "a list or another iterable", earlier)
+
     return Request(
         state=snapshot(game, state),
-        earlier=[snapshot(game, each) for each in as_list(earlier, "earlier")],
+        earlier=[
+            snapshot(game, each)
+            for each in bounded(earlier, "earlier", InvalidOptionError)
+        ],
         limits=limits,
         controls=controls,
     )

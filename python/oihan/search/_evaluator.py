@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from oihan._arguments import wrong_type
 from oihan.errors import InvalidGameError
+from oihan.search._limits import bounded
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,7 @@ def checked(evaluator: Evaluator) -> Callable[[list[Leaf]], list[_Opinion]]:
         if not isinstance(answers, Iterable):
             raise wrong_type("the evaluator's answer", "a list", answers)
 
-        answers = list(answers)
+        answers = bounded(answers, "the evaluator")
         if len(answers) != len(leaves):
             counts = f"{len(answers)} answers for {len(leaves)} leaves"
             raise InvalidGameError(f"the evaluator gave {counts}")
@@ -55,7 +56,9 @@ def _opinion(answer: Any) -> _Opinion:
         value, priors = answer if has_priors else (answer, None)
         opinion = _Opinion(
             value=None if value is None else float(value),
-            priors=[] if priors is None else [float(prior) for prior in priors],
+            priors=[]
+            if priors is None
+            else [float(prior) for prior in bounded(priors, "priors")],
         )
     except (TypeError, ValueError) as error:
         raise TypeError(

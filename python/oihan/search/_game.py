@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from oihan import _native
 from oihan._arguments import wrong_type
 from oihan.errors import InvalidGameError
-from oihan.search import _dice
+from oihan.search import _dice, _mutation
 
 Method = Callable[..., Any]
 
@@ -59,13 +59,15 @@ class Methods:
     bounds: Method | None
     exact: Method | None
     promise: Method | None
+    plies_to_limit: Method | None
+    reversible_plies: Method | None
     may_be_stuck: bool
     max_score: float | None
     repetitions_to_draw: int | None
     max_states: int
     rolls: Method | None = None
     play_takes_roll: bool = False
-    has_margins: bool = False
+    watched_play: Method | None = None
     evaluator: Method | None = None
     words: Words | None = None
     variant: str | None = None
@@ -103,8 +105,14 @@ def methods_of(game: object, state: Any) -> Methods:
     """Finds what the game has, and checks it as far as can be done without playing."""
     if isinstance(game, Adapter):
         member = game._game_of(state)
-        return replace(methods_of(member, state), variant=str(member))
+        return replace(_methods(member), variant=str(member))
 
+    methods = _methods(game)
+    methods.watched_play = _mutation.watched(game, methods.play, methods.key, state)
+    return methods
+
+
+def _methods(game: object) -> Methods:
     methods = Methods(
         moves=_required(game, "moves"),
         play=_required(game, "play"),
@@ -115,6 +123,8 @@ def methods_of(game: object, state: Any) -> Methods:
         bounds=optional(game, "bounds"),
         exact=optional(game, "exact"),
         promise=optional(game, "promise"),
+        plies_to_limit=optional(game, "plies_to_limit"),
+        reversible_plies=optional(game, "reversible_plies"),
         may_be_stuck=getattr(game, "may_be_stuck", True) is not False,
         max_score=_max_score(game),
         repetitions_to_draw=_count(game, "repetitions_to_draw", least=2),
@@ -128,6 +138,17 @@ def methods_of(game: object, state: Any) -> Methods:
         methods.rolls = _dice.weighted_rolls(rolls)
         methods.play = play_with_roll or methods.play
         methods.play_takes_roll = play_with_roll is not None
+        return with_limit_in_key(methods)
+    return methods
+
+
+def with_limit_in_key(methods: Methods) -> Methods:
+    """For a search that knows no repetitions, and so needs only one kind of key."""
+    key = methods.key
+    plies_to_limit = methods.plies_to_limit
+    if key is not None and plies_to_limit is not None:
+        methods.key = lambda state: (key(state), plies_to_limit(state))
+    methods.plies_to_limit = None
     return methods
 
 

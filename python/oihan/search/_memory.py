@@ -1,17 +1,14 @@
 """Keeping what one search has learnt for the next."""
 
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
-from weakref import WeakValueDictionary
 
 from oihan import _native
 from oihan._arguments import wrong_type
+from oihan.errors import InvalidOptionError
 from oihan.search._game import Methods
-
-# The games that have given an outcome other than 1, 0 and -1. They go by their `id`,
-# since a game need not be hashable.
-_WITH_MARGINS: WeakValueDictionary[int, object] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -34,7 +31,15 @@ class Purpose:
 class _Kept:
     purpose: Purpose
     variant: str | None
+    has_dice: bool
     searcher: _native.Searcher
+
+    def serves(self, purpose: Purpose, methods: Methods) -> bool:
+        return (
+            self.purpose.is_same(purpose)
+            and self.variant == methods.variant
+            and self.has_dice == (methods.rolls is not None)
+        )
 
 
 class Memory:
@@ -42,6 +47,7 @@ class Memory:
 
     Pass the same one as `memory` for each move of a game. It starts afresh when the
     game object, the kind of search or its options change, and after an exception.
+    It serves one search at a time, and can be pickled only while it is empty.
 
     >>> memory = search.Memory()
     >>> first = search.solve(nim, 200, memory=memory)
@@ -51,13 +57,18 @@ class Memory:
 
     def __init__(self) -> None:
         self._kept: _Kept | None = None
+        self._in_use = threading.Lock()
 
     def clear(self) -> None:
         """Forgets everything, as is needed once the game or evaluator has changed."""
         self._kept = None
 
     def __reduce__(self) -> tuple[type["Memory"], tuple[()]]:
-        """A copy is empty, so that a player with a memory can go to another process."""
+        if self._kept is not None:
+            raise TypeError(
+                "cannot pickle or copy a search.Memory that has been used, since its "
+                "tables would be lost; call its clear() first"
+            )
         return Memory, ()
 
 
@@ -65,27 +76,26 @@ class Memory:
 def borrow(
     memory: Memory | None, purpose: Purpose, methods: Methods
 ) -> Iterator[_native.Searcher]:
-    """A searcher, which the memory gets back if no exception is raised."""
+    """A searcher, which the memory keeps unless an exception leaves it half updated."""
     if memory is None:
         memory = Memory()
     if not isinstance(memory, Memory):
         raise wrong_type("memory", "search.Memory()", memory)
+    if not memory._in_use.acquire(blocking=False):
+        raise InvalidOptionError(
+            "invalid option: the memory is in use by another search; "
+            "give each thread, and each search inside another, a Memory of its own"
+        )
 
-    # Meanwhile, a search on another thread or in a callback finds the memory empty.
-    kept, memory._kept = memory._kept, None
-    if not (kept and kept.purpose.is_same(purpose) and kept.variant == methods.variant):
-        kept = _Kept(purpose, methods.variant, _new_searcher(purpose, methods))
-
-    had_margins = kept.searcher.has_margins
-    yield kept.searcher
-
-    memory._kept = kept
-    if kept.searcher.has_margins and not had_margins:
-        # Not every object can be referred to weakly.
-        with suppress(TypeError):
-            _WITH_MARGINS[id(purpose.game)] = purpose.game
-
-
-def _new_searcher(purpose: Purpose, methods: Methods) -> _native.Searcher:
-    methods.has_margins |= id(purpose.game) in _WITH_MARGINS
-    return _native.Searcher(methods, has_playouts=purpose.driver == "mcts")
+    try:
+        kept = memory._kept
+        if kept is None or not kept.serves(purpose, methods):
+            searcher = _native.Searcher(methods, has_playouts=purpose.driver == "mcts")
+            kept = _Kept(purpose, methods.variant, methods.rolls is not None, searcher)
+            memory._kept = kept
+        yield kept.searcher
+    except BaseException:
+        memory.clear()
+        raise
+    finally:
+        memory._in_use.release()

@@ -81,7 +81,9 @@ class OpenSpiel(Adapter):
         game = _spiel_game(state)
         _check_kind(game)
 
-        has_chance = game.get_type().chance_mode.name != "DETERMINISTIC"
+        # Chess960 calls itself deterministic, but starts by drawing a position.
+        is_deterministic = game.get_type().chance_mode.name == "DETERMINISTIC"
+        has_chance = state.is_chance_node() or not is_deterministic
         return _WithChance(self, game) if has_chance else _Rules(self, game)
 
     def _snapshot(self, state: Any) -> Any:
@@ -115,6 +117,17 @@ class _Rules:
     def __str__(self) -> str:
         return self._name
 
+    def player(self, state: Any) -> int:
+        player: int = state.current_player()
+        if player == _CHANCE:
+            why = "has a chance node, though it calls itself deterministic"
+            raise InvalidGameError(f"{self._name} {why}")
+        return max(player, 0)
+
+    def reversible_plies(self, state: Any) -> int:
+        """A state is known by its history, unless its game never repeats one."""
+        return 0
+
     def _value_for_mover(self, value_function: ValueFunction, state: Any) -> float:
         value = value_function(state)
         return -value if self._adapter.player(state) == 1 else value
@@ -126,6 +139,9 @@ class _WithChance(_Rules):
     There is no action when the outcome gives the move to the other player, as a 1 does
     in Pig, ends the game, or leads to another chance node.
     """
+
+    def player(self, state: Any) -> int:
+        return self._adapter.player(state)
 
     def rolls(self, state: Any) -> dict[int | None, float]:
         return dict(state.chance_outcomes()) if state.is_chance_node() else {None: 1.0}

@@ -1,5 +1,6 @@
 """Tables of every state's value."""
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from oihan.search._game import (
     Request,
     methods_of,
     snapshot,
+    with_limit_in_key,
     without_dice,
 )
 
@@ -42,7 +44,7 @@ class Table:
         self._game = game
         self._start = start
         self._entries = entries
-        self._methods: Methods = methods_of(game, start)
+        self._methods: Methods = with_limit_in_key(methods_of(game, start))
 
     def __reduce__(self) -> tuple[type["Table"], tuple[Game, Any, dict[Any, Exact]]]:
         return Table, (self._game, self._start, self._entries)
@@ -78,12 +80,23 @@ class Table:
     def _merit(self, state: Any, move: Any) -> list[float]:
         player = self._methods.player
         child = self._methods.play(state, move)
-        exact = self[child]
+        exact = self.get(child) or self._known(child)
 
         is_extra_turn = player is not None and player(state) == player(child)
         value = exact.value if is_extra_turn else -exact.value
-        plies = exact.plies or 0
-        return [value, -plies if value > 0 else plies]
+        plies = math.inf if exact.plies is None else exact.plies
+        return [value, -plies if value > 0 else plies if value < 0 else 0]
+
+    def _known(self, state: Any) -> Exact:
+        """The value of a state that lies beyond those at which the analysis stopped."""
+        outcome = self._methods.outcome(state)
+        if outcome is not None:
+            return Exact(outcome, 0)
+
+        known = self._methods.exact and self._methods.exact(state)
+        if known is None:
+            raise KeyError(state)
+        return Exact(*known) if isinstance(known, tuple) else Exact(known, None)
 
 
 def retrograde(
@@ -107,7 +120,7 @@ def retrograde(
     request = Request(
         start, limits=Limits(time=time), controls=Controls(progress, stop)
     )
-    methods = without_dice(methods_of(game, state), "retrograde")
+    methods = without_dice(with_limit_in_key(methods_of(game, state)), "retrograde")
 
     entries = _native.search_retrograde(methods, request)
     return None if entries is None else Table(game, start, entries)

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use oihan::search::alphabeta::{self, Line, Options};
 use pyo3::prelude::*;
 
+use super::estimate;
 use super::methods::Interval;
 use super::node::{Move, Position};
 use super::report::{Choice, Report};
 use super::searcher::{Attempt, Request, Searcher, table_mb};
-use super::{estimate, guess};
 use crate::arguments::Whole;
 use crate::errors::OrRaise;
 use crate::values::{Object, ToPython};
@@ -45,9 +45,6 @@ pub fn search_alphabeta<'py>(
 fn describe(attempt: &Attempt, found: &alphabeta::Report<Move>) -> Report {
     let pv = |line: &Line<Move>| attempt.line_objects(&line.pv);
     let best = found.best();
-    for line in &found.lines {
-        guess::test(attempt, line.score.final_score().unwrap_or(0));
-    }
 
     let proved_score = found.proved_value();
     if let Some(score) = proved_score {

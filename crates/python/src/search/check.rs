@@ -14,6 +14,9 @@ use crate::arguments::Whole;
 use crate::errors::InvalidGameError;
 use crate::values::{Object, ToPython, dataclass};
 
+/// A longer line is cut short in a message.
+const MOST_TURNS_SHOWN: usize = 200;
+
 #[pyfunction]
 #[pyo3(signature = (methods, request, *, games, seed))]
 pub fn search_check<'py>(
@@ -29,6 +32,11 @@ pub fn search_check<'py>(
 
     // A remembered answer would hide a method that gives another the second time.
     let mut searcher = Searcher::new(py, methods, Storing::Nothing)?;
+    if searcher.has_dice() {
+        // The check knows an ending only by a whole score.
+        searcher.use_whole_points();
+    }
+
     let checked = searcher.run(&request, |_| Ok(()), |(), attempt| walk(attempt, &options))?;
     checked.to_python(py)
 }
@@ -68,12 +76,16 @@ fn walk(attempt: &Attempt, options: &CheckOptions) -> PyResult<Checked> {
 
 fn explain(attempt: &Attempt, flaw: &Flaw<Move>) -> String {
     let detail = match flaw.kind {
-        FlawKind::SharedKey if attempt.game.rules.methods.key.is_none() => {
+        FlawKind::SharedKey | FlawKind::MoveCount if attempt.game.rules.methods.key.is_none() => {
             "moves, play or outcome gave different answers for equal states"
         }
         FlawKind::SharedKey => {
             "key is equal for two states with different results or moves \
              (does it include the player to move?)"
+        }
+        FlawKind::MoveCount => {
+            "key is equal for a finished and an unfinished state (does outcome count moves? \
+             Put the count in the key, or give it as plies_to_limit)"
         }
         FlawKind::Unstable => {
             "moves, play, outcome or key gave another answer the second time \
@@ -101,6 +113,10 @@ fn in_words(attempt: &Attempt, line: &[Move]) -> String {
             None => move_word,
         });
         position = rules.play(&position, mv);
+    }
+    if turns.len() > MOST_TURNS_SHOWN {
+        let more = turns.len() - MOST_TURNS_SHOWN;
+        turns.splice(MOST_TURNS_SHOWN.., [format!("and {more} more")]);
     }
     format!("[{}]", turns.join(", "))
 }

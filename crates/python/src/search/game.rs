@@ -23,11 +23,8 @@ pub struct PythonGame {
 
 impl PythonGame {
     pub fn new(rules: Rules) -> PythonGame {
-        let ceiling = match rules.methods.max_score {
-            Some(most) => Ceiling::Declared(most),
-            None if rules.methods.has_margins => Ceiling::Unknown,
-            None => Ceiling::Guessed,
-        };
+        let max_score = rules.methods.max_score;
+        let ceiling = max_score.map_or(Ceiling::Unknown, Ceiling::Declared);
 
         PythonGame {
             rules: Arc::new(rules),
@@ -51,7 +48,13 @@ impl PythonGame {
     /// The game's evaluation, for expectiminimax.
     pub fn expectation(&self) -> impl Fn(&Position) -> f64 + Send + Sync + use<> {
         let game = self.clone();
-        move |position| game.scale.scaled(game.rules.estimate(position))
+        move |position| {
+            let estimate = game.rules.estimate(position);
+            if estimate.is_infinite() && game.scale.ceiling == Ceiling::Unknown {
+                Escape::from(cannot_average(position, estimate)).leave();
+            }
+            game.scale.expected_score(estimate)
+        }
     }
 
     /// The index of the roll that the caller named, or else of the only one there is.
@@ -137,6 +140,15 @@ impl Game for PythonGame {
         self.rules.methods.repetitions_to_draw
     }
 
+    fn plies_to_limit(&self, position: &Position) -> Option<u32> {
+        self.rules.plies_to_limit(position)
+    }
+
+    fn reversible_plies(&self, position: &Position) -> usize {
+        let plies = self.rules.reversible_plies(position);
+        plies.map_or(usize::MAX, |plies| plies as usize)
+    }
+
     fn bounds(&self, position: &Position) -> Option<RangeInclusive<i32>> {
         let bounds = self.rules.knowledge(position).bounds?;
         Some(self.scale.bound(bounds.least)..=self.scale.bound(bounds.most))
@@ -169,6 +181,9 @@ impl DiceGame for PythonGame {
     type Move = Move;
 
     fn rolls(&self, position: &Position, rolls: &mut List<(u32, f64)>) {
+        if self.expected_ending(position).is_some() {
+            return;
+        }
         if !self.rules.has_dice() {
             return rolls.push((0, 1.0));
         }
@@ -200,6 +215,7 @@ impl DiceGame for PythonGame {
     }
 
     /// An ending that is not a whole score is left to [`DiceGame::exact`], which needs no rounding.
+    /// It has no rolls.
     fn final_score(&self, position: &Position) -> Option<i32> {
         let score = self.expected_ending(position)?;
         (score.fract() == 0.0).then_some(score as i32)
@@ -230,4 +246,13 @@ fn blocked(rules: &Rules, position: &Node, roll: u32) -> PyErr {
             after.unwrap_or_default()
         ))
     })
+}
+
+#[cold]
+fn cannot_average(position: &Node, estimate: f64) -> PyErr {
+    let state = Python::attach(|py| brief(position.state.bind(py)));
+    InvalidGameError::new_err(format!(
+        "the game's evaluate gave {estimate} for the state {state}, which cannot be averaged \
+         with outcomes; give a finite number, or a max_score for it to stand for"
+    ))
 }

@@ -7,7 +7,6 @@ use pyo3::types::PyList;
 
 use super::escape::with_python;
 use super::game::PythonGame;
-use super::guess;
 use super::methods::{Interval, call};
 use super::node::{Move, Position};
 use super::report::{Choice, Report};
@@ -107,11 +106,11 @@ fn with_dice(
 }
 
 fn describe(attempt: &Attempt, options: &Options, found: &mcts::Report<Move>) -> Report {
-    for choice in found.choices.iter().filter(|choice| choice.proved) {
-        guess::test(attempt, choice.value as i32);
+    let scale = &attempt.game.scale;
+    if found.proved && !attempt.game.rules.has_dice() {
+        scale.refine(found.value as i32);
     }
 
-    let scale = &attempt.game.scale;
     let in_points = |value: f64, is_proved: bool| match options.objective {
         _ if is_proved && !attempt.game.rules.has_dice() => scale.outcomes(value as i32),
         Objective::Win if !is_proved => Interval::point(value),

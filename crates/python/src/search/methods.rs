@@ -13,12 +13,16 @@ use crate::values::Object;
 
 /// Longer texts are cut short in messages.
 const MOST_CHARACTERS: usize = 120;
+/// A state may have no more moves, so that an endless generator cannot fill the memory.
+const MAX_MOVES: usize = 1_000_000;
 
 /// What `oihan.search` has found on a game object.
 #[derive(FromPyObject)]
 pub struct Methods {
     moves: Py<PyAny>,
     play: Py<PyAny>,
+    /// `play` with a look at whether it changes its state, unless that cannot be.
+    pub watched_play: Option<Py<PyAny>>,
     outcome: Py<PyAny>,
     pub player: Option<Py<PyAny>>,
     pub evaluate: Option<Py<PyAny>>,
@@ -28,6 +32,8 @@ pub struct Methods {
     pub bounds: Option<Py<PyAny>>,
     pub exact: Option<Py<PyAny>>,
     pub promise: Option<Py<PyAny>>,
+    pub plies_to_limit: Option<Py<PyAny>>,
+    pub reversible_plies: Option<Py<PyAny>>,
     /// MCTS's evaluator of batches.
     pub evaluator: Option<Py<PyAny>>,
     /// For the arena.
@@ -35,8 +41,6 @@ pub struct Methods {
     play_takes_roll: bool,
     pub may_be_stuck: bool,
     pub max_score: Option<f64>,
-    /// Without a `max_score`, whether outcomes other than 1, 0 and -1 must be allowed for.
-    pub has_margins: bool,
     pub repetitions_to_draw: Option<u32>,
     pub max_states: usize,
 }
@@ -52,7 +56,7 @@ pub enum Listing {
 #[derive(Clone, Copy)]
 pub struct KnownValue {
     pub value: f64,
-    pub plies: Option<u16>,
+    pub plies: Option<u32>,
 }
 
 /// The least and the most that a value can be, in the units of `outcome`.
@@ -150,14 +154,31 @@ impl<'a, 'py> Answer<'a, 'py> {
     }
 
     fn items(&self) -> PyResult<Vec<Py<PyAny>>> {
-        if let Ok(list) = self.value.cast_exact::<PyList>() {
-            return Ok(list.iter().map(Bound::unbind).collect());
-        }
+        let items: Vec<_> = match self.value.cast_exact::<PyList>() {
+            Ok(list) => list.iter().map(Bound::unbind).collect(),
+            Err(_) => self.first_items()?.iter().map(Bound::unbind).collect(),
+        };
 
-        // Iterating can run the game's code, so Python does it.
+        if items.len() > MAX_MOVES {
+            return Err(self.wrong_value(&format!("at most {MAX_MOVES} moves")));
+        }
+        Ok(items)
+    }
+
+    /// Up to one more item than is allowed. Iterating can run the game's code, so Python does it.
+    fn first_items(&self) -> PyResult<Bound<'py, PyTuple>> {
+        static ISLICE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+
+        if let Ok(tuple) = self.value.cast_exact::<PyTuple>() {
+            return Ok(tuple.clone());
+        }
         let py = self.value.py();
-        match call(py.get_type::<PyTuple>().as_any(), [&self.value]) {
-            Ok(tuple) => Ok(tuple.cast::<PyTuple>()?.iter().map(Bound::unbind).collect()),
+        let islice = ISLICE.import(py, "itertools", "islice")?;
+        let count = (MAX_MOVES + 1).into_pyobject(py)?;
+
+        let first = call(islice, [&self.value, count.as_any()]);
+        match first.and_then(|first| call(py.get_type::<PyTuple>().as_any(), [&first])) {
+            Ok(tuple) => Ok(tuple.cast_into()?),
             Err(error) if self.value.hasattr("__iter__")? => Err(error),
             Err(_) => Err(self.wrong_type("a list or another iterable")),
         }
@@ -213,12 +234,13 @@ impl Methods {
         state: &Bound<'py, PyAny>,
         roll: Option<&Py<PyAny>>,
         mv: &Py<PyAny>,
+        is_watched: bool,
     ) -> Object<'py> {
+        let watched = self.watched_play.as_ref().filter(|_| is_watched);
+        let play = watched.unwrap_or(&self.play);
         let answer = match roll {
-            Some(roll) if self.play_takes_roll => {
-                Answer::of("play", &self.play, state, &[roll, mv])
-            }
-            _ => Answer::of("play", &self.play, state, &[mv]),
+            Some(roll) if self.play_takes_roll => Answer::of("play", play, state, &[roll, mv]),
+            _ => Answer::of("play", play, state, &[mv]),
         }?;
 
         if answer.value.is_none() {
@@ -276,6 +298,9 @@ impl Methods {
             &self.exact,
             &self.promise,
             &self.evaluator,
+            &self.watched_play,
+            &self.plies_to_limit,
+            &self.reversible_plies,
         ];
         [&self.moves, &self.play, &self.outcome]
             .into_iter()
@@ -293,6 +318,18 @@ pub fn player(method: &Py<PyAny>, state: &Bound<'_, PyAny>) -> PyResult<u8> {
         1.0 => Ok(1),
         _ => Err(answer.wrong_value(EXPECTED)),
     }
+}
+
+/// The answer of a method that counts plies.
+pub fn plies(name: &'static str, method: &Py<PyAny>, state: &Bound<'_, PyAny>) -> PyResult<u32> {
+    const EXPECTED: &str = "a whole number of zero or more";
+
+    let answer = Answer::of(name, method, state, &[])?;
+    let plies = answer.number(&answer.value, EXPECTED)?;
+    if plies < 0.0 || plies != plies.floor() {
+        return Err(answer.wrong_value(EXPECTED));
+    }
+    Ok(plies as u32)
 }
 
 pub fn evaluate(method: &Py<PyAny>, state: &Bound<'_, PyAny>) -> PyResult<f64> {
@@ -333,7 +370,7 @@ pub fn exact(
         return Ok(None);
     }
 
-    let with_plies = answer.value.extract::<(Bound<'_, PyAny>, Option<u16>)>();
+    let with_plies = answer.value.extract::<(Bound<'_, PyAny>, Option<u32>)>();
     let (value, plies) = with_plies.unwrap_or_else(|_| (answer.value.clone(), None));
     let value = answer.final_score(&value, max_score)?;
     Ok(Some(KnownValue { value, plies }))

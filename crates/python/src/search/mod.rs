@@ -15,7 +15,6 @@ pub mod solve;
 mod escape;
 mod estimate;
 mod game;
-mod guess;
 mod methods;
 mod node;
 mod report;

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, OnceLock};
 
 use pyo3::prelude::*;
+use pyo3::{PyTraverseError, PyVisit};
 
 use super::escape::with_python;
 use super::methods::{Interval, KnownValue};
@@ -42,6 +43,9 @@ pub struct Node {
     pub state: Py<PyAny>,
     pub identity: OnceLock<Identity>,
     pub facts: Facts,
+    /// A key may leave these two out.
+    pub plies_to_limit: OnceLock<u32>,
+    pub reversible_plies: OnceLock<u32>,
     pub moves: OnceLock<MoveList>,
     pub rolls: OnceLock<Box<[Roll]>>,
     /// The search has asked for its key, which a random playout never does.
@@ -96,6 +100,8 @@ impl Node {
             state: state.unbind(),
             identity: OnceLock::new(),
             facts,
+            plies_to_limit: OnceLock::new(),
+            reversible_plies: OnceLock::new(),
             moves: OnceLock::new(),
             rolls: OnceLock::new(),
             is_in_tree: AtomicBool::new(false),
@@ -116,6 +122,19 @@ impl Node {
         // Asking inside `get_or_init` would block a thread that holds the GIL, which the asker needs.
         let answer = with_python(|py| question(self.state.bind(py)));
         cell.get_or_init(|| answer)
+    }
+
+    /// Shows Python's collector all the objects that it holds.
+    pub fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(&self.state)?;
+        visit.call(self.identity.get().map(|identity| &identity.object))?;
+
+        let rolls = self.rolls.get().map_or(&[][..], |rolls| rolls);
+        rolls.iter().try_for_each(|roll| visit.call(&roll.object))?;
+
+        let lists = rolls.iter().map(|roll| &roll.moves).chain([&self.moves]);
+        let mut edges = lists.filter_map(OnceLock::get).flat_map(|list| &list.edges);
+        edges.try_for_each(|edge| visit.call(&edge.object))
     }
 }
 

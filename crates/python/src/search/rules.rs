@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
+use pyo3::{PyTraverseError, PyVisit};
 
 use super::escape::{Escape, with_python};
 use super::estimate;
@@ -15,9 +16,15 @@ use super::methods::{self, Listing, Methods, call};
 use super::node::{Edge, Facts, Identity, Knowledge, Move, MoveList, Node, Position, Roll};
 use super::store::{Numbering, Store};
 use crate::errors::InvalidGameError;
+use crate::values::Object;
 
 /// Moves between chances for Ctrl-C and other threads, when every answer comes from memory.
 const BREATHE_EVERY: u32 = 1024;
+
+/// Watching whether `play` changes its state can cost more than the move. So a search watches the
+/// first calls, and then one in so many; a prime keeps that out of step with the lists of moves.
+const FIRST_WATCHED: u32 = 256;
+const WATCHED_EVERY: u32 = 17;
 
 /// Which of the states that moves lead to are stored.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,6 +41,7 @@ pub struct Rules {
     storing: Storing,
     move_ids: Numbering,
     moves_played: AtomicU32,
+    calls_of_play: AtomicU32,
 }
 
 /// A position, and its number in the store.
@@ -50,6 +58,7 @@ impl Rules {
             storing,
             move_ids: Numbering::new(py)?,
             moves_played: AtomicU32::new(0),
+            calls_of_play: AtomicU32::new(0),
         })
     }
 
@@ -87,6 +96,18 @@ impl Rules {
         let method = self.methods.player.as_ref()?;
         let player = node.recall(&node.facts.player, |state| methods::player(method, state));
         Some((*player).into())
+    }
+
+    pub fn plies_to_limit(&self, node: &Node) -> Option<u32> {
+        let method = self.methods.plies_to_limit.as_ref()?;
+        let ask = |state: &Bound<_>| methods::plies("plies_to_limit", method, state);
+        Some(*node.recall(&node.plies_to_limit, ask))
+    }
+
+    pub fn reversible_plies(&self, node: &Node) -> Option<u32> {
+        let method = self.methods.reversible_plies.as_ref()?;
+        let ask = |state: &Bound<_>| methods::plies("reversible_plies", method, state);
+        Some(*node.recall(&node.reversible_plies, ask))
     }
 
     /// It is 0 if the game has no `evaluate`.
@@ -219,7 +240,7 @@ impl Rules {
 
         with_python(|py| {
             let roll = self.roll(node, mv.roll).map(|roll| &roll.object);
-            let state = self.methods.play(node.state.bind(py), roll, &edge.object)?;
+            let state = self.call_play(node.state.bind(py), roll, &edge.object)?;
             if !self.stores_children_of(node) {
                 return Ok(Node::new(state, Facts::default()));
             }
@@ -229,6 +250,30 @@ impl Rules {
             edge.child.store(child.number, Relaxed);
             Ok(child.position)
         })
+    }
+
+    /// Shows Python's collector the game's objects, which may refer back to the searcher.
+    pub fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
+        self.methods.traverse(visit)?;
+        self.move_ids.traverse(visit)?;
+        self.store.traverse(visit)
+    }
+
+    fn call_play<'py>(
+        &self,
+        state: &Bound<'py, PyAny>,
+        roll: Option<&Py<PyAny>>,
+        mv: &Py<PyAny>,
+    ) -> Object<'py> {
+        let calls = self.calls_of_play.fetch_add(1, Relaxed);
+        let is_watched = calls < FIRST_WATCHED || calls.is_multiple_of(WATCHED_EVERY);
+        let child = self.methods.play(state, roll, mv, is_watched)?;
+
+        // The same object again is either a pass or a change in place.
+        if child.is(state) && !is_watched && self.methods.watched_play.is_some() {
+            return self.methods.play(state, roll, mv, true);
+        }
+        Ok(child)
     }
 
     fn stores_children_of(&self, node: &Node) -> bool {
@@ -257,7 +302,9 @@ impl Rules {
             // It may be the stored state's mirror image, so it needs moves of its own.
             number = self.store.fresh_number();
             key = key_of_stored(&position);
-            facts = position.facts.clone();
+            if self.methods.plies_to_limit.is_none() {
+                facts = position.facts.clone();
+            }
         }
 
         let position = Node::new(state, facts);

@@ -12,6 +12,8 @@ use super::escape::Escape;
 use super::methods::Interval;
 
 const LIMIT: f64 = MAX_SCORE as f64;
+/// The greatest power of two that is a score.
+const YARDSTICK: f64 = 8192.0;
 /// A new scale has room for outcomes this many times as large, so that it is seldom replaced.
 const HEADROOM: f64 = 2.0;
 /// Keeps a scale finite, however small an outcome is.
@@ -24,10 +26,6 @@ const MOST_SPLITS: usize = 1000;
 pub enum Ceiling {
     /// The game's own `max_score`.
     Declared(f64),
-    /// The game is taken to have only wins, draws and losses, until another outcome is met.
-    Guessed,
-    /// The same, but the search allows for more, so that it looks for another outcome.
-    Doubted,
     Unknown,
     /// In the arena, where a game cannot begin again: outcomes are rounded away from zero to whole
     /// points, and cut down to this.
@@ -36,8 +34,8 @@ pub enum Ceiling {
 
 pub struct Scale {
     pub ceiling: Ceiling,
-    /// The score of an outcome of 1. As a power of two it adds no rounding error.
-    per_point: f64,
+    /// The outcome that scores [`YARDSTICK`]. As a power of two it adds no rounding error.
+    yardstick: f64,
     /// The sizes of the outcomes that have been rounded to each score from 0 up. Without it,
     /// outcomes must be whole numbers.
     rounded: Option<Mutex<HashMap<i32, Interval>>>,
@@ -53,7 +51,7 @@ impl Scale {
             Ceiling::Declared(most) if !is_score(most) => Scale::rounding(ceiling, most),
             _ => Scale {
                 ceiling,
-                per_point: 1.0,
+                yardstick: YARDSTICK,
                 rounded: None,
                 splits: Vec::new(),
             },
@@ -70,7 +68,6 @@ impl Scale {
     fn widen(&self, outcome: f64) -> ! {
         let wider = match self.ceiling {
             Ceiling::Declared(most) => Scale::rounding(self.ceiling, most),
-            Ceiling::Guessed if is_score(outcome) => Scale::new(Ceiling::Unknown),
             _ => Scale::rounding(Ceiling::Unknown, HEADROOM * outcome.abs()),
         };
         Escape::Rescale(Box::new(wider)).leave()
@@ -88,7 +85,7 @@ impl Scale {
         let mut splits = self.splits.clone();
         splits.insert(self.splits_up_to(split), split);
 
-        let finer = Scale::with_splits(self.ceiling, self.per_point, splits);
+        let finer = Scale::with_splits(self.ceiling, self.yardstick, splits);
         Escape::Rescale(Box::new(finer)).leave()
     }
 
@@ -99,13 +96,22 @@ impl Scale {
     fn rounding(ceiling: Ceiling, most: f64) -> Scale {
         let room = LIMIT - MOST_SPLITS as f64;
         let doublings = (room / most.min(f64::MAX)).log2().floor();
-        Scale::with_splits(ceiling, doublings.min(MOST_DOUBLINGS).exp2(), Vec::new())
+        let per_point = doublings.min(MOST_DOUBLINGS).exp2();
+
+        // The game's own greatest score must be whole, or a search would cut it down.
+        let is_awkward = ceiling == Ceiling::Declared(most) && (most * per_point).fract() != 0.0;
+        let yardstick = if is_awkward {
+            most
+        } else {
+            YARDSTICK / per_point
+        };
+        Scale::with_splits(ceiling, yardstick, Vec::new())
     }
 
-    fn with_splits(ceiling: Ceiling, per_point: f64, splits: Vec<f64>) -> Scale {
+    fn with_splits(ceiling: Ceiling, yardstick: f64, splits: Vec<f64>) -> Scale {
         let scale = Scale {
             ceiling,
-            per_point,
+            yardstick,
             rounded: Some(Mutex::default()),
             splits,
         };
@@ -122,29 +128,26 @@ impl Scale {
         match self.ceiling {
             Ceiling::Declared(most) => self.scaled(most).round() as i32 + self.splits.len() as i32,
             Ceiling::Imposed(most) => most,
-            Ceiling::Guessed => 1,
-            Ceiling::Doubted => 2,
             Ceiling::Unknown => MAX_SCORE,
         }
     }
 
     /// A number of points in scores, without rounding.
     pub fn scaled(&self, points: f64) -> f64 {
-        points * self.per_point
+        points / self.yardstick * YARDSTICK
     }
 
     /// The inverse of [`Scale::scaled`].
     pub fn points(&self, score: f64) -> f64 {
-        score / self.per_point
+        score / YARDSTICK * self.yardstick
     }
 
-    /// [`Scale::scaled`] for an outcome, which must fit.
+    /// [`Scale::scaled`] for an outcome or an estimate of one, which must fit.
     pub fn expected_score(&self, outcome: f64) -> f64 {
         let score = self.scaled(outcome);
 
         let fits = match self.ceiling {
             Ceiling::Declared(_) | Ceiling::Imposed(_) => true,
-            Ceiling::Guessed | Ceiling::Doubted => score.abs() <= 1.0,
             // The search would take the limit itself for a score that cannot be beaten.
             Ceiling::Unknown => score.abs().round() + (self.splits.len() as f64) < LIMIT,
         };

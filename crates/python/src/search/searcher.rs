@@ -1,7 +1,6 @@
 //! What every driver does around a search: limits, progress, and beginning again on a new scale.
 
 use std::any::Any;
-use std::cell::Cell;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
@@ -13,7 +12,7 @@ use super::game::PythonGame;
 use super::methods::Methods;
 use super::node::{Move, Position};
 use super::rules::{Rules, Storing};
-use super::scale::Ceiling;
+use super::scale::Scale;
 use crate::arguments::Flag;
 use crate::limits::Limits;
 use crate::values::ToPython;
@@ -39,7 +38,6 @@ pub struct Attempt<'a, 'py> {
     /// The keys of the states before the root.
     pub earlier: Vec<u64>,
     limits: &'a oihan::Limits,
-    pub has_tested_guess: Cell<bool>,
     started: Instant,
     controls: &'a Controls,
 }
@@ -102,14 +100,8 @@ impl Searcher {
         Searcher::new(py, methods, storing)
     }
 
-    /// Whether it allows for outcomes other than 1, 0 and -1, with no `max_score` to go by.
-    #[getter]
-    fn has_margins(&self) -> bool {
-        self.game.scale.ceiling == Ceiling::Unknown
-    }
-
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
-        self.game.rules.methods.traverse(&visit)
+        self.game.rules.traverse(&visit)
     }
 }
 
@@ -119,6 +111,12 @@ impl Searcher {
             game: PythonGame::new(Rules::new(py, methods, storing)?),
             driver: Mutex::new(None),
         })
+    }
+
+    /// Rounds outcomes to whole points, which keeps who wins.
+    pub(super) fn use_whole_points(&mut self) {
+        let scale = Scale::whole_points(self.game.rules.methods.max_score);
+        self.game = self.game.on_scale(scale);
     }
 
     pub(super) fn has_dice(&self) -> bool {
@@ -177,7 +175,6 @@ fn attempt<R>(
         root: rules.position(&request.state)?,
         earlier: earlier.iter().map(|position| rules.key(position)).collect(),
         limits: &request.limits.get().0,
-        has_tested_guess: Cell::new(false),
         started,
         controls: request.controls.get(),
     })

@@ -5,7 +5,6 @@ use oihan::search::solve::{self, Options, Solver};
 use pyo3::prelude::*;
 
 use super::game::PythonGame;
-use super::guess;
 use super::node::{Move, Position};
 use super::report::Report;
 use super::searcher::{Attempt, Request, Searcher, table_mb};
@@ -38,7 +37,6 @@ fn solver(game: &PythonGame) -> PyResult<Solver<PythonGame, impl Evaluator<Pytho
 
 fn describe(attempt: &Attempt, found: &solve::Report<Move>) -> Report {
     if let Some(score) = found.value() {
-        guess::test(attempt, score);
         attempt.game.scale.refine(score);
     }
     let bounds = attempt.game.scale.values_between(found.least, found.most);

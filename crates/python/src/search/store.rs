@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use pyo3::{PyTraverseError, PyVisit};
 
 use super::methods::call;
 use super::node::Position;
@@ -36,6 +37,11 @@ impl Numbering {
         let py = object.py();
         let fresh = fresh.into_pyobject(py)?;
         call(self.setdefault.bind(py), [object, fresh.as_any()])?.extract()
+    }
+
+    pub fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(&self.dictionary)?;
+        visit.call(&self.setdefault)
     }
 }
 
@@ -136,6 +142,16 @@ impl Store {
 
         self.slots().load = 0;
         Ok(())
+    }
+
+    /// Shows Python's collector the states and moves, which may refer to the game.
+    pub fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
+        self.numbering.traverse(visit)?;
+        let Ok(slots) = self.slots.try_lock() else {
+            return Ok(());
+        };
+        let mut positions = slots.nodes.iter().flatten();
+        positions.try_for_each(|position| position.traverse(visit))
     }
 
     fn slots(&self) -> MutexGuard<'_, Slots> {

@@ -16,8 +16,9 @@ use crate::solve::conversion::{Conversion, Win, convert};
 const STORES_PER_POSITION: u64 = 4;
 /// Retrograde analysis may then list a position for each so many nodes searched.
 const NODES_PER_POSITION: u64 = 8;
-/// A shorter search has nothing to gain.
+/// A search with fewer nodes is left alone until it is this deep.
 const FEWEST_NODES: u64 = 1024;
+const SURELY_DEEP: i32 = 32;
 
 /// What can be said of the best line after a depth.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,7 +77,8 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         };
         let is_due = self.is_full_width
             && stores > STORES_PER_POSITION * self.stores.new
-            && self.nodes >= FEWEST_NODES.max(2 * attempts.nodes_at_analysis);
+            && (self.nodes >= FEWEST_NODES || self.root_depth >= SURELY_DEEP)
+            && self.nodes >= 2 * attempts.nodes_at_analysis;
 
         if is_due {
             attempts.nodes_at_analysis = self.nodes;
@@ -93,7 +95,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             &with_root,
             game.reversible_plies(root).saturating_add(1),
         );
-        let most_positions = self.nodes / NODES_PER_POSITION;
+        let most_positions = self.nodes.max(FEWEST_NODES) / NODES_PER_POSITION;
         let table = Table::after(game, root, &history, most_positions, self.budget)?;
 
         let value = |each: &RootMove<_>| table.value_of_move(game, root, each.line.first_move());

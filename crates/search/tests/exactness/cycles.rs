@@ -197,6 +197,8 @@ proptest! {
         earlier in prop::collection::vec(1..12u64, 0..12),
     ) {
         let graph = Graph::new(Recipe { draws_by_repetition: true, ..recipe });
+        let mut earlier = earlier;
+        earlier.retain(|&key| graph.positions().any(|it| it as u64 == key && !graph.is_over(it)));
         let count = |position: usize| earlier.iter().filter(|&&key| key == position as u64).count();
         let drawn: Vec<_> = graph.positions().filter(|&position| count(position) >= 2).collect();
         let values = graph.values_with_draws(&drawn);
