@@ -288,6 +288,13 @@ class BackgammonEngine:
         begun: RolloutData | None,
         controls: Controls,
     ) -> bg.Rollout: ...
+    def rollout_candidates(
+        self,
+        position: Position,
+        count: int | None,
+        settings: SearchSettings,
+        controls: Controls,
+    ) -> list[Play]: ...
     def begin_rollout(
         self,
         subject: RolloutSubject,
@@ -537,7 +544,7 @@ class Callable:
         function: abc.Callable[[Any], str],
         *,
         timeout: float | None,
-        fingerprint: str | None,
+        is_named: bool,
     ) -> Callable: ...
 
 @final

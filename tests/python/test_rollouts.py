@@ -1,5 +1,6 @@
 """Backgammon rollouts: their options, files and tables."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -90,3 +91,26 @@ def test_a_rollout_prints_its_plays_with_their_errors(engine):
     assert first.startswith("8/5 6/5")
     assert f"{rollout.equity:+.3f}  {rollout.std_error:.3f}" in first
     assert second.startswith("6/2")
+
+
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_a_rollout_keeps_its_file_to_itself(is_shared, tmp_path):
+    path = tmp_path / "opening.rollout"
+    roll_out = partial(bg.Engine().rollout, bg.Position(), truncate=1, file=path)
+
+    def intrude(so_far):
+        with pytest.raises(BlockingIOError):
+            roll_out(1)
+        with pytest.raises(BlockingIOError):
+            so_far.save(path)
+
+    with ThreadPoolExecutor(1) as pool:
+        roll_out(150, progress=intrude, executor=pool if is_shared else None)
+    assert roll_out(1).trials == 150
+
+
+def test_the_default_plays_include_the_deep_levels_choice():
+    position = "XGID=--aBaBCBB---bBb--c-cc--AA-:0:0:1:52:3:2:0:7:10"
+    rollout = bg.Engine().rollout_plays(position, trials=1, truncate=1)
+
+    assert "23/16" in [str(estimate.play) for estimate in rollout.estimates]

@@ -269,10 +269,7 @@ pub fn rank(
     progress: &mut Progress,
 ) -> Result<Vec<RankedPlay>, Error> {
     let inquiry = Inquiry::begin(position, settings);
-    let wider = settings
-        .clone()
-        .candidates(settings.candidates.max(SHORTLIST));
-    let searched = engine.thinker.rank(position, choices, &wider, progress)?;
+    let searched = search_widely(engine, position, choices, settings, progress)?;
     if searched.is_empty() {
         return Ok(searched);
     }
@@ -305,8 +302,23 @@ pub fn rank(
     }
 }
 
+/// The search that chooses plays to roll out. The usual one drops, at 0-ply or 1-ply, too many that
+/// turn out to be best.
+pub fn search_widely(
+    engine: &mut Engine,
+    position: &Position,
+    choices: &Choices,
+    settings: &Settings,
+    progress: &mut Progress,
+) -> Result<Vec<RankedPlay>, Error> {
+    let wider = settings
+        .clone()
+        .candidates(settings.candidates.max(SHORTLIST));
+    engine.thinker.rank(position, choices, &wider, progress)
+}
+
 /// How many of a search's first plays are in the running.
-fn close_plays(searched: &[RankedPlay]) -> usize {
+pub fn close_plays(searched: &[RankedPlay]) -> usize {
     let floor = searched[0].evaluation.equity - PLAY_MARGIN;
     let shortlist = searched.iter().take(SHORTLIST);
     shortlist

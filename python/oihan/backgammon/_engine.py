@@ -383,7 +383,7 @@ class Engine:
     def rollout_plays(
         self,
         position: Position | str,
-        plays: Iterable[Play | str] | int = 3,
+        plays: Iterable[Play | str] | int | None = None,
         *,
         dice: Dice | None = None,
         trials: int = 1296,
@@ -393,7 +393,8 @@ class Engine:
     ) -> Rollout:
         """Rolls out up to 64 plays with the same dice.
 
-        A number stands for that many of the best plays at 2 plies.
+        A number stands for that many of the best plays at 2 plies. By default they are
+        all that the deep level would roll out, and at least three.
 
         >>> plays = ["24/20", "8/5 6/5"]
         >>> rollout = bg.Engine().rollout_plays(
@@ -405,12 +406,11 @@ class Engine:
         position = as_position(position, dice)
         if isinstance(plays, bool):
             raise wrong_type("plays", "a number or a list", plays)
-        if isinstance(plays, int | Integral):
-            count = int(plays)
-            ranking = self.analyse(
-                position, cubeful=cubeful, candidates=count, stop=options.get("stop")
-            )
-            plays = [ranked.play for ranked in ranking[:count]]
+        if plays is None or isinstance(plays, int | Integral):
+            count = None if plays is None else int(plays)
+            search = SearchSettings(plies=None, level=None, time=None, cubeful=cubeful)
+            # A stopped search would choose other plays, and the file would keep those.
+            plays = self._engine.rollout_candidates(position, count, search, Controls())
 
         subject = Subject(position, plays=as_list(plays, "plays"))
         settings = Settings(trials=trials, seed=seed, cubeful=cubeful)

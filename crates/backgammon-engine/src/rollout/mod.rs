@@ -15,7 +15,7 @@ mod settings;
 mod totals;
 mod trial;
 
-use oihan_backgammon::Position;
+use oihan_backgammon::{Play, Position};
 
 pub(crate) use dice::RolloutDice;
 pub(crate) use plan::Plan;
@@ -24,9 +24,50 @@ pub use run::RolloutRun;
 pub(crate) use settings::MAX_PLAYS;
 pub use settings::{RolloutSettings, Subject};
 
-use crate::{Engine, Error};
+use crate::plays::{Choices, dice_of};
+use crate::{Engine, Error, Settings, deep};
+
+/// The fewest plays that are rolled out unasked, so that an obvious one has others to compare with.
+const USUAL_PLAYS: usize = 3;
 
 impl Engine {
+    /// The plays to roll out, best first by a search with `settings` that is as wide as the
+    /// [deep level's](Settings::deep()). There are `count` of them, or by default all that the deep
+    /// level would roll out, and at least three. A blocked roll has [`Play::pass`].
+    ///
+    /// ```
+    /// use oihan_backgammon::Position;
+    /// use oihan_backgammon_engine::{Engine, Settings};
+    ///
+    /// let rolled = Position::default().with_dice(Some("31".parse()?));
+    /// let plays = Engine::default().rollout_candidates(&rolled, None, &Settings::default())?;
+    /// assert_eq!((plays.len(), plays[0].to_string()), (3, "8/5 6/5".into()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn rollout_candidates(
+        &mut self,
+        position: &Position,
+        count: Option<usize>,
+        settings: &Settings,
+    ) -> Result<Vec<Play>, Error> {
+        let least = count.unwrap_or(USUAL_PLAYS);
+        let settings = settings.clone().candidates(least);
+        settings.check()?;
+
+        let choices = Choices::legal(position)?;
+        let searched = deep::search_widely(self, position, &choices, &settings, &mut None)?;
+        if searched.is_empty() {
+            return Ok(vec![Play::pass(dice_of(position)?)]);
+        }
+
+        let count = count.unwrap_or_else(|| deep::close_plays(&searched).max(least));
+        Ok(searched
+            .iter()
+            .take(count)
+            .map(|ranked| ranked.play)
+            .collect())
+    }
+
     /// Rolls out `subject`, calling `progress` with the result so far after each block of trials.
     ///
     /// ```

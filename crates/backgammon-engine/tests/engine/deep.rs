@@ -145,3 +145,21 @@ fn levels_are_read_as_people_type_them() {
         assert!(text.parse::<Level>().is_err(), "{text}");
     }
 }
+
+#[test]
+fn a_rollouts_candidates_are_all_that_the_deep_level_rolls_out() {
+    let position: oihan_backgammon::Position =
+        "XGID=--aBaBCBB---bBb--c-cc--AA-:0:0:1:52:3:2:0:7:10"
+            .parse()
+            .unwrap();
+    let mut engine = Engine::default();
+
+    let ranking = engine.analyse(&position, &Settings::deep()).unwrap();
+    let candidates = engine.rollout_candidates(&position, None, &Settings::default());
+    let candidates = candidates.unwrap();
+
+    assert_eq!(ranking[0].play.to_string(), "23/16");
+    for ranked in ranking.iter().filter(|ranked| ranked.evaluation.trials > 0) {
+        assert!(candidates.contains(&ranked.play), "{}", ranked.play);
+    }
+}

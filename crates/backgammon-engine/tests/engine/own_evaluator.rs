@@ -5,8 +5,10 @@ use std::sync::{Arc, Mutex};
 
 use oihan_backgammon::{Board, Dice, Position};
 use oihan_backgammon_engine::{
-    Engine, EngineOptions, Error, Evaluator, EvaluatorError, Probabilities, Settings, Subject,
+    Engine, EngineOptions, Error, Evaluator, EvaluatorError, Probabilities, Rollout, Settings,
+    Subject,
 };
+use oihan_nn::archive::{Archive, Kind};
 
 use crate::support::*;
 
@@ -142,11 +144,66 @@ fn answers_that_are_not_chances_are_refused() {
     }
 }
 
-#[test]
-fn its_rollouts_are_not_mixed_with_those_of_the_networks() {
-    let start = Position::default();
-    let of_networks = roll_out(&start, &Subject::Position, &short_trials(1));
+fn named(name: &str) -> Engine {
+    Engine::new(EngineOptions::default().named_evaluator(name, count_pips)).unwrap()
+}
 
-    let resumed = engine_with(count_pips, 1).resume_rollout(of_networks, &short_trials(2), |_| {});
-    assert!(resumed.unwrap_err().to_string().contains("evaluator"));
+fn one_trial(mut engine: Engine) -> Rollout {
+    let start = Position::default();
+    let rollout = engine.rollout(&start, &Subject::Position, &short_trials(1), |_| {});
+    Rollout::from_bytes(&rollout.unwrap().to_bytes()).unwrap()
+}
+
+fn extend(mut engine: Engine, rollout: Rollout) -> Result<Rollout, Error> {
+    engine.resume_rollout(rollout, &short_trials(2), |_| {})
+}
+
+#[test]
+fn its_rollouts_are_extended_only_under_the_same_name() {
+    assert!(extend(named("pips"), one_trial(named("pips"))).is_ok());
+
+    for other in [Engine::default(), named("pips 2")] {
+        let refusal = extend(named("pips"), one_trial(other)).unwrap_err();
+        assert!(matches!(refusal, Error::OtherRollout { .. }), "{refusal}");
+    }
+}
+
+#[test]
+fn without_a_name_its_rollouts_are_not_continued() {
+    let unnamed = || engine_with(count_pips, 1);
+    let stored = one_trial(unnamed());
+
+    let refusal = extend(unnamed(), stored.clone());
+    assert!(matches!(refusal, Err(Error::UnnamedEvaluator)));
+    let refusal = stored.clone().merge(&stored);
+    assert!(matches!(refusal, Err(Error::UnnamedRollout)));
+}
+
+#[test]
+fn a_rollout_of_version_2_is_continued_once_it_is_told_the_name() {
+    let kind = |version| Kind {
+        magic: *b"OIHAN-RO",
+        version,
+        name: "rollouts",
+        max_bytes: u64::MAX,
+    };
+    let bytes = one_trial(named("forgotten")).to_bytes();
+    let mut archive = Archive::from_bytes(&bytes, &kind(3)).unwrap();
+
+    // That version had a guess at the evaluator in the seventh field's lower half.
+    let mut method: Vec<u64> = archive.get("method").unwrap();
+    method[6] |= 0xdead_beef;
+    archive.put("method", &method);
+    let stored = Rollout::from_bytes(&archive.to_bytes(&kind(2))).unwrap();
+
+    let refusal = extend(named("pips"), stored.clone());
+    assert!(matches!(refusal, Err(Error::UnnamedRollout)));
+
+    let told = stored.with_evaluator_name("pips").unwrap();
+    assert_eq!(extend(named("pips"), told).unwrap().trials(), 2);
+    assert!(
+        one_trial(Engine::default())
+            .with_evaluator_name("pips")
+            .is_err()
+    );
 }

@@ -1,5 +1,7 @@
 //! Saving, resuming and extending rollouts.
 
+use std::io::ErrorKind::WouldBlock;
+
 use oihan_backgammon::Position;
 use oihan_backgammon_engine::{Engine, Error, Rollout, RolloutSettings, Subject};
 use oihan_search::Stop;
@@ -115,4 +117,43 @@ fn the_missing_trials_come_in_runs_within_blocks() {
     assert_eq!(missing(BLOCK), Some(BLOCK..BLOCK + 6));
     assert_eq!(missing(BLOCK + 6), None);
     assert_eq!(missing(u64::MAX), None);
+}
+
+#[test]
+fn a_second_rollout_on_a_file_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("opening.rollout");
+    let mut settings = short_trials(3);
+    settings.file = Some(path.clone());
+
+    let mut refusals = Vec::new();
+    let first = Engine::default().rollout(&opening(), &three_plays(), &settings, |so_far| {
+        let second = Engine::default().rollout(&opening(), &three_plays(), &settings, |_| {});
+        refusals = vec![second.unwrap_err(), so_far.save(&path).unwrap_err()];
+    });
+
+    let is_busy = |error: &Error| matches!(error, Error::Io(cause) if cause.kind() == WouldBlock);
+    assert_eq!(refusals.iter().filter(|error| is_busy(error)).count(), 2);
+    assert_eq!(Rollout::load(&path).unwrap(), first.unwrap());
+}
+
+#[test]
+fn resuming_one_part_into_the_file_of_another_loses_neither() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("opening.rollout");
+    let part = |first_trial, trials| {
+        let mut settings = short_trials(trials);
+        settings.first_trial = first_trial;
+        roll_out(&opening(), &Subject::Position, &settings)
+    };
+    let resume = |rollout: Rollout| {
+        let mut settings = rollout.settings();
+        settings.file = Some(path.clone());
+        Engine::default().resume_rollout(rollout, &settings, |_| {})
+    };
+
+    resume(part(0, 2)).unwrap();
+    resume(part(2, 3)).unwrap();
+    assert!(resume(part(4, 9)).is_err());
+    assert_eq!(Rollout::load(&path).unwrap(), part(0, 5));
 }

@@ -4,12 +4,10 @@ mod report;
 
 use std::path::{Path, PathBuf};
 
-use oihan::backgammon::{
-    Dice, Engine, Play, Position, Rollout, RolloutSettings, Settings, Subject,
-};
+use oihan::backgammon::{Engine, Position, Rollout, RolloutSettings, Settings, Subject};
 
 use crate::input::{self, EngineArgs, PositionArgs};
-use crate::output::progress_bar;
+use crate::output::{progress_bar, remark};
 use crate::{Result, interrupt};
 
 #[derive(clap::Args)]
@@ -44,9 +42,9 @@ pub struct Options {
 /// What is played and how, which a saved rollout remembers.
 #[derive(clap::Args)]
 struct MethodArgs {
-    /// How many of the best 2-ply plays to roll out
-    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=64))]
-    top: u8,
+    /// How many of the best 2-ply plays to roll out [default: those that are close, from 3 to 5]
+    #[arg(long, value_parser = clap::value_parser!(u8).range(1..=64))]
+    top: Option<u8>,
     /// A play to roll out instead of those; it can be repeated
     #[arg(long)]
     play: Vec<String>,
@@ -125,13 +123,44 @@ fn start(engine: &mut Engine, options: &Options) -> Result<Rollout> {
     let subject = subject(engine, &position, &options.method)?;
     let settings = options.completed(options.method.settings());
 
-    Ok(engine.rollout(&position, &subject, &settings, show_progress(&settings))?)
+    let rollout = engine.rollout(&position, &subject, &settings, show_progress(&settings))?;
+    explain_early_end(&rollout, &settings);
+    Ok(rollout)
 }
 
 fn resume(engine: &mut Engine, path: &Path, options: &Options) -> Result<Rollout> {
     let saved = Rollout::load(path)?;
-    let settings = options.completed(RolloutSettings::load(path)?);
-    Ok(engine.resume_rollout(saved, &settings, show_progress(&settings))?)
+    let mut goal = RolloutSettings::load(path)?;
+
+    // Asking for trials of a rollout that its own rules have ended is asking to go on without them.
+    if options.trials.is_some() && saved.is_settled(&goal) {
+        goal.target_error = None;
+        goal.drop_hopeless = None;
+    }
+
+    let settings = options.completed(goal);
+    let rollout = engine.resume_rollout(saved, &settings, show_progress(&settings))?;
+    explain_early_end(&rollout, &settings);
+    Ok(rollout)
+}
+
+fn explain_early_end(rollout: &Rollout, settings: &RolloutSettings) {
+    if rollout.trials() >= settings.trials || !rollout.is_settled(settings) {
+        return;
+    }
+
+    let mut without_target = settings.clone();
+    without_target.target_error = None;
+    let reason = if rollout.is_settled(&without_target) {
+        "--drop-hopeless has left one play"
+    } else {
+        "--target-error is met"
+    };
+    remark(format!(
+        "ended after {} of {} trials, because {reason}",
+        rollout.trials(),
+        settings.trials
+    ));
 }
 
 fn show_progress(settings: &RolloutSettings) -> impl FnMut(&Rollout) {
@@ -151,26 +180,12 @@ fn subject(engine: &mut Engine, position: &Position, options: &MethodArgs) -> Re
 
     let may_double = !options.cubeless && position.stakes().has_live_cube(position.turn());
     Ok(match position.dice() {
-        Some(dice) => Subject::Plays(best_plays(engine, position, dice, options)?),
+        Some(_) => {
+            let search = Settings::default().cubeful(!options.cubeless);
+            let top = options.top.map(usize::from);
+            Subject::Plays(engine.rollout_candidates(position, top, &search)?)
+        }
         None if may_double => Subject::Cube,
         None => Subject::Position,
     })
-}
-
-fn best_plays(
-    engine: &mut Engine,
-    position: &Position,
-    dice: Dice,
-    options: &MethodArgs,
-) -> Result<Vec<Play>> {
-    let top = usize::from(options.top);
-    let settings = Settings::default()
-        .cubeful(!options.cubeless)
-        .candidates(top);
-
-    let ranked = engine.analyse(position, &settings)?;
-    if ranked.is_empty() {
-        return Ok(vec![Play::pass(dice)]);
-    }
-    Ok(ranked.iter().take(top).map(|choice| choice.play).collect())
 }

@@ -76,3 +76,28 @@ fn deeper_first_turns_are_played_at_their_own_depth() {
     assert_eq!(deeper_first, results("--plies 1"));
     assert_ne!(deeper_first, results("--plies 0"));
 }
+
+#[test]
+fn a_rollout_that_ended_early_says_why_and_can_be_extended() {
+    for rule in ["--drop-hopeless", "--target-error"] {
+        let folder = Folder::new();
+        let line = format!("{QUICK} {rule} 3 --save saved");
+        let output = folder.command(&line).output().unwrap();
+        let remarks = String::from_utf8(output.stderr).unwrap();
+        assert_has(
+            &remarks,
+            &format!("after 144 of 1296 trials, because {rule}"),
+        );
+
+        assert_eq!(folder.json("rollout --resume saved")["trials"], 144);
+        let extended = folder.json("rollout --resume saved --trials 150");
+        assert_eq!(extended, folder.json(&format!("{QUICK} --trials 150")));
+    }
+}
+
+#[test]
+fn the_default_plays_include_the_deep_levels_choice() {
+    let position = "XGID=--aBaBCBB---bBb--c-cc--AA-:0:0:1:52:3:2:0:7:10";
+    let table = Folder::new().run(&format!("rollout {position} --trials 1 --truncate 1"));
+    assert_has(&table, "23/16");
+}

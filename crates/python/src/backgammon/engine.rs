@@ -312,6 +312,25 @@ impl BackgammonEngine {
         rankings.to_python(py)
     }
 
+    fn rollout_candidates<'py>(
+        &self,
+        py: Python<'py>,
+        position: &Position,
+        count: Option<Whole>,
+        settings: &SearchSettings,
+        controls: &Controls,
+    ) -> Object<'py> {
+        let position = *position.0;
+        let count = whole(count, "plays")?;
+
+        let plays = self.run(py, controls, |engine, job: &Job<Count>| {
+            engine.rollout_candidates(&position, count, &settings.of(job))
+        })?;
+
+        let choice = |play| Choice { position, play };
+        Vec::from_iter(plays.into_iter().map(choice)).to_python(py)
+    }
+
     /// With `begun`, which must be of the same subject, only the trials that it lacks are played.
     fn rollout<'py>(
         &self,
