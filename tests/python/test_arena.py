@@ -1,10 +1,5 @@
 """Players written in Python, results files, exports and suites."""
 
-import subprocess
-import sys
-from functools import partial
-from textwrap import dedent
-
 import pytest
 from oihan import arena, baso, errors
 from oihan import backgammon as bg
@@ -49,76 +44,6 @@ def test_progress_ends_with_the_final_standings():
 
     assert reports[-1].games == 4
     assert reports[-1].matchups == results.matchups
-
-
-def nth_move(board, index):
-    return board.legal_moves[index]
-
-
-def closure(index):
-    calls = 0
-
-    def play(board):
-        nonlocal calls
-        calls += 1
-        return nth_move(board, index)
-
-    return play
-
-
-class Counting:
-    def __init__(self, index):
-        self.index = index
-        self.calls = 0
-
-    def __call__(self, board):
-        self.calls += 1
-        return nth_move(board, self.index)
-
-
-def resume(path, player, games):
-    return arena.run(arena.BasoXake(), [player, "random"], games=games, results=path)
-
-
-@pytest.mark.parametrize(
-    ("player", "other"),
-    [
-        (lambda board: board.legal_moves[0], lambda board: board.legal_moves[-1]),
-        (lambda board: min(board.legal_moves), lambda board: max(board.legal_moves)),
-        (closure(0), closure(-1)),
-        (partial(nth_move, index=0), partial(nth_move, index=-1)),
-        (Counting(0), Counting(-1)),
-    ],
-)
-def test_a_file_resumes_only_with_the_same_callable(player, other, tmp_path):
-    path = tmp_path / "results.jsonl"
-    resume(path, player, games=2)
-
-    with pytest.raises(errors.InvalidFileError):
-        resume(path, other, games=4)
-    assert len(resume(path, player, games=4).games) == 4
-
-
-def test_a_named_player_is_known_by_its_name(tmp_path):
-    path = tmp_path / "results.jsonl"
-    resume(path, arena.Player("mine", closure(0)), games=2)
-
-    assert len(resume(path, arena.Player("mine", first_move), games=4).games) == 4
-
-
-def test_a_lambda_is_known_again_by_another_process(tmp_path):
-    program = dedent("""
-        import sys
-        from oihan import arena
-
-        edge = lambda b: max(b.legal_moves, key=lambda move: str(move)[0] in {"a", "h"})
-        games = int(sys.argv[1])
-        arena.run(arena.BasoXake(), [edge, "random"], games=games, results="r")
-    """)
-    for games in ("2", "4"):
-        subprocess.run([sys.executable, "-c", program, games], cwd=tmp_path, check=True)
-
-    assert len(arena.Results.load(tmp_path / "r").games) == 4
 
 
 def test_repeated_games_are_no_evidence():

@@ -70,16 +70,6 @@ def test_an_illegal_move_forfeits():
     assert "illegal move 7" in results.games[0].reason
 
 
-def test_results_are_resumed_only_for_the_same_game(tmp_path):
-    path = tmp_path / "results.jsonl"
-    arena.run(NIM, RANDOM, games=2, results=path)
-
-    again = arena.Referee(Nim(), 40, random_plies=0)
-    assert len(arena.run(again, RANDOM, games=4, results=path).games) == 4
-    with pytest.raises(errors.OihanError):
-        arena.run(arena.Referee(Nim(), 41, random_plies=0), RANDOM, results=path)
-
-
 def goes_wrong(*arguments):
     raise ZeroDivisionError
 

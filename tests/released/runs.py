@@ -64,7 +64,10 @@ TOURNAMENTS: dict[str, dict[str, Any]] = {
         "players": ["oihan:weights=variant-weights.bin", "random"],
     },
     "nim": {
-        "game": arena.Referee(Nim(), 21, depth=2, random_plies=2),
+        # The name by which a file of version 2 knows a game that had none.
+        "game": arena.Referee(
+            Nim(), 21, name="Nim 530e0139a0d04157", depth=2, random_plies=2
+        ),
         "players": ["alphabeta", "random"],
     },
     "backgammon-money": {

@@ -25,11 +25,14 @@ pub struct Entrant<G: Game> {
     pub(crate) name: String,
     /// What a results file knows it by.
     pub(crate) identity: Settings,
+    /// It is the user's own code or program, so only a name in its identity says what it is.
+    pub(crate) needs_name: bool,
     pub(crate) factory: Arc<Factory<G>>,
 }
 
 impl<G: Game> Entrant<G> {
-    /// An entrant whose players come from `factory`.
+    /// An entrant whose players come from `factory`. A results file knows it by `name`, so change
+    /// that whenever its play changes.
     pub fn new<P: Player<G> + 'static>(
         name: &str,
         factory: impl Fn() -> Result<P, Fault> + Send + Sync + 'static,
@@ -37,6 +40,7 @@ impl<G: Game> Entrant<G> {
         Entrant {
             name: name.to_owned(),
             identity: Settings::new().with("name", name),
+            needs_name: true,
             factory: Arc::new(move || Ok(Box::new(factory()?) as Box<dyn Player<G>>)),
         }
     }
@@ -46,12 +50,44 @@ impl<G: Game> Entrant<G> {
         &self.name
     }
 
-    /// The same entrant under another name.
+    /// The same entrant under another name. Unless it is a built-in player, a results file then
+    /// knows it by that one.
     #[must_use]
-    pub fn named(self, name: &str) -> Self {
+    pub fn named(mut self, name: &str) -> Self {
+        self.name = name.to_owned();
+        if self.needs_name {
+            self.identity = self.identity.with("name", name);
+        }
+        self
+    }
+
+    /// Keeps its name only as a label, for one that the user did not choose. It then cannot play
+    /// into a results file.
+    #[must_use]
+    pub fn unnamed(self) -> Self {
         Entrant {
-            name: name.to_owned(),
+            identity: self.identity.without("name"),
             ..self
+        }
+    }
+
+    /// Whether a results file can tell it from any other player.
+    pub(crate) fn is_identified(&self) -> bool {
+        !self.needs_name || self.identity.has("name")
+    }
+
+    /// The same entrant to a results file, with players that come from `factory`. That is given this
+    /// one, to start the players that it wraps.
+    #[must_use]
+    pub fn wrapped<P: Player<G> + 'static>(
+        self,
+        factory: impl Fn(&Arc<Self>) -> Result<P, Fault> + Send + Sync + 'static,
+    ) -> Self {
+        let inner = Arc::new(self);
+        Entrant {
+            identity: inner.identity.clone(),
+            needs_name: inner.needs_name,
+            ..Entrant::new(&inner.name.clone(), move || factory(&inner))
         }
     }
 
@@ -60,7 +96,7 @@ impl<G: Game> Entrant<G> {
     #[must_use]
     pub fn with_fingerprint(self, fingerprint: &str) -> Self {
         Entrant {
-            identity: self.identity.with_optional("fingerprint", fingerprint),
+            identity: self.identity.with("fingerprint", fingerprint),
             ..self
         }
     }

@@ -70,6 +70,12 @@ pub trait Game: Sync + Sized + 'static {
         Settings::new().with("game", self.description())
     }
 
+    /// Whether its settings say which rules it has, as they must for a results file. They do not if
+    /// the rules are the user's own code, and the user has not named them.
+    fn is_identified(&self) -> bool {
+        true
+    }
+
     /// The settings that a results file of version 1, which kept only a description, was played
     /// under. By default only today's description is recognised.
     fn settings_described_as(&self, description: &str) -> Option<Settings> {

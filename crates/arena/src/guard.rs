@@ -29,15 +29,7 @@ impl<G: Game<View: Clone + Send, Action: Send>> Entrant<G> {
     /// behind.
     #[must_use]
     pub fn with_timeout(self, timeout: Duration) -> Self {
-        let name = self.name.clone();
-        let identity = self.identity.clone();
-        let unguarded = Arc::new(self);
-
-        let guarded = Entrant::new(&name, move || Guard::start(Arc::clone(&unguarded), timeout));
-        Entrant {
-            identity,
-            ..guarded
-        }
+        self.wrapped(move |unguarded| Guard::start(Arc::clone(unguarded), timeout))
     }
 }
 

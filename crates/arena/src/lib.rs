@@ -37,6 +37,7 @@ mod adjudication;
 mod deadline;
 mod entrant;
 mod error;
+mod fair;
 mod game;
 mod guard;
 mod plan;

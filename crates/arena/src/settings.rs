@@ -61,6 +61,16 @@ impl Settings {
         T::deserialize(self.values.get(name)?).ok()
     }
 
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.values.contains_key(name)
+    }
+
+    #[must_use]
+    pub(crate) fn without(mut self, name: &str) -> Settings {
+        self.values.remove(name);
+        self
+    }
+
     /// Adds a setting that is compared only with runs that have it: a default that they left
     /// unsaid, or a checksum that they did not take.
     #[must_use]

@@ -19,6 +19,10 @@ const UGI_OPTIONS: [&str; 7] = [
     "cmd=", "name=", "option.", "time=", "depth=", "nodes=", "timeout=",
 ];
 
+/// The kinds behind which there could be anything. Even a program's checksum misses its scripts and
+/// its data.
+const OTHER_PROGRAMS: [&str; 2] = ["ugi", "external"];
+
 /// One `key=value`.
 #[derive(Clone)]
 pub struct Assignment {
@@ -213,6 +217,7 @@ impl Spec {
 
         Ok(Entrant {
             identity: self.identity,
+            needs_name: OTHER_PROGRAMS.contains(&self.kind.as_str()),
             ..Entrant::new(&name, factory)
         })
     }

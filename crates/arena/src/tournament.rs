@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 use std::panic::resume_unwind;
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{io, iter, thread};
 
+use oihan_files::quoted;
 use oihan_search::Stop;
 
 use crate::deadline::POLL_INTERVAL;
@@ -44,7 +46,11 @@ pub struct Tournament<G: Game> {
     entrants: Vec<Entrant<G>>,
     plan: Plan,
     fixtures: Fixtures,
+    /// Tells the results that it began from those of any other tournament in this process.
+    serial: u64,
 }
+
+static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
 
 /// What one thread keeps from game to game.
 struct Table<G: Game> {
@@ -92,6 +98,7 @@ impl<G: Game> Tournament<G> {
             game,
             entrants,
             plan,
+            serial: NEXT_SERIAL.fetch_add(1, Relaxed),
         })
     }
 
@@ -106,16 +113,43 @@ impl<G: Game> Tournament<G> {
 
     /// Empty results, kept in memory.
     pub fn results(&self) -> Results {
-        Results::new(self.header())
+        let mut results = Results::new(self.header());
+        results.begun_by = Some(self.serial);
+        results
     }
 
     /// Results kept in a file, with the games that it already has. It must come from the same
-    /// tournament.
+    /// tournament, so rules and players of your own must have names.
     pub fn results_in(&self, path: impl AsRef<Path>) -> Result<Results, Error> {
+        self.check_names()?;
         Results::open(path.as_ref(), self.header(), &self.game)
     }
 
-    /// What keeps this tournament from continuing these results, if anything does.
+    fn check_names(&self) -> Result<(), Error> {
+        if !self.game.is_identified() {
+            return Err(Error::invalid_option(
+                "a run can be continued only if its game has a name, which stands for the rules \
+                 and the evaluation: give it one with `arena.Referee(..., name=...)` in Python, or \
+                 the referee's `named` in Rust",
+            ));
+        }
+
+        match self
+            .entrants
+            .iter()
+            .find(|entrant| !entrant.is_identified())
+        {
+            Some(entrant) => Err(Error::InvalidOption(format!(
+                "a run can be continued only if player {} is given a name: put `name=NAME` first \
+                 in a description, as in `ugi:name=NAME,cmd=COMMAND`, or wrap a Python function in \
+                 `arena.Player(name, function)`",
+                quoted(&entrant.name)
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// The first setting in which these results differ from this tournament, if any does.
     pub fn mismatch(&self, results: &Results) -> Option<Mismatch> {
         self.header().mismatch(results.header(), &self.game)
     }
@@ -209,6 +243,9 @@ impl<G: Game> Tournament<G> {
         stop: &Stop,
         mut progress: impl FnMut(&Results),
     ) -> Result<(), Error> {
+        if results.begun_by != Some(self.serial) {
+            self.check_names()?;
+        }
         if let Some(mismatch) = self.mismatch(results) {
             let why = format!("the results belong to another tournament: {mismatch}");
             return Err(Error::InvalidOption(why));

@@ -7,20 +7,19 @@ from typing import Any
 
 from oihan import _native
 from oihan._arguments import wrong_type
-from oihan._fingerprint import fingerprint
 
 
 @dataclass(frozen=True)
 class Player:
-    """A callable as a player. A bare callable is the same, named after itself.
+    """A callable as a player. A bare callable is the same, but without a name.
 
     In Baso Xake it gets a `Board` and returns a move. In backgammon it gets a
     `Position`. If that has dice it returns a play. If it `is_doubled` the answer is
     `take`, `pass` or `beaver`, and otherwise `roll` or `double`. `Referee` has the
     same for other games.
 
-    A results file knows a `Player` by its name alone. It knows a bare callable by its
-    code and settings too, and is not resumed once those have changed.
+    A results file knows a player by its name, so change that whenever its play changes.
+    A bare callable cannot play into a results file.
 
     >>> first = arena.Player("first", lambda board: board.legal_moves[0])
     >>> results = arena.run(arena.BasoXake(), [first, "random"], games=2)
@@ -51,11 +50,10 @@ def native_player(
         return player
 
     # A name that the user chose says who the player is. A function's own does not.
-    digest = None
+    is_named = isinstance(player, Player)
     if not isinstance(player, Player):
-        digest = fingerprint(player)
-        name = getattr(player, "__name__", type(player).__name__)
-        player = Player(name, player)
+        label = getattr(player, "__name__", type(player).__name__)
+        player = Player(label, player)
 
     function = player.function
     if not callable(function):
@@ -63,5 +61,5 @@ def native_player(
 
     answer = partial(ask, function)
     return _native.Callable(
-        player.name, answer, timeout=player.timeout, fingerprint=digest
+        player.name, answer, timeout=player.timeout, is_named=is_named
     )

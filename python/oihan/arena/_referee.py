@@ -7,24 +7,24 @@ from reprlib import repr as _brief
 from typing import Any, TextIO
 
 from oihan import _native
-from oihan._arguments import as_list
-from oihan._fingerprint import fingerprint
+from oihan._arguments import as_list, wrong_type
 from oihan.arena._players import AnyPlayer, native_player
+from oihan.arena._starts import digest_of_starts
 from oihan.errors import IllegalMoveError, InvalidOptionError
+from oihan.search import OpenSpiel
 from oihan.search._game import Game, Methods, methods_of, snapshot, without_dice
 from oihan.search._notation import words_of
-
-_RANDOM_PLIES = 4
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Conditions:
-    name: str
-    fingerprint: str
+    label: str
+    name: str | None
+    starts: str
     start: Any
     openings: list[Any]
     thinking: _native.Limits
-    random_plies: int
+    random_plies: int | None
     max_plies: int | None
     for_points: bool
 
@@ -51,6 +51,8 @@ class Referee:
     start: Any
     """The state that games start from."""
     _: KW_ONLY
+    name: str | None = None
+    """What a results file knows the rules by. Change it when they or `evaluate` do."""
     time: float | None = None
     """The seconds for each move. With no limit given, it is 0.05."""
     nodes: int | None = None
@@ -64,21 +66,25 @@ class Referee:
     openings: Sequence[Any] = ()
     """States to start from in turn, in a game without dice."""
     random_plies: int | None = None
-    """The random moves made first: by default 4, or none with `openings` or dice."""
+    """The random moves made first.
+
+    By default there are up to 4, which do not decide the game, or none with `openings`
+    or dice.
+    """
     max_plies: int | None = None
     """A game is drawn after this many plies; by default 10,000."""
     for_points: bool = False
     """Whether margins count, rounded up to whole points. It needs a `max_score`."""
 
     def _tournament(
-        self, players: Sequence[AnyPlayer], plan: _native.Plan
+        self, players: Sequence[AnyPlayer], plan: _native.Plan, *, is_stored: bool
     ) -> _native.Tournament:
         methods = _methods(self.game, self.start)
         natives = [native_player(player, _choose) for player in players]
-        conditions = self._conditions(methods)
+        conditions = self._conditions(methods, is_stored=is_stored)
         return _native.search_tournament(methods, conditions, natives, plan)
 
-    def _conditions(self, methods: Methods) -> _Conditions:
+    def _conditions(self, methods: Methods, *, is_stored: bool) -> _Conditions:
         start = snapshot(self.game, self.start)
         openings = as_list(self.openings, "openings")
         has_dice = methods.rolls is not None
@@ -91,13 +97,18 @@ class Referee:
             raise InvalidOptionError(f"invalid option: {why}")
 
         random_plies = self.random_plies
-        if random_plies is None:
-            random_plies = 0 if openings else _RANDOM_PLIES
+        if random_plies is None and openings:
+            random_plies = 0
 
-        rules = (self.game.moves, self.game.play, self.game.outcome, methods.evaluate)
+        name = self._name(methods)
+        starts = ""
+        if is_stored and name is not None:
+            starts = digest_of_starts(self.game, [start, *openings])
+
         return _Conditions(
-            name=methods.variant or type(self.game).__name__,
-            fingerprint=fingerprint((*rules, start, *openings)),
+            label=methods.variant or type(self.game).__name__,
+            name=name,
+            starts=starts,
             start=start,
             openings=[snapshot(self.game, state) for state in openings],
             thinking=_native.Limits(
@@ -111,6 +122,22 @@ class Referee:
             max_plies=self.max_plies,
             for_points=self.for_points,
         )
+
+    def _name(self, methods: Methods) -> str | None:
+        if self.name is None:
+            return (
+                methods.variant if _is_plain_openspiel(self.game, self.start) else None
+            )
+        if not isinstance(self.name, str):
+            raise wrong_type("name", "text", self.name)
+        return self.name
+
+
+def _is_plain_openspiel(game: object, state: Any) -> bool:
+    """Whether it is one of OpenSpiel's own games, with none of the user's code."""
+    if type(game) is not OpenSpiel or vars(game) != vars(OpenSpiel()):
+        return False
+    return type(state.get_game()).__module__.partition(".")[0] == "pyspiel"
 
 
 def serve_ugi(

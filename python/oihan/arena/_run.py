@@ -51,7 +51,7 @@ class _Tournament:
     concurrency: int
     sprt: Sprt | None
 
-    def native(self) -> _native.Tournament:
+    def native(self, *, is_stored: bool = False) -> _native.Tournament:
         plan = _native.Plan(
             games=self.games,
             schedule=self.schedule,
@@ -60,7 +60,7 @@ class _Tournament:
             sprt=self.sprt,
         )
         if isinstance(self.game, Referee):
-            return self.game._tournament(self.players, plan)
+            return self.game._tournament(self.players, plan, is_stored=is_stored)
 
         players = [native_player(player) for player in self.players]
         return self.game._tournament(players, plan)
@@ -86,7 +86,8 @@ def run(
     others, and in a ladder each meets the next.
 
     With `results`, every game is added to that file, and the same call continues an
-    interrupted run. Games are played `concurrency` at a time, or on `executor`.
+    interrupted run. Your own code then needs a name: see `Player` and `Referee.name`.
+    Games are played `concurrency` at a time, or on `executor`.
 
     >>> results = arena.run(arena.BasoXake(nodes=500), ["oihan", "random"], games=4)
     >>> results.matchups[0].wins
@@ -108,7 +109,7 @@ def run(
         concurrency=concurrency,
         sprt=sprt,
     )
-    native = tournament.native()
+    native = tournament.native(is_stored=results is not None)
 
     with closing(native.results(results)) as so_far:
         if executor is None:

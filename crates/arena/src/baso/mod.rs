@@ -1,5 +1,6 @@
 //! Baso Xake in the arena: the referee, its openings and its players.
 
+mod judge;
 mod openings;
 mod options;
 mod players;

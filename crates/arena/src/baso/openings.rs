@@ -7,12 +7,16 @@ use oihan_baso::generic::{AnyPosition, BoardOf};
 use oihan_baso::variant::Variant;
 use oihan_baso::{DrawRules, Position};
 use oihan_files::{decode, numbered_lines, trimmed};
+use oihan_search::Stop;
 
+use super::TurnOf;
+use super::judge::Analysing;
+use crate::fair::Fairness;
 use crate::turns::{MAX_RANDOM_PLIES, OpeningLots};
 use crate::{Error, Settings};
 
-/// Enough that two pairs hardly ever start alike, and too few to decide a game.
-pub(super) const DEFAULT_RANDOM_PLIES: u32 = 8;
+/// Enough that two pairs hardly ever start alike, and too few to decide the usual game.
+const DEFAULT_RANDOM_PLIES: u32 = 8;
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
@@ -35,6 +39,8 @@ pub type Openings = OpeningsOf<Position>;
 pub struct OpeningsOf<P: AnyPosition> {
     starts: Vec<BoardOf<P>>,
     random_plies: u32,
+    /// Whether there are fewer random plies, or others, where those would decide the game.
+    is_fair: bool,
 }
 
 impl<P: AnyPosition> Default for OpeningsOf<P> {
@@ -42,6 +48,7 @@ impl<P: AnyPosition> Default for OpeningsOf<P> {
         OpeningsOf {
             starts: vec![BoardOf::default()],
             random_plies: DEFAULT_RANDOM_PLIES,
+            is_fair: false,
         }
     }
 }
@@ -103,6 +110,16 @@ impl<P: AnyPosition> OpeningsOf<P> {
         Ok(OpeningsOf {
             starts,
             random_plies,
+            is_fair: false,
+        })
+    }
+
+    /// The default from a variant's start. Unlike the usual game, that may be a very short one.
+    pub(super) fn for_variant(start: BoardOf<P>) -> Result<Self, Error> {
+        let is_fair = start.start().variant() != Variant::usual();
+        Ok(OpeningsOf {
+            is_fair,
+            ..OpeningsOf::new(vec![start], DEFAULT_RANDOM_PLIES)?
         })
     }
 
@@ -129,13 +146,36 @@ impl<P: AnyPosition> OpeningsOf<P> {
         self.starts[0].start().variant()
     }
 
-    /// The opening of a pair of games. It is the same in every release, so that stored runs can be
-    /// continued.
+    /// The opening of a pair of games. Its lots are the same in every release, so that stored runs
+    /// can be continued.
     pub fn get(&self, seed: u64, pair: u64) -> BoardOf<P> {
-        let mut lots = OpeningLots::new(seed, pair);
-        let mut board = self.starts[(pair % self.starts.len() as u64) as usize].clone();
+        self.get_knowing(&mut None, seed, pair, &Stop::new())
+    }
 
-        for _ in 0..self.random_plies {
+    /// The same, keeping in `known` what it finds out about the start.
+    pub(super) fn get_knowing(
+        &self,
+        known: &mut Option<Fairness>,
+        seed: u64,
+        pair: u64,
+        stop: &Stop,
+    ) -> BoardOf<P> {
+        let mut lots = OpeningLots::new(seed, pair);
+        let start = &self.starts[(pair % self.starts.len() as u64) as usize];
+        let mut draw = |plies| TurnOf::new(Self::after_random_moves(start, plies, &mut lots));
+        if !self.is_fair {
+            return draw(self.random_plies).board;
+        }
+
+        let mut judge = Analysing::new(stop);
+        let fairness =
+            known.get_or_insert_with(|| Fairness::of(&draw(0), self.random_plies, &mut judge));
+        fairness.opening(&mut judge, draw).board
+    }
+
+    fn after_random_moves(start: &BoardOf<P>, plies: u32, lots: &mut OpeningLots) -> BoardOf<P> {
+        let mut board = start.clone();
+        for _ in 0..plies {
             // Sorted, so that the order in which moves are generated is free to change.
             let mut moves = board.legal_moves();
             moves.sort_unstable();
@@ -175,7 +215,9 @@ impl<P: AnyPosition> OpeningsOf<P> {
     }
 
     pub(super) fn add_to(&self, settings: Settings) -> Settings {
-        let settings = settings.with("random_plies", self.random_plies);
+        let settings = settings
+            .with("random_plies", self.random_plies)
+            .with_optional("fair_openings", self.is_fair);
         if !self.has_own_starts() {
             return settings;
         }
@@ -192,6 +234,9 @@ impl<P: AnyPosition> fmt::Display for OpeningsOf<P> {
         if self.has_own_starts() {
             let digest = self.digest_of_positions();
             write!(f, "{} openings ({digest}) and ", self.starts.len())?;
+        }
+        if self.is_fair {
+            f.write_str("up to ")?;
         }
         write!(f, "{} random plies", self.random_plies)
     }

@@ -6,7 +6,6 @@ use oihan_baso::Board;
 use oihan_baso::generic::{AnyPosition, BoardOf};
 use oihan_baso::variant::{self, Variant};
 
-use super::openings::DEFAULT_RANDOM_PLIES;
 use super::{BasoXake, BasoXakeOf, OpeningsOf, VariantGame};
 use crate::{Adjudication, Error, TimeOptions};
 
@@ -44,6 +43,7 @@ pub struct MatchOptions {
     /// What games start from.
     pub starts: Starts,
     /// Random moves after the start: by default 8 from the standard start, and none from others.
+    /// In a variant, the default is up to 8 that do not decide the game.
     pub random_plies: Option<u32>,
     /// When games are ended early.
     pub adjudication: Adjudication,
@@ -90,8 +90,11 @@ impl MatchOptions {
         let plies = self.random_plies;
         match &self.starts {
             Starts::Standard => {
-                let starts = converted(&[variant::Board::of(variant)])?;
-                OpeningsOf::new(starts, plies.unwrap_or(DEFAULT_RANDOM_PLIES))
+                let mut starts = converted(&[variant::Board::of(variant)])?;
+                match plies {
+                    Some(plies) => OpeningsOf::new(starts, plies),
+                    None => OpeningsOf::for_variant(starts.remove(0)),
+                }
             }
             Starts::File(path) => OpeningsOf::load_in(variant, path, plies.unwrap_or(0)),
             Starts::Boards(boards) => OpeningsOf::new(converted(boards)?, plies.unwrap_or(0)),

@@ -5,6 +5,7 @@ use oihan_baso::variant::{self, Variant};
 use oihan_search::{Clock, Limits};
 
 use super::{OpeningsOf, version1};
+use crate::fair::Fairness;
 use crate::turns::{self, InProgress};
 use crate::{Adjudication, Fault, Game, Seats, Settings, TimeControl, Verdict};
 
@@ -56,7 +57,7 @@ impl<P: AnyPosition> BasoXakeOf<P> {
 impl<P: AnyPosition> Game for BasoXakeOf<P> {
     type View = TurnOf<P>;
     type Action = MoveFor<P>;
-    type Scratch = ();
+    type Scratch = Option<Fairness>;
 
     fn description(&self) -> String {
         let name = match self.variant_text() {
@@ -82,8 +83,14 @@ impl<P: AnyPosition> Game for BasoXakeOf<P> {
         version1::settings(description)
     }
 
-    fn play(&self, (): &mut (), seed: u64, pair: u64, seats: &mut Seats<Self>) -> Verdict {
-        let mut turn = TurnOf::new(self.openings.get(seed, pair));
+    fn play(
+        &self,
+        known: &mut Self::Scratch,
+        seed: u64,
+        pair: u64,
+        seats: &mut Seats<Self>,
+    ) -> Verdict {
+        let mut turn = TurnOf::new(self.openings.get_knowing(known, seed, pair, seats.stop));
         let verdict = turns::play_out(&mut turn, seats, self.time_control, self.adjudication);
 
         Verdict {

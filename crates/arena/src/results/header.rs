@@ -4,15 +4,19 @@ use oihan_files::quoted;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::version2;
 use crate::spec::Spec;
 use crate::stats::Sprt;
 use crate::{Entrant, Game, Mismatch, Plan, Schedule, Settings};
 
 const FORMAT: &str = "oihan-results";
 
-/// Version 1 knew the game and the players only by their descriptions. The games' lines are the
-/// same in both, so its files are read and continued as they are.
-const VERSION: u64 = 2;
+/// Version 1 knew the game and the players only by their descriptions, and version 2 guessed at the
+/// user's own code. The games' lines are the same in all, so their files are continued as they are.
+const VERSION: u64 = 3;
+
+/// The kinds of player that draw new lots for every pair of games.
+const RANDOM_KINDS: [&str; 2] = ["random", "mcts"];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Header {
@@ -23,7 +27,7 @@ pub struct Header {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub settings: Option<Settings>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub dice: bool,
+    dice: bool,
     /// The players' names.
     pub players: Vec<String>,
     identities: Vec<Identity>,
@@ -106,15 +110,33 @@ impl Header {
         Ok(header)
     }
 
+    /// Whether each game between these players has its own dice or lots.
+    pub fn has_chance(&self, players: [usize; 2]) -> bool {
+        let is_random = |&player: &usize| match self.identities.get(player) {
+            Some(Identity::Settings(settings)) => (settings.get::<String>("kind"))
+                .is_some_and(|kind| RANDOM_KINDS.contains(&kind.as_str())),
+            _ => false,
+        };
+        self.dice || players.iter().any(is_random)
+    }
+
+    fn may_have_guesses(&self) -> bool {
+        self.version <= 2
+    }
+
     /// The first way in which a stored run differs from this one, which is a run of `game`.
     pub fn mismatch(&self, stored: &Header, game: &impl Game) -> Option<Mismatch> {
-        let stored_game = stored
+        let wanted_game = game.settings();
+        let mut stored_game = stored
             .settings
             .clone()
             .or_else(|| game.settings_described_as(&stored.game))
             .unwrap_or_else(|| Settings::new().with("game", &stored.game));
+        if stored.may_have_guesses() {
+            stored_game = version2::game(stored_game, &wanted_game);
+        }
 
-        game.settings()
+        wanted_game
             .mismatch(&stored_game)
             .or_else(|| self.plan().mismatch(&stored.plan()))
             .or_else(|| self.mismatch_of_players(stored))
@@ -131,10 +153,13 @@ impl Header {
 
     fn mismatch_of_players(&self, stored: &Header) -> Option<Mismatch> {
         let players = self.identities.iter().zip(&stored.identities);
-        players.zip(1..).find_map(|((wanted, stored), number)| {
+        players.zip(1..).find_map(|((wanted, identity), number)| {
             let wanted = wanted.settings(false);
-            let is_described = wanted.get::<String>("kind").is_some();
-            let mismatch = wanted.mismatch(&stored.settings(is_described))?;
+            let mut found = identity.settings(wanted.has("kind"));
+            if stored.may_have_guesses() {
+                found = version2::player(found, &wanted);
+            }
+            let mismatch = wanted.mismatch(&found)?;
 
             Some(Mismatch {
                 setting: format!("player {number}'s {}", mismatch.setting),

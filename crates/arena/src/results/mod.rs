@@ -6,6 +6,7 @@ mod matchup;
 mod pairs;
 pub(crate) mod report;
 mod sequence;
+mod version2;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -76,6 +77,8 @@ pub struct Results {
     games: BTreeMap<u64, Entry>,
     sequence: Option<Sequence>,
     log: Option<Log>,
+    /// The serial number of the tournament that began them in memory.
+    pub(crate) begun_by: Option<u64>,
 }
 
 /// The pair that starts with game `2 * number`, once both its games are in.
@@ -93,6 +96,7 @@ impl Results {
             games: BTreeMap::new(),
             sequence: header.sprt.map(Sequence::new),
             log: None,
+            begun_by: None,
             header,
         }
     }
@@ -150,7 +154,8 @@ impl Results {
         if let Some(log) = &mut self.log {
             log.append(&game)?;
         }
-        let entry = Entry::new(game, self.header.dice);
+        let is_by_chance = self.header.has_chance(game.players);
+        let entry = Entry::new(game, is_by_chance);
         self.games.insert(number, entry);
 
         self.advance_sprt();

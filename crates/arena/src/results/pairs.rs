@@ -14,8 +14,9 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn new(record: GameRecord, has_dice: bool) -> Entry {
-        let transcript = record.verdict.transcript.as_ref().filter(|_| !has_dice);
+    /// A game with chance of its own is new evidence, even if it went like another.
+    pub fn new(record: GameRecord, has_chance: bool) -> Entry {
+        let transcript = record.verdict.transcript.as_ref().filter(|_| !has_chance);
         let digest = transcript.map(|transcript| {
             let mut hasher = DefaultHasher::new();
             (record.players, transcript).hash(&mut hasher);

@@ -11,26 +11,39 @@ const DEFAULT_MAX_PLIES: u32 = 10_000;
 #[derive(Clone)]
 pub struct Conditions {
     pub name: String,
-    /// Stands for the rules and the starting positions.
-    pub fingerprint: Option<String>,
+    /// Whether the user chose the name. Otherwise it is only a label.
+    pub is_named: bool,
+    /// Stands for the starting positions, in the place of their keys.
+    pub starts: Option<String>,
     pub time_control: TimeControl,
     pub adjudication: Adjudication,
     pub is_for_points: bool,
 }
 
 impl Conditions {
-    /// The defaults, with the name of the type `G`.
+    /// The defaults, labelled with the name of the type `G`.
     pub fn of<G>() -> Conditions {
         let path = type_name::<G>().split('<').next().unwrap_or_default();
         let name = path.rsplit("::").next().unwrap_or_default();
 
         Conditions {
             name: name.to_owned(),
-            fingerprint: None,
+            is_named: false,
+            starts: None,
             time_control: TimeControl::default(),
             adjudication: Adjudication::default(),
             is_for_points: false,
         }
+    }
+
+    pub fn set_name(&mut self, name: &str) {
+        self.name = name.to_owned();
+        self.is_named = true;
+    }
+
+    pub fn set_label(&mut self, label: &str) {
+        self.name = label.to_owned();
+        self.is_named = false;
     }
 
     pub fn description(&self) -> String {
@@ -43,16 +56,16 @@ impl Conditions {
         format!("{}{stakes}, {}{adjudication}", self.name, self.time_control)
     }
 
-    /// Without a fingerprint, the `keys` of the starting positions serve as one.
+    /// `keys` are those of the starting positions.
     pub fn settings(&self, keys: impl Iterator<Item = u64>) -> Settings {
-        let fingerprint = self.fingerprint.clone().unwrap_or_else(|| {
+        let starts = self.starts.clone().unwrap_or_else(|| {
             let bytes: Vec<u8> = keys.flat_map(u64::to_le_bytes).collect();
             format!("{:08x}", crc32fast::hash(&bytes))
         });
 
         let settings = Settings::new()
             .with("game", &self.name)
-            .with("fingerprint", fingerprint)
+            .with("starts", starts)
             .with("for_points", self.is_for_points)
             .with("adjudication", self.adjudication.if_active());
         self.time_control.add_to(settings)

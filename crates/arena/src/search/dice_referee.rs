@@ -101,14 +101,21 @@ impl<G: DiceRules> DiceReferee<G> {
     /// As [`Referee::named`](super::Referee::named).
     #[must_use]
     pub fn named(mut self, name: &str) -> Self {
-        self.conditions.name = name.to_owned();
+        self.conditions.set_name(name);
         self
     }
 
-    /// As [`Referee::with_fingerprint`](super::Referee::with_fingerprint).
+    /// As [`Referee::labelled`](super::Referee::labelled).
     #[must_use]
-    pub fn with_fingerprint(mut self, fingerprint: &str) -> Self {
-        self.conditions.fingerprint = Some(fingerprint.to_owned());
+    pub fn labelled(mut self, label: &str) -> Self {
+        self.conditions.set_label(label);
+        self
+    }
+
+    /// As [`Referee::starts_known_as`](super::Referee::starts_known_as).
+    #[must_use]
+    pub fn starts_known_as(mut self, text: &str) -> Self {
+        self.conditions.starts = Some(text.to_owned());
         self
     }
 
@@ -135,6 +142,10 @@ impl<G: DiceRules> Game for DiceReferee<G> {
     fn settings(&self) -> Settings {
         let key = self.game.key(&self.start);
         self.conditions.settings(iter::once(key))
+    }
+
+    fn is_identified(&self) -> bool {
+        self.conditions.is_named
     }
 
     fn has_dice(&self) -> bool {

@@ -25,6 +25,7 @@
 mod conditions;
 mod dice_referee;
 mod dice_turn;
+mod judge;
 mod notation;
 mod players;
 mod referee;

@@ -1,13 +1,16 @@
 //! The referee of any game without dice.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use oihan_search::Evaluator;
+use oihan_search::{Evaluator, Stop};
 
 use super::conditions::Conditions;
+use super::judge::Solving;
 use super::notation::Vocabulary;
 use super::turn::Shared;
 use super::{Notation, Rules, Turn, players};
+use crate::fair::Fairness;
 use crate::protocols::ugi::Spoken;
 use crate::spec::Spec;
 use crate::turns::{self, InProgress, MAX_RANDOM_PLIES, OpeningLots};
@@ -23,14 +26,16 @@ type AlphaBetaFactory<G> = dyn Fn(G, Spec) -> Result<Entrant<Referee<G>>, Error>
 /// The referee of a search [`Game`](oihan_search::Game). The [module](super) has an example.
 ///
 /// Each opening is played twice, with the players in opposite seats. By default it is the start and
-/// four random plies, and a player has 50 ms a move. A game is drawn after 10,000 plies.
+/// up to four random plies that do not decide the game, and a player has 50 ms a move. A game is
+/// drawn after 10,000 plies.
 #[derive(Clone)]
 pub struct Referee<G: Rules> {
     pub(super) shared: Arc<Shared<G>>,
     pub(super) conditions: Conditions,
     pub(super) alphabeta: Arc<AlphaBetaFactory<G>>,
     openings: Vec<G::Position>,
-    random_plies: u32,
+    /// `None` for as many as are fair.
+    random_plies: Option<u32>,
 }
 
 fn alphabeta_factory<G: Rules>(
@@ -53,7 +58,7 @@ impl<G: Rules> Referee<G> {
             conditions: Conditions::of::<G>(),
             alphabeta: alphabeta_factory(|_: &G::Position| 0),
             openings: Vec::new(),
-            random_plies: DEFAULT_RANDOM_PLIES,
+            random_plies: None,
         }
     }
 
@@ -79,10 +84,11 @@ impl<G: Rules> Referee<G> {
     }
 
     /// Sets the number of random moves that open a game, up to 100. They keep players that never
-    /// vary from repeating one game, but in a very short game they can decide it.
+    /// vary from repeating one game. Unlike the default ones, they are played whatever they do to
+    /// the result.
     #[must_use]
     pub fn random_plies(mut self, plies: u32) -> Self {
-        self.random_plies = plies.min(MAX_RANDOM_PLIES);
+        self.random_plies = Some(plies.min(MAX_RANDOM_PLIES));
         self
     }
 
@@ -100,18 +106,26 @@ impl<G: Rules> Referee<G> {
         self
     }
 
-    /// Sets the game's name in reports and results files. By default it is its type's.
+    /// Names the game, as a results file needs. The name stands for the rules and the evaluation, so
+    /// change it whenever they change.
     #[must_use]
     pub fn named(mut self, name: &str) -> Self {
-        self.conditions.name = name.to_owned();
+        self.conditions.set_name(name);
         self
     }
 
-    /// Sets text that changes whenever the rules, the evaluation or the starting positions do. A
-    /// results file with another is not continued. By default it comes from those positions' keys.
+    /// Sets what reports call a game that has no name. By default that is its type.
     #[must_use]
-    pub fn with_fingerprint(mut self, fingerprint: &str) -> Self {
-        self.conditions.fingerprint = Some(fingerprint.to_owned());
+    pub fn labelled(mut self, label: &str) -> Self {
+        self.conditions.set_label(label);
+        self
+    }
+
+    /// Sets what a results file knows the start and the openings by, for a game whose keys change
+    /// from one run of the program to the next.
+    #[must_use]
+    pub fn starts_known_as(mut self, text: &str) -> Self {
+        self.conditions.starts = Some(text.to_owned());
         self
     }
 
@@ -130,34 +144,58 @@ impl<G: Rules> Referee<G> {
         Turn::at_start(Arc::clone(&self.shared))
     }
 
-    fn opening(&self, seed: u64, pair: u64) -> Turn<G> {
-        let mut turn = match pair.checked_rem(self.openings.len() as u64) {
+    /// The opening of a pair. `known` has the fairness of each start that this thread has met.
+    fn opening(
+        &self,
+        known: &mut HashMap<Option<u64>, Fairness>,
+        mut lots: OpeningLots,
+        pair: u64,
+        stop: &Stop,
+    ) -> Turn<G> {
+        let index = pair.checked_rem(self.openings.len() as u64);
+        let start = match index {
             Some(index) => {
                 let position = self.openings[index as usize].clone();
                 Turn::at(Arc::clone(&self.shared), position)
             }
             None => self.start(),
         };
-        if turn.verdict().is_some() {
-            return turn;
+        if start.verdict().is_some() {
+            return start;
         }
 
-        let mut lots = OpeningLots::new(seed, pair);
-        for _ in 0..self.random_plies {
-            // A move that would end the game is left out.
-            let mut next = turn.clone();
-            if next.play(lots.pick(&turn.moves)).is_ok() && next.verdict().is_none() {
-                turn = next;
-            }
+        let mut draw = |plies| after_random_moves(start.clone(), plies, &mut lots);
+        if let Some(plies) = self.random_plies {
+            return draw(plies);
         }
-        turn
+
+        let mut judge = Solving {
+            game: &self.shared.game,
+            is_for_points: self.conditions.is_for_points,
+            stop,
+        };
+        let fairness = known
+            .entry(index)
+            .or_insert_with(|| Fairness::of(&start, DEFAULT_RANDOM_PLIES, &mut judge));
+        fairness.opening(&mut judge, draw)
     }
+}
+
+fn after_random_moves<G: Rules>(mut turn: Turn<G>, plies: u32, lots: &mut OpeningLots) -> Turn<G> {
+    for _ in 0..plies {
+        // A move that would end the game is left out.
+        let mut next = turn.clone();
+        if next.play(lots.pick(&turn.moves)).is_ok() && next.verdict().is_none() {
+            turn = next;
+        }
+    }
+    turn
 }
 
 impl<G: Rules> Game for Referee<G> {
     type View = Turn<G>;
     type Action = G::Move;
-    type Scratch = ();
+    type Scratch = HashMap<Option<u64>, Fairness>;
 
     fn description(&self) -> String {
         let openings = match self.openings.len() {
@@ -165,7 +203,10 @@ impl<G: Rules> Game for Referee<G> {
             count => format!("{count} openings and "),
         };
         let conditions = self.conditions.description();
-        format!("{conditions}, {openings}{} random plies", self.random_plies)
+        match self.random_plies {
+            Some(plies) => format!("{conditions}, {openings}{plies} random plies"),
+            None => format!("{conditions}, {openings}up to {DEFAULT_RANDOM_PLIES} random plies"),
+        }
     }
 
     fn settings(&self) -> Settings {
@@ -175,15 +216,29 @@ impl<G: Rules> Game for Referee<G> {
         self.conditions
             .settings(positions.map(|position| game.key(position)))
             .with("openings", self.openings.len())
-            .with("random_plies", self.random_plies)
+            .with(
+                "random_plies",
+                self.random_plies.unwrap_or(DEFAULT_RANDOM_PLIES),
+            )
+            .with_optional("fair_openings", self.random_plies.is_none())
             .with("notation", self.shared.vocabulary.is_some())
     }
 
-    fn play(&self, (): &mut (), seed: u64, pair: u64, seats: &mut Seats<Self>) -> Verdict {
+    fn is_identified(&self) -> bool {
+        self.conditions.is_named
+    }
+
+    fn play(
+        &self,
+        known: &mut Self::Scratch,
+        seed: u64,
+        pair: u64,
+        seats: &mut Seats<Self>,
+    ) -> Verdict {
         let conditions = &self.conditions;
         let adjudication = conditions.bounded_adjudication();
 
-        let mut turn = self.opening(seed, pair);
+        let mut turn = self.opening(known, OpeningLots::new(seed, pair), pair, seats.stop);
         let verdict = turns::play_out(&mut turn, seats, conditions.time_control, adjudication);
         conditions.settle(verdict, self.shared.game.max_score(), turn.transcript())
     }

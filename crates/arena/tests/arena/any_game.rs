@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use oihan_arena::protocols::ugi;
 use oihan_arena::search::{DiceReferee, Notation, Referee, Turn};
-use oihan_arena::{Entrant, Game as _, Plan, Results, Roster, TimeControl};
-use oihan_search::{DiceGame, Game, List, Outcome};
+use oihan_arena::{Entrant, Game as _, Plan, Results, Roster, TimeControl, Tournament};
+use oihan_search::{DiceGame, Game, List, Outcome, Stop};
 
 use crate::{assert_refused, run, run_described};
 
@@ -230,10 +230,69 @@ fn settings_tell_other_starts_apart() {
 
     assert_eq!(
         referee(5).description(),
-        "Heap, 0.05 s a move, 4 random plies"
+        "Heap, 0.05 s a move, up to 4 random plies"
     );
     assert_eq!(referee(5).settings(), referee(5).settings());
     assert_ne!(referee(5).settings(), referee(6).settings());
+}
+
+fn between_random_players<G: Roster>(referee: G) -> Tournament<G> {
+    let players = referee.entrants(&["random"; 2]).unwrap();
+    Tournament::new(referee, players, Plan::pairs(1)).unwrap()
+}
+
+#[test]
+fn only_named_rules_continue_a_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("results.jsonl");
+    let unnamed = |sides| DiceReferee::new(DiceHeap(sides), 9);
+    let open = |referee| between_random_players(referee).results_in(&path);
+
+    assert_refused(open(unnamed(2)), "`named`");
+    assert!(!path.exists());
+
+    let mut others = between_random_players(unnamed(2)).results();
+    let run = between_random_players(unnamed(3)).run(&mut others, &Stop::new(), |_| {});
+    assert_refused(run, "`named`");
+
+    assert!(open(unnamed(2).named("two sides")).is_ok());
+    assert!(open(unnamed(2).named("two sides")).is_ok());
+    assert_refused(open(unnamed(3).named("three sides")), "two sides");
+}
+
+#[test]
+fn a_file_of_version_2_is_continued_under_the_name_of_the_games_type() {
+    let referee = |left| Referee::new(Heap, stones(left));
+    let text = between_random_players(referee(5)).results().to_json_lines();
+    let older = (text.replace("\"version\":3", "\"version\":2"))
+        .replace("\"starts\"", "\"fingerprint\"")
+        .replace("\"fair_openings\":true,", "");
+    let stored = Results::from_json_lines(&older).unwrap();
+
+    let mismatch = |left| between_random_players(referee(left).named("Heap")).mismatch(&stored);
+    assert_eq!(mismatch(5), None);
+    assert!(mismatch(6).is_some());
+}
+
+#[test]
+fn default_openings_keep_the_result_of_a_short_game() {
+    let scores = |referee: Referee<Heap>| {
+        let referee = referee.time_control(TimeControl::Depth(30));
+        let results = run_described(referee, &["alphabeta:hash=1"; 2], Plan::pairs(8));
+        let mut scores: Vec<f64> = results.games().map(|game| game.verdict.score).collect();
+        scores.dedup();
+        scores
+    };
+
+    let mut upsets = 0;
+    for left in 1..20 {
+        let referee = || Referee::new(Heap, stones(left));
+        let expected = scores(referee().random_plies(0));
+
+        assert_eq!(scores(referee()), expected, "{left} stones");
+        upsets += usize::from(scores(referee().random_plies(4)) != expected);
+    }
+    assert!(upsets > 0);
 }
 
 #[test]

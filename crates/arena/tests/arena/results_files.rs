@@ -157,13 +157,30 @@ fn a_rebuilt_program_is_another_player() {
         fs::write(&program, source).unwrap();
         fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
 
-        let players = [&format!("ugi:{program:?}"), "random"];
+        let players = [&format!("ugi:name=mine,cmd={program:?}"), "random"];
         tournament(short_games(), &players, Plan::pairs(1)).results_in(path)
     };
 
     assert!(open_after_writing("old").is_ok());
     assert!(open_after_writing("old").is_ok());
     assert_refused(open_after_writing("new"), "player 1's program");
+}
+
+#[test]
+fn another_program_needs_a_name_which_an_older_file_lacks() {
+    let Scratch { path, .. } = &scratch();
+    let with = |player| tournament(short_games(), &[player, "random"], Plan::pairs(1));
+
+    assert_refused(with("ugi:python engine.py").results_in(path), "name=NAME");
+    assert!(!path.exists());
+
+    let named = with("ugi:name=mine,cmd=python engine.py");
+    let unnamed = with("ugi:python engine.py").results().to_json_lines();
+    let older = unnamed.replace("\"version\":3", "\"version\":2");
+    let mismatch = |text| named.mismatch(&Results::from_json_lines(text).unwrap());
+
+    assert_eq!(mismatch(&unnamed).unwrap().setting, "player 1's name");
+    assert_eq!(mismatch(&older), None);
 }
 
 fn version_1_header(game: &str, identity: &str) -> String {
@@ -232,7 +249,7 @@ fn a_damaged_file_is_refused_with_its_line() {
     assert_eq!(read(&[&header, "", game]).unwrap().games().len(), 1);
     assert_refused(read(&[game]), "line 1: this is not");
     assert_refused(
-        read(&[&header.replace(":1,\"game", ":3,\"game")]),
+        read(&[&header.replace(":1,\"game", ":4,\"game")]),
         "version",
     );
     assert_refused(

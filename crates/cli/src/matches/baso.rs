@@ -38,7 +38,8 @@ pub struct Options {
     /// A file with a FEN or some moves on each line
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
-    /// Random moves that start each game [default: 8, or 0 with --openings]
+    /// Random moves that start each game [default: 8, fewer if those would decide a variant, or 0
+    /// with --openings]
     #[arg(long)]
     random_plies: Option<u32>,
     /// End games early once the result is plain, such as win=600,draw=10,max_plies=400

@@ -48,7 +48,8 @@ pub struct TournamentArgs {
     /// The differences of --sprt are in normalised Elo
     #[arg(long, alias = "normalized", requires = "sprt")]
     normalised: bool,
-    /// Append each game to this file; the same command continues an interrupted run
+    /// Append each game to this file; the same command continues an interrupted run. Another
+    /// program then needs a name=
     #[arg(long, value_name = "FILE")]
     results: Option<PathBuf>,
     #[command(flatten)]

@@ -28,24 +28,25 @@ pub struct Callable {
     name: String,
     function: Arc<Py<PyAny>>,
     timeout: Duration,
-    fingerprint: Option<String>,
+    /// Whether the user chose the name.
+    is_named: bool,
 }
 
 #[pymethods]
 impl Callable {
     #[new]
-    #[pyo3(signature = (name, function, *, timeout, fingerprint))]
+    #[pyo3(signature = (name, function, *, timeout, is_named))]
     fn new(
         name: String,
         function: Py<PyAny>,
         timeout: Option<Real>,
-        fingerprint: Option<String>,
+        is_named: bool,
     ) -> PyResult<Callable> {
         Ok(Callable {
             name,
             function: Arc::new(function),
             timeout: seconds(timeout, "timeout")?.unwrap_or(Duration::MAX),
-            fingerprint,
+            is_named,
         })
     }
 }
@@ -61,9 +62,10 @@ impl Callable {
         };
 
         let entrant = Entrant::new(&self.name, start).with_timeout(self.timeout);
-        match &self.fingerprint {
-            Some(fingerprint) => entrant.with_fingerprint(fingerprint),
-            None => entrant,
+        if self.is_named {
+            entrant
+        } else {
+            entrant.unnamed()
         }
     }
 }

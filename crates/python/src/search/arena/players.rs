@@ -80,15 +80,13 @@ pub fn entrant<G: Scripted + Roster>(
         return Err(invalid_option("a game in Python is searched on one thread"));
     }
 
-    let name = inner.name().to_owned();
-    let start = move || {
+    Ok(inner.wrapped(move |inner| {
         Ok(Hosted {
             player: inner.start()?,
             is_searcher,
             on_exception: on_exception.clone(),
         })
-    };
-    Ok(Entrant::new(&name, start).with_fingerprint(description))
+    }))
 }
 
 /// One of the arena's own players, which calls the game.

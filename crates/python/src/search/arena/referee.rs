@@ -23,12 +23,13 @@ use crate::search::scale::Scale;
 /// How the games are played.
 #[derive(FromPyObject)]
 pub struct Conditions<'py> {
-    name: String,
-    fingerprint: String,
+    label: String,
+    name: Option<String>,
+    starts: String,
     start: Bound<'py, PyAny>,
     openings: Vec<Bound<'py, PyAny>>,
     thinking: Bound<'py, Limits>,
-    random_plies: Whole,
+    random_plies: Option<Whole>,
     max_plies: Option<Whole>,
     for_points: Flag,
 }
@@ -82,16 +83,21 @@ fn referee(game: &PythonGame, conditions: &Conditions) -> PyResult<Referee<Pytho
     let mut adjudication = Adjudication::default();
     adjudication.max_plies = whole(conditions.max_plies, "max_plies")?;
 
-    let referee = Referee::new(game.clone(), position(&conditions.start)?)
+    let mut referee = Referee::new(game.clone(), position(&conditions.start)?)
         .evaluator(game.evaluator())
         .with_notation()
-        .named(&conditions.name)
-        .with_fingerprint(&conditions.fingerprint)
+        .labelled(&conditions.label)
+        .starts_known_as(&conditions.starts)
         .time_control(conditions.time_control()?)
         .adjudication(adjudication)
-        .openings(openings.collect::<PyResult<Vec<_>>>()?)
-        .random_plies(conditions.random_plies.get("random_plies")?);
+        .openings(openings.collect::<PyResult<Vec<_>>>()?);
 
+    if let Some(name) = &conditions.name {
+        referee = referee.named(name);
+    }
+    if let Some(plies) = whole(conditions.random_plies, "random_plies")? {
+        referee = referee.random_plies(plies);
+    }
     Ok(if conditions.for_points.0 {
         referee.for_points()
     } else {
@@ -114,10 +120,13 @@ fn dice_referee(game: &PythonGame, conditions: &Conditions) -> PyResult<DiceRefe
     let mut referee = DiceReferee::new(game.clone(), game.rules.position(&conditions.start)?)
         .evaluator(game.expectation())
         .notation(write_turn)
-        .named(&conditions.name)
-        .with_fingerprint(&conditions.fingerprint)
+        .labelled(&conditions.label)
+        .starts_known_as(&conditions.starts)
         .time_control(conditions.time_control()?);
 
+    if let Some(name) = &conditions.name {
+        referee = referee.named(name);
+    }
     if let Some(plies) = whole(conditions.max_plies, "max_plies")? {
         referee = referee.max_plies(plies);
     }
