@@ -50,7 +50,7 @@ def test_perfect_players_always_draw_at_noughts_and_crosses():
     assert len({game.transcript for game in fair.games}) > 5
 
 
-@pytest.mark.parametrize("stones", [2, 4, 5, 8, 9, 21, 40])
+@pytest.mark.parametrize("stones", [2, 4, 5, 8, 9, 21, 40, 100])
 def test_the_winner_of_nim_stays_the_same(stones):
     results = arena.run(arena.Referee(Nim(), stones), [perfect_at(Nim())] * 2, games=12)
 

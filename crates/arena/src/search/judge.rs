@@ -18,11 +18,14 @@ pub struct Solving<'a, G> {
 
 impl<G: Rules> Judge<Turn<G>> for Solving<'_, G> {
     // The game may be written in Python.
-    const THOROUGH_NODES: u64 = 100_000;
-    const GLANCE_NODES: u64 = 2_000;
+    const THOROUGH_NODES: u64 = 400_000;
+    const GLANCE_NODES: u64 = 5_000;
 
     fn result(&mut self, turn: &Turn<G>, nodes: u64) -> Option<i32> {
-        let limits = Limits::new().nodes(nodes).stop(self.stop);
+        // The solver counts only the positions that it expands, but it plays all their moves.
+        let expanded = nodes.div_ceil(turn.moves.len().max(1) as u64);
+        let limits = Limits::new().nodes(expanded).stop(self.stop);
+
         let value = if self.is_for_points {
             value(self.game.clone(), turn, &limits)?
         } else {
