@@ -12,7 +12,7 @@ NAMES = {
     "baso": baso,
     "bg": bg,
     "START": bg.Position(),
-    "TWO_WAYS": bg.Position("-b----E-C---dE---cae----B-:0:0:1:64:0:0:0:0:10"),
+    "TWO_WAYS": bg.Position("-b----E-C---dE---cada---B-:0:0:1:64:0:0:0:0:10"),
     "ENGINE": bg.Engine(),
     "BOARD": baso.Board(),
     "BASO_ENGINE": baso.Engine(),

@@ -101,9 +101,13 @@ impl Board {
     /// It accepts `8/5 6/5`, `24/18*/13`, `13/11(2)`, merged hops such as `24/13`, `bar` or `25`,
     /// and `off` or `0`, in any order and letter case, with or without `*`. A blocked roll is
     /// played as nothing, `pass` or `cannot move`.
+    ///
+    /// A merged hop that could hit on its way is the route that does not, as GNU Backgammon writes
+    /// it. It is ambiguous if both routes hit, or if it has a `*` and that route hits nothing.
     pub fn parse_play(&self, text: &str, dice: Option<Dice>) -> Result<Play, Error> {
         let hops = read_hops(text)?;
-        let meaning = self.resolve(&hops, dice, &oihan_text::trimmed(text))?;
+        let marks_hit = text.contains('*');
+        let meaning = self.resolve(&hops, dice, marks_hit, &oihan_text::trimmed(text))?;
         Ok(meaning.play)
     }
 
@@ -118,7 +122,7 @@ impl Board {
             })
             .collect();
 
-        let meaning = self.resolve(&hops, Some(play.dice()), play)?;
+        let meaning = self.resolve(&hops, Some(play.dice()), false, play)?;
         Ok(meaning.result)
     }
 
@@ -126,22 +130,25 @@ impl Board {
     /// with the other player on roll. This is for records of illegal plays. It fails only if the
     /// moves are physically impossible.
     pub fn after_unchecked(&self, text: &str) -> Result<Board, Error> {
-        let impossible = |why: String| {
+        self.after_hops(&read_hops(text)?).map_err(|why| {
             let text = quoted(oihan_text::trimmed(text));
-            Err(Error::IllegalPlay(format!("{text}: {why}")))
-        };
+            Error::IllegalPlay(format!("{text}: {why}"))
+        })
+    }
 
+    /// The board after each checker is put straight on its hop's end, or why it cannot be.
+    fn after_hops(&self, hops: &[Hop]) -> Result<Board, String> {
         // From back to front, so that a checker has arrived before it moves on.
-        let mut hops = read_hops(text)?;
+        let mut hops = Hops::from_slice(hops);
         hops.sort_unstable_by(|a, b| b.cmp(a));
 
         let mut board = *self;
         for Hop { from, to } in hops {
             if board.mover.on(from) == 0 {
-                return impossible(format!("no checker is on {from}"));
+                return Err(format!("no checker is on {from}"));
             }
             if board.is_blocked(to) {
-                return impossible(format!("point {to} is blocked"));
+                return Err(format!("point {to} is blocked"));
             }
             board = Walk::new(&board).step(from, from - to).board;
         }
@@ -169,6 +176,7 @@ impl Board {
         &self,
         hops: &[Hop],
         dice: Option<Dice>,
+        marks_hit: bool,
         written: &dyn Display,
     ) -> Result<Meaning, Error> {
         if self.is_over() {
@@ -187,6 +195,9 @@ impl Board {
         if let [only] = meanings[..] {
             return Ok(only);
         }
+        if let Some(direct) = self.direct_meaning(hops, &meanings, marks_hit) {
+            return Ok(direct);
+        }
 
         let written = quoted(&written.to_string());
         if let [first, second, ..] = &meanings[..] {
@@ -201,6 +212,20 @@ impl Board {
             None => self.why_illegal_with_any_roll(hops),
         };
         Err(Error::IllegalPlay(format!("{written}: {why}")))
+    }
+
+    /// The one of `meanings` that hits nowhere but on the written points.
+    fn direct_meaning(
+        &self,
+        hops: &[Hop],
+        meanings: &[Meaning],
+        marks_hit: bool,
+    ) -> Option<Meaning> {
+        let result = self.after_hops(hops).ok()?;
+        let direct = meanings.iter().find(|meaning| meaning.result == result)?;
+
+        let hits = direct.play.steps().iter().any(|step| step.hit);
+        (hits || !marks_hit).then_some(*direct)
     }
 
     /// The legal plays that the hops could be, one for each board reached.

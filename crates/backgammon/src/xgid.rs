@@ -20,6 +20,13 @@ const BEAVERS: i32 = 2;
 /// Older versions leave out the last field, and have a cube limit of 2 to this power.
 const USUAL_LIMIT: &str = "10";
 
+/// What some programs write in the last field when the cube has no limit.
+const NO_LIMIT: &str = "0";
+
+/// The last field of a game without the cube: 2 to the power of 0, spelt so as not to be
+/// [`NO_LIMIT`]. Other programs take it for the same number.
+const NO_CUBE: &str = "00";
+
 struct Fields<'a> {
     board: &'a str,
     cube: &'a str,
@@ -89,13 +96,21 @@ impl<'a> Fields<'a> {
         })
     }
 
+    fn cube_limit(&self) -> Result<u32, Error> {
+        let doublings = match self.limit {
+            NO_LIMIT => USUAL_LIMIT,
+            other => other,
+        };
+        power_of_two(doublings, "cube limit")
+    }
+
     fn stakes(&self) -> Result<Stakes, Error> {
         let bottom_score = points(self.bottom_score, "first score")?;
         let top_score = points(self.top_score, "second score")?;
 
         Stakes::new(self.format()?, [top_score, bottom_score])?
             .with_cube(self.cube()?)?
-            .with_cube_limit(power_of_two(self.limit, "cube limit")?)
+            .with_cube_limit(self.cube_limit()?)
     }
 }
 
@@ -204,6 +219,15 @@ fn sign(player: Player) -> i8 {
 }
 
 impl Position {
+    /// Reads an XGID from a file that oihan wrote. Up to release 0.1.1 a last field of 0 meant play
+    /// without the cube, where in anyone else's XGID it means a cube with no limit.
+    pub fn from_stored_xgid(xgid: &str) -> Result<Position, Error> {
+        match xgid.rsplit_once(':') {
+            Some((head, NO_LIMIT)) => format!("{head}:{NO_CUBE}").parse(),
+            _ => xgid.parse(),
+        }
+    }
+
     /// The eXtreme Gammon ID, starting with `XGID=`. It holds the whole position.
     pub fn xgid(&self) -> String {
         let stakes = &self.stakes;
@@ -226,7 +250,10 @@ impl Position {
             Format::Match { crawford, .. } => crawford.into(),
         };
         let length = stakes.match_length();
-        let limit = stakes.cube_limit().ilog2();
+        let limit = match stakes.cube_limit() {
+            1 => NO_CUBE.into(),
+            limit => limit.ilog2().to_string(),
+        };
 
         format!("XGID={board}:{cube}:{owner}:{turn}:{dice}:{bottom}:{top}:{flags}:{length}:{limit}")
     }

@@ -69,18 +69,82 @@ fn ids_survive_links_and_typographic_dashes() {
 
 #[test]
 fn an_xgid_may_be_cut_by_the_end_of_a_line() {
-    for cut in "XGID=".len()..=XGID.len() - "7:10".len() {
-        for gap in ["\r\n", "\n> ", " "] {
-            let text = format!("Look at {}{gap}{}, please", &XGID[..cut], &XGID[cut..]);
-            assert_eq!(position(&text), position(XGID), "{text}");
+    for ending in [
+        ":7:10", ":13:10", ":25:15", ":11:3", ":0:10", ":7:00", ":7:0",
+    ] {
+        let id = XGID.replace(":7:10", ending);
+        for cut in "XGID=".len()..id.len() {
+            for gap in ["\r\n", "\n> ", " "] {
+                let wrapped = format!("{}{gap}{}", &id[..cut], &id[cut..]);
+                for text in [format!("Look at {wrapped}, please"), wrapped] {
+                    assert_eq!(position(&text), position(&id), "{text}");
+                }
+            }
         }
     }
+
+    let unlabelled = format!("{BOARD}:0:0:1:31:0:0:0:1\n3:10");
+    assert_eq!(position(&unlabelled).stakes().match_length(), 13);
 
     let old_form = XGID.strip_suffix(":10").unwrap();
     assert_eq!(
         position(&format!("See {old_form}\n1:05 pm")),
         position(XGID)
     );
+}
+
+#[test]
+fn numbers_that_follow_an_xgid_are_not_part_of_it() {
+    for limit in [":0", ":1", ":10"] {
+        let id = XGID.replace(":10", limit);
+        for prose in [
+            "0.722 for no double",
+            "5/2 5/4",
+            "1. 8/5 6/5",
+            "0-0 to 7",
+            "31 to play",
+        ] {
+            assert_eq!(
+                position(&format!("{id}\n{prose}")),
+                position(&id),
+                "{prose}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_xgid_that_a_forum_has_shortened_is_refused() {
+    for ending in ["1...", "13:1…"] {
+        let text = format!("See XGID={BOARD}:0:0:1:31:0:0:0:{ending} for it");
+        assert!(refusal(&text).contains("cut short"), "{text}");
+    }
+    assert_eq!(position(&format!("Well, {XGID}... hm")), position(XGID));
+}
+
+#[test]
+fn an_xgid_that_ends_in_0_keeps_its_cube() {
+    assert_eq!(position(&XGID.replace(":10", ":0")), position(XGID));
+
+    let doubled = position(&format!("{BOARD}:1:1:1:D:0:0:0:0:0"));
+    assert_eq!(doubled.phase(), Phase::Answer);
+}
+
+#[test]
+fn every_cube_limit_survives_an_xgid() {
+    for doublings in 0..=15 {
+        let stakes = Stakes::default().with_cube_limit(1 << doublings).unwrap();
+        let limited = Position::default().with_stakes(stakes);
+
+        assert_eq!(position(&limited.xgid()), limited);
+        assert_eq!(Position::from_stored_xgid(&limited.xgid()), Ok(limited));
+    }
+}
+
+#[test]
+fn a_stored_xgid_that_ends_in_0_has_no_cube() {
+    let stored = Position::from_stored_xgid(&XGID.replace(":10", ":0")).unwrap();
+    assert_eq!(stored.stakes().cube_limit(), 1);
 }
 
 #[test]

@@ -95,12 +95,33 @@ fn notation_variants_agree() {
 }
 
 #[test]
-fn a_merged_hop_past_a_blot_is_ambiguous() {
+fn a_merged_hop_that_must_hit_one_of_two_blots_is_ambiguous() {
+    let two_blots = position("XGID=-b----E-C---dE---cada---B-:0:0:1:64:0:0:0:0:10");
+    let read = two_blots.after_notation("24/14");
+    assert!(matches!(read, Err(Error::AmbiguousPlay(_))));
+}
+
+#[test]
+fn a_merged_hop_hits_only_where_it_lands() {
+    let blot_at_the_end = position("XGID=-b----E-C---cEa--cae----B-:0:0:1:64:0:0:0:0:10");
+    for text in ["24/14", "24/14*"] {
+        let after = blot_at_the_end.after_notation(text);
+        assert_eq!(after, blot_at_the_end.after_notation("24/20/14*"));
+        assert_eq!(after.unwrap().board().mover().bar(), 1);
+    }
+}
+
+#[test]
+fn a_merged_hop_past_a_blot_is_the_route_that_hits_nothing() {
     let id = "XGID=-b----E-C---dE---cae----B-:0:0:1:64:0:0:0:0:10";
-    assert!(matches!(
-        position(id).after_notation("24/14"),
-        Err(Error::AmbiguousPlay(_))
-    ));
+    let quiet = position(id).after_notation("24/20/14").unwrap();
+    assert_eq!(quiet.board().mover().bar(), 0);
+    for start in [position(id), position(id).with_dice(None)] {
+        assert_eq!(start.after_notation("24/14"), Ok(quiet));
+    }
+
+    let marked = position(id).after_notation("24/14*");
+    assert!(matches!(marked, Err(Error::AmbiguousPlay(_))));
 
     let after_hit = position(id).after_notation("24/18/14").unwrap();
     assert_eq!(after_hit.board().mover().bar(), 1);

@@ -1,12 +1,8 @@
 //! Undoing what links, forums and word processors do to an ID.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use crate::xgid::{self, BOARD_CHARACTERS};
-
-/// The fields of an XGID that come after its board.
-const FIELDS: usize = 9;
 
 /// What pages put into a long word so that it may break, and what they use for a hyphen.
 const STAND_INS: [(&str, &str); 8] = [
@@ -22,8 +18,6 @@ const STAND_INS: [(&str, &str); 8] = [
 
 /// How a web address writes the characters of an ID that it reserves.
 const ESCAPES: [(&str, &str); 4] = [("%3A", ":"), ("%2F", "/"), ("%2B", "+"), ("%3D", "=")];
-
-const XGID_LABEL: &str = "XGID=";
 
 const EN_DASH: char = '–';
 const EM_DASH: char = '—';
@@ -48,41 +42,7 @@ pub fn mended(text: &str) -> Cow<'_, str> {
     if text.contains(DASHES) {
         text = with_hyphens(&text).into();
     }
-    if text.contains(XGID_LABEL) {
-        text = unwrapped(&text).into();
-    }
     text
-}
-
-/// Joins the two parts of each XGID that the end of a line, or a forum's added space, has cut.
-fn unwrapped(text: &str) -> String {
-    let mut mended = String::with_capacity(text.len());
-    for piece in text.split_inclusive(XGID_LABEL) {
-        let follows_label = mended.ends_with(XGID_LABEL);
-        match gap_in_xgid(piece).filter(|_| follows_label) {
-            Some(gap) => mended.extend([&piece[..gap.start], &piece[gap.end..]]),
-            None => mended.push_str(piece),
-        }
-    }
-    mended
-}
-
-/// The gap after an XGID's start, if it lacks fields and the next word has just those.
-fn gap_in_xgid(text: &str) -> Option<Range<usize>> {
-    let is_outside = |c: char| !c.is_ascii_alphanumeric() && c != ':' && c != '-';
-    let start = &text[..text.find(is_outside)?];
-
-    // Mail quotes each line with this mark.
-    let after_gap = text[start.len()..].trim_start_matches(|c: char| c.is_whitespace() || c == '>');
-    let rest = after_gap.split(is_outside).next()?;
-
-    let joined = [start, rest].concat();
-    let (board, fields) = joined.split_once(':')?;
-    let is_whole = board.len() == BOARD_CHARACTERS && fields.split(':').count() == FIELDS;
-
-    // Older versions leave out the last field, so an ID that lacks only that is not cut.
-    let is_cut = start.trim_end_matches(':').split(':').count() < FIELDS;
-    (is_cut && is_whole).then_some(start.len()..text.len() - after_gap.len())
 }
 
 fn with_hyphens(text: &str) -> String {

@@ -1,5 +1,6 @@
 //! Reading positions from text: one ID alone, or the IDs in whatever a player has pasted.
 
+mod cut;
 mod mend;
 mod scan;
 
@@ -52,7 +53,8 @@ impl Position {
             )));
         }
 
-        let text = &*mend::mended(text);
+        let mended = mend::mended(text);
+        let text = &*cut::unwrapped(&mended);
         let fault_as_one_id = match parse_alone(text) {
             Ok(position) => return Ok(vec![position]),
             Err(fault) => fault,

@@ -3,6 +3,7 @@
 
 use oihan_text::{is_blank, numbered_lines, quoted, trimmed};
 
+use super::cut;
 use crate::gnubg_id::{is_base64, is_match_id, parse_match_id, recognise_position_id};
 use crate::xgid::{self, BOARD_CHARACTERS};
 use crate::{Board, Error, Position};
@@ -145,9 +146,7 @@ fn xgid_in(stretch: Word, whole: &str) -> Result<Option<Position>, Error> {
     // A label or a web address may be joined to the front.
     for field in stretch.split(whole, |c| c != ':' && c != '/') {
         if is_xgid_board(field) {
-            let belongs = |c: char| c.is_ascii_alphanumeric() || c == ':' || c == '-';
-            let fields = field.onwards.split(|c| !belongs(c)).next().unwrap_or("");
-            return xgid::parse(fields.trim_end_matches([':', '-'])).map(Some);
+            return xgid::parse(&cut::xgid_at_start(field.onwards)?).map(Some);
         }
 
         // The damage may be a character that ended the stretch, such as a word processor's dash.

@@ -23,7 +23,6 @@ impl Game {
         };
         let action = match read {
             Ok(play) => Action::Play(play),
-            // Moving the checkers as written also makes a merged hop the route that hits nothing.
             Err(error @ (rules::Error::IllegalPlay(_) | rules::Error::AmbiguousPlay(_))) => {
                 let result = board.after_unchecked(text)?;
                 Action::reaching(board, dice, result, Some(text), error.to_string())

@@ -98,9 +98,7 @@ mod as_xgid {
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Position, D::Error> {
-        String::deserialize(deserializer)?
-            .parse()
-            .map_err(Error::custom)
+        Position::from_stored_xgid(&String::deserialize(deserializer)?).map_err(Error::custom)
     }
 }
 
