@@ -4,9 +4,11 @@ use oihan_backgammon::{self as rules, Board, Cube, Format, Player, Position, Sta
 use oihan_files::quoted;
 
 use super::{Game, Match};
-use crate::tags;
+use crate::tags::{self, Tag};
 
 pub const CRAWFORD_TAG: &str = "Crawford";
+pub const JACOBY_TAG: &str = "Jacoby";
+pub const BEAVER_TAG: &str = "Beaver";
 pub const VARIATION_TAG: &str = "Variation";
 
 /// Spelt as eXtreme Gammon writes it, since GNU Backgammon reads no other spelling.
@@ -30,6 +32,11 @@ pub fn parse_switch(value: &str) -> Option<bool> {
     } else {
         None
     }
+}
+
+/// Whether `tags` switch on the rule that has this `name`.
+pub fn is_switched_on(tags: &[Tag], name: &str) -> bool {
+    tags::find(tags, name).and_then(parse_switch) == Some(true)
 }
 
 /// The starting position of a variation, if it is played by the usual rules.

@@ -71,15 +71,6 @@ fn dialects_change_nothing() {
 }
 
 #[test]
-fn a_winner_whose_indent_may_be_lost_gets_a_warning() {
-    let pasted = "5 point match\nGame 1\nAnn : 0 Bob : 0\n1) 31: 8/5 6/5\nWins 1 point";
-    let indented = pasted.replace("Wins", "     Wins");
-
-    assert!(read(pasted).warnings[0].to_string().contains("indents"));
-    assert!(read(&indented).warnings.is_empty());
-}
-
-#[test]
 fn encodings_change_nothing() {
     let marked = format!("\u{feff}{CLUB}");
     let encoded: [Vec<u8>; 4] = [

@@ -5,7 +5,9 @@ use oihan_backgammon::{Cube, Win};
 use oihan_records::backgammon::Action;
 use oihan_records::backgammon::Ending::{BorneOff, Forfeited, Passed, Resigned};
 
-use crate::{RIGHT, after_opening, assert_survives_both_formats, game_text, outcome, read, won};
+use crate::{
+    RIGHT, after_opening, assert_survives_both_formats, game_text, outcome, read, refusal, won,
+};
 
 /// In these rows, `>` stands for a jump to the right-hand column.
 fn spaced(rows: &str) -> String {
@@ -60,6 +62,53 @@ fn every_way_of_giving_up_is_read() {
         let record = read(&after_opening(5, &spaced(rows)));
         assert_eq!(outcome(&record.games[0]), expected, "{rows}");
         assert_survives_both_formats(&record);
+    }
+}
+
+/// A game at 3-0 to 5 whose runs of blanks have been lost, and which ends with `rows`.
+fn from_a_web_page(rows: &str) -> String {
+    format!("5 point match\nGame 1\nAnn : 3 Bob : 0\n1) 31: 8/5 6/5 42: 8/4 6/4\n{rows}")
+}
+
+#[test]
+fn a_winner_whose_column_is_lost_is_known_from_the_game() {
+    for (rows, winner) in [
+        ("2) 21: ????\nWins 1 point", One),
+        ("2) 21:\nWins 1 point", One),
+        ("2) 65: 24/13 21: ????\n3) Wins 1 point", Zero),
+        ("2) 65: 24/13 Doubles\n3) Drops\nWins 1 point", One),
+        ("2) 65: 24/13 Resigns\nWins 1 point", Zero),
+        ("2) Resigns Wins 1 point", One),
+        ("Losses 1 point\nWins 1 point", Zero),
+        ("Wins 2 points and the match", Zero),
+        ("Wins 1 point\nGame 2\nAnn : 3 Bob : 1", One),
+        (
+            "; Set Pos=-AA-------------------bb--/0\n2) 21: ???\nWins 1 point",
+            Zero,
+        ),
+        ("2) 65: 24/13     21: 13/10\n3) Wins 1 point", Zero),
+    ] {
+        let record = read(&from_a_web_page(rows));
+        assert_eq!(record.games[0].winner, Some(winner), "{rows}");
+    }
+}
+
+#[test]
+fn a_winner_that_nothing_shows_is_not_guessed() {
+    for rows in [
+        "Wins 1 point",
+        " Wins 1 point",
+        "\tWins 1 point",
+        "2) Wins 1 point",
+        "2) 65: 24/13     21: 13/10\nWins 1 point",
+        "2) 65: 24/13 Resigned Game\nWins 1 point",
+        "2) Resign gammon\n\tWins 2 points",
+        "2) 00:\nWins 1 point",
+        "Wins 5 points and the match",
+        "Resigns",
+    ] {
+        let why = refusal(&from_a_web_page(rows));
+        assert!(why.contains("which player wins"), "{rows}: {why}");
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod dialects;
 mod endings;
+mod galaxy;
 mod gnubg;
 mod random;
 mod resuming;

@@ -19,7 +19,11 @@ pub enum Entry<'a> {
     },
     Wins(Amount),
     /// `Resigns`, `Resign gammon`, `Resigned Match` or `Losses 2 point`.
-    GivesUp(Amount),
+    GivesUp {
+        amount: Amount,
+        /// Whether the word always stands in the loser's column. Some are found in either.
+        marks_loser: bool,
+    },
 }
 
 /// How much a result says was won or given up.
@@ -35,7 +39,9 @@ pub struct Amount {
 enum Verb {
     Cube(Action),
     Wins,
-    GivesUp,
+    Loses,
+    /// The game was given up, by one player or the other.
+    GivenUp,
 }
 
 impl Verb {
@@ -50,8 +56,8 @@ impl Verb {
             "beaver" | "beavers" => Verb::Cube(Action::Beaver),
             "raccoon" | "raccoons" | "racoons" | "otters" => Verb::Cube(Action::Raccoon),
             "win" | "wins" | "won" => Verb::Wins,
-            "losses" | "loses" | "lost" | "resign" | "resigns" | "resigned" => Verb::GivesUp,
-            "forfeit" | "forfeits" | "forfeited" | "timeout" => Verb::GivesUp,
+            "losses" | "loses" | "lost" | "resigns" | "forfeits" => Verb::Loses,
+            "resign" | "resigned" | "forfeit" | "forfeited" | "timeout" => Verb::GivenUp,
             _ => return None,
         })
     }
@@ -84,7 +90,10 @@ impl<'a> Entry<'a> {
                 value: amount.points,
             },
             Verb::Wins => Entry::Wins(amount),
-            Verb::GivesUp => Entry::GivesUp(amount),
+            verb @ (Verb::Loses | Verb::GivenUp) => Entry::GivesUp {
+                amount,
+                marks_loser: matches!(verb, Verb::Loses),
+            },
         })
     }
 

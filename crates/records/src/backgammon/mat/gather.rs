@@ -6,7 +6,7 @@ use oihan_files::{is_blank, numbered_lines, quoted, trimmed};
 use super::CUBE_LIMIT_TAG;
 use super::entry::Entry;
 use super::line::{Line, ScoreLine, rule_named};
-use super::row::{self, Cell};
+use super::row::{self, Cell, Column};
 use super::set_position::SetPosition;
 use crate::Error;
 use crate::backgammon::Match;
@@ -23,8 +23,10 @@ pub struct Written<'a> {
     pub left: Player,
     pub items: Vec<Item<'a>>,
     pub has_wins_line: bool,
-    /// Some row starts with several blanks. A web page loses those, and so a lone cell's column.
-    pub has_indents: bool,
+    /// Some row starts with several blanks.
+    has_indents: bool,
+    /// Some row has several blanks between two words.
+    has_gaps: bool,
 }
 
 pub struct Item<'a> {
@@ -48,6 +50,14 @@ impl<'a> Item<'a> {
 }
 
 impl<'a> Written<'a> {
+    /// A cell's column, unless it may be on the left only because the blanks before it were lost,
+    /// as they are on a web page.
+    pub fn sure_column(&self, cell: &Cell) -> Option<Column> {
+        let has_its_blanks = self.has_indents || (self.has_gaps && !cell.starts_line);
+        cell.column
+            .filter(|&column| column == Column::Right || has_its_blanks)
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = &Entry<'a>> {
         self.items
             .iter()
@@ -168,6 +178,7 @@ impl<'a> Gathered<'a> {
             items: self.early_position.take().into_iter().collect(),
             has_wins_line: false,
             has_indents: false,
+            has_gaps: false,
         });
     }
 
@@ -218,6 +229,7 @@ impl<'a> Gathered<'a> {
         };
 
         game.has_indents |= text.chars().take(2).all(is_blank);
+        game.has_gaps |= trimmed(text).split(is_blank).any(str::is_empty);
         for cell in cells? {
             game.has_wins_line |= matches!(cell.entry, Entry::Wins(_));
             let content = Content::Cell(cell);

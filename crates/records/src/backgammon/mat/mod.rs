@@ -17,6 +17,7 @@ mod write;
 
 use oihan_backgammon::Player;
 
+use super::agreement::{BEAVER_TAG, JACOBY_TAG};
 pub(super) use line::has_match_length;
 pub(super) use read::read;
 pub(super) use write::{continued, write};
@@ -24,8 +25,6 @@ pub(super) use write::{continued, write};
 /// The tags that name the players, indexed by [`Player::index`].
 const NAME_TAGS: [&str; 2] = ["Player 1", "Player 2"];
 
-const JACOBY_TAG: &str = "Jacoby";
-const BEAVER_TAG: &str = "Beaver";
 const CUBE_LIMIT_TAG: &str = "CubeLimit";
 
 /// The start of a tag such as `Comment 2.7`, for a game and a turn. Turn 0 is the game itself.

@@ -8,7 +8,7 @@ use oihan_backgammon::{Dice, Player};
 
 use super::entry::{Amount, Entry, is_hidden, is_marked_illegal};
 use super::gather::{Content, Item, Written};
-use super::result::Claim;
+use super::result::{Claim, Resignation};
 use super::row::{Cell, Column};
 use super::set_position::SetPosition;
 use super::snowie;
@@ -38,7 +38,7 @@ pub fn replay(
     game: &mut Game,
     record: &mut Match,
 ) -> Result<Claim, Error> {
-    let is_result = |entry: &Entry| matches!(entry, Entry::Wins(_) | Entry::GivesUp(_));
+    let is_result = |entry: &Entry| matches!(entry, Entry::Wins(_) | Entry::GivesUp { .. });
     let mut replay = Replay {
         written,
         game,
@@ -110,6 +110,11 @@ impl<'a> Replay<'a> {
         }
     }
 
+    fn sure_player_of(&self, cell: &Cell) -> Option<Player> {
+        let column = self.written.sure_column(cell)?;
+        Some(self.player_in(column))
+    }
+
     /// Whose a cell is: by the rules where they leave no doubt, and otherwise by its column.
     fn player_of(&self, cell: &Cell) -> Player {
         let by_column = cell.column.map(|column| self.player_in(column));
@@ -154,11 +159,12 @@ impl<'a> Replay<'a> {
                 self.claim.line = self.line;
                 self.claim.amount = amount.or(self.claim.amount);
                 self.claim.has_wins_line = true;
-                self.claim.by_column = cell.column.map(|column| self.player_in(column));
-                self.claim.is_column_doubtful =
-                    cell.column == Some(Column::Left) && !self.written.has_indents;
+                self.claim.by_column = self.sure_player_of(cell);
             }
-            Entry::GivesUp(amount) => self.give_up(player, *amount),
+            Entry::GivesUp {
+                amount,
+                marks_loser,
+            } => self.give_up(cell, *amount, *marks_loser),
             Entry::NoRoll => self.miss_roll(player),
             Entry::Cube { action, value } => self.add_cube(player, action, *value)?,
             Entry::Roll { dice, play } if cell.entry.shows_move() => {
@@ -175,12 +181,15 @@ impl<'a> Replay<'a> {
         Ok(())
     }
 
-    fn give_up(&mut self, player: Player, amount: Amount) {
+    fn give_up(&mut self, cell: &Cell, amount: Amount, marks_loser: bool) {
         if !self.claim.has_wins_line {
             self.claim.line = self.line;
         }
         self.claim.amount = self.claim.amount.or(amount);
-        self.claim.gave_up = Some(player);
+        self.claim.resignation = Some(Resignation {
+            column_of: self.sure_player_of(cell),
+            marks_loser,
+        });
     }
 
     /// Play goes on, so any resignation was refused.
@@ -191,8 +200,6 @@ impl<'a> Replay<'a> {
     }
 
     fn miss_roll(&mut self, player: Player) {
-        self.claim.last_to_act = Some(player);
-
         // In a position that was only set up, this is all that shows whose turn it is.
         if self.is_set_up && self.game.position.offer().is_none() {
             self.game.position = self.game.on_roll(player);
@@ -206,7 +213,7 @@ impl<'a> Replay<'a> {
         value: Option<u32>,
     ) -> Result<(), Fault> {
         let is_doubled = self.game.position.offer().is_some() || self.game.is_just_redoubled();
-        let answers_resignation = self.claim.gave_up.is_some() && !is_doubled;
+        let answers_resignation = self.claim.resignation.is_some() && !is_doubled;
         if answers_resignation && *action == Action::Take {
             return Ok(());
         }
@@ -292,7 +299,10 @@ impl<'a> Replay<'a> {
             return Ok(());
         }
         if is_hidden {
-            self.claim.gave_up.get_or_insert(player);
+            self.claim.resignation.get_or_insert(Resignation {
+                column_of: Some(player),
+                marks_loser: true,
+            });
         }
 
         let roll: Dice = match dice.parse() {
@@ -322,7 +332,7 @@ impl<'a> Replay<'a> {
 
     /// Ends the moves with a roll that was not played, if it is a roll at all.
     fn stop_at_roll(&mut self, player: Player, dice: &str) -> Result<(), Fault> {
-        self.claim.last_to_act = Some(player);
+        self.claim.last_roller = Some(player);
         if let Ok(dice) = dice.parse() {
             self.game.push_roll(player, dice, self.line)?;
         }

@@ -1,7 +1,7 @@
 //! Deciding who won a game, and how much. The firmest evidence comes first: the next score line,
 //! then the moves, then the end of the match, and last the layout.
 
-use oihan_backgammon::{Player, Win};
+use oihan_backgammon::{Player, Stakes, Win};
 
 use super::entry::Amount;
 use super::gather::Written;
@@ -14,14 +14,24 @@ pub struct Claim {
     pub line: usize,
     pub amount: Amount,
     pub has_wins_line: bool,
-    /// The player in whose column `Wins` stands.
+    /// The player in whose column `Wins` stands, if the spacing shows it.
     pub by_column: Option<Player>,
-    /// `Wins` stands on the left, but so does everything in the game.
-    pub is_column_doubtful: bool,
-    pub gave_up: Option<Player>,
-    /// The player whose roll or play is missing at the end.
-    pub last_to_act: Option<Player>,
+    pub resignation: Option<Resignation>,
+    /// The player whose last roll was not played.
+    pub last_roller: Option<Player>,
 }
+
+/// A word for giving up, or a hidden play that ends the game.
+#[derive(Clone, Copy)]
+pub struct Resignation {
+    /// The player in whose column it stands, if the spacing shows it.
+    pub column_of: Option<Player>,
+    /// Whether every program puts it in the loser's column.
+    pub marks_loser: bool,
+}
+
+const UNKNOWN_WINNER: &str = "neither the moves nor the spacing show which player wins; \
+    put `Wins` in the winner's column, by 6 spaces for the left or 34 for the right";
 
 pub fn settle(
     game: &mut Game,
@@ -39,26 +49,17 @@ pub fn settle(
     }
 
     let Some(winner) = claimed_winner(game, claim) else {
-        return if claim.has_wins_line {
-            Err(Error::at(
-                claim.line,
-                "the spacing does not show which player wins",
-            ))
+        let has_ended = claim.has_wins_line || claim.resignation.is_some();
+        return if has_ended {
+            Err(Error::at(claim.line, UNKNOWN_WINNER))
         } else {
             Ok(())
         };
     };
 
-    // Sites differ on whose column a resignation stands in.
-    let is_by_word_alone = game.winner.is_none() && !claim.has_wins_line && claim.line > 0;
-    if is_by_word_alone {
+    let is_doubtful = claim.resignation.is_some_and(|word| !word.marks_loser);
+    if is_doubtful && game.winner.is_none() && !claim.has_wins_line {
         let what = "with no `Wins` line, the player in this column is taken to have given up";
-        record.warn(claim.line, what);
-    }
-
-    let is_by_layout_alone = game.winner.or(only_match_winner(game, claim)).is_none();
-    if is_by_layout_alone && claim.is_column_doubtful {
-        let what = "the rows have lost their indents, so the left-hand player is taken to have won";
         record.warn(claim.line, what);
     }
 
@@ -120,17 +121,20 @@ fn make_winning_play(game: &mut Game, winner: Player) -> Result<(), Error> {
 }
 
 fn claimed_winner(game: &Game, claim: &Claim) -> Option<Player> {
-    let by_last_roll = match claim.last_to_act {
-        Some(roller) if claim.has_wins_line && game.winning_play().is_some() => Some(roller),
-        Some(roller) if claim.has_wins_line => Some(roller.other()),
-        _ => None,
-    };
+    let roller = claim.last_roller.filter(|_| claim.has_wins_line);
+    let has_rolled_to_win = roller.filter(|_| game.winning_play().is_some());
+
+    // Where there is a `Wins`, a word that may stand in either column leaves the winner to it.
+    let gave_up = claim
+        .resignation
+        .filter(|word| word.marks_loser || !claim.has_wins_line)
+        .and_then(|word| word.column_of);
 
     game.winner
         .or(only_match_winner(game, claim))
         .or(claim.by_column)
-        .or(claim.gave_up.map(Player::other))
-        .or(by_last_roll)
+        .or(has_rolled_to_win)
+        .or(gave_up.or(roller).map(Player::other))
 }
 
 /// If the game is said to win the match, the one player who needed no more than its points.
@@ -166,8 +170,13 @@ fn claimed_points(game: &Game, claim: &Claim, winner: Player, record: &mut Match
             by_rules
         };
     };
-    let most = stakes.cube().value() * Win::Backgammon.points();
-    if (1..=most.max(stakes.match_length().into())).contains(&stated) {
+    let by_play = stakes.cube().value() * Win::Backgammon.points();
+    let by_forfeit = match record.length {
+        // Leaving one of Galaxy's money games may cost its limit, which a converted file has lost.
+        0 if record.is_from_galaxy() => Stakes::MAX_POINTS,
+        length => length,
+    };
+    if (1..=by_play.max(by_forfeit.into())).contains(&stated) {
         return stated;
     }
 

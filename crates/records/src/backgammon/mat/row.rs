@@ -22,6 +22,8 @@ pub struct Cell<'a> {
     pub entry: Entry<'a>,
     /// `None` where the spacing does not show it.
     pub column: Option<Column>,
+    /// Nothing but blanks comes before it on its line.
+    pub starts_line: bool,
 }
 
 /// A word, and the byte of the line at which it starts.
@@ -117,7 +119,8 @@ pub fn parse(line: &str) -> Result<Vec<Cell<'_>>, String> {
         };
 
         // Galaxy writes the right-hand player's resignation alone, with no number and no indent.
-        let is_stray = first.start == words[0].start && first.text.eq_ignore_ascii_case("losses");
+        let starts_line = first.start == words[0].start;
+        let is_stray = starts_line && first.text.eq_ignore_ascii_case("losses");
 
         let column = match cells.get_mut(cells_before_row) {
             Some(first_of_row) => {
@@ -127,7 +130,11 @@ pub fn parse(line: &str) -> Result<Vec<Cell<'_>>, String> {
             None if is_stray => Some(Column::Right),
             None => column_after(&line[row_start..first.start]),
         };
-        cells.push(Cell { entry, column });
+        cells.push(Cell {
+            entry,
+            column,
+            starts_line,
+        });
     }
     Ok(cells)
 }
