@@ -1,7 +1,7 @@
 """Reviewing a folder of matches."""
 
 import multiprocessing
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 
 import oihan
@@ -17,7 +17,8 @@ def review_season(club, tmp_path):
     matches.mkdir()
     text = club.read_text("utf-8")
     (matches / "first.mat").write_text(text, "utf-8")
-    (matches / "second.mat").write_text(text.replace("Ann", "Bea"), "utf-8")
+    second = text.replace("Ann", "Bea").replace("65: 24/13", "65: 13/2")
+    (matches / "second.mat").write_text(second, "utf-8")
     (matches / "notes.txt").write_text("Remember the clock.")
 
     return partial(bg.Engine().review_season, matches, tmp_path / "reports", plies=0)
@@ -33,11 +34,53 @@ def test_a_season_adds_its_matches_up(review_season, club, tmp_path):
     assert twice.decisions == 2 * once.decisions
     assert twice.rating == pytest.approx(once.performance_rating)
     assert list(season.failures) == [str(tmp_path / "matches/notes.txt")]
-    assert season.repeats == [str(tmp_path / "matches/second.mat")]
+    assert season.repeats == []
     assert (tmp_path / "reports/index.html").exists()
 
     season.save_csv(tmp_path / "rows.csv")
     assert len(pd.read_csv(tmp_path / "rows.csv")) == 2 * len(review.rows())
+
+
+def test_a_match_counts_once(review_season, club, tmp_path):
+    before = review_season()
+    export = tmp_path / "matches/third.sgf"
+    bg.read_match(club).save(export)
+    after = review_season()
+
+    assert after.repeats == [str(export)]
+    assert after.players == before.players
+
+
+class Constant:
+    """An evaluator whose code says nothing of its answers."""
+
+    def __init__(self, win):
+        self.win = win
+
+    def __call__(self, boards):
+        return [[self.win, 0, 0, 0, 0]] * len(boards)
+
+
+@pytest.mark.parametrize("has_executor", [False, True])
+def test_an_unnamed_evaluator_gets_no_stored_analysis(club, tmp_path, has_executor):
+    def loss(win, folder):
+        engine = bg.Engine(evaluator=Constant(win))
+        with ThreadPoolExecutor(1) as pool:
+            executor = pool if has_executor else None
+            season = engine.review_season(club, tmp_path / folder, 0, executor=executor)
+
+        assert season.analysed == (0 if has_executor else 1)
+        return season.players["José"].overall.loss
+
+    assert loss(0.9, "shared") != loss(0.5, "shared") == loss(0.5, "own")
+
+
+def test_a_named_evaluator_gets_its_own_analyses_back(club, tmp_path):
+    def analysed(name):
+        engine = bg.Engine(evaluator=Constant(0.5), evaluator_name=name)
+        return engine.review_season(club, tmp_path / "reports", plies=0).analysed
+
+    assert [analysed(name) for name in ["a", "b", "a"]] == [1, 1, 0]
 
 
 def test_unchanged_matches_are_not_analysed_again(review_season):

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, path};
 
 use oihan_files::{at, create_new, refuse_overwriting, write_atomically};
+use sha2::{Digest, Sha256};
 
 /// The name of a season's index, which no report may take.
 pub(crate) const INDEX: &str = "index.html";
@@ -14,6 +15,12 @@ const PRIVATE: &str = ".oihan";
 
 /// Has a file for each report, which says whose report it is. Its version is that of their format.
 const OWNERS: &str = "owners-1";
+
+/// Has a note for each record whose report has a number, which gives that number.
+const NUMBERS: &str = "numbers-1";
+
+/// The file in [`NUMBERS`] that says that no note is missing.
+const FILLED: &str = "filled";
 
 /// A folder of HTML reports, each named after the file that it reviews.
 ///
@@ -64,25 +71,54 @@ impl ReportFolder {
         Ok(path)
     }
 
-    /// The name that a record's report has, or else the first that is free, which becomes its own.
+    /// The name that a record's report has, or else a free one, which becomes its own.
     pub(crate) fn name_for(&self, source: &Path, number: usize) -> io::Result<String> {
-        let owners = self.private(OWNERS)?;
-        let owner = identity(source, number)?;
-        let stem = source.file_stem().unwrap_or_default().to_string_lossy();
-
-        let mut name = format!("{stem}.html");
-        let mut count = 1;
-        while self.is_reserved(&name, &owners) || !claim(&owners.join(&name), &owner)? {
-            count += 1;
-            name = format!("{stem}.{count}.html");
+        let names = Names {
+            reports: &self.path,
+            owners: self.private(OWNERS)?,
+            stem: &source.file_stem().unwrap_or_default().to_string_lossy(),
+            owner: identity(source, number)?,
+        };
+        if names.claim(1)? {
+            return Ok(names.with_number(1));
         }
-        Ok(name)
+
+        // Trying each number in turn would be quadratic in the files that share a name.
+        let note = self
+            .numbers(&names.owners)?
+            .join(note_name(names.stem, &names.owner));
+        let noted = fs::read_to_string(&note)
+            .ok()
+            .and_then(|text| text.parse().ok());
+
+        let mut count = noted.unwrap_or_else(|| names.free_number(1));
+        while !names.claim(count)? {
+            count = names.free_number(count);
+        }
+        if noted != Some(count) {
+            write_note(&note, count)?;
+        }
+        Ok(names.with_number(count))
     }
 
-    /// Whether a name belongs to the index, or to a file that something else put in the folder.
-    fn is_reserved(&self, name: &str, owners: &Path) -> bool {
-        let is_foreign = self.path.join(name).exists() && !owners.join(name).exists();
-        is_foreign || name.eq_ignore_ascii_case(INDEX)
+    /// The folder of [`NUMBERS`]. It is first filled from `owners`, which older releases kept alone.
+    fn numbers(&self, owners: &Path) -> io::Result<PathBuf> {
+        let numbers = self.private(NUMBERS)?;
+        let mark = numbers.join(FILLED);
+        if mark.exists() {
+            return Ok(numbers);
+        }
+
+        for entry in owners.read_dir().map_err(|error| at(error, owners))? {
+            let path = entry?.path();
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            if let Some((stem, count)) = split_numbered(&name) {
+                let owner = fs::read(&path).map_err(|error| at(error, &path))?;
+                write_note(&numbers.join(note_name(stem, &owner)), count)?;
+            }
+        }
+        write_atomically(&mark, b"").map_err(|error| at(error, &mark))?;
+        Ok(numbers)
     }
 
     /// A folder for the library's own files, which is made if need be.
@@ -91,6 +127,74 @@ impl ReportFolder {
         fs::create_dir_all(&folder).map_err(|error| at(error, &self.path))?;
         Ok(folder)
     }
+}
+
+/// The names that one record's report could have: `final.html`, `final.2.html` and so on.
+struct Names<'a> {
+    reports: &'a Path,
+    owners: PathBuf,
+    stem: &'a str,
+    owner: Vec<u8>,
+}
+
+impl Names<'_> {
+    fn with_number(&self, count: u32) -> String {
+        match count {
+            1 => format!("{}.html", self.stem),
+            _ => format!("{}.{count}.html", self.stem),
+        }
+    }
+
+    /// Whether the name with this number is the record's. If it is free, it becomes so.
+    fn claim(&self, count: u32) -> io::Result<bool> {
+        let name = self.with_number(count);
+        let owner_file = self.owners.join(&name);
+
+        let is_foreign = self.reports.join(&name).exists() && !owner_file.exists();
+        if is_foreign || name.eq_ignore_ascii_case(INDEX) {
+            return Ok(false);
+        }
+        claim(&owner_file, &self.owner)
+    }
+
+    fn is_taken(&self, count: u32) -> bool {
+        let name = self.with_number(count);
+        self.owners.join(&name).exists() || self.reports.join(&name).exists()
+    }
+
+    /// A free number above `taken` that comes just after a taken one, found by bisection.
+    fn free_number(&self, mut taken: u32) -> u32 {
+        let mut free = taken.wrapping_add(1);
+        while free < u32::MAX && self.is_taken(free) {
+            taken = free;
+            free = free.saturating_mul(2);
+        }
+
+        while free.saturating_sub(taken) > 1 {
+            let middle = taken.midpoint(free);
+            if self.is_taken(middle) {
+                taken = middle;
+            } else {
+                free = middle;
+            }
+        }
+        free
+    }
+}
+
+/// The stem and the number of a name such as `final.2.html`.
+fn split_numbered(name: &str) -> Option<(&str, u32)> {
+    let (stem, count) = name.strip_suffix(".html")?.rsplit_once('.')?;
+    Some((stem, count.parse().ok()?))
+}
+
+fn note_name(stem: &str, owner: &[u8]) -> String {
+    let hash = Sha256::new_with_prefix(format!("{stem}/")).chain_update(owner);
+    format!("{:x}", hash.finalize())
+}
+
+fn write_note(path: &Path, count: u32) -> io::Result<()> {
+    write_atomically(path, count.to_string().as_bytes()).map_err(|error| at(error, path))
 }
 
 /// What tells a record from every other, however its file was named.

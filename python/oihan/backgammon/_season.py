@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import json
 import os
+import uuid
 from concurrent.futures import Executor
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -36,7 +38,7 @@ class Tally:
     rating: float | None
     """PR: 500 times the equity lost for each decision. Lower is better."""
     interval: tuple[float, float] | None
-    """The rating's 95% interval, if there are enough decisions for one."""
+    """The rating's 95% interval, if there are 10 decisions or more."""
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,7 @@ class Season:
     failures: dict[str, str]
     """What is wrong with each file that could not be."""
     repeats: list[str]
-    """The files that have the same plays as an earlier one. They count again."""
+    """Those of `files` whose match another has too. Totals and exports omit them."""
     analysed: int
     """The matches that had no stored analysis. Those done by an executor had one."""
 
@@ -166,6 +168,9 @@ def review_season(
     if not paths:
         raise InvalidOptionError("a season needs at least one match")
 
+    if executor is not None:
+        engine = _named(engine)
+
     files = _native.record_files(paths)
     native = _native.SeasonFolder(folder, engine._engine, effort.native())
     controls = Controls(progress, stop)
@@ -185,6 +190,19 @@ def review_season(
 
     index = native.update(files, controls)
     return None if index is None else Season(engine, native, index)
+
+
+def _named(engine: Engine) -> Engine:
+    """Workers hand their analyses over in the folder, under the evaluator's name.
+
+    An evaluator without one gets a name that no other run will have.
+    """
+    if engine._evaluator is None or engine._evaluator_name is not None:
+        return engine
+
+    named = copy.copy(engine)
+    named.__setstate__(engine.__getstate__() | {"evaluator_name": uuid.uuid4().hex})
+    return named
 
 
 def _review_one(

@@ -4,14 +4,12 @@ use std::io::{self, Write};
 
 use maud::{Markup, html};
 
+use super::anki;
 use super::picture::Picture;
 use super::steps::{analysis, arrows};
 use super::{Decision, Kind, Review};
 use crate::grade::EQUITY;
 use crate::page::note;
-
-/// Tells Anki 2.1.54 and later how to read the file, so that it asks nothing.
-const HEADER: &str = "#separator:Tab\n#html:true\n#notetype:Basic\n#tags column:3\n";
 
 /// Cards have no style sheet of their own. A picture must still fit a phone.
 const STYLE: &str = ".oihan svg{max-width:100%;height:auto}\
@@ -84,7 +82,7 @@ pub(super) struct CardWriter<'a, W: Write> {
 
 impl<'a, W: Write> CardWriter<'a, W> {
     pub fn new(mut out: W, options: &'a CardOptions) -> io::Result<CardWriter<'a, W>> {
-        out.write_all(HEADER.as_bytes())?;
+        anki::write_header(&mut out)?;
         let csv = csv::WriterBuilder::new().delimiter(b'\t').from_writer(out);
         Ok(CardWriter { csv, options })
     }
@@ -93,7 +91,7 @@ impl<'a, W: Write> CardWriter<'a, W> {
         for decision in &review.decisions {
             if self.options.wants(decision) {
                 let front = front(decision).into_string();
-                let back = back(review, decision).into_string();
+                let back = anki::inert(&back(review, decision).into_string());
                 self.csv.write_record([front, back, tags(decision)])?;
             }
         }

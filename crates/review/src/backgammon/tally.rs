@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::interval::Spread;
 use super::{Decision, Kind};
 use crate::Grade;
 
@@ -11,11 +12,8 @@ pub(super) const RATING_SCALE: f64 = 500.0;
 /// The error rate is in thousandths of equity.
 const ERROR_RATE_SCALE: f64 = 1000.0;
 
-/// Standard errors on each side of a 95% interval.
-const Z_95: f64 = 1.96;
-
-/// Most decisions lose nothing, so fewer than this say little of how losses vary.
-const MIN_DECISIONS_FOR_INTERVAL: usize = 30;
+/// With fewer decisions, an interval would reach far beyond any player's rating.
+const MIN_DECISIONS_FOR_INTERVAL: usize = 10;
 
 /// The totals of some decisions. It serialises with its rating and that rating's interval.
 ///
@@ -34,16 +32,22 @@ pub struct Tally {
     pub blunders: usize,
     /// The equity lost.
     pub loss: f64,
-    sum_of_squares: f64,
+    spread: Spread,
 }
 
 impl Tally {
-    pub(super) fn add(&mut self, decision: &Decision) {
-        self.decisions += usize::from(decision.counted);
-        self.errors += usize::from(decision.grade == Grade::Error);
-        self.blunders += usize::from(decision.grade == Grade::Blunder);
-        self.loss += decision.loss;
-        self.sum_of_squares += decision.loss * decision.loss;
+    fn of_game(decisions: &[&Decision]) -> Tally {
+        let graded = |grade| decisions.iter().filter(|made| made.grade == grade).count();
+        let counted = decisions.iter().filter(|made| made.counted).count();
+        let losses = decisions.iter().map(|made| made.loss);
+
+        Tally {
+            decisions: counted,
+            errors: graded(Grade::Error),
+            blunders: graded(Grade::Blunder),
+            loss: losses.clone().sum(),
+            spread: Spread::of_game(counted, losses),
+        }
     }
 
     pub(super) fn merged(self, other: Tally) -> Tally {
@@ -52,7 +56,7 @@ impl Tally {
             errors: self.errors + other.errors,
             blunders: self.blunders + other.blunders,
             loss: self.loss + other.loss,
-            sum_of_squares: self.sum_of_squares + other.sum_of_squares,
+            spread: self.spread.merged(other.spread),
         }
     }
 
@@ -62,33 +66,26 @@ impl Tally {
         (self.decisions > 0).then(|| RATING_SCALE * self.loss / self.decisions as f64)
     }
 
-    /// The ends of the rating's 95% interval, with decisions taken as independent. It needs 30
-    /// decisions and some loss.
+    /// The ends of the rating's 95% interval. It needs 10 decisions.
     pub fn interval(&self) -> Option<[f64; 2]> {
-        if self.decisions < MIN_DECISIONS_FOR_INTERVAL || self.loss <= 0.0 {
+        if self.decisions < MIN_DECISIONS_FOR_INTERVAL {
             return None;
         }
 
-        let count = self.decisions as f64;
-        let mean = self.loss / count;
-        let variance = (self.sum_of_squares - count * mean * mean).max(0.0) / (count - 1.0);
-        let relative_error = (variance / count).sqrt() / mean;
-
-        // A few large losses make up most of a rating, so the interval is drawn around its
-        // logarithm, and reaches further up than down.
-        let factor = (Z_95 * relative_error).exp();
-        let rating = RATING_SCALE * mean;
-        Some([rating / factor, rating * factor])
+        let losses = self.spread.interval(self.loss, self.decisions);
+        Some(losses.map(|loss| RATING_SCALE * loss / self.decisions as f64))
     }
 }
 
+/// The decisions of one game must come together, as they do in a review.
 impl<'a> FromIterator<&'a Decision> for Tally {
     fn from_iter<I: IntoIterator<Item = &'a Decision>>(decisions: I) -> Tally {
-        let mut tally = Tally::default();
-        for decision in decisions {
-            tally.add(decision);
-        }
-        tally
+        let decisions: Vec<&Decision> = decisions.into_iter().collect();
+        let games =
+            decisions.chunk_by(|made, next| made.game == next.game && made.turn <= next.turn);
+        games
+            .map(Tally::of_game)
+            .fold(Tally::default(), Tally::merged)
     }
 }
 

@@ -101,3 +101,31 @@ fn cards_can_be_chosen_by_player_and_loss() {
         imperfect.count()
     );
 }
+
+#[test]
+fn anki_finds_nothing_to_act_on_in_users_text() {
+    let marks = r"[sound:a.mp3] [latex]x[/latex] [$]x[/$] [[type:Front]] {{c1::x}} \(x\) \[x\]";
+    let mut record: Match = MATCH.parse().unwrap();
+    record.players[0] = marks.into();
+    record.tags = vec![("Event".into(), marks.into())];
+    record.games[0].turns[0].comment = marks.into();
+
+    for card in cards(&review_of(&record).to_cards(&CardOptions::default())) {
+        assert!(!card.front.contains("sound"));
+        assert!(!card.back.contains(['[', '{']) && !card.back.contains(r"\("));
+
+        let page = format!("<div>{}</div>", card.back);
+        let page = roxmltree::Document::parse(&page).unwrap();
+        let texts = page.descendants().filter(|node| node.is_text());
+        let shown: String = texts.filter_map(|node| node.text()).collect();
+        assert!(shown.contains(marks), "{shown}");
+    }
+}
+
+#[test]
+fn the_note_type_is_named_in_ankis_languages() {
+    let text = review(MATCH).to_cards(&CardOptions::default());
+    for name in ["Basic", "Einfach", "Basique", "基本"] {
+        assert!(text.contains(&format!("\n#notetype:{name}\n")), "{name}");
+    }
+}

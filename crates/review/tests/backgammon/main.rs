@@ -2,6 +2,7 @@
 
 mod browser;
 mod exports;
+mod intervals;
 mod judgement;
 mod review;
 mod season;

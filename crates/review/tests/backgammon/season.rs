@@ -3,9 +3,11 @@
 use std::fs;
 use std::path::PathBuf;
 
-use oihan_backgammon_engine::{EngineOptions, Settings};
+use oihan_backgammon::Board;
+use oihan_backgammon_engine::{EngineOptions, Evaluator, Probabilities, Settings};
 use oihan_records::backgammon::Match;
-use oihan_review::backgammon::{CardOptions, Index, ReviewSettings, Season, SeasonError, Tally};
+use oihan_review::ReportFolder;
+use oihan_review::backgammon::{CardOptions, Index, ReviewSettings, Season, SeasonError};
 use oihan_search::Stop;
 use tempfile::TempDir;
 
@@ -104,20 +106,6 @@ fn the_index_adds_up_each_players_matches() {
             .read("reports/a #1.html")
             .contains("id=\"game-1-turn-4\"")
     );
-}
-
-#[test]
-fn a_ratings_interval_narrows_with_more_decisions() {
-    let review = review(MATCH);
-    let of_copies = |copies| -> Tally { (0..copies).flat_map(|_| &review.decisions).collect() };
-    let width = |[low, high]: [f64; 2]| (high / low).ln();
-
-    assert_eq!(of_copies(1).interval(), None);
-
-    let few = of_copies(10).interval().unwrap();
-    let many = of_copies(40).interval().unwrap();
-    assert!((few[0]..few[1]).contains(&of_copies(10).rating().unwrap()));
-    assert!((width(few) / width(many) - 2.0).abs() < 0.02);
 }
 
 #[test]
@@ -276,18 +264,152 @@ fn a_season_with_no_match_is_an_error_and_keeps_its_index() {
     assert_eq!(folder.read("reports/index.html"), page);
 }
 
+/// Ten rolls, which no two matches share by chance.
+const LONGER_MATCH: &str = "5 point match
+ Game 1
+ Ann : 0                        Bob : 0
+  1) 31: 8/5 6/5                42: 8/4 6/4
+  2) 65: 24/13                  61: 13/7 8/7
+  3) 53: 13/8 13/10             43: 13/9 13/10
+  4) 42: 10/6 8/6               21: 10/8 9/8
+  5) 61: 13/7 8/7               53: 8/3 6/3
+";
+
+/// The same, with Bob on the left.
+const MIRRORED_MATCH: &str = "5 point match
+ Game 1
+ Bob : 0                        Ann : 0
+  1)                            13: 6/5 8/5
+  2) 42: 8/4 6/4                65: 24/18 18/13
+  3) 61: 13/7 8/7               53: 13/8 13/10
+  4) 43: 13/9 13/10             42: 10/6 8/6
+  5) 21: 10/8 9/8               61: 13/7 8/7
+  6) 53: 8/3 6/3
+";
+
 #[test]
-fn a_match_that_is_there_twice_is_pointed_out() {
+fn a_match_that_is_there_twice_counts_once() {
     let folder = Folder::new();
-    let original = folder.write("final.mat", MATCH);
-    let other = folder.write("earlier.mat", &earlier_match());
-    let export = folder.write("final.sgf", &MATCH.parse::<Match>().unwrap().to_sgf());
+    let original = folder.write("final.mat", LONGER_MATCH);
+    let alone = folder.update(&[&original]);
 
-    let index = folder.update(&[&original, &other, &export]);
+    let export = LONGER_MATCH.parse::<Match>().unwrap().to_sgf();
+    let cut_short = &LONGER_MATCH[..LONGER_MATCH.find("  5)").unwrap()];
+    let files = [
+        folder.write("early save.mat", cut_short),
+        original.clone(),
+        folder.write("final.sgf", &export),
+        folder.write("mirrored.mat", MIRRORED_MATCH),
+        folder.write("nicknames.mat", &LONGER_MATCH.replace("Bob", "bob77")),
+        original,
+    ];
+    let mut season = folder.season();
+    let index = season.update(&files, |_, _| {}).unwrap();
 
-    assert_eq!(index.repeats, [export]);
-    assert!(index.to_string().contains("Counted again"), "{index}");
-    assert!(folder.read("reports/index.html").contains("Counted again"));
+    assert_eq!(index.players, alone.players);
+    assert_eq!(index.repeats, [&files[..1], &files[2..]].concat());
+    assert!(
+        index.to_string().contains("A season of 1 match,"),
+        "{index}"
+    );
+    assert!(folder.read("reports/index.html").contains("final.sgf"));
+
+    season.save_csv(&index, folder.path("all.csv")).unwrap();
+    let rows = rows(&folder.read("all.csv"));
+    assert_eq!(rows.len(), review(LONGER_MATCH).decisions.len());
+}
+
+#[test]
+fn matches_that_only_look_alike_all_count() {
+    let folder = Folder::new();
+    let files = [
+        folder.write("a.mat", LONGER_MATCH),
+        folder.write("b.mat", &LONGER_MATCH.replace("8/3 6/3", "8/3 8/5")),
+        folder.write("c.mat", &LONGER_MATCH.replace("5 point", "7 point")),
+        folder.write("short.mat", MATCH),
+        folder.write("other player.mat", &MATCH.replace("Bob", "Cy")),
+        folder.write("other day.mat", &MATCH.replace("1.31", "2.1")),
+        folder.write("short.sgf", &MATCH.parse::<Match>().unwrap().to_sgf()),
+    ];
+
+    let index = folder.season().update(&files, |_, _| {}).unwrap();
+    assert_eq!(index.repeats, files[6..]);
+    assert_eq!(index.players[0].matches.len(), 6);
+}
+
+/// An evaluator by which the player on roll wins more often as `keenness` times the lead in pips
+/// grows.
+fn pip_counter(keenness: f32) -> impl Evaluator {
+    move |boards: &[Board]| {
+        let chances = |board: &Board| {
+            let (own, other) = board.pips();
+            let lead = f32::from(other) - f32::from(own);
+            let mut chances = Probabilities::default();
+            chances.win = 1.0 / (1.0 + (-keenness * lead).exp());
+            chances
+        };
+        Ok(boards.iter().map(chances).collect())
+    }
+}
+
+#[test]
+fn only_an_evaluator_with_a_name_gets_its_analyses_back() {
+    let folder = Folder::new();
+    let files = [folder.write("a.mat", MATCH)];
+    let season = |options| Season::new(folder.path("reports"), options, Settings::plies(0).into());
+    let update = |options| season(options).unwrap().update(&files, |_, _| {}).unwrap();
+    let unnamed = |keenness| EngineOptions::default().evaluator(pip_counter(keenness));
+    let named = |name| EngineOptions::default().named_evaluator(name, pip_counter(0.1));
+
+    let first = update(unnamed(0.1));
+    let second = update(unnamed(0.3));
+    assert_eq!((first.analysed, second.analysed), (1, 1));
+    assert_ne!(first.players, second.players);
+
+    let analysed = ["a", "b", "a"].map(|name| update(named(name)).analysed);
+    assert_eq!(analysed, [1, 1, 0]);
+
+    // The evaluator may learn between two calls, but an export agrees with its index.
+    let mut later = season(unnamed(0.3)).unwrap();
+    for _ in 0..2 {
+        assert_eq!(later.update(&files, |_, _| {}).unwrap().analysed, 1);
+    }
+    later.save_csv(&first, folder.path("first.csv")).unwrap();
+    later.save_csv(&second, folder.path("second.csv")).unwrap();
+    assert_ne!(folder.read("first.csv"), folder.read("second.csv"));
+}
+
+#[test]
+fn the_analysis_of_a_match_is_not_taken_for_that_of_a_money_game() {
+    let folder = Folder::new();
+    let text = LONGER_MATCH.replace("5 point", "16 point");
+    let file = folder.write("a.mat", &text);
+    folder.update(&[&file]);
+
+    folder.write("a.mat", &format!("; [Site \"BackgammonGalaxy\"]\n{text}"));
+    assert_eq!(folder.update(&[&file]).analysed, 1);
+}
+
+#[test]
+fn many_files_of_one_name_keep_their_numbers_in_an_older_releases_folder() {
+    let folder = Folder::new();
+    let reports = ReportFolder::new(folder.path("reports"));
+    let write = |number: usize| {
+        let source = folder.path(&format!("{number}/final.mat"));
+        reports.write(&source, 0, "").unwrap()
+    };
+
+    for number in 1..=20 {
+        write(number);
+    }
+    fs::remove_dir_all(folder.path("reports/.oihan/numbers-1")).unwrap();
+
+    for number in (2..=21).rev() {
+        assert_eq!(
+            write(number),
+            folder.path(&format!("reports/final.{number}.html"))
+        );
+    }
 }
 
 #[test]

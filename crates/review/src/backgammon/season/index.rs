@@ -1,9 +1,8 @@
 //! What a season says of each player.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use oihan_backgammon::Player;
@@ -12,6 +11,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Serialize, Serializer};
 
 use super::SeasonError;
+use super::store::Store;
 use crate::backgammon::review::{iso_date, made_by};
 use crate::backgammon::steps::step_id;
 use crate::backgammon::{Decision, GamePhase, Kind, Review, Tally};
@@ -35,10 +35,16 @@ pub struct Index {
     pub analysed: usize,
     /// The files that could not be reviewed.
     pub failures: Vec<Failure>,
-    /// The files that have the same plays as an earlier one, as a match and its export do. They
-    /// count again.
+    /// Those of `files` whose match another file has too, as a match and its export do. They are
+    /// left out of the totals and the exports.
     #[serde(serialize_with = "as_names")]
     pub repeats: Vec<PathBuf>,
+    /// The rest of `files`.
+    #[serde(skip)]
+    pub(super) counted: Vec<PathBuf>,
+    /// The analyses behind it, for its exports, if the season's folder may not keep them.
+    #[serde(skip)]
+    pub(super) scratch: Option<Store>,
 }
 
 /// A file that could not be reviewed.
@@ -142,32 +148,14 @@ pub(super) struct Builder {
     files: Vec<PathBuf>,
     failures: Vec<Failure>,
     repeats: Vec<PathBuf>,
-    fingerprints: HashSet<u64>,
-}
-
-/// A hash of the checker plays, which are the same whichever program wrote the file.
-/// A match without any has none.
-fn fingerprint(review: &Review) -> Option<u64> {
-    let is_play = |decision: &&Decision| decision.kind == Kind::Checker && decision.counted;
-    let mut plays = review.decisions.iter().filter(is_play).peekable();
-    plays.peek()?;
-
-    let mut hasher = DefaultHasher::new();
-    for play in plays {
-        play.position.board().hash(&mut hasher);
-        play.played.hash(&mut hasher);
-    }
-    Some(hasher.finish())
+    counted: Vec<PathBuf>,
 }
 
 impl Builder {
     /// `report` is the name of the match's report.
     pub fn add(&mut self, file: &Path, report: &str, review: &Review) {
         self.files.push(file.to_owned());
-
-        if fingerprint(review).is_some_and(|own| !self.fingerprints.insert(own)) {
-            self.repeats.push(file.to_owned());
-        }
+        self.counted.push(file.to_owned());
 
         for player in Player::BOTH {
             let result = MatchResult {
@@ -187,12 +175,17 @@ impl Builder {
         }
     }
 
+    pub fn add_repeat(&mut self, file: &Path) {
+        self.files.push(file.to_owned());
+        self.repeats.push(file.to_owned());
+    }
+
     pub fn add_failure(&mut self, file: &Path, error: SeasonError) {
         let file = file.to_owned();
         self.failures.push(Failure { file, error });
     }
 
-    pub fn finish(self, analysed: usize) -> Index {
+    pub fn finish(self, analysed: usize, scratch: Option<Store>) -> Index {
         let mut players: Vec<PlayerSeason> = self.players.into_values().collect();
         players.sort_by_key(|player| Reverse(player.matches.len()));
         for player in &mut players {
@@ -208,15 +201,17 @@ impl Builder {
             analysed,
             failures: self.failures,
             repeats: self.repeats,
+            counted: self.counted,
+            scratch,
         }
     }
 }
 
 impl PlayerSeason {
     fn add(&mut self, result: MatchResult, review: &Review, player: Player) {
-        for decision in made_by(player, &review.decisions) {
-            self.add_decision(decision, &result);
-        }
+        let decisions: Vec<&Decision> = made_by(player, &review.decisions).collect();
+        self.add_decisions(&decisions, &result);
+
         self.worst
             .sort_by(|first, second| second.loss.total_cmp(&first.loss));
         self.worst.truncate(WORST);
@@ -231,24 +226,43 @@ impl PlayerSeason {
         self.matches.push(result);
     }
 
-    fn add_decision(&mut self, decision: &Decision, result: &MatchResult) {
-        self.overall.add(decision);
-        self.by_phase
-            .entry(decision.phase)
-            .or_default()
-            .add(decision);
-        match decision.kind {
-            Kind::Checker => self.checker.add(decision),
-            _ => self.cube.add(decision),
-        }
+    fn add_decisions(&mut self, decisions: &[&Decision], result: &MatchResult) {
+        let mistakes = || {
+            decisions
+                .iter()
+                .copied()
+                .filter(|made| made.grade.is_mistake())
+        };
+        let all = || decisions.iter().copied();
+        let is_play = |made: &&Decision| made.kind == Kind::Checker;
 
-        if decision.grade.is_mistake() {
-            self.by_kind
-                .entry(decision.fault())
-                .or_default()
-                .add(decision);
-            self.worst.push(Mistake::new(decision, result));
-        }
+        self.overall = self.overall.merged(result.overall);
+        self.checker = self.checker.merged(all().filter(is_play).collect());
+        self.cube = self
+            .cube
+            .merged(all().filter(|made| !is_play(made)).collect());
+
+        add_by(&mut self.by_phase, all(), |made| made.phase);
+        add_by(&mut self.by_kind, mistakes(), Decision::fault);
+        self.worst
+            .extend(mistakes().map(|made| Mistake::new(made, result)));
+    }
+}
+
+/// Adds the decisions of one match to the tallies of their groups.
+fn add_by<'a, K: Ord>(
+    tallies: &mut BTreeMap<K, Tally>,
+    decisions: impl Iterator<Item = &'a Decision>,
+    group_of: impl Fn(&Decision) -> K,
+) {
+    let mut groups: BTreeMap<K, Vec<&Decision>> = BTreeMap::new();
+    for decision in decisions {
+        groups.entry(group_of(decision)).or_default().push(decision);
+    }
+
+    for (group, decisions) in groups {
+        let tally = tallies.entry(group).or_default();
+        *tally = tally.merged(decisions.into_iter().collect());
     }
 }
 

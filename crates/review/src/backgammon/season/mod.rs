@@ -2,6 +2,7 @@
 
 mod index;
 mod page;
+mod repeats;
 mod store;
 
 use std::collections::BTreeMap;
@@ -24,6 +25,7 @@ use super::rows::RowWriter;
 use super::{CardOptions, Review, ReviewSettings};
 use crate::ReportFolder;
 use crate::folder::INDEX;
+use repeats::{Course, repeats};
 use store::Store;
 
 /// Why a match, or a whole season, could not be reviewed.
@@ -58,7 +60,8 @@ impl SeasonError {
 ///
 /// The folder keeps each match's analysis as soon as it is done. A match is analysed again only if
 /// its moves, the settings or the engine change, so a run that was killed goes on where it stopped.
-/// No more than one match for each thread is in memory at a time.
+/// An evaluator of your own needs a [name](EngineOptions::named_evaluator) for that; without one,
+/// each call analyses afresh. No more than one match for each thread is in memory at a time.
 ///
 /// ```
 /// use oihan_backgammon_engine::{EngineOptions, Settings};
@@ -92,6 +95,13 @@ struct Reviewer {
     analysed: AtomicUsize,
 }
 
+/// What became of each file, by its number.
+#[derive(Default)]
+struct Published {
+    courses: BTreeMap<usize, Course>,
+    errors: BTreeMap<usize, SeasonError>,
+}
+
 impl Season {
     /// The season in `folder`, which is made if need be.
     pub fn new(
@@ -112,15 +122,33 @@ impl Season {
         Ok(Season { reviewer, engine })
     }
 
+    /// Forgets what an evaluator without a name has found, since it may have changed.
+    fn reopen_store(&mut self) -> io::Result<()> {
+        let reviewer = &mut self.reviewer;
+        reviewer.store = Store::open(&reviewer.reports, self.engine.options(), &reviewer.settings)?;
+        Ok(())
+    }
+
+    /// Takes up the analyses that `index` was made from, if only it has them.
+    fn use_store_of(&mut self, index: &Index) {
+        if let Some(scratch) = &index.scratch
+            && self.reviewer.store.is_scratch()
+        {
+            self.reviewer.store = scratch.clone();
+        }
+    }
+
     /// Reviews one match, unless its analysis is stored, and writes its report. Several processes
     /// may do this in one folder at once.
     pub fn review(&mut self, file: impl AsRef<Path>) -> Result<Review, SeasonError> {
+        self.reopen_store()?;
         self.reviewer.publish(&mut self.engine, file.as_ref())
     }
 
     /// [`Season::review`] for all of `files` on the engine's threads, and then writes their index
     /// as `index.html`. It calls `progress` with the files done and their total.
     ///
+    /// A match that is in several files counts once, by the first of those that have most of it.
     /// A file that cannot be reviewed does not stop the others; it is among the index's failures.
     /// If none can be, the first one's error is returned, and the old index stays.
     pub fn update(
@@ -139,11 +167,21 @@ impl Season {
         }
 
         self.reviewer.analysed = AtomicUsize::new(0);
-        let mut errors = self.publish_all(&files, progress)?;
+        self.reopen_store()?;
+        let Published {
+            courses,
+            mut errors,
+        } = self.publish_all(&files, progress)?;
+        let repeats = repeats(&courses);
 
         // Reading each review back, in order, keeps the memory flat and the sums repeatable.
         let mut index = index::Builder::default();
         for (number, (file, report)) in files.iter().zip(&reports).enumerate() {
+            if repeats.contains(&number) {
+                index.add_repeat(file);
+                continue;
+            }
+
             let reviewed = match errors.remove(&number) {
                 Some(error) => Err(error),
                 None => self.reviewer.review(&mut self.engine, file),
@@ -154,7 +192,8 @@ impl Season {
                 Err(error) => index.add_failure(file, error),
             }
         }
-        let mut index = index.finish(*self.reviewer.analysed.get_mut());
+        let scratch = Some(self.reviewer.store.clone()).filter(Store::is_scratch);
+        let mut index = index.finish(*self.reviewer.analysed.get_mut(), scratch);
 
         // A misspelt folder must not leave an empty index in the place of a full one.
         if index.files.is_empty() && !index.failures.is_empty() {
@@ -167,12 +206,12 @@ impl Season {
     }
 
     /// Gives each thread an engine and a match of its own, which keeps them busier than sharing out
-    /// one match's turns. It returns the errors by the numbers of their files.
+    /// one match's turns.
     fn publish_all(
         &self,
         files: &[&Path],
         mut progress: impl FnMut(usize, usize),
-    ) -> Result<BTreeMap<usize, SeasonError>, SeasonError> {
+    ) -> Result<Published, SeasonError> {
         let options = self.engine.options();
         let workers = options.threads.min(files.len());
         let mut engines = Vec::new();
@@ -192,10 +231,11 @@ impl Season {
                     loop {
                         let number = next.fetch_add(1, Ordering::Relaxed);
                         let Some(file) = files.get(number) else { break };
-                        let error = reviewer.publish(&mut engine, file).err();
+                        let review = reviewer.publish(&mut engine, file);
+                        let course = review.map(|review| Course::of(&review));
 
                         // Nobody listens once the season has ended in an error.
-                        if sender.send((number, error)).is_err() {
+                        if sender.send((number, course)).is_err() {
                             break;
                         }
                     }
@@ -203,24 +243,25 @@ impl Season {
             }
             drop(sender);
 
-            let mut errors = BTreeMap::new();
-            for ((number, error), done) in results.into_iter().zip(1..) {
-                match error {
-                    Some(error) if error.ends_the_season() => return Err(error),
-                    Some(error) => errors.extend([(number, error)]),
-                    None => {}
+            let mut published = Published::default();
+            for ((number, course), done) in results.into_iter().zip(1..) {
+                match course {
+                    Ok(course) => published.courses.extend([(number, course)]),
+                    Err(error) if error.ends_the_season() => return Err(error),
+                    Err(error) => published.errors.extend([(number, error)]),
                 }
                 progress(done, files.len());
             }
-            Ok(errors)
+            Ok(published)
         })
     }
 
     /// Writes every decision of the index's matches as CSV; see [`Review::to_csv`].
     pub fn save_csv(&mut self, index: &Index, path: impl AsRef<Path>) -> Result<(), SeasonError> {
+        self.use_store_of(index);
         export(index, path.as_ref(), |out| {
             let mut rows = RowWriter::new(out)?;
-            for file in &index.files {
+            for file in &index.counted {
                 let review = self.reviewer.review(&mut self.engine, file)?;
                 rows.add(&file.to_string_lossy(), &review)?;
             }
@@ -235,9 +276,10 @@ impl Season {
         options: &CardOptions,
         path: impl AsRef<Path>,
     ) -> Result<(), SeasonError> {
+        self.use_store_of(index);
         export(index, path.as_ref(), |out| {
             let mut cards = CardWriter::new(out, options)?;
-            for file in &index.files {
+            for file in &index.counted {
                 cards.add(&self.reviewer.review(&mut self.engine, file)?)?;
             }
             Ok(())

@@ -60,7 +60,7 @@ impl Index {
                 @for failure in &self.failures { (note(&failure.message())) }
             }
             @if !self.repeats.is_empty() {
-                h2 { "Counted again" }
+                h2 { "Left out as repeats" }
                 @for file in &self.repeats { (note(&printable(&file.to_string_lossy()))) }
             }
         };
@@ -68,10 +68,10 @@ impl Index {
     }
 
     fn title(&self) -> String {
-        format!("{TITLE} {}", matches(self.files.len()))
+        format!("{TITLE} {}", matches(self.counted.len()))
     }
 
-    /// What the totals lack, or have too much of.
+    /// What the totals leave out.
     fn caveats(&self) -> Vec<String> {
         let mut caveats = Vec::new();
         if let Some(first) = self.failures.first() {
@@ -81,7 +81,7 @@ impl Index {
         if let Some(first) = self.repeats.first() {
             let files = first_of(first, self.repeats.len());
             caveats.push(format!(
-                "Counted again, with the same plays as another file: {files}"
+                "Left out, since another file has the same match: {files}"
             ));
         }
         caveats

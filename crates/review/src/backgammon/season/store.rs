@@ -4,11 +4,13 @@
 use std::fs;
 use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use oihan_backgammon_engine::{EngineOptions, Settings};
 use oihan_files::{at, write_atomically};
 use oihan_records::backgammon::Match;
 use sha2::{Digest, Sha256};
+use tempfile::TempDir;
 
 use crate::ReportFolder;
 use crate::backgammon::ReviewSettings;
@@ -18,22 +20,38 @@ use crate::backgammon::decision::words;
 /// Its version is that of the files' format. Files of another are never looked at.
 const FOLDER: &str = "analyses-1";
 
+#[derive(Clone, Debug)]
 pub struct Store {
-    folder: PathBuf,
+    folder: Folder,
     /// The engine and the settings, in words.
     method: String,
 }
 
+#[derive(Clone, Debug)]
+enum Folder {
+    Lasting(PathBuf),
+    Scratch(Arc<TempDir>),
+}
+
 impl Store {
+    /// The store in a season's folder. An evaluator without a name cannot be told from another, or
+    /// from itself once it has learnt. It gets an empty store, which goes when it is dropped.
     pub fn open(
         reports: &ReportFolder,
         options: &EngineOptions,
         settings: &ReviewSettings,
     ) -> io::Result<Store> {
+        let Some(evaluation) = options.evaluation_identity() else {
+            return Ok(Store {
+                folder: Folder::Scratch(Arc::new(TempDir::new()?)),
+                method: String::new(),
+            });
+        };
+
         // Another release may search differently with the same networks.
         let method = [
             env!("CARGO_PKG_VERSION").to_owned(),
-            options.evaluation_identity().unwrap_or_default(),
+            evaluation,
             options.match_equity_table.checksum().to_string(),
             describe(&settings.first_pass),
             settings
@@ -43,9 +61,13 @@ impl Store {
                 .unwrap_or_default(),
         ];
         Ok(Store {
-            folder: reports.private(FOLDER)?,
+            folder: Folder::Lasting(reports.private(FOLDER)?),
             method: method.join("\n"),
         })
+    }
+
+    pub fn is_scratch(&self) -> bool {
+        matches!(self.folder, Folder::Scratch(_))
     }
 
     /// The place for a match's analysis. Its file's name, its tags and its comments play no part.
@@ -62,7 +84,11 @@ impl Store {
             }
         }
 
-        let path = self.folder.join(format!("{:x}.json", hash.finalize()));
+        let folder = match &self.folder {
+            Folder::Lasting(path) => path,
+            Folder::Scratch(scratch) => scratch.path(),
+        };
+        let path = folder.join(format!("{:x}.json", hash.finalize()));
         Entry { path, record }
     }
 }
