@@ -138,6 +138,20 @@ fn both_writers_keep_illegal_plays_names_and_comments() {
 }
 
 #[test]
+fn both_writers_keep_any_tag_with_its_player() {
+    let swapped = CLUB
+        .replace("1 \"Ann", "2 \"Ann")
+        .replace("2 \"José", "1 \"José");
+    let record = read(&format!("; [Player 1 Elo \"1600 [a]: b\"]\n{swapped}"));
+
+    for copy in copies(&record) {
+        let rating = ("Player 2 Elo".into(), "1600 [a]: b".into());
+        assert!(copy.tags.contains(&rating), "{:?}", copy.tags);
+        assert_eq!(copy.to_sgf(), record.to_sgf());
+    }
+}
+
+#[test]
 fn what_is_doubtful_gets_a_warning() {
     for (text, warning) in [
         (
@@ -193,6 +207,10 @@ fn unreadable_files_name_the_line_and_cause() {
             "line 24: these moves come after",
         ),
         (CLUB.repeat(2), "a second match"),
+        (
+            CLUB.replace("5 point match", "") + "      Wins 2 points and the match",
+            "line 8: no line such as `7 point match`",
+        ),
     ] {
         assert!(refusal(&text).contains(cause), "{}", refusal(&text));
     }

@@ -100,7 +100,8 @@ fn redoubles_go_both_ways() {
 #[test]
 fn random_matches_go_both_ways() {
     for length in [0, 5] {
-        let record = random_match(2, Rules::default().length(length));
+        let mut record = random_match(2, Rules::default().length(length));
+        record.tags.push(("EventTime".into(), "20.15".into()));
         assert_gnubg_agrees(&record, &["theirs.sgf", "theirs.mat"]);
     }
 }

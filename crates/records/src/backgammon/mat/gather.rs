@@ -103,7 +103,14 @@ pub fn gather(text: &str) -> Result<Gathered<'_>, Error> {
         let Some(first) = gathered.games.first() else {
             return Err(Error::at(last_line, why_not_a_match(text)));
         };
-        let what = "no line such as `7 point match` comes before this, so it is read as money play";
+
+        let what = "no line such as `7 point match` comes before this";
+        let mut entries = gathered.games.iter().flat_map(Written::entries);
+        if entries.any(|entry| matches!(entry, Entry::Wins(amount) if amount.is_match)) {
+            let why = format!("{what}, though a game wins the match; add one");
+            return Err(Error::at(first.line, why));
+        }
+        let what = format!("{what}, so it is read as money play");
         gathered.record.warn(first.line, what);
     }
     Ok(gathered)

@@ -20,7 +20,7 @@ use oihan_backgammon::Player;
 use super::agreement::{BEAVER_TAG, JACOBY_TAG};
 pub(super) use line::has_match_length;
 pub(super) use read::read;
-pub(super) use write::{continued, write};
+pub(super) use write::{continued, descriptive_tags, write};
 
 /// The tags that name the players, indexed by [`Player::index`].
 const NAME_TAGS: [&str; 2] = ["Player 1", "Player 2"];

@@ -4,7 +4,7 @@ use oihan_backgammon::Board;
 use oihan_files::{Encoding, quoted};
 
 use super::read::number;
-use super::syntax::Node;
+use super::syntax::{Node, unescape};
 use super::{DATE, INFO, player_of};
 use crate::backgammon::agreement::{Agreement, starting_board_of};
 use crate::backgammon::{Game, Match};
@@ -133,6 +133,11 @@ impl Root<'_> {
                 record.tags.push((info.tag.into(), value));
             }
         }
+        let mut others = self.0.all("XT").map(unescape);
+        while let (Some(name), Some(value)) = (others.next(), others.next()) {
+            record.tags.push((name, value));
+        }
+
         let has_crawford_rule = self.has_rule("Crawford") || self.has_rule("CrawfordGame");
         record.tag_rules(has_crawford_rule, start);
 
