@@ -10,14 +10,14 @@ const HEADER: &str = "#separator:Tab\n#html:true\n#tags column:3\n";
 /// With none, it would take the type that was used last, such as a cloze.
 #[rustfmt::skip]
 const NAMES_OF_THE_BASIC_TYPE: &[&str] = &[
-    "Basies", "Bàsica", "Grundlæggende", "Einfach", "Põhimudel", "Básico",
-    "Baza", "Oinarrizkoa", "Basique", "Bunúsach", "Básica", "Osnovna",
-    "Basilare", "Elementari", "Alap", "Basis", "Grunnleggende", "Oddiy",
-    "Podstawowy", "Básico", "Простая", "De bază", "Základný", "Perusmalli",
-    "Grundläggande", "Cơ bản", "Temel", "sampu", "Základní", "Βασικό",
-    "Базавая", "Основен", "Үндсэн", "Основно", "Базовий", "Қарапайым",
-    "Հիմնական", "עיקרדיק", "בסיסי", "ئاساسى", "أساسي", "ମୌଳିକ",
-    "พื้นฐาน", "基本", "问答题", "基本型", "Basic",
+    "Basies", "Bàsica", "Grundlæggende", "Einfach", "Põhimudel", "Baza",
+    "Oinarrizkoa", "Basique", "Bunúsach", "Osnovna", "Basilare", "Elementari",
+    "Alap", "Basis", "Grunnleggende", "Oddiy", "Podstawowy", "Básico",
+    "Простая", "De bază", "Základný", "Perusmalli", "Grundläggande", "Cơ bản",
+    "Temel", "sampu", "Základní", "Βασικό", "Базавая", "Основен",
+    "Үндсэн", "Основно", "Базовий", "Қарапайым", "Հիմնական", "עיקרדיק",
+    "בסיסי", "ئاساسى", "أساسي", "ମୌଳିକ", "พื้นฐาน", "基本",
+    "问答题", "基本型", "Basic",
 ];
 
 pub(super) fn write_header(out: &mut impl Write) -> io::Result<()> {
