@@ -90,7 +90,7 @@ fn replay(game: &mut Game, entry: &str) -> Result<Action, AnyError> {
 
 fn parse_game(line: &str) -> Result<OneGame, AnyError> {
     let mut entries = line.split(',');
-    let start: Position = entries.next().unwrap_or_default().parse()?;
+    let start = Position::from_stored_xgid(entries.next().unwrap_or_default())?;
 
     let mut game = Game::from(start);
     let actions = entries

@@ -85,3 +85,10 @@ fn the_sprt_ends_a_run_at_the_same_pair_on_any_threads() {
     assert_eq!(state.accepted, Some(Hypothesis::H1));
     assert_eq!(state_on(3), Some(state));
 }
+
+#[test]
+fn an_older_releases_transcript_of_a_cubeless_game_stays_cubeless() {
+    let stored = "XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:0:0";
+    let transcript: Transcript = stored.parse().unwrap();
+    assert_eq!(transcript.to_string(), format!("{stored}0"));
+}

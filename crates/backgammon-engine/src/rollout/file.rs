@@ -151,7 +151,7 @@ impl Rollout {
     pub fn from_bytes(bytes: &[u8]) -> Result<Rollout, Error> {
         let archive = Archive::from_bytes(bytes, &FILE)?;
 
-        let position: Position = read_text(&archive, "position")?.parse()?;
+        let position = Position::from_stored_xgid(&read_text(&archive, "position")?)?;
         let subject = read_subject(&archive, &position)?;
         let table = read_table(&archive)?;
         Ladder::new(&position, true, &table)?;

@@ -81,7 +81,11 @@ fn the_page_and_the_outputs_agree() {
     folder.write("zoe.mat", BLUNDER);
     // A rating has an interval only after many decisions.
     for number in 1..=30 {
-        folder.write(&format!("season/{number}.mat"), BLUNDER);
+        let opponent = format!("Ann{number}");
+        folder.write(
+            &format!("season/{number}.mat"),
+            BLUNDER.replace("Ann", &opponent),
+        );
     }
     folder.write("season/club.mat", MATCH.replace("13/10 24/23", "6/2"));
     folder.write("cube.tsv", format!("{CUBE} 0.99 0.9 1.0\n").repeat(3));
