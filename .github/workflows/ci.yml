@@ -10,11 +10,18 @@ permissions:
 
 jobs:
   check:
-    runs-on: ubuntu-latest
+    runs-on: ${{ matrix.os }}
     strategy:
       fail-fast: false
       matrix:
-        script: [run, install-check]
+        include:
+          - { os: ubuntu-latest, script: run }
+          - { os: ubuntu-latest, script: install-check }
+          - { os: macos-latest, script: test }
+          - { os: windows-latest, script: test }
+    defaults:
+      run:
+        shell: bash
     steps:
       - uses: actions/checkout@v4
         with:
