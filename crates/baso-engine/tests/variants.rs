@@ -42,11 +42,28 @@ fn winner(variant: &Variant, seed: u64, mut players: [Option<&mut Engine>; 2]) -
 #[test]
 fn untrained_it_beats_random_play_on_any_board() {
     let mut engine = engine(Evaluation::default());
-    for text in [SMALL, LARGE, "pspp/4/4/PPSP w S=SPB"] {
+    for text in [SMALL, LARGE, "pspp/4/4/PPSP w S=SPB", "usual P=20"] {
         let variant = variant(text);
         let as_white = winner(&variant, 1, [Some(&mut engine), None]);
         let as_black = winner(&variant, 2, [None, Some(&mut engine)]);
         assert_eq!([as_white, as_black], Colour::ALL.map(Some), "{text}");
+    }
+}
+
+#[test]
+fn a_board_full_of_even_trades_is_searched_past_its_first_move() {
+    let mut engine = engine(Evaluation::default());
+    for text in [
+        "usual P=20",
+        "usual P=20 S=20 R=20 W=20 B=20",
+        "srwwbbbwwrs/ppppppppppp/11/11/11/11/11/11/11/PPPPPPPPPPP/SRWWBBBWWRS w P=20 S=20 B=20",
+        "pPpPpPpPpPp/11/PpPpPpPpPpP/11/pPpPpPpPpPp/11/PpPpPpPpPpP w P=9",
+    ] {
+        let board = Board::of(&variant(text));
+        let limits = Limits::new().depth(2).nodes(100_000);
+
+        let lines = engine.analyse(&board, &limits, 3).unwrap();
+        assert!(lines.iter().all(|line| line.depth == 2), "{text}");
     }
 }
 

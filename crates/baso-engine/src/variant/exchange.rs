@@ -8,6 +8,10 @@ use super::survey::Survey;
 use crate::exchange::scarcity;
 use crate::survey::Side;
 
+/// With more pieces than this open to capture, there are hundreds of captures and each exchange is
+/// long, so one recapture stands for it.
+const CROWD: u32 = 12;
+
 /// The pieces' worths, for playing out captures on one square.
 #[derive(Clone, Copy)]
 pub struct Exchange {
@@ -44,10 +48,16 @@ impl Exchange {
         }
 
         // A recapture takes a path that was open before, or one through the square that was left.
-        if survey.hunted(Side::Enemy, arrival) & (mv.from().bit() | mv.to().bit()) != 0 {
-            gain -= self.recaptures(rules, state, mv, arrival);
+        let danger = survey.hunted(Side::Enemy, arrival);
+        if danger & (mv.from().bit() | mv.to().bit()) == 0 {
+            return gain;
         }
-        gain
+
+        let victims = survey.victims(Side::Own) | survey.victims(Side::Enemy);
+        if victims.count() > CROWD {
+            return gain - self.value(arrival) * i32::from(danger.has(mv.to()));
+        }
+        gain - self.recaptures(rules, state, mv, arrival)
     }
 
     /// What the opponent wins on the square that `mv` has brought `arrival` to. Each side captures

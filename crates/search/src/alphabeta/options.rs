@@ -32,7 +32,8 @@ pub struct Pruning {
     /// Near the leaves, skip nodes and quiet moves whose evaluation is outside the window by this
     /// much for each ply.
     pub futility: Option<i32>,
-    /// Near the leaves, skip the last quiet moves and the noisy moves that lose material.
+    /// Near the leaves, skip the last quiet moves and the noisy moves that lose material. Beyond
+    /// the depth limit, follow only the best noisy move while they take most of the search.
     pub late_moves: bool,
     /// Search a move deeper when it is clearly the only good one.
     pub singular_extensions: bool,

@@ -14,6 +14,11 @@ const THREATS_ANSWERED: u8 = 2;
 /// A noisy move is futile if its gain and this many futility margins still fall short of alpha.
 const FUTILITY_MARGINS: i32 = 2;
 
+/// The nodes allowed beyond the depth limit: some to start with, and more for each one within it.
+/// The usual game of Baso Xake hardly ever needs so many.
+const FREE_NODES: u64 = 300;
+const NODES_PER_NODE: u64 = 4;
+
 /// Where a node stands beyond the depth limit.
 #[derive(Clone, Copy)]
 pub struct Leaf {
@@ -103,10 +108,18 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             }
 
             best = best.max(self.follow::<PV>(position, ranked.mv, &mut leaf));
-            if best >= leaf.beta || self.aborted {
+            if best >= leaf.beta || self.aborted || (pruning.late_moves && self.has_overspent()) {
                 return best;
             }
         }
+    }
+
+    /// Whether so much has been searched beyond the depth limit that only the best noisy move of a
+    /// node is followed. Where many even trades are open, their orders would have no end.
+    #[inline(always)]
+    fn has_overspent(&self) -> bool {
+        let beyond_limit = self.reported_quiescence_nodes + self.quiescence_nodes;
+        beyond_limit > FREE_NODES + NODES_PER_NODE * (self.nodes - beyond_limit)
     }
 
     /// The best of all moves, since a threatened side cannot rest on its evaluation.

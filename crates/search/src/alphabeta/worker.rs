@@ -108,6 +108,7 @@ pub struct Worker<'a, G: Game, E, I> {
     pub stores: Stores,
     /// Not yet added to the shared count.
     pub quiescence_nodes: u64,
+    pub reported_quiescence_nodes: u64,
     reported_nodes: u64,
     next_check: u64,
 }
@@ -144,6 +145,7 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
             nodes: 0,
             stores: Stores::default(),
             quiescence_nodes: 0,
+            reported_quiescence_nodes: 0,
             reported_nodes: 0,
             next_check: 0,
         }
@@ -166,6 +168,7 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
         self.reported_nodes = self.nodes;
 
         let beyond_limit = std::mem::take(&mut self.quiescence_nodes);
+        self.reported_quiescence_nodes += beyond_limit;
         self.budget
             .quiescence_nodes
             .fetch_add(beyond_limit, Relaxed);
