@@ -104,6 +104,21 @@ def test_weights_are_refused_for_another_variant():
         baso.learn("usual", games=1, start=weights)
 
 
+def test_saved_weights_replace_weights_but_no_game(tmp_path):
+    path = tmp_path / "file"
+    baso.Weights.untrained("usual").save(path)
+    baso.Weights.untrained(SMALL).save(path)
+    assert baso.Weights(path).variant == SMALL
+
+    game = baso.Board(moves="e2e3")
+    with pytest.raises(FileExistsError, match="would replace weights"):
+        baso.write_games(path, [game])
+
+    baso.write_games(tmp_path / "game.pgn", [game])
+    with pytest.raises(ValueError, match="would replace a recorded game"):
+        baso.Weights(path).save(tmp_path / "game.pgn")
+
+
 def test_learning_can_be_stopped():
     stop = oihan.Stop()
     weights = baso.learn(SMALL, time=3600, progress=lambda *_: stop.stop(), stop=stop)

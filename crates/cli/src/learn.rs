@@ -1,14 +1,15 @@
 //! `oihan learn`: a network for a variant of Baso Xake, from self-play.
 
-use std::path::PathBuf;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use oihan::baso::variant::{LearnOptions, Progress, Weights, learn};
 use oihan::baso::{Colour, Piece};
-use oihan_files::{printable, refuse_overwriting};
+use oihan_files::{Lock, at, check_writable, printable};
 
 use crate::input::{VariantArgs, cores, seconds};
-use crate::output::{Column, Table, progress_bar, say};
+use crate::output::{Column, Table, progress_bar, remark, say};
 use crate::{Result, interrupt};
 
 /// The weights are saved this often, so that a kill loses little.
@@ -19,7 +20,7 @@ const BAR_STEPS: u64 = 100;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Where to save the weights, for --weights and weights=
+    /// A new file to save the weights in, for --weights and weights=
     file: PathBuf,
     #[command(flatten)]
     variant: VariantArgs,
@@ -41,8 +42,6 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result {
-    refuse_overwriting(&options.file, &options.from)?;
-
     let mut learning = LearnOptions::default()
         .threads(options.threads.unwrap_or_else(cores))
         .seed(options.seed)
@@ -54,6 +53,14 @@ pub fn run(options: &Options) -> Result {
     let made_for = learning.start.as_ref().map(Weights::variant);
     let variant = options.variant.given()?.or(made_for.cloned());
 
+    let path = &options.file;
+    let mut file = claim(path).map_err(|error| at(error, path))?;
+    let saves_as_it_goes = file.is_file();
+    let mut save = |weights: &Weights| {
+        file.write(&weights.to_bytes())
+            .map_err(|error| at(error, path))
+    };
+
     let bar = progress_bar(BAR_STEPS);
     let mut games = 0;
     let mut next_save = Duration::ZERO;
@@ -61,21 +68,34 @@ pub fn run(options: &Options) -> Result {
         games = progress.games;
         bar.set_position((BAR_STEPS as f64 * progress.share) as u64);
 
-        // If the file cannot be written, the last save says why.
-        if progress.elapsed >= next_save {
+        if saves_as_it_goes && progress.elapsed >= next_save {
             next_save += SAVE_INTERVAL;
-            if progress.weights.save(&options.file).is_err() {
-                interrupt::stop().stop();
+            if let Err(error) = save(&progress.weights) {
+                remark(format!("warning: not saved yet: {error}"));
             }
         }
     };
     let weights = learn(&variant.unwrap_or_default(), &learning, report)?;
     bar.finish_and_clear();
 
-    weights.save(&options.file)?;
+    save(&weights)?;
     say(values(&weights))?;
-    let file = printable(&options.file.to_string_lossy());
-    say(format!("\nLearnt from {games} games, and saved in {file}."))
+    let name = printable(&path.to_string_lossy());
+    say(format!("\nLearnt from {games} games, and saved in {name}."))
+}
+
+/// Takes a name that holds nothing. The first saves come from a few games, so they are worse than
+/// whatever they would replace, even when they go on from it.
+fn claim(path: &Path) -> io::Result<Lock> {
+    let lock = Lock::acquire(path)?;
+    if lock.is_file() && path.metadata()?.len() > 0 {
+        let why =
+            "the file exists; choose another name, and give any weights to go on from with --from";
+        return Err(io::Error::new(ErrorKind::AlreadyExists, why));
+    }
+
+    check_writable(path)?;
+    Ok(lock)
 }
 
 /// What each piece that is in the armies is worth.

@@ -21,7 +21,6 @@ mod tools;
 
 use std::error::Error;
 use std::ffi::OsString;
-use std::io;
 
 use clap::Parser;
 
@@ -110,8 +109,6 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     match command.run() {
         Ok(()) if interrupt::has_come() => INTERRUPTED,
         Ok(()) => SUCCESS,
-        // A reader such as `head` that has seen enough is no failure.
-        Err(error) if is_broken_pipe(&*error) => SUCCESS,
         Err(error) => match error.downcast_ref() {
             Some(usage) => print_usage(usage),
             None => {
@@ -124,10 +121,4 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
 
 fn print_usage(usage: &clap::Error) -> u8 {
     usage.print().map_or(FAILURE, |()| usage.exit_code() as u8)
-}
-
-fn is_broken_pipe(error: &(dyn Error + 'static)) -> bool {
-    error
-        .downcast_ref::<io::Error>()
-        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -7,7 +7,7 @@ use oihan::arena::backgammon::{Server, ServerOptions};
 use oihan::arena::baso::serve_ugi;
 
 use crate::input::{EngineArgs, LevelArgs};
-use crate::output::say;
+use crate::output::{is_closed_pipe, say};
 use crate::{Result, interrupt};
 
 #[derive(clap::Args)]
@@ -59,5 +59,8 @@ pub fn run(options: &Options) -> Result {
 }
 
 pub fn ugi() -> Result {
-    Ok(serve_ugi(io::stdin().lock(), io::stdout())?)
+    match serve_ugi(io::stdin().lock(), io::stdout()) {
+        Err(error) if is_closed_pipe(&error) => Ok(()),
+        served => Ok(served?),
+    }
 }

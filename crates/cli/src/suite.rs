@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use oihan::arena::Roster;
 use oihan::arena::backgammon::{Backgammon, Suite, SuiteScore};
 
-use crate::output::{progress_bar, say, say_json};
+use crate::output::{progress_bar, reader_has_gone, say, say_json};
 use crate::{Result, interrupt};
 
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub fn run(options: &Options) -> Result {
 
     let mut scores = Vec::new();
     for entrant in &entrants {
-        if interrupt::has_come() {
+        if interrupt::has_come() || reader_has_gone() {
             break;
         }
 

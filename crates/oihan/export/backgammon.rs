@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{in_game, is_of_game, transcript_of};
+use super::{check, in_game, is_of_game, transcript_of};
 use crate::RecordError;
 use crate::arena::backgammon::{Action, Backgammon, Transcript};
 use crate::arena::{GameRecord, Results};
@@ -54,6 +54,7 @@ pub(super) fn is_played_in(results: &Results) -> bool {
 pub(super) fn save(results: &Results, path: &Path) -> Result<Vec<PathBuf>, RecordError> {
     let matches = backgammon(results)?;
     if let [only] = &matches[..] {
+        check(results, path)?;
         only.save(path)?;
         return Ok(vec![path.to_owned()]);
     }

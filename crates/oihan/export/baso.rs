@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use oihan_baso::generic::{AnyPosition, BoardOf};
 use oihan_records::baso::RecordOf;
 
-use super::{in_game, is_of_game, transcript_of};
+use super::{check, in_game, is_of_game, transcript_of};
 use crate::RecordError;
 use crate::arena::baso::BasoXake;
 use crate::arena::{GameRecord, Results};
@@ -26,6 +26,7 @@ pub(super) fn is_played_in(results: &Results) -> bool {
 }
 
 pub(super) fn save(results: &Results, path: &Path) -> Result<Vec<PathBuf>, RecordError> {
+    check(results, path)?;
     RecordOf::save(&baso_variant(results)?, path)?;
     Ok(vec![path.to_owned()])
 }

@@ -13,14 +13,15 @@ pub use backgammon::backgammon;
 #[cfg(feature = "baso")]
 pub use baso::{baso, baso_variant};
 
-use crate::RecordError;
 use crate::arena::{GameRecord, Results};
+use crate::{Record, RecordError};
 
 /// Writes the games of Baso Xake or backgammon, and returns the files written.
 ///
 /// Games of Baso Xake all go into `path`. A backgammon file holds one match or money session, so if
 /// there are several, each gets a number before the extension, as in `games-1.mat`. A number is
-/// passed over if its file holds anything else.
+/// passed over if its file holds anything else. Recorded games at `path` itself are replaced only if
+/// they were exported from a match under the same conditions.
 ///
 /// ```
 /// # #[cfg(feature = "baso")] {
@@ -56,6 +57,33 @@ pub fn save(results: &Results, path: impl AsRef<Path>) -> Result<Vec<PathBuf>, R
 
     let why = "only Baso Xake and backgammon have records; other games' moves are in the results";
     Err(RecordError::InvalidRecord(why.into()))
+}
+
+/// Fails if [`save`] would refuse `path`, which is best known before the games are played.
+pub fn check(results: &Results, path: impl AsRef<Path>) -> Result<(), RecordError> {
+    let path = path.as_ref();
+    let is_earlier_export = |record| is_of_event(record, results.description());
+
+    // Reading a pipe would wait for its other end.
+    if path.is_file() && Record::load(path).is_ok_and(is_earlier_export) {
+        return Ok(());
+    }
+    Record::refuse_replacing(path)
+}
+
+/// Whether every game of the record has this `Event` tag.
+fn is_of_event(record: Record, event: &str) -> bool {
+    let names_it = |tags: &[(String, String)]| tags.contains(&("Event".into(), event.into()));
+
+    match record {
+        #[cfg(feature = "backgammon")]
+        Record::Backgammon(record) => names_it(&record.tags),
+        #[cfg(feature = "baso")]
+        Record::Baso(games) => games.iter().all(|game| names_it(&game.tags)),
+        #[cfg(feature = "baso")]
+        Record::BasoVariants(games) => games.iter().all(|game| names_it(&game.tags)),
+        _ => false,
+    }
 }
 
 /// Whether these are results of the game with this name. A file of version 1 has no settings, and

@@ -26,7 +26,8 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
     py.detach(|| oihan_cli::run(arguments))
 }
 
-#[pymodule(name = "_native")]
+// A fork is safe only because the engines' locks are taken with the GIL held.
+#[pymodule(name = "_native", gil_used = true)]
 mod native {
     #[pymodule_export]
     use super::{

@@ -1,10 +1,11 @@
 //! The loop that every game's training shares: rounds, the rate schedule, checkpoints and progress.
 
 use std::error::Error;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use oihan_files::{read_bounded, write_atomically};
+use oihan_files::{Lock, check_writable, write_atomically};
 use oihan_nn::archive::{Archive, FileError, Kind};
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -89,7 +90,11 @@ pub trait Course: Send {
 pub fn train(options: &Options, course: &mut impl Course) -> Result<(), Box<dyn Error>> {
     std::fs::create_dir_all(&options.dir).map_err(|error| about(&options.dir, error))?;
     let checkpoint = options.dir.join(CHECKPOINT_FILE);
-    let first = resume(&checkpoint, course).map_err(|error| about(&checkpoint, error))?;
+    let mut lock = Lock::acquire(&checkpoint).map_err(|error| about(&checkpoint, error))?;
+    let first = resume(&lock, course).map_err(|error| about(&checkpoint, error))?;
+    if first == 0 {
+        check_unused(&options.dir.join(WEIGHTS_FILE))?;
+    }
     let last = options.pause_at.unwrap_or(u64::MAX).min(options.rounds);
 
     let pool = rayon::ThreadPoolBuilder::new()
@@ -104,16 +109,31 @@ pub fn train(options: &Options, course: &mut impl Course) -> Result<(), Box<dyn 
 
         let done = round + 1;
         if done == last || saved.elapsed() >= Duration::from_secs(options.save_every) {
-            save(&options.dir, done, course)?;
+            save(&options.dir, &mut lock, done, course)
+                .map_err(|error| about(&options.dir, error))?;
             saved = Instant::now();
 
             let seconds = started.elapsed().as_secs();
             let report = course.report();
             let rounds = options.rounds;
-            eprintln!("round {done}/{rounds}, {seconds} s, rate {rate:.5}: {report}");
+
+            // The run goes on even if nobody reads its progress any more.
+            let _ = writeln!(
+                io::stderr(),
+                "round {done}/{rounds}, {seconds} s, rate {rate:.5}: {report}"
+            );
         }
     }
     Ok(())
+}
+
+/// Fails unless a new run can write its weights, and would replace none with its first attempts.
+fn check_unused(weights: &Path) -> Result<(), Box<dyn Error>> {
+    if weights.exists() {
+        let why = "there is no checkpoint for these weights; choose another --dir, and give them with --from";
+        return Err(format!("{}: {why}", weights.display()).into());
+    }
+    Ok(check_writable(weights)?)
 }
 
 /// An error's message, with the file that it is about.
@@ -122,24 +142,28 @@ pub fn about(path: &Path, error: impl Error) -> String {
 }
 
 /// Restores the checkpoint, if there is one, and returns the number of rounds done.
-pub fn resume(checkpoint: &Path, course: &mut impl Course) -> Result<u64, FileError> {
-    if !checkpoint.exists() {
+pub fn resume(checkpoint: &Lock, course: &mut impl Course) -> Result<u64, FileError> {
+    let bytes = checkpoint.read(CHECKPOINT.max_bytes)?;
+    if bytes.is_empty() {
         return Ok(0);
     }
 
-    let bytes = read_bounded(checkpoint, CHECKPOINT.max_bytes)?;
     let archive = Archive::from_bytes(&bytes, &CHECKPOINT)?;
     course.restore(&archive)?;
     archive.get_one("round")
 }
 
-fn save(dir: &Path, rounds_done: u64, course: &impl Course) -> Result<(), Box<dyn Error>> {
+fn save(
+    dir: &Path,
+    checkpoint: &mut Lock,
+    rounds_done: u64,
+    course: &impl Course,
+) -> io::Result<()> {
     let mut archive = Archive::default();
     archive.put("round", &[rounds_done]);
     course.save(&mut archive);
 
     // The weights go first: once the last checkpoint is there, no later run writes them.
     write_atomically(&dir.join(WEIGHTS_FILE), &course.weights())?;
-    write_atomically(&dir.join(CHECKPOINT_FILE), &archive.to_bytes(&CHECKPOINT))?;
-    Ok(())
+    checkpoint.write(&archive.to_bytes(&CHECKPOINT))
 }

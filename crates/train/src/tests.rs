@@ -8,6 +8,7 @@ use flate2::read::GzDecoder;
 use oihan_backgammon::{Board, Dice, Position};
 use oihan_backgammon_engine::networks::{Evaluator, Networks, results};
 use oihan_baso_engine::{Engine, EngineOptions, Evaluation, Weights};
+use oihan_files::Lock;
 use rand::Rng as _;
 use tempfile::{TempDir, tempdir};
 
@@ -167,6 +168,29 @@ fn a_file_that_holds_no_weights_is_named() {
     assert!(error.to_string().contains("baso-weights.bin: this is not"));
 }
 
+#[test]
+fn a_new_run_replaces_no_weights() {
+    let folder = tempdir().unwrap();
+    let weights = folder.path().join(WEIGHTS_FILE);
+    std::fs::copy(released(FIRST_RELEASE, "baso-weights.bin"), &weights).unwrap();
+    let trained = std::fs::read(&weights).unwrap();
+
+    let run = command("baso --rounds 1 --games 1", &[("--dir", folder.path())]);
+
+    assert!(run.run().unwrap_err().to_string().contains("no checkpoint"));
+    assert!(std::fs::read(&weights).unwrap() == trained);
+}
+
+#[test]
+fn two_runs_never_share_a_folder() {
+    let folder = tempdir().unwrap();
+    let _other_run = Lock::acquire(&folder.path().join(CHECKPOINT_FILE)).unwrap();
+
+    let run = command("baso --rounds 1 --games 1", &[("--dir", folder.path())]);
+
+    assert!(run.run().unwrap_err().to_string().contains("in use"));
+}
+
 /// A folder with the released checkpoint of `game`, which is paused after round 1 of 3.
 fn released_run(release: &str, game: &str) -> TempDir {
     let folder = tempdir().unwrap();
@@ -179,7 +203,8 @@ fn released_run(release: &str, game: &str) -> TempDir {
 /// The weights that the checkpoint in `folder` holds.
 fn restored_weights(words: &str, folder: &TempDir) -> Vec<u8> {
     fn restored(mut course: impl Course, folder: &TempDir) -> Vec<u8> {
-        let rounds = resume(&folder.path().join(CHECKPOINT_FILE), &mut course).unwrap();
+        let checkpoint = Lock::acquire(&folder.path().join(CHECKPOINT_FILE)).unwrap();
+        let rounds = resume(&checkpoint, &mut course).unwrap();
         assert_eq!(rounds, 1);
         course.weights()
     }

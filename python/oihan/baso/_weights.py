@@ -37,7 +37,7 @@ class Weights:
         return dict(self._weights.values())
 
     def save(self, path: Path) -> None:
-        """Writes them to a file, replacing it in one step."""
+        """Writes them to a file in one step. Games and other work are not replaced."""
         self._weights.save(path)
 
     def __bytes__(self) -> bytes:

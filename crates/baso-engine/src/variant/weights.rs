@@ -98,7 +98,7 @@ impl Weights {
         Ok(Weights::parse(bytes)?)
     }
 
-    /// Writes the weights, with their variant, to a file.
+    /// Writes the weights, with their variant, to a file, replacing it in one step.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         oihan_files::write_atomically(path, &self.to_bytes())

@@ -9,7 +9,7 @@ use super::Options;
 use crate::output::backgammon::{
     CHANCE_COLUMNS, ChancesJson, CubeJson, PositionJson, chance_cells, cube_report, with_error,
 };
-use crate::output::{Column, Table, percent, say, say_json};
+use crate::output::{Column, Table, percent, reader_has_gone, say, say_json};
 use crate::{Result, input, interrupt};
 
 /// How many plays are shown, unless `--top` says otherwise.
@@ -47,7 +47,7 @@ pub fn run(positions: &[Position], options: &Options) -> Result {
             say(format!("{gap}{analysis}"))?;
         }
 
-        if interrupt::has_come() {
+        if interrupt::has_come() || reader_has_gone() {
             break;
         }
     }

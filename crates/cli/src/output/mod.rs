@@ -4,8 +4,9 @@ pub mod backgammon;
 mod table;
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use oihan_files::{at, printable, write_atomically};
@@ -15,9 +16,31 @@ pub use table::{Column, Table};
 
 use crate::Result;
 
-/// Prints a line. Unlike `println!`, it does not panic when the reader has gone.
+static READER_HAS_GONE: AtomicBool = AtomicBool::new(false);
+
+/// Prints a line. If the reader has gone, the line is dropped, so that the command goes on to write
+/// its files and to report its own failures.
 pub fn say(text: impl Display) -> Result {
-    Ok(writeln!(io::stdout(), "{text}")?)
+    print(format_args!("{text}\n"))
+}
+
+fn print(text: impl Display) -> Result {
+    let printed = write!(io::stdout(), "{text}");
+    if printed.as_ref().is_err_and(is_closed_pipe) {
+        READER_HAS_GONE.store(true, Ordering::Relaxed);
+        return Ok(());
+    }
+    Ok(printed?)
+}
+
+/// Whether standard output is no longer read. Work that would only be printed can then stop.
+pub fn reader_has_gone() -> bool {
+    READER_HAS_GONE.load(Ordering::Relaxed)
+}
+
+/// Whether a reader such as `head` has seen enough, which is no failure.
+pub fn is_closed_pipe(error: &io::Error) -> bool {
+    error.kind() == ErrorKind::BrokenPipe
 }
 
 /// Prints a result for `--json`. Its fields are a promise, and `docs/json.md` lists them.
@@ -36,7 +59,7 @@ impl JsonList {
         let text = textwrap::indent(&serde_json::to_string_pretty(entry)?, "  ");
         let opening = if self.has_begun { ',' } else { '[' };
         self.has_begun = true;
-        Ok(write!(io::stdout(), "{opening}\n{text}")?)
+        print(format_args!("{opening}\n{text}"))
     }
 
     pub fn finish(self) -> Result {
@@ -46,8 +69,11 @@ impl JsonList {
 
 /// Writes a file, and remarks on it.
 pub fn write_file(path: &Path, text: &str) -> Result {
-    write_atomically(path, text.as_bytes()).map_err(|error| at(error, path))?;
-    remark(format!("wrote {}", path.display()));
+    match write_atomically(path, text.as_bytes()) {
+        Ok(()) => remark(format!("wrote {}", path.display())),
+        Err(error) if is_closed_pipe(&error) => {}
+        Err(error) => return Err(at(error, path).into()),
+    }
     Ok(())
 }
 

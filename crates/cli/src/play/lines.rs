@@ -4,7 +4,7 @@ use std::io::{self, BufRead, IsTerminal, Read};
 
 use super::session::Session;
 use crate::Result;
-use crate::output::say;
+use crate::output::{reader_has_gone, say};
 
 /// Far more bytes than any entry has. The rest of a longer line is dropped.
 const MAX_ENTRY: u64 = 1024;
@@ -28,6 +28,9 @@ pub fn play(session: &mut Session) -> Result {
             prompt.push('\x07');
         }
         say(prompt)?;
+        if reader_has_gone() {
+            break;
+        }
 
         let Some(entry) = read_entry(&mut input)? else {
             session.run_on()?;

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use oihan::backgammon::{CardOptions, Index, Season};
+use oihan::backgammon::{CardOptions, Index, Season, SeasonError};
 
 use super::reviewer::Review;
 use crate::Result;
-use crate::output::{remark, write_file};
+use crate::output::{is_closed_pipe, remark, write_file};
 
 #[derive(clap::Args)]
 pub struct ExportArgs {
@@ -55,13 +55,12 @@ impl ExportArgs {
 
     pub fn save_season(&self, season: &mut Season, index: &Index) -> Result {
         if let Some(path) = &self.csv {
-            season.save_csv(index, path)?;
-            remark(format!("wrote {}", path.display()));
+            remark_on(season.save_csv(index, path), path)?;
         }
         if let Some(path) = &self.cards {
             let names = index.players.iter().map(|player| player.name.as_str());
-            season.save_cards(index, &self.card_options(names)?, path)?;
-            remark(format!("wrote {}", path.display()));
+            let options = self.card_options(names)?;
+            remark_on(season.save_cards(index, &options, path), path)?;
         }
         Ok(())
     }
@@ -79,4 +78,13 @@ impl ExportArgs {
             _ => Ok(options),
         }
     }
+}
+
+fn remark_on(saved: Result<(), SeasonError>, path: &Path) -> Result {
+    match saved {
+        Ok(()) => remark(format!("wrote {}", path.display())),
+        Err(SeasonError::Output(error)) if is_closed_pipe(&error) => {}
+        Err(error) => return Err(error.into()),
+    }
+    Ok(())
 }

@@ -56,6 +56,10 @@ impl Options {
         settings.stop(interrupt::stop())
     }
 
+    fn writes_files(&self) -> bool {
+        self.html.is_some() || self.exports.paths().next().is_some()
+    }
+
     /// The files to review. It fails if an output would replace a record, or another output.
     fn records(&self) -> Result<Vec<PathBuf>> {
         let mut files = record_files(&self.files)?;
@@ -121,7 +125,10 @@ fn review_file(path: &Path, options: &Options) -> Result {
     }
 
     printer.write_reports(path, &reviews)?;
-    printer.print(path, &reviews)?;
-    printer.finish()?;
-    options.exports.save_review(path, &reviews)
+
+    // Whichever of these fails, the other still keeps the analysis.
+    let printed = printer
+        .print(path, &reviews)
+        .and_then(|()| printer.finish());
+    options.exports.save_review(path, &reviews).and(printed)
 }

@@ -12,7 +12,7 @@ use super::printer::Printer;
 use super::reports::is_one_page;
 use super::reviewer::{Review, Reviewer};
 use crate::input::cores;
-use crate::output::{progress_bar, remark, say, say_json};
+use crate::output::{progress_bar, reader_has_gone, remark, say, say_json};
 use crate::{Result, interrupt};
 
 /// A season reads a match more than once, which a pipe does not allow.
@@ -47,7 +47,9 @@ pub fn review(files: &[PathBuf], options: &Options) -> Result {
     }
 
     let failures = review_each(files, matches.as_mut(), options)?;
-    if let Some(matches) = &mut matches {
+    if let Some(matches) = &mut matches
+        && is_wanted(options)
+    {
         matches.conclude(options)?;
     }
 
@@ -55,6 +57,11 @@ pub fn review(files: &[PathBuf], options: &Options) -> Result {
         0 => Ok(()),
         _ => Err(format!("{failures} of {} files could not be reviewed", files.len()).into()),
     }
+}
+
+/// Whether more work would still be read, or written to a file.
+fn is_wanted(options: &Options) -> bool {
+    options.writes_files() || !reader_has_gone()
 }
 
 fn is_pipe(path: &Path) -> bool {
@@ -72,7 +79,7 @@ fn review_each(
     let mut printer = Printer::new(options);
     let mut failures = 0;
 
-    for path in files {
+    for path in files.iter().take_while(|_| is_wanted(options)) {
         let season = matches
             .as_mut()
             .filter(|_| in_season.contains(path.as_path()));

@@ -5,6 +5,7 @@ mod bench;
 mod convert;
 mod folder;
 mod json;
+mod losses;
 mod matches;
 mod play;
 mod position;

@@ -1,5 +1,6 @@
 //! What is behind `oihan.baso.learn` and `oihan.baso.Weights`.
 
+use oihan::Record;
 use oihan::baso::variant::{LearnOptions, Weights, learn};
 use pyo3::prelude::*;
 
@@ -44,6 +45,7 @@ impl BasoWeights {
     }
 
     fn save(&self, path: std::path::PathBuf) -> PyResult<()> {
+        Record::refuse_replacing(&path).or_raise()?;
         self.0.save(path).or_raise()
     }
 
