@@ -36,6 +36,8 @@ class InARow:
     cell that was filled.
     """
 
+    max_score = 1
+
     def __init__(self, rows: int, columns: int, length: int, *, falls: bool) -> None:
         self.columns = columns
         self.falls = falls

@@ -133,3 +133,10 @@ arena.serve_ugi(Nim(), 40)
     referee = arena.Referee(Nim(), 40, random_plies=0, depth=30)
     results = arena.run(referee, [engine, lambda stones: 1], games=2)
     assert results.matchups[0].wins == 2
+
+
+@pytest.mark.parametrize("margin", [0.5, 20_000])
+def test_points_are_never_rounded(margin):
+    game = altered(Nim(), outcome={0: -margin}.get, max_score=margin)
+    with pytest.raises(errors.InvalidGameError, match="whole outcomes"):
+        arena.run(arena.Referee(game, 9, for_points=True), ["random"] * 2, games=2)

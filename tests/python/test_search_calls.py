@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
@@ -15,7 +16,7 @@ from types import SimpleNamespace
 
 import oihan
 import pytest
-from oihan import search
+from oihan import errors, search
 from small_games import DiceNim, Endless, Nim, altered, counted
 
 BRIEF_MCTS = partial(search.mcts, playout_plies=10)
@@ -163,6 +164,63 @@ def test_a_game_that_holds_its_memory_is_freed():
     del game
     gc.collect()
     assert alive() is None
+
+
+class Entangled:
+    """Its states, moves and rolls all refer to it."""
+
+    def __init__(self, *, has_dice):
+        self.memory = search.Memory()
+        if has_dice:
+            self.rolls = [(self, 1)]
+
+    def moves(self, state, roll=None):
+        return [(self, taken) for taken in Nim().moves(state[1])]
+
+    def play(self, state, move):
+        return self, state[1] - move[1]
+
+    def outcome(self, state):
+        return Nim().outcome(state[1])
+
+
+@pytest.mark.parametrize("driver", DRIVERS)
+def test_a_game_is_freed_though_its_states_hold_it(driver):
+    game = Entangled(has_dice=driver is search.expectiminimax)
+    driver(game, (game, 9), memory=game.memory)
+
+    alive = weakref.ref(game)
+    del game
+    gc.collect()
+    assert alive() is None
+
+
+def test_a_memory_is_pickled_only_while_nothing_would_be_lost():
+    memory = pickle.loads(pickle.dumps(search.Memory()))
+    search.solve(Nim(), 9, memory=memory)
+
+    with pytest.raises(TypeError, match="would be lost"):
+        pickle.dumps(memory)
+    memory.clear()
+    assert pickle.dumps(memory)
+
+
+def test_a_memory_that_another_thread_holds_is_refused_and_kept():
+    game = Nim()
+    calls = counted(game, "outcome")
+    memory = search.Memory()
+    refusals = []
+
+    def search_elsewhere(report):
+        with ThreadPoolExecutor() as pool:
+            other = pool.submit(search.solve, game, 5, memory=memory)
+            refusals.append(other.exception())
+
+    search.solve(game, 20, memory=memory, progress=search_elsewhere)
+    assert isinstance(refusals[0], errors.InvalidOptionError)
+
+    search.solve(game, 20, memory=memory)
+    assert calls["outcome", 20] == 1
 
 
 @pytest.mark.parametrize("driver", [search.alphabeta, search.mcts])

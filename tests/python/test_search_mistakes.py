@@ -281,7 +281,10 @@ def test_a_play_that_changes_its_state_is_refused(driver, kind, key, play):
 
 @pytest.mark.parametrize("driver", DRIVERS)
 def test_a_play_that_copies_is_not(driver):
-    game = pile_game(lambda pile, taken: take_from_it(copy.deepcopy(pile), taken))
+    game = pile_game(
+        lambda pile, taken: take_from_it(copy.deepcopy(pile), taken),
+        key=lambda pile: pile.stones,
+    )
     assert driver(game, Pile())
 
 

@@ -125,6 +125,15 @@ def test_states_with_one_key_have_one_future(name):
             assert futures.setdefault(key(each), future) == future
 
 
+def test_the_start_of_chess960_is_nobodys_choice():
+    state = pyspiel.load_game("chess(chess960=true)").new_initial_state()
+    with pytest.raises(errors.InvalidGameError, match="dice"):
+        search.alphabeta(ADAPTER, state, depth=1)
+
+    state.apply_action(100)
+    assert search.alphabeta(ADAPTER, state, depth=1).move in state.legal_actions()
+
+
 def test_the_callers_state_may_be_played_on():
     state = pyspiel.load_game("tic_tac_toe").new_initial_state()
     memory = search.Memory()

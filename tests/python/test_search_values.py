@@ -272,3 +272,20 @@ def test_outcomes_are_told_apart_however_close(driver, max_score):
 
         assert report.proved
         assert report.value == expectiminimax(game, START, TO_THE_END)
+
+
+@pytest.mark.parametrize("size", [1e-9, 0.3, 50_000, 1e12])
+def test_an_expectation_may_have_any_size(size):
+    game = altered(Endless(), rolls=[1], evaluate=lambda state: size * state)
+    game.moves = lambda state, roll: range(5)
+    report = search.expectiminimax(game, 0, depth=1)
+    assert report.value == pytest.approx(-size, rel=1e-12)
+
+
+@pytest.mark.parametrize("most", [0.3, 1 / 3, 1e-7, 12345.6, 1_000_001])
+@pytest.mark.parametrize(
+    "driver", [search.expectiminimax, search.solve, search.alphabeta, search.mcts]
+)
+def test_the_greatest_score_is_not_rounded(driver, most):
+    report = driver(altered(Nim(), outcome={0: -most}.get, max_score=most), 3)
+    assert (report.move, report.value) == (3, most)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from numbers import Real
 from reprlib import repr as _brief
 from typing import Any, TextIO
 
@@ -10,10 +11,19 @@ from oihan import _native
 from oihan._arguments import as_list, wrong_type
 from oihan.arena._players import AnyPlayer, native_player
 from oihan.arena._starts import digest_of_starts
-from oihan.errors import IllegalMoveError, InvalidOptionError
+from oihan.errors import IllegalMoveError, InvalidGameError, InvalidOptionError
 from oihan.search import OpenSpiel
-from oihan.search._game import Game, Methods, methods_of, snapshot, without_dice
+from oihan.search._game import (
+    Game,
+    Method,
+    Methods,
+    methods_of,
+    snapshot,
+    without_dice,
+)
 from oihan.search._notation import words_of
+
+_MAX_POINTS = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,12 +84,15 @@ class Referee:
     max_plies: int | None = None
     """A game is drawn after this many plies; by default 10,000."""
     for_points: bool = False
-    """Whether margins count, rounded up to whole points. It needs a `max_score`."""
+    """Whether margins count. They must be whole, and the game needs a `max_score`."""
 
     def _tournament(
         self, players: Sequence[AnyPlayer], plan: _native.Plan, *, is_stored: bool
     ) -> _native.Tournament:
         methods = _methods(self.game, self.start)
+        if self.for_points:
+            methods.outcome = _in_whole_points(methods.outcome)
+
         natives = [native_player(player, _choose) for player in players]
         conditions = self._conditions(methods, is_stored=is_stored)
         return _native.search_tournament(methods, conditions, natives, plan)
@@ -131,6 +144,17 @@ class Referee:
         if not isinstance(self.name, str):
             raise wrong_type("name", "text", self.name)
         return self.name
+
+
+def _in_whole_points(outcome: Method) -> Method:
+    def whole_outcome(state: Any) -> Any:
+        points = outcome(state)
+        if isinstance(points, Real) and (points % 1 or abs(points) > _MAX_POINTS):
+            why = f"for_points needs whole outcomes up to {_MAX_POINTS}"
+            raise InvalidGameError(f"the game's outcome gave {points}, but {why}")
+        return points
+
+    return whole_outcome
 
 
 def _is_plain_openspiel(game: object, state: Any) -> bool:

@@ -164,6 +164,12 @@ impl Game for VariantGame {
     }
 
     #[inline(always)]
+    fn plies_to_limit(&self, survey: &Survey) -> Option<u32> {
+        let limit = self.draw_rules.quiet_plies()?;
+        Some(limit.saturating_sub(survey.state.quiet_plies()))
+    }
+
+    #[inline(always)]
     fn reversible_plies(&self, survey: &Survey) -> usize {
         survey.state.quiet_plies() as usize
     }
