@@ -33,7 +33,7 @@ fn a_thousand_nodes_get_every_reference_ending_right() {
         let board: Board = fen.parse().unwrap();
         let line = best_line(&board);
 
-        let won = Score::win_in(plies);
+        let won = Score::win_in(plies.into());
         assert_eq!(
             line.score,
             if result == "win" { won } else { -won },

@@ -87,6 +87,10 @@ impl<G: Game> Game for WithoutMargins<'_, G> {
         self.0.repetitions_to_draw()
     }
 
+    fn plies_to_limit(&self, position: &G::Position) -> Option<u32> {
+        self.0.plies_to_limit(position)
+    }
+
     fn may_be_stuck(&self, position: &G::Position) -> bool {
         self.0.may_be_stuck(position)
     }
