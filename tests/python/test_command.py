@@ -196,7 +196,7 @@ def lines_in(path):
 
 def test_a_killed_match_resumes(oihan_json, command, tmp_path):
     path = tmp_path / "run.jsonl"
-    players = [f"ugi:{shlex.join(command)} ugi", "random"]
+    players = [f"ugi:name=ours,cmd={shlex.join(command)} ugi", "random"]
     arguments = ["match", "baso", *players, "--nodes", "300", "--games", "40"]
     arguments += ["--results", path]
 

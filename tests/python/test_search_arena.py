@@ -53,7 +53,7 @@ def test_games_may_be_played_at_once_or_in_other_processes():
 
 
 def test_margins_count_when_playing_for_points():
-    game = altered(Nim(), outcome=lambda stones: None if stones else -2.5, max_score=9)
+    game = altered(Nim(), outcome=lambda stones: None if stones else -3, max_score=9)
     referee = arena.Referee(game, 21, openings=[5, 6], for_points=True)
 
     results = arena.run(referee, [perfect, perfect], games=2)

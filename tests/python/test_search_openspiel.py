@@ -127,7 +127,7 @@ def test_states_with_one_key_have_one_future(name):
 
 def test_the_start_of_chess960_is_nobodys_choice():
     state = pyspiel.load_game("chess(chess960=true)").new_initial_state()
-    with pytest.raises(errors.InvalidGameError, match="dice"):
+    with pytest.raises(errors.InvalidGameError, match="has rolls"):
         search.alphabeta(ADAPTER, state, depth=1)
 
     state.apply_action(100)

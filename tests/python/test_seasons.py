@@ -24,21 +24,24 @@ def review_season(club, tmp_path):
     return partial(bg.Engine().review_season, matches, tmp_path / "reports", plies=0)
 
 
-def test_a_season_adds_its_matches_up(review_season, club, tmp_path):
+def test_a_season_adds_its_matches_up(review_season, tmp_path):
     season = review_season()
-    review = bg.Engine().review(club, plies=0)
-    once = review.players[1]
-    twice = season.players["José"].overall
+    reviews = [bg.Engine().review(file, plies=0) for file in season.files]
+    each = [review.players[1] for review in reviews]
+    both = season.players["José"].overall
 
     assert list(season.players) == ["José", "Ann", "Bea"]
-    assert twice.decisions == 2 * once.decisions
-    assert twice.rating == pytest.approx(once.performance_rating)
+    assert both.decisions == sum(one.decisions for one in each)
+    assert both.loss == pytest.approx(
+        sum(one.checker_loss + one.cube_loss for one in each)
+    )
     assert list(season.failures) == [str(tmp_path / "matches/notes.txt")]
     assert season.repeats == []
     assert (tmp_path / "reports/index.html").exists()
 
     season.save_csv(tmp_path / "rows.csv")
-    assert len(pd.read_csv(tmp_path / "rows.csv")) == 2 * len(review.rows())
+    rows = pd.read_csv(tmp_path / "rows.csv")
+    assert len(rows) == sum(len(review.rows()) for review in reviews)
 
 
 def test_a_match_counts_once(review_season, club, tmp_path):

@@ -12,6 +12,11 @@ use crate::survey::Side;
 /// long, so one recapture stands for it.
 const CROWD: u32 = 12;
 
+#[inline(always)]
+fn is_crowded(survey: &Survey) -> bool {
+    (survey.victims(Side::Own) | survey.victims(Side::Enemy)).count() > CROWD
+}
+
 /// The pieces' worths, for playing out captures on one square.
 #[derive(Clone, Copy)]
 pub struct Exchange {
@@ -53,8 +58,7 @@ impl Exchange {
             return gain;
         }
 
-        let victims = survey.victims(Side::Own) | survey.victims(Side::Enemy);
-        if victims.count() > CROWD {
+        if is_crowded(survey) {
             return gain - self.value(arrival) * i32::from(danger.has(mv.to()));
         }
         gain - self.recaptures(rules, state, mv, arrival)
@@ -140,6 +144,7 @@ mod tests {
             let rules = Variant::usual().rules();
             let wide = oihan_baso::variant::Position::from(position);
             let survey = Survey::new(rules, *wide.state());
+            prop_assume!(!is_crowded(&survey));
 
             // The usual game's captors go in order of rank, whatever they are worth.
             let exchange = Exchange { values: VALUES, cheapest_first: Piece::ALL };

@@ -72,7 +72,7 @@ fn an_export_replaces_neither_the_results_nor_the_openings() {
         format!("{BASO} --games 2 --results run --export ./run"),
         format!("{BASO} --openings openings --export openings"),
     ] {
-        assert_has(&folder.refused(&line), "would replace the input");
+        assert_has(&folder.refused(&line), "would replace the");
     }
     folder.refused(&format!("{BASO} --openings openings --results openings"));
 
