@@ -28,6 +28,7 @@ __all__ = [
     "Results",
     "ReviewData",
     "RolloutData",
+    "RolloutRun",
     "RolloutSettings",
     "RolloutSubject",
     "SearchSettings",

@@ -149,7 +149,9 @@ class Referee:
 def _in_whole_points(outcome: Method) -> Method:
     def whole_outcome(state: Any) -> Any:
         points = outcome(state)
-        if isinstance(points, Real) and (points % 1 or abs(points) > _MAX_POINTS):
+        if isinstance(points, Real) and (
+            points % 1 or abs(float(points)) > _MAX_POINTS
+        ):
             why = f"for_points needs whole outcomes up to {_MAX_POINTS}"
             raise InvalidGameError(f"the game's outcome gave {points}, but {why}")
         return points

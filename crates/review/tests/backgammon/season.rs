@@ -344,9 +344,10 @@ fn pip_counter(keenness: f32) -> impl Evaluator {
         let chances = |board: &Board| {
             let (own, other) = board.pips();
             let lead = f32::from(other) - f32::from(own);
-            let mut chances = Probabilities::default();
-            chances.win = 1.0 / (1.0 + (-keenness * lead).exp());
-            chances
+            Probabilities {
+                win: 1.0 / (1.0 + (-keenness * lead).exp()),
+                ..Probabilities::default()
+            }
         };
         Ok(boards.iter().map(chances).collect())
     }

@@ -15,6 +15,9 @@ use crate::solve::conversion::Conversion;
 use crate::span::Span;
 use crate::{Error, Limits};
 
+/// Finds the way to the end of a proved win.
+type Convert<'a, M> = &'a dyn Fn(&Proved<M>) -> Result<Conversion<M>, Error>;
+
 /// Progress is reported when the simulations have doubled, within these bounds on the gap.
 const LEAST_REPORT_GAP: u64 = 64;
 const MOST_REPORT_GAP: u64 = 1 << 18;
@@ -106,7 +109,7 @@ impl<P: Clone, M: Copy + Eq, R: Copy, E: Evaluator<P, M, R>> Engine<P, M, R, E> 
         rules: &G,
         request: Request<P, R>,
         limits: &Limits,
-        convert: &dyn Fn(&Proved<M>) -> Result<Conversion<M>, Error>,
+        convert: Convert<M>,
         progress: &mut dyn FnMut(&Report<M>),
     ) -> Result<Report<M>, Error> {
         let budget = Budget::start(limits, 1)?;
