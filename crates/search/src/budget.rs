@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crate::error::check_range;
-use crate::{Clock, Error, Limits, MAX_DEPTH, Stop};
+use crate::{Clock, Error, Flow, Limits, MAX_DEPTH, Stop};
 
 /// On this target `Instant::now` panics.
 const HAS_SYSTEM_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
@@ -218,6 +218,17 @@ impl<'a> Budget<'a> {
     pub fn fail(&self, error: Error) {
         self.fault.get_or_init(|| error);
         self.ended.store(true, Relaxed);
+    }
+
+    /// `progress`, with an error of its own ending the search. It hears nothing after any error.
+    pub fn listening<T, R: Flow>(&self, mut progress: impl FnMut(&T) -> R) -> impl FnMut(&T) {
+        move |report| {
+            if self.fault.get().is_none()
+                && let Err(error) = progress(report).into_result()
+            {
+                self.fail(error);
+            }
+        }
     }
 
     /// The error that ended the search, if one did.

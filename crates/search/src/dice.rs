@@ -95,6 +95,11 @@ pub trait DiceGame: Sync {
     fn exact(&self, _position: &Self::Position) -> Option<f64> {
         None
     }
+
+    /// As [`Game::failure`](crate::Game::failure).
+    fn failure(&self) -> Option<Error> {
+        None
+    }
 }
 
 /// The final score of the side to move, if the game is over.

@@ -1,5 +1,7 @@
 use std::ops::RangeInclusive;
 
+use crate::CallbackError;
+
 /// Why a search was not started, or could not finish.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -22,6 +24,12 @@ pub enum Error {
     /// A limit ended work that has no partial result.
     #[error("a limit was reached before the work was done")]
     Interrupted,
+    /// A text names no position, or no legal move or roll.
+    #[error("{0}")]
+    InvalidText(String),
+    /// The game, an evaluator or a progress callback failed.
+    #[error("{0}")]
+    Callback(CallbackError),
 }
 
 pub fn check_range(name: &str, value: usize, range: RangeInclusive<usize>) -> Result<(), Error> {

@@ -170,6 +170,12 @@ pub trait Game: Sync {
         None
     }
 
+    /// The error of a method that has failed, in a game whose methods can, such as one written in
+    /// another language. They then answer anything harmless, and the driver returns this.
+    fn failure(&self) -> Option<Error> {
+        None
+    }
+
     // Knowledge of values. It must be true, because proofs rest on it. It need not allow for the
     // history that a search is given.
 

@@ -9,6 +9,46 @@ use crate::{DiceGame, Error, Exact, Game, List};
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum NoDice {}
 
+/// Marks a game with dice, as in `impl Notation<WithDice> for Pig`.
+#[derive(Clone, Copy, Debug)]
+pub enum WithDice {}
+
+/// A [`Game`] or a [`DiceGame`] that can be handed to other threads. Deriving `Clone` on it and on
+/// its position is usually all that this takes.
+pub trait Playable<Dice = NoDice>: Clone + Send + Sync + 'static {
+    /// The game's position.
+    type Position: Clone + Send + Sync;
+    /// Its roll, or [`NoDice`].
+    type Roll: Copy + Eq + Send + Sync;
+    /// Its move.
+    type Move: Copy + Eq + Send + Sync;
+
+    #[doc(hidden)]
+    fn as_rules(
+        &self,
+    ) -> impl Rules<Position = Self::Position, Roll = Self::Roll, Move = Self::Move>;
+}
+
+impl<G: Game<Position: Clone + Send> + Clone + Send + 'static> Playable<NoDice> for G {
+    type Position = G::Position;
+    type Roll = NoDice;
+    type Move = G::Move;
+
+    fn as_rules(&self) -> impl Rules<Position = G::Position, Roll = NoDice, Move = G::Move> {
+        Plain(self)
+    }
+}
+
+impl<G: DiceGame + Clone + Send + 'static> Playable<WithDice> for G {
+    type Position = G::Position;
+    type Roll = G::Roll;
+    type Move = G::Move;
+
+    fn as_rules(&self) -> impl Rules<Position = G::Position, Roll = G::Roll, Move = G::Move> {
+        Rolled(self)
+    }
+}
+
 /// What a game knows of a position's value.
 pub enum Known {
     Within(Span),
@@ -83,6 +123,12 @@ pub trait Rules: Sync {
 
     /// How many plies back a position could lie whose repetition counts as a draw.
     fn reversible_plies(&self, position: &Self::Position) -> usize;
+
+    fn repetitions_to_draw(&self) -> Option<u32> {
+        None
+    }
+
+    fn failure(&self) -> Option<Error>;
 }
 
 /// A [`Game`] as [`Rules`].
@@ -169,12 +215,20 @@ impl<G: Game<Position: Clone>> Rules for Plain<'_, G> {
     fn reversible_plies(&self, position: &G::Position) -> usize {
         self.0.reversible_plies(position)
     }
+
+    fn repetitions_to_draw(&self) -> Option<u32> {
+        self.0.repetitions_to_draw()
+    }
+
+    fn failure(&self) -> Option<Error> {
+        self.0.failure()
+    }
 }
 
 /// A [`DiceGame`] as [`Rules`].
-pub struct WithDice<'a, G>(pub &'a G);
+pub struct Rolled<'a, G>(pub &'a G);
 
-impl<G: DiceGame> Rules for WithDice<'_, G> {
+impl<G: DiceGame> Rules for Rolled<'_, G> {
     type Position = G::Position;
     type Roll = G::Roll;
     type Move = G::Move;
@@ -244,5 +298,9 @@ impl<G: DiceGame> Rules for WithDice<'_, G> {
     #[inline(always)]
     fn reversible_plies(&self, _: &G::Position) -> usize {
         0
+    }
+
+    fn failure(&self) -> Option<Error> {
+        self.0.failure()
     }
 }

@@ -45,6 +45,7 @@ pub use score::Score;
 pub use crate::{Evaluator, Game, MAX_TABLE_MB, MOVE_CLASSES, Outcome};
 
 use crate::budget::Budget;
+use crate::callback::{Flow, Progress};
 use crate::game::check_max_score;
 use crate::machine::{self, Instructions};
 use crate::repetition::History;
@@ -140,13 +141,15 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// `earlier` has the [`Game::key`] of each position before it, oldest first; it may be empty if
     /// repetitions do not matter. However early the search is stopped, every line starts with a
     /// legal move and carries that move's score.
-    pub fn search(
+    pub fn search<R: Flow>(
         &mut self,
         position: &G::Position,
         earlier: &[u64],
         limits: &Limits,
-        mut progress: impl FnMut(&Report<G::Move>),
+        mut progress: impl FnMut(&Report<G::Move>) -> R,
     ) -> Result<Report<G::Move>, Error> {
+        let mut progress = |report: &_| progress(report).into_result();
+
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = machine::Avx2::detect() {
             return self.search_on(avx2, position, earlier, limits, &mut progress);
@@ -160,7 +163,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         position: &G::Position,
         earlier: &[u64],
         limits: &Limits,
-        progress: &mut dyn FnMut(&Report<G::Move>),
+        progress: Progress<Report<G::Move>>,
     ) -> Result<Report<G::Move>, Error> {
         let budget = Budget::start(limits, 1)?;
         check_max_score(self.game.max_score())?;
@@ -198,7 +201,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             }
 
             let mut leader = Worker::new(instructions, &shared, &mut own_memory[0]);
-            leader.lead(position, moves, progress)
+            leader.lead(position, moves, &mut budget.listening(progress))
         });
 
         if let Err(error) = budget.check_fault() {

@@ -6,7 +6,7 @@ mod walk;
 
 pub use flaw::{Flaw, FlawKind, Turn};
 
-use crate::rules::{Plain, WithDice};
+use crate::rules::{Plain, Rolled};
 use crate::{DiceGame, Game, NoDice};
 use walk::Walk;
 
@@ -143,5 +143,5 @@ pub fn check_dice_while<G: DiceGame>(
     goes_on: impl FnMut(&Checked) -> bool,
 ) -> Result<Checked, DiceFlaw<G>> {
     let inspect = |position: &G::Position| hints::inspect_dice(game, position);
-    Walk::new(WithDice(game), inspect).run(start, options, goes_on)
+    Walk::new(Rolled(game), inspect).run(start, options, goes_on)
 }

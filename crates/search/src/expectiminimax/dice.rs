@@ -6,6 +6,7 @@ use super::model::weighted_mean;
 use super::ties::Ties;
 use super::{Bounds, Game, Model, Options, Ranking, Report, Searcher};
 use crate::budget::Budget;
+use crate::callback::Flow;
 use crate::dice::{final_value, no_move_after_roll};
 use crate::game::{beyond_max_score, check_max_score, for_mover, players_differ};
 use crate::loaded_dice::{Luck, convert_with_dice};
@@ -77,13 +78,14 @@ impl<G: DiceGame + Send, F: Fn(&G::Position) -> f64 + Sync> DiceSearcher<G, F> {
         self.inner.clear();
     }
 
-    /// Ranks the moves after `roll`, best first, and the sooner win among equals. `progress` is called after each depth.
-    pub fn search(
+    /// Ranks the moves after `roll`, best first, and the sooner win among equals. `progress` is
+    /// called after each depth.
+    pub fn search<R: Flow>(
         &mut self,
         position: &G::Position,
         roll: G::Roll,
         limits: &Limits,
-        mut progress: impl FnMut(&Report<Vec<Choice<G::Move>>>),
+        mut progress: impl FnMut(&Report<Vec<Choice<G::Move>>>) -> R,
     ) -> Result<Report<Vec<Choice<G::Move>>>, Error> {
         let game = self.game();
         if game.outcome(position).is_some() {
@@ -101,7 +103,7 @@ impl<G: DiceGame + Send, F: Fn(&G::Position) -> f64 + Sync> DiceSearcher<G, F> {
         let mut ties = Ties::new(moves.len(), game.max_score());
         let report = |ranking: &Ranking<f64>| {
             ties.note(ranking);
-            progress(&with_moves(&ties.broken(ranking), &moves));
+            progress(&with_moves(&ties.broken(ranking), &moves))
         };
         let ranking = self.inner.rank(&(), position, &choices, limits, report);
         self.check_fault()?;
@@ -136,11 +138,11 @@ impl<G: DiceGame + Send, F: Fn(&G::Position) -> f64 + Sync> DiceSearcher<G, F> {
 
     /// The expected final score of the side to move, before its roll. `progress` is called after
     /// each depth.
-    pub fn value(
+    pub fn value<R: Flow>(
         &mut self,
         position: &G::Position,
         limits: &Limits,
-        progress: impl FnMut(&Report<f64>),
+        progress: impl FnMut(&Report<f64>) -> R,
     ) -> Result<Report<f64>, Error> {
         let report = self.inner.value(&(), position, limits, progress);
         self.check_fault()?;

@@ -8,6 +8,7 @@ use super::root::{Contest, Root};
 use super::tree::{Memory, Shared};
 use super::{Candidate, Filter, Game, Model, Options, Ranking, Report};
 use crate::budget::Budget;
+use crate::callback::Flow;
 use crate::{Error, Limits, List};
 
 /// Searches states of one game with one model, keeping its cache from one search to the next.
@@ -113,14 +114,16 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
 
     /// The value of `state` before its roll, for the player whose turn it is. `progress` is called
     /// after each depth.
-    pub fn value(
+    pub fn value<R: Flow>(
         &mut self,
         context: &M::Context,
         state: &G::State,
         limits: &Limits,
-        mut progress: impl FnMut(&Report<M::Value>),
+        progress: impl FnMut(&Report<M::Value>) -> R,
     ) -> Result<Report<M::Value>, Error> {
-        self.run(context, limits, |root| root.value(state, &mut progress))
+        self.run(context, limits, |root| {
+            root.value(state, &mut root.shared.budget.listening(progress))
+        })
     }
 
     /// Ranks `choices`, the states that the player in `state` can reach with the roll just made.
@@ -128,16 +131,18 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
     /// Each depth searches only those that pass [`Options::filters`]. Equal values keep the order
     /// given. `progress` is called after each depth, and a depth that a limit interrupts is
     /// discarded.
-    pub fn rank(
+    pub fn rank<R: Flow>(
         &mut self,
         context: &M::Context,
         state: &G::State,
         choices: &[G::State],
         limits: &Limits,
-        mut progress: impl FnMut(&Ranking<M::Value>),
+        progress: impl FnMut(&Ranking<M::Value>) -> R,
     ) -> Result<Ranking<M::Value>, Error> {
         let contest = self.contest(state, choices)?;
-        self.run(context, limits, |root| root.rank(&contest, &mut progress))
+        self.run(context, limits, |root| {
+            root.rank(&contest, &mut root.shared.budget.listening(progress))
+        })
     }
 
     /// The best of `choices`. Unlike [`Searcher::rank`], it ends as soon as only one passes the

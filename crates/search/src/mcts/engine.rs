@@ -8,6 +8,7 @@ use super::tree::{ROOT, Tree};
 use super::worker::{Memory, Shared, Worker};
 use super::{Evaluator, Options, Report, reuse};
 use crate::budget::Budget;
+use crate::callback::Progress;
 use crate::game::check_max_score;
 use crate::repetition::History;
 use crate::rules::{Known, Rules};
@@ -110,7 +111,7 @@ impl<P: Clone, M: Copy + Eq, R: Copy, E: Evaluator<P, M, R>> Engine<P, M, R, E> 
         request: Request<P, R>,
         limits: &Limits,
         convert: Convert<M>,
-        progress: &mut dyn FnMut(&Report<M>),
+        progress: Progress<Report<M>>,
     ) -> Result<Report<M>, Error> {
         let budget = Budget::start(limits, 1)?;
         check_max_score(rules.max_score())?;
@@ -135,7 +136,8 @@ impl<P: Clone, M: Copy + Eq, R: Copy, E: Evaluator<P, M, R>> Engine<P, M, R, E> 
             depth: AtomicUsize::new(0),
         };
         prepare_root(&call, &mut self.tree, &mut self.threads[0])?;
-        simulate(&call, &mut self.tree, &mut self.threads, progress);
+        let mut progress = call.budget.listening(progress);
+        simulate(&call, &mut self.tree, &mut self.threads, &mut progress);
 
         let mut report = call.shared(&self.tree).report();
         call.budget.check_fault()?;
@@ -144,7 +146,9 @@ impl<P: Clone, M: Copy + Eq, R: Copy, E: Evaluator<P, M, R>> Engine<P, M, R, E> 
             report.elapsed = call.budget.elapsed();
         }
         progress(&report);
+        call.budget.check_fault()?;
 
+        drop(progress);
         self.last = Some(request);
         Ok(report)
     }

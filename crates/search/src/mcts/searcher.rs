@@ -2,9 +2,10 @@
 
 use super::engine::{Engine, Proved, Request};
 use super::{Evaluator, Options, Playouts, Report};
+use crate::callback::Flow;
 use crate::loaded_dice::{Luck, convert_with_dice};
 use crate::repetition::History;
-use crate::rules::{Plain, WithDice};
+use crate::rules::{Plain, Rolled};
 use crate::solve::conversion::{Win, convert};
 use crate::{DiceGame, Error, Game, Limits, NoDice};
 
@@ -50,12 +51,12 @@ impl<G: Game<Position: Clone>, E: Evaluator<G::Position, G::Move>> Searcher<G, E
     /// repetitions do not matter. A node limit counts simulations, and a depth limit ends the
     /// search when a line in the tree is that long. Without a node or time limit it also ends when
     /// the tree is full.
-    pub fn search(
+    pub fn search<R: Flow>(
         &mut self,
         position: &G::Position,
         earlier: &[u64],
         limits: &Limits,
-        mut progress: impl FnMut(&Report<G::Move>),
+        mut progress: impl FnMut(&Report<G::Move>) -> R,
     ) -> Result<Report<G::Move>, Error> {
         let game = &self.game;
         let history = History::new(game, position, earlier);
@@ -76,6 +77,7 @@ impl<G: Game<Position: Clone>, E: Evaluator<G::Position, G::Move>> Searcher<G, E
             let (conversion, _) = convert(game, &history, &win, proved.budget, proved.most_nodes)?;
             Ok(conversion)
         };
+        let mut progress = |report: &_| progress(report).into_result();
         self.engine
             .search(&Plain(game), request, limits, &convert, &mut progress)
     }
@@ -129,12 +131,12 @@ impl<G: DiceGame, E: Evaluator<G::Position, G::Move, G::Roll>> DiceSearcher<G, E
     }
 
     /// Searches the moves after `roll`, with limits as in [`Searcher::search`].
-    pub fn search(
+    pub fn search<R: Flow>(
         &mut self,
         position: &G::Position,
         roll: G::Roll,
         limits: &Limits,
-        mut progress: impl FnMut(&Report<G::Move>),
+        mut progress: impl FnMut(&Report<G::Move>) -> R,
     ) -> Result<Report<G::Move>, Error> {
         let request = Request {
             position: position.clone(),
@@ -155,7 +157,8 @@ impl<G: DiceGame, E: Evaluator<G::Position, G::Move, G::Roll>> DiceSearcher<G, E
                 win.most_nodes,
             )
         };
+        let mut progress = |report: &_| progress(report).into_result();
         self.engine
-            .search(&WithDice(game), request, limits, &convert, &mut progress)
+            .search(&Rolled(game), request, limits, &convert, &mut progress)
     }
 }

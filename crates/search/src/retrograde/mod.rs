@@ -27,6 +27,7 @@ mod graph;
 use std::time::Duration;
 
 use crate::budget::Budget;
+use crate::callback::Flow;
 use crate::error::check_range;
 use crate::game::{check_max_score, value_key};
 use crate::repetition::History;
@@ -89,12 +90,12 @@ impl Table {
     ///
     /// A node limit counts positions, and a depth limit has no effect. Half an analysis proves
     /// nothing, so reaching a limit gives [`Error::Interrupted`].
-    pub fn build<G: Game>(
+    pub fn build<G: Game, R: Flow>(
         game: &G,
         starts: impl IntoIterator<Item = G::Position>,
         options: &Options,
         limits: &Limits,
-        mut progress: impl FnMut(&Progress),
+        progress: impl FnMut(&Progress) -> R,
     ) -> Result<Table, Error> {
         let budget = Budget::start(limits, 0)?;
         check_max_score(game.max_score())?;
@@ -102,8 +103,10 @@ impl Table {
         check_range("the number of positions", most, 1..=MAX_POSITIONS)?;
 
         let history = History::default();
-        let graph = Graph::explore(game, &history, starts, most, &budget, &mut progress)?;
-        Table::of(graph, &budget)
+        let mut progress = budget.listening(progress);
+        let graph = Graph::explore(game, &history, starts, most, &budget, &mut progress);
+        budget.check_fault()?;
+        Table::of(graph?, &budget)
     }
 
     /// The table of all that can follow the moves of `root`, unless that is more than

@@ -45,6 +45,7 @@ use std::time::Duration;
 pub use options::Options;
 
 use crate::budget::Budget;
+use crate::callback::Flow;
 use crate::game::check_max_score;
 use crate::repetition::History;
 use crate::span::Span;
@@ -154,12 +155,12 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
     /// `earlier` has the [`Game::key`] of each position before it, oldest first; it may be empty if
     /// repetitions do not matter. With a depth limit, a win is proved only if it is forced within
     /// that many plies.
-    pub fn solve(
+    pub fn solve<R: Flow>(
         &mut self,
         position: &G::Position,
         earlier: &[u64],
         limits: &Limits,
-        mut progress: impl FnMut(&Report<G::Move>),
+        progress: impl FnMut(&Report<G::Move>) -> R,
     ) -> Result<Report<G::Move>, Error> {
         let budget = Budget::start(limits, 1)?;
         if let Some(value) = final_value(&self.game, position) {
@@ -173,6 +174,7 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
         self.history = history;
 
         let game = &self.game;
+        let mut progress = budget.listening(progress);
         let line_plies = self.options.line_plies;
         let unfinished = |proof: &Proof| {
             let shown = proof.move_id.filter(|_| line_plies > 0);
@@ -213,6 +215,7 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
             ..Report::new(proof.span, &budget)
         };
         progress(&report);
+        budget.check_fault()?;
         Ok(report)
     }
 }

@@ -1,5 +1,6 @@
 //! What each driver promises besides exact values: limits, repeatability and errors.
 
+mod any;
 mod check;
 mod expectiminimax;
 #[path = "../../examples/connect_four/expert.rs"]

@@ -160,7 +160,7 @@ fn a_search_that_is_stopped_at_once_still_takes_a_win() {
 fn a_panic_in_the_progress_callback_ends_every_thread() {
     let search = || {
         let limits = Limits::new().nodes(u64::MAX);
-        let give_up = |_: &Report<u8>| std::panic::resume_unwind(Box::new(()));
+        let give_up: fn(&Report<u8>) = |_| std::panic::resume_unwind(Box::new(()));
         searcher(Options::default().threads(2)).search(&Grid::default(), &[], &limits, give_up)
     };
     assert!(std::panic::catch_unwind(search).is_err());
