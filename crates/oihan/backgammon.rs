@@ -1,14 +1,15 @@
 //! Backgammon: the rules, the engine, records and review.
 
 pub use oihan_backgammon::{
-    BAR, Board, CHECKERS, Changes, Cube, Dice, DiceStream, Ending, Error, Format, Game, GameResult,
-    OFF, Offer, Phase, Play, Player, Position, Side, Stakes, Step, Win,
+    Action, BAR, Board, CHECKERS, Changes, Cube, Dice, DiceStream, Ending, Error, Format, Game,
+    GameResult, IllegalPlay, OFF, Offer, Phase, Play, Player, Position, Redouble, Side, Stakes,
+    Step, Win,
 };
 pub use oihan_backgammon_engine::{
-    Action, CubeAction, CubeDecision, CubeResponse, Engine, EngineOptions, Error as EngineError,
-    Estimate, Evaluation, Evaluator, EvaluatorError, Level, MAX_PLIES, MatchEquityTable,
-    Probabilities, RankedPlay, Rollout, RolloutRun, RolloutSettings, Settings, Skill, Subject,
-    Weights, checker_counts, mean_rolls,
+    CubeAction, CubeDecision, CubeResponse, Engine, EngineOptions, Error as EngineError, Estimate,
+    Evaluation, Evaluator, EvaluatorError, Level, MAX_PLIES, MatchEquityTable, Probabilities,
+    RankedPlay, Rollout, RolloutRun, RolloutSettings, Settings, Skill, Subject, Weights,
+    checker_counts, mean_rolls,
 };
 pub use oihan_records::backgammon::{self as record, Match};
 pub use oihan_review::backgammon::{

@@ -116,11 +116,6 @@ impl Spec {
         invalid(&self.text, why)
     }
 
-    #[cfg(feature = "backgammon")]
-    pub fn has(&self, key: &str) -> bool {
-        self.untaken.iter().any(|option| option.key == key)
-    }
-
     pub fn take<T: FromStr>(&mut self, key: &'static str) -> Result<Option<T>, Error> {
         self.known.push(key);
         let Some(index) = self.untaken.iter().position(|option| option.key == key) else {

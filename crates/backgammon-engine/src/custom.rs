@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use oihan_backgammon::{BAR, Board, Dice};
 use oihan_files::is_blank;
+use oihan_search::Error as SearchError;
 
 use crate::evaluator::{Phase, look_up, results};
 use crate::{Error, Probabilities};
@@ -18,7 +19,7 @@ const ROUNDING: f32 = 1e-4;
 /// The longest name of an evaluator, in bytes.
 const MAX_NAME: usize = 1000;
 
-/// Whatever went wrong in an [`Evaluator`]. It comes back unchanged in [`Error::Evaluator`].
+/// Whatever went wrong in an [`Evaluator`]. It comes back in [`Error::Evaluator`].
 pub type EvaluatorError = Box<dyn std::error::Error + Send + Sync>;
 
 /// An evaluation of your own, for the engine to search, double and roll out with.
@@ -109,10 +110,10 @@ impl SharedEvaluator {
     }
 
     /// The evaluator's answer, checked and tidied.
-    fn evaluate(&self, boards: &[Board]) -> Result<Vec<Probabilities>, Error> {
-        let answers = self.inner.evaluate(boards).map_err(Error::Evaluator)?;
+    fn evaluate(&self, boards: &[Board]) -> Result<Vec<Probabilities>, SearchError> {
+        let answers = self.inner.evaluate(boards).map_err(SearchError::callback)?;
         if answers.len() != boards.len() {
-            return Err(Error::InvalidData(format!(
+            return Err(SearchError::BrokenGame(format!(
                 "the evaluator gave {} answers for {} boards",
                 answers.len(),
                 boards.len()
@@ -122,7 +123,7 @@ impl SharedEvaluator {
         let is_chance = |number: &f32| (-ROUNDING..=1.0 + ROUNDING).contains(number);
         for (board, answer) in boards.iter().zip(&answers) {
             if !answer.to_array().iter().all(is_chance) {
-                return Err(Error::InvalidData(format!(
+                return Err(SearchError::BrokenGame(format!(
                     "the evaluator gave {:?} for {}, and chances are from 0 to 1",
                     answer.to_array(),
                     board.position_id()
@@ -160,53 +161,48 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// The chances on a board that was fetched. They mean nothing once the evaluator has failed.
+    /// The chances on a board that was fetched.
     pub fn chances(&self, board: &Board) -> Probabilities {
         if is_known_exactly(board) {
             return look_up(board);
         }
-        self.answers.get(board).copied().unwrap_or_default()
+        self.answers[board]
     }
 }
 
-/// Feeds a searcher's threads from an evaluator. A search cannot fail, so an error waits here.
-pub struct Feed {
+/// Asks an evaluator for the boards of a searcher's threads, in batches.
+pub struct Batcher {
     evaluator: SharedEvaluator,
-    failure: Mutex<Option<Error>>,
-    searches_ended: AtomicU64,
+    searches: AtomicU64,
 }
 
-impl Feed {
-    pub fn new(evaluator: SharedEvaluator) -> Feed {
-        Feed {
+impl Batcher {
+    pub fn new(evaluator: SharedEvaluator) -> Batcher {
+        Batcher {
             evaluator,
-            failure: Mutex::new(None),
-            searches_ended: AtomicU64::new(0),
+            searches: AtomicU64::new(0),
         }
     }
 
     /// Makes sure that `batch` has the chances on `boards`.
-    pub fn fetch(&self, batch: &mut Batch, boards: &[Board]) {
+    pub fn fetch(&self, batch: &mut Batch, boards: &[Board]) -> Result<(), SearchError> {
         self.forget_earlier_searches(batch);
 
         let wanted = boards.iter().filter(|board| !is_known_exactly(board));
         let is_fetched = |board| batch.answers.contains_key(board);
-        if wanted.clone().all(is_fetched) || self.failure().is_some() {
-            return;
+        if wanted.clone().all(is_fetched) {
+            return Ok(());
         }
 
         let wanted: Vec<Board> = wanted.copied().collect();
-        match self.evaluator.evaluate(&wanted) {
-            Ok(answers) => batch.answers = wanted.into_iter().zip(answers).collect(),
-            Err(error) => {
-                self.failure().get_or_insert(error);
-            }
-        }
+        let answers = self.evaluator.evaluate(&wanted)?;
+        batch.answers = wanted.into_iter().zip(answers).collect();
+        Ok(())
     }
 
     /// Notes that a roll of `parent` is about to be valued. Two in a row mean that the search is
     /// going through all 21, so their results are fetched as one large batch.
-    pub fn anticipate(&self, batch: &mut Batch, parent: &Board) {
+    pub fn prefetch(&self, batch: &mut Batch, parent: &Board) -> Result<(), SearchError> {
         self.forget_earlier_searches(batch);
 
         if batch.parent.replace(*parent) != Some(*parent) {
@@ -215,28 +211,24 @@ impl Feed {
         batch.rolls_played += 1;
 
         if batch.rolls_played == 2 {
-            self.fetch(batch, &results_of_every_roll(parent));
+            self.fetch(batch, &results_of_every_roll(parent))?;
         }
+        Ok(())
     }
 
-    /// Ends a search, with the first error that the evaluator gave in it.
-    pub fn end_search(&self) -> Result<(), Error> {
-        self.searches_ended.fetch_add(1, Relaxed);
-        self.failure().take().map_or(Ok(()), Err)
+    /// The evaluator may have learned since the last search, so its answers are stale.
+    pub fn begin_search(&self) {
+        self.searches.fetch_add(1, Relaxed);
     }
 
     fn forget_earlier_searches(&self, batch: &mut Batch) {
-        let search = self.searches_ended.load(Relaxed);
+        let search = self.searches.load(Relaxed);
         if batch.search != search {
             *batch = Batch {
                 search,
                 ..Batch::default()
             };
         }
-    }
-
-    fn failure(&self) -> MutexGuard<'_, Option<Error>> {
-        self.failure.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

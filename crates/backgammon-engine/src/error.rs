@@ -1,6 +1,5 @@
 use oihan_files::FileError;
-
-use crate::EvaluatorError;
+use oihan_search::CallbackError;
 
 /// Why the engine refused.
 #[derive(Debug, thiserror::Error)]
@@ -40,9 +39,9 @@ pub enum Error {
          `with_evaluator_name`"
     )]
     UnnamedRollout,
-    /// Your own [`Evaluator`](crate::Evaluator) returned this error.
+    /// Your own [`Evaluator`](crate::Evaluator) returned this error, which `downcast_ref` gives back.
     #[error("the evaluator failed: {0}")]
-    Evaluator(EvaluatorError),
+    Evaluator(CallbackError),
 }
 
 impl From<oihan_search::Error> for Error {
@@ -50,6 +49,9 @@ impl From<oihan_search::Error> for Error {
         match error {
             oihan_search::Error::GameOver => oihan_backgammon::Error::GameOver.into(),
             oihan_search::Error::InvalidOption(why) => Error::InvalidOption(why),
+            oihan_search::Error::Callback(error) => Error::Evaluator(error),
+            // The rules are sound, so the wrong answer was an evaluator's.
+            oihan_search::Error::BrokenGame(why) => Error::InvalidData(why),
             other => Error::InvalidOption(other.to_string()),
         }
     }

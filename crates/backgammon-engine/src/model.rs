@@ -2,13 +2,14 @@
 
 use oihan_backgammon::{Board, Dice};
 use oihan_search::expectiminimax::{Game, Model};
+use oihan_search::{Error, List};
 
 use crate::cube::ladder::{self, Equities, Ladder, ROOT, STATES};
-use crate::custom::{Batch, Feed};
+use crate::custom::{Batch, Batcher};
 use crate::evaluator::{Evaluator, Phase, look_up, results};
 use crate::net::screen::Shortlist;
 use crate::recent::Recent;
-use crate::{EngineOptions, Error, Probabilities, Weights};
+use crate::{EngineOptions, Probabilities, Weights};
 
 /// The plays of each roll inside the tree that the value network scores. The best play is seldom
 /// outside so short a list.
@@ -27,26 +28,14 @@ const LEAF_SHORTLIST: Shortlist = Shortlist {
 /// The weight of the cubeless equity in a play's rank: so small that it only breaks ties.
 const TIE_BREAK: f64 = 1e-7;
 
-/// Each roll with the number of throws that give it.
-static ROLLS: [(Dice, f64); 21] = {
-    let mut rolls = [(Dice::ALL[0], 0.0); 21];
-    let mut index = 0;
-    while index < rolls.len() {
-        let dice = Dice::ALL[index];
-        rolls[index] = (dice, dice.ways() as f64);
-        index += 1;
-    }
-    rolls
-};
-
 pub struct Backgammon;
 
 impl Game for Backgammon {
     type State = Board;
     type Roll = Dice;
 
-    fn rolls(&self, _: &Board) -> &[(Dice, f64)] {
-        &ROLLS
+    fn rolls(&self, _: &Board, rolls: &mut List<(Dice, f64)>) {
+        rolls.extend(Dice::ALL.map(|dice| (dice, dice.ways().into())));
     }
 
     fn choices(&self, board: &Board, &dice: &Dice, choices: &mut Vec<Board>) {
@@ -110,7 +99,7 @@ impl Value {
 /// turns them into equities.
 pub struct Appraiser {
     weights: Weights,
-    custom: Option<Feed>,
+    custom: Option<Batcher>,
     leaf_shortlist: Shortlist,
 }
 
@@ -130,14 +119,16 @@ impl Appraiser {
         };
         Appraiser {
             weights: options.weights.clone(),
-            custom: options.evaluator.clone().map(Feed::new),
+            custom: options.evaluator.clone().map(Batcher::new),
             leaf_shortlist,
         }
     }
 
-    /// Must follow every search. If it fails, the search's result means nothing.
-    pub fn end_search(&self) -> Result<(), Error> {
-        self.custom.as_ref().map_or(Ok(()), Feed::end_search)
+    /// Must come before every search.
+    pub fn begin_search(&self) {
+        if let Some(batcher) = &self.custom {
+            batcher.begin_search();
+        }
     }
 
     fn shorten(
@@ -146,12 +137,13 @@ impl Appraiser {
         board: &Board,
         choices: &mut Vec<Board>,
         list: Shortlist,
-    ) {
+    ) -> Result<(), Error> {
         match &self.custom {
             // The screen imitates the built-in networks, so another evaluator sees every play.
-            Some(feed) => feed.anticipate(&mut scratch.batch, board),
+            Some(batcher) => batcher.prefetch(&mut scratch.batch, board)?,
             None => scratch.evaluator.screen(board, choices, list),
         }
+        Ok(())
     }
 }
 
@@ -182,9 +174,9 @@ impl Model<Backgammon> for Appraiser {
         ladder: &Ladder,
         boards: &[Board],
         values: &mut Vec<Value>,
-    ) {
-        if let Some(feed) = &self.custom {
-            feed.fetch(&mut scratch.batch, boards);
+    ) -> Result<(), Error> {
+        if let Some(batcher) = &self.custom {
+            batcher.fetch(&mut scratch.batch, boards)?;
         }
 
         for board in boards {
@@ -197,6 +189,7 @@ impl Model<Backgammon> for Appraiser {
                 equities: ladder.equities(board, phase, &probabilities),
             });
         }
+        Ok(())
     }
 
     fn average(&self, _: &Ladder, board: &Board, values: &[(Value, f64)]) -> Value {
@@ -222,12 +215,22 @@ impl Model<Backgammon> for Appraiser {
         value.equity() + TIE_BREAK * rounded(value.probabilities.equity())
     }
 
-    fn screen(&self, scratch: &mut Scratch, board: &Board, choices: &mut Vec<Board>) {
-        self.shorten(scratch, board, choices, SHORTLIST);
+    fn screen(
+        &self,
+        scratch: &mut Scratch,
+        board: &Board,
+        choices: &mut Vec<Board>,
+    ) -> Result<(), Error> {
+        self.shorten(scratch, board, choices, SHORTLIST)
     }
 
-    fn screen_leaves(&self, scratch: &mut Scratch, board: &Board, choices: &mut Vec<Board>) {
-        self.shorten(scratch, board, choices, self.leaf_shortlist);
+    fn screen_leaves(
+        &self,
+        scratch: &mut Scratch,
+        board: &Board,
+        choices: &mut Vec<Board>,
+    ) -> Result<(), Error> {
+        self.shorten(scratch, board, choices, self.leaf_shortlist)
     }
 
     fn is_exact(&self, ladder: &Ladder, board: &Board) -> bool {

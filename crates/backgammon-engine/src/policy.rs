@@ -1,6 +1,6 @@
 //! Playing policy: which play to make, and when to double, take, beaver or resign.
 
-use oihan_backgammon::{DiceStream, Play, Player, Position, Win};
+use oihan_backgammon::{Action, DiceStream, Player, Position, Redouble, Win};
 
 use crate::{CubeAction, CubeResponse, Engine, Error, Evaluation, Settings};
 
@@ -14,30 +14,13 @@ const RESIGNATION_SLACK: f64 = 1e-3;
 /// The equity of passing a redouble, which costs half of what the cube then shows.
 const PASSED_REDOUBLE: f64 = -0.5;
 
-/// What the player whose decision it is does next.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Action {
-    /// Move the checkers.
-    Play(Play),
-    /// Do not double.
-    Roll,
-    /// Offer a double.
-    Double,
-    /// Accept a double.
-    Take,
-    /// Refuse a double.
-    Pass,
-    /// Accept a double and redouble, keeping the cube.
-    Beaver,
-}
-
 impl Engine {
     /// What the engine does in a position. With dice it plays them, with a double on offer it
     /// answers for the opponent, and otherwise it rolls or doubles.
     ///
     /// ```
-    /// use oihan_backgammon::Position;
-    /// use oihan_backgammon_engine::{Action, Engine, Settings};
+    /// use oihan_backgammon::{Action, Position};
+    /// use oihan_backgammon_engine::{Engine, Settings};
     ///
     /// let mut engine = Engine::default();
     /// let start = Position::default();
@@ -72,38 +55,39 @@ impl Engine {
         })
     }
 
-    /// How `player` answers a beaver or a raccoon. The cube in `position` already shows the
-    /// redoubled value, and stays with its owner. [`CubeResponse::Beaver`] means to redouble again.
+    /// How to answer a beaver or a raccoon: with a take, a pass or a raccoon. The cube in
+    /// `position` already shows the redoubled value, and stays with its owner.
     ///
     /// ```
-    /// use oihan_backgammon::Position;
-    /// use oihan_backgammon_engine::{CubeResponse, Engine, Settings};
+    /// use oihan_backgammon::{Action, Position, Redouble};
+    /// use oihan_backgammon_engine::{Engine, Settings};
     ///
     /// let lost: Position = "XGID=-F----------------------a-:2:-1:1:00:0:0:2:0:10".parse()?;
-    /// let answer = Engine::default().answer_redouble(&lost, lost.turn(), &Settings::default())?;
-    /// assert_eq!(answer, CubeResponse::Pass);
+    /// let beaver = Redouble { answerer: lost.turn(), may_raccoon: true };
+    /// let answer = Engine::default().answer_redouble(&lost, beaver, &Settings::default())?;
+    /// assert_eq!(answer, Action::Pass);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn answer_redouble(
         &mut self,
         position: &Position,
-        player: Player,
+        redouble: Redouble,
         settings: &Settings,
-    ) -> Result<CubeResponse, Error> {
+    ) -> Result<Action, Error> {
         let cubeful = settings.clone().cubeful(true);
         let on_roll = self.evaluate(position, &cubeful)?.equity;
-        let equity = if player == position.turn() {
+        let equity = if redouble.answerer == position.turn() {
             on_roll
         } else {
             -on_roll
         };
 
         Ok(if equity < PASSED_REDOUBLE {
-            CubeResponse::Pass
-        } else if equity > 0.0 {
-            CubeResponse::Beaver
+            Action::Pass
+        } else if equity > 0.0 && redouble.may_raccoon {
+            Action::Raccoon
         } else {
-            CubeResponse::Take
+            Action::Take
         })
     }
 
@@ -180,8 +164,8 @@ impl Engine {
 /// How well the computer plays against a person, from 1 to [`Skill::MAX`].
 ///
 /// ```
-/// use oihan_backgammon::Position;
-/// use oihan_backgammon_engine::{Action, Engine, Skill};
+/// use oihan_backgammon::{Action, Position};
+/// use oihan_backgammon_engine::{Engine, Skill};
 ///
 /// let rolled = Position::default().with_dice(Some("31".parse()?));
 /// let action = Skill::new(2)?.decide(&mut Engine::default(), &rolled, 7)?;

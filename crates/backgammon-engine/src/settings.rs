@@ -30,6 +30,17 @@ pub enum Level {
     Deep,
 }
 
+impl Level {
+    /// The level that a user gave by name or as plies, if any. Both at once are refused.
+    pub fn from_options(name: Option<&str>, plies: Option<u32>) -> Result<Option<Level>, Error> {
+        match (name, plies) {
+            (Some(_), Some(_)) => Err(Error::InvalidOption("give level or plies, not both".into())),
+            (Some(name), None) => name.parse().map(Some),
+            (None, plies) => Ok(plies.map(Level::Plies)),
+        }
+    }
+}
+
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -140,6 +151,17 @@ impl Settings {
             deep: true,
             ..Settings::default()
         }
+    }
+
+    /// Cubeful settings for a level and a time, either of which a user may leave out. A time alone
+    /// means the deep level, since only that can put any amount of it to use.
+    pub fn new(level: Option<Level>, time: Option<Duration>) -> Settings {
+        let settings = match (level, time) {
+            (Some(level), _) => Settings::from(level),
+            (None, Some(_)) => Settings::deep(),
+            (None, None) => Settings::default(),
+        };
+        Settings { time, ..settings }
     }
 
     /// The level that these settings ask for.

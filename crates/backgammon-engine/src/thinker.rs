@@ -123,8 +123,8 @@ impl Thinker {
         settings: &Settings,
     ) -> Result<Searched, Error> {
         let limits = settings.limits()?;
+        self.searcher.model().begin_search();
         let report = self.searcher.value(ladder, board, &limits, |_| {})?;
-        self.searcher.model().end_search()?;
 
         let plies = if ladder.is_exact(board) {
             settings.plies
@@ -210,6 +210,7 @@ impl Thinker {
         };
 
         self.keep_at_least(settings.candidates);
+        self.searcher.model().begin_search();
         let report = self
             .searcher
             .rank(&ladder, board, &choices.results, &limits, |so_far| {
@@ -217,7 +218,6 @@ impl Thinker {
                     progress(&ranking(&so_far.result));
                 }
             })?;
-        self.searcher.model().end_search()?;
         Ok(ranking(&report.result))
     }
 
@@ -230,21 +230,20 @@ impl Thinker {
         dice: Dice,
         settings: &Settings,
     ) -> Result<Board, Error> {
-        let best = if settings.plies == 0 {
-            self.searcher
-                .best_choice(ladders, board, &dice, |best, _| *best)
-        } else {
-            self.keep_at_least(1);
-            results(board, dice, &mut self.results);
-            let limits = settings.limits()?;
-            let best = self
+        self.searcher.model().begin_search();
+        if settings.plies == 0 {
+            return Ok(self
                 .searcher
-                .choose(ladders[0], board, &self.results, &limits)?;
-            self.results[best.index]
-        };
+                .best_choice(ladders, board, &dice, |best, _| *best)?);
+        }
 
-        self.searcher.model().end_search()?;
-        Ok(best)
+        self.keep_at_least(1);
+        results(board, dice, &mut self.results);
+        let limits = settings.limits()?;
+        let best = self
+            .searcher
+            .choose(ladders[0], board, &self.results, &limits)?;
+        Ok(self.results[best.index])
     }
 
     /// `ladders` are those of the player on roll and of the opponent.
@@ -255,14 +254,14 @@ impl Thinker {
         };
 
         let mut roll = 0;
+        self.searcher.model().begin_search();
         self.searcher
             .best_choices(ladders, board, |dice, result, value| {
                 ahead.results[roll] = *result;
                 ahead.values[roll] = (value, dice.ways().into());
                 roll += 1;
-            });
+            })?;
 
-        self.searcher.model().end_search()?;
         Ok(ahead)
     }
 

@@ -1,6 +1,6 @@
 //! Refereeing one game.
 
-use crate::{Board, Dice, Error, Play, Player, Position, Stakes, Win};
+use crate::{Action, Board, Dice, Error, Play, Player, Position, Stakes, Win};
 
 /// How a game ended.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -114,6 +114,21 @@ impl Game {
         match self.position.offer {
             Some(_) => Ok(()),
             None => Err(illegal("there is no double to answer")),
+        }
+    }
+
+    /// Carries out `action`. [`Action::Roll`] changes nothing until [`Game::roll`] gives the dice.
+    pub fn act(&mut self, action: &Action) -> Result<(), Error> {
+        match action {
+            Action::Play(play) => self.play(play),
+            Action::IllegalPlay(play) => Err(illegal(&play.reason)),
+            // Rolling in a copy checks that it is the time to roll.
+            Action::Roll => self.clone().roll(Dice::ALL[0]),
+            Action::Double => self.double(),
+            Action::Take => self.take(),
+            Action::Pass => self.pass(),
+            Action::Beaver => self.beaver(),
+            Action::Raccoon => Err(illegal("raccoons are not allowed here")),
         }
     }
 

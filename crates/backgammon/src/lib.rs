@@ -15,6 +15,7 @@
 //! # Ok::<(), oihan_backgammon::Error>(())
 //! ```
 
+mod action;
 mod board;
 mod changes;
 mod diagram;
@@ -34,6 +35,7 @@ mod side;
 mod stakes;
 mod xgid;
 
+pub use action::{Action, IllegalPlay, Redouble};
 pub use board::{Board, Win};
 pub use changes::Changes;
 pub use dice::{Dice, DiceStream};

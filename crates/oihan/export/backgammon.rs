@@ -157,21 +157,9 @@ fn replay(stakes: Stakes, starter: Player, actions: &[Action]) -> Result<record:
     let mut game = record::Game::new(stakes);
     let mut player = starter;
 
-    for action in actions.iter().filter_map(as_recorded) {
-        game.push(player, action)?;
+    for action in actions {
+        game.push(player, action.clone())?;
         player = game.position.to_act();
     }
     Ok(game)
-}
-
-/// A record has no entry for not doubling.
-fn as_recorded(action: &Action) -> Option<record::Action> {
-    match *action {
-        Action::Play(play) => Some(record::Action::Play(play)),
-        Action::Double => Some(record::Action::Double),
-        Action::Take => Some(record::Action::Take),
-        Action::Pass => Some(record::Action::Pass),
-        Action::Beaver => Some(record::Action::Beaver),
-        _ => None,
-    }
 }

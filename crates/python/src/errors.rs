@@ -90,9 +90,9 @@ impl Raise for backgammon::EngineError {
         match self {
             Self::Rules(error) => error.raise(),
             Self::Io(error) => error.raise(),
-            Self::Evaluator(error) => match error.downcast::<PyErr>() {
-                Ok(exception) => *exception,
-                Err(other) => invalid_option(other),
+            Self::Evaluator(error) => match error.downcast_ref::<PyErr>() {
+                Some(exception) => Python::attach(|py| exception.clone_ref(py)),
+                None => invalid_option(error),
             },
             Self::InvalidData { .. } => InvalidFileError::new_err(self.to_string()),
             _ => InvalidOptionError::new_err(self.to_string()),

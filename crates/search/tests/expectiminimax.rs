@@ -1,9 +1,9 @@
 //! The expectiminimax for any model, against a plain recursion on random games.
 
 use oihan_search::expectiminimax::{
-    Filter, Game, Model, Options, Ranking, Scalar, Searcher, Selection,
+    Bounds, Filter, Game, Model, Options, Ranking, Searcher, Selection,
 };
-use oihan_search::{Limits, Stop};
+use oihan_search::{Error, Limits, List, Stop};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -16,6 +16,67 @@ const LAST_ROLL: u64 = 2;
 const ENDING: u64 = 3;
 const LAST_CHOICE: u64 = 10;
 const FIRST_CHOICE: u64 = 100;
+
+/// Values are numbers, from -1 to 1 if it is bounded.
+struct Numbers<F> {
+    evaluate: F,
+    is_bounded: bool,
+}
+
+fn bounded<F>(evaluate: F) -> Numbers<F> {
+    Numbers {
+        evaluate,
+        is_bounded: true,
+    }
+}
+
+impl<G: Game<State = u64>, F: Fn(u64) -> Result<f64, Error> + Sync> Model<G> for Numbers<F> {
+    type Value = f64;
+    type Context = ();
+    type Scratch = ();
+
+    fn scratch(&self) {}
+
+    fn other_side(&self, (): &()) {}
+
+    fn context_key(&self, (): &()) -> u64 {
+        0
+    }
+
+    fn evaluate(
+        &self,
+        (): &mut (),
+        (): &(),
+        states: &[u64],
+        values: &mut Vec<f64>,
+    ) -> Result<(), Error> {
+        for &state in states {
+            values.push((self.evaluate)(state)?);
+        }
+        Ok(())
+    }
+
+    fn average(&self, (): &(), _: &u64, values: &[(f64, f64)]) -> f64 {
+        let total_weight: f64 = values.iter().map(|(_, weight)| weight).sum();
+        values
+            .iter()
+            .map(|(value, weight)| value * weight)
+            .sum::<f64>()
+            / total_weight
+    }
+
+    fn back_up(&self, (): &(), value: f64, turn_passed: bool) -> f64 {
+        if turn_passed { -value } else { value }
+    }
+
+    fn rank(&self, (): &(), value: &f64) -> f64 {
+        *value
+    }
+
+    fn bounds(&self) -> Option<Bounds<f64>> {
+        self.is_bounded.then(|| Bounds::new(1.0, |rank| rank))
+    }
+}
 
 /// Few states, so that they recur at different depths and for both sides, and a careless cache
 /// would show.
@@ -39,7 +100,8 @@ impl Tree {
             return self.evaluate(state);
         }
 
-        let rolls = self.rolls(&state);
+        let mut rolls = List::new();
+        self.rolls(&state, &mut rolls);
         let weighted =
             |(roll, weight): &(u64, f64)| weight * self.best(state, roll, depth - 1, is_greedy);
         let total_weight: f64 = rolls.iter().map(|(_, weight)| weight).sum();
@@ -74,7 +136,7 @@ impl Tree {
         self,
         options: Options,
     ) -> Searcher<Tree, impl Model<Tree, Value = f64, Context = ()>> {
-        let model = Scalar::new(1.0, move |&state: &u64| self.evaluate(state));
+        let model = bounded(move |state| Ok(self.evaluate(state)));
         Searcher::new(self, model, options.cache_entries(256)).unwrap()
     }
 }
@@ -83,9 +145,9 @@ impl Game for Tree {
     type State = u64;
     type Roll = u64;
 
-    fn rolls(&self, &state: &u64) -> &[(u64, f64)] {
+    fn rolls(&self, &state: &u64, rolls: &mut List<(u64, f64)>) {
         let last = self.draw(state, LAST_ROLL) % 3;
-        &[(0, 1.0), (1, 2.0), (2, 0.5)][..=last as usize]
+        rolls.extend_from_slice(&[(0, 1.0), (1, 2.0), (2, 0.5)][..=last as usize]);
     }
 
     fn choices(&self, &state: &u64, roll: &u64, choices: &mut Vec<u64>) {
@@ -177,7 +239,10 @@ fn star_pruning_saves_nodes() {
 
 #[test]
 fn star_pruning_needs_bounds() {
-    let unbounded = Scalar::new(f64::INFINITY, |_: &u64| 0.0);
+    let unbounded = Numbers {
+        evaluate: |_| Ok(0.0),
+        is_bounded: false,
+    };
     let options = Options::default().selection(Selection::Star1);
     assert!(Searcher::new(Tree { seed: 0 }, unbounded, options).is_err());
 }
@@ -201,4 +266,61 @@ fn a_stopped_search_keeps_its_last_finished_depth() {
         stopped.result,
         rank(&mut searcher, &Limits::new().depth(2)).result
     );
+}
+
+#[test]
+fn a_depth_with_more_nodes_than_can_be_counted_is_finished() {
+    /// Four states, each leading to all four by each of two rolls.
+    struct Endless;
+
+    impl Game for Endless {
+        type State = u64;
+        type Roll = ();
+
+        fn rolls(&self, _: &u64, rolls: &mut List<((), f64)>) {
+            rolls.extend([((), 1.0), ((), 1.0)]);
+        }
+
+        fn choices(&self, _: &u64, (): &(), choices: &mut Vec<u64>) {
+            choices.extend(0..4);
+        }
+
+        fn is_over(&self, _: &u64) -> bool {
+            false
+        }
+
+        fn key(&self, &state: &u64) -> u64 {
+            state
+        }
+    }
+
+    let model = bounded(|state| Ok(state as f64 / 4.0));
+    let mut searcher = Searcher::new(Endless, model, Options::default()).unwrap();
+    let report = searcher
+        .value(&(), &0, &Limits::new().depth(60), |_| {})
+        .unwrap();
+
+    assert_eq!(report.depth, 60);
+    assert_eq!(report.nodes, u64::MAX);
+}
+
+#[test]
+fn a_models_error_ends_the_search_and_comes_out_of_it() {
+    let error = Error::callback("no network");
+    let tree = Tree { seed: 1 };
+
+    for selection in [Selection::FullWidth, Selection::Star2, Selection::Greedy] {
+        // The first fails at the root, and the second inside the tree.
+        for last_known in [0, CHOICES.len() as u64] {
+            let model = bounded(|state| {
+                let known = (state <= last_known).then(|| tree.evaluate(state));
+                known.ok_or_else(|| error.clone())
+            });
+            let options = Options::default().selection(selection).threads(2);
+            let mut searcher = Searcher::new(tree, model, options).unwrap();
+
+            let ranking = searcher.rank(&(), &ROOT, &CHOICES, &Limits::new(), |_| {});
+            assert_eq!(ranking.unwrap_err(), error);
+        }
+    }
 }

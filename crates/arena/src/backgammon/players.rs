@@ -48,32 +48,17 @@ impl Roster for Backgammon {
     }
 }
 
-/// [`Engine::decide`], with the answer as the arena's [`Action`].
-pub fn choose(
-    engine: &mut Engine,
-    position: &Position,
-    settings: &Settings,
-) -> Result<Action, oihan_backgammon_engine::Error> {
-    engine.decide(position, settings).map(Action::from)
-}
-
 struct BuiltIn {
     engine: Engine,
     settings: Settings,
 }
 
-/// `time` is spent in full by the deep level, which it implies, and only caps a search by plies.
 fn take_settings(spec: &mut Spec) -> Result<Settings, Error> {
-    let level = spec.take::<String>("level")?;
-    let time = spec.take_seconds("time")?;
+    let name = spec.take::<String>("level")?;
+    let level = Level::from_options(name.as_deref(), spec.take("plies")?);
+    let level = level.map_err(|why| spec.invalid(why))?;
 
-    let mut settings = match level {
-        Some(_) if spec.has("plies") => return Err(spec.invalid("give level or plies, not both")),
-        Some(level) => Settings::from(level.parse::<Level>().map_err(|why| spec.invalid(why))?),
-        None if time.is_some() && !spec.has("plies") => Settings::deep(),
-        None => Settings::plies(spec.take_or("plies", Settings::default().plies)?),
-    };
-    settings.time = time;
+    let mut settings = Settings::new(level, spec.take_seconds("time")?);
     settings.cubeful = spec.take_or("cubeful", settings.cubeful)?;
 
     settings.check().map_err(|error| spec.invalid(error))?;
@@ -101,7 +86,7 @@ fn built_in(mut spec: Spec) -> Result<Entrant<Backgammon>, Error> {
 impl Player<Backgammon> for BuiltIn {
     fn act(&mut self, position: &Position, stop: &Stop) -> Result<Action, Fault> {
         let settings = self.settings.clone().stop(stop);
-        choose(&mut self.engine, position, &settings).map_err(Fault::new)
+        self.engine.decide(position, &settings).map_err(Fault::new)
     }
 
     fn act_among(
@@ -136,9 +121,9 @@ impl Random {
         Random(DiceStream::new(seed, u64::MAX))
     }
 
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> Option<T> {
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> Option<T> {
         let index = self.0.below(choices.len() as u64);
-        choices.get(index as usize).copied()
+        choices.get(index as usize).cloned()
     }
 }
 

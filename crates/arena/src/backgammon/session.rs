@@ -140,7 +140,7 @@ impl<'a, 'b> Session<'a, 'b> {
     fn play_until_next_roll(&mut self, game: &mut Game) -> Result<(), Fault> {
         while game.result().is_none() && game.position().phase() != Phase::Roll {
             let action = self.decide(game.position())?;
-            action.apply(game).map_err(Fault::new)?;
+            game.act(&action).map_err(Fault::new)?;
 
             if action == Action::Roll {
                 break;
@@ -159,7 +159,7 @@ impl<'a, 'b> Session<'a, 'b> {
             // The rules accept a play that was made with other dice, if its steps fit these. The
             // transcript needs the dice that were really thrown.
             (Action::Play(play), _) if position.dice().is_some_and(|dice| dice != play.dice()) => {
-                Action::parse(&play.to_string(), position)
+                Action::parse(&play.to_string(), position).map_err(Fault::new)
             }
             (action, _) => Ok(action),
         }

@@ -65,11 +65,21 @@ impl fmt::Display for Transcript {
             for action in &game.actions {
                 match action {
                     Action::Play(play) => write!(f, ", {}: {play:#}", play.dice())?,
-                    cube_action => write!(f, ", {}", cube_action.in_words())?,
+                    cube_action => write!(f, ", {}", in_words(cube_action))?,
                 }
             }
         }
         Ok(())
+    }
+}
+
+/// An action in GNU Backgammon's words, with a play written step by step.
+pub fn in_words(action: &Action) -> String {
+    match action {
+        Action::Play(play) => format!("{play:#}"),
+        Action::Pass => "drop".into(),
+        Action::Raccoon => Action::Beaver.name().into(),
+        other => other.name().into(),
     }
 }
 
@@ -84,7 +94,7 @@ fn replay(game: &mut Game, entry: &str) -> Result<Action, AnyError> {
     }
 
     let action = Action::parse(words, game.position())?;
-    action.apply(game)?;
+    game.act(&action)?;
     Ok(action)
 }
 

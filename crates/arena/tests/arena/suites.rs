@@ -67,7 +67,8 @@ fn the_deep_level_and_a_time_budget_choose_too() {
 
 #[test]
 fn an_unlisted_play_costs_the_most_and_is_reported() {
-    let best = |position: &Position| Action::parse("8/5 6/5", position);
+    let best =
+        |position: &Position| Action::parse("8/5 6/5", position).map_err(oihan_arena::Fault::new);
     let score = score_of(&partial_row(), &Entrant::new("free", move || Ok(best))).unwrap();
 
     assert_eq!(score.loss.mean, 0.5);

@@ -119,7 +119,9 @@ fn its_error_comes_out_and_leaves_the_engine_sound() {
             .err(),
     ];
     for failure in failures {
-        assert!(matches!(failure, Some(Error::Evaluator(cause)) if cause.is::<std::fmt::Error>()));
+        assert!(
+            matches!(failure, Some(Error::Evaluator(cause)) if cause.downcast_ref() == Some(&std::fmt::Error))
+        );
     }
 
     is_broken.store(false, Relaxed);

@@ -1,7 +1,7 @@
 //! What the engine does as a player: plays, the cube and resignations.
 
-use oihan_backgammon::{Player, Position, Win};
-use oihan_backgammon_engine::{Action, Engine, Settings, Skill};
+use oihan_backgammon::{Action, Player, Position, Win};
+use oihan_backgammon_engine::{Engine, Settings, Skill};
 
 use crate::support::{START, position};
 

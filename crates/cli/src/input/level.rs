@@ -26,12 +26,6 @@ impl LevelArgs {
     }
 
     pub fn settings(&self) -> Settings {
-        let mut settings = match (self.level(), self.time) {
-            (Some(level), _) => Settings::from(level),
-            (None, Some(_)) => Settings::deep(),
-            (None, None) => Settings::default(),
-        };
-        settings.time = self.time;
-        settings
+        Settings::new(self.level(), self.time)
     }
 }

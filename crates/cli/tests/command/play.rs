@@ -1,7 +1,7 @@
 //! `oihan play backgammon` line by line: set positions, warnings, redoubles and resignations.
 
-use oihan::backgammon::record::{Action, Ending, Game};
-use oihan::backgammon::{Match, Player, Position};
+use oihan::backgammon::record::{Ending, Game};
+use oihan::backgammon::{Action, Match, Player, Position};
 
 use crate::folder::{Folder, assert_has};
 

@@ -35,7 +35,7 @@ impl Scripted for Backgammon {
     }
 
     fn parse(text: &str, position: &Position) -> Result<Action, Fault> {
-        Action::parse(text, position)
+        Action::parse(text, position).map_err(Fault::new)
     }
 }
 

@@ -2,26 +2,13 @@
 
 use std::path::PathBuf;
 
-use oihan::backgammon::record::{Action, Ending, Game, Turn, load_positions};
-use oihan::backgammon::{Match, Player};
+use oihan::backgammon::record::{Ending, Game, Turn, load_positions};
+use oihan::backgammon::{Action, Match, Player};
 use pyo3::prelude::*;
 
 use super::play::Play;
 use crate::errors::OrRaise;
 use crate::values::{Object, ToPython, dataclass, pair, tuple};
-
-fn action_name(action: &Action) -> &'static str {
-    match action {
-        Action::Play(_) => "play",
-        Action::IllegalPlay(_) => "illegal play",
-        Action::Double => "double",
-        Action::Take => "take",
-        Action::Pass => "pass",
-        Action::Beaver => "beaver",
-        Action::Raccoon => "raccoon",
-        _ => "roll",
-    }
-}
 
 fn ending_name(ending: Ending) -> &'static str {
     match ending {
@@ -35,10 +22,10 @@ fn ending_name(ending: Ending) -> &'static str {
 
 impl ToPython for Turn {
     fn to_python<'py>(&self, py: Python<'py>) -> Object<'py> {
-        let play = match &self.action {
-            Action::Play(play) => Some(Play::new(&self.position, *play)),
-            _ => None,
-        };
+        let play = self
+            .action
+            .play()
+            .map(|play| Play::new(&self.position, play));
         let fault = match &self.action {
             Action::IllegalPlay(play) => Some(&play.reason),
             _ => None,
@@ -49,7 +36,7 @@ impl ToPython for Turn {
             backgammon::Turn {
                 player: self.player.index(),
                 position: self.position.to_python(py)?,
-                action: action_name(&self.action),
+                action: self.action.name(),
                 play: play,
                 fault: fault,
                 line: self.line,

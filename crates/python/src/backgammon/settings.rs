@@ -4,7 +4,7 @@ use oihan::backgammon::{Level, Settings};
 use pyo3::prelude::*;
 
 use crate::arguments::{Flag, Real, Whole, seconds, whole};
-use crate::errors::{OrRaise, invalid_option};
+use crate::errors::OrRaise;
 use crate::worker::Job;
 
 /// A search within both of these takes milliseconds, so Ctrl-C can wait for it.
@@ -32,16 +32,9 @@ impl SearchSettings {
         cubeful: Flag,
         candidates: Option<Whole>,
     ) -> PyResult<SearchSettings> {
-        let mut settings = match (level, plies) {
-            (Some(_), Some(_)) => return Err(invalid_option("give level or plies, not both")),
-            (Some(level), None) => level.parse::<Level>().or_raise()?.into(),
-            (None, Some(plies)) => Settings::plies(plies.get("plies")?),
-            // Only the deep level can put any amount of time to use.
-            (None, None) if time.is_some() => Settings::deep(),
-            (None, None) => Settings::default(),
-        };
+        let level = Level::from_options(level, whole(plies, "plies")?).or_raise()?;
 
-        settings.time = seconds(time, "time")?;
+        let mut settings = Settings::new(level, seconds(time, "time")?);
         settings.cubeful = cubeful.0;
         settings.candidates = whole(candidates, "candidates")?.unwrap_or(settings.candidates);
 

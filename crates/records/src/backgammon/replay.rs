@@ -3,7 +3,7 @@
 
 use oihan_backgammon::{self as rules, Board, Cube, Dice, Player, Position, Win};
 
-use super::{Action, Ending, Game};
+use super::{Action, Ending, Game, action_reaching};
 
 impl Game {
     /// Adds a play as a file wrote it, legal or not. A blank means the play if there is no choice.
@@ -25,7 +25,7 @@ impl Game {
             Ok(play) => Action::Play(play),
             Err(error @ (rules::Error::IllegalPlay(_) | rules::Error::AmbiguousPlay(_))) => {
                 let result = board.after_unchecked(text)?;
-                Action::reaching(board, dice, result, Some(text), error.to_string())
+                action_reaching(board, dice, result, Some(text), error.to_string())
             }
             Err(error) => return Err(error),
         };
@@ -42,7 +42,7 @@ impl Game {
     ) -> Result<(), rules::Error> {
         let board = self.position.board_seen_by(player);
         let reason = format!("illegal play: {dice} cannot reach the position that follows");
-        let action = Action::reaching(&board, dice, result, None, reason);
+        let action = action_reaching(&board, dice, result, None, reason);
         self.push_at(player, Some(dice), action, line)
     }
 
@@ -52,7 +52,7 @@ impl Game {
         dice: Dice,
         line: usize,
     ) -> Result<(), rules::Error> {
-        self.push_at(player, Some(dice), Action::Roll(dice), line)
+        self.push_at(player, Some(dice), Action::Roll, line)
     }
 
     /// Adds a cube action. Programs call a beaver or a raccoon by any word for doubling, so its
@@ -95,9 +95,9 @@ impl Game {
             Player::Zero => board.flipped(),
             Player::One => board,
         };
-        match roll.action {
-            Action::Roll(dice) => self.push_reaching(roll.player, dice, result, roll.line),
-            _ => Ok(()),
+        match roll.position.dice() {
+            Some(dice) => self.push_reaching(roll.player, dice, result, roll.line),
+            None => Ok(()),
         }
     }
 

@@ -1,68 +1,29 @@
 //! One recorded action, and what it does to a position.
 
-use oihan_backgammon::{self as rules, Board, Cube, Dice, Play, Player, Position};
+use oihan_backgammon::{
+    self as rules, Action, Board, Cube, Dice, IllegalPlay, Play, Player, Position,
+};
 
-/// A play that broke the rules and was allowed to stand.
-#[derive(Clone, PartialEq, Debug)]
-#[non_exhaustive]
-pub struct IllegalPlay {
-    /// The play as written, or `None` if the file gave only the position after it.
-    pub text: Option<String>,
-    /// The rule that it broke.
-    pub reason: String,
-    /// The board that play went on from, with the other player on roll.
-    pub result: Board,
-}
-
-/// What a player did.
-#[derive(Clone, PartialEq, Debug)]
-#[non_exhaustive]
-pub enum Action {
-    /// A legal play, or [`Play::pass`] when blocked.
-    Play(Play),
-    /// An illegal play.
-    IllegalPlay(Box<IllegalPlay>),
-    /// A roll that was never played, because the game or the record ends there.
-    Roll(Dice),
-    /// A double.
-    Double,
-    /// A take.
-    Take,
-    /// A pass of a double, a beaver or a raccoon.
-    Pass,
-    /// A take with an immediate redouble. It counts as taken unless a pass or a raccoon follows.
-    Beaver,
-    /// An immediate redouble of a beaver, or of another raccoon. The cube stays with the player who
-    /// beavered.
-    Raccoon,
-}
-
-impl Action {
-    /// The legal play that reaches `result`, or else an illegal one that has the `reason`.
-    pub(super) fn reaching(
-        board: &Board,
-        dice: Dice,
-        result: Board,
-        text: Option<&str>,
-        reason: String,
-    ) -> Action {
-        let mut legal = board.plays_with_results(dice);
-        if legal.is_empty() {
-            legal.push((Play::pass(dice), board.flipped()));
-        }
-
-        match legal.into_iter().find(|(_, reached)| *reached == result) {
-            Some((play, _)) => Action::Play(play),
-            None => Action::IllegalPlay(Box::new(IllegalPlay {
-                text: text.map(Into::into),
-                reason,
-                result,
-            })),
-        }
+/// The legal play that reaches `result`, or else an illegal one that has the `reason`.
+pub(super) fn action_reaching(
+    board: &Board,
+    dice: Dice,
+    result: Board,
+    text: Option<&str>,
+    reason: String,
+) -> Action {
+    let mut legal = board.plays_with_results(dice);
+    if legal.is_empty() {
+        legal.push((Play::pass(dice), board.flipped()));
     }
 
-    pub(super) fn is_redouble(&self) -> bool {
-        matches!(self, Action::Beaver | Action::Raccoon)
+    match legal.into_iter().find(|(_, reached)| *reached == result) {
+        Some((play, _)) => Action::Play(play),
+        None => Action::IllegalPlay(Box::new(IllegalPlay {
+            text: text.map(Into::into),
+            reason,
+            result,
+        })),
     }
 }
 
@@ -93,7 +54,7 @@ impl Turn {
             Action::IllegalPlay(play) => {
                 Ok(Position::new(play.result, self.player.other(), stakes))
             }
-            Action::Roll(_) => Ok(before),
+            Action::Roll => Ok(before),
             Action::Double => before.with_double_offered(),
             Action::Take => taken(before),
             // A file need not say that beavers were agreed, so the referee is not asked.

@@ -1,8 +1,8 @@
 //! Match files as programs write them, and as people save or edit them.
 
-use oihan_backgammon::Player;
+use oihan_backgammon::{Action, Player};
 use oihan_records::Record;
-use oihan_records::backgammon::{Action, Ending, Match};
+use oihan_records::backgammon::{Ending, Match};
 
 use crate::{CLUB, RIGHT, after_opening, copies, game_text, outline, read, refusal};
 

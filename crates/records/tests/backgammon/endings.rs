@@ -1,8 +1,7 @@
 //! The many ways in which sites end a game, and redoubles.
 
 use oihan_backgammon::Player::{One, Zero};
-use oihan_backgammon::{Cube, Win};
-use oihan_records::backgammon::Action;
+use oihan_backgammon::{Action, Cube, Win};
 use oihan_records::backgammon::Ending::{BorneOff, Forfeited, Passed, Resigned};
 
 use crate::{

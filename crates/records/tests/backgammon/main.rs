@@ -11,8 +11,8 @@ mod sgf;
 mod xg;
 mod xg_file;
 
-use oihan_backgammon::Player;
-use oihan_records::backgammon::{Action, Ending, Game, Match};
+use oihan_backgammon::{Action, Player};
+use oihan_records::backgammon::{Ending, Game, Match};
 
 const CLUB: &str = include_str!("../data/club.mat");
 

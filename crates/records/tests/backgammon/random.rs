@@ -1,7 +1,7 @@
 //! Random matches and random damage.
 
-use oihan_backgammon::{DiceStream, Play, Player, Rules};
-use oihan_records::backgammon::{Action, Game, Match};
+use oihan_backgammon::{Action, DiceStream, Play, Player, Rules};
+use oihan_records::backgammon::{Game, Match};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
-use oihan_backgammon::{Player, Win};
-use oihan_records::backgammon::{Action, Match};
+use oihan_backgammon::{Action, Player, Win};
+use oihan_records::backgammon::Match;
 use oihan_records::{Error, Record, RecordFile};
 use tempfile::TempDir;
 

@@ -1,7 +1,7 @@
 //! Set positions, variations and optional rules: read, and kept by both writers.
 
-use oihan_backgammon::{Board, Cube, Player, Position};
-use oihan_records::backgammon::{Action, Game, Match};
+use oihan_backgammon::{Action, Board, Cube, Player, Position};
+use oihan_records::backgammon::{Game, Match};
 
 use crate::{
     CLUB, RIGHT, after_opening, assert_survives_both_formats, copies, game_text, read, refusal,

@@ -1,7 +1,7 @@
 //! eXtreme Gammon's binary files.
 
-use oihan_backgammon::{Board, Player};
-use oihan_records::backgammon::{Action, Ending, Match, positions_from_bytes};
+use oihan_backgammon::{Action, Board, Player};
+use oihan_records::backgammon::{Ending, Match, positions_from_bytes};
 use oihan_records::{Error, RecordFile};
 
 use crate::xg_file::{ENTRY_BYTES, FIRST, POINT_MADE, SECOND, START, XgFile, sample};

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use oihan_backgammon::{Dice, Offer, Position};
+use oihan_backgammon::{Action, Dice, Offer, Position};
 use oihan_backgammon_engine::{CubeDecision, CubeResponse, Engine, Error, Settings};
-use oihan_records::backgammon::{Action, Game, Match, Turn};
+use oihan_records::backgammon::{Game, Match, Turn};
 use oihan_search::Stop;
 use serde::{Deserialize, Serialize};
 

@@ -1,8 +1,8 @@
 //! A judgement in its place in a match.
 
-use oihan_backgammon::{Player, Position};
+use oihan_backgammon::{Action, Player, Position};
 use oihan_backgammon_engine::MatchEquityTable;
-use oihan_records::backgammon::{Action, Match};
+use oihan_records::backgammon::Match;
 use serde::{Deserialize, Serialize};
 
 use super::analysis::Finding;
@@ -122,7 +122,7 @@ impl Decision {
         };
 
         let played = match &turn.action {
-            Action::IllegalPlay(_) | Action::Roll(_) if !precedes_the_roll => words(&turn.action),
+            Action::IllegalPlay(_) | Action::Roll if !precedes_the_roll => words(&turn.action),
             _ => judgement.played,
         };
         let match_winning_chance =
@@ -189,9 +189,8 @@ pub(super) fn words(action: &Action) -> String {
     match action {
         Action::Play(play) => play.to_string(),
         Action::IllegalPlay(play) => play.text.as_deref().unwrap_or("an illegal play").into(),
-        Action::Roll(_) => "not played".into(),
-        // The others are the cube's, and are named as players say them.
-        other => format!("{other:?}").to_lowercase(),
+        Action::Roll => "not played".into(),
+        other => other.name().into(),
     }
 }
 

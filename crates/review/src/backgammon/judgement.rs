@@ -1,9 +1,7 @@
 //! How one decision compares with the best.
 
-use oihan_backgammon::Position;
-use oihan_backgammon_engine::{
-    Action, CubeResponse, Engine, Error, Level, Probabilities, Settings,
-};
+use oihan_backgammon::{Action, Position};
+use oihan_backgammon_engine::{CubeResponse, Engine, Error, Level, Probabilities, Settings};
 use serde::{Deserialize, Serialize};
 
 use super::cube::{self, CubeChoice};
@@ -60,8 +58,8 @@ struct ProbabilityFields {
 /// player who decided.
 ///
 /// ```
-/// use oihan_backgammon::Position;
-/// use oihan_backgammon_engine::{Action, Engine, Settings};
+/// use oihan_backgammon::{Action, Position};
+/// use oihan_backgammon_engine::{Engine, Settings};
 /// use oihan_review::{Grade, backgammon::Judgement};
 ///
 /// let position = Position::default().with_dice(Some("31".parse()?));
@@ -116,6 +114,10 @@ impl Judgement {
             Action::Take => CubeChoice::Answer(CubeResponse::Take),
             Action::Pass => CubeChoice::Answer(CubeResponse::Pass),
             Action::Beaver => CubeChoice::Answer(CubeResponse::Beaver),
+            Action::IllegalPlay(_) | Action::Raccoon => {
+                let why = format!("the {} cannot be judged", action.name());
+                return Err(Error::InvalidOption(why));
+            }
         };
 
         choice.check(position)?;

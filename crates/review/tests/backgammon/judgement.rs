@@ -1,7 +1,7 @@
 //! One decision at a time.
 
-use oihan_backgammon::Position;
-use oihan_backgammon_engine::{Action, Engine, Error, Settings};
+use oihan_backgammon::{Action, Position};
+use oihan_backgammon_engine::{Engine, Error, Settings};
 use oihan_review::Grade;
 use oihan_review::backgammon::{CubeError, Judgement};
 
@@ -64,7 +64,11 @@ fn cube_errors_have_names() {
         ),
         (hopeless, Action::Take, Some(CubeError::MissedBeaver)),
     ] {
-        assert_eq!(judged(xgid, action).cube_error, error, "{xgid} {action:?}");
+        assert_eq!(
+            judged(xgid, action.clone()).cube_error,
+            error,
+            "{xgid} {action:?}"
+        );
     }
 }
 
@@ -109,7 +113,11 @@ fn only_decisions_that_take_thought_count() {
         (GAMMON_IN_SIGHT, Action::Roll, false),
         (lost_anyway, Action::Roll, false),
     ] {
-        assert_eq!(judged(xgid, action).counted, counts, "{xgid} {action:?}");
+        assert_eq!(
+            judged(xgid, action.clone()).counted,
+            counts,
+            "{xgid} {action:?}"
+        );
     }
 
     let sure_win = "XGID=-AAA----------------eed---:0:0:1:00:0:0:0:0:10";

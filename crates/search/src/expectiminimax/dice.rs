@@ -1,8 +1,7 @@
 //! The searcher for a [`DiceGame`], whose moves have names and whose values are numbers.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use super::model::weighted_mean;
 use super::ties::Ties;
 use super::{Bounds, Game, Model, Options, Ranking, Report, Searcher};
 use crate::budget::Budget;
@@ -55,7 +54,6 @@ impl<G: DiceGame + Send, F: Fn(&G::Position) -> f64 + Sync> DiceSearcher<G, F> {
         let values = Values {
             game: Arc::clone(&game),
             evaluate,
-            fault: Mutex::new(None),
         };
 
         let mut inner = Searcher::new(States(game), values, options)?;
@@ -85,6 +83,17 @@ impl<G: DiceGame + Send, F: Fn(&G::Position) -> f64 + Sync> DiceSearcher<G, F> {
         position: &G::Position,
         roll: G::Roll,
         limits: &Limits,
+        progress: impl FnMut(&Report<Vec<Choice<G::Move>>>) -> R,
+    ) -> Result<Report<Vec<Choice<G::Move>>>, Error> {
+        let report = self.rank_moves(position, roll, limits, progress);
+        self.unless_failed(report)
+    }
+
+    fn rank_moves<R: Flow>(
+        &mut self,
+        position: &G::Position,
+        roll: G::Roll,
+        limits: &Limits,
         mut progress: impl FnMut(&Report<Vec<Choice<G::Move>>>) -> R,
     ) -> Result<Report<Vec<Choice<G::Move>>>, Error> {
         let game = self.game();
@@ -105,10 +114,9 @@ impl<G: DiceGame + Send, F: Fn(&G::Position) -> f64 + Sync> DiceSearcher<G, F> {
             ties.note(ranking);
             progress(&with_moves(&ties.broken(ranking), &moves))
         };
-        let ranking = self.inner.rank(&(), position, &choices, limits, report);
-        self.check_fault()?;
+        let ranking = self.inner.rank(&(), position, &choices, limits, report)?;
 
-        let ranking = ties.broken(&ranking?);
+        let ranking = ties.broken(&ranking);
         let mut report = with_moves(&ranking, &moves);
 
         // A table without distances values the way round as highly as the way on.
@@ -145,18 +153,15 @@ impl<G: DiceGame + Send, F: Fn(&G::Position) -> f64 + Sync> DiceSearcher<G, F> {
         progress: impl FnMut(&Report<f64>) -> R,
     ) -> Result<Report<f64>, Error> {
         let report = self.inner.value(&(), position, limits, progress);
-        self.check_fault()?;
-        report
+        self.unless_failed(report)
     }
 
-    fn check_fault(&mut self) -> Result<(), Error> {
-        let Some(error) = self.inner.model().replace_fault(None) else {
-            return Ok(());
-        };
+    /// A game that has failed answers anything, so its own error comes before any other.
+    fn unless_failed<T>(&mut self, result: Result<T, Error>) -> Result<T, Error> {
+        let result = self.game().failure().map_or(result, Err);
 
-        // The cache may hold what was deduced from the wrong answer.
-        self.clear();
-        Err(error)
+        // The cache may hold what was deduced from those answers.
+        result.inspect_err(|_| self.clear())
     }
 }
 
@@ -184,7 +189,7 @@ impl<G: DiceGame + Send> Game for States<G> {
     type Roll = G::Roll;
 
     #[inline]
-    fn compute_rolls(&self, position: &G::Position, rolls: &mut List<(G::Roll, f64)>) {
+    fn rolls(&self, position: &G::Position, rolls: &mut List<(G::Roll, f64)>) {
         self.0.rolls(position, rolls);
     }
 
@@ -209,18 +214,22 @@ impl<G: DiceGame + Send> Game for States<G> {
     fn keeps_turn(&self, before: &G::Position, after: &G::Position) -> bool {
         !players_differ(self.0.player(before), self.0.player(after))
     }
+
+    #[inline]
+    fn failure(&self) -> Option<Error> {
+        self.0.failure()
+    }
 }
 
 /// Final scores, exact values and the evaluation, as one model.
 struct Values<G, F> {
     game: Arc<G>,
     evaluate: F,
-    fault: Mutex<Option<Error>>,
 }
 
 impl<G: DiceGame, F: Fn(&G::Position) -> f64> Values<G, F> {
     #[inline]
-    fn of(&self, position: &G::Position) -> f64 {
+    fn of(&self, position: &G::Position) -> Result<f64, Error> {
         if let Some(score) = final_value(&*self.game, position) {
             return self.checked("final_score", score.into());
         }
@@ -234,19 +243,12 @@ impl<G: DiceGame, F: Fn(&G::Position) -> f64> Values<G, F> {
     }
 
     #[inline]
-    fn checked(&self, source: &str, value: f64) -> f64 {
+    fn checked(&self, source: &str, value: f64) -> Result<f64, Error> {
         let max_score = self.game.max_score();
         if value.abs() <= f64::from(max_score) {
-            return value;
+            return Ok(value);
         }
-        self.replace_fault(Some(beyond_max_score(source, value, max_score)));
-        0.0
-    }
-
-    #[cold]
-    fn replace_fault(&self, fault: Option<Error>) -> Option<Error> {
-        let mut last = self.fault.lock().unwrap_or_else(PoisonError::into_inner);
-        std::mem::replace(&mut last, fault)
+        Err(beyond_max_score(source, value, max_score))
     }
 }
 
@@ -264,12 +266,23 @@ impl<G: DiceGame + Send, F: Fn(&G::Position) -> f64 + Sync> Model<States<G>> for
     }
 
     #[inline]
-    fn evaluate(&self, (): &mut (), (): &(), positions: &[G::Position], values: &mut Vec<f64>) {
-        values.extend(positions.iter().map(|position| self.of(position)));
+    fn evaluate(
+        &self,
+        (): &mut (),
+        (): &(),
+        positions: &[G::Position],
+        values: &mut Vec<f64>,
+    ) -> Result<(), Error> {
+        for position in positions {
+            values.push(self.of(position)?);
+        }
+        Ok(())
     }
 
     fn average(&self, (): &(), _: &G::Position, values: &[(f64, f64)]) -> f64 {
-        weighted_mean(values)
+        let sum: f64 = values.iter().map(|(value, weight)| value * weight).sum();
+        let total_weight: f64 = values.iter().map(|(_, weight)| weight).sum();
+        sum / total_weight
     }
 
     fn back_up(&self, (): &(), value: f64, turn_passed: bool) -> f64 {

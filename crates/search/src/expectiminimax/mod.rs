@@ -26,7 +26,6 @@
 //! type of its own. Backgammon's holds five probabilities and an equity for each place of the cube.
 
 mod cache;
-mod crew;
 mod dice;
 mod model;
 mod options;
@@ -35,11 +34,12 @@ mod report;
 mod root;
 mod searcher;
 mod star;
+mod thread_pool;
 mod ties;
 mod tree;
 
 pub use dice::{Choice, DiceSearcher};
-pub use model::{Bounds, Game, Model, Scalar};
+pub use model::{Bounds, Game, Model};
 pub use options::{Filter, Options, Selection};
 pub use report::{Candidate, Ranking, Report};
 pub use searcher::Searcher;

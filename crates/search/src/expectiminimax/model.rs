@@ -1,7 +1,6 @@
 //! What a [`Searcher`](super::Searcher) needs to know: the rules, and how states are valued.
 
-use crate::List;
-use crate::game::for_mover;
+use crate::{Error, List};
 
 /// The rules of a game in which a turn is a roll and then a choice among states.
 ///
@@ -12,14 +11,9 @@ pub trait Game: Sync {
     /// One result of the dice.
     type Roll: Sync;
 
-    /// The possible rolls with their weights, which need not sum to 1. It is not called on a
-    /// finished game. Supply this or [`Game::compute_rolls`].
-    fn rolls(&self, _state: &Self::State) -> &[(Self::Roll, f64)] {
-        &[]
-    }
-
-    /// Appends the possible rolls with their weights, wherever [`Game::rolls`] gives none.
-    fn compute_rolls(&self, _state: &Self::State, _rolls: &mut List<(Self::Roll, f64)>) {}
+    /// Appends the possible rolls with their weights, which need not sum to 1. It is not called on
+    /// a finished game.
+    fn rolls(&self, state: &Self::State, rolls: &mut List<(Self::Roll, f64)>);
 
     /// Appends the distinct states that the player can choose between after `roll`: at least one.
     fn choices(&self, state: &Self::State, roll: &Self::Roll, choices: &mut Vec<Self::State>);
@@ -33,6 +27,11 @@ pub trait Game: Sync {
     /// Whether the player who chose `after` rolls again.
     fn keeps_turn(&self, _before: &Self::State, _after: &Self::State) -> bool {
         false
+    }
+
+    /// As [`Game::failure`](crate::Game::failure).
+    fn failure(&self) -> Option<Error> {
+        None
     }
 }
 
@@ -75,14 +74,14 @@ pub trait Model<G: Game>: Sync {
     fn context_key(&self, context: &Self::Context) -> u64;
 
     /// Appends the static value of each state. The result must not depend on what the scratch was
-    /// used for before.
+    /// used for before. An error ends the search, and comes out of it.
     fn evaluate(
         &self,
         scratch: &mut Self::Scratch,
         context: &Self::Context,
         states: &[G::State],
         values: &mut Vec<Self::Value>,
-    );
+    ) -> Result<(), Error>;
 
     /// The weighted mean of the values that the rolls of `state` lead to.
     fn average(
@@ -112,7 +111,8 @@ pub trait Model<G: Game>: Sync {
         _scratch: &mut Self::Scratch,
         _state: &G::State,
         _choices: &mut Vec<G::State>,
-    ) {
+    ) -> Result<(), Error> {
+        Ok(())
     }
 
     /// Takes the place of [`Model::screen`] for the last roll of a search of two rolls or more.
@@ -122,8 +122,8 @@ pub trait Model<G: Game>: Sync {
         scratch: &mut Self::Scratch,
         state: &G::State,
         choices: &mut Vec<G::State>,
-    ) {
-        self.screen(scratch, state, choices);
+    ) -> Result<(), Error> {
+        self.screen(scratch, state, choices)
     }
 
     /// Whether the static value is exact, so that searching the state could only make it worse.
@@ -135,67 +135,4 @@ pub trait Model<G: Game>: Sync {
     fn bounds(&self) -> Option<Bounds<Self::Value>> {
         None
     }
-}
-
-/// A model made from a function that gives a number for the player whose turn it is.
-#[derive(Clone, Copy, Debug)]
-pub struct Scalar<F> {
-    evaluate: F,
-    limit: f64,
-}
-
-impl<F> Scalar<F> {
-    /// Values are clamped to plus or minus `limit`, which may be infinite if Star pruning is not
-    /// used.
-    pub fn new(limit: f64, evaluate: F) -> Scalar<F> {
-        Scalar {
-            evaluate,
-            limit: limit.abs(),
-        }
-    }
-}
-
-impl<G: Game, F: Fn(&G::State) -> f64 + Sync> Model<G> for Scalar<F> {
-    type Value = f64;
-    type Context = ();
-    type Scratch = ();
-
-    fn scratch(&self) {}
-
-    fn other_side(&self, (): &()) {}
-
-    fn context_key(&self, (): &()) -> u64 {
-        0
-    }
-
-    fn evaluate(&self, (): &mut (), (): &(), states: &[G::State], values: &mut Vec<f64>) {
-        // Unlike `clamp`, this lets no NaN through.
-        let within_limit = |value: f64| value.min(self.limit).max(-self.limit);
-        values.extend(states.iter().map(&self.evaluate).map(within_limit));
-    }
-
-    fn average(&self, (): &(), _: &G::State, values: &[(f64, f64)]) -> f64 {
-        weighted_mean(values)
-    }
-
-    fn back_up(&self, (): &(), value: f64, turn_passed: bool) -> f64 {
-        for_mover(value, turn_passed)
-    }
-
-    fn rank(&self, (): &(), value: &f64) -> f64 {
-        *value
-    }
-
-    fn bounds(&self) -> Option<Bounds<f64>> {
-        self.limit
-            .is_finite()
-            .then_some(Bounds::new(self.limit, |rank| rank))
-    }
-}
-
-#[inline]
-pub(super) fn weighted_mean(values: &[(f64, f64)]) -> f64 {
-    let sum: f64 = values.iter().map(|(value, weight)| value * weight).sum();
-    let total_weight: f64 = values.iter().map(|(_, weight)| weight).sum();
-    sum / total_weight
 }

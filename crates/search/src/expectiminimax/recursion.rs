@@ -31,7 +31,7 @@ impl<G: Game, M: Model<G>> Tree<'_, G, M> {
         self.with_frame(|tree, frame| {
             let passed_screen = tree.generate(node.state, roll, screen, &mut frame.choices)?;
             if node.depth == 1 {
-                Some(tree.best_evaluated(node, frame, passed_screen))
+                tree.best_evaluated(node, frame, passed_screen)
             } else {
                 tree.best_searched(node, frame, passed_screen)
             }
@@ -44,9 +44,9 @@ impl<G: Game, M: Model<G>> Tree<'_, G, M> {
         node: Node<G::State>,
         frame: &mut Frame<G::State, M::Value>,
         is_complete: bool,
-    ) -> Found<M::Value> {
+    ) -> Option<Found<M::Value>> {
         let shared = self.shared;
-        self.evaluate_choices(node, &frame.choices, &mut frame.values);
+        self.evaluate_choices(node, &frame.choices, &mut frame.values)?;
         let best = self.best(node.side, &frame.values);
         let value = frame.values[best];
 
@@ -54,7 +54,7 @@ impl<G: Game, M: Model<G>> Tree<'_, G, M> {
         let proved = is_known(&frame.choices[best])
             && (shared.is_ideal(node.side, &value)
                 || is_complete && frame.choices.iter().all(is_known));
-        Found { value, proved }
+        Some(Found { value, proved })
     }
 
     /// The best searched value among those of the frame's choices that the selection keeps.
@@ -65,7 +65,7 @@ impl<G: Game, M: Model<G>> Tree<'_, G, M> {
         is_complete: bool,
     ) -> Option<Found<M::Value>> {
         let shared = self.shared;
-        self.select(node, frame);
+        self.select(node, frame)?;
         frame.values.clear();
 
         let mut all_proved = is_complete && frame.order.len() == frame.choices.len();
@@ -87,19 +87,24 @@ impl<G: Game, M: Model<G>> Tree<'_, G, M> {
     }
 
     /// Leaves the choices to search in the frame's `order`.
-    fn select(&mut self, node: Node<G::State>, frame: &mut Frame<G::State, M::Value>) {
+    fn select(
+        &mut self,
+        node: Node<G::State>,
+        frame: &mut Frame<G::State, M::Value>,
+    ) -> Option<()> {
         match self.shared.selection {
             Selection::Greedy => {
-                self.order_by_value(node, frame);
+                self.order_by_value(node, frame)?;
                 frame.order.truncate(1);
             }
             Selection::Filtered(filter) => {
-                self.order_by_value(node, frame);
+                self.order_by_value(node, frame)?;
                 let passing = filter.passing(frame.order.iter().map(|ranked| ranked.rank));
                 frame.order.truncate(passing);
             }
             _ => Self::keep_order(frame),
         }
+        Some(())
     }
 
     /// The value of `node` before its roll.
@@ -107,7 +112,7 @@ impl<G: Game, M: Model<G>> Tree<'_, G, M> {
         let shared = self.shared;
         if shared.is_known(node.state, node.side) {
             return Some(Found {
-                value: self.static_value(node),
+                value: self.static_value(node)?,
                 proved: true,
             });
         }
@@ -141,8 +146,8 @@ impl<G: Game, M: Model<G>> Tree<'_, G, M> {
 
     fn average_rolls(&mut self, node: Node<G::State>) -> Option<Found<M::Value>> {
         let shared = self.shared;
-        let mut buffer = List::new();
-        let rolls = shared.rolls(node.state, &mut buffer)?;
+        let mut rolls = List::new();
+        shared.rolls(node.state, &mut rolls)?;
         let screen = match node.depth {
             1 => Screen::Leaves,
             _ => Screen::Usual,
@@ -151,7 +156,7 @@ impl<G: Game, M: Model<G>> Tree<'_, G, M> {
         self.with_frame(|tree, frame| {
             frame.by_roll.clear();
             let mut proved = true;
-            for (roll, weight) in rolls {
+            for (roll, weight) in &rolls {
                 let found = tree.plain_roll_value(node, roll, screen)?;
                 frame.by_roll.push((found.value, *weight));
                 proved &= found.proved;

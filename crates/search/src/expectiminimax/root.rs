@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::crew::{CALLER, Crew};
+use super::thread_pool::{CALLER, ThreadPool};
 use super::tree::{Found, Memory, Node, ROOT_SIDE, Shared, Tree};
 use super::{Candidate, Filter, Game, Model, Ranking, Report};
 use crate::List;
@@ -11,15 +11,15 @@ use crate::List;
 /// share of the move's time.
 const URGENCY: f64 = 0.3;
 
-/// One call of a searcher.
+/// One call of a searcher. A fault before the first report leaves no result.
 pub struct Root<'a, G: Game, M: Model<G>> {
     pub shared: Shared<'a, G, M>,
-    pub crew: &'a Crew,
+    pub pool: &'a ThreadPool,
     pub memories: &'a [Mutex<Memory<G, M>>],
 }
 
 /// The choices to rank, and which of them to search deeper.
-pub struct Contest<'a, S> {
+pub struct RootChoices<'a, S> {
     pub state: &'a S,
     pub choices: &'a [S],
     pub filters: &'a [Filter],
@@ -48,9 +48,9 @@ impl<G: Game, M: Model<G>> Root<'_, G, M> {
         &self,
         state: &G::State,
         progress: &mut dyn FnMut(&Report<M::Value>),
-    ) -> Report<M::Value> {
+    ) -> Option<Report<M::Value>> {
         let is_known = self.shared.is_known(state, ROOT_SIDE);
-        let value = self.with_tree(CALLER, |tree| tree.static_value(Node::root(state, 0)));
+        let value = self.with_tree(CALLER, |tree| tree.static_value(Node::root(state, 0)))?;
         let mut report = self.report(value, 0, is_known);
         progress(&report);
 
@@ -62,29 +62,29 @@ impl<G: Game, M: Model<G>> Root<'_, G, M> {
             report = self.report(found[0].value, depth, found[0].proved);
             progress(&report);
         }
-        report
+        Some(report)
     }
 
     pub fn rank(
         &self,
-        contest: &Contest<G::State>,
+        given: &RootChoices<G::State>,
         progress: &mut dyn FnMut(&Ranking<M::Value>),
-    ) -> Ranking<M::Value> {
-        let mut report = self.ranking(self.first_look(contest), 0);
+    ) -> Option<Ranking<M::Value>> {
+        let mut report = self.ranking(self.static_ranking(given)?, 0);
         progress(&report);
 
-        let mut alive = contest.choices.len();
+        let mut alive = given.choices.len();
         loop {
             let all_proved = report.result.iter().all(|candidate| candidate.proved);
             if !self.may_deepen(report.depth, all_proved) {
-                return report;
+                return Some(report);
             }
 
-            alive = self.passing(contest.filters, report.depth, &report.result[..alive]);
+            alive = self.passing(given.filters, report.depth, &report.result[..alive]);
             let depth = report.depth + 1;
             let survivors = &mut report.result[..alive];
-            if alive < contest.least_alive || self.deepen(contest, survivors, depth).is_none() {
-                return report;
+            if alive < given.least_alive || self.deepen(given, survivors, depth).is_none() {
+                return Some(report);
             }
 
             report = self.ranking(report.result, depth);
@@ -100,15 +100,15 @@ impl<G: Game, M: Model<G>> Root<'_, G, M> {
     }
 
     /// The choices by their static values.
-    fn first_look(&self, contest: &Contest<G::State>) -> Vec<Candidate<M::Value>> {
-        let root = Node::root(contest.state, 0);
-        let mut values = Vec::with_capacity(contest.choices.len());
+    fn static_ranking(&self, given: &RootChoices<G::State>) -> Option<Vec<Candidate<M::Value>>> {
+        let root = Node::root(given.state, 0);
+        let mut values = Vec::with_capacity(given.choices.len());
         self.with_tree(CALLER, |tree| {
-            tree.evaluate_choices(root, contest.choices, &mut values);
-        });
+            tree.evaluate_choices(root, given.choices, &mut values)
+        })?;
 
         let mut candidates = Vec::with_capacity(values.len());
-        for (index, choice) in contest.choices.iter().enumerate() {
+        for (index, choice) in given.choices.iter().enumerate() {
             let side = self.shared.side_after(root, choice);
             candidates.push(Candidate {
                 index,
@@ -118,7 +118,7 @@ impl<G: Game, M: Model<G>> Root<'_, G, M> {
             });
         }
         self.sort(&mut candidates);
-        candidates
+        Some(candidates)
     }
 
     /// How many of the candidates, which are in order, go on from `depth` to the next.
@@ -133,14 +133,14 @@ impl<G: Game, M: Model<G>> Root<'_, G, M> {
     /// are.
     fn deepen(
         &self,
-        contest: &Contest<G::State>,
+        given: &RootChoices<G::State>,
         candidates: &mut [Candidate<M::Value>],
         depth: u32,
     ) -> Option<()> {
-        let root = Node::root(contest.state, depth + 1);
+        let root = Node::root(given.state, depth + 1);
         let nodes: Vec<_> = candidates
             .iter()
-            .map(|candidate| self.shared.child(root, &contest.choices[candidate.index]))
+            .map(|candidate| self.shared.child(root, &given.choices[candidate.index]))
             .collect();
         let results = self.search(&nodes)?;
 
@@ -156,21 +156,17 @@ impl<G: Game, M: Model<G>> Root<'_, G, M> {
     /// The nodes' values before their rolls, or `None` if a limit was reached.
     fn search(&self, nodes: &[Node<G::State>]) -> Option<Vec<Found<M::Value>>> {
         let shared = &self.shared;
-        let mut buffers: Vec<_> = nodes.iter().map(|_| List::new()).collect();
-        let mut rolls_by_node = Vec::with_capacity(nodes.len());
+        let mut rolls_by_node = Vec::from_iter(nodes.iter().map(|_| List::new()));
         let mut tasks = Vec::new();
 
-        for (&node, buffer) in nodes.iter().zip(&mut buffers) {
-            let rolls = if shared.is_known(node.state, node.side) {
-                &[]
-            } else {
-                shared.rolls(node.state, buffer)?
-            };
+        for (&node, rolls) in nodes.iter().zip(&mut rolls_by_node) {
+            if !shared.is_known(node.state, node.side) {
+                shared.rolls(node.state, rolls)?;
+            }
             tasks.extend(rolls.iter().map(|(roll, _)| Task::<G> { node, roll }));
-            rolls_by_node.push(rolls);
         }
 
-        let by_task = self.crew.map(&tasks, |thread, task| {
+        let by_task = self.pool.map(&tasks, |thread, task| {
             // Many tasks are too short to look at the limits themselves.
             shared.budget.is_within_limits().then_some(())?;
             self.with_tree(thread, |tree| tree.roll_value(task.node, task.roll))
@@ -182,8 +178,8 @@ impl<G: Game, M: Model<G>> Root<'_, G, M> {
 
         let mut by_task = by_task.as_slice();
         let mut results = Vec::with_capacity(nodes.len());
-        for (&node, rolls) in nodes.iter().zip(rolls_by_node) {
-            results.push(self.average(node, rolls, by_task.split_off(..rolls.len())?));
+        for (&node, rolls) in nodes.iter().zip(&rolls_by_node) {
+            results.push(self.average(node, rolls, by_task.split_off(..rolls.len())?)?);
         }
         Some(results)
     }
@@ -194,9 +190,9 @@ impl<G: Game, M: Model<G>> Root<'_, G, M> {
         node: Node<G::State>,
         rolls: &[(G::Roll, f64)],
         by_roll: &[Found<M::Value>],
-    ) -> Found<M::Value> {
+    ) -> Option<Found<M::Value>> {
         let value = if rolls.is_empty() {
-            self.with_tree(CALLER, |tree| tree.static_value(node))
+            self.with_tree(CALLER, |tree| tree.static_value(node))?
         } else {
             let weighted: List<_> = by_roll
                 .iter()
@@ -208,7 +204,7 @@ impl<G: Game, M: Model<G>> Root<'_, G, M> {
         };
 
         let proved = by_roll.iter().all(|found| found.proved);
-        Found { value, proved }
+        Some(Found { value, proved })
     }
 
     fn rank_of(&self, candidate: &Candidate<M::Value>) -> f64 {
@@ -234,6 +230,7 @@ impl<G: Game, M: Model<G>> Root<'_, G, M> {
     }
 
     fn report<T>(&self, result: T, depth: u32, proved: bool) -> Report<T> {
+        self.shared.check_game();
         Report {
             result,
             depth,

@@ -3,8 +3,8 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::cache::Cache;
-use super::crew::{CALLER, Crew};
-use super::root::{Contest, Root};
+use super::root::{Root, RootChoices};
+use super::thread_pool::{CALLER, ThreadPool};
 use super::tree::{Memory, Shared};
 use super::{Candidate, Filter, Game, Model, Options, Ranking, Report};
 use crate::budget::Budget;
@@ -14,8 +14,8 @@ use crate::{Error, Limits, List};
 /// Searches states of one game with one model, keeping its cache from one search to the next.
 ///
 /// ```
-/// use oihan_search::Limits;
-/// use oihan_search::expectiminimax::{Game, Options, Scalar, Searcher};
+/// use oihan_search::{Error, Limits, List};
+/// use oihan_search::expectiminimax::{Game, Model, Options, Searcher};
 ///
 /// /// A coin says whether one or two stones are taken; whoever takes the last wins.
 /// struct Coin;
@@ -24,8 +24,8 @@ use crate::{Error, Limits, List};
 ///     type State = u8;
 ///     type Roll = u8;
 ///
-///     fn rolls(&self, _: &u8) -> &[(u8, f64)] {
-///         &[(1, 1.0), (2, 1.0)]
+///     fn rolls(&self, _: &u8, rolls: &mut List<(u8, f64)>) {
+///         rolls.extend([(1, 1.0), (2, 1.0)]);
 ///     }
 ///
 ///     fn choices(&self, left: &u8, &taken: &u8, choices: &mut Vec<u8>) {
@@ -41,11 +41,44 @@ use crate::{Error, Limits, List};
 ///     }
 /// }
 ///
-/// let model = Scalar::new(1.0, |&left: &u8| if left == 0 { -1.0 } else { 0.0 });
-/// let mut searcher = Searcher::new(Coin, model, Options::default())?;
+/// /// A value is the chance of winning.
+/// struct Chances;
+///
+/// impl Model<Coin> for Chances {
+///     type Value = f64;
+///     type Context = ();
+///     type Scratch = ();
+///
+///     fn scratch(&self) {}
+///
+///     fn other_side(&self, _: &()) {}
+///
+///     fn context_key(&self, _: &()) -> u64 {
+///         0
+///     }
+///
+///     fn evaluate(&self, _: &mut (), _: &(), all: &[u8], out: &mut Vec<f64>) -> Result<(), Error> {
+///         out.extend(all.iter().map(|&left| if left == 0 { 0.0 } else { 0.5 }));
+///         Ok(())
+///     }
+///
+///     fn average(&self, _: &(), _: &u8, values: &[(f64, f64)]) -> f64 {
+///         values.iter().map(|(chance, _)| chance / 2.0).sum()
+///     }
+///
+///     fn back_up(&self, _: &(), chance: f64, _: bool) -> f64 {
+///         1.0 - chance
+///     }
+///
+///     fn rank(&self, _: &(), &chance: &f64) -> f64 {
+///         chance
+///     }
+/// }
+///
+/// let mut searcher = Searcher::new(Coin, Chances, Options::default())?;
 /// let report = searcher.value(&(), &3, &Limits::new(), |_| {})?;
 ///
-/// assert_eq!(report.result, -0.5);
+/// assert_eq!(report.result, 0.25);
 /// assert!(report.proved);
 /// # Ok::<(), oihan_search::Error>(())
 /// ```
@@ -55,7 +88,7 @@ pub struct Searcher<G: Game, M: Model<G>> {
     options: Options,
     pub(super) counts_cached_nodes: bool,
     cache: Cache<M::Value>,
-    crew: Crew,
+    pool: ThreadPool,
     memories: Vec<Mutex<Memory<G, M>>>,
 }
 
@@ -72,7 +105,7 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
             model,
             counts_cached_nodes: true,
             cache: Cache::new(options.cache_entries)?,
-            crew: Crew::new(options.threads)?,
+            pool: ThreadPool::new(options.threads)?,
             options,
             memories,
         })
@@ -139,9 +172,9 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
         limits: &Limits,
         progress: impl FnMut(&Ranking<M::Value>) -> R,
     ) -> Result<Ranking<M::Value>, Error> {
-        let contest = self.contest(state, choices)?;
+        let given = self.root_choices(state, choices)?;
         self.run(context, limits, |root| {
-            root.rank(&contest, &mut root.shared.budget.listening(progress))
+            root.rank(&given, &mut root.shared.budget.listening(progress))
         })
     }
 
@@ -154,31 +187,27 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
         choices: &[G::State],
         limits: &Limits,
     ) -> Result<Candidate<M::Value>, Error> {
-        let contest = Contest {
+        let given = RootChoices {
             least_alive: 2,
-            ..self.contest(state, choices)?
+            ..self.root_choices(state, choices)?
         };
-        let ranking = self.run(context, limits, |root| root.rank(&contest, &mut |_| {}))?;
+        let ranking = self.run(context, limits, |root| root.rank(&given, &mut |_| {}))?;
         Ok(ranking.result[0])
     }
 
     /// Calls `visit` with the choice that is statically best after `roll`, and its value for the
     /// player who makes it. `contexts` are that player's and the other's. It runs on this thread
     /// and allocates nothing, which suits playouts.
-    ///
-    /// # Panics
-    ///
-    /// If [`Game::choices`] gives none.
     pub fn best_choice<R>(
         &mut self,
         contexts: [&M::Context; 2],
         state: &G::State,
         roll: &G::Roll,
         visit: impl FnOnce(&G::State, M::Value) -> R,
-    ) -> R {
-        let budget = Budget::unlimited();
-        let root = self.root(contexts, &budget);
-        root.with_tree(CALLER, |tree| tree.visit_best_choice(state, roll, visit))
+    ) -> Result<R, Error> {
+        self.run_within(contexts, &Budget::unlimited(), |root| {
+            root.with_tree(CALLER, |tree| tree.visit_best_choice(state, roll, visit))
+        })
     }
 
     /// [`Searcher::best_choice`] for each roll in turn.
@@ -187,28 +216,28 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
         contexts: [&M::Context; 2],
         state: &G::State,
         mut visit: impl FnMut(&G::Roll, &G::State, M::Value),
-    ) {
-        let budget = Budget::unlimited();
-        let root = self.root(contexts, &budget);
-        let mut buffer = List::new();
-        let rolls = root.shared.rolls(state, &mut buffer).unwrap_or_default();
+    ) -> Result<(), Error> {
+        self.run_within(contexts, &Budget::unlimited(), |root| {
+            let mut rolls = List::new();
+            root.shared.rolls(state, &mut rolls)?;
 
-        root.with_tree(CALLER, |tree| {
-            for (roll, _) in rolls {
-                tree.visit_best_choice(state, roll, |choice, value| visit(roll, choice, value));
-            }
-        });
+            root.with_tree(CALLER, |tree| {
+                rolls.iter().try_for_each(|(roll, _)| {
+                    tree.visit_best_choice(state, roll, |choice, value| visit(roll, choice, value))
+                })
+            })
+        })
     }
 
-    fn contest<'a>(
+    fn root_choices<'a>(
         &'a self,
         state: &'a G::State,
         choices: &'a [G::State],
-    ) -> Result<Contest<'a, G::State>, Error> {
+    ) -> Result<RootChoices<'a, G::State>, Error> {
         if choices.is_empty() || self.game.is_over(state) {
             return Err(Error::GameOver);
         }
-        Ok(Contest {
+        Ok(RootChoices {
             state,
             choices,
             filters: &self.options.filters,
@@ -220,18 +249,20 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
         &self,
         context: &M::Context,
         limits: &Limits,
-        search: impl FnOnce(&Root<G, M>) -> R,
+        search: impl FnOnce(&Root<G, M>) -> Option<R>,
     ) -> Result<R, Error> {
         let budget = Budget::start(limits, 0)?;
         let other = self.model.other_side(context);
-
-        let result = search(&self.root([context, &other], &budget));
-        budget.check_fault()?;
-        Ok(result)
+        self.run_within([context, &other], &budget, search)
     }
 
-    fn root<'a>(&'a self, contexts: [&'a M::Context; 2], budget: &'a Budget) -> Root<'a, G, M> {
-        Root {
+    fn run_within<R>(
+        &self,
+        contexts: [&M::Context; 2],
+        budget: &Budget,
+        search: impl FnOnce(&Root<G, M>) -> Option<R>,
+    ) -> Result<R, Error> {
+        let root = Root {
             shared: Shared {
                 game: &self.game,
                 model: &self.model,
@@ -241,8 +272,13 @@ impl<G: Game, M: Model<G>> Searcher<G, M> {
                 cache: &self.cache,
                 budget,
             },
-            crew: &self.crew,
+            pool: &self.pool,
             memories: &self.memories,
-        }
+        };
+        let result = search(&root);
+
+        root.shared.check_game();
+        budget.check_fault()?;
+        Ok(result.expect("only a fault leaves no result"))
     }
 }

@@ -98,12 +98,12 @@ impl<G: Game, M: Model<G>> Tree<'_, G, M> {
         self.with_frame(|tree, frame| {
             tree.generate(node.state, roll, Screen::Usual, &mut frame.choices)?;
             if node.depth == 1 {
-                let found = tree.best_evaluated(node, frame, true);
+                let found = tree.best_evaluated(node, frame, true)?;
                 return Some(tree.ranked(node, found));
             }
 
             if node.depth >= ORDERED_DEPTH {
-                tree.order_by_value(node, frame);
+                tree.order_by_value(node, frame)?;
             } else {
                 Self::keep_order(frame);
             }
@@ -150,7 +150,7 @@ impl<G: Game, M: Model<G>> Tree<'_, G, M> {
     ) -> Option<Found<f64>> {
         let shared = self.shared;
         if shared.is_known(node.state, node.side) {
-            let value = self.static_value(node);
+            let value = self.static_value(node)?;
             return Some(Found {
                 value: shared.rank(node.side, &value),
                 proved: true,
@@ -189,8 +189,8 @@ impl<G: Game, M: Model<G>> Tree<'_, G, M> {
         frame: &mut Frame<G::State, M::Value>,
         window: Window,
     ) -> Option<Mean> {
-        let mut buffer = List::new();
-        let rolls = self.shared.rolls(node.state, &mut buffer)?;
+        let mut rolls = List::new();
+        self.shared.rolls(node.state, &mut rolls)?;
         let limit = bounds.limit;
 
         let total_weight: f64 = rolls.iter().map(|(_, weight)| weight).sum();

@@ -6,9 +6,9 @@ use std::slice;
 
 use super::cache::{Cache, Key};
 use super::{Game, Model, Selection};
-use crate::List;
 use crate::budget::Budget;
 use crate::dice::{check_rolls, no_move_after_roll};
+use crate::{Error, List};
 
 /// The root's player. The other side is 1.
 pub const ROOT_SIDE: usize = 0;
@@ -117,7 +117,7 @@ pub struct Shared<'a, G: Game, M: Model<G>> {
     pub budget: &'a Budget<'a>,
 }
 
-impl<'a, G: Game, M: Model<G>> Shared<'a, G, M> {
+impl<G: Game, M: Model<G>> Shared<'_, G, M> {
     /// Whether searching the state could only make its static value worse.
     pub fn is_known(&self, state: &G::State, side: usize) -> bool {
         self.game.is_over(state) || self.model.is_exact(self.contexts[side], state)
@@ -164,26 +164,22 @@ impl<'a, G: Game, M: Model<G>> Shared<'a, G, M> {
         }
     }
 
-    /// The game's fixed rolls, or else those that it computes into `buffer`.
-    pub fn rolls<'b>(
-        &self,
-        state: &'b G::State,
-        buffer: &'b mut List<(G::Roll, f64)>,
-    ) -> Option<&'b [(G::Roll, f64)]>
-    where
-        'a: 'b,
-    {
-        let fixed = self.game.rolls(state);
-        if !fixed.is_empty() {
-            return Some(fixed);
-        }
+    /// Fills `rolls`, which is empty, with those of `state`.
+    pub fn rolls(&self, state: &G::State, rolls: &mut List<(G::Roll, f64)>) -> Option<()> {
+        self.game.rolls(state, rolls);
+        self.or_fail(check_rolls(rolls))
+    }
 
-        self.game.compute_rolls(state, buffer);
-        if let Err(error) = check_rolls(buffer) {
+    /// An error ends the search on every thread.
+    pub fn or_fail(&self, result: Result<(), Error>) -> Option<()> {
+        result.map_err(|error| self.budget.fail(error)).ok()
+    }
+
+    /// Ends the search if the game has failed.
+    pub fn check_game(&self) {
+        if let Some(error) = self.game.failure() {
             self.budget.fail(error);
-            return None;
         }
-        Some(buffer)
     }
 }
 
@@ -219,6 +215,8 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
     pub fn settle_nodes(&mut self) -> bool {
         let nodes = std::mem::take(&mut self.unsettled_nodes);
         self.memory.nodes = self.memory.nodes.saturating_add(nodes);
+
+        self.shared.check_game();
         self.shared.budget.spend(nodes)
     }
 
@@ -242,17 +240,18 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
         result
     }
 
-    pub fn static_value(&mut self, node: Node<G::State>) -> M::Value {
+    pub fn static_value(&mut self, node: Node<G::State>) -> Option<M::Value> {
         self.count(1, 1);
         self.with_frame(|tree, frame| {
             frame.values.clear();
-            tree.shared.model.evaluate(
+            let evaluated = tree.shared.model.evaluate(
                 &mut tree.memory.scratch,
                 tree.shared.contexts[node.side],
                 slice::from_ref(node.state),
                 &mut frame.values,
             );
-            frame.values[0]
+            tree.shared.or_fail(evaluated)?;
+            Some(frame.values[0])
         })
     }
 
@@ -262,7 +261,7 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
         node: Node<G::State>,
         choices: &[G::State],
         values: &mut Vec<M::Value>,
-    ) {
+    ) -> Option<()> {
         let shared = self.shared;
         values.clear();
         self.count(choices.len() as u64, choices.len() as u64);
@@ -273,14 +272,14 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
             let side = side_after(&batch[0]);
             let first = values.len();
             let scratch = &mut self.memory.scratch;
-            shared
-                .model
-                .evaluate(scratch, shared.contexts[side], batch, values);
+            let context = shared.contexts[side];
+            shared.or_fail(shared.model.evaluate(scratch, context, batch, values))?;
 
             for value in &mut values[first..] {
                 *value = shared.back_up(*value, side, node.side);
             }
         }
+        Some(())
     }
 
     /// Replaces `choices` with those after `roll` that pass the screen, and says whether all did.
@@ -302,10 +301,10 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
         let generated = choices.len();
         if matches!(shared.selection, Selection::Greedy | Selection::Filtered(_)) {
             let scratch = &mut self.memory.scratch;
-            match screen {
+            shared.or_fail(match screen {
                 Screen::Usual => shared.model.screen(scratch, state, choices),
                 Screen::Leaves => shared.model.screen_leaves(scratch, state, choices),
-            }
+            })?;
         }
         Some(choices.len() == generated)
     }
@@ -318,19 +317,24 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
     }
 
     /// Fills the frame's `order` with its choices, the statically best first.
-    pub fn order_by_value(&mut self, node: Node<G::State>, frame: &mut Frame<G::State, M::Value>) {
+    pub fn order_by_value(
+        &mut self,
+        node: Node<G::State>,
+        frame: &mut Frame<G::State, M::Value>,
+    ) -> Option<()> {
         Self::keep_order(frame);
         if frame.choices.len() == 1 {
-            return;
+            return Some(());
         }
 
-        self.evaluate_choices(node, &frame.choices, &mut frame.values);
+        self.evaluate_choices(node, &frame.choices, &mut frame.values)?;
         for (ranked, value) in frame.order.iter_mut().zip(&frame.values) {
             ranked.rank = self.shared.rank(node.side, value);
         }
         frame
             .order
             .sort_unstable_by(|a, b| b.rank.total_cmp(&a.rank).then(a.index.cmp(&b.index)));
+        Some(())
     }
 
     /// The index of the first of the best values.
@@ -353,14 +357,13 @@ impl<'a, G: Game, M: Model<G>> Tree<'a, G, M> {
         state: &G::State,
         roll: &G::Roll,
         visit: impl FnOnce(&G::State, M::Value) -> R,
-    ) -> R {
+    ) -> Option<R> {
         self.with_frame(|tree, frame| {
-            tree.generate(state, roll, Screen::Usual, &mut frame.choices)
-                .expect("Game::choices must give at least one state");
-            tree.evaluate_choices(Node::root(state, 1), &frame.choices, &mut frame.values);
+            tree.generate(state, roll, Screen::Usual, &mut frame.choices)?;
+            tree.evaluate_choices(Node::root(state, 1), &frame.choices, &mut frame.values)?;
 
             let best = tree.best(ROOT_SIDE, &frame.values);
-            visit(&frame.choices[best], frame.values[best])
+            Some(visit(&frame.choices[best], frame.values[best]))
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Which of a model's screens each roll goes through.
 
-use oihan_search::Limits;
 use oihan_search::expectiminimax::{Game, Model, Options, Searcher, Selection};
+use oihan_search::{Error, Limits, List};
 
 /// An endless game with one roll and two choices. A state is the digits chosen so far.
 struct Digits;
@@ -10,8 +10,8 @@ impl Game for Digits {
     type State = u32;
     type Roll = ();
 
-    fn rolls(&self, _: &u32) -> &[((), f64)] {
-        &[((), 1.0)]
+    fn rolls(&self, _: &u32, rolls: &mut List<((), f64)>) {
+        rolls.extend([((), 1.0)]);
     }
 
     fn choices(&self, chosen: &u32, (): &(), choices: &mut Vec<u32>) {
@@ -44,8 +44,15 @@ impl Model<Digits> for Speller {
         0
     }
 
-    fn evaluate(&self, (): &mut (), (): &(), states: &[u32], values: &mut Vec<f64>) {
+    fn evaluate(
+        &self,
+        (): &mut (),
+        (): &(),
+        states: &[u32],
+        values: &mut Vec<f64>,
+    ) -> Result<(), Error> {
         values.extend(states.iter().copied().map(f64::from));
+        Ok(())
     }
 
     fn average(&self, (): &(), _: &u32, values: &[(f64, f64)]) -> f64 {
@@ -60,12 +67,14 @@ impl Model<Digits> for Speller {
         *value
     }
 
-    fn screen(&self, (): &mut (), _: &u32, choices: &mut Vec<u32>) {
+    fn screen(&self, (): &mut (), _: &u32, choices: &mut Vec<u32>) -> Result<(), Error> {
         choices.retain(|choice| choice % 10 == 1);
+        Ok(())
     }
 
-    fn screen_leaves(&self, (): &mut (), _: &u32, choices: &mut Vec<u32>) {
+    fn screen_leaves(&self, (): &mut (), _: &u32, choices: &mut Vec<u32>) -> Result<(), Error> {
         choices.retain(|choice| choice % 10 == 2);
+        Ok(())
     }
 }
 

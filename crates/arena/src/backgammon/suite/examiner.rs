@@ -16,9 +16,9 @@ pub struct Examiner<'a> {
 }
 
 /// The position after `action`, which must be legal.
-fn after(position: &Position, action: Action) -> Result<Position, Fault> {
+fn after(position: &Position, action: &Action) -> Result<Position, Fault> {
     let mut game = Game::from(*position);
-    action.apply(&mut game).map_err(Fault::new)?;
+    game.act(action).map_err(Fault::new)?;
     Ok(*game.position())
 }
 
@@ -54,7 +54,7 @@ impl Examiner<'_> {
                 .ask(|player| player.act_among(position, actions, self.stop))?
         };
 
-        let result = *after(position, action)?.board();
+        let result = *after(position, &action)?.board();
         if let Some(chosen) = listed.iter().find(|play| play.result == result) {
             return Ok(chosen.loss);
         }
@@ -72,7 +72,7 @@ impl Examiner<'_> {
             Action::Double => doubled,
             _ => equities.no_double,
         };
-        let conceded = match self.legal_action(&after(position, Action::Double)?)? {
+        let conceded = match self.legal_action(&after(position, &Action::Double)?)? {
             Action::Pass => equities.double_pass,
             _ => equities.double_take,
         };
@@ -81,6 +81,6 @@ impl Examiner<'_> {
 
     fn legal_action(&mut self, position: &Position) -> Result<Action, Fault> {
         let action = self.seat.ask(|player| player.act(position, self.stop))?;
-        after(position, action).map(|_| action)
+        after(position, &action).map(|_| action)
     }
 }

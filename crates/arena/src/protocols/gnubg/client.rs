@@ -194,7 +194,7 @@ impl Player<Backgammon> for Client {
         self.prepare_for(position)?;
         let reply = self.ask(&fibs::write(position), stop)?;
 
-        Ok(match Action::parse(&reply, position)? {
+        Ok(match Action::parse(&reply, position).map_err(Fault::new)? {
             // gnubg beavers whether or not the rules allow it.
             Action::Beaver if !position.may_beaver() => Action::Take,
             action => action,

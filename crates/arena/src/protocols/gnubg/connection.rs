@@ -3,14 +3,14 @@
 use std::io::{self, BufRead, BufReader, Write};
 use std::net::TcpStream;
 
-use oihan_backgammon::{Cube, Position, Win};
-use oihan_backgammon_engine::{CubeResponse, Engine, Error, Settings};
+use oihan_backgammon::{Cube, Position, Redouble, Win};
+use oihan_backgammon_engine::{Engine, Error, Settings};
 use oihan_search::Stop;
 
 use super::ServerOptions;
 use super::fibs::{Question, Rules};
 use super::request::{Query, Request, RequestError, Setting};
-use crate::backgammon::{Action, choose};
+use crate::backgammon::{Action, in_words};
 use crate::protocols::lines::{Line, read_line};
 
 const MAX_LINE_BYTES: usize = 4096;
@@ -24,21 +24,14 @@ const VERSION: &str = concat!(
     env!("CARGO_PKG_VERSION")
 );
 
-/// What the engine's last answer did to the cube. A board line does not say who redoubled whom.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum LastAnswer {
-    Beaver,
-    Raccoon,
-    Other,
-}
-
 pub struct Connection {
     engine: Engine,
     settings: Settings,
     stop: Stop,
     rules: Rules,
     raccoons: bool,
-    last_answer: LastAnswer,
+    /// A board line does not say who redoubled whom, so this has to.
+    last_answer: Action,
 }
 
 impl Connection {
@@ -53,7 +46,7 @@ impl Connection {
                 crawford: true,
             },
             raccoons: options.raccoons,
-            last_answer: LastAnswer::Other,
+            last_answer: Action::Roll,
         })
     }
 
@@ -142,22 +135,17 @@ impl Connection {
         };
         settings.cubeful = query.cubeful.unwrap_or(self.settings.cubeful);
 
-        match (&query.question, query.resignation) {
+        self.last_answer = match (&query.question, query.resignation) {
             (Question::Redoubled(position), _) => {
-                Ok(self.answer_redouble(position, &settings)?.in_words())
+                let redouble = self.redouble(position);
+                self.engine.answer_redouble(position, redouble, &settings)?
             }
             (Question::Decide(position), Some(size)) if position.offer().is_none() => {
-                self.answer_resignation(position, size, &settings)
+                return self.answer_resignation(position, size, &settings);
             }
-            (Question::Decide(position), _) => {
-                let action = choose(&mut self.engine, position, &settings)?;
-                self.last_answer = match action {
-                    Action::Beaver => LastAnswer::Beaver,
-                    _ => LastAnswer::Other,
-                };
-                Ok(action.in_words())
-            }
-        }
+            (Question::Decide(position), _) => self.engine.decide(position, &settings)?,
+        };
+        Ok(in_words(&self.last_answer))
     }
 
     fn answer_resignation(
@@ -174,29 +162,18 @@ impl Connection {
     }
 
     /// Whoever is asked, the cube stays where it is, and taking doubles the stake.
-    fn answer_redouble(
-        &mut self,
-        position: &Position,
-        settings: &Settings,
-    ) -> Result<Action, Error> {
+    fn redouble(&self, position: &Position) -> Redouble {
         let answerer = match self.last_answer {
-            LastAnswer::Beaver => position.turn().other(),
+            Action::Beaver => position.turn().other(),
             _ => position.turn(),
         };
 
         // We redouble only once, so that the referee's limit on redoubles is never in doubt.
         let has_room = position.stakes().cube().value() <= Cube::MAX / 4;
-        let may_raccoon = self.raccoons && has_room && self.last_answer == LastAnswer::Other;
-
-        let action = match self.engine.answer_redouble(position, answerer, settings)? {
-            CubeResponse::Pass => Action::Pass,
-            CubeResponse::Beaver if may_raccoon => Action::Beaver,
-            _ => Action::Take,
-        };
-        self.last_answer = match action {
-            Action::Beaver => LastAnswer::Raccoon,
-            _ => LastAnswer::Other,
-        };
-        Ok(action)
+        let may_raccoon = self.raccoons && has_room && !self.last_answer.is_redouble();
+        Redouble {
+            answerer,
+            may_raccoon,
+        }
     }
 }

@@ -28,8 +28,12 @@ pub fn hint(engine: &mut Engine, position: &Position) -> Result<String> {
 }
 
 /// A warning, if `action` would be a blunder.
-pub fn warning(engine: &mut Engine, position: &Position, action: Action) -> Result<Option<String>> {
-    let judgement = Judgement::new(engine, position, action, &Settings::default())?;
+pub fn warning(
+    engine: &mut Engine,
+    position: &Position,
+    action: &Action,
+) -> Result<Option<String>> {
+    let judgement = Judgement::new(engine, position, action.clone(), &Settings::default())?;
     if judgement.grade != Grade::Blunder {
         return Ok(None);
     }

@@ -1,7 +1,7 @@
 //! Reading what a person types. Besides the usual notation there is quick entry, one die at a time:
 //! a point's letter and then the die. `a` is the 1 point, `x` the 24 and `y` the bar.
 
-use oihan::backgammon::{Action, BAR, Phase, Play, Position};
+use oihan::backgammon::{Action, BAR, Phase, Play, Position, Redouble};
 
 use super::partial::{Partial, QuickStep};
 use crate::Result;
@@ -76,6 +76,23 @@ fn read_answer(text: &str, position: &Position) -> Result<Action> {
         "p" | "pass" | "drop" => Ok(Action::Pass),
         "b" | "beaver" if position.may_beaver() => Ok(Action::Beaver),
         _ => Err("the double needs an answer: take or pass".into()),
+    }
+}
+
+pub fn answers_to(redouble: Redouble) -> &'static str {
+    if redouble.may_raccoon {
+        "take, raccoon or pass"
+    } else {
+        "take or pass"
+    }
+}
+
+pub fn read_redouble_answer(text: &str, redouble: Redouble) -> Result<Action> {
+    match text {
+        "" | "t" | "take" => Ok(Action::Take),
+        "p" | "pass" | "drop" => Ok(Action::Pass),
+        "raccoon" if redouble.may_raccoon => Ok(Action::Raccoon),
+        _ => Err(format!("the redouble needs an answer: {}", answers_to(redouble)).into()),
     }
 }
 

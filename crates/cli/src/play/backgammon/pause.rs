@@ -22,7 +22,7 @@ impl BackgammonGame {
     /// Carries out a person's choice. If it is a blunder, it gets a warning and no dice are thrown.
     pub(super) fn act_with_advice(&mut self, action: Action, log: &mut Log) -> Result {
         let position = self.position();
-        let Some(warning) = advice::warning(&mut self.engine, &position, action)? else {
+        let Some(warning) = advice::warning(&mut self.engine, &position, &action)? else {
             return self.act(action, log);
         };
 

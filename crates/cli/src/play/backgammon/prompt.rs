@@ -19,7 +19,7 @@ impl BackgammonGame {
         }
 
         let position = self.position();
-        let redouble = self.redouble();
+        let redouble = self.game().redouble();
         let player = redouble.map_or(position.to_act(), |redouble| redouble.answerer);
         if self.skill_of(player).is_some() {
             return "Thinking…".into();
@@ -27,7 +27,10 @@ impl BackgammonGame {
 
         let name = self.name(player);
         if let Some(redouble) = redouble {
-            format!("{name} is redoubled: type {}.", redouble.choices())
+            format!(
+                "{name} is redoubled: type {}.",
+                super::entry::answers_to(redouble)
+            )
         } else if let Some(partial) = self.partial() {
             ask_for_play(&name, &partial)
         } else if position.may_beaver() {

@@ -1,7 +1,7 @@
 //! The backgammon game as the interfaces see it.
 
 use oihan::Record;
-use oihan::backgammon::{Action, BAR, Board, Format, OFF, Phase, Player, Position, record};
+use oihan::backgammon::{Action, BAR, Board, Format, OFF, Phase, Player, Position};
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::MouseButton;
 use ratatui::layout::Position as Cell;
@@ -42,7 +42,7 @@ impl BackgammonGame {
     /// The points that the last play left or reached, as `seen_by` numbers them.
     fn touched_points(&self, seen_by: Player) -> Vec<u8> {
         for turn in self.game().turns.iter().rev() {
-            let record::Action::Play(play) = &turn.action else {
+            let Action::Play(play) = &turn.action else {
                 continue;
             };
 
@@ -74,8 +74,8 @@ impl BackgammonGame {
         if let Some(pause) = self.pause {
             return self.answer_pause(pause, text, log);
         }
-        if let Some(redouble) = self.redouble() {
-            return self.answer_redouble(redouble, redouble.read(text)?, log);
+        if let Some(redouble) = self.game().redouble() {
+            return self.act(entry::read_redouble_answer(text, redouble)?, log);
         }
         if let Some(size) = text.strip_prefix("resign") {
             return self.resign(size, log);
@@ -186,11 +186,11 @@ impl Game for BackgammonGame {
             self.throw_opening_roll(log)?;
             return Ok(true);
         }
-        if let Some(redouble) = self.redouble() {
+        if let Some(redouble) = self.game().redouble() {
             let is_computers_answer = self.skill_of(redouble.answerer).is_some();
             if is_computers_answer {
                 let answer = self.best_answer(redouble)?;
-                self.answer_redouble(redouble, answer, log)?;
+                self.act(answer, log)?;
             }
             return Ok(is_computers_answer);
         }
@@ -247,8 +247,8 @@ impl Game for BackgammonGame {
         if self.pause == Some(Pause::AfterBlunder) {
             return Err("it is the opponent's turn; type undo first".into());
         }
-        if let Some(redouble) = self.redouble() {
-            return self.hint_for(redouble);
+        if let Some(redouble) = self.game().redouble() {
+            return Ok(format!("Hint: {}", self.best_answer(redouble)?.name()));
         }
 
         let position = self.position();

@@ -12,7 +12,7 @@ use super::result::{Claim, Resignation};
 use super::row::{Cell, Column};
 use super::set_position::SetPosition;
 use super::snowie;
-use crate::backgammon::{Action, Game, Match};
+use crate::backgammon::{Action, Game, Match, action_reaching};
 use crate::error::{Error, Fault};
 
 struct Replay<'a> {
@@ -260,7 +260,7 @@ impl<'a> Replay<'a> {
         let result = snowie::parse(play, &board)
             .ok_or("the position after `Illegal play` cannot be read")?;
         let reason = "illegal play, as the file itself says".into();
-        let action = Action::reaching(&board, dice, result, None, reason);
+        let action = action_reaching(&board, dice, result, None, reason);
         Ok(self.game.push_at(player, Some(dice), action, self.line)?)
     }
 

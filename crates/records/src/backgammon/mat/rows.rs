@@ -134,10 +134,10 @@ fn entry(turn: &Turn, game: &Game, redoubles: &str) -> String {
         Action::Play(play) => format!("{dice}: {play:#}").trim_end().to_owned(),
         Action::IllegalPlay(play) => format!("{dice}: {}", snowie::write(position, &play.result)),
         // A blank would be read as the forced play.
-        Action::Roll(_) if game.winner.is_some() && position.forced_play().is_some() => {
+        Action::Roll if game.winner.is_some() && position.forced_play().is_some() => {
             format!("{dice}: ???")
         }
-        Action::Roll(_) => format!("{dice}:"),
+        Action::Roll => format!("{dice}:"),
         Action::Double => format!(" Doubles => {}", 2 * cube),
         Action::Take => " Takes".into(),
         Action::Pass => " Drops".into(),

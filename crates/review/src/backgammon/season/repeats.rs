@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use oihan_backgammon::Board;
-use oihan_records::backgammon::{Action, Turn};
+use oihan_backgammon::{Action, Board};
+use oihan_records::backgammon::Turn;
 
 use crate::backgammon::Review;
 
@@ -36,7 +36,7 @@ impl Course {
 
 /// Files may leave out a forced play, and a roll that was never played.
 fn is_choice(turn: &Turn) -> bool {
-    !matches!(turn.action, Action::Roll(_)) && turn.position.forced_play().is_none()
+    !matches!(turn.action, Action::Roll) && turn.position.forced_play().is_none()
 }
 
 fn hash_of_choice(turn: &Turn) -> u64 {

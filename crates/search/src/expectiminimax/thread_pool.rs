@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPoolBuilder;
 
 use crate::Error;
 
@@ -14,20 +14,20 @@ use crate::Error;
 pub const CALLER: usize = 0;
 
 /// How long the caller stays awake for the helpers' last tasks.
-const PATIENCE: Duration = Duration::from_micros(500);
+const SPIN_TIME: Duration = Duration::from_micros(500);
 
 /// The threads that help the caller.
-pub struct Crew(Option<ThreadPool>);
+pub struct ThreadPool(Option<rayon::ThreadPool>);
 
-impl Crew {
-    /// A crew that makes `threads` with the caller.
-    pub fn new(threads: usize) -> Result<Crew, Error> {
+impl ThreadPool {
+    /// A pool that makes `threads` with the caller.
+    pub fn new(threads: usize) -> Result<ThreadPool, Error> {
         if threads == 1 {
-            return Ok(Crew(None));
+            return Ok(ThreadPool(None));
         }
 
         match ThreadPoolBuilder::new().num_threads(threads - 1).build() {
-            Ok(pool) => Ok(Crew(Some(pool))),
+            Ok(pool) => Ok(ThreadPool(Some(pool))),
             Err(error) => Err(Error::InvalidOption(format!(
                 "the threads did not start: {error}"
             ))),
@@ -65,7 +65,7 @@ impl Crew {
                 scope.spawn(move |_| work(thread));
             }
             work(CALLER);
-            linger(&working);
+            spin_wait(&working);
         });
 
         let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -76,9 +76,9 @@ impl Crew {
 }
 
 /// Waits a moment for the helpers without going to sleep.
-fn linger(working: &AtomicUsize) {
+fn spin_wait(working: &AtomicUsize) {
     let since = Instant::now();
-    while working.load(Relaxed) > 0 && since.elapsed() < PATIENCE {
+    while working.load(Relaxed) > 0 && since.elapsed() < SPIN_TIME {
         std::thread::yield_now();
     }
 }
