@@ -3,8 +3,9 @@
 
 use std::cmp::Reverse;
 
-use oihan::baso::{DrawRules, Move, MoveList, Position};
+use oihan::baso::DrawRules;
 use oihan::search::{Game, Outcome};
+use oihan_baso::usual::{Move, MoveList, Position};
 use oihan_baso_engine::{evaluate_by_hand, outcome, pass};
 
 use crate::minimax_adapter::Shared;

@@ -20,7 +20,7 @@ use std::error::Error;
 use std::time::Duration;
 
 use oihan::arena::baso::{BasoXake, TimeControl, Turn, entrant};
-use oihan::baso::Position;
+use oihan_baso::usual::Position;
 use serde_json::Value;
 
 use minimax_adapter::Peer;
@@ -49,7 +49,10 @@ fn main() -> Result<()> {
 
 fn play(ours: &str, time: Duration, games: u64) -> Result<Value> {
     let referee = BasoXake::new(TimeControl::PerMove(time));
-    let choose =
-        move |peer: &mut Peer<Position>, turn: &Turn| peer.choose(turn.board.position(), time);
+    let choose = move |peer: &mut Peer<Position>, turn: &Turn| {
+        let position = turn.board.position().usual();
+        let chosen = peer.choose(&position.expect("the game is the usual one"), time);
+        chosen.map(|mv| mv.widened())
+    };
     duel::play(referee, entrant(ours)?, choose, games)
 }

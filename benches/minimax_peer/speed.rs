@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use oihan::Limits;
-use oihan::baso::{DrawRules, Engine, Position};
+use oihan::baso::{DrawRules, Engine};
 use oihan::search::alphabeta::{Options, Searcher};
+use oihan_baso::usual::Position;
 use oihan_baso_engine::{BasoXake, HandMade, Survey, pruning};
 use serde_json::Value;
 
@@ -55,12 +56,14 @@ pub fn measure(time: Duration, positions: u64) -> Result<Value> {
         totals.add("network", line.nodes as f64, line.elapsed);
 
         handmade.clear();
-        let report = handmade.search(&Survey::of(*board.position()), &[], &limits, |_| {})?;
+        let report =
+            handmade.search(&Survey::of(board.position().clone()), &[], &limits, |_| {})?;
         let within_depth = report.nodes - report.quiescence_nodes;
         totals.add("handmade", report.nodes as f64, report.elapsed);
         totals.add("handmade_within_depth", within_depth as f64, report.elapsed);
 
-        time_peer(board.position(), time, &mut totals)?;
+        let position = board.position().usual().ok_or("the game is a variant")?;
+        time_peer(&position, time, &mut totals)?;
     }
     Ok(totals.rates())
 }

@@ -1,13 +1,11 @@
-//! Baso Xake: the rules, the engine, records and review.
+//! Baso Xake: the rules, the engine, records and review. They all serve any [`variant`].
 
 pub use oihan_baso::{
-    Board, Colour, DrawRules, Error, MAX_PERFT_DEPTH, Move, MoveList, Outcome, Piece, Position,
-    Reason, Square, bitboard,
+    Board, Colour, DrawRules, Error, Move, MoveList, Outcome, Piece, Position, Reason, Square,
 };
 pub use oihan_baso_engine::{
-    BasoXake, CustomEvaluation, Engine, EngineOptions, Error as EngineError, Evaluation, HandMade,
-    Level, Line, PIECE_PLANES, Proof, Step, Survey, UNITS_PER_LOGIT, Wdl, WdlModel, Weights,
-    endings, network, piece_planes,
+    BasoXake, Engine, EngineOptions, Error as EngineError, Evaluation, HandMade, Level, Line,
+    PackedMove, Proof, Survey, Wdl, Weights, any, endings, network, piece_planes,
 };
 pub use oihan_records::baso::Record;
 pub use oihan_review::baso::{Decision, Judgement, Review, svg};
@@ -15,11 +13,10 @@ pub use oihan_search::alphabeta::Score;
 
 /// Baso Xake on boards from 4×4 to 11×11, with any armies, steps and captures.
 ///
-/// Its types work as the usual game's do, and [`Review`] and [`Judgement`] take either.
-///
 /// ```
 /// use oihan::Limits;
-/// use oihan::baso::variant::{Board, Engine, Variant};
+/// use oihan::baso::variant::Variant;
+/// use oihan::baso::{Board, Engine};
 ///
 /// let variant: Variant = "srwbwrs/ppppppp/7/7/7/7/7/PPPPPPP/SRWBWRS w B=2".parse()?;
 /// let mut board = Board::of(&variant);
@@ -28,19 +25,6 @@ pub use oihan_search::alphabeta::Score;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub mod variant {
-    pub use oihan_baso::variant::{
-        Board, Move, MoveList, Position, Powers, Rules, Square, State, Variant,
-    };
-    pub use oihan_baso_engine::variant::{
-        Engine, LearnOptions, Line, Progress, Proof, Weights, learn,
-    };
-    pub use oihan_records::baso::VariantRecord as Record;
-    pub use oihan_review::baso::variant_svg as svg;
-}
-
-/// What the usual game and its [variants](variant) share, for code that serves both.
-pub mod generic {
-    pub use oihan_baso::generic::*;
-    pub use oihan_baso_engine::EngineOf;
-    pub use oihan_records::baso::RecordOf;
+    pub use oihan_baso::variant::{Powers, Rules, Variant};
+    pub use oihan_baso_engine::variant::{LearnOptions, Progress, Weights, learn};
 }

@@ -1,7 +1,9 @@
 //! Positions as arrays, for training an evaluation of one's own.
 
-use oihan_baso::bitboard::squares;
+use oihan_baso::backend::Bitboard;
 use oihan_baso::{Colour, Piece, Position};
+
+use crate::survey::usual_of;
 
 /// The planes of [`piece_planes`]: one for each kind of piece of each side.
 pub const PIECE_PLANES: usize = 2 * Piece::ALL.len();
@@ -11,6 +13,10 @@ pub const PIECE_PLANES: usize = 2 * Piece::ALL.len();
 /// The side to move sees the board: its pawns, squirrels, rabbits, wolves and bears are planes 0
 /// to 4, its opponent's are 5 to 9, and rank 0 is its own first rank. Files are not turned round.
 /// [`network::inputs`](crate::network::inputs()) has the richer inputs of the built-in network.
+///
+/// # Panics
+///
+/// Unless the position is under the usual rules.
 ///
 /// ```
 /// use oihan_baso_engine::piece_planes;
@@ -23,6 +29,7 @@ pub const PIECE_PLANES: usize = 2 * Piece::ALL.len();
 /// # Ok::<(), oihan_baso::Error>(())
 /// ```
 pub fn piece_planes(position: &Position) -> [[[f32; 8]; 8]; PIECE_PLANES] {
+    let position = usual_of(position);
     let turn = position.turn();
     let sets = [turn, turn.other()]
         .into_iter()
@@ -30,7 +37,7 @@ pub fn piece_planes(position: &Position) -> [[[f32; 8]; 8]; PIECE_PLANES] {
 
     let mut planes = [[[0.0; 8]; 8]; PIECE_PLANES];
     for (plane, set) in planes.iter_mut().zip(sets) {
-        for square in squares(seen_by(turn, set)) {
+        for square in seen_by(turn, set).squares() {
             plane[usize::from(square.rank())][usize::from(square.file())] = 1.0;
         }
     }

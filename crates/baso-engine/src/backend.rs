@@ -1,19 +1,20 @@
-//! The engine's two searches, one for the usual rules and one for any, behind one type. Nothing
-//! here depends on the caller's type of position, so each search is compiled once.
+//! The engine's two searches, one for the usual rules and one for any, behind one type.
 
-use oihan_baso::DrawRules;
-use oihan_baso::generic::{AnyPosition, BoardOf};
-use oihan_baso::variant::{Move, Position, Variant};
+use oihan_baso::variant::Variant;
+use oihan_baso::{Board, DrawRules, Move, Position};
 use oihan_search::alphabeta::{Options, Report, Searcher};
-use oihan_search::{Evaluator, Game, Limits};
+use oihan_search::{Error as SearchError, Evaluator, Game, Limits};
 
 use crate::endings::Probe;
-use crate::evaluation::Judge;
+use crate::evaluation::UsualEvaluator;
 use crate::variant::{VariantEvaluator, VariantGame};
 use crate::{BasoXake, EngineOptions, Error, Evaluation, Line, WdlModel, Weights, pruning};
 
+/// Is told the lines after each depth, and may end the search with an error.
+pub type Progress<'a> = &'a mut dyn FnMut(&[Line]) -> Result<(), SearchError>;
+
 /// What the searches need to know of a game in progress.
-pub struct Question {
+pub struct Root {
     pub position: Position,
     pub draw_rules: DrawRules,
     /// The key of each position before this one, oldest first.
@@ -22,29 +23,29 @@ pub struct Question {
     pub endings: Probe,
 }
 
-impl Question {
-    pub fn of<P: AnyPosition>(board: &BoardOf<P>) -> Result<Question, Error> {
+impl Root {
+    pub fn of(board: &Board) -> Result<Root, Error> {
         if board.outcome().is_some() {
             return Err(oihan_baso::Error::GameOver.into());
         }
 
         let earlier = &board.positions()[..board.moves().len()];
-        Ok(Question {
-            position: board.position().to_variant(),
+        Ok(Root {
+            position: board.position().clone(),
             draw_rules: board.rules(),
-            earlier_keys: earlier.iter().map(|old| old.state().key()).collect(),
-            endings: Probe::after(board),
+            earlier_keys: earlier.iter().map(|old| old.key()).collect(),
+            endings: Probe::after(board.positions().iter(), board.rules()),
         })
     }
 }
 
 /// A game of the search crate that stands for Baso Xake.
 pub trait Searchable: Game<Position: Copy> + Clone {
-    /// The game under the question's draw rules, if it is not so already.
-    fn adapted(&self, question: &Question) -> Option<Self>;
+    /// The game under the root's draw rules, if it is not so already.
+    fn adapted(&self, root: &Root) -> Option<Self>;
 
     /// A position, which must be under this game's rules.
-    fn root(&self, position: &Position) -> Self::Position;
+    fn survey_of(&self, position: &Position) -> Self::Position;
 
     fn is_capture(&self, position: &Self::Position, mv: Self::Move) -> bool;
 
@@ -53,16 +54,16 @@ pub trait Searchable: Game<Position: Copy> + Clone {
 }
 
 pub enum Backend {
-    Usual(Box<Driver<BasoXake, Judge>>),
-    Variant(Box<Driver<VariantGame, VariantEvaluator>>),
+    Usual(Box<Search<BasoXake, UsualEvaluator>>),
+    Variant(Box<Search<VariantGame, VariantEvaluator>>),
 }
 
-/// Runs the same code on either driver.
-macro_rules! on_driver {
-    ($backend:expr, |$driver:ident| $body:expr) => {
+/// Runs the same code on either search.
+macro_rules! on_search {
+    ($backend:expr, |$search:ident| $body:expr) => {
         match $backend {
-            Backend::Usual($driver) => $body,
-            Backend::Variant($driver) => $body,
+            Backend::Usual($search) => $body,
+            Backend::Variant($search) => $body,
         }
     };
 }
@@ -70,14 +71,14 @@ macro_rules! on_driver {
 impl Backend {
     /// A search for the game that the evaluation was made for.
     pub fn new(options: &EngineOptions) -> Result<Backend, Error> {
-        let (judge, wdl) = match &options.evaluation {
+        let (evaluator, wdl) = match &options.evaluation {
             Evaluation::Variant(weights) => return Backend::with_weights(weights, options),
-            Evaluation::Network(weights) => Judge::network(weights),
-            Evaluation::HandMade => Judge::hand_made(),
-            Evaluation::Custom(custom) => Judge::custom(custom),
+            Evaluation::Network(weights) => UsualEvaluator::network(weights),
+            Evaluation::HandMade => UsualEvaluator::hand_made(),
+            Evaluation::Custom(custom) => UsualEvaluator::custom(custom),
         };
-        let driver = Driver::new(BasoXake::default(), judge, wdl, options)?;
-        Ok(Backend::Usual(Box::new(driver)))
+        let search = Search::new(BasoXake::default(), evaluator, wdl, options)?;
+        Ok(Backend::Usual(Box::new(search)))
     }
 
     fn with_weights(
@@ -85,15 +86,15 @@ impl Backend {
         options: &EngineOptions,
     ) -> Result<Backend, Error> {
         let game = VariantGame::new(weights);
-        let driver = Driver::new(game, weights.evaluator(), weights.wdl_model(), options)?;
-        Ok(Backend::Variant(Box::new(driver)))
+        let search = Search::new(game, weights.evaluator(), weights.wdl_model(), options)?;
+        Ok(Backend::Variant(Box::new(search)))
     }
 
     /// Becomes a search for `variant`, unless it is one.
     pub fn turn_to(&mut self, variant: &Variant, options: &EngineOptions) -> Result<(), Error> {
         let is_ready = match self {
             Backend::Usual(_) => variant.has_usual_rules(),
-            Backend::Variant(driver) => driver.searcher.game().rules() == variant.rules(),
+            Backend::Variant(search) => search.searcher.game().rules() == variant.rules(),
         };
         if is_ready {
             return Ok(());
@@ -107,22 +108,21 @@ impl Backend {
     }
 
     pub fn clear(&mut self) {
-        on_driver!(self, |driver| driver.clear());
+        on_search!(self, |search| search.clear());
     }
 
     pub fn evaluate(&mut self, position: &Position) -> i32 {
-        on_driver!(self, |driver| driver.evaluate(position))
+        on_search!(self, |search| search.evaluate(position))
     }
 
     pub fn think(
         &mut self,
-        question: &Question,
+        root: &Root,
         limits: &Limits,
         multipv: usize,
-        progress: &mut dyn FnMut(&[Line<Move>]),
-    ) -> Result<Vec<Line<Move>>, Error> {
-        on_driver!(self, |driver| driver
-            .think(question, limits, multipv, progress))
+        progress: Progress,
+    ) -> Result<Vec<Line>, SearchError> {
+        on_search!(self, |search| search.think(root, limits, multipv, progress))
     }
 }
 
@@ -161,7 +161,7 @@ fn described(variant: &Variant) -> String {
     }
 }
 
-pub struct Driver<G: Game, E> {
+pub struct Search<G: Game, E> {
     searcher: Searcher<G, E>,
     /// For evaluations outside a search.
     evaluator: E,
@@ -169,14 +169,14 @@ pub struct Driver<G: Game, E> {
     has_searched: bool,
 }
 
-impl<G: Searchable, E: Evaluator<G>> Driver<G, E> {
+impl<G: Searchable, E: Evaluator<G>> Search<G, E> {
     fn new(game: G, evaluator: E, wdl: WdlModel, options: &EngineOptions) -> Result<Self, Error> {
         let options = Options::default()
             .threads(options.threads)
             .table_mb(options.table_mb)
             .pruning(pruning());
 
-        Ok(Driver {
+        Ok(Search {
             searcher: Searcher::new(game, evaluator.clone(), options)?,
             evaluator,
             wdl,
@@ -193,27 +193,27 @@ impl<G: Searchable, E: Evaluator<G>> Driver<G, E> {
     }
 
     fn evaluate(&mut self, position: &Position) -> i32 {
-        let root = self.searcher.game().root(position);
+        let root = self.searcher.game().survey_of(position);
         self.evaluator.reset(&root);
         self.evaluator.evaluate(&root)
     }
 
     fn think(
         &mut self,
-        question: &Question,
+        root: &Root,
         limits: &Limits,
         multipv: usize,
-        progress: &mut dyn FnMut(&[Line<Move>]),
-    ) -> Result<Vec<Line<Move>>, Error> {
-        self.prepare(question, multipv)?;
+        progress: Progress,
+    ) -> Result<Vec<Line>, SearchError> {
+        self.prepare(root, multipv)?;
         self.has_searched = true;
 
         let game = self.searcher.game().clone();
-        let root = game.root(&question.position);
+        let survey = game.survey_of(&root.position);
         let wdl = self.wdl;
         let lines_of = |report: &Report<G::Move>| {
             let lines = report.lines.iter().map(|line| Line {
-                pv: game.line(&root, &line.pv),
+                pv: game.line(&survey, &line.pv),
                 score: line.score,
                 wdl: wdl.wdl(line.score),
                 depth: line.depth,
@@ -224,14 +224,14 @@ impl<G: Searchable, E: Evaluator<G>> Driver<G, E> {
         };
 
         let on_depth = |report: &Report<G::Move>| progress(&lines_of(report));
-        let earlier = &question.earlier_keys;
-        let report = self.searcher.search(&root, earlier, limits, on_depth)?;
+        let earlier = &root.earlier_keys;
+        let report = self.searcher.search(&survey, earlier, limits, on_depth)?;
         Ok(lines_of(&report))
     }
 
     /// Changes only what differs, because a change may make the searcher forget what it has learnt.
-    fn prepare(&mut self, question: &Question, multipv: usize) -> Result<(), Error> {
-        if let Some(game) = self.searcher.game().adapted(question) {
+    fn prepare(&mut self, root: &Root, multipv: usize) -> Result<(), SearchError> {
+        if let Some(game) = self.searcher.game().adapted(root) {
             self.searcher.set_game(game);
         }
         if self.searcher.options().multipv != multipv {

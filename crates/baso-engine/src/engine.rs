@@ -1,27 +1,80 @@
-use std::marker::PhantomData;
+//! The engine and its options.
 
-use oihan_baso::Position;
-use oihan_baso::generic::{AnyPosition, BoardOf, MoveFor};
-use oihan_baso::variant;
+use oihan_baso::Board;
+use oihan_baso::variant::Variant;
 use oihan_search::Limits;
 use oihan_search::alphabeta::Pruning;
 
-use crate::backend::{Backend, Question};
-use crate::{EngineOptions, Error, Line};
+use crate::backend::{Backend, Root};
+use crate::{Error, Evaluation, Line};
 
 /// The search's futility margin: how much it assumes that a ply of quiet play can gain. Neither
 /// 50 nor 130 plays better.
-pub const FUTILITY_MARGIN: i32 = 80;
+const FUTILITY_MARGIN: i32 = 80;
 
 /// Bare pawns never pass, which leaves few zugzwangs, so only deep null moves are verified.
 const UNVERIFIED_DEPTH: u32 = 13;
 
 /// The pruning that the engine searches with.
+#[doc(hidden)]
 pub fn pruning() -> Pruning {
     Pruning::all(FUTILITY_MARGIN).unverified_depth(UNVERIFIED_DEPTH)
 }
 
-/// Analyses and plays the usual game. Its methods are those of [`EngineOf`].
+/// What an [`Engine`] is built from.
+///
+/// ```
+/// use oihan_baso_engine::{Engine, EngineOptions};
+///
+/// let engine = Engine::new(EngineOptions::default().threads(2).table_mb(4))?;
+/// assert_eq!(engine.options().threads, 2);
+/// # Ok::<(), oihan_baso_engine::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct EngineOptions {
+    /// Threads to search on; 1 by default.
+    pub threads: usize,
+    /// The size of the transposition table in megabytes; 16 by default.
+    pub table_mb: usize,
+    /// How positions are judged.
+    pub evaluation: Evaluation,
+}
+
+impl Default for EngineOptions {
+    fn default() -> EngineOptions {
+        EngineOptions::new(Evaluation::default())
+    }
+}
+
+impl EngineOptions {
+    /// The default options with this evaluation.
+    pub fn new(evaluation: Evaluation) -> EngineOptions {
+        EngineOptions {
+            threads: 1,
+            table_mb: 16,
+            evaluation,
+        }
+    }
+
+    /// Sets the number of threads.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> EngineOptions {
+        EngineOptions { threads, ..self }
+    }
+
+    /// Sets the size of the table.
+    #[must_use]
+    pub fn table_mb(self, table_mb: usize) -> EngineOptions {
+        EngineOptions { table_mb, ..self }
+    }
+}
+
+/// Analyses and plays the usual game and any variant.
+///
+/// Under other rules than the usual ones, the built-in and hand-made evaluations give way to
+/// [ones that suit them](crate::variant), and any other evaluation must have been made for those
+/// rules.
 ///
 /// ```
 /// use oihan_baso::Board;
@@ -39,39 +92,29 @@ pub fn pruning() -> Pruning {
 /// assert!(best_three[0].score >= best_three[2].score);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub type Engine = EngineOf<Position>;
-
-/// An engine for boards whose positions are `P`: [`Engine`] for the usual game, and
-/// [`variant::Engine`](crate::variant::Engine) for any variant.
-///
-/// Under the usual rules the two are the same engine. Under others, the built-in and hand-made
-/// evaluations give way to [ones that suit them](crate::variant), and any other evaluation must
-/// have been made for those rules.
-pub struct EngineOf<P> {
+pub struct Engine {
     options: EngineOptions,
-    backend: Backend,
-    positions: PhantomData<P>,
+    pub(crate) backend: Backend,
 }
 
-impl<P: AnyPosition> Default for EngineOf<P> {
+impl Default for Engine {
     fn default() -> Self {
-        EngineOf::new(EngineOptions::default()).expect("the default options are valid")
+        Engine::new(EngineOptions::default()).expect("the default options are valid")
     }
 }
 
-impl<P: AnyPosition> EngineOf<P> {
+impl Engine {
     /// An engine with these options.
     pub fn new(options: EngineOptions) -> Result<Self, Error> {
-        Ok(EngineOf {
+        Ok(Engine {
             backend: Backend::new(&options)?,
             options,
-            positions: PhantomData,
         })
     }
 
     /// Gets ready for a variant now, so that its first move does not pay for that. It fails if the
     /// evaluation cannot judge the variant.
-    pub fn prepare(&mut self, variant: &variant::Variant) -> Result<(), Error> {
+    pub fn prepare(&mut self, variant: &Variant) -> Result<(), Error> {
         self.backend.turn_to(variant, &self.options)
     }
 
@@ -86,30 +129,30 @@ impl<P: AnyPosition> EngineOf<P> {
     }
 
     /// The static evaluation for the side to move, with no search.
-    pub fn evaluate(&mut self, board: &BoardOf<P>) -> Result<i32, Error> {
-        let question = self.take_up(board)?;
-        Ok(self.backend.evaluate(&question.position))
+    pub fn evaluate(&mut self, board: &Board) -> Result<i32, Error> {
+        let root = self.ready_for(board)?;
+        Ok(self.backend.evaluate(&root.position))
     }
 
     /// The best `multipv` lines, best first. Without a time limit or a clock it first forgets
-    /// earlier searches, so that on one thread the same question always gets the same answer.
+    /// earlier searches, so that on one thread the same call always gets the same answer.
     pub fn analyse(
         &mut self,
-        board: &BoardOf<P>,
+        board: &Board,
         limits: &Limits,
         multipv: usize,
-    ) -> Result<Vec<Line<MoveFor<P>>>, Error> {
+    ) -> Result<Vec<Line>, Error> {
         self.analyse_with_progress(board, limits, multipv, |_| {})
     }
 
-    /// [`EngineOf::analyse`], calling `progress` with the lines after each depth.
+    /// [`Engine::analyse`], calling `progress` with the lines after each depth.
     pub fn analyse_with_progress(
         &mut self,
-        board: &BoardOf<P>,
+        board: &Board,
         limits: &Limits,
         multipv: usize,
-        progress: impl FnMut(&[Line<MoveFor<P>>]),
-    ) -> Result<Vec<Line<MoveFor<P>>>, Error> {
+        progress: impl FnMut(&[Line]),
+    ) -> Result<Vec<Line>, Error> {
         if limits.time.is_none() && limits.clock.is_none() {
             self.clear();
         }
@@ -117,33 +160,30 @@ impl<P: AnyPosition> EngineOf<P> {
     }
 
     /// The best line, building on what was learnt for the game's earlier moves.
-    pub fn play(&mut self, board: &BoardOf<P>, limits: &Limits) -> Result<Line<MoveFor<P>>, Error> {
+    pub fn play(&mut self, board: &Board, limits: &Limits) -> Result<Line, Error> {
         let mut lines = self.think(board, limits, 1, |_| {})?;
         Ok(lines.swap_remove(0))
     }
 
-    /// [`EngineOf::play`] with several lines and a call of `progress` after each depth.
+    /// [`Engine::play`] with several lines and a call of `progress` after each depth.
     pub fn think(
         &mut self,
-        board: &BoardOf<P>,
+        board: &Board,
         limits: &Limits,
         multipv: usize,
-        mut progress: impl FnMut(&[Line<MoveFor<P>>]),
-    ) -> Result<Vec<Line<MoveFor<P>>>, Error> {
-        let question = self.take_up(board)?;
-        let resized =
-            |lines: &[Line<variant::Move>]| Vec::from_iter(lines.iter().map(Line::resized));
-
-        let mut on_depth = |lines: &[Line<variant::Move>]| progress(&resized(lines));
-        let lines = self
-            .backend
-            .think(&question, limits, multipv, &mut on_depth)?;
-        Ok(resized(&lines))
+        mut progress: impl FnMut(&[Line]),
+    ) -> Result<Vec<Line>, Error> {
+        let root = self.ready_for(board)?;
+        let mut on_depth = |lines: &[Line]| {
+            progress(lines);
+            Ok(())
+        };
+        Ok(self.backend.think(&root, limits, multipv, &mut on_depth)?)
     }
 
-    fn take_up(&mut self, board: &BoardOf<P>) -> Result<Question, Error> {
-        let question = Question::of(board)?;
-        self.prepare(question.position.variant())?;
-        Ok(question)
+    fn ready_for(&mut self, board: &Board) -> Result<Root, Error> {
+        let root = Root::of(board)?;
+        self.prepare(root.position.variant())?;
+        Ok(root)
     }
 }

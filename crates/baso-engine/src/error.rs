@@ -25,6 +25,15 @@ impl From<oihan_search::Error> for Error {
     }
 }
 
+impl From<Error> for oihan_search::Error {
+    fn from(error: Error) -> oihan_search::Error {
+        match error {
+            Error::InvalidOption(why) => oihan_search::Error::InvalidOption(why),
+            other => oihan_search::Error::callback(other),
+        }
+    }
+}
+
 impl From<oihan_files::FileError> for Error {
     fn from(error: oihan_files::FileError) -> Error {
         error.into_io().map_or_else(Error::InvalidData, Error::Io)

@@ -5,13 +5,13 @@ use std::panic::AssertUnwindSafe;
 use std::path::Path;
 use std::sync::Arc;
 
-use oihan_baso::Position;
+use oihan_baso::{Position, usual};
 use oihan_files::FileError;
 use oihan_search::alphabeta::Evaluator;
 
 use crate::network::NetworkEvaluator;
 use crate::network::weights::MAX_BYTES;
-use crate::{BasoXake, Error, HandMade, Step, Survey, WdlModel, Weights, variant};
+use crate::{BasoXake, Error, HandMade, PackedMove, Survey, WdlModel, Weights, variant};
 
 /// A score is the log-odds of the expected result times this.
 pub const UNITS_PER_LOGIT: i32 = 200;
@@ -51,7 +51,7 @@ impl Default for Evaluation {
 
 impl Evaluation {
     /// Judges positions by `evaluate`, which gives the score of the side to move. Every thread of
-    /// the search calls it, and never on a finished game.
+    /// the search calls it, and never on a finished game. It serves the usual rules only.
     ///
     /// The search's pruning and the chances in a [`Line`](crate::Line) expect the engine's units:
     /// [`UNITS_PER_LOGIT`] times the log-odds of the expected result. When the search guesses
@@ -108,70 +108,85 @@ type Function = Box<dyn Fn(&Position) -> i32 + Send + Sync>;
 #[derive(Clone)]
 pub struct CustomEvaluation(Arc<AssertUnwindSafe<Function>>);
 
-impl CustomEvaluation {
-    /// Kept out of line, so that the search's hot code does not grow for it.
-    #[inline(never)]
-    fn evaluate(&self, position: &Position) -> i32 {
-        let AssertUnwindSafe(function) = &*self.0;
-        function(position)
-    }
-}
-
 impl fmt::Debug for CustomEvaluation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("CustomEvaluation").finish_non_exhaustive()
     }
 }
 
+/// One thread's use of a [`CustomEvaluation`].
+#[derive(Clone)]
+pub(crate) struct CustomEvaluator {
+    evaluation: CustomEvaluation,
+    shown: Position,
+}
+
+impl CustomEvaluator {
+    /// Kept out of line, so that the search's hot code does not grow for it.
+    #[inline(never)]
+    fn evaluate(&mut self, position: &usual::Position) -> i32 {
+        let AssertUnwindSafe(function) = &*self.evaluation.0;
+        self.shown.set_state(position.widened());
+        function(&self.shown)
+    }
+}
+
 /// Every evaluation of the usual game behind one type, so that the search is compiled once.
 #[derive(Clone)]
-pub(crate) enum Judge {
+pub(crate) enum UsualEvaluator {
     Network(NetworkEvaluator),
     HandMade,
-    Custom(CustomEvaluation),
+    Custom(Box<CustomEvaluator>),
 }
 
 /// Each comes with the chances that its scores stand for.
-impl Judge {
-    pub fn network(weights: &Weights) -> (Judge, WdlModel) {
-        (Judge::Network(weights.evaluator()), weights.network().wdl)
+impl UsualEvaluator {
+    pub fn network(weights: &Weights) -> (UsualEvaluator, WdlModel) {
+        (
+            UsualEvaluator::Network(weights.evaluator()),
+            weights.network().wdl,
+        )
     }
 
-    pub fn hand_made() -> (Judge, WdlModel) {
-        (Judge::HandMade, HANDMADE_WDL)
+    pub fn hand_made() -> (UsualEvaluator, WdlModel) {
+        (UsualEvaluator::HandMade, HANDMADE_WDL)
     }
 
-    pub fn custom(custom: &CustomEvaluation) -> (Judge, WdlModel) {
-        (Judge::Custom(custom.clone()), CUSTOM_WDL)
+    pub fn custom(custom: &CustomEvaluation) -> (UsualEvaluator, WdlModel) {
+        let evaluator = CustomEvaluator {
+            evaluation: custom.clone(),
+            shown: Position::default(),
+        };
+        (UsualEvaluator::Custom(Box::new(evaluator)), CUSTOM_WDL)
     }
 }
 
-impl Evaluator<BasoXake> for Judge {
+impl Evaluator<BasoXake> for UsualEvaluator {
     #[inline(always)]
     fn evaluate(&mut self, survey: &Survey) -> i32 {
         match self {
-            Judge::Network(network) => network.evaluate(survey),
-            Judge::HandMade => HandMade.evaluate(survey),
-            Judge::Custom(custom) => custom.evaluate(survey.position()),
+            UsualEvaluator::Network(network) => network.evaluate(survey),
+            UsualEvaluator::HandMade => HandMade.evaluate(survey),
+            UsualEvaluator::Custom(custom) => custom.evaluate(survey.state()),
         }
     }
 
     fn reset(&mut self, root: &Survey) {
-        if let Judge::Network(network) = self {
+        if let UsualEvaluator::Network(network) = self {
             network.reset(root);
         }
     }
 
     #[inline]
-    fn push(&mut self, before: &Survey, step: Option<Step>, after: &Survey) {
-        if let Judge::Network(network) = self {
-            network.push(before, step, after);
+    fn push(&mut self, before: &Survey, packed: Option<PackedMove>, after: &Survey) {
+        if let UsualEvaluator::Network(network) = self {
+            network.push(before, packed, after);
         }
     }
 
     #[inline]
     fn pop(&mut self) {
-        if let Judge::Network(network) = self {
+        if let UsualEvaluator::Network(network) = self {
             network.pop();
         }
     }

@@ -2,10 +2,11 @@
 
 use std::hint::select_unpredictable;
 
-use oihan_baso::bitboard::{lowest, neighbours};
-use oihan_baso::{Move, Piece, Position};
+use oihan_baso::Piece;
+use oihan_baso::backend::Bitboard;
+use oihan_baso::usual::{Move, Position};
 
-use crate::Step;
+use crate::PackedMove;
 
 /// Rough worths, indexed by piece, in the proportions that self-play measures.
 pub const VALUES: [i32; 5] = [100, 180, 310, 350, 80];
@@ -27,11 +28,11 @@ pub fn is_capture(position: &Position, mv: Move) -> bool {
 
 /// What a capture is expected to win.
 #[inline(always)]
-pub fn gain(position: &Position, step: Step) -> i32 {
+pub fn gain(position: &Position, packed: PackedMove) -> i32 {
     let pawns = position.pieces(position.turn().other(), Piece::Pawn);
-    let takes_a_pawn = pawns & step.mv().to().bit() != 0;
+    let takes_a_pawn = pawns & packed.usual().to().bit() != 0;
 
-    exchange(position, step) + scarcity(pawns.count_ones()) * i32::from(takes_a_pawn)
+    exchange(position, packed) + scarcity(pawns.count_ones()) * i32::from(takes_a_pawn)
 }
 
 /// What a pawn is worth beyond its value, when its side has so many.
@@ -45,21 +46,21 @@ pub fn scarcity(pawns: u32) -> i32 {
 /// Unlike in chess, only an equal or greater piece can recapture, so each exchange climbs the ranks
 /// and soon ends.
 #[inline(always)]
-fn exchange(position: &Position, step: Step) -> i32 {
-    let captured = value(position.kind_on(step.mv().to()));
-    let promoted = i32::from(step.promotes()) * (value(step.arrives_as()) - value(Piece::Pawn));
+fn exchange(position: &Position, packed: PackedMove) -> i32 {
+    let captured = value(position.kind_on(packed.usual().to()));
+    let promoted = i32::from(packed.promotes()) * (value(packed.arrives_as()) - value(Piece::Pawn));
 
-    captured + promoted - recapture(position, step)
+    captured + promoted - recapture(position, packed)
 }
 
-/// What the opponent wins by recapturing after `step`, if that pays.
+/// What the opponent wins by recapturing after the move, if that pays.
 #[inline(always)]
-fn recapture(position: &Position, step: Step) -> i32 {
+fn recapture(position: &Position, packed: PackedMove) -> i32 {
     let opponent = position.turn().other();
-    let target = step.mv().to().bit();
+    let target = packed.usual().to().bit();
     let mut colour = opponent;
-    let mut victim = step.arrives_as();
-    let mut empty = position.empty() | step.mv().from().bit();
+    let mut victim = packed.arrives_as();
+    let mut empty = position.empty() | packed.usual().from().bit();
 
     // The opponent's balance if the exchange went on to here, and the bounds that either side can
     // hold it to by stopping.
@@ -93,7 +94,7 @@ fn recapture(position: &Position, step: Step) -> i32 {
             victim = select_unpredictable(of_kind != 0, piece, victim);
             origins = select_unpredictable(of_kind != 0, of_kind, origins);
         }
-        empty |= lowest(origins);
+        empty |= origins.first_bit();
         colour = colour.other();
     }
 }
@@ -101,10 +102,10 @@ fn recapture(position: &Position, step: Step) -> i32 {
 /// The pieces of both colours that can walk to `target` through `empty` squares.
 #[inline(always)]
 fn reachers(position: &Position, target: u64, empty: u64) -> u64 {
-    let within_one = neighbours(target);
-    let within_two = within_one | neighbours(within_one & empty);
-    let within_three = within_two | neighbours(within_two & empty);
-    let within_four = within_three | neighbours(within_three & empty);
+    let within_one = target.neighbours();
+    let within_two = within_one | (within_one & empty).neighbours();
+    let within_three = within_two | (within_two & empty).neighbours();
+    let within_four = within_three | (within_three & empty).neighbours();
 
     let pawns_and_bears = within_one & (position.kind(Piece::Pawn) | position.kind(Piece::Bear));
     let wolves = within_two & position.kind(Piece::Wolf);
@@ -117,7 +118,7 @@ fn reachers(position: &Position, target: u64, empty: u64) -> u64 {
 
 #[cfg(test)]
 mod tests {
-    use oihan_baso::Square;
+    use oihan_baso::usual::Square;
     use proptest::prelude::*;
 
     use super::*;
@@ -157,7 +158,7 @@ mod tests {
 
                 let promoted = value_on(&after, mv.to()) - value_on(&position, mv.from());
                 let won = value_on(&position, mv.to()) + promoted;
-                prop_assert_eq!(exchange(&position, Step::new(&position, mv)), won - lost);
+                prop_assert_eq!(exchange(&position, PackedMove::new(&position, mv)), won - lost);
             }
         }
     }
@@ -172,8 +173,8 @@ mod tests {
             ("7p/8/8/3b4/2Wp4/8/8/P2S4 w", pawn - squirrel),
         ] {
             let position = fen.parse().unwrap();
-            let step = Step::new(&position, "d1d4".parse().unwrap());
-            assert_eq!(exchange(&position, step), expected, "{fen}");
+            let packed = PackedMove::new(&position, "d1d4".parse().unwrap());
+            assert_eq!(exchange(&position, packed), expected, "{fen}");
         }
     }
 }

@@ -2,16 +2,17 @@
 
 use std::hint::select_unpredictable;
 
-use oihan_baso::generic::{Bitboard, StateOf};
-use oihan_baso::{Board, DrawRules, Move, Piece, Position, variant};
+use oihan_baso::backend::{Bitboard, StateOf};
+use oihan_baso::usual::{Move, Position};
+use oihan_baso::{Board, DrawRules, Piece};
 use oihan_nn::{Level, dispatch};
 use oihan_search::{Exact, Game, Outcome};
 
-use crate::backend::{Question, Searchable};
+use crate::backend::{Root, Searchable};
 use crate::endings::Probe;
 use crate::exchange::{gain, is_capture};
 use crate::survey::Side;
-use crate::{Step, Survey};
+use crate::{PackedMove, Survey};
 
 /// A promotion changes the material, so it is tried early and reduced less. The search adds this to
 /// statistics that range over about ±30,000.
@@ -20,9 +21,9 @@ const PROMOTION_BONUS: i32 = 12_000;
 /// A move onto a square where the piece can be captured is tried late and reduced more.
 const HUNTED_PENALTY: i32 = 10_000;
 
-/// The game for any driver of the search crate: the rules, with the hints that suit them.
+/// The usual game for any driver of the search crate: the rules, with the hints that suit them.
 ///
-/// Its positions are [`Survey`]s and its moves [`Step`]s. [`HandMade`](crate::HandMade) and
+/// Its positions are [`Survey`]s and its moves [`PackedMove`]s. [`HandMade`](crate::HandMade) and
 /// [`Weights::evaluator`](crate::Weights::evaluator) are evaluators for it, and so is any closure.
 ///
 /// ```
@@ -64,7 +65,7 @@ impl BasoXake {
     /// for searching the board's current position, since repetitions can spoil a win.
     pub fn with_endings(board: &Board) -> BasoXake {
         BasoXake {
-            endings: Probe::after(board),
+            endings: Probe::after(board.positions().iter(), board.rules()),
             ..BasoXake::new(board.rules())
         }
     }
@@ -77,6 +78,7 @@ impl BasoXake {
 
 /// [`Game::outcome`] for a game written on plain positions: the result for the side to move, if the
 /// game is over for any reason but repetition.
+#[doc(hidden)]
 #[inline(always)]
 pub fn outcome(position: &Position, rules: DrawRules) -> Option<Outcome> {
     outcome_for_mover(position, position.outcome(), rules)
@@ -104,6 +106,7 @@ pub(crate) fn promise(promotes: bool, is_hunted: bool) -> i32 {
 
 /// [`Game::pass`] for a game written on plain positions. Animals nearly always have a harmless
 /// move, but bare pawns can be hurt by having to move, so they may not pass.
+#[doc(hidden)]
 #[inline(always)]
 pub fn pass(position: &Position) -> Option<Position> {
     let animals = position.side(position.turn()) & !position.kind(Piece::Pawn);
@@ -112,25 +115,25 @@ pub fn pass(position: &Position) -> Option<Position> {
 
 impl Game for BasoXake {
     type Position = Survey;
-    type Move = Step;
+    type Move = PackedMove;
 
-    fn moves(&self, survey: &Survey, steps: &mut Vec<Step>) {
-        survey.captures(steps);
-        survey.quiet_moves(steps);
+    fn moves(&self, survey: &Survey, moves: &mut Vec<PackedMove>) {
+        survey.captures(moves);
+        survey.quiet_moves(moves);
     }
 
     #[inline(always)]
-    fn play(&self, survey: &Survey, step: Step) -> Survey {
+    fn play(&self, survey: &Survey, packed: PackedMove) -> Survey {
         // The move is played inside the dispatch, so that it too gets the better instructions.
         dispatch!(self.level, |simd| {
-            let next = survey.position().play(step.mv());
+            let next = survey.state().play(packed.usual());
             Survey::on(simd, next)
         })
     }
 
     #[inline(always)]
     fn outcome(&self, survey: &Survey) -> Option<Outcome> {
-        outcome(survey.position(), self.rules)
+        outcome(survey.state(), self.rules)
     }
 
     /// Having no move is one of the outcomes.
@@ -141,7 +144,7 @@ impl Game for BasoXake {
 
     #[inline(always)]
     fn key(&self, survey: &Survey) -> u64 {
-        survey.position().key()
+        survey.state().key()
     }
 
     #[inline(always)]
@@ -152,87 +155,87 @@ impl Game for BasoXake {
     #[inline(always)]
     fn plies_to_limit(&self, survey: &Survey) -> Option<u32> {
         let limit = self.rules.quiet_plies()?;
-        Some(limit.saturating_sub(survey.position().quiet_plies()))
+        Some(limit.saturating_sub(survey.state().quiet_plies()))
     }
 
     #[inline(always)]
     fn exact(&self, survey: &Survey) -> Option<Exact> {
-        self.endings.exact(survey.position(), self.rules)
+        self.endings.exact(survey.state(), self.rules)
     }
 
     #[inline(always)]
     fn reversible_plies(&self, survey: &Survey) -> usize {
-        survey.position().quiet_plies() as usize
+        survey.state().quiet_plies() as usize
     }
 
     #[inline(always)]
-    fn noisy_moves(&self, survey: &Survey, steps: &mut Vec<Step>) {
-        survey.captures(steps);
+    fn noisy_moves(&self, survey: &Survey, moves: &mut Vec<PackedMove>) {
+        survey.captures(moves);
     }
 
     #[inline(always)]
-    fn quiet_moves(&self, survey: &Survey, _: &[Step], steps: &mut Vec<Step>) {
-        survey.quiet_moves(steps);
+    fn quiet_moves(&self, survey: &Survey, _: &[PackedMove], moves: &mut Vec<PackedMove>) {
+        survey.quiet_moves(moves);
     }
 
     #[inline(always)]
-    fn gain(&self, survey: &Survey, step: Step) -> i32 {
-        gain(survey.position(), step)
+    fn gain(&self, survey: &Survey, packed: PackedMove) -> i32 {
+        gain(survey.state(), packed)
     }
 
     #[inline(always)]
-    fn promise(&self, survey: &Survey, step: Step) -> i32 {
-        let danger = survey.hunted(Side::Enemy, step.arrives_as());
-        promise(step.promotes(), danger.has(step.mv().to()))
+    fn promise(&self, survey: &Survey, packed: PackedMove) -> i32 {
+        let danger = survey.hunted(Side::Enemy, packed.arrives_as());
+        promise(packed.promotes(), danger.has(packed.usual().to()))
     }
 
     #[inline(always)]
     fn pass(&self, survey: &Survey) -> Option<Survey> {
-        pass(survey.position()).map(Survey::of)
+        pass(survey.state()).map(Survey::of_usual)
     }
 
     #[inline(always)]
-    fn move_id(&self, step: Step) -> u16 {
-        step.mv().to_bits()
+    fn move_id(&self, packed: PackedMove) -> u16 {
+        packed.usual().to_bits()
     }
 
     #[inline(always)]
-    fn move_from_id(&self, survey: &Survey, id: u16) -> Option<(Step, bool)> {
-        let position = survey.position();
+    fn move_from_id(&self, survey: &Survey, id: u16) -> Option<(PackedMove, bool)> {
+        let position = survey.state();
         let mv = Move::from_bits(id).filter(|&mv| position.is_legal(mv))?;
-        Some((Step::new(position, mv), is_capture(position, mv)))
+        Some((PackedMove::new(position, mv), is_capture(position, mv)))
     }
 
     #[inline(always)]
-    fn move_class(&self, _: &Survey, step: Step) -> usize {
-        step.class()
+    fn move_class(&self, _: &Survey, packed: PackedMove) -> usize {
+        packed.class()
     }
 }
 
 impl Searchable for BasoXake {
-    fn adapted(&self, question: &Question) -> Option<BasoXake> {
-        let differs = self.rules != question.draw_rules || self.endings != question.endings;
+    fn adapted(&self, root: &Root) -> Option<BasoXake> {
+        let differs = self.rules != root.draw_rules || self.endings != root.endings;
         differs.then_some(BasoXake {
-            rules: question.draw_rules,
-            endings: question.endings,
+            rules: root.draw_rules,
+            endings: root.endings,
             level: self.level,
         })
     }
 
-    fn root(&self, position: &variant::Position) -> Survey {
-        Survey::of(position.usual().expect("the rules are the usual ones"))
+    fn survey_of(&self, position: &oihan_baso::Position) -> Survey {
+        Survey::of(position.clone())
     }
 
     #[inline(always)]
-    fn is_capture(&self, survey: &Survey, step: Step) -> bool {
-        is_capture(survey.position(), step.mv())
+    fn is_capture(&self, survey: &Survey, packed: PackedMove) -> bool {
+        is_capture(survey.state(), packed.usual())
     }
 
-    fn line(&self, root: &Survey, pv: &[Step]) -> Vec<variant::Move> {
-        let mut moves: Vec<Move> = pv.iter().map(|step| step.mv()).collect();
+    fn line(&self, root: &Survey, pv: &[PackedMove]) -> Vec<oihan_baso::Move> {
+        let mut moves: Vec<Move> = pv.iter().map(|packed| packed.usual()).collect();
         let end = moves
             .iter()
-            .fold(*root.position(), |position, &mv| position.play(mv));
+            .fold(*root.state(), |position, &mv| position.play(mv));
 
         moves.extend(self.endings.line(end, self.rules));
         moves.into_iter().map(Move::widened).collect()

@@ -1,8 +1,9 @@
 //! The hand-made evaluation, in hundredths of a pawn. Its weights are guesses: it only has to teach
 //! the network's first rounds, and to be a baseline.
 
-use oihan_baso::bitboard::neighbours;
-use oihan_baso::{Piece, Position};
+use oihan_baso::Piece;
+use oihan_baso::backend::Bitboard;
+use oihan_baso::usual::Position;
 use oihan_nn::{Level, dispatch};
 use oihan_search::alphabeta::Evaluator;
 
@@ -57,6 +58,7 @@ impl Evaluator<BasoXake> for HandMade {
 /// assert!(evaluate_by_hand(&"7p/8/8/8/8/8/8/PW6 b".parse()?) < 0);
 /// # Ok::<(), oihan_baso::Error>(())
 /// ```
+#[doc(hidden)]
 #[inline]
 pub fn evaluate_by_hand(position: &Position) -> i32 {
     dispatch!(Level::best(), |simd| {
@@ -81,7 +83,7 @@ fn material_and_mobility(survey: &Survey, side: Side) -> i32 {
     let mut score = PAWNS[pawns.min(PAWNS.len() - 1)];
 
     for animal in Piece::ANIMALS {
-        let moves = survey.reach(side, animal) & survey.position().empty();
+        let moves = survey.reach(side, animal) & survey.state().empty();
         score += VALUES[animal as usize] * count(survey.pieces(side, animal));
         score += MOBILITY[animal as usize] * count(moves);
     }
@@ -92,21 +94,21 @@ fn material_and_mobility(survey: &Survey, side: Side) -> i32 {
 fn threats(survey: &Survey, side: Side) -> i32 {
     let enemy_pawns = survey.pieces(side.other(), Piece::Pawn);
     let victims = survey.victims(side);
-    let moves = survey.hunted(side, Piece::Pawn) & survey.position().empty();
+    let moves = survey.hunted(side, Piece::Pawn) & survey.state().empty();
 
     THREATENED_PAWN * count(victims & enemy_pawns)
         + THREATENED_ANIMAL * count(victims & !enemy_pawns)
-        + APPROACHED_PAWN * count(neighbours(moves) & enemy_pawns)
+        + APPROACHED_PAWN * count(moves.neighbours() & enemy_pawns)
 }
 
 #[inline(always)]
 fn placement(survey: &Survey, side: Side) -> i32 {
     let pawns = survey.pieces(side, Piece::Pawn);
     let animals = survey.side(side) ^ pawns;
-    let advanced = pawns & neighbours(survey.colour(side).promotion_zone());
+    let advanced = pawns & survey.colour(side).promotion_zone().neighbours();
     let wants_promotion = (count(animals) < ALL_ANIMALS) & (count(pawns) > FEW_PAWNS);
 
     CENTRAL_ANIMAL * count(animals & CENTRE)
-        + ESCORTED_PAWN * count(neighbours(animals) & pawns)
+        + ESCORTED_PAWN * count(animals.neighbours() & pawns)
         + ADVANCED_PAWN * i32::from(wants_promotion) * count(advanced)
 }

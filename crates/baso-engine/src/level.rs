@@ -1,11 +1,11 @@
 //! Weaker play for people to beat: a shorter search, and a weighted draw among the best few moves.
 
-use oihan_baso::generic::{AnyPosition, BoardOf, MoveFor};
+use oihan_baso::{Board, Move};
 use oihan_search::Limits;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::{EngineOf, Error, Line};
+use crate::{Engine, Error, Line};
 
 /// How a level holds the engine back.
 #[derive(Clone, Copy)]
@@ -57,7 +57,8 @@ const HANDICAPS: [Handicap; 10] = [
 ///
 /// let mut board = Board::default();
 /// let seed = 1;
-/// let mv = Engine::default().play_at(&board, Level::new(3)?, seed, &Limits::new())?;
+/// let level = Some(Level::new(3)?);
+/// let mv = Engine::default().choose(&board, level, seed, &Limits::new(), |_| {})?;
 /// board.push(mv)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -89,27 +90,17 @@ impl Level {
     }
 }
 
-impl<P: AnyPosition> EngineOf<P> {
-    /// The move to play: at `level` if there is one, and otherwise at full strength.
+impl Engine {
+    /// The move to play: at `level` if there is one, and otherwise at full strength. `seed` decides
+    /// among the weaker levels' choices, and `progress` is called with the lines after each depth.
     pub fn choose(
         &mut self,
-        board: &BoardOf<P>,
+        board: &Board,
         level: Option<Level>,
         seed: u64,
         limits: &Limits,
-    ) -> Result<MoveFor<P>, Error> {
-        self.choose_with_progress(board, level, seed, limits, |_| {})
-    }
-
-    /// [`EngineOf::choose`], calling `progress` with the lines after each depth.
-    pub fn choose_with_progress(
-        &mut self,
-        board: &BoardOf<P>,
-        level: Option<Level>,
-        seed: u64,
-        limits: &Limits,
-        progress: impl FnMut(&[Line<MoveFor<P>>]),
-    ) -> Result<MoveFor<P>, Error> {
+        progress: impl FnMut(&[Line]),
+    ) -> Result<Move, Error> {
         let Some(level) = level else {
             return Ok(self.think(board, limits, 1, progress)?[0].first_move());
         };
@@ -120,25 +111,13 @@ impl<P: AnyPosition> EngineOf<P> {
         let lines = self.think(board, &limits, handicap.choices, progress)?;
 
         // The ply is mixed in so that a position that comes back gets a new draw.
-        let seed = seed ^ board.position().state().key() ^ board.moves().len() as u64;
+        let seed = seed ^ board.position().key() ^ board.moves().len() as u64;
         Ok(draw(&lines, handicap.temperature, seed))
-    }
-
-    /// A move at this level. `seed` decides among the weaker levels' choices, and `limits` may cut
-    /// the search shorter.
-    pub fn play_at(
-        &mut self,
-        board: &BoardOf<P>,
-        level: Level,
-        seed: u64,
-        limits: &Limits,
-    ) -> Result<MoveFor<P>, Error> {
-        self.choose(board, Some(level), seed, limits)
     }
 }
 
 /// Draws a line's move with a chance in proportion to `exp(score / temperature)`.
-fn draw<M: Copy>(lines: &[Line<M>], temperature: f64, seed: u64) -> M {
+fn draw(lines: &[Line], temperature: f64, seed: u64) -> Move {
     let mut drawn = lines[0].first_move();
 
     // Even the weakest level takes a win that it has seen, and puts off a loss.

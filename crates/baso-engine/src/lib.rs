@@ -15,12 +15,14 @@
 //! | To | See |
 //! |---|---|
 //! | analyse, play and prove | [`Engine`] |
-//! | do so on another board, or with other armies | [`variant`] |
+//! | teach it another board, or other armies | [`variant`] |
 //! | look up an ending of up to three pieces | [`endings`] |
 //! | play with an evaluation of your own | [`Evaluation::custom`] |
 //! | train one | [`piece_planes`], [`network`] |
 //! | use another driver of the search crate | [`BasoXake`] |
+//! | use it wherever any game will do | [`any`] |
 
+pub mod any;
 mod arrays;
 mod backend;
 pub mod endings;
@@ -32,40 +34,25 @@ mod game;
 mod handmade;
 mod level;
 mod line;
+mod movegen;
 pub mod network;
-mod options;
 mod proof;
-mod step;
 mod survey;
 #[cfg(test)]
 mod testing;
 #[doc(hidden)]
 pub mod training;
 pub mod variant;
-mod wdl;
 
 pub use arrays::{PIECE_PLANES, piece_planes};
-pub use engine::{Engine, EngineOf, FUTILITY_MARGIN, pruning};
+pub use engine::{Engine, EngineOptions, pruning};
 pub use error::Error;
 pub use evaluation::{CustomEvaluation, Evaluation, UNITS_PER_LOGIT};
 pub use game::{BasoXake, outcome, pass};
 pub use handmade::{HandMade, evaluate_by_hand};
 pub use level::Level;
-pub use line::Line;
+pub use line::{Line, Wdl, WdlModel};
+pub use movegen::PackedMove;
 pub use network::weights::Weights;
-pub use options::EngineOptions;
 pub use proof::Proof;
-pub use step::Step;
 pub use survey::Survey;
-pub use wdl::{Wdl, WdlModel};
-
-/// Older paths to items of the crate's root and of [`network`].
-pub mod internals {
-    pub use crate::network::{
-        HIDDEN, INPUTS, NetworkEvaluator, Planes, bucket, mirrored_input, planes,
-    };
-    pub use crate::{
-        BasoXake, FUTILITY_MARGIN, HandMade, Step, Survey, UNITS_PER_LOGIT, WdlModel,
-        evaluate_by_hand, outcome, pass,
-    };
-}

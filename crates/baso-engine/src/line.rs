@@ -1,18 +1,16 @@
+//! What a search finds: lines of play, and the chances that their scores stand for.
+
 use std::time::Duration;
 
 use oihan_baso::Move;
-use oihan_baso::generic::{Bitboard, MoveOf};
-use oihan_baso::variant;
 use oihan_search::alphabeta::Score;
-
-use crate::Wdl;
 
 /// A move with its score and the play expected to follow.
 #[derive(Clone, PartialEq, Debug)]
 #[non_exhaustive]
-pub struct Line<M = Move> {
+pub struct Line {
     /// The principal variation. It is never empty.
-    pub pv: Vec<M>,
+    pub pv: Vec<Move>,
     /// For the side to move: an estimate, in which 100 means an expected score of about 60%, or a
     /// forced result.
     pub score: Score,
@@ -26,29 +24,71 @@ pub struct Line<M = Move> {
     pub elapsed: Duration,
 }
 
-impl<M: Copy> Line<M> {
+impl Line {
     /// The move to play.
-    pub fn first_move(&self) -> M {
+    pub fn first_move(&self) -> Move {
         self.pv[0]
     }
 }
 
-impl Line<variant::Move> {
-    /// The same line for the board that was searched.
-    pub(crate) fn resized<B: Bitboard>(&self) -> Line<MoveOf<B>> {
-        Line {
-            pv: resized(&self.pv),
-            score: self.score,
-            wdl: self.wdl,
-            depth: self.depth,
-            nodes: self.nodes,
-            elapsed: self.elapsed,
-        }
+/// The chances of a win, a draw and a loss for the side to move, as they came out in the engine's
+/// fast self-play.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub struct Wdl {
+    /// The chance of winning.
+    pub win: f64,
+    /// The chance of a draw.
+    pub draw: f64,
+    /// The chance of losing.
+    pub loss: f64,
+}
+
+impl Wdl {
+    /// The expected score, with a draw as a half.
+    pub fn expectation(&self) -> f64 {
+        self.win + self.draw / 2.0
     }
 }
 
-/// The same moves for the board that was searched.
-pub(crate) fn resized<B: Bitboard>(moves: &[variant::Move]) -> Vec<MoveOf<B>> {
-    let resized = |mv: &variant::Move| mv.resized().expect("the move is on the board");
-    moves.iter().map(resized).collect()
+/// Turns scores into chances by two logistic curves: one for the win, and its mirror image for the
+/// loss. What is left is the draw.
+///
+/// ```
+/// use oihan_baso_engine::WdlModel;
+/// use oihan_search::alphabeta::Score;
+///
+/// let model = WdlModel { threshold: 100.0, scale: 200.0 };
+/// assert_eq!(model.wdl(Score::from_estimate(100)).win, 0.5);
+/// assert_eq!(model.wdl(Score::win_in(3)).expectation(), 1.0);
+/// ```
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub struct WdlModel {
+    /// The score that wins half the time.
+    pub threshold: f32,
+    /// The change in score that multiplies the odds by e.
+    pub scale: f32,
+}
+
+impl WdlModel {
+    /// The chances that a score stands for.
+    pub fn wdl(&self, score: Score) -> Wdl {
+        let Some(estimate) = score.estimate() else {
+            let win = f64::from(score.plies_to_win().is_some());
+            return Wdl {
+                win,
+                draw: 0.0,
+                loss: 1.0 - win,
+            };
+        };
+
+        let win = self.win_chance(estimate);
+        let loss = self.win_chance(-estimate);
+        let draw = (1.0 - win - loss).max(0.0);
+        Wdl { win, draw, loss }
+    }
+
+    fn win_chance(&self, estimate: i32) -> f64 {
+        let shortfall = f64::from(self.threshold) - f64::from(estimate);
+        1.0 / (1.0 + (shortfall / f64::from(self.scale)).exp())
+    }
 }

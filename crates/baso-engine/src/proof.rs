@@ -3,15 +3,13 @@
 
 use std::collections::BTreeMap;
 
-use oihan_baso::generic::{AnyPosition, BoardOf, MoveFor};
-use oihan_baso::{Move, variant};
+use oihan_baso::{Board, Move};
 use oihan_search::Limits;
 use oihan_search::alphabeta::{Game, Options, Outcome, Searcher};
 
-use crate::backend::{Question, Searchable};
-use crate::line::resized;
+use crate::backend::{Root, Searchable};
 use crate::variant::{VariantGame, Weights};
-use crate::{BasoXake, EngineOf, EngineOptions, Error};
+use crate::{BasoXake, Engine, EngineOptions, Error};
 
 /// The longest proof that can be asked for. Its plies must fit the search's greatest depth.
 const MAX_MOVES: u32 = 60;
@@ -22,12 +20,12 @@ const CAPTURE_PROMISE: i32 = 20_000;
 /// An odd number with well-mixed bits, which spreads a small count over a whole key.
 const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// The answer of [`EngineOf::prove`].
+/// The answer of [`Engine::prove`].
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
-pub enum Proof<M = Move> {
+pub enum Proof {
     /// The side to move wins by force. This is a fastest win against a best defence.
-    Win(Vec<M>),
+    Win(Vec<Move>),
     /// There is no forced win within that many moves.
     NoWin,
     /// A limit ended the search first.
@@ -37,7 +35,7 @@ pub enum Proof<M = Move> {
 /// The rules with nothing that depends on the path to a position, so that the table cannot mislead.
 ///
 /// A fastest win never repeats a position, so repetition matters only for positions that the game's
-/// history has already brought to the brink of a draw.
+/// history has already brought within one occurrence of a draw.
 struct Pathless<G> {
     game: G,
     drawn_if_seen: Vec<u64>,
@@ -46,31 +44,31 @@ struct Pathless<G> {
 }
 
 impl<G: Searchable> Pathless<G> {
-    fn new(game: G, question: &Question, plies: u32) -> Pathless<G> {
-        let most_quiet_plies = question.position.state().quiet_plies() + plies;
-        let quiet_limit = question.draw_rules.quiet_plies();
+    fn new(game: G, root: &Root, plies: u32) -> Pathless<G> {
+        let most_quiet_plies = root.position.quiet_plies() + plies;
+        let quiet_limit = root.draw_rules.quiet_plies();
 
         Pathless {
-            game: game.adapted(question).unwrap_or(game),
-            drawn_if_seen: keys_on_the_brink(question),
+            game: game.adapted(root).unwrap_or(game),
+            drawn_if_seen: keys_that_would_draw(root),
             quiet_limit_in_reach: quiet_limit.is_some_and(|limit| most_quiet_plies >= limit),
         }
     }
 }
 
 /// The keys of the earlier positions that would draw the game if they occurred once more.
-fn keys_on_the_brink(question: &Question) -> Vec<u64> {
-    let Some(needed) = question.draw_rules.repetitions() else {
+fn keys_that_would_draw(root: &Root) -> Vec<u64> {
+    let Some(needed) = root.draw_rules.repetitions() else {
         return Vec::new();
     };
 
     let mut occurrences = BTreeMap::<u64, u32>::new();
-    for &key in &question.earlier_keys {
+    for &key in &root.earlier_keys {
         *occurrences.entry(key).or_default() += 1;
     }
 
     // The root must not count as finished, and a fastest win never returns to it.
-    occurrences.remove(&question.position.state().key());
+    occurrences.remove(&root.position.key());
     occurrences.retain(|_, count| *count + 1 >= needed);
     occurrences.into_keys().collect()
 }
@@ -139,7 +137,7 @@ impl<G: Searchable> Game for Pathless<G> {
     }
 }
 
-impl<P: AnyPosition> EngineOf<P> {
+impl Engine {
     /// Whether the side to move can force a win within `moves` of its own moves (1 to 60), under
     /// the board's draw rules. The depth in `limits` is ignored.
     ///
@@ -154,23 +152,18 @@ impl<P: AnyPosition> EngineOf<P> {
     /// assert!(matches!(engine.prove(&board, 2, &Limits::new())?, Proof::Win(_)));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn prove(
-        &self,
-        board: &BoardOf<P>,
-        moves: u32,
-        limits: &Limits,
-    ) -> Result<Proof<MoveFor<P>>, Error> {
+    pub fn prove(&self, board: &Board, moves: u32, limits: &Limits) -> Result<Proof, Error> {
         self.prove_with_progress(board, moves, limits, |_, _| {})
     }
 
-    /// [`EngineOf::prove`], calling `progress` with the moves searched so far and `moves`.
+    /// [`Engine::prove`], calling `progress` with the moves searched so far and `moves`.
     pub fn prove_with_progress(
         &self,
-        board: &BoardOf<P>,
+        board: &Board,
         moves: u32,
         limits: &Limits,
         mut progress: impl FnMut(u32, u32),
-    ) -> Result<Proof<MoveFor<P>>, Error> {
+    ) -> Result<Proof, Error> {
         if !(1..=MAX_MOVES).contains(&moves) {
             return Err(Error::InvalidOption(format!(
                 "a proof covers 1 to {MAX_MOVES} moves, not {moves}"
@@ -178,29 +171,25 @@ impl<P: AnyPosition> EngineOf<P> {
         }
 
         let task = Task {
-            question: Question::of(board)?,
+            root: Root::of(board)?,
             moves,
             options: self.options(),
             limits,
         };
-        Ok(match task.prove(&mut progress)? {
-            Proof::Win(line) => Proof::Win(resized(&line)),
-            Proof::NoWin => Proof::NoWin,
-            Proof::Unknown => Proof::Unknown,
-        })
+        task.prove(&mut progress)
     }
 }
 
 struct Task<'a> {
-    question: Question,
+    root: Root,
     moves: u32,
     options: &'a EngineOptions,
     limits: &'a Limits,
 }
 
 impl Task<'_> {
-    fn prove(&self, progress: &mut dyn FnMut(u32, u32)) -> Result<Proof<variant::Move>, Error> {
-        let variant = self.question.position.variant();
+    fn prove(&self, progress: &mut dyn FnMut(u32, u32)) -> Result<Proof, Error> {
+        let variant = self.root.position.variant();
         if variant.has_usual_rules() {
             self.prove_in(BasoXake::default(), progress)
         } else {
@@ -212,10 +201,10 @@ impl Task<'_> {
         &self,
         game: G,
         progress: &mut dyn FnMut(u32, u32),
-    ) -> Result<Proof<variant::Move>, Error> {
+    ) -> Result<Proof, Error> {
         let plies = 2 * self.moves - 1;
-        let root = game.root(&self.question.position);
-        let game = Pathless::new(game, &self.question, plies);
+        let survey = game.survey_of(&self.root.position);
+        let game = Pathless::new(game, &self.root, plies);
 
         let options = Options::default()
             .threads(self.options.threads)
@@ -226,7 +215,7 @@ impl Task<'_> {
         // The final report may hold part of a depth, and only a finished depth proves anything.
         let mut finished = None;
         let limits = self.limits.clone().depth(plies);
-        searcher.search(&root, &[], &limits, |report| {
+        searcher.search(&survey, &[], &limits, |report| {
             let line = report.best();
             if line.depth % 2 == 1 {
                 progress(line.depth.div_ceil(2), self.moves);
@@ -240,7 +229,7 @@ impl Task<'_> {
         // The table can show a win beyond the depth, which need not be the fastest.
         let plies_to_win = line.score.plies_to_win();
         if plies_to_win.is_some_and(|distance| distance <= line.depth) {
-            Ok(Proof::Win(searcher.game().game.line(&root, &line.pv)))
+            Ok(Proof::Win(searcher.game().game.line(&survey, &line.pv)))
         } else if line.depth == plies || line.score.plies_to_loss().is_some() {
             Ok(Proof::NoWin)
         } else {

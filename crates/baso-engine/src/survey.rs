@@ -4,8 +4,8 @@
 
 use std::fmt;
 
-use oihan_baso::bitboard::FILE_A;
-use oihan_baso::{Colour, Piece, Position};
+use oihan_baso::backend::Bitboard;
+use oihan_baso::{Colour, Piece, Position, usual};
 use oihan_nn::{Level, Simd, dispatch};
 
 /// A player, as the side to move sees the two.
@@ -63,7 +63,7 @@ pub struct Survey {
     hunted: [Lanes; 5],
     /// The pieces that each side can capture, in both of its lanes.
     victims: Lanes,
-    position: Position,
+    state: usual::Position,
 }
 
 /// The start of a game.
@@ -75,18 +75,26 @@ impl Default for Survey {
 
 impl fmt::Debug for Survey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Survey({})", self.position.fen())
+        write!(f, "Survey({})", self.position().fen())
     }
 }
 
 impl Survey {
     /// Surveys a position.
+    ///
+    /// # Panics
+    ///
+    /// Unless it is under the usual rules.
     pub fn of(position: Position) -> Survey {
+        Survey::of_usual(usual_of(&position))
+    }
+
+    pub(crate) fn of_usual(position: usual::Position) -> Survey {
         dispatch!(Level::best(), |simd| Survey::on(simd, position))
     }
 
     #[inline(always)]
-    pub(crate) fn on<S: Simd>(simd: S, position: Position) -> Survey {
+    pub(crate) fn on<S: Simd>(simd: S, position: usual::Position) -> Survey {
         let own = position.side(position.turn());
         let enemy = position.side(position.turn().other());
         let friends = simd.sets([own, own, enemy, enemy]);
@@ -120,31 +128,35 @@ impl Survey {
             walks,
             hunted,
             victims: simd.lanes(simd.and(victims, foes)),
-            position,
+            state: position,
         }
     }
 
     /// The position itself.
+    pub fn position(&self) -> Position {
+        self.state.into()
+    }
+
     #[inline(always)]
-    pub fn position(&self) -> &Position {
-        &self.position
+    pub(crate) fn state(&self) -> &usual::Position {
+        &self.state
     }
 
     #[inline(always)]
     pub(crate) fn colour(&self, side: Side) -> Colour {
-        side.colour(self.position.turn())
+        side.colour(self.state.turn())
     }
 
     /// The squares of one side's pieces.
     #[inline(always)]
     pub(crate) fn side(&self, side: Side) -> u64 {
-        self.position.side(self.colour(side))
+        self.state.side(self.colour(side))
     }
 
     /// The squares of one side's pieces of a kind.
     #[inline(always)]
     pub(crate) fn pieces(&self, side: Side, piece: Piece) -> u64 {
-        self.side(side) & self.position.kind(piece)
+        self.side(side) & self.state.kind(piece)
     }
 
     /// The pieces that `side` can capture.
@@ -176,7 +188,15 @@ impl Survey {
     }
 }
 
-/// [`oihan_baso::bitboard::reach`] on four sets at once.
+/// The fast path's form of a position that its caller has promised to be under the usual rules.
+#[track_caller]
+pub(crate) fn usual_of(position: &Position) -> usual::Position {
+    position
+        .usual()
+        .expect("only the usual game can be used here")
+}
+
+/// [`Bitboard::reach`] on four sets at once.
 #[inline(always)]
 fn reach<S: Simd>(simd: S, origins: S::Sets, empty: S::Sets, steps: u8) -> S::Sets {
     let mut reached = neighbours(simd, origins);
@@ -186,14 +206,14 @@ fn reach<S: Simd>(simd: S, origins: S::Sets, empty: S::Sets, steps: u8) -> S::Se
     reached
 }
 
-/// [`oihan_baso::bitboard::neighbours`] on four sets at once.
+/// [`Bitboard::neighbours`] on four sets at once.
 #[inline(always)]
 fn neighbours<S: Simd>(simd: S, sets: S::Sets) -> S::Sets {
     let up = simd.shift(sets, 8);
     let down = simd.shift(sets, -8);
 
     // Masking after one shift and before the other lets both use one register.
-    let off_file_a = simd.sets([!FILE_A; 4]);
+    let off_file_a = simd.sets([!u64::FILE_A; 4]);
     let right = simd.and(simd.shift(sets, 1), off_file_a);
     let left = simd.shift(simd.and(sets, off_file_a), -1);
 

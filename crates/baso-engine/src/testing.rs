@@ -1,6 +1,6 @@
 //! Random positions, for the unit tests and for those in `tests/`.
 
-use oihan_baso::Position;
+use oihan_baso::usual::Position;
 use proptest::prelude::*;
 use proptest::sample::subsequence;
 use proptest::test_runner::RngSeed;

@@ -59,7 +59,7 @@ fn a_win_on_the_last_quiet_ply_counts_and_a_later_one_is_a_draw() {
     assert_eq!(best_line(&too_late).score.estimate(), Some(0));
 
     let no_limit = DrawRules::new(Some(3), None).unwrap();
-    let unhurried = Board::new(*too_late.position(), no_limit);
+    let unhurried = Board::new(too_late.position().clone(), no_limit);
     assert_eq!(best_line(&unhurried).score, Score::win_in(19));
 }
 
@@ -70,7 +70,7 @@ fn circling_back_to(position: &Position, mv: Move) -> Option<Board> {
     let after = position.play(mv);
 
     after.legal_moves().into_iter().find_map(|reply| {
-        let mut board = Board::new(after, second_occurrence);
+        let mut board = Board::new(after.clone(), second_occurrence);
         for step in [reply, reversed(mv), reversed(reply)] {
             board.push(step).ok()?;
         }

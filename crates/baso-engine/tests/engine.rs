@@ -6,7 +6,7 @@ mod testing;
 
 use std::collections::HashSet;
 
-use oihan_baso::{Board, Colour, DrawRules, Move, Piece, Position};
+use oihan_baso::{Board, Colour, DrawRules, Move, Piece, Position, usual};
 use oihan_baso_engine::network::NetworkEvaluator;
 use oihan_baso_engine::*;
 use oihan_search::Limits;
@@ -26,7 +26,11 @@ fn position_of(board: &str, turn: &str) -> Position {
 /// The network's score by the portable code, with nothing to build on.
 fn fresh(position: &Position) -> i32 {
     let portable = oihan_nn::Level::available()[0];
-    NetworkEvaluator::new(Weights::default(), portable).evaluate(&Survey::of(*position))
+    NetworkEvaluator::new(Weights::default(), portable).evaluate(&Survey::of(position.clone()))
+}
+
+fn by_hand(position: &Position) -> i32 {
+    HandMade.evaluate(&Survey::of(position.clone()))
 }
 
 fn mirrored(board: &str) -> String {
@@ -67,7 +71,7 @@ struct Walk {
 
 impl Walk {
     fn new(root: Position, mut evaluator: NetworkEvaluator) -> Walk {
-        evaluator.reset(&Survey::of(root));
+        evaluator.reset(&Survey::of(root.clone()));
         Walk {
             evaluator,
             path: vec![root],
@@ -75,7 +79,7 @@ impl Walk {
     }
 
     fn position(&self) -> Position {
-        *self.path.last().unwrap()
+        self.path.last().unwrap().clone()
     }
 
     fn take(&mut self, stride: &Stride) {
@@ -92,11 +96,13 @@ impl Walk {
 
     fn push(&mut self, mv: Option<Move>) {
         let before = self.position();
-        let after = mv.map_or(before.passed(), |mv| before.play(mv));
-        let step = mv.map(|mv| Step::new(&before, mv));
+        let fast = before.usual().unwrap();
+        let mv: Option<usual::Move> = mv.map(|mv| mv.to_string().parse().unwrap());
+        let after = Position::from(mv.map_or(fast.passed(), |mv| fast.play(mv)));
+        let packed = mv.map(|mv| PackedMove::new(&fast, mv));
 
         self.evaluator
-            .push(&Survey::of(before), step, &Survey::of(after));
+            .push(&Survey::of(before), packed, &Survey::of(after.clone()));
         self.path.push(after);
     }
 
@@ -174,15 +180,16 @@ proptest! {
         let mirrored = position_of(&mirrored(&board), "w");
         let swapped = position_of(&with_colours_swapped(&board), "b");
 
-        for twin in [mirrored, swapped] {
-            prop_assert_eq!(fresh(&twin), fresh(&original));
-            prop_assert_eq!(evaluate_by_hand(&twin), evaluate_by_hand(&original));
+        for twin in [&mirrored, &swapped] {
+            prop_assert_eq!(fresh(twin), fresh(&original));
+            prop_assert_eq!(by_hand(twin), by_hand(&original));
         }
         prop_assert_eq!(piece_planes(&swapped), piece_planes(&original));
     }
 
     #[test]
     fn the_networks_inputs_include_the_piece_planes(position in positions()) {
+        let position = Position::from(position);
         let inputs = network::inputs(&position);
         let planes = piece_planes(&position);
         let (own, enemy) = planes.as_flattened().as_flattened().split_at(5 * 64);

@@ -1,9 +1,9 @@
 //! The engine for any variant: playing, proving and learning.
 
-use oihan_baso::variant::{Board, Variant};
-use oihan_baso::{Colour, DrawRules, Piece};
-use oihan_baso_engine::variant::{Engine, LearnOptions, Proof, Weights, learn};
-use oihan_baso_engine::{EngineOptions, Evaluation};
+use oihan_baso::variant::Variant;
+use oihan_baso::{Board, Colour, DrawRules, Piece};
+use oihan_baso_engine::variant::{LearnOptions, Weights, learn};
+use oihan_baso_engine::{Engine, EngineOptions, Evaluation, Proof};
 use oihan_search::{Limits, Stop};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -157,14 +157,14 @@ fn a_users_evaluation_is_never_replaced_in_silence() {
 }
 
 #[test]
-fn under_the_usual_rules_it_is_the_usual_engine() {
+fn an_engine_comes_back_from_a_variant_to_the_usual_game() {
     let limits = Limits::new().depth(6);
-    let mut wide = Engine::default();
-    wide.play(&Board::of(&variant(SMALL)), &limits).unwrap();
+    let mut used = Engine::default();
+    used.play(&Board::of(&variant(SMALL)), &limits).unwrap();
 
-    let line = wide.play(&Board::default(), &limits).unwrap();
-    let mut narrow = oihan_baso_engine::Engine::default();
-    let expected = narrow.play(&oihan_baso::Board::default(), &limits).unwrap();
+    let line = used.play(&Board::default(), &limits).unwrap();
+    let mut fresh = Engine::default();
+    let expected = fresh.play(&Board::default(), &limits).unwrap();
     assert_eq!((line.score, line.nodes), (expected.score, expected.nodes));
 }
 

@@ -7,7 +7,8 @@ use std::str::FromStr;
 
 use oihan_text::{quoted, trimmed};
 
-use crate::generic::{Bitboard, SquareOf, StateOf, file_letter};
+use crate::backend::{Bitboard, StateOf};
+use crate::square::{SquareOf, file_letter};
 use crate::{Colour, Error, Piece};
 
 /// Several times the longest FEN, which leaves room for any spacing.
@@ -24,13 +25,6 @@ const EMPTY: char = '.';
 pub struct Size {
     pub width: u8,
     pub height: u8,
-}
-
-impl Size {
-    pub const USUAL: Size = Size {
-        width: 8,
-        height: 8,
-    };
 }
 
 impl fmt::Display for Size {

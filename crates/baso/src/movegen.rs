@@ -1,62 +1,67 @@
-//! Legal moves by flood fill.
+//! A variant's legal moves, by flood fill.
 
-use smallvec::SmallVec;
+use crate::backend::{Bitboard, State};
+use crate::variant::Rules;
+use crate::{Colour, Move, MoveList, Outcome, Piece};
 
-use crate::bitboard::{has_at_most_one, lowest, neighbours, reach, squares};
-use crate::{Colour, Move, Outcome, Piece, Position};
-
-/// A list of moves that stays on the stack in all but contrived positions.
-pub type MoveList = SmallVec<[Move; 128]>;
-
-impl Position {
+#[doc(hidden)]
+impl Rules {
     /// Every legal move. It knows nothing of the draw rules.
-    pub fn legal_moves(&self) -> MoveList {
+    pub fn legal_moves(&self, state: &State) -> MoveList {
         let mut moves = MoveList::new();
-        self.for_each_move(u64::MAX, |mv| moves.push(mv));
+        self.for_each_move(state, u128::MAX, |mv| moves.push(mv));
         moves
     }
 
     /// Calls `visit` with each legal move that ends on one of `targets`.
-    ///
-    /// ```
-    /// use oihan_baso::{Colour, Position};
-    ///
-    /// let position: Position = "7p/8/8/7S/8/8/8/P7 w".parse()?;
-    /// let mut captures = Vec::new();
-    /// position.for_each_move(position.side(Colour::Black), |mv| captures.push(mv.to_string()));
-    /// assert_eq!(captures, ["h5h8"]);
-    /// # Ok::<(), oihan_baso::Error>(())
-    /// ```
     #[inline(always)]
-    pub fn for_each_move(&self, targets: u64, mut visit: impl FnMut(Move)) {
-        if self.lacks_pawns(Colour::White) || self.lacks_pawns(Colour::Black) {
+    pub fn for_each_move(&self, state: &State, targets: u128, mut visit: impl FnMut(Move)) {
+        if state.lacks_pawns(Colour::White) || state.lacks_pawns(Colour::Black) {
             return;
         }
 
-        self.pawn_moves(targets, &mut visit);
+        for piece in Piece::ALL {
+            self.for_each_move_of(state, piece, targets, &mut visit);
+        }
+    }
 
-        // Written out, so that each flood fill is unrolled for its own number of steps.
-        self.animal_moves(Piece::Squirrel, targets, &mut visit);
-        self.animal_moves(Piece::Rabbit, targets, &mut visit);
-        self.animal_moves(Piece::Wolf, targets, &mut visit);
-        self.animal_moves(Piece::Bear, targets, &mut visit);
+    /// [`Rules::for_each_move`] for one kind of piece, in a game that is not over.
+    #[inline(always)]
+    pub fn for_each_move_of(
+        &self,
+        state: &State,
+        piece: Piece,
+        targets: u128,
+        mut visit: impl FnMut(Move),
+    ) {
+        let ends = targets & self.open_to(state, piece);
+        if piece == Piece::Pawn {
+            return self.pawn_moves(state, ends, visit);
+        }
+
+        for from in state.pieces(state.turn(), piece).squares() {
+            for to in (self.reach(state, piece, from.bit()) & ends).squares() {
+                visit(Move::new(from, to, None));
+            }
+        }
     }
 
     #[inline(always)]
-    fn pawn_moves(&self, targets: u64, visit: &mut impl FnMut(Move)) {
-        let ends = targets & self.open_to(Piece::Pawn);
-        let promotion_squares = self.promotion_squares();
-        let pawns = self.pieces(self.turn(), Piece::Pawn);
+    fn pawn_moves(&self, state: &State, ends: u128, mut visit: impl FnMut(Move)) {
+        let turn = state.turn();
+        let promotion_squares = self.promotion_squares(state);
 
-        for from in squares(pawns & neighbours(ends)) {
-            for to in squares(neighbours(from.bit()) & ends) {
+        // A walk can be taken backwards, so this finds the pawns that have a move.
+        let origins = state.pieces(turn, Piece::Pawn) & self.reach(state, Piece::Pawn, ends);
+        for from in origins.squares() {
+            for to in (self.reach(state, Piece::Pawn, from.bit()) & ends).squares() {
                 visit(Move::new(from, to, None));
 
-                if promotion_squares & to.bit() == 0 {
+                if !promotion_squares.has(to) {
                     continue;
                 }
                 for animal in Piece::ANIMALS {
-                    if self.can_promote_to(self.turn(), animal) {
+                    if self.can_promote_to(state, turn, animal) {
                         visit(Move::new(from, to, Some(animal)));
                     }
                 }
@@ -64,69 +69,60 @@ impl Position {
         }
     }
 
+    /// The board's empty squares.
     #[inline(always)]
-    fn animal_moves(&self, animal: Piece, targets: u64, visit: &mut impl FnMut(Move)) {
-        let ends = targets & self.open_to(animal);
-        let animals = self.pieces(self.turn(), animal);
+    pub fn empty(&self, state: &State) -> u128 {
+        self.squares() ^ state.occupied()
+    }
 
-        // A side has at most two, and filling from both without a branch is faster than looping
-        // over them.
-        let first = lowest(animals);
-        let first_ends = reach(first, self.empty(), animal.steps()) & ends;
-        let second_ends = reach(animals ^ first, self.empty(), animal.steps()) & ends;
-        if first_ends | second_ends == 0 {
-            return;
-        }
-
-        for (from, own_ends) in squares(animals).zip([first_ends, second_ends]) {
-            for to in squares(own_ends) {
-                visit(Move::new(from, to, None));
-            }
-        }
+    /// The squares, occupied or not, that such a piece walks to from any of `origins`. Some may be
+    /// just off the board.
+    #[inline(always)]
+    pub fn reach(&self, state: &State, piece: Piece, origins: u128) -> u128 {
+        origins.reach(self.empty(state), self.steps(piece))
     }
 
     /// The squares on which such a piece of the side to move may stop: the empty ones, and those of
     /// enemies that it can capture.
     #[inline(always)]
-    fn open_to(&self, piece: Piece) -> u64 {
-        let enemies = self.side(self.turn().other());
-        self.empty() | (enemies & self.prey_of(piece))
+    fn open_to(&self, state: &State, piece: Piece) -> u128 {
+        let enemies = state.side(state.turn().other());
+        self.empty(state) | (enemies & self.prey_of(state, piece))
     }
 
-    /// The pieces of both colours that `piece` outranks or equals.
+    /// The pieces of both colours of the kinds that `hunter` captures.
     #[inline(always)]
-    pub fn prey_of(&self, piece: Piece) -> u64 {
+    pub fn prey_of(&self, state: &State, hunter: Piece) -> u128 {
         let mut prey = 0;
-        for other in Piece::ALL {
-            prey |= if other <= piece { self.kind(other) } else { 0 };
+        for kind in Piece::ALL {
+            if self.captures(hunter, kind) {
+                prey |= state.kind(kind);
+            }
         }
         prey
     }
 
     /// Whether `colour` has lost one of `animal`, so that a pawn may become it.
     #[inline(always)]
-    pub fn can_promote_to(&self, colour: Colour, animal: Piece) -> bool {
-        animal != Piece::Pawn && has_at_most_one(self.pieces(colour, animal))
+    pub fn can_promote_to(&self, state: &State, colour: Colour, animal: Piece) -> bool {
+        animal != Piece::Pawn && state.pieces(colour, animal).count() < self.army(colour, animal)
     }
 
     /// The squares on which a pawn of the side to move may promote: the opponent's half, except
     /// where it would take the last pawn, which ends the game.
     #[inline(always)]
-    pub fn promotion_squares(&self) -> u64 {
-        self.turn().promotion_zone() & !self.last_enemy_pawn()
+    pub fn promotion_squares(&self, state: &State) -> u128 {
+        self.promotion_zone(state.turn()) & !state.last_enemy_pawn()
     }
 
     /// The result if a player has no pawns or the side to move has no move. Draws need a
     /// [`Board`](crate::Board).
     #[inline(always)]
-    pub fn outcome(&self) -> Option<Outcome> {
-        self.outcome_if(|| self.is_stuck())
-    }
-
-    #[inline(always)]
-    fn is_stuck(&self) -> bool {
-        // Any piece can step onto an empty square, so moves seldom need to be generated.
-        let is_walled_in = neighbours(self.side(self.turn())) & self.empty() == 0;
-        is_walled_in && self.legal_moves().is_empty()
+    pub fn outcome(&self, state: &State) -> Option<Outcome> {
+        state.outcome_if(|| {
+            // Any piece can step onto an empty square, so moves seldom need to be generated.
+            let is_walled_in = state.side(state.turn()).neighbours() & self.empty(state) == 0;
+            is_walled_in && self.legal_moves(state).is_empty()
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::generic::{Bitboard, StateOf};
+use crate::backend::{Bitboard, StateOf};
 use crate::{Colour, Error};
 
 /// Why a game ended.
@@ -141,6 +141,7 @@ impl DrawRules {
     }
 
     /// Whether `position` has reached that number.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn is_too_quiet<B: Bitboard>(&self, position: &StateOf<B>) -> bool {
         self.quiet_plies

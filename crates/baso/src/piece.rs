@@ -28,7 +28,8 @@ impl Colour {
         }
     }
 
-    /// The opponent's half of the board, where this player's pawns may promote.
+    /// The opponent's half of the [usual](crate::usual) board, where this player's pawns may promote.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn promotion_zone(self) -> u64 {
         const WHITE_HALF: u64 = 0xffff_ffff;

@@ -3,7 +3,8 @@
 //! They must never change: stored arena results name their openings by these keys, and the weaker
 //! levels draw their moves with them.
 
-use crate::generic::{Bitboard, SquareOf};
+use crate::bitboard::Bitboard;
+use crate::square::SquareOf;
 use crate::{Colour, Piece};
 
 /// Part of the key whenever Black is to move.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use oihan_baso::{Board, DrawRules, Move, Piece, Position, Reason};
+use oihan_baso::{Board, DrawRules, Move, Piece, Position, Reason, usual};
 use proptest::prelude::*;
 use proptest::sample::{Index, subsequence};
 use proptest::test_runner::RngSeed;
@@ -137,15 +137,17 @@ proptest! {
         let names: BTreeSet<String> = moves.iter().map(Move::to_string).collect();
 
         prop_assert_eq!(names.len(), moves.len());
+        let fast_moves = position.usual().unwrap().legal_moves();
+        prop_assert!(fast_moves.iter().map(|mv| mv.widened()).eq(moves.clone()));
         prop_assert_eq!(names, naive::white_moves(&cells));
         prop_assert_eq!(position.outcome().is_some(), moves.is_empty());
     }
 
     #[test]
     fn exactly_the_generated_moves_are_legal(cells in cells()) {
-        let position = position_of(&cells, "w");
-        let every_move = (0..=u16::MAX).filter_map(Move::from_bits);
-        let legal: BTreeSet<Move> = every_move.filter(|&mv| position.is_legal(mv)).collect();
+        let position = position_of(&cells, "w").usual().unwrap();
+        let every_move = (0..=u16::MAX).filter_map(usual::Move::from_bits);
+        let legal: BTreeSet<_> = every_move.filter(|&mv| position.is_legal(mv)).collect();
 
         prop_assert_eq!(legal, BTreeSet::from_iter(position.legal_moves()));
     }
@@ -177,7 +179,7 @@ proptest! {
 
             // Equality includes the hash, which parsing computes afresh.
             if next.kind(Piece::Pawn) != 0 {
-                prop_assert_eq!(next.fen().parse(), Ok(next));
+                prop_assert_eq!(next.fen().parse(), Ok(next.clone()));
             }
             position = next;
         }

@@ -177,6 +177,7 @@ fn illegal_moves_say_why() {
     let position: Position = "7p/8/8/3w4/2pSb3/3P3P/8/8 w".parse().unwrap();
     for (mv, cause) in [
         ("a1a2", "no piece"),
+        ("d4d9", "not on the 8×8 board"),
         ("d4d3", "own piece"),
         ("d4d6", "no free path"),
         ("d4d5", "capture a wolf"),
@@ -191,7 +192,7 @@ fn illegal_moves_say_why() {
 fn moves_are_read_as_people_write_them() {
     assert_eq!(" E4xE5=W ".parse::<Move>(), "e4e5w".parse());
 
-    for text in ["e4e5p", "e4e9", "e4", "é4e5"] {
+    for text in ["e4e5p", "e4e12", "e4", "é4e5"] {
         assert!(text.parse::<Move>().is_err(), "{text}");
     }
 }

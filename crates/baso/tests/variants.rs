@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use oihan_baso::generic::Bitboard;
-use oihan_baso::variant::{Board, Move, Position, Powers, Square, Variant};
-use oihan_baso::{Colour, DrawRules, Piece};
+use oihan_baso::backend::Bitboard;
+use oihan_baso::variant::{Powers, Variant};
+use oihan_baso::{Board, Colour, DrawRules, Move, Piece, Position, Square};
 use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
 use proptest::test_runner::RngSeed;
@@ -220,7 +220,7 @@ proptest! {
         }
 
         let mut legal = BTreeSet::new();
-        for from in position.state().occupied().squares() {
+        for from in position.occupied().squares() {
             for to in u128::FRAME.squares() {
                 let moves = Piece::ALL.map(|piece| Move::new(from, to, Some(piece)));
                 legal.extend(moves.into_iter().filter(|&mv| position.is_legal(mv)));
@@ -230,15 +230,16 @@ proptest! {
     }
 
     #[test]
-    fn the_usual_variant_is_the_usual_game(picks in picks(200)) {
-        let mut usual = oihan_baso::Position::default();
+    fn the_fast_path_follows_the_rules(picks in picks(200)) {
+        let mut usual = Position::default().usual().unwrap();
         let mut wide = Position::default();
 
         for pick in picks {
             prop_assert_eq!(names(&wide.legal_moves()), names(&usual.legal_moves()));
             prop_assert_eq!(wide.outcome(), usual.outcome());
-            prop_assert_eq!(wide.state().key(), usual.key());
+            prop_assert_eq!(wide.key(), usual.key());
             prop_assert_eq!(wide.usual(), Some(usual));
+            prop_assert_eq!(&Position::from(usual), &wide);
             if usual.outcome().is_some() {
                 break;
             }
@@ -338,10 +339,6 @@ fn a_position_keeps_within_its_variant() {
         .try_play("a1a6".parse().unwrap())
         .unwrap_err();
     assert!(error.to_string().contains("not on the 5×5 board"));
-
-    let transcript = Board::of(&variant).transcript();
-    let error = oihan_baso::Board::from_transcript(&transcript, DrawRules::default()).unwrap_err();
-    assert!(error.to_string().contains("only the usual game"));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `oihan perft`: counts of move sequences, for checking one move generator against another.
 
-use oihan::baso::variant::Position;
+use oihan::baso::Position;
 
 use crate::Result;
 use crate::input::VariantArgs;

@@ -2,22 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use oihan_baso::generic::{AnyPosition, BoardOf};
-use oihan_records::baso::RecordOf;
-
 use super::{check, in_game, is_of_game, transcript_of};
 use crate::RecordError;
 use crate::arena::baso::BasoXake;
 use crate::arena::{GameRecord, Results};
-use crate::baso::{Colour, DrawRules, Record, variant};
+use crate::baso::{Board, Colour, DrawRules, Record};
 
 /// A record of each game of Baso Xake, with the players' names and how it ended.
 pub fn baso(results: &Results) -> Result<Vec<Record>, RecordError> {
-    results.games().map(|game| record(results, game)).collect()
-}
-
-/// [`baso`] for a match of any variant, the usual game included.
-pub fn baso_variant(results: &Results) -> Result<Vec<variant::Record>, RecordError> {
     results.games().map(|game| record(results, game)).collect()
 }
 
@@ -27,23 +19,23 @@ pub(super) fn is_played_in(results: &Results) -> bool {
 
 pub(super) fn save(results: &Results, path: &Path) -> Result<Vec<PathBuf>, RecordError> {
     check(results, path)?;
-    RecordOf::save(&baso_variant(results)?, path)?;
+    Record::save(&baso(results)?, path)?;
     Ok(vec![path.to_owned()])
 }
 
 /// A transcript does not name its draw rules. If the usual ones do not fit the result, the game was
 /// played under others, and the record has none.
-fn board_of<P: AnyPosition>(game: &GameRecord) -> Result<BoardOf<P>, RecordError> {
+fn board_of(game: &GameRecord) -> Result<Board, RecordError> {
     let transcript = transcript_of(game)?;
-    let fits_result = |board: &BoardOf<P>| match board.outcome() {
+    let fits_result = |board: &Board| match board.outcome() {
         Some(outcome) => outcome.winner == winner_of(game),
         None => true,
     };
 
-    match BoardOf::from_transcript(transcript, DrawRules::default()) {
+    match Board::from_transcript(transcript, DrawRules::default()) {
         Ok(board) if fits_result(&board) => Ok(board),
         _ => DrawRules::new(None, None)
-            .and_then(|rules| BoardOf::from_transcript(transcript, rules))
+            .and_then(|rules| Board::from_transcript(transcript, rules))
             .map_err(|error| in_game(game, error)),
     }
 }
@@ -53,11 +45,8 @@ fn winner_of(game: &GameRecord) -> Option<Colour> {
     Some([Colour::White, Colour::Black][seat])
 }
 
-fn record<P: AnyPosition>(
-    results: &Results,
-    game: &GameRecord,
-) -> Result<RecordOf<P>, RecordError> {
-    let mut record = RecordOf::from(board_of(game)?);
+fn record(results: &Results, game: &GameRecord) -> Result<Record, RecordError> {
+    let mut record = Record::from(board_of(game)?);
     if record.board.outcome().is_none() {
         record.decided = Some(winner_of(game));
     }

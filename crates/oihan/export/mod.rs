@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 #[cfg(feature = "backgammon")]
 pub use backgammon::backgammon;
 #[cfg(feature = "baso")]
-pub use baso::{baso, baso_variant};
+pub use baso::baso;
 
 use crate::arena::{GameRecord, Results};
 use crate::{Record, RecordError};
@@ -80,8 +80,6 @@ fn is_of_event(record: Record, event: &str) -> bool {
         Record::Backgammon(record) => names_it(&record.tags),
         #[cfg(feature = "baso")]
         Record::Baso(games) => games.iter().all(|game| names_it(&game.tags)),
-        #[cfg(feature = "baso")]
-        Record::BasoVariants(games) => games.iter().all(|game| names_it(&game.tags)),
         _ => false,
     }
 }

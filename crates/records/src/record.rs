@@ -27,12 +27,9 @@ pub enum Record {
     /// A backgammon match or money session.
     #[cfg(feature = "backgammon")]
     Backgammon(Match),
-    /// One or more usual games of Baso Xake.
+    /// One or more games of Baso Xake.
     #[cfg(feature = "baso")]
     Baso(Vec<baso::Record>),
-    /// Games of Baso Xake, of which at least one is a variant's.
-    #[cfg(feature = "baso")]
-    BasoVariants(Vec<baso::VariantRecord>),
 }
 
 impl Record {
@@ -84,7 +81,7 @@ impl Record {
     #[cfg(all(feature = "backgammon", feature = "baso"))]
     pub(crate) fn parse(text: &str) -> Result<Record, Error> {
         if is_baso(text) {
-            Record::parse_baso(text)
+            baso::Record::parse_all(text).map(Record::Baso)
         } else {
             text.parse().map(Record::Backgammon)
         }
@@ -97,7 +94,7 @@ impl Record {
 
     #[cfg(not(feature = "backgammon"))]
     pub(crate) fn parse(text: &str) -> Result<Record, Error> {
-        Record::parse_baso(text)
+        baso::Record::parse_all(text).map(Record::Baso)
     }
 
     /// The text of a new file. A backgammon match is written as SGF or as a match file.
@@ -108,8 +105,6 @@ impl Record {
             Record::Backgammon(record) => record.to_text(as_sgf),
             #[cfg(feature = "baso")]
             Record::Baso(games) => Ok(baso::Games(games).to_string()),
-            #[cfg(feature = "baso")]
-            Record::BasoVariants(games) => Ok(baso::Games(games).to_string()),
         }
     }
 
@@ -120,11 +115,7 @@ impl Record {
             (Record::Backgammon(own), Record::Backgammon(other)) => own.has_same_play(other),
             #[cfg(feature = "baso")]
             (Record::Baso(own), Record::Baso(other)) => baso::have_same_play(own, other),
-            #[cfg(feature = "baso")]
-            (Record::BasoVariants(own), Record::BasoVariants(other)) => {
-                baso::have_same_play(own, other)
-            }
-            #[cfg(feature = "baso")]
+            #[cfg(all(feature = "backgammon", feature = "baso"))]
             _ => false,
         }
     }
@@ -139,62 +130,17 @@ impl Record {
             (Record::Baso(own), Record::Baso(later)) => {
                 Some(baso::continued(text, own.last()?, later.last()?))
             }
-            #[cfg(feature = "baso")]
-            (Record::BasoVariants(own), Record::BasoVariants(later)) => {
-                Some(baso::continued(text, own.last()?, later.last()?))
-            }
-            #[cfg(feature = "baso")]
+            #[cfg(all(feature = "backgammon", feature = "baso"))]
             _ => None,
         }
     }
 }
 
-#[cfg(feature = "baso")]
-impl Record {
-    /// The games of Baso Xake, usual or not; `None` for a backgammon match.
-    pub fn into_baso(self) -> Option<Vec<baso::VariantRecord>> {
-        match self {
-            #[cfg(feature = "backgammon")]
-            Record::Backgammon(_) => None,
-            Record::Baso(games) => games
-                .into_iter()
-                .map(|game| game.converted().ok())
-                .collect(),
-            Record::BasoVariants(games) => Some(games),
-        }
-    }
-
-    fn parse_baso(text: &str) -> Result<Record, Error> {
-        let mut record = Record::Baso(Vec::new());
-        baso::each_game(text, |game| {
-            record.add_baso(game);
-            Ok(())
-        })?;
-        Ok(record)
-    }
-
-    /// The games keep their smaller, usual form until a variant's is added.
-    fn add_baso(&mut self, game: baso::VariantRecord) {
-        let is_usual = game.board.variant() == oihan_baso::variant::Variant::usual();
-        if is_usual && let Record::Baso(games) = self {
-            games.push(game.converted().expect("the game is the usual one"));
-            return;
-        }
-
-        let earlier = std::mem::replace(self, Record::Baso(Vec::new()));
-        let mut games = earlier.into_baso().unwrap_or_default();
-        games.push(game);
-        *self = Record::BasoVariants(games);
-    }
-}
-
 /// What reading a file of just this game gives.
 #[cfg(feature = "baso")]
-impl From<baso::VariantRecord> for Record {
-    fn from(game: baso::VariantRecord) -> Record {
-        let mut record = Record::Baso(Vec::new());
-        record.add_baso(game);
-        record
+impl From<baso::Record> for Record {
+    fn from(game: baso::Record) -> Record {
+        Record::Baso(vec![game])
     }
 }
 

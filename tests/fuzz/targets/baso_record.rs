@@ -1,7 +1,7 @@
 //! Baso Xake records, of any variant: whatever is read survives being written and read again.
 #![no_main]
 
-use oihan_records::baso::VariantRecord as Record;
+use oihan_records::baso::Record;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for record in Record::parse_all(&oihan_files::decode(bytes)).unwrap_or_default() {

@@ -7,10 +7,10 @@ mod players;
 mod referee;
 mod version1;
 
-pub use openings::{Openings, OpeningsOf};
+pub use openings::Openings;
 pub use options::{MatchOptions, Starts};
 pub use players::entrant;
-pub use referee::{BasoXake, BasoXakeOf, Turn, TurnOf, VariantGame};
+pub use referee::{BasoXake, Turn};
 
 pub use crate::TimeControl;
 pub use crate::protocols::ugi::serve_baso as serve_ugi;

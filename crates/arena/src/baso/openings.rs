@@ -3,13 +3,12 @@
 use std::fmt;
 use std::path::Path;
 
-use oihan_baso::generic::{AnyPosition, BoardOf};
 use oihan_baso::variant::Variant;
-use oihan_baso::{DrawRules, Position};
+use oihan_baso::{Board, DrawRules};
 use oihan_files::{decode, numbered_lines, trimmed};
 use oihan_search::Stop;
 
-use super::TurnOf;
+use super::Turn;
 use super::judge::Analysing;
 use crate::fair::Fairness;
 use crate::turns::{MAX_RANDOM_PLIES, OpeningLots};
@@ -21,7 +20,7 @@ const DEFAULT_RANDOM_PLIES: u32 = 8;
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// Where games start: each listed game in turn, followed by some seeded random moves. The default
-/// is the starting position and eight random plies.
+/// is the starting position and eight random plies. The games are all of one variant.
 ///
 /// ```
 /// use oihan_arena::baso::Openings;
@@ -32,42 +31,33 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 /// assert_ne!(openings.get(1, 0), openings.get(1, 1));
 /// # Ok::<(), oihan_arena::Error>(())
 /// ```
-pub type Openings = OpeningsOf<Position>;
-
-/// [`Openings`] for boards whose positions are `P`. They are all of one variant.
 #[derive(Clone, PartialEq, Eq, Debug)]
-pub struct OpeningsOf<P: AnyPosition> {
-    starts: Vec<BoardOf<P>>,
+pub struct Openings {
+    starts: Vec<Board>,
     random_plies: u32,
     /// Whether there are fewer random plies, or others, where those would decide the game.
     is_fair: bool,
 }
 
-impl<P: AnyPosition> Default for OpeningsOf<P> {
+impl Default for Openings {
     fn default() -> Self {
-        OpeningsOf {
-            starts: vec![BoardOf::default()],
+        Openings {
+            starts: vec![Board::default()],
             random_plies: DEFAULT_RANDOM_PLIES,
             is_fair: false,
         }
     }
 }
 
-fn parse_opening<P: AnyPosition>(
-    variant: &Variant,
-    line: &str,
-) -> Result<BoardOf<P>, oihan_baso::Error> {
-    let board = BoardOf::from_transcript_in(variant, line, DrawRules::default())?;
+fn parse_opening(variant: &Variant, line: &str) -> Result<Board, oihan_baso::Error> {
+    let board = Board::from_transcript_in(variant, line, DrawRules::default())?;
     match board.outcome() {
         Some(_) => Err(oihan_baso::Error::GameOver),
         None => Ok(board),
     }
 }
 
-fn parse_openings<P: AnyPosition>(
-    variant: &Variant,
-    bytes: &[u8],
-) -> Result<Vec<BoardOf<P>>, String> {
+fn parse_openings(variant: &Variant, bytes: &[u8]) -> Result<Vec<Board>, String> {
     let mut starts = Vec::new();
     for (number, line) in numbered_lines(&decode(bytes)) {
         let without_comment = line.split_once('#').map_or(line, |(before, _)| before);
@@ -83,9 +73,9 @@ fn parse_openings<P: AnyPosition>(
     Ok(starts)
 }
 
-impl<P: AnyPosition> OpeningsOf<P> {
+impl Openings {
     /// These unfinished games, each followed by `random_plies` (up to 100) random moves.
-    pub fn new(starts: Vec<BoardOf<P>>, random_plies: u32) -> Result<Self, Error> {
+    pub fn new(starts: Vec<Board>, random_plies: u32) -> Result<Self, Error> {
         if let Some(index) = starts.iter().position(|board| board.outcome().is_some()) {
             let why = format!("opening {} is a finished game", index + 1);
             return Err(Error::InvalidOption(why));
@@ -93,11 +83,8 @@ impl<P: AnyPosition> OpeningsOf<P> {
         if starts.is_empty() {
             return Err(Error::invalid_option("there is no opening"));
         }
-        let variant = starts[0].start().variant();
-        if let Some(index) = starts
-            .iter()
-            .position(|board| board.start().variant() != variant)
-        {
+        let variant = starts[0].variant();
+        if let Some(index) = starts.iter().position(|board| board.variant() != variant) {
             let why = format!("opening {} is not of the first one's variant", index + 1);
             return Err(Error::InvalidOption(why));
         }
@@ -107,7 +94,7 @@ impl<P: AnyPosition> OpeningsOf<P> {
             )));
         }
 
-        Ok(OpeningsOf {
+        Ok(Openings {
             starts,
             random_plies,
             is_fair: false,
@@ -115,18 +102,18 @@ impl<P: AnyPosition> OpeningsOf<P> {
     }
 
     /// The default from a variant's start. Unlike the usual game, that may be a very short one.
-    pub(super) fn for_variant(start: BoardOf<P>) -> Result<Self, Error> {
-        let is_fair = start.start().variant() != Variant::usual();
-        Ok(OpeningsOf {
+    pub(super) fn for_variant(start: Board) -> Result<Self, Error> {
+        let is_fair = start.variant() != Variant::usual();
+        Ok(Openings {
             is_fair,
-            ..OpeningsOf::new(vec![start], DEFAULT_RANDOM_PLIES)?
+            ..Openings::new(vec![start], DEFAULT_RANDOM_PLIES)?
         })
     }
 
     /// Reads a file of up to 64 MB with an opening on each line: a FEN, moves from the start, or a
     /// FEN followed by `moves …`. Blank lines and anything after `#` are skipped.
     pub fn load(path: impl AsRef<Path>, random_plies: u32) -> Result<Self, Error> {
-        OpeningsOf::load_in(Variant::usual(), path.as_ref(), random_plies)
+        Openings::load_in(Variant::usual(), path.as_ref(), random_plies)
     }
 
     pub(super) fn load_in(
@@ -135,7 +122,7 @@ impl<P: AnyPosition> OpeningsOf<P> {
         random_plies: u32,
     ) -> Result<Self, Error> {
         let parse = |bytes: &[u8]| parse_openings(variant, bytes);
-        OpeningsOf::new(
+        Openings::new(
             oihan_files::load(path, MAX_FILE_BYTES, parse)?,
             random_plies,
         )
@@ -143,12 +130,12 @@ impl<P: AnyPosition> OpeningsOf<P> {
 
     /// The variant that the games are of.
     pub fn variant(&self) -> &Variant {
-        self.starts[0].start().variant()
+        self.starts[0].variant()
     }
 
     /// The opening of a pair of games. Its lots are the same in every release, so that stored runs
     /// can be continued.
-    pub fn get(&self, seed: u64, pair: u64) -> BoardOf<P> {
+    pub fn get(&self, seed: u64, pair: u64) -> Board {
         self.get_knowing(&mut None, seed, pair, &Stop::new())
     }
 
@@ -159,10 +146,10 @@ impl<P: AnyPosition> OpeningsOf<P> {
         seed: u64,
         pair: u64,
         stop: &Stop,
-    ) -> BoardOf<P> {
+    ) -> Board {
         let mut lots = OpeningLots::new(seed, pair);
         let start = &self.starts[(pair % self.starts.len() as u64) as usize];
-        let mut draw = |plies| TurnOf::new(Self::after_random_moves(start, plies, &mut lots));
+        let mut draw = |plies| Turn::new(Self::after_random_moves(start, plies, &mut lots));
         if !self.is_fair {
             return draw(self.random_plies).board;
         }
@@ -173,7 +160,7 @@ impl<P: AnyPosition> OpeningsOf<P> {
         fairness.opening(&mut judge, draw).board
     }
 
-    fn after_random_moves(start: &BoardOf<P>, plies: u32, lots: &mut OpeningLots) -> BoardOf<P> {
+    fn after_random_moves(start: &Board, plies: u32, lots: &mut OpeningLots) -> Board {
         let mut board = start.clone();
         for _ in 0..plies {
             // Sorted, so that the order in which moves are generated is free to change.
@@ -191,14 +178,12 @@ impl<P: AnyPosition> OpeningsOf<P> {
         let [only] = &self.starts[..] else {
             return true;
         };
-        only.converted() != Ok(oihan_baso::variant::Board::of(self.variant()))
+        *only != Board::of(self.variant())
     }
 
     /// Stands for the positions that the listed games reach, in their order.
     fn digest_of_positions(&self) -> String {
-        let mix = |digest: u64, board: &BoardOf<P>| {
-            digest.rotate_left(7) ^ board.position().state().key()
-        };
+        let mix = |digest: u64, board: &Board| digest.rotate_left(7) ^ board.position().key();
         format!("{:08x}", self.starts.iter().fold(0, mix) as u32)
     }
 
@@ -229,7 +214,7 @@ impl<P: AnyPosition> OpeningsOf<P> {
     }
 }
 
-impl<P: AnyPosition> fmt::Display for OpeningsOf<P> {
+impl fmt::Display for Openings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.has_own_starts() {
             let digest = self.digest_of_positions();

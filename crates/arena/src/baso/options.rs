@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use oihan_baso::Board;
-use oihan_baso::generic::{AnyPosition, BoardOf};
-use oihan_baso::variant::{self, Variant};
+use oihan_baso::variant::Variant;
 
-use super::{BasoXake, BasoXakeOf, OpeningsOf, VariantGame};
+use super::{BasoXake, Openings};
 use crate::{Adjudication, Error, TimeOptions};
 
 /// What games start from, before any random moves.
@@ -16,12 +15,10 @@ pub enum Starts {
     /// The starting position.
     #[default]
     Standard,
-    /// The openings in a file, as [`OpeningsOf::load`] reads it.
+    /// The openings in a file, as [`Openings::load`] reads it.
     File(PathBuf),
-    /// These unfinished games.
-    Boards(Vec<Board>),
     /// These unfinished games of the match's variant.
-    VariantBoards(Vec<variant::Board>),
+    Boards(Vec<Board>),
 }
 
 /// The settings of a match, with the defaults that the command and the Python package share.
@@ -32,7 +29,7 @@ pub enum Starts {
 ///
 /// let mut options = MatchOptions::default();
 /// options.thinking.nodes = Some(5000);
-/// assert_eq!(options.game()?.time_control, TimeControl::Nodes(5000));
+/// assert_eq!(options.game(&Default::default())?.time_control, TimeControl::Nodes(5000));
 /// # Ok::<(), oihan_arena::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -50,26 +47,17 @@ pub struct MatchOptions {
 }
 
 impl MatchOptions {
-    /// The referee of such a match.
-    pub fn game(&self) -> Result<BasoXake, Error> {
-        self.referee(Variant::usual())
-    }
-
     /// The referee of such a match in a variant, which may be the usual game.
     ///
     /// ```
     /// use oihan_arena::Game;
     /// use oihan_arena::baso::MatchOptions;
     ///
-    /// let game = MatchOptions::default().variant_game(&"pbbp/4/4/PBBP w B=2".parse()?)?;
+    /// let game = MatchOptions::default().game(&"pbbp/4/4/PBBP w B=2".parse()?)?;
     /// assert!(game.description().contains("B=2"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn variant_game(&self, variant: &Variant) -> Result<VariantGame, Error> {
-        self.referee(variant)
-    }
-
-    fn referee<P: AnyPosition>(&self, variant: &Variant) -> Result<BasoXakeOf<P>, Error> {
+    pub fn game(&self, variant: &Variant) -> Result<BasoXake, Error> {
         let time_control = self.thinking.control()?;
         let openings = self.openings(variant)?;
         if openings.variant() != variant {
@@ -79,35 +67,22 @@ impl MatchOptions {
             )));
         }
 
-        Ok(BasoXakeOf {
+        Ok(BasoXake {
             time_control,
             openings,
             adjudication: self.adjudication,
         })
     }
 
-    fn openings<P: AnyPosition>(&self, variant: &Variant) -> Result<OpeningsOf<P>, Error> {
+    fn openings(&self, variant: &Variant) -> Result<Openings, Error> {
         let plies = self.random_plies;
         match &self.starts {
-            Starts::Standard => {
-                let mut starts = converted(&[variant::Board::of(variant)])?;
-                match plies {
-                    Some(plies) => OpeningsOf::new(starts, plies),
-                    None => OpeningsOf::for_variant(starts.remove(0)),
-                }
-            }
-            Starts::File(path) => OpeningsOf::load_in(variant, path, plies.unwrap_or(0)),
-            Starts::Boards(boards) => OpeningsOf::new(converted(boards)?, plies.unwrap_or(0)),
-            Starts::VariantBoards(boards) => {
-                OpeningsOf::new(converted(boards)?, plies.unwrap_or(0))
-            }
+            Starts::Standard => match plies {
+                Some(plies) => Openings::new(vec![Board::of(variant)], plies),
+                None => Openings::for_variant(Board::of(variant)),
+            },
+            Starts::File(path) => Openings::load_in(variant, path, plies.unwrap_or(0)),
+            Starts::Boards(boards) => Openings::new(boards.clone(), plies.unwrap_or(0)),
         }
     }
-}
-
-fn converted<P: AnyPosition>(
-    boards: &[BoardOf<impl AnyPosition>],
-) -> Result<Vec<BoardOf<P>>, Error> {
-    let boards: Result<_, _> = boards.iter().map(BoardOf::converted).collect();
-    boards.map_err(|error| Error::InvalidOption(error.to_string()))
 }

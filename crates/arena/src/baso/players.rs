@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use oihan_baso::generic::{AnyPosition, MoveFor};
-use oihan_baso::variant::{Board, Variant};
-use oihan_baso_engine::{EngineOf, EngineOptions, Evaluation, Level};
+use oihan_baso::variant::Variant;
+use oihan_baso::{Board, Move};
+use oihan_baso_engine::{Engine, EngineOptions, Evaluation, Level};
 use oihan_search::{Limits, Stop};
 
-use super::{BasoXake, BasoXakeOf, TurnOf};
+use super::{BasoXake, Turn};
 use crate::protocols::ugi;
 use crate::spec::{Assignment, Spec};
 use crate::time_control::limits_for_move;
@@ -33,7 +33,7 @@ pub fn entrant(description: &str) -> Result<Entrant<BasoXake>, Error> {
     BasoXake::default().entrant(description)
 }
 
-impl<P: AnyPosition> Roster for BasoXakeOf<P> {
+impl Roster for BasoXake {
     fn entrant(&self, description: &str) -> Result<Entrant<Self>, Error> {
         let spec = Spec::parse(description)?;
         match spec.kind.as_str() {
@@ -51,25 +51,27 @@ impl<P: AnyPosition> Roster for BasoXakeOf<P> {
     }
 }
 
-struct BuiltIn<P> {
-    engine: EngineOf<P>,
+struct BuiltIn {
+    engine: Engine,
     limits: Option<Limits>,
     level: Option<Level>,
     seed: u64,
     last_score: Option<i32>,
 }
 
-impl<P: AnyPosition> Player<BasoXakeOf<P>> for BuiltIn<P> {
+impl Player<BasoXake> for BuiltIn {
     fn new_game(&mut self, seed: u64, _: &Stop) -> Result<(), Fault> {
         self.engine.clear();
         self.seed = seed;
         Ok(())
     }
 
-    fn act(&mut self, turn: &TurnOf<P>, stop: &Stop) -> Result<MoveFor<P>, Fault> {
+    fn act(&mut self, turn: &Turn, stop: &Stop) -> Result<Move, Fault> {
         let limits = limits_for_move(self.limits.as_ref(), &turn.limits).stop(stop);
-        if let Some(level) = self.level {
-            let chosen = self.engine.play_at(&turn.board, level, self.seed, &limits);
+        if self.level.is_some() {
+            let chosen = self
+                .engine
+                .choose(&turn.board, self.level, self.seed, &limits, |_| {});
             return chosen.map_err(Fault::new);
         }
 
@@ -105,10 +107,7 @@ fn take_evaluation(spec: &mut Spec) -> Result<Evaluation, Error> {
     Ok(evaluation)
 }
 
-fn built_in<P: AnyPosition>(
-    mut spec: Spec,
-    variant: Variant,
-) -> Result<Entrant<BasoXakeOf<P>>, Error> {
+fn built_in(mut spec: Spec, variant: Variant) -> Result<Entrant<BasoXake>, Error> {
     let mut options = EngineOptions::new(take_evaluation(&mut spec)?);
     options.threads = spec.take_or("threads", options.threads)?;
     options.table_mb = spec.take_or("hash", options.table_mb)?;
@@ -120,12 +119,12 @@ fn built_in<P: AnyPosition>(
 
     // An engine that refuses these would otherwise forfeit every game.
     let trial = limits.clone().unwrap_or_default().nodes(1);
-    EngineOf::new(options.clone())
+    Engine::new(options.clone())
         .and_then(|mut engine| engine.play(&Board::of(&variant), &trial))
         .map_err(|error| spec.invalid(error))?;
 
     spec.finish(move || {
-        let mut engine = EngineOf::new(options.clone()).map_err(Fault::new)?;
+        let mut engine = Engine::new(options.clone()).map_err(Fault::new)?;
         engine.prepare(&variant).map_err(Fault::new)?;
 
         Ok(BuiltIn {

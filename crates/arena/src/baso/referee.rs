@@ -1,10 +1,10 @@
 //! The referee of Baso Xake.
 
-use oihan_baso::generic::{AnyPosition, BoardOf, MoveFor};
-use oihan_baso::variant::{self, Variant};
+use oihan_baso::variant::Variant;
+use oihan_baso::{Board, Move};
 use oihan_search::{Clock, Limits};
 
-use super::{OpeningsOf, version1};
+use super::{Openings, version1};
 use crate::fair::Fairness;
 use crate::turns::{self, InProgress};
 use crate::{Adjudication, Fault, Game, Seats, Settings, TimeControl, Verdict};
@@ -18,32 +18,26 @@ use crate::{Adjudication, Fault, Game, Seats, Settings, TimeControl, Verdict};
 /// let game = BasoXake::new(TimeControl::Nodes(5000));
 /// assert_eq!(game.description(), "Baso Xake, 5000 nodes a move, 8 random plies");
 /// ```
-pub type BasoXake = BasoXakeOf<oihan_baso::Position>;
-
-/// The referee of any variant, from [`MatchOptions::variant_game`](super::MatchOptions).
-pub type VariantGame = BasoXakeOf<variant::Position>;
-
-/// The referee of games whose positions are `P`: [`BasoXake`] or [`VariantGame`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct BasoXakeOf<P: AnyPosition> {
+pub struct BasoXake {
     /// How long players may think; 50 ms a move by default.
     pub time_control: TimeControl,
     /// Where games start.
-    pub openings: OpeningsOf<P>,
+    pub openings: Openings,
     /// When games are ended early; by default, never.
     pub adjudication: Adjudication,
 }
 
-impl<P: AnyPosition> BasoXakeOf<P> {
+impl BasoXake {
     /// The value of `game` in its [settings](Game::settings).
     pub const NAME: &'static str = "Baso Xake";
 
     /// Games at this time control from random openings.
     pub fn new(time_control: TimeControl) -> Self {
-        BasoXakeOf {
+        BasoXake {
             time_control,
-            ..BasoXakeOf::default()
+            ..BasoXake::default()
         }
     }
 
@@ -54,9 +48,9 @@ impl<P: AnyPosition> BasoXakeOf<P> {
     }
 }
 
-impl<P: AnyPosition> Game for BasoXakeOf<P> {
-    type View = TurnOf<P>;
-    type Action = MoveFor<P>;
+impl Game for BasoXake {
+    type View = Turn;
+    type Action = Move;
     type Scratch = Option<Fairness>;
 
     fn description(&self) -> String {
@@ -90,7 +84,7 @@ impl<P: AnyPosition> Game for BasoXakeOf<P> {
         pair: u64,
         seats: &mut Seats<Self>,
     ) -> Verdict {
-        let mut turn = TurnOf::new(self.openings.get_knowing(known, seed, pair, seats.stop));
+        let mut turn = Turn::new(self.openings.get_knowing(known, seed, pair, seats.stop));
         let verdict = turns::play_out(&mut turn, seats, self.time_control, self.adjudication);
 
         Verdict {
@@ -100,24 +94,21 @@ impl<P: AnyPosition> Game for BasoXakeOf<P> {
     }
 }
 
-/// What a player sees on its turn in the usual game.
-pub type Turn = TurnOf<oihan_baso::Position>;
-
 /// What a player sees on its turn.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct TurnOf<P: AnyPosition> {
+pub struct Turn {
     /// The game so far.
-    pub board: BoardOf<P>,
+    pub board: Board,
     /// The time control, as limits for this move.
     pub limits: Limits,
     /// White's and Black's clocks, if the game has them.
     pub clocks: Option<[Clock; 2]>,
 }
 
-impl<P: AnyPosition> TurnOf<P> {
-    pub(crate) fn new(board: BoardOf<P>) -> Self {
-        TurnOf {
+impl Turn {
+    pub(crate) fn new(board: Board) -> Self {
+        Turn {
             board,
             limits: Limits::new(),
             clocks: None,
@@ -125,8 +116,8 @@ impl<P: AnyPosition> TurnOf<P> {
     }
 }
 
-impl<P: AnyPosition> InProgress for TurnOf<P> {
-    type Move = MoveFor<P>;
+impl InProgress for Turn {
+    type Move = Move;
 
     fn verdict(&self) -> Option<Verdict> {
         let outcome = self.board.outcome()?;
@@ -135,10 +126,10 @@ impl<P: AnyPosition> InProgress for TurnOf<P> {
     }
 
     fn seat_to_move(&self) -> usize {
-        self.board.position().state().turn() as usize
+        self.board.position().turn() as usize
     }
 
-    fn legal_moves(&self) -> Vec<MoveFor<P>> {
+    fn legal_moves(&self) -> Vec<Move> {
         self.board.legal_moves().to_vec()
     }
 
@@ -151,7 +142,7 @@ impl<P: AnyPosition> InProgress for TurnOf<P> {
         self.clocks = clocks;
     }
 
-    fn play(&mut self, mv: MoveFor<P>) -> Result<(), Fault> {
+    fn play(&mut self, mv: Move) -> Result<(), Fault> {
         self.board.push(mv).map_err(Fault::new)
     }
 }

@@ -3,8 +3,9 @@
 //! The side to move sees the board, which is mirrored if need be so that its pawn is on the left.
 //! An ending is then that pawn, the opponent's, and perhaps a third piece of either side.
 
-use oihan_baso::bitboard::lowest;
-use oihan_baso::{Piece, Position};
+use oihan_baso::Piece;
+use oihan_baso::backend::Bitboard;
+use oihan_baso::usual::Position;
 
 use crate::arrays::seen_by;
 
@@ -22,8 +23,8 @@ const RIGHT_HALF: u64 = 0xf0f0_f0f0_f0f0_f0f0;
 /// The place of a position of up to three pieces, with a pawn on each side.
 pub fn index(position: &Position) -> usize {
     let turn = position.turn();
-    let own_pawn = lowest(position.pieces(turn, Piece::Pawn));
-    let enemy_pawn = lowest(position.pieces(turn.other(), Piece::Pawn));
+    let own_pawn = position.pieces(turn, Piece::Pawn).first_bit();
+    let enemy_pawn = position.pieces(turn.other(), Piece::Pawn).first_bit();
     let third = position.occupied() ^ own_pawn ^ enemy_pawn;
 
     // A square's low three bits are its file.

@@ -20,8 +20,8 @@
 mod index;
 mod retrograde;
 
-use oihan_baso::generic::{AnyPosition, Bitboard, BoardOf};
-use oihan_baso::{DrawRules, Move, Piece, Position};
+use oihan_baso::usual::{Move, Position};
+use oihan_baso::{DrawRules, Piece};
 use oihan_search::Exact;
 
 use index::index;
@@ -37,9 +37,9 @@ static PLIES: &[u8; index::COUNT] = include_bytes!("../../data/endings.bin");
 
 /// The result for the side to move under these draw rules, if the table shows it. It supposes that
 /// no position of the ending has occurred before.
-pub fn probe(position: &Position, rules: DrawRules) -> Option<Exact> {
-    position.outcome().is_none().then_some(())?;
-    Probe::FRESH.exact(position, rules)
+pub fn probe(position: &oihan_baso::Position, rules: DrawRules) -> Option<Exact> {
+    let position = position.usual().filter(|usual| usual.outcome().is_none())?;
+    Probe::FRESH.exact(&position, rules)
 }
 
 /// The table, as far as a game's history lets it be trusted.
@@ -56,16 +56,19 @@ impl Probe {
     };
     pub const NEVER: Probe = Probe { longest_win: 0 };
 
-    /// For a search of the board's current position.
-    pub fn after<P: AnyPosition>(board: &BoardOf<P>) -> Probe {
-        let Some(needed) = board.rules().repetitions() else {
+    /// For a search of the last of a game's `positions`.
+    pub fn after<'a>(
+        positions: impl DoubleEndedIterator<Item = &'a oihan_baso::Position>,
+        rules: DrawRules,
+    ) -> Probe {
+        let Some(needed) = rules.repetitions() else {
             return Probe::FRESH;
         };
 
-        let latest_first = board.positions().iter().rev();
+        let latest_first = positions.rev();
         let mut endings: Vec<Position> = latest_first
-            .take_while(|position| position.state().occupied().count() <= MAX_PIECES)
-            .filter_map(|position| position.to_variant().usual())
+            .take_while(|position| position.occupied().count_ones() <= MAX_PIECES)
+            .filter_map(oihan_baso::Position::usual)
             .filter(|position| position.outcome().is_none())
             .collect();
         endings.sort_unstable_by_key(Position::key);

@@ -1,6 +1,7 @@
 //! Solving the endings.
 
-use oihan_baso::{Colour, DrawRules, Move, Piece, Position};
+use oihan_baso::usual::{Move, Position};
+use oihan_baso::{Colour, DrawRules, Piece};
 use oihan_search::retrograde::{Options, Table};
 use oihan_search::{Game, Limits, Outcome};
 

@@ -1,6 +1,6 @@
-use oihan_baso::bitboard::without_lowest;
+use oihan_baso::backend::Bitboard;
 
-use crate::step::without_lowest_if;
+use crate::movegen::without_lowest_if;
 
 /// Calls `visit` with each bit that differs, and 1 if it has come on or -1 if it has gone off.
 /// There are at most 32 words.
@@ -22,7 +22,7 @@ pub fn for_each_change<const WORDS: usize>(
     while changed_words != 0 {
         let word = changed_words.trailing_zeros() as usize % WORDS;
         let bit = changes[word].trailing_zeros() as usize % 64;
-        changes[word] = without_lowest(changes[word]);
+        changes[word] = changes[word].without_first();
         changed_words = without_lowest_if(changed_words, changes[word] == 0);
 
         let is_on = (after[word] >> bit) & 1;

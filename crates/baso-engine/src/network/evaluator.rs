@@ -8,7 +8,7 @@ use super::inputs::{INPUTS, PLANES, Planes, bucket, planes};
 use super::stack::Stack;
 use super::weights::{Network, Row};
 use super::{for_each_change, score_of};
-use crate::{BasoXake, Step, Survey, Weights};
+use crate::{BasoXake, PackedMove, Survey, Weights};
 
 /// The hidden layer's sums for some inputs.
 #[derive(Clone, Copy)]
@@ -103,7 +103,7 @@ impl Evaluator<BasoXake> for NetworkEvaluator {
     }
 
     #[inline]
-    fn push(&mut self, _: &Survey, _: Option<Step>, _: &Survey) {
+    fn push(&mut self, _: &Survey, _: Option<PackedMove>, _: &Survey) {
         self.stack.push();
     }
 

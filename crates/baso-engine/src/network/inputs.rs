@@ -1,7 +1,7 @@
 //! A position as network inputs: bit planes, seen by the side to move from its own end of the
 //! board. Weights files depend on this layout.
 
-use oihan_baso::bitboard::{neighbours, squares};
+use oihan_baso::backend::Bitboard;
 use oihan_baso::{Piece, Position};
 
 use super::unary::{Unary, doublings};
@@ -19,7 +19,7 @@ const SQUARE_PLANES: usize = 2 * PLANES_PER_SIDE;
 /// After those comes one of counts for each side.
 pub(super) const PLANES: usize = SQUARE_PLANES + 2;
 
-/// The number of the network's inputs: one for each bit of the [`Planes`].
+/// The number of the network's inputs.
 pub const INPUTS: usize = 64 * PLANES;
 
 /// The stage that a side is in, by its pawns: 0 to 4, and then any more.
@@ -28,14 +28,18 @@ const STAGES: usize = 4;
 /// There is an output for each pair of stages.
 pub(super) const BUCKETS: usize = STAGES * STAGES;
 
-/// The inputs of one position, as bits.
+/// The [`inputs`] of one position, as bits.
+pub type Planes = [u64; PLANES];
+
+/// The network's inputs as ones and zeros, in 16 planes of 64.
 ///
 /// The side to move has seven planes of squares: its five kinds of piece, and then its pawns and
 /// its animals that can be captured. Its opponent's seven follow. Last, each side has a plane that
 /// counts its material, its pieces under threat and its safe moves.
-pub type Planes = [u64; PLANES];
-
-/// The network's inputs as ones and zeros: input `64 * plane + bit` is that bit of [`Planes`].
+///
+/// # Panics
+///
+/// Unless the position is under the usual rules.
 ///
 /// ```
 /// use oihan_baso::Position;
@@ -47,7 +51,7 @@ pub type Planes = [u64; PLANES];
 /// ```
 pub fn inputs(position: &Position) -> [f32; INPUTS] {
     let mut inputs = [0.0; INPUTS];
-    for input in active_inputs(&planes(&Survey::of(*position))) {
+    for input in active_inputs(&planes(&Survey::of(position.clone()))) {
         inputs[input] = 1.0;
     }
     inputs
@@ -56,13 +60,13 @@ pub fn inputs(position: &Position) -> [f32; INPUTS] {
 /// The indices of the inputs that are 1.
 pub fn active_inputs(planes: &Planes) -> impl Iterator<Item = usize> {
     let numbered = planes.iter().enumerate();
-    numbered.flat_map(|(index, &plane)| squares(plane).map(move |bit| 64 * index + bit.index()))
+    numbered.flat_map(|(index, &plane)| plane.squares().map(move |bit| 64 * index + bit.index()))
 }
 
 /// The inputs of a position, as bits.
 #[inline(always)]
 pub fn planes(survey: &Survey) -> Planes {
-    let pawns = survey.position().kind(Piece::Pawn);
+    let pawns = survey.state().kind(Piece::Pawn);
 
     let mut planes = [0; PLANES];
     for side in [Side::Own, Side::Enemy] {
@@ -78,7 +82,7 @@ pub fn planes(survey: &Survey) -> Planes {
     }
 
     for plane in &mut planes[..SQUARE_PLANES] {
-        *plane = seen_by(survey.position().turn(), *plane);
+        *plane = seen_by(survey.state().turn(), *plane);
     }
     planes
 }
@@ -86,13 +90,13 @@ pub fn planes(survey: &Survey) -> Planes {
 /// One side's plane of counts. The widths add up to 64.
 #[inline(always)]
 fn counts(survey: &Survey, side: Side) -> u64 {
-    let empty = survey.position().empty();
+    let empty = survey.state().empty();
     let mut counts = Unary::default();
 
     let pawns = survey.pieces(side, Piece::Pawn);
     let danger = survey.hunted(side.other(), Piece::Pawn);
-    let near_danger = neighbours(danger & empty);
-    let near_promotion = neighbours(survey.colour(side).promotion_zone() & empty);
+    let near_danger = (danger & empty).neighbours();
+    let near_promotion = (survey.colour(side).promotion_zone() & empty).neighbours();
     counts.push(pawns.count_ones(), 8);
     counts.push((pawns & danger).count_ones(), 4);
     counts.push((pawns & near_danger).count_ones(), 5);
@@ -102,7 +106,7 @@ fn counts(survey: &Survey, side: Side) -> u64 {
         let animal = Piece::ANIMALS[index];
         let animals = survey.pieces(side, animal);
         let danger = survey.hunted(side.other(), animal);
-        let near_danger = neighbours(danger & empty);
+        let near_danger = (danger & empty).neighbours();
         counts.push(animals.count_ones(), 2);
         counts.push((animals & danger).count_ones(), 2);
         counts.push((animals & near_danger).count_ones(), 2);

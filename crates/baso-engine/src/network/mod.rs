@@ -13,9 +13,12 @@ pub(crate) mod weights;
 
 pub(crate) use changes::for_each_change;
 pub use evaluator::NetworkEvaluator;
-pub use inputs::{INPUTS, Planes, active_inputs, bucket, inputs, mirrored_input, planes};
+pub use inputs::{INPUTS, inputs};
+#[doc(hidden)]
+pub use inputs::{Planes, active_inputs, bucket, mirrored_input, planes};
 
 /// The size of the hidden layer. It is as much as stays in registers while it is updated.
+#[doc(hidden)]
 pub const HIDDEN: usize = oihan_nn::quantised::TILE;
 
 /// What stands for 1 in the hidden layer's weights and sums. A sum up to 64 then fits 16 bits.

@@ -2,17 +2,16 @@
 
 use std::ops::Range;
 
-use oihan_baso::generic::Bitboard;
-use oihan_baso::variant::{Board, Position, Variant};
-use oihan_baso::{Colour, DrawRules};
+use oihan_baso::backend::Bitboard;
+use oihan_baso::variant::Variant;
+use oihan_baso::{Board, Colour, DrawRules, Position};
 use oihan_search::Limits;
 use oihan_search::alphabeta::Outcome;
 use rand::Rng as _;
 use rand::seq::IndexedRandom;
 
 use super::{Forecast, Rng, sigmoid};
-use crate::variant::{Engine, Line};
-use crate::{EngineOptions, Evaluation, UNITS_PER_LOGIT};
+use crate::{Engine, EngineOptions, Evaluation, Line, UNITS_PER_LOGIT};
 
 /// The share of games that start with pieces missing, so that the network learns what each is
 /// worth, and the range of each piece's chance of being missing from one.
@@ -97,7 +96,7 @@ fn set_up(variant: &Variant, rng: &mut Rng) -> Position {
     };
 
     let mut position = variant.start();
-    for square in position.state().occupied().squares() {
+    for square in position.occupied().squares() {
         if rng.random_bool(missing_chance) {
             position = position.without(square);
         }

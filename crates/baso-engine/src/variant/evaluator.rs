@@ -6,7 +6,7 @@ use oihan_nn::{Level, Simd, dispatch};
 use oihan_search::Evaluator;
 
 use super::floats::{BIASES, OUTPUT};
-use super::game::Step;
+use super::game::PieceMove;
 use super::inputs::{PLANES, Planes, planes};
 use super::survey::Survey;
 use super::weights::Row;
@@ -80,7 +80,7 @@ impl Evaluator<VariantGame> for VariantEvaluator {
     }
 
     #[inline]
-    fn push(&mut self, _: &Survey, _: Option<Step>, _: &Survey) {
+    fn push(&mut self, _: &Survey, _: Option<PieceMove>, _: &Survey) {
         self.stack.push();
     }
 
@@ -135,7 +135,7 @@ mod tests {
 
             for level in Level::available() {
                 let mut evaluator = VariantEvaluator::new(weights.clone(), level);
-                let mut path = vec![game.root(&variant.start())];
+                let mut path = vec![game.survey_of(&variant.start())];
                 evaluator.reset(&path[0]);
 
                 for (kind, pick) in &strides {

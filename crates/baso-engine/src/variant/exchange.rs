@@ -1,8 +1,8 @@
 //! What a capture wins in a variant.
 
-use oihan_baso::Piece;
-use oihan_baso::generic::Bitboard;
-use oihan_baso::variant::{Move, Rules, Square, State};
+use oihan_baso::backend::{Bitboard, State};
+use oihan_baso::variant::Rules;
+use oihan_baso::{Move, Piece, Square};
 
 use super::survey::Survey;
 use crate::exchange::scarcity;
@@ -132,7 +132,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::Step;
+    use crate::PackedMove;
     use crate::exchange::{VALUES, gain, is_capture};
     use crate::testing::{config, positions};
 
@@ -142,14 +142,14 @@ mod tests {
         #[test]
         fn under_the_usual_rules_it_is_the_usual_exchange(position in positions()) {
             let rules = Variant::usual().rules();
-            let wide = oihan_baso::variant::Position::from(position);
+            let wide = oihan_baso::Position::from(position);
             let survey = Survey::new(rules, *wide.state());
             prop_assume!(!is_crowded(&survey));
 
             // The usual game's captors go in order of rank, whatever they are worth.
             let exchange = Exchange { values: VALUES, cheapest_first: Piece::ALL };
             for mv in position.legal_moves().into_iter().filter(|&mv| is_capture(&position, mv)) {
-                let expected = gain(&position, Step::new(&position, mv));
+                let expected = gain(&position, PackedMove::new(&position, mv));
                 prop_assert_eq!(exchange.gain(rules, &survey, mv.widened()), expected);
             }
         }

@@ -4,7 +4,8 @@
 //! are added, so the evaluation is exactly symmetric, as the rules are.
 
 use oihan_baso::Colour;
-use oihan_baso::variant::{Rules, State};
+use oihan_baso::backend::State;
+use oihan_baso::variant::Rules;
 use smallvec::SmallVec;
 
 use super::inputs::{INPUTS, View, planes};

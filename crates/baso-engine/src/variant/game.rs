@@ -1,8 +1,8 @@
 //! A variant as the search crate sees it.
 
-use oihan_baso::generic::Bitboard;
-use oihan_baso::variant::{Move, Position, Rules, Square, State};
-use oihan_baso::{DrawRules, Piece};
+use oihan_baso::backend::{Bitboard, State};
+use oihan_baso::variant::Rules;
+use oihan_baso::{DrawRules, Move, Piece, Position, Square};
 use oihan_nn::{Level, Simd, dispatch};
 use oihan_search::{Game, MOVE_CLASSES, Outcome};
 
@@ -10,7 +10,7 @@ use super::Weights;
 use super::exchange::Exchange;
 use super::pair::Pair;
 use super::survey::Survey;
-use crate::backend::{Question, Searchable};
+use crate::backend::{Root, Searchable};
 use crate::game::{outcome_for_mover, promise};
 use crate::survey::Side;
 
@@ -27,16 +27,16 @@ const CLASSES_PER_PIECE: usize = MOVE_CLASSES / Piece::ALL.len();
 
 /// A move that knows which kind of piece it leaves on the square reached.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Step {
+pub struct PieceMove {
     mv: Move,
     arrives_as: Piece,
 }
 
-impl Step {
+impl PieceMove {
     #[inline(always)]
-    fn new(mv: Move, mover: Piece) -> Step {
+    fn new(mv: Move, mover: Piece) -> PieceMove {
         let arrives_as = mv.promotion().unwrap_or(mover);
-        Step { mv, arrives_as }
+        PieceMove { mv, arrives_as }
     }
 }
 
@@ -69,11 +69,11 @@ impl VariantGame {
 
     /// The moves that end on `targets`, which must be empty or hold enemies.
     #[inline(always)]
-    fn steps_to(&self, survey: &Survey, targets: u128, steps: &mut Vec<Step>) {
+    fn moves_to(&self, survey: &Survey, targets: u128, moves: &mut Vec<PieceMove>) {
         let state = &survey.state;
         let pawn_targets = targets & survey.reach(Side::Own, Piece::Pawn);
         if pawn_targets != 0 {
-            let add = |mv| steps.push(Step::new(mv, Piece::Pawn));
+            let add = |mv| moves.push(PieceMove::new(mv, Piece::Pawn));
             self.rules
                 .for_each_move_of(state, Piece::Pawn, pawn_targets, add);
         }
@@ -85,7 +85,7 @@ impl VariantGame {
             }
             if ends != 0 {
                 dispatch!(self.level, |simd| self
-                    .walks_to(simd, survey, animal, ends, steps));
+                    .walks_to(simd, survey, animal, ends, moves));
             }
         }
     }
@@ -98,7 +98,7 @@ impl VariantGame {
         survey: &Survey,
         animal: Piece,
         ends: u128,
-        steps: &mut Vec<Step>,
+        moves: &mut Vec<PieceMove>,
     ) {
         let empty = Pair::twice(simd, survey.empty);
         let mut waiting = survey.pieces(Side::Own, animal);
@@ -113,7 +113,7 @@ impl VariantGame {
             for (origin, walk) in origins.into_iter().zip(walks.sets()) {
                 let from = origin.first();
                 for to in (walk & ends).squares() {
-                    steps.push(Step::new(Move::new(from, to, None), animal));
+                    moves.push(PieceMove::new(Move::new(from, to, None), animal));
                 }
             }
         }
@@ -122,15 +122,15 @@ impl VariantGame {
 
 impl Game for VariantGame {
     type Position = Survey;
-    type Move = Step;
+    type Move = PieceMove;
 
-    fn moves(&self, survey: &Survey, steps: &mut Vec<Step>) {
-        self.steps_to(survey, survey.empty | survey.victims(Side::Own), steps);
+    fn moves(&self, survey: &Survey, moves: &mut Vec<PieceMove>) {
+        self.moves_to(survey, survey.empty | survey.victims(Side::Own), moves);
     }
 
     #[inline(always)]
-    fn play(&self, survey: &Survey, step: Step) -> Survey {
-        self.survey(survey.state.play(step.mv))
+    fn play(&self, survey: &Survey, piece_move: PieceMove) -> Survey {
+        self.survey(survey.state.play(piece_move.mv))
     }
 
     #[inline(always)]
@@ -175,24 +175,27 @@ impl Game for VariantGame {
     }
 
     #[inline(always)]
-    fn noisy_moves(&self, survey: &Survey, steps: &mut Vec<Step>) {
-        self.steps_to(survey, survey.victims(Side::Own), steps);
+    fn noisy_moves(&self, survey: &Survey, moves: &mut Vec<PieceMove>) {
+        self.moves_to(survey, survey.victims(Side::Own), moves);
     }
 
     #[inline(always)]
-    fn quiet_moves(&self, survey: &Survey, _: &[Step], steps: &mut Vec<Step>) {
-        self.steps_to(survey, survey.empty, steps);
+    fn quiet_moves(&self, survey: &Survey, _: &[PieceMove], moves: &mut Vec<PieceMove>) {
+        self.moves_to(survey, survey.empty, moves);
     }
 
     #[inline(always)]
-    fn gain(&self, survey: &Survey, step: Step) -> i32 {
-        self.exchange.gain(&self.rules, survey, step.mv)
+    fn gain(&self, survey: &Survey, piece_move: PieceMove) -> i32 {
+        self.exchange.gain(&self.rules, survey, piece_move.mv)
     }
 
     #[inline(always)]
-    fn promise(&self, survey: &Survey, step: Step) -> i32 {
-        let danger = survey.hunted(Side::Enemy, step.arrives_as);
-        promise(step.mv.promotion().is_some(), danger.has(step.mv.to()))
+    fn promise(&self, survey: &Survey, piece_move: PieceMove) -> i32 {
+        let danger = survey.hunted(Side::Enemy, piece_move.arrives_as);
+        promise(
+            piece_move.mv.promotion().is_some(),
+            danger.has(piece_move.mv.to()),
+        )
     }
 
     /// Animals nearly always have a harmless move, but bare pawns can be hurt by having to move.
@@ -207,14 +210,14 @@ impl Game for VariantGame {
     }
 
     #[inline(always)]
-    fn move_id(&self, Step { mv, .. }: Step) -> u16 {
+    fn move_id(&self, PieceMove { mv, .. }: PieceMove) -> u16 {
         let squares = SQUARES * mv.from().index() as u16 + mv.to().index() as u16;
         let promotion = mv.promotion().unwrap_or(Piece::Pawn) as u16;
         squares | (promotion.min(LAST_PROMOTION_ID) << PROMOTION_SHIFT)
     }
 
     #[inline(always)]
-    fn move_from_id(&self, survey: &Survey, id: u16) -> Option<(Step, bool)> {
+    fn move_from_id(&self, survey: &Survey, id: u16) -> Option<(PieceMove, bool)> {
         let promotion = id >> PROMOTION_SHIFT;
         if promotion == LAST_PROMOTION_ID {
             return None;
@@ -226,36 +229,36 @@ impl Game for VariantGame {
         let to = square(squares % SQUARES)?;
         let mv = Move::new(from, to, Some(Piece::ALL[usize::from(promotion)]));
 
-        let step = Step::new(mv, survey.state.kind_on(from));
+        let piece_move = PieceMove::new(mv, survey.state.kind_on(from));
         let is_legal = self.rules.is_legal(&survey.state, mv);
-        is_legal.then(|| (step, self.is_capture(survey, step)))
+        is_legal.then(|| (piece_move, self.is_capture(survey, piece_move)))
     }
 
     #[inline(always)]
-    fn move_class(&self, _: &Survey, step: Step) -> usize {
-        CLASSES_PER_PIECE * step.arrives_as as usize + step.mv.to().index()
+    fn move_class(&self, _: &Survey, piece_move: PieceMove) -> usize {
+        CLASSES_PER_PIECE * piece_move.arrives_as as usize + piece_move.mv.to().index()
     }
 }
 
 impl Searchable for VariantGame {
-    fn adapted(&self, question: &Question) -> Option<VariantGame> {
-        let draw_rules = question.draw_rules;
+    fn adapted(&self, root: &Root) -> Option<VariantGame> {
+        let draw_rules = root.draw_rules;
         (draw_rules != self.draw_rules).then_some(VariantGame {
             draw_rules,
             ..*self
         })
     }
 
-    fn root(&self, position: &Position) -> Survey {
+    fn survey_of(&self, position: &Position) -> Survey {
         self.survey(*position.state())
     }
 
     #[inline(always)]
-    fn is_capture(&self, survey: &Survey, step: Step) -> bool {
-        !survey.empty.has(step.mv.to())
+    fn is_capture(&self, survey: &Survey, piece_move: PieceMove) -> bool {
+        !survey.empty.has(piece_move.mv.to())
     }
 
-    fn line(&self, _: &Survey, pv: &[Step]) -> Vec<Move> {
-        pv.iter().map(|step| step.mv).collect()
+    fn line(&self, _: &Survey, pv: &[PieceMove]) -> Vec<Move> {
+        pv.iter().map(|piece_move| piece_move.mv).collect()
     }
 }

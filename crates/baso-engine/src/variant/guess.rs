@@ -3,9 +3,9 @@
 //! It is a sum of a weight for each input. Two hidden units carry it, one when it is positive and
 //! one when it is negative, which leaves the others free to learn.
 
-use oihan_baso::generic::Bitboard;
-use oihan_baso::variant::{Rules, Square};
-use oihan_baso::{Colour, Piece};
+use oihan_baso::backend::Bitboard;
+use oihan_baso::variant::Rules;
+use oihan_baso::{Colour, Piece, Square};
 
 use super::floats::{Floats, OUTPUT};
 use super::inputs::{Count, piece_input};

@@ -4,9 +4,9 @@
 //! its animals that can be captured. Its opponent's seven follow. Last, each side has a plane of
 //! [counts](Count).
 
-use oihan_baso::generic::Bitboard;
-use oihan_baso::variant::{Rules, Square};
-use oihan_baso::{Colour, Piece};
+use oihan_baso::backend::Bitboard;
+use oihan_baso::variant::Rules;
+use oihan_baso::{Colour, Piece, Square};
 
 use super::survey::Survey;
 use crate::network::unary::doublings;

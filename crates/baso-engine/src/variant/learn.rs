@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use oihan_baso::Piece;
-use oihan_baso::generic::Bitboard;
-use oihan_baso::variant::{State, Variant};
+use oihan_baso::backend::{Bitboard, State};
+use oihan_baso::variant::Variant;
 use oihan_search::Stop;
 use rand::{Rng as _, SeedableRng};
 use rayon::prelude::*;

@@ -1,12 +1,14 @@
-//! An engine for any [variant](oihan_baso::variant), which teaches itself a small network.
+//! The engine's evaluation for any [variant](oihan_baso::variant): a small network that it teaches
+//! itself.
 //!
 //! With no training it plays by a guess at what the pieces are worth, worked out from their steps
 //! and captures. A few minutes of [`learn`] make it much stronger.
 //!
 //! ```
-//! use oihan_baso::variant::{Board, Variant};
-//! use oihan_baso_engine::variant::{Engine, LearnOptions, learn};
-//! use oihan_baso_engine::{EngineOptions, Evaluation};
+//! use oihan_baso::variant::Variant;
+//! use oihan_baso::Board;
+//! use oihan_baso_engine::variant::{LearnOptions, learn};
+//! use oihan_baso_engine::{Engine, EngineOptions, Evaluation};
 //! use oihan_search::Limits;
 //!
 //! let variant: Variant = "rwbwr/ppppp/5/5/PPPPP/RWBWR w B=2".parse()?;
@@ -36,14 +38,3 @@ pub(crate) use evaluator::VariantEvaluator;
 pub(crate) use game::VariantGame;
 pub use learn::{LearnOptions, Progress, learn};
 pub use weights::Weights;
-
-use oihan_baso::variant::{Move, Position};
-
-/// Analyses and plays any variant, the usual game included.
-pub type Engine = crate::EngineOf<Position>;
-
-/// A move of a variant with its score and the play expected to follow.
-pub type Line = crate::Line<Move>;
-
-/// The answer of [`Engine::prove`](crate::EngineOf::prove) in a variant.
-pub type Proof = crate::Proof<Move>;

@@ -1,6 +1,6 @@
 //! Fitting a variant's network to lessons, by Adam.
 
-use oihan_baso::variant::State;
+use oihan_baso::backend::State;
 use oihan_nn::{Level, dispatch};
 
 use super::floats::{Encoder, Floats};

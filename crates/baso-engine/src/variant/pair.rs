@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr};
 
 use bytemuck::cast;
-use oihan_baso::generic::Bitboard;
+use oihan_baso::backend::Bitboard;
 use oihan_nn::Simd;
 
 const RANK: i32 = u128::SIDE as i32;

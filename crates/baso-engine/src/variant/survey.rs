@@ -1,6 +1,7 @@
 //! A variant's position with where each kind of piece can go.
 
-use oihan_baso::variant::{Rules, State};
+use oihan_baso::backend::State;
+use oihan_baso::variant::Rules;
 use oihan_baso::{Colour, Piece};
 use oihan_nn::{Level, Simd, dispatch};
 

@@ -1,10 +1,9 @@
-use super::{Powers, Square, State};
+use super::Powers;
+use crate::backend::{Bitboard, State, StateOf};
 use crate::fen::{self, Size};
-use crate::generic::{Bitboard, StateOf};
-use crate::{Colour, Error, Piece};
+use crate::{Colour, Error, Piece, Square};
 
-/// All that a variant says but where the pieces start: the board, the armies and the powers. It
-/// finds the moves of a [`State`].
+/// All that a variant says but where the pieces start: the board, the armies and the powers.
 ///
 /// ```
 /// use oihan_baso::variant::Variant;
@@ -55,7 +54,12 @@ impl Rules {
         self.size.height
     }
 
-    /// The board's squares.
+    /// The board's squares, rank by rank from a1.
+    pub fn each_square(&self) -> impl Iterator<Item = Square> + use<> {
+        self.squares.squares()
+    }
+
+    /// The same as a set.
     #[inline(always)]
     pub fn squares(&self) -> u128 {
         self.squares

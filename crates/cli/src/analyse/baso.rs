@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use oihan::Limits;
-use oihan::baso::Evaluation;
-use oihan::baso::variant::{Board, Engine, Line, Move, Proof, Variant};
+use oihan::baso::variant::Variant;
+use oihan::baso::{Board, Engine, Evaluation, Line, Move, Proof};
 use serde::Serialize;
 
 use super::Options;

@@ -4,7 +4,8 @@ use std::io::{self, IsTerminal};
 
 use clap::error::ErrorKind;
 use oihan::backgammon;
-use oihan::baso::variant::{Board, Variant};
+use oihan::baso::Board;
+use oihan::baso::variant::Variant;
 
 use super::edits::EditArgs;
 use super::source;

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use oihan::backgammon::Position;
 use oihan::backgammon::record::positions_from_bytes;
-use oihan::baso;
-use oihan::baso::variant::{Board, Variant};
+use oihan::baso::variant::Variant;
+use oihan::baso::{self, Board};
 use oihan_files::{decode, trimmed};
 
 use super::Positions;

@@ -60,7 +60,7 @@ pub fn run(options: &Options) -> Result {
         rules.starts = Starts::File(path.clone());
     }
 
-    let game = rules.variant_game(&options.variant.or_usual()?)?;
+    let game = rules.game(&options.variant.or_usual()?)?;
     tournament::play(game, &options.tournament)
 }
 

@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use oihan::Record;
-use oihan::baso::variant;
+use oihan::baso::Board;
 use oihan_files::printable;
 
 use crate::Result;
@@ -132,12 +132,11 @@ impl Options {
             (GameName::Backgammon, Record::Backgammon(record)) => {
                 Ok(Box::new(BackgammonGame::new(self, record)?))
             }
-            (GameName::Backgammon, _) => Err(other_game.into()),
-            (GameName::Baso, record) => {
-                let games = record.into_baso().ok_or(other_game)?;
+            (GameName::Baso, Record::Baso(games)) => {
                 let [only] = <[_; 1]>::try_from(games).or(Err("the file has several games"))?;
                 Ok(Box::new(BasoGame::new(self, only)?))
             }
+            _ => Err(other_game.into()),
         }
     }
 
@@ -146,7 +145,7 @@ impl Options {
         let start = match (&self.position, &self.fen) {
             (Some(text), _) => Some(read_positions(self.variant.given()?.as_ref(), text)?),
             (None, Some(fen)) => {
-                let board = variant::Board::new(variant.position(fen)?, Default::default());
+                let board = Board::new(variant.position(fen)?, Default::default());
                 Some(Positions::Baso(board))
             }
             (None, None) => None,
@@ -157,8 +156,8 @@ impl Options {
                 let position = start.map(Positions::one_backgammon).transpose()?;
                 Record::Backgammon(backgammon::new_record(self, position)?)
             }
-            (GameName::Baso, None) => variant::Record::from(variant::Board::of(&variant)).into(),
-            (GameName::Baso, Some(Positions::Baso(board))) => variant::Record::from(board).into(),
+            (GameName::Baso, None) => Record::Baso(vec![Board::of(&variant).into()]),
+            (GameName::Baso, Some(Positions::Baso(board))) => Record::Baso(vec![board.into()]),
             (GameName::Baso, Some(_)) => return Err("this is a backgammon position".into()),
         })
     }

@@ -45,7 +45,7 @@ impl fmt::Display for Review {
 pub struct Reviewer<'a> {
     options: &'a Options,
     backgammon: Option<backgammon::Engine>,
-    baso: Option<baso::variant::Engine>,
+    baso: Option<baso::Engine>,
 }
 
 impl Reviewer<'_> {
@@ -76,7 +76,7 @@ impl Reviewer<'_> {
                 Ok(vec![Review::Backgammon(Box::new(review))])
             }
             record => {
-                let Some(games) = record.into_baso() else {
+                let Record::Baso(games) = record else {
                     return Err(format!("{}: this game cannot be reviewed", path.display()).into());
                 };
                 let limits = self.baso_limits();
@@ -110,10 +110,10 @@ impl Reviewer<'_> {
         Ok(self.backgammon.insert(engine))
     }
 
-    fn baso_engine(&mut self) -> Result<&mut baso::variant::Engine> {
+    fn baso_engine(&mut self) -> Result<&mut baso::Engine> {
         let engine = match self.baso.take() {
             Some(engine) => engine,
-            None => baso::variant::Engine::new(self.options.engine.baso()?)?,
+            None => baso::Engine::new(self.options.engine.baso()?)?,
         };
         Ok(self.baso.insert(engine))
     }

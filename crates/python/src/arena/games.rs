@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use oihan::arena::backgammon::{Action, Backgammon, Suite};
-use oihan::arena::baso::{Starts, VariantGame};
+use oihan::arena::baso::{BasoXake, Starts};
 use oihan::arena::{self, Fault};
 use oihan::backgammon::Position;
-use oihan::baso::variant::Move;
+use oihan::baso::Move;
 use pyo3::prelude::*;
 
 use super::players::{AnyPlayer, Scripted};
@@ -19,7 +19,7 @@ use crate::limits::Limits;
 use crate::values::{Object, ToPython};
 use crate::worker::{Controls, Count};
 
-impl Scripted for VariantGame {
+impl Scripted for BasoXake {
     fn show<'py>(py: Python<'py>, turn: &Self::View) -> Object<'py> {
         turn.board.to_python(py)
     }
@@ -65,11 +65,11 @@ pub fn baso_tournament(
         None => Starts::Standard,
         Some(Openings::File(path)) => Starts::File(path),
         Some(Openings::Boards(boards)) => {
-            Starts::VariantBoards(boards.into_iter().map(|board| board.0).collect())
+            Starts::Boards(boards.into_iter().map(|board| board.0).collect())
         }
     };
 
-    let game = options.variant_game(&variant.0).or_raise()?;
+    let game = options.game(&variant.0).or_raise()?;
     let entrants = AnyPlayer::entrants(&players, &game)?;
     Tournament::new(game, entrants, plan)
 }

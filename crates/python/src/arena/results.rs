@@ -63,7 +63,7 @@ impl Results {
     }
 
     fn to_records<'py>(&self, py: Python<'py>) -> Object<'py> {
-        py.detach(|| export::baso_variant(&self.0))
+        py.detach(|| export::baso(&self.0))
             .or_raise()?
             .to_python(py)
     }

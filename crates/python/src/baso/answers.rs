@@ -1,7 +1,6 @@
 //! The Python forms of Baso Xake's values.
 
-use oihan::baso::variant::{Line, Proof};
-use oihan::baso::{Colour, Outcome, Review, Score};
+use oihan::baso::{Colour, Line, Outcome, Proof, Review, Score};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 

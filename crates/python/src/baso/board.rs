@@ -1,8 +1,6 @@
 //! The game behind `oihan.baso.Board`.
 
-use oihan::baso::generic::{AnyPosition, Bitboard};
-use oihan::baso::variant::{self, Board};
-use oihan::baso::{self as rules, DrawRules, Position};
+use oihan::baso::{self as rules, Board, DrawRules};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyTuple};
@@ -95,7 +93,7 @@ impl BasoBoard {
 
     fn pieces<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let pieces = PyDict::new(py);
-        for square in self.0.position().state().occupied().squares() {
+        for square in self.0.variant().rules().each_square() {
             if let Some((colour, piece)) = self.0.position().piece_on(square) {
                 pieces.set_item(square.to_string(), piece.letter(colour))?;
             }
@@ -120,7 +118,7 @@ impl BasoBoard {
 
     fn svg(&self, moves: Vec<PyRef<'_, Move>>) -> PyResult<String> {
         let position = self.0.position();
-        let arrows: Vec<variant::Move> = moves.iter().map(|arrow| arrow.0).collect();
+        let arrows: Vec<rules::Move> = moves.iter().map(|arrow| arrow.0).collect();
 
         // An arrow need not be a legal move, but it must be on the board.
         for &arrow in &arrows {
@@ -128,7 +126,7 @@ impl BasoBoard {
                 return Err(error.raise());
             }
         }
-        Ok(variant::svg(position, &arrows))
+        Ok(rules::svg(position, &arrows))
     }
 }
 
@@ -137,8 +135,8 @@ impl BasoBoard {
 pub fn piece_planes(boards: Vec<PyRef<'_, BasoBoard>>) -> PyResult<Vec<u8>> {
     let mut bytes = Vec::new();
     for board in boards {
-        let position = Position::from_variant(board.0.position().clone()).or_raise()?;
-        let planes = rules::piece_planes(&position);
+        board.0.variant().require_usual_rules().or_raise()?;
+        let planes = rules::piece_planes(board.0.position());
         let squares = planes.as_flattened().as_flattened();
         bytes.extend(squares.iter().map(|&is_there| is_there as u8));
     }

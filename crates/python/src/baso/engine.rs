@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use oihan::Stop;
-use oihan::baso::variant::{Engine, Record};
-use oihan::baso::{EngineError, EngineOptions, Evaluation, Level, Review};
+use oihan::baso::{Engine, EngineError, EngineOptions, Evaluation, Level, Record, Review};
 use pyo3::prelude::*;
 
 use super::board::BasoBoard;
@@ -184,7 +183,7 @@ impl BasoEngine {
         let seed = whole(seed, "seed")?.unwrap_or(0);
 
         let chosen = self.run(py, controls, |engine, job| {
-            engine.choose_with_progress(&board.0, level, seed, &limits.of(job), |lines| {
+            engine.choose(&board.0, level, seed, &limits.of(job), |lines| {
                 job.report(lines.to_vec());
             })
         })?;

@@ -3,8 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use oihan::Stop;
-use oihan::baso::variant::Board;
-use oihan::baso::{DrawRules, Evaluation, Position};
+use oihan::baso::{Board, DrawRules, Evaluation, Position};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
@@ -59,7 +58,7 @@ impl Evaluator {
     }
 
     fn ask(&self, py: Python<'_>, position: &Position) -> PyResult<i32> {
-        let board = Board::new((*position).into(), DrawRules::default());
+        let board = Board::new(position.clone(), DrawRules::default());
         let arguments = PyTuple::new(py, [board.to_python(py)?])?;
         interpreter::call(self.function.bind(py), &arguments, None)?.extract()
     }

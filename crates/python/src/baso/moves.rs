@@ -1,6 +1,6 @@
 //! `oihan.baso.Move`.
 
-use oihan::baso::variant as rules;
+use oihan::baso as rules;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyType;

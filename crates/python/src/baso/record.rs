@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use oihan::baso::variant::{Board, Record};
-use oihan::baso::{Colour, DrawRules};
+use oihan::baso::{Board, Colour, DrawRules, Record};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 

@@ -9,11 +9,9 @@ use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
 
-use oihan_baso::generic::{AnyPosition, BoardOf};
-use oihan_baso::{Colour, Position, variant};
+use oihan_baso::{Board, Colour};
 
 use crate::{Error, storage, tags};
-pub(crate) use read::each_game;
 #[cfg(feature = "backgammon")]
 pub(crate) use read::is_record;
 pub(crate) use write::{Games, continued};
@@ -39,7 +37,7 @@ const RESERVED: [&str; 7] = [
     "QuietPlies",
 ];
 
-/// One usual game. It parses from, and displays as, the text of a record.
+/// One game of any variant. It parses from, and displays as, the text of a record.
 ///
 /// ```
 /// use oihan_records::baso::Record;
@@ -52,27 +50,13 @@ const RESERVED: [&str; 7] = [
 /// assert!(record.to_string().ends_with("1. e2e3 {Solid.} e7e6 *\n"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub type Record = RecordOf<Position>;
-
-/// One game of any variant, the usual game included.
-///
-/// ```
-/// use oihan_records::baso::VariantRecord;
-///
-/// let record: VariantRecord = r#"[Variant "Baso Xake: pb2/4/4/PB2 w B=2"] 1. b1b3"#.parse()?;
-/// assert_eq!(record.board.variant().rules().width(), 4);
-/// # Ok::<(), oihan_records::Error>(())
-/// ```
-pub type VariantRecord = RecordOf<variant::Position>;
-
-/// One game whose positions are `P`: a [`Record`] or a [`VariantRecord`].
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
 #[non_exhaustive]
-pub struct RecordOf<P: AnyPosition> {
+pub struct Record {
     /// Names and values, such as `White`, `Black` and `Date`.
     pub tags: Vec<(String, String)>,
     /// The starting position, the draw rules and the moves.
-    pub board: BoardOf<P>,
+    pub board: Board,
     /// Comments by the number of plies played before them. Variations and marks such as `!?` are
     /// kept here as text.
     pub comments: BTreeMap<usize, String>,
@@ -80,9 +64,9 @@ pub struct RecordOf<P: AnyPosition> {
     pub decided: Option<Option<Colour>>,
 }
 
-impl<P: AnyPosition> From<BoardOf<P>> for RecordOf<P> {
-    fn from(board: BoardOf<P>) -> Self {
-        RecordOf {
+impl From<Board> for Record {
+    fn from(board: Board) -> Self {
+        Record {
             tags: Vec::new(),
             board,
             comments: BTreeMap::new(),
@@ -91,7 +75,7 @@ impl<P: AnyPosition> From<BoardOf<P>> for RecordOf<P> {
     }
 }
 
-impl<P: AnyPosition> RecordOf<P> {
+impl Record {
     /// The value of a tag, whose name may be in any case.
     pub fn tag(&self, name: &str) -> Option<&str> {
         tags::find(&self.tags, name)
@@ -130,19 +114,9 @@ impl<P: AnyPosition> RecordOf<P> {
         })?;
         Ok(games)
     }
-
-    /// The same record on another type of position, as [`BoardOf::converted`] allows.
-    pub fn converted<Q: AnyPosition>(self) -> Result<RecordOf<Q>, oihan_baso::Error> {
-        Ok(RecordOf {
-            board: self.board.converted()?,
-            tags: self.tags,
-            comments: self.comments,
-            decided: self.decided,
-        })
-    }
 }
 
-impl<P: AnyPosition> FromStr for RecordOf<P> {
+impl FromStr for Record {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
@@ -156,21 +130,17 @@ impl<P: AnyPosition> FromStr for RecordOf<P> {
     }
 }
 
-/// Writes the games of a text as [`RecordOf::save`] would, with no more than a few in memory.
+/// Writes the games of a text as [`Record::save`] would, with no more than a few in memory.
 pub(crate) fn rewrite(text: &str, out: &mut dyn Write) -> Result<(), Error> {
     let mut gap = "";
-    read::each_game(text, |game: VariantRecord| {
+    read::each_game(text, |game| {
         write!(out, "{gap}{game}").map_err(Error::Io)?;
         gap = write::GAP_BETWEEN_GAMES;
         Ok(())
     })
 }
 
-pub(crate) fn have_same_play<P: AnyPosition>(
-    first: &[RecordOf<P>],
-    second: &[RecordOf<P>],
-) -> bool {
-    let is_same =
-        |(a, b): (&RecordOf<P>, &RecordOf<P>)| a.board == b.board && a.result() == b.result();
+pub(crate) fn have_same_play(first: &[Record], second: &[Record]) -> bool {
+    let is_same = |(a, b): (&Record, &Record)| a.board == b.board && a.result() == b.result();
     first.len() == second.len() && first.iter().zip(second).all(is_same)
 }

@@ -1,16 +1,15 @@
 //! Reading games, a line at a time.
 
 use oihan_baso::Colour;
-use oihan_baso::generic::AnyPosition;
 use oihan_files::{is_blank, numbered_lines, quoted, trimmed};
 
 use super::set_up::SetUp;
-use super::{RESERVED, RecordOf, UNFINISHED};
+use super::{RESERVED, Record, UNFINISHED};
 use crate::error::{Error, Fault};
 use crate::storage;
 use crate::tags::{self, Tag};
 
-/// Every game takes about 200 bytes of memory, however short its text. So past this many games,
+/// Every game takes about 300 bytes of memory, however short its text. So past this many games,
 /// there must have been [`SHORTEST_GAME`] bytes for each.
 const ANY_GAMES: usize = 10_000;
 
@@ -30,13 +29,13 @@ pub fn is_record(text: &str) -> bool {
 
     let mut unnumbered = line.trim_start_matches(|c: char| is_move_number(c) || is_blank(c));
     let first_move = take_word(&mut unnumbered).trim_end_matches(MARKS);
-    line.starts_with(['[', '{']) || first_move.parse::<oihan_baso::variant::Move>().is_ok()
+    line.starts_with(['[', '{']) || first_move.parse::<oihan_baso::Move>().is_ok()
 }
 
 /// Hands each game to `keep` as soon as it is complete, so that they need not all be in memory.
-pub fn each_game<P: AnyPosition>(
+pub fn each_game(
     text: &str,
-    mut keep: impl FnMut(RecordOf<P>) -> Result<(), Error>,
+    mut keep: impl FnMut(Record) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let mut reader = Reader {
         line: 1,
@@ -120,14 +119,14 @@ impl OpenComment {
 }
 
 #[derive(Default)]
-struct Reader<P: AnyPosition> {
-    game: RecordOf<P>,
+struct Reader {
+    game: Record,
     /// What the tags of `game` say of its board.
     set_up: SetUp,
     /// The game before `game`. A comment after its result may still be added to it.
-    ended: Option<RecordOf<P>>,
+    ended: Option<Record>,
     /// The game before `ended`, until it is handed over.
-    complete: Option<RecordOf<P>>,
+    complete: Option<Record>,
     games_ended: usize,
     /// The tags of `game` are over.
     is_in_moves: bool,
@@ -138,7 +137,7 @@ struct Reader<P: AnyPosition> {
     bytes_read: usize,
 }
 
-impl<P: AnyPosition> Reader<P> {
+impl Reader {
     fn has_game_begun(&self) -> bool {
         self.is_in_moves || !self.game.tags.is_empty()
     }
@@ -327,7 +326,7 @@ fn check_result(value: &str) -> Result<(), Fault> {
 }
 
 /// Checks the stated result against the moves, and keeps it if they did not end the game.
-fn settle<P: AnyPosition>(game: &mut RecordOf<P>, after_moves: Stated) -> Result<(), Fault> {
+fn settle(game: &mut Record, after_moves: Stated) -> Result<(), Fault> {
     let in_tag = game.tag("Result").and_then(Stated::parse);
     let winner = match (after_moves, in_tag) {
         (Stated::Finished(first), Some(Stated::Finished(second))) if first != second => {

@@ -1,8 +1,7 @@
 //! The tags that say where a game starts, and under which rules. They may come in any order.
 
-use oihan_baso::DrawRules;
-use oihan_baso::generic::{AnyPosition, BoardOf};
 use oihan_baso::variant::Variant;
+use oihan_baso::{Board, DrawRules};
 use oihan_files::quoted;
 
 use super::{GAME, USUAL_VERSION, VERSION};
@@ -46,13 +45,12 @@ impl SetUp {
     }
 
     /// The game before its first move.
-    pub fn board<P: AnyPosition>(&self) -> Result<BoardOf<P>, oihan_baso::Error> {
+    pub fn board(&self) -> Result<Board, oihan_baso::Error> {
         let start = match &self.fen {
-            Some(fen) => P::from_variant(self.variant.position(fen)?)?,
-            None if self.variant == *Variant::usual() => P::default(),
-            None => P::from_variant(self.variant.start())?,
+            Some(fen) => self.variant.position(fen)?,
+            None => self.variant.start(),
         };
-        Ok(BoardOf::new(start, self.rules))
+        Ok(Board::new(start, self.rules))
     }
 
     /// The line of the tag that gives the starting position.

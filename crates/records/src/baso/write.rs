@@ -2,11 +2,10 @@
 
 use std::fmt::{self, Write};
 
-use oihan_baso::generic::AnyPosition;
 use oihan_baso::variant::Variant;
 use oihan_baso::{Colour, DrawRules};
 
-use super::{GAME, RESERVED, RecordOf, UNFINISHED, USUAL_VERSION, VERSION};
+use super::{RESERVED, Record, UNFINISHED, USUAL_VERSION, VERSION};
 use crate::tags;
 
 /// A line of moves is broken before it reaches this length.
@@ -15,7 +14,7 @@ const LINE_WIDTH: usize = 80;
 /// A game's text ends with a line end, so this makes an empty line.
 pub const GAP_BETWEEN_GAMES: &str = "\n";
 
-impl<P: AnyPosition> fmt::Display for RecordOf<P> {
+impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write_tags(f)?;
         writeln!(f)?;
@@ -27,9 +26,9 @@ impl<P: AnyPosition> fmt::Display for RecordOf<P> {
 }
 
 /// Displays as the text of a file.
-pub struct Games<'a, P: AnyPosition>(pub &'a [RecordOf<P>]);
+pub struct Games<'a>(pub &'a [Record]);
 
-impl<P: AnyPosition> fmt::Display for Games<'_, P> {
+impl fmt::Display for Games<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut gap = "";
         for game in self.0 {
@@ -40,17 +39,16 @@ impl<P: AnyPosition> fmt::Display for Games<'_, P> {
     }
 }
 
-impl<P: AnyPosition> RecordOf<P> {
+impl Record {
     fn write_tags(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut tag = |name: &str, value: &str| writeln!(f, "{}", tags::write(name, value));
 
         let start = self.board.start();
         let variant = start.variant();
+        tag("Variant", &variant.title())?;
         if variant == Variant::usual() {
-            tag("Variant", GAME)?;
             tag("FormatVersion", USUAL_VERSION)?;
         } else {
-            tag("Variant", &format!("{GAME}: {variant}"))?;
             tag("FormatVersion", VERSION)?;
         }
 
@@ -61,7 +59,7 @@ impl<P: AnyPosition> RecordOf<P> {
         }
         tag("Result", self.result())?;
 
-        if start.to_variant() != variant.start() {
+        if *start != variant.start() {
             tag("FEN", &start.fen())?;
         }
 
@@ -76,7 +74,7 @@ impl<P: AnyPosition> RecordOf<P> {
     /// Adds the moves after the first `played`, their comments, and the result, which ends the line.
     fn add_moves_from(&self, played: usize, paragraph: &mut Paragraph) -> fmt::Result {
         // The moves are numbered by counting, since a long game's positions take much memory.
-        let start = self.board.start().state();
+        let start = self.board.start();
         let plies_before_start = usize::from(start.turn() == Colour::Black);
 
         for (ply, mv) in self.board.moves().iter().enumerate().skip(played) {
@@ -147,7 +145,7 @@ impl Paragraph<'_> {
 }
 
 /// `text`, which ends with the game `earlier`, with the further moves and the result of `later`.
-pub fn continued<P: AnyPosition>(text: &str, earlier: &RecordOf<P>, later: &RecordOf<P>) -> String {
+pub fn continued(text: &str, earlier: &Record, later: &Record) -> String {
     let mut kept = text.trim_end();
     let may_end_in_comment = kept.lines().last().is_some_and(|line| line.contains(';'));
     if !may_end_in_comment {

@@ -1,27 +1,22 @@
 //! Judging a move by searching the positions before and after it.
 
-use oihan_baso::Move;
-use oihan_baso::generic::{AnyPosition, Bitboard, BoardOf, MoveOf};
-use oihan_baso_engine::{EngineOf, Error};
+use oihan_baso::{Board, Move};
+use oihan_baso_engine::{Engine, Error};
 use oihan_search::Limits;
 use oihan_search::alphabeta::Score;
 
 use crate::Grade;
 
 /// What a position is worth to the side to move.
-pub(super) struct Assessment<B: Bitboard> {
+pub(super) struct Assessment {
     /// The best line, which is empty once the game is over.
-    pub line: Vec<MoveOf<B>>,
+    pub line: Vec<Move>,
     pub score: Score,
     pub expected_score: f64,
 }
 
-impl<B: Bitboard> Assessment<B> {
-    pub fn new<P: AnyPosition<Bits = B>>(
-        engine: &mut EngineOf<P>,
-        board: &BoardOf<P>,
-        limits: &Limits,
-    ) -> Result<Self, Error> {
+impl Assessment {
+    pub fn new(engine: &mut Engine, board: &Board, limits: &Limits) -> Result<Self, Error> {
         let Some(outcome) = board.outcome() else {
             let best = engine.play(board, limits)?;
             return Ok(Assessment {
@@ -33,7 +28,7 @@ impl<B: Bitboard> Assessment<B> {
 
         let (score, expected_score) = match outcome.winner {
             None => (Score::from_estimate(0), 0.5),
-            Some(winner) if winner == board.position().state().turn() => (Score::win_in(0), 1.0),
+            Some(winner) if winner == board.position().turn() => (Score::win_in(0), 1.0),
             Some(_) => (-Score::win_in(0), 0.0),
         };
         Ok(Assessment {
@@ -62,9 +57,9 @@ impl<B: Bitboard> Assessment<B> {
 /// ```
 #[derive(Clone, Copy, PartialEq, Debug)]
 #[non_exhaustive]
-pub struct Judgement<M = Move> {
+pub struct Judgement {
     /// The engine's move.
-    pub best: M,
+    pub best: Move,
     /// The mover's expected score before the move, from 0 to 1.
     pub before: f64,
     /// The mover's expected score after it.
@@ -75,12 +70,12 @@ pub struct Judgement<M = Move> {
     pub grade: Grade,
 }
 
-impl<B: Bitboard> Judgement<MoveOf<B>> {
+impl Judgement {
     /// Judges a move that is yet to be played on `board`, with two searches within `limits`.
-    pub fn new<P: AnyPosition<Bits = B>>(
-        engine: &mut EngineOf<P>,
-        board: &BoardOf<P>,
-        played: MoveOf<B>,
+    pub fn new(
+        engine: &mut Engine,
+        board: &Board,
+        played: Move,
         limits: &Limits,
     ) -> Result<Self, Error> {
         let mut next = board.clone();
@@ -91,11 +86,7 @@ impl<B: Bitboard> Judgement<MoveOf<B>> {
         Ok(Judgement::between(&before, played, &after))
     }
 
-    pub(super) fn between(
-        before: &Assessment<B>,
-        played: MoveOf<B>,
-        after: &Assessment<B>,
-    ) -> Self {
+    pub(super) fn between(before: &Assessment, played: Move, after: &Assessment) -> Self {
         let best = before.line[0];
 
         // `after` is the opponent's view. Two searches can disagree, so the best move never counts

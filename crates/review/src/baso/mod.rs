@@ -4,16 +4,15 @@ mod judge;
 mod picture;
 mod report;
 
-use oihan_baso::Colour;
-use oihan_baso::generic::{AnyPosition, MoveFor};
-use oihan_baso::variant::{Move, Position, Variant};
-use oihan_baso_engine::{EngineOf, Error};
-use oihan_records::baso::RecordOf;
+use oihan_baso::variant::Variant;
+use oihan_baso::{Colour, Move, Position};
+use oihan_baso_engine::{Engine, Error};
+use oihan_records::baso::Record;
 use oihan_search::{Limits, Stop};
 use serde::Serialize;
 
 pub use judge::Judgement;
-pub use picture::{svg, variant_svg};
+pub use picture::svg;
 
 use crate::Grade;
 use judge::Assessment;
@@ -99,9 +98,9 @@ impl Review {
     /// Searches each position of `record` within `limits`, calling `progress` with the moves done
     /// and their total. It works backwards, so that each search knows what followed; if stopped,
     /// the review covers the end of the game.
-    pub fn new<P: AnyPosition>(
-        engine: &mut EngineOf<P>,
-        record: &RecordOf<P>,
+    pub fn new(
+        engine: &mut Engine,
+        record: &Record,
         limits: &Limits,
         mut progress: impl FnMut(usize, usize),
     ) -> Result<Review, Error> {
@@ -128,20 +127,15 @@ impl Review {
             result: record.result().into(),
             variant: (variant != Variant::usual()).then(|| variant.to_string()),
             decisions,
-            last_position: record.board.position().to_variant(),
+            last_position: record.board.position().clone(),
         })
     }
 }
 
 impl Decision {
     /// The record's move at `index`, given what the positions around it are worth.
-    fn new<P: AnyPosition>(
-        record: &RecordOf<P>,
-        index: usize,
-        before: &Assessment<P::Bits>,
-        after: &Assessment<P::Bits>,
-    ) -> Decision {
-        let position = record.board.positions()[index].to_variant();
+    fn new(record: &Record, index: usize, before: &Assessment, after: &Assessment) -> Decision {
+        let position = record.board.positions()[index].clone();
         let played = record.board.moves()[index];
         let judgement = Judgement::between(before, played, after);
 
@@ -158,7 +152,6 @@ impl Decision {
             .iter()
             .take(SHOWN_PLIES)
             .map(ToString::to_string);
-        let widened = |mv: MoveFor<P>| mv.resized().expect("the wide frame holds any board");
         Decision {
             ply,
             player,
@@ -174,14 +167,14 @@ impl Decision {
             comment: record.comments.get(&ply).cloned().unwrap_or_default(),
             diagram: Diagram {
                 position,
-                played: widened(played),
-                best: widened(judgement.best),
+                played,
+                best: judgement.best,
             },
         }
     }
 }
 
-fn name<P: AnyPosition>(record: &RecordOf<P>, player: usize) -> String {
+fn name(record: &Record, player: usize) -> String {
     let side = SIDES[player];
     record.tag(side).unwrap_or(side).to_owned()
 }

@@ -1,9 +1,8 @@
 //! A position as SVG, from White's side.
 
 use maud::{Markup, html};
-use oihan_baso::generic::Bitboard;
-use oihan_baso::variant::{Move, Position, Rules, Square};
-use oihan_baso::{Colour, Piece};
+use oihan_baso::variant::Rules;
+use oihan_baso::{Colour, Move, Piece, Position, Square};
 
 use crate::svg::{self, LIVERIES, PLAYED, Point, point, size};
 
@@ -37,21 +36,7 @@ pub(super) struct Arrow {
 /// assert!(picture.starts_with("<svg"));
 /// # Ok::<(), oihan_baso::Error>(())
 /// ```
-pub fn svg(position: &oihan_baso::Position, moves: &[oihan_baso::Move]) -> String {
-    let moves: Vec<Move> = moves.iter().map(|mv| mv.widened()).collect();
-    variant_svg(&(*position).into(), &moves)
-}
-
-/// A variant's position as SVG, from White's side, with an arrow for each of `moves`.
-///
-/// ```
-/// use oihan_baso::variant::Variant;
-///
-/// let variant: Variant = "pbbp1/5/5/5/1PBBP w".parse()?;
-/// assert!(oihan_review::baso::variant_svg(&variant.start(), &[]).starts_with("<svg"));
-/// # Ok::<(), oihan_baso::Error>(())
-/// ```
-pub fn variant_svg(position: &Position, moves: &[Move]) -> String {
+pub fn svg(position: &Position, moves: &[Move]) -> String {
     let arrows: Vec<Arrow> = moves
         .iter()
         .map(|&mv| Arrow { mv, colour: PLAYED })
@@ -82,7 +67,7 @@ fn draw(position: &Position, arrows: &[Arrow], background: Markup) -> Markup {
     let shapes = html! {
         (background)
         (frame_label(point(corner.x / 2.0, MARGIN / 2.0), &status))
-        @for square in rules.squares().squares() {
+        @for square in rules.each_square() {
             @if let Some((colour, kind)) = position.piece_on(square) {
                 (piece(centre(square), colour, kind))
             }
@@ -116,7 +101,7 @@ fn empty_board(rules: &Rules) -> Markup {
 
     html! {
         (svg::rect(middle, size(corner.x, corner.y), 6.0, FRAME_COLOUR))
-        @for square in rules.squares().squares() {
+        @for square in rules.each_square() {
             @let shade = usize::from(square.file() + square.rank()) % 2;
             (svg::rect(centre(rules, square), size(SQUARE, SQUARE), 0.0, SQUARE_COLOURS[shade]))
             (coordinates(rules, square))

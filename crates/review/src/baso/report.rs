@@ -103,7 +103,7 @@ impl Review {
 
 impl Decision {
     fn heading(&self) -> String {
-        let number = self.diagram.position.state().move_number();
+        let number = self.diagram.position.move_number();
         format!("Move {number}: {}", shown(&self.name, SIDES[self.player]))
     }
 
@@ -144,7 +144,7 @@ impl Decision {
         Step {
             id: self.step_id(),
             player: Some(self.player),
-            label: format!("{}. {played}", position.state().move_number()),
+            label: format!("{}. {played}", position.move_number()),
             heading: self.heading(),
             grade: self.grade,
             board: picture::on_page(position, &arrows),

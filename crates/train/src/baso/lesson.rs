@@ -1,7 +1,7 @@
 //! What the network learns from.
 
 use bytemuck::{Pod, Zeroable};
-use oihan_baso::variant::Position;
+use oihan_baso::Position;
 use oihan_baso_engine::Survey;
 use oihan_baso_engine::network::{Planes, active_inputs, bucket, mirrored_input, planes};
 use oihan_baso_engine::training::sigmoid;
@@ -22,9 +22,8 @@ pub struct Scored {
 
 impl Scored {
     pub fn new(position: &Position, target: f32) -> Scored {
-        let position = position.usual().expect("the game is the usual one");
         Scored {
-            planes: planes(&Survey::of(position)),
+            planes: planes(&Survey::of(position.clone())),
             target: target.into(),
         }
     }

@@ -2,18 +2,16 @@
 
 use std::io::{self, BufRead, Write};
 
-use oihan_baso::DrawRules;
-use oihan_baso::generic::{AnyPosition, BoardOf, MoveFor};
-use oihan_baso::variant::{Board, Move, Position, Variant};
-use oihan_baso_engine::variant::{Engine, Line};
-use oihan_baso_engine::{EngineOptions, Evaluation, Level};
+use oihan_baso::variant::Variant;
+use oihan_baso::{Board, DrawRules, Move};
+use oihan_baso_engine::{Engine, EngineOptions, Evaluation, Level, Line};
 use oihan_search::{Clock, Limits, MAX_TABLE_MB, MAX_THREADS};
 
 use super::engine::{self, Info, Report};
 use super::options::{EngineOption, Kind, SetOption, Value};
 use super::{Spoken, server};
 use crate::Fault;
-use crate::baso::TurnOf;
+use crate::baso::Turn;
 
 /// The option that names the variant, as `UCI_Variant` does in chess.
 pub const VARIANT_OPTION: &str = "UGI_Variant";
@@ -44,7 +42,7 @@ pub fn serve_baso(input: impl BufRead, output: impl Write + Send) -> io::Result<
         multipv: 1,
         level: None,
     };
-    let start = TurnOf::new(Board::default());
+    let start = Turn::new(Board::default());
     server::serve(start_engine, options(), start, input, output)
 }
 
@@ -69,19 +67,19 @@ fn options() -> Vec<EngineOption> {
     ]
 }
 
-impl<P: AnyPosition> Spoken for TurnOf<P> {
+impl Spoken for Turn {
     fn transcript(&self) -> String {
         self.board.transcript_in_variant()
     }
 
     fn read_transcript(&self, text: &str) -> Result<Self, Fault> {
         let variant = self.board.start().variant();
-        let read = |rules| BoardOf::from_transcript_in(variant, text, rules);
+        let read = |rules| Board::from_transcript_in(variant, text, rules);
 
         // A referee with other draw rules may play on where ours have ended the game.
         read(DrawRules::default())
             .or_else(|_| read(DrawRules::new(None, None)?))
-            .map(TurnOf::new)
+            .map(Turn::new)
             .map_err(Fault::new)
     }
 
@@ -89,13 +87,11 @@ impl<P: AnyPosition> Spoken for TurnOf<P> {
         let (VARIANT_OPTION, Value::Text(text)) = (option.name, &option.value) else {
             return Ok(None);
         };
-        let start = text
-            .parse()
-            .and_then(|variant| Board::of(&variant).converted());
-        Ok(Some(TurnOf::new(start.map_err(Fault::new)?)))
+        let variant = text.parse().map_err(Fault::new)?;
+        Ok(Some(Turn::new(Board::of(&variant))))
     }
 
-    fn parse_move(&self, text: &str) -> Result<MoveFor<P>, Fault> {
+    fn parse_move(&self, text: &str) -> Result<Move, Fault> {
         text.parse().map_err(Fault::new)
     }
 
@@ -145,8 +141,10 @@ impl BasoEngine {
         limits: &Limits,
         report: Report,
     ) -> Result<Move, oihan_baso_engine::Error> {
-        if let Some(level) = self.level {
-            return self.engine.play_at(board, level, LEVEL_SEED, limits);
+        if self.level.is_some() {
+            return self
+                .engine
+                .choose(board, self.level, LEVEL_SEED, limits, |_| {});
         }
 
         let progress = |lines: &[Line]| report(infos(lines));
@@ -157,7 +155,7 @@ impl BasoEngine {
 }
 
 impl engine::Engine for BasoEngine {
-    type Turn = TurnOf<Position>;
+    type Turn = Turn;
 
     fn set_option(&mut self, option: SetOption) -> Result<(), Fault> {
         match (option.name, option.value) {

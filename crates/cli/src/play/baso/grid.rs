@@ -1,7 +1,7 @@
 //! Where the squares of a Baso Xake board lie on the screen.
 
-use oihan::baso::Colour;
-use oihan::baso::variant::{Rules, Square};
+use oihan::baso::variant::Rules;
+use oihan::baso::{Colour, Square};
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::{Position as Cell, Size};
 

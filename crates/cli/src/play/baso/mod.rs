@@ -4,8 +4,7 @@ mod grid;
 mod picture;
 mod view;
 
-use oihan::baso::variant::{Board, Engine, Move, Position, Record};
-use oihan::baso::{Colour, EngineOptions, Judgement, Level};
+use oihan::baso::{Board, Colour, Engine, EngineOptions, Judgement, Level, Move, Position, Record};
 use oihan::{Grade, Limits};
 
 use super::Options;
@@ -86,7 +85,7 @@ impl BasoGame {
     }
 
     fn make_move(&mut self, mv: Move, log: &mut Log) -> Result {
-        let before = *self.position().state();
+        let before = self.position().clone();
         self.record.board.push(mv)?;
 
         let mut message = format!("{}. {} {mv}", before.move_number(), before.turn());

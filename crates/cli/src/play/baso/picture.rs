@@ -1,8 +1,7 @@
 //! The Baso Xake board in terminal cells.
 
-use oihan::baso::generic::Bitboard;
-use oihan::baso::variant::{Move, Position, Rules, Square};
-use oihan::baso::{Colour, Piece};
+use oihan::baso::variant::Rules;
+use oihan::baso::{Colour, Move, Piece, Position, Square};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Position as Cell;
 use ratatui::style::Style;
@@ -33,7 +32,7 @@ pub struct Picture<'a> {
 impl Picture<'_> {
     pub fn draw(&self, buffer: &mut Buffer) {
         let rules = self.position.variant().rules();
-        for square in rules.squares().squares() {
+        for square in rules.each_square() {
             let corner = self.grid.top_left(square);
             self.draw_ground(buffer, square, corner);
             self.draw_piece(buffer, square, corner);

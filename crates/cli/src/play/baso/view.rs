@@ -1,7 +1,7 @@
 //! The Baso Xake game as the interfaces see it.
 
-use oihan::baso::variant::{Board, Move, Powers, Square, Variant};
-use oihan::baso::{Colour, Piece};
+use oihan::baso::variant::{Powers, Variant};
+use oihan::baso::{Board, Colour, Move, Piece, Square};
 use oihan::{Limits, Record};
 use oihan_files::printable;
 use ratatui::buffer::Buffer;
@@ -37,7 +37,7 @@ impl BasoGame {
 
     /// The entry after a square is picked. Picking one's own piece always starts a new move.
     fn pick(&self, square: Square, typed: &str) -> String {
-        let own_pieces = self.position().state().side(self.position().turn());
+        let own_pieces = self.position().side(self.position().turn());
         let is_own = own_pieces & square.bit() != 0;
 
         match chosen_square(typed) {
@@ -48,11 +48,7 @@ impl BasoGame {
 
     fn status_of(&self, colour: Colour) -> String {
         let name = printable(&self.names[colour as usize]);
-        let pawns = self
-            .position()
-            .state()
-            .pieces(colour, Piece::Pawn)
-            .count_ones();
+        let pawns = self.position().pieces(colour, Piece::Pawn).count_ones();
         format!("{colour}: {name}, {pawns} pawns")
     }
 }
@@ -137,7 +133,7 @@ impl Game for BasoGame {
         let board = &self.record.board;
         let reply = self
             .opponent
-            .play_at(board, level, self.seed, &Limits::new())?;
+            .choose(board, Some(level), self.seed, &Limits::new(), |_| {})?;
         self.make_move(reply, log)?;
         Ok(true)
     }

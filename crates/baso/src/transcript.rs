@@ -1,30 +1,29 @@
 //! A whole game on one line, as the Universal Game Interface writes it.
 
-use super::{AnyPosition, BoardOf};
-use crate::variant::{self, Variant};
-use crate::{DrawRules, Error};
+use crate::variant::Variant;
+use crate::{Board, DrawRules, Error, Position};
 
-impl<P: AnyPosition> BoardOf<P> {
+impl Board {
     /// Reads a game on one line: `startpos` or `fen FEN`, and then optionally `moves` and the
     /// moves. The word `fen` may be left out, and so may `moves` after `startpos`. Bare moves are
     /// played from the start. A variant's game begins with `variant` and the variant's text.
     ///
     /// ```
-    /// use oihan_baso::{Board, DrawRules, variant};
+    /// use oihan_baso::{Board, DrawRules};
     ///
     /// let board = Board::from_transcript("e2e3 e7e6", DrawRules::default())?;
     /// assert_eq!(board.transcript(), "startpos moves e2e3 e7e6");
     ///
     /// let text = "variant pbbp/4/4/PBBP w 0 1 B=2 startpos moves b1b3";
-    /// let board = variant::Board::from_transcript(text, DrawRules::default())?;
+    /// let board = Board::from_transcript(text, DrawRules::default())?;
     /// assert_eq!(board.transcript(), text);
     /// # Ok::<(), oihan_baso::Error>(())
     /// ```
     pub fn from_transcript(text: &str, rules: DrawRules) -> Result<Self, Error> {
-        BoardOf::from_transcript_in(Variant::usual(), text, rules)
+        Board::from_transcript_in(Variant::usual(), text, rules)
     }
 
-    /// [`BoardOf::from_transcript`] for a game that is in `variant` unless it names another.
+    /// [`Board::from_transcript`] for a game that is in `variant` unless it names another.
     pub fn from_transcript_in(
         variant: &Variant,
         text: &str,
@@ -35,16 +34,16 @@ impl<P: AnyPosition> BoardOf<P> {
         let (start, moves) = split_start_from_moves(game);
         let start = parse_start(named.as_ref().unwrap_or(variant), start)?;
 
-        let mut board = BoardOf::new(P::from_variant(start)?, rules);
+        let mut board = Board::new(start, rules);
         for mv in moves {
             board.push(mv.parse()?)?;
         }
         Ok(board)
     }
 
-    /// The game as [`BoardOf::from_transcript`] reads it. The draw rules are not part of it.
+    /// The game as [`Board::from_transcript`] reads it. The draw rules are not part of it.
     pub fn transcript(&self) -> String {
-        let variant = self.start().variant();
+        let variant = self.variant();
         if variant == Variant::usual() {
             self.transcript_in_variant()
         } else {
@@ -52,10 +51,10 @@ impl<P: AnyPosition> BoardOf<P> {
         }
     }
 
-    /// [`BoardOf::transcript`] without the variant, for a reader that knows it.
+    /// [`Board::transcript`] without the variant, for a reader that knows it.
     pub fn transcript_in_variant(&self) -> String {
         let start = self.start();
-        let mut text = if start.to_variant() == start.variant().start() {
+        let mut text = if *start == start.variant().start() {
             "startpos".to_owned()
         } else {
             format!("fen {}", start.fen())
@@ -100,7 +99,7 @@ fn names_a_position(word: &str) -> bool {
     word.contains('/') || word.contains("startpos") || word.contains("fen")
 }
 
-fn parse_start(variant: &Variant, words: &[&str]) -> Result<variant::Position, Error> {
+fn parse_start(variant: &Variant, words: &[&str]) -> Result<Position, Error> {
     match words {
         [] | ["startpos"] => Ok(variant.start()),
         ["fen", fen @ ..] | fen => variant.position(&fen.join(" ")),

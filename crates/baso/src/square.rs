@@ -4,19 +4,22 @@ use std::str::FromStr;
 
 use oihan_text::quoted;
 
-use super::Bitboard;
 use crate::Error;
+use crate::bitboard::Bitboard;
 
-/// A square of the boards that `B` has room for. It displays and parses as `e2`.
+/// A square from a1 to k11. It displays and parses as `e2`.
 ///
 /// ```
 /// use oihan_baso::Square;
 ///
 /// let square: Square = "e2".parse()?;
 /// assert_eq!(Square::new(4, 1), Some(square));
-/// assert_eq!(square.index(), 12);
+/// assert_eq!(square.index(), 15);
 /// # Ok::<(), oihan_baso::Error>(())
 /// ```
+pub type Square = SquareOf<u128>;
+
+/// A square of the boards that `B` has room for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SquareOf<B>(u8, PhantomData<B>);
 
@@ -35,8 +38,7 @@ impl<B: Bitboard> SquareOf<B> {
         SquareOf(index as u8 & Self::INDEX_MASK, PhantomData)
     }
 
-    /// 0 for a1, 1 for b1, and so on. A rank takes [`Bitboard::SIDE`] numbers, so the usual
-    /// board's h8 is 63.
+    /// 0 for a1, 1 for b1, and so on. A rank takes 11 numbers, however wide the board is.
     #[inline(always)]
     pub fn index(self) -> usize {
         // The mask changes nothing, but it lets the compiler drop bounds checks.
@@ -59,11 +61,6 @@ impl<B: Bitboard> SquareOf<B> {
         B::A1 << self.index() as u8
     }
 
-    /// The square of the same name for another kind of set, if that has room for it.
-    pub fn resized<C: Bitboard>(self) -> Option<SquareOf<C>> {
-        SquareOf::new(self.file(), self.rank())
-    }
-
     fn named(text: &str) -> Option<Self> {
         let (&letter, _) = text.as_bytes().split_first()?;
         let file = letter.to_ascii_lowercase().checked_sub(b'a')?;
@@ -72,6 +69,12 @@ impl<B: Bitboard> SquareOf<B> {
         let digits = text.get(1..).filter(|rest| !rest.starts_with(['+', '0']))?;
         let number: u8 = digits.parse().ok()?;
         SquareOf::new(file, number - 1)
+    }
+}
+
+impl SquareOf<u64> {
+    pub(crate) fn widened(self) -> Square {
+        SquareOf(u128::SIDE * self.rank() + self.file(), PhantomData)
     }
 }
 

@@ -1,12 +1,16 @@
+use std::fmt;
 use std::hint::select_unpredictable;
 
-use super::{Bitboard, MoveOf, SquareOf};
+use crate::bitboard::Bitboard;
+use crate::fen::{self, Size};
+use crate::moves::MoveOf;
+use crate::square::SquareOf;
 use crate::{Colour, Outcome, Piece, Reason, zobrist};
 
+/// A [`Position`](crate::Position) without its variant: a small copyable value for search.
+pub type State = StateOf<u128>;
+
 /// The pieces, the side to move and the two counters of a FEN.
-///
-/// On `u64` it is the usual game's [`Position`](crate::Position), which knows its rules. On `u128`
-/// it is a variant's [`State`](crate::variant::State), whose rules are kept apart.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct StateOf<B> {
     /// The side to move first, so that the search reads its own pieces from a fixed place.
@@ -35,14 +39,17 @@ impl<B: Bitboard> StateOf<B> {
         }
     }
 
-    /// The same on another kind of set, if that has room for the pieces.
-    pub(crate) fn resized<C: Bitboard>(&self) -> Option<StateOf<C>> {
-        let mut resized = StateOf::bare(self.turn, self.quiet_plies, self.move_number);
-        for square in self.occupied().squares() {
-            let (colour, piece) = self.piece_on(square)?;
-            resized.toggle(colour, piece, square.resized()?);
+    /// The same on another kind of set. A square's keys do not depend on its index.
+    #[inline(always)]
+    pub(crate) fn map_sets<C>(&self, convert: impl Fn(B) -> C) -> StateOf<C> {
+        StateOf {
+            sides: self.sides.map(&convert),
+            pieces: self.pieces.map(&convert),
+            key: self.key,
+            turn: self.turn,
+            quiet_plies: self.quiet_plies,
+            move_number: self.move_number,
         }
-        Some(resized)
     }
 
     /// The same with nothing on `square`.
@@ -168,8 +175,7 @@ impl<B: Bitboard> StateOf<B> {
         None
     }
 
-    /// The position after a move that is known to be legal. Any other move gives nonsense; see
-    /// [`AnyPosition::try_play`](super::AnyPosition::try_play).
+    /// The position after a move that is known to be legal. Any other move gives nonsense.
     #[inline(always)]
     #[must_use]
     pub fn play(&self, mv: MoveOf<B>) -> Self {
@@ -203,5 +209,15 @@ impl<B: Bitboard> StateOf<B> {
             move_number: self.move_number.saturating_add(completes_a_move.into()),
             ..*self
         }
+    }
+}
+
+impl<B: Bitboard> fmt::Debug for StateOf<B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let frame = Size {
+            width: B::SIDE,
+            height: B::SIDE,
+        };
+        write!(f, "State({})", fen::write(self, frame))
     }
 }

@@ -2,8 +2,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use oihan_text::{quoted, trimmed};
+use smallvec::SmallVec;
 
-use super::{Bitboard, SquareOf};
+use crate::bitboard::Bitboard;
+use crate::square::SquareOf;
 use crate::{Colour, Error, Piece};
 
 /// A move. It displays and parses as `e2e3`, or `e4e5w` with a promotion.
@@ -16,6 +18,12 @@ use crate::{Colour, Error, Piece};
 /// assert_eq!(mv.promotion(), Some(Piece::Wolf));
 /// # Ok::<(), oihan_baso::Error>(())
 /// ```
+pub type Move = MoveOf<u128>;
+
+/// A list of moves that stays on the stack unless it is very long.
+pub type MoveList = SmallVec<[Move; 128]>;
+
+/// A move on the boards that `B` has room for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MoveOf<B: Bitboard>(B::MoveBits);
 
@@ -53,13 +61,6 @@ impl<B: Bitboard> MoveOf<B> {
         let code = (self.0.into() >> Self::PROMOTION_SHIFT) as usize;
         Piece::ANIMALS.get(code.wrapping_sub(1)).copied()
     }
-
-    /// The same move for another kind of set, if that has room for its squares.
-    pub fn resized<C: Bitboard>(self) -> Option<MoveOf<C>> {
-        let from = self.from().resized()?;
-        let to = self.to().resized()?;
-        Some(MoveOf::new(from, to, self.promotion()))
-    }
 }
 
 impl MoveOf<u64> {
@@ -84,10 +85,9 @@ impl MoveOf<u64> {
         MoveOf(bits)
     }
 
-    /// The same move as a variant's.
-    pub fn widened(self) -> MoveOf<u128> {
-        self.resized()
-            .expect("the wide frame holds the usual board")
+    /// The same move as users see it.
+    pub fn widened(self) -> Move {
+        Move::new(self.from().widened(), self.to().widened(), self.promotion())
     }
 }
 

@@ -2,15 +2,16 @@
 
 use std::fmt;
 
-use oihan_baso::bitboard::{FILE_A, neighbours, squares, without_lowest};
-use oihan_baso::{Move, Piece, Position};
+use oihan_baso::Piece;
+use oihan_baso::backend::Bitboard;
+use oihan_baso::usual::{Move, Position};
 
 use crate::Survey;
 use crate::survey::Side;
 
 /// Where the square reached lies in [`Move::to_bits`].
 const TO_SHIFT: u32 = 6;
-/// Where the class lies in a step, above the move.
+/// Where the class lies in a packed move.
 const CLASS_SHIFT: u32 = 16;
 
 /// A kind of piece has a class for each square that it can reach.
@@ -20,24 +21,16 @@ const CLASSES_PER_PROMOTION: u32 = 32;
 /// The classes of promotions follow those of the five kinds of piece.
 const FIRST_PROMOTION_CLASS: u32 = 5 * CLASSES_PER_PIECE;
 
-/// A move of [`BasoXake`](crate::BasoXake): a [`Move`] that also knows which piece makes it. It
+/// A move of [`BasoXake`](crate::BasoXake), packed with the kind of piece that makes it. It
 /// displays as the move does.
-///
-/// ```
-/// use oihan_baso::Position;
-/// use oihan_baso_engine::Step;
-///
-/// let step = Step::new(&Position::default(), "e2e3".parse()?);
-/// assert_eq!(step.mv().to(), "e3".parse()?);
-/// # Ok::<(), oihan_baso::Error>(())
-/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Step(u32);
+pub struct PackedMove(u32);
 
-impl Step {
+impl PackedMove {
     /// A legal move of `position`.
+    #[doc(hidden)]
     #[inline(always)]
-    pub fn new(position: &Position, mv: Move) -> Step {
+    pub fn new(position: &Position, mv: Move) -> PackedMove {
         let to = mv.to().index() as u32;
         let class = match mv.promotion() {
             None => CLASSES_PER_PIECE * position.kind_on(mv.from()) as u32 + to,
@@ -46,12 +39,16 @@ impl Step {
                 first + to % CLASSES_PER_PROMOTION
             }
         };
-        Step(u32::from(mv.to_bits()) | (class << CLASS_SHIFT))
+        PackedMove(u32::from(mv.to_bits()) | (class << CLASS_SHIFT))
     }
 
     /// The move itself.
+    pub fn mv(self) -> oihan_baso::Move {
+        self.usual().widened()
+    }
+
     #[inline(always)]
-    pub fn mv(self) -> Move {
+    pub(crate) fn usual(self) -> Move {
         Move::from_bits_unchecked(self.0 as u16)
     }
 
@@ -82,19 +79,19 @@ impl Step {
     }
 }
 
-impl fmt::Display for Step {
+impl fmt::Display for PackedMove {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(&self.mv(), f)
+        fmt::Display::fmt(&self.usual(), f)
     }
 }
 
-impl fmt::Debug for Step {
+impl fmt::Debug for PackedMove {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
 }
 
-/// The moves of one animal, or of all pawns in one direction. The bits of the step to square `n`
+/// The moves of one animal, or of all pawns in one direction. The bits of the move to square `n`
 /// are `first + n * stride`.
 #[derive(Clone, Copy, Default)]
 struct Fan {
@@ -119,8 +116,8 @@ impl Fan {
         };
 
         let up = fan(pawns << 8, -8);
-        let right = fan((pawns << 1) & !FILE_A, -1);
-        let left = fan((pawns & !FILE_A) >> 1, 1);
+        let right = fan((pawns << 1) & !u64::FILE_A, -1);
+        let left = fan((pawns & !u64::FILE_A) >> 1, 1);
         let down = fan(pawns >> 8, 8);
         [up, right, left, down]
     }
@@ -145,39 +142,39 @@ impl Fan {
         ]
     }
 
-    /// Removes a step. Once none is left, it gives nonsense.
+    /// Removes a move. Once none is left, it gives nonsense.
     #[inline(always)]
-    fn take(&mut self) -> Step {
+    fn take(&mut self) -> PackedMove {
         let to = self.ends.trailing_zeros();
-        self.ends = without_lowest(self.ends);
-        Step(self.first.wrapping_add(to * self.stride))
+        self.ends = self.ends.without_first();
+        PackedMove(self.first.wrapping_add(to * self.stride))
     }
 
-    /// Writes `BATCH` steps at a time, wanted or not, since a loop over each would mispredict its
+    /// Writes `BATCH` moves at a time, wanted or not, since a loop over each would mispredict its
     /// end.
     #[inline(always)]
-    fn write<const BATCH: usize>(mut self, steps: &mut Vec<Step>) {
-        let wanted = steps.len() + self.ends.count_ones() as usize;
+    fn write<const BATCH: usize>(mut self, moves: &mut Vec<PackedMove>) {
+        let wanted = moves.len() + self.ends.count_ones() as usize;
         loop {
-            steps.extend((0..BATCH).map(|_| self.take()));
+            moves.extend((0..BATCH).map(|_| self.take()));
             if self.ends == 0 {
                 break;
             }
         }
-        steps.truncate(wanted);
+        moves.truncate(wanted);
     }
 }
 
 impl Survey {
     /// Appends the captures. The game must not be over.
     #[inline(always)]
-    pub(crate) fn captures(&self, steps: &mut Vec<Step>) {
+    pub(crate) fn captures(&self, moves: &mut Vec<PackedMove>) {
         if self.victims(Side::Own) == 0 {
             return;
         }
 
         let mut prey = self.pieces(Side::Enemy, Piece::Pawn);
-        self.promotions(prey, steps);
+        self.promotions(prey, moves);
 
         // The pawns' four fans, then two for each kind of animal.
         let mut fans = [Fan::default(); 12];
@@ -194,46 +191,46 @@ impl Survey {
             unfinished |= u32::from(fan.ends != 0) << index;
         }
         while let Some(fan) = fans.get_mut(unfinished.trailing_zeros() as usize) {
-            steps.push(fan.take());
+            moves.push(fan.take());
             unfinished = without_lowest_if(unfinished, fan.ends == 0);
         }
     }
 
     /// Appends the other moves. The game must not be over.
     #[inline(always)]
-    pub(crate) fn quiet_moves(&self, steps: &mut Vec<Step>) {
-        let empty = self.position().empty();
-        self.promotions(empty, steps);
+    pub(crate) fn quiet_moves(&self, moves: &mut Vec<PackedMove>) {
+        let empty = self.state().empty();
+        self.promotions(empty, moves);
 
         // Each batch is about as long as most fans of its kind.
         for fan in Fan::pawns(self, empty) {
-            fan.write::<6>(steps);
+            fan.write::<6>(moves);
         }
         for fan in Fan::animals(self, Piece::Squirrel, empty) {
-            fan.write::<12>(steps);
+            fan.write::<12>(moves);
         }
         for fan in Fan::animals(self, Piece::Rabbit, empty) {
-            fan.write::<12>(steps);
+            fan.write::<12>(moves);
         }
         for fan in Fan::animals(self, Piece::Wolf, empty) {
-            fan.write::<8>(steps);
+            fan.write::<8>(moves);
         }
         for fan in Fan::animals(self, Piece::Bear, empty) {
-            fan.write::<4>(steps);
+            fan.write::<4>(moves);
         }
     }
 
     #[inline(always)]
-    fn promotions(&self, targets: u64, steps: &mut Vec<Step>) {
-        let position = self.position();
+    fn promotions(&self, targets: u64, moves: &mut Vec<PackedMove>) {
+        let position = self.state();
         let pawns = self.pieces(Side::Own, Piece::Pawn);
-        let ends = neighbours(pawns) & targets & position.promotion_squares();
+        let ends = pawns.neighbours() & targets & position.promotion_squares();
 
-        for to in squares(ends) {
-            for from in squares(neighbours(to.bit()) & pawns) {
+        for to in ends.squares() {
+            for from in (to.bit().neighbours() & pawns).squares() {
                 for animal in Piece::ANIMALS {
                     if position.can_promote_to(position.turn(), animal) {
-                        steps.push(Step::new(position, Move::new(from, to, Some(animal))));
+                        moves.push(PackedMove::new(position, Move::new(from, to, Some(animal))));
                     }
                 }
             }
@@ -255,22 +252,22 @@ mod tests {
     use super::*;
     use crate::testing::{config, positions};
 
-    fn sorted(mut steps: Vec<Step>) -> Vec<Step> {
-        steps.sort_by_key(|step| step.mv());
-        steps
+    fn sorted(mut moves: Vec<PackedMove>) -> Vec<PackedMove> {
+        moves.sort_by_key(|packed| packed.usual());
+        moves
     }
 
-    fn by_the_rules(position: &Position, targets: u64) -> Vec<Step> {
-        let mut steps = Vec::new();
-        position.for_each_move(targets, |mv| steps.push(Step::new(position, mv)));
-        sorted(steps)
+    fn by_the_rules(position: &Position, targets: u64) -> Vec<PackedMove> {
+        let mut moves = Vec::new();
+        position.for_each_move(targets, |mv| moves.push(PackedMove::new(position, mv)));
+        sorted(moves)
     }
 
     proptest! {
         #![proptest_config(config(500))]
 
         #[test]
-        fn steps_are_the_legal_moves_on_every_instruction_set(position in positions()) {
+        fn packed_moves_are_the_legal_moves_on_every_instruction_set(position in positions()) {
             for level in Level::available() {
                 let survey = dispatch!(level, |simd| Survey::on(simd, position));
 
@@ -285,10 +282,10 @@ mod tests {
         }
 
         #[test]
-        fn a_step_knows_what_arrives(position in positions()) {
-            for step in by_the_rules(&position, u64::MAX) {
-                let after = position.play(step.mv());
-                prop_assert_eq!(step.arrives_as(), after.kind_on(step.mv().to()));
+        fn a_packed_move_knows_what_arrives(position in positions()) {
+            for packed in by_the_rules(&position, u64::MAX) {
+                let after = position.play(packed.usual());
+                prop_assert_eq!(packed.arrives_as(), after.kind_on(packed.usual().to()));
             }
         }
     }
