@@ -124,9 +124,16 @@ impl Raise for baso::EngineError {
 
 impl Raise for search::Error {
     fn raise(self) -> PyErr {
+        if let Self::Callback(error) = &self
+            && let Some(exception) = error.downcast_ref::<PyErr>()
+        {
+            return Python::attach(|py| exception.clone_ref(py));
+        }
+
         let message = self.to_string();
         match self {
             Self::GameOver => GameOverError::new_err(message),
+            Self::InvalidText(_) => IllegalMoveError::new_err(message),
             Self::BrokenGame(_) => InvalidGameError::new_err(message),
             Self::TooManyPositions { .. } => invalid_option(format!("{message}, its max_states")),
             _ => InvalidOptionError::new_err(message),

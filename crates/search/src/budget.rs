@@ -220,6 +220,14 @@ impl<'a> Budget<'a> {
         self.ended.store(true, Relaxed);
     }
 
+    /// Ends the search if the game has this [`failure`](crate::Game::failure).
+    #[inline(always)]
+    pub fn poll(&self, failure: Option<Error>) {
+        if let Some(error) = failure {
+            self.fail(error);
+        }
+    }
+
     /// `progress`, with an error of its own ending the search. It hears nothing after any error.
     pub fn listening<T, R: Flow>(&self, mut progress: impl FnMut(&T) -> R) -> impl FnMut(&T) {
         move |report| {

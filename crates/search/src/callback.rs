@@ -70,5 +70,11 @@ impl Error {
     }
 }
 
+/// `result`, unless the game has this [`failure`](crate::Game::failure). Any other error may only
+/// be a consequence of that one.
+pub fn unless_failed<T>(result: Result<T, Error>, failure: Option<Error>) -> Result<T, Error> {
+    failure.map_or(result, Err)
+}
+
 /// A progress callback whose type is hidden, so that a search is compiled once for all of them.
 pub type Progress<'a, T> = &'a mut dyn FnMut(&T) -> Result<(), Error>;

@@ -152,16 +152,21 @@ impl<G: DiceGame> Game for LoadedDice<'_, G> {
 
     fn play(&self, stage: &Stage<G>, index: usize) -> Stage<G> {
         let game = self.game;
+
+        // The lists of a game that has failed may have shrunk, and then nothing happens.
         let Some((roll, _)) = stage.roll else {
-            let (roll, _) = self.rolls(&stage.position)[index];
+            let rolls = self.rolls(&stage.position);
             return Stage {
                 position: stage.position.clone(),
-                roll: Some((roll, Some(index))),
+                roll: rolls.get(index).map(|&(roll, _)| (roll, Some(index))),
                 ..*stage
             };
         };
+        let position = match self.moves_after(stage, roll).get(index) {
+            Some(&mv) => game.play(&stage.position, mv),
+            None => stage.position.clone(),
+        };
 
-        let position = game.play(&stage.position, self.moves_after(stage, roll)[index]);
         let turn_passed = players_differ(game.player(&stage.position), game.player(&position));
         Stage {
             position,
@@ -201,6 +206,10 @@ impl<G: DiceGame> Game for LoadedDice<'_, G> {
 
     fn max_score(&self) -> i32 {
         self.game.max_score()
+    }
+
+    fn failure(&self) -> Option<Error> {
+        self.game.failure()
     }
 
     fn move_id(&self, index: usize) -> u16 {

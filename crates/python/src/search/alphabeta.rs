@@ -36,14 +36,13 @@ pub fn search_alphabeta<'py>(
             let progress = |so_far: &_| attempt.report(|| describe(attempt, so_far));
             let found =
                 searcher.search(&attempt.root, &attempt.earlier, &attempt.limits(), progress);
-            Ok(describe(attempt, &found.or_raise()?))
+            describe(attempt, &found.or_raise()?)
         },
     )?;
     report.to_python(py)
 }
 
-fn describe(attempt: &Attempt, found: &alphabeta::Report<Move>) -> Report {
-    let pv = |line: &Line<Move>| attempt.line_objects(&line.pv);
+fn describe(attempt: &Attempt, found: &alphabeta::Report<Move>) -> PyResult<Report> {
     let best = found.best();
 
     let proved_score = found.proved_value();
@@ -53,47 +52,49 @@ fn describe(attempt: &Attempt, found: &alphabeta::Report<Move>) -> Report {
     let proved_value = proved_score.map(|score| attempt.game.scale.outcomes(score));
     let proved = proved_value.is_some_and(Interval::is_point);
 
-    let choices = found.lines.iter().enumerate().map(|(rank, line)| Choice {
-        pv: pv(line),
-        value: value_of(attempt, line),
-        proved: proved && rank == 0,
-        visits: None,
+    let choices = found.lines.iter().enumerate().map(|(rank, line)| {
+        Ok(Choice {
+            pv: attempt.line_objects(&line.pv)?,
+            value: value_of(attempt, line)?,
+            proved: proved && rank == 0,
+            visits: None,
+        })
     });
 
-    Report {
-        pv: pv(best),
-        value: Some(value_of(attempt, best)),
+    Ok(Report {
+        pv: attempt.line_objects(&best.pv)?,
+        value: Some(value_of(attempt, best)?),
         proved,
         depth: best.depth,
         nodes: found.nodes,
         seconds: attempt.seconds(),
-        choices: choices.collect(),
+        choices: choices.collect::<PyResult<_>>()?,
         win_in: best.score.plies_to_win(),
         loss_in: best.score.plies_to_loss(),
         bounds: None,
-    }
+    })
 }
 
 /// A forced result in the units of `outcome`, or else an estimate in those of `evaluate`.
-fn value_of(attempt: &Attempt, line: &Line<Move>) -> f64 {
+fn value_of(attempt: &Attempt, line: &Line<Move>) -> PyResult<f64> {
     let game = attempt.game;
     if let Some(score) = line.score.final_score() {
-        return game.scale.outcomes(score).least;
+        return Ok(game.scale.outcomes(score).least);
     }
     let Some(rounded) = line.score.estimate().filter(|&rounded| rounded != 0) else {
-        return 0.0;
+        return Ok(0.0);
     };
 
     // The evaluation at the end of the line has the digits that the search dropped.
     let rules = &game.rules;
     let play = |position: Position, &mv| rules.play(&position, mv);
-    let end = line.pv.iter().fold(Arc::clone(&attempt.root), play);
+    let end = line.pv.iter().try_fold(Arc::clone(&attempt.root), play)?;
 
-    let whole = rules.outcome(&end).is_none().then(|| rules.estimate(&end));
-    match whole {
-        Some(whole) if estimate::encode(whole).abs() == rounded.abs() => {
-            whole.copysign(rounded.into())
+    if rules.outcome(&end)?.is_none() {
+        let whole = rules.estimate(&end)?;
+        if estimate::encode(whole).abs() == rounded.abs() {
+            return Ok(whole.copysign(rounded.into()));
         }
-        _ => estimate::decode(rounded),
     }
+    Ok(estimate::decode(rounded))
 }

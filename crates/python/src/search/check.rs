@@ -11,7 +11,7 @@ use super::node::Move;
 use super::rules::Storing;
 use super::searcher::{Attempt, Request, Searcher};
 use crate::arguments::Whole;
-use crate::errors::InvalidGameError;
+use crate::errors::{InvalidGameError, Raise};
 use crate::values::{Object, ToPython, dataclass};
 
 /// A longer line is cut short in a message.
@@ -61,7 +61,7 @@ fn walk(attempt: &Attempt, options: &CheckOptions) -> PyResult<Checked> {
     let game = attempt.game;
     let stop = attempt.limits().stop;
     let goes_on = |so_far: &Checked| {
-        attempt.report(|| *so_far);
+        attempt.report(|| Ok(*so_far));
         !stop.as_ref().is_some_and(Stop::is_stopped)
     };
 
@@ -71,10 +71,13 @@ fn walk(attempt: &Attempt, options: &CheckOptions) -> PyResult<Checked> {
     } else {
         check_while(game, &attempt.root, options, goes_on)
     };
-    result.map_err(|flaw| InvalidGameError::new_err(explain(attempt, &flaw)))
+    result.or_else(|flaw| match flaw.failure {
+        Some(error) => Err(error.raise()),
+        None => Err(InvalidGameError::new_err(explain(attempt, &flaw)?)),
+    })
 }
 
-fn explain(attempt: &Attempt, flaw: &Flaw<Move>) -> String {
+fn explain(attempt: &Attempt, flaw: &Flaw<Move>) -> PyResult<String> {
     let detail = match flaw.kind {
         FlawKind::SharedKey | FlawKind::MoveCount if attempt.game.rules.methods.key.is_none() => {
             "moves, play or outcome gave different answers for equal states"
@@ -95,28 +98,32 @@ fn explain(attempt: &Attempt, flaw: &Flaw<Move>) -> String {
     };
 
     let lines = std::iter::once(&flaw.line).chain(&flaw.other_line);
-    let places: Vec<_> = lines.map(|line| in_words(attempt, line)).collect();
-    format!("the game's {detail}, after {}", places.join(" and after "))
+    let places = lines.map(|line| in_words(attempt, line));
+    let places: Vec<_> = places.collect::<PyResult<_>>()?;
+    Ok(format!(
+        "the game's {detail}, after {}",
+        places.join(" and after ")
+    ))
 }
 
 /// The moves as a list, each with its roll if there are dice.
-fn in_words(attempt: &Attempt, line: &[Move]) -> String {
+fn in_words(attempt: &Attempt, line: &[Move]) -> PyResult<String> {
     let rules = &attempt.game.rules;
     let word = |object: &Py<PyAny>| brief(object.bind(attempt.py));
 
     let mut position = Arc::clone(&attempt.root);
     let mut turns = Vec::new();
     for &mv in line {
-        let move_word = word(&rules.edge(&position, mv).object);
-        turns.push(match rules.roll(&position, mv.roll) {
+        let move_word = word(&rules.edge(&position, mv)?.object);
+        turns.push(match rules.roll(&position, mv.roll)? {
             Some(roll) => format!("({}, {move_word})", word(&roll.object)),
             None => move_word,
         });
-        position = rules.play(&position, mv);
+        position = rules.play(&position, mv)?;
     }
     if turns.len() > MOST_TURNS_SHOWN {
         let more = turns.len() - MOST_TURNS_SHOWN;
         turns.splice(MOST_TURNS_SHOWN.., [format!("and {more} more")]);
     }
-    format!("[{}]", turns.join(", "))
+    Ok(format!("[{}]", turns.join(", ")))
 }

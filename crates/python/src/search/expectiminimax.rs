@@ -61,7 +61,7 @@ fn value<F: Fn(&Position) -> f64 + Sync>(
         ..Report::default()
     };
 
-    let progress = |so_far: &_| attempt.report(|| describe(so_far));
+    let progress = |so_far: &_| attempt.report(|| Ok(describe(so_far)));
     let found = searcher.value(&attempt.root, &attempt.limits(), progress);
     Ok(describe(&found.or_raise()?))
 }
@@ -82,26 +82,29 @@ fn rank<F: Fn(&Position) -> f64 + Sync>(
 
     let progress = |so_far: &_| attempt.report(|| describe_ranking(attempt, so_far));
     let found = searcher.search(&attempt.root, roll, &limits, progress);
-    Ok(describe_ranking(attempt, &found.or_raise()?))
+    describe_ranking(attempt, &found.or_raise()?)
 }
 
-fn describe_ranking(attempt: &Attempt, found: &Ranking) -> Report {
-    let describe_choice = |choice: &expectiminimax::Choice<Move>| Choice {
-        pv: attempt.line_objects(&[choice.mv]),
-        value: attempt.game.scale.points(choice.value),
-        proved: choice.proved,
-        visits: None,
+fn describe_ranking(attempt: &Attempt, found: &Ranking) -> PyResult<Report> {
+    let describe_choice = |choice: &expectiminimax::Choice<Move>| {
+        Ok(Choice {
+            pv: attempt.line_objects(&[choice.mv])?,
+            value: attempt.game.scale.points(choice.value),
+            proved: choice.proved,
+            visits: None,
+        })
     };
-    let best = describe_choice(&found.result[0]);
+    let choices = found.result.iter().map(describe_choice);
+    let best = describe_choice(&found.result[0])?;
 
-    Report {
+    Ok(Report {
         pv: best.pv,
         value: Some(best.value),
         proved: found.proved,
         depth: found.depth + 1,
         nodes: found.nodes,
         seconds: attempt.seconds(),
-        choices: found.result.iter().map(describe_choice).collect(),
+        choices: choices.collect::<PyResult<_>>()?,
         ..Report::default()
-    }
+    })
 }

@@ -6,19 +6,22 @@ use std::sync::Arc;
 use oihan::search::{DiceGame, Error, Exact, Game, List, Outcome};
 use pyo3::prelude::*;
 
-use super::escape::Escape;
 use super::estimate;
+use super::failure::Failure;
 use super::methods::brief;
-use super::node::{Move, Node, Position};
+use super::node::{Move, Node, Position, Roll};
 use super::rules::Rules;
 use super::scale::{Ceiling, Scale};
 use crate::errors::{InvalidGameError, Raise, invalid_dice};
 
-/// Clones share their memory of the game's answers.
+const DRAW: f64 = 0.0;
+
+/// Clones share their memory of the game's answers, and their failure.
 #[derive(Clone)]
 pub struct PythonGame {
     pub rules: Arc<Rules>,
     pub scale: Arc<Scale>,
+    pub failure: Failure,
 }
 
 impl PythonGame {
@@ -26,34 +29,55 @@ impl PythonGame {
         let max_score = rules.methods.max_score;
         let ceiling = max_score.map_or(Ceiling::Unknown, Ceiling::Declared);
 
+        PythonGame::on_scale(Arc::new(rules), Arc::new(Scale::new(ceiling)))
+    }
+
+    /// A game that has not failed.
+    pub fn on_scale(rules: Arc<Rules>, scale: Arc<Scale>) -> PythonGame {
         PythonGame {
-            rules: Arc::new(rules),
-            scale: Arc::new(Scale::new(ceiling)),
+            rules,
+            scale,
+            failure: Failure::default(),
         }
     }
 
-    pub fn on_scale(&self, scale: Scale) -> PythonGame {
-        PythonGame {
-            rules: Arc::clone(&self.rules),
-            scale: Arc::new(scale),
+    /// Whether it has raised an exception, or outgrown its scale.
+    #[inline]
+    pub fn has_failed(&self) -> bool {
+        self.failure.is_set() || self.scale.successor().is_some()
+    }
+
+    /// The answer to `question`, unless the game fails or has failed. Nothing is asked of it then.
+    #[inline]
+    pub fn ask<T>(&self, question: impl FnOnce(&Rules) -> PyResult<T>) -> Option<T> {
+        if self.has_failed() {
+            return None;
         }
+        let answer = question(&self.rules);
+        answer.map_err(|error| self.failure.record(error)).ok()
     }
 
     /// The game's evaluation, for alpha-beta.
     pub fn evaluator(&self) -> impl Fn(&Position) -> i32 + Clone + Send + Sync + use<> {
-        let rules = Arc::clone(&self.rules);
-        move |position| estimate::encode(rules.estimate(position))
+        let game = self.clone();
+        move |position| {
+            let estimate = game.ask(|rules| rules.estimate(position));
+            estimate.map_or(0, estimate::encode)
+        }
     }
 
     /// The game's evaluation, for expectiminimax.
     pub fn expectation(&self) -> impl Fn(&Position) -> f64 + Send + Sync + use<> {
         let game = self.clone();
         move |position| {
-            let estimate = game.rules.estimate(position);
-            if estimate.is_infinite() && game.scale.ceiling == Ceiling::Unknown {
-                Escape::from(cannot_average(position, estimate)).leave();
-            }
-            game.scale.expected_score(estimate)
+            let expected = game.ask(|rules| {
+                let estimate = rules.estimate(position)?;
+                if estimate.is_infinite() && game.scale.ceiling == Ceiling::Unknown {
+                    return Err(cannot_average(position, estimate));
+                }
+                Ok(game.scale.expected_score(estimate))
+            });
+            expected.unwrap_or(0.0)
         }
     }
 
@@ -67,7 +91,7 @@ impl PythonGame {
             return Err(Error::GameOver.raise());
         }
 
-        let rolls = self.rules.rolls(position);
+        let rolls = self.rules.rolls(position)?;
         let Some(roll) = roll else {
             return Ok((rolls.len() <= 1).then_some(0));
         };
@@ -81,39 +105,57 @@ impl PythonGame {
         Err(invalid_dice(why))
     }
 
-    fn list_moves(&self, position: &Node, roll: u32, moves: &mut impl Extend<Move>) {
-        let list = self.rules.move_list(position, roll);
+    fn list_moves(
+        &self,
+        position: &Node,
+        roll: u32,
+        moves: &mut impl Extend<Move>,
+    ) -> PyResult<()> {
+        let list = self.rules.move_list(position, roll)?;
 
         // Only positions that alpha-beta or the solver may order are worth the hashing.
         let is_ordered = position.identity.get().is_some() && !self.rules.has_dice();
-        let ids = is_ordered.then(|| self.rules.move_ids(position, list));
+        let ids = is_ordered
+            .then(|| self.rules.move_ids(position, list))
+            .transpose()?;
 
         moves.extend((0..list.edges.len()).map(|index| Move {
             roll,
             index: index as u32,
             id: ids.map_or(index as u16, |ids| ids[index]),
         }));
+        Ok(())
     }
 
     /// The final score of a position, for the searches that average. It need not be whole.
     pub fn expected_ending(&self, position: &Node) -> Option<f64> {
-        let is_stuck = || !self.rules.has_dice() && self.rules.is_stuck(position);
-        let outcome = self.rules.outcome(position);
-        let outcome = outcome.or_else(|| is_stuck().then_some(0.0))?;
+        let is_stuck =
+            || !self.rules.has_dice() && self.ask(|rules| rules.is_stuck(position)).unwrap_or(true);
+        let outcome = self.raw_outcome(position);
+        let outcome = outcome.or_else(|| is_stuck().then_some(DRAW))?;
         Some(self.scale.ending(outcome))
+    }
+
+    /// The outcome in the game's own units.
+    #[inline]
+    fn raw_outcome(&self, position: &Node) -> Option<f64> {
+        let outcome = self.ask(|rules| rules.outcome(position));
+        outcome.unwrap_or(Some(DRAW))
     }
 }
 
+/// Once it has failed, every position is a draw with no move.
 impl Game for PythonGame {
     type Position = Position;
     type Move = Move;
 
     fn moves(&self, position: &Position, moves: &mut Vec<Move>) {
-        self.list_moves(position, 0, moves);
+        self.ask(|_| self.list_moves(position, 0, moves));
     }
 
     fn play(&self, position: &Position, mv: Move) -> Position {
-        self.rules.play(position, mv)
+        let child = self.ask(|rules| rules.play(position, mv));
+        child.unwrap_or_else(|| Arc::clone(position))
     }
 
     fn outcome(&self, position: &Position) -> Option<Outcome> {
@@ -121,15 +163,15 @@ impl Game for PythonGame {
     }
 
     fn key(&self, position: &Position) -> u64 {
-        self.rules.key(position)
+        self.ask(|rules| rules.key(position)).unwrap_or(0)
     }
 
     fn player(&self, position: &Position) -> Option<usize> {
-        self.rules.player(position)
+        self.ask(|rules| rules.player(position))?
     }
 
     fn final_score(&self, position: &Position) -> Option<i32> {
-        Some(self.scale.score(self.rules.outcome(position)?))
+        Some(self.scale.score(self.raw_outcome(position)?))
     }
 
     fn max_score(&self) -> i32 {
@@ -141,32 +183,39 @@ impl Game for PythonGame {
     }
 
     fn plies_to_limit(&self, position: &Position) -> Option<u32> {
-        self.rules.plies_to_limit(position)
+        self.ask(|rules| rules.plies_to_limit(position))?
+    }
+
+    fn failure(&self) -> Option<Error> {
+        let is_outgrown = self.scale.successor().is_some();
+        self.failure
+            .get()
+            .or(is_outgrown.then_some(Error::Interrupted))
     }
 
     fn reversible_plies(&self, position: &Position) -> usize {
-        let plies = self.rules.reversible_plies(position);
+        let plies = self.ask(|rules| rules.reversible_plies(position)).flatten();
         plies.map_or(usize::MAX, |plies| plies as usize)
     }
 
     fn bounds(&self, position: &Position) -> Option<RangeInclusive<i32>> {
-        let bounds = self.rules.knowledge(position).bounds?;
+        let bounds = self.ask(|rules| rules.knowledge(position))?.bounds?;
         Some(self.scale.bound(bounds.least)..=self.scale.bound(bounds.most))
     }
 
     fn exact(&self, position: &Position) -> Option<Exact> {
-        let known = self.rules.knowledge(position).exact?;
+        let known = self.ask(|rules| rules.knowledge(position))?.exact?;
         let mut exact = Exact::new(self.scale.score(known.value));
         exact.plies = known.plies;
         Some(exact)
     }
 
     fn may_be_stuck(&self, position: &Position) -> bool {
-        self.rules.is_stuck(position)
+        self.ask(|rules| rules.is_stuck(position)).unwrap_or(true)
     }
 
     fn promise(&self, position: &Position, mv: Move) -> i32 {
-        self.rules.promise(position, mv)
+        self.ask(|rules| rules.promise(position, mv)).unwrap_or(0)
     }
 
     fn move_id(&self, mv: Move) -> u16 {
@@ -187,19 +236,23 @@ impl DiceGame for PythonGame {
         if !self.rules.has_dice() {
             return rolls.push((0, 1.0));
         }
-        let weights = self.rules.rolls(position).iter().map(|roll| roll.weight);
+        let listed = self.ask(|rules| rules.rolls(position)).unwrap_or_default();
+        let weights = listed.iter().map(|roll| roll.weight);
         rolls.extend((0..).zip(weights));
     }
 
     fn moves(&self, position: &Position, roll: u32, moves: &mut List<Move>) {
-        self.list_moves(position, roll, moves);
-        if moves.is_empty() {
-            Escape::from(blocked(&self.rules, position, roll)).leave();
-        }
+        self.ask(|rules| {
+            self.list_moves(position, roll, moves)?;
+            if moves.is_empty() {
+                return Err(blocked(position, rules.roll(position, roll)?));
+            }
+            Ok(())
+        });
     }
 
     fn play(&self, position: &Position, mv: Move) -> Position {
-        self.rules.play(position, mv)
+        Game::play(self, position, mv)
     }
 
     fn outcome(&self, position: &Position) -> Option<Outcome> {
@@ -207,11 +260,11 @@ impl DiceGame for PythonGame {
     }
 
     fn key(&self, position: &Position) -> u64 {
-        self.rules.key(position)
+        Game::key(self, position)
     }
 
     fn player(&self, position: &Position) -> Option<usize> {
-        self.rules.player(position)
+        Game::player(self, position)
     }
 
     /// An ending that is not a whole score is left to [`DiceGame::exact`], which needs no rounding.
@@ -225,18 +278,20 @@ impl DiceGame for PythonGame {
         self.scale.max_score()
     }
 
+    fn failure(&self) -> Option<Error> {
+        Game::failure(self)
+    }
+
     fn exact(&self, position: &Position) -> Option<f64> {
         self.expected_ending(position).or_else(|| {
-            let known = self.rules.knowledge(position).exact?;
+            let known = self.ask(|rules| rules.knowledge(position))?.exact?;
             Some(self.scale.expected_score(known.value))
         })
     }
 }
 
 #[cold]
-fn blocked(rules: &Rules, position: &Node, roll: u32) -> PyErr {
-    let roll = rules.roll(position, roll);
-
+fn blocked(position: &Node, roll: Option<&Roll>) -> PyErr {
     Python::attach(|py| {
         let state = brief(position.state.bind(py));
         let after = roll.map(|roll| format!(" and the roll {}", brief(roll.object.bind(py))));

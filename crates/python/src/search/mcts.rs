@@ -5,7 +5,6 @@ use oihan::search::mcts::{self, DiceSearcher, Evaluator, Leaf, Objective, Option
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
-use super::escape::with_python;
 use super::game::PythonGame;
 use super::methods::{Interval, call};
 use super::node::{Move, Position};
@@ -13,6 +12,7 @@ use super::report::{Choice, Report};
 use super::searcher::{Attempt, Request, Searcher};
 use crate::arguments::{Real, Whole};
 use crate::errors::{OrRaise, invalid_dice, invalid_option};
+use crate::interpreter;
 use crate::values::{Object, ToPython, dataclass};
 
 /// The options as arguments.
@@ -73,7 +73,7 @@ fn without_dice(searcher: &mut Searcher, request: &Request, options: &Options) -
 
             let found =
                 searcher.search(&attempt.root, &attempt.earlier, &attempt.limits(), progress);
-            Ok(describe(&found.or_raise()?))
+            describe(&found.or_raise()?)
         },
     )
 }
@@ -100,12 +100,12 @@ fn with_dice(
             let progress = |so_far: &_| attempt.report(|| describe(so_far));
 
             let found = searcher.search(&attempt.root, roll, &attempt.limits(), progress);
-            Ok(describe(&found.or_raise()?))
+            describe(&found.or_raise()?)
         },
     )
 }
 
-fn describe(attempt: &Attempt, options: &Options, found: &mcts::Report<Move>) -> Report {
+fn describe(attempt: &Attempt, options: &Options, found: &mcts::Report<Move>) -> PyResult<Report> {
     let scale = &attempt.game.scale;
     if found.proved && !attempt.game.rules.has_dice() {
         scale.refine(found.value as i32);
@@ -119,25 +119,25 @@ fn describe(attempt: &Attempt, options: &Options, found: &mcts::Report<Move>) ->
 
     let choices = found.choices.iter().map(|choice| {
         let value = in_points(choice.value, choice.proved);
-        Choice {
-            pv: attempt.line_objects(&[choice.mv]),
+        Ok(Choice {
+            pv: attempt.line_objects(&[choice.mv])?,
             value: value.least,
             proved: choice.proved && value.is_point(),
             visits: Some(choice.visits),
-        }
+        })
     });
 
     let value = in_points(found.value, found.proved);
-    Report {
-        pv: attempt.line_objects(&found.pv),
+    Ok(Report {
+        pv: attempt.line_objects(&found.pv)?,
         value: Some(value.least),
         proved: found.proved && value.is_point(),
         depth: found.depth,
         nodes: found.nodes,
         seconds: attempt.seconds(),
-        choices: choices.collect(),
+        choices: choices.collect::<PyResult<_>>()?,
         ..Report::default()
-    }
+    })
 }
 
 /// A roll of either kind of game.
@@ -186,13 +186,12 @@ impl Batches {
     ) -> Object<'py> {
         let rules = &self.game.rules;
         let position = &leaf.position;
-        let roll = leaf
-            .roll
-            .and_then(|roll| rules.roll(position, roll.index()));
-        let moves = leaf
-            .moves
-            .iter()
-            .map(|&mv| &rules.edge(position, mv).object);
+        let roll = match leaf.roll {
+            Some(roll) => rules.roll(position, roll.index())?,
+            None => None,
+        };
+        let object = |&mv| Ok(&rules.edge(position, mv)?.object);
+        let moves: Vec<_> = leaf.moves.iter().map(object).collect::<PyResult<_>>()?;
 
         dataclass!(
             py,
@@ -211,13 +210,14 @@ impl<R: RollIndex> Evaluator<Position, Move, R> for Batches {
             return;
         };
 
-        let opinions: Vec<Opinion> = with_python(|py| {
+        let consult = |py: Python<'_>| {
             let shown = leaves.iter().map(|leaf| self.show(py, leaf));
             let shown = PyList::new(py, shown.collect::<PyResult<Vec<_>>>()?)?;
-            call(evaluator.bind(py), [shown.as_any()])?.extract()
-        });
+            call(evaluator.bind(py), [shown.as_any()])?.extract::<Vec<Opinion>>()
+        };
+        let opinions = self.game.ask(|_| interpreter::attach(consult));
 
-        for (leaf, opinion) in leaves.iter_mut().zip(opinions) {
+        for (leaf, opinion) in leaves.iter_mut().zip(opinions.unwrap_or_default()) {
             leaf.priors = opinion.priors;
             leaf.value = opinion.value.map(|value| match self.objective {
                 Objective::Win => value,

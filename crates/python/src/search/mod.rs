@@ -7,12 +7,12 @@ pub mod alphabeta;
 pub mod arena;
 pub mod check;
 pub mod expectiminimax;
+pub mod failure;
 pub mod mcts;
 pub mod retrograde;
 pub mod searcher;
 pub mod solve;
 
-mod escape;
 mod estimate;
 mod game;
 mod methods;

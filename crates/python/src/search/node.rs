@@ -7,8 +7,8 @@ use std::sync::{Arc, OnceLock};
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 
-use super::escape::with_python;
 use super::methods::{Interval, KnownValue};
+use crate::interpreter;
 
 /// What the search takes for a position.
 pub type Position = Arc<Node>;
@@ -114,14 +114,14 @@ impl Node {
         &self,
         cell: &'a OnceLock<T>,
         question: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>,
-    ) -> &'a T {
+    ) -> PyResult<&'a T> {
         if let Some(answer) = cell.get() {
-            return answer;
+            return Ok(answer);
         }
 
         // Asking inside `get_or_init` would block a thread that holds the GIL, which the asker needs.
-        let answer = with_python(|py| question(self.state.bind(py)));
-        cell.get_or_init(|| answer)
+        let answer = interpreter::attach(|py| question(self.state.bind(py)))?;
+        Ok(cell.get_or_init(|| answer))
     }
 
     /// Shows Python's collector all the objects that it holds.

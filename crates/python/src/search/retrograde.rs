@@ -43,7 +43,7 @@ pub fn search_retrograde<'py>(
                 &options,
                 &attempt.limits(),
                 |so_far| {
-                    attempt.report(|| Found(so_far.positions));
+                    attempt.report(|| Ok(Found(so_far.positions)));
                 },
             );
 

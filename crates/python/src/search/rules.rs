@@ -1,6 +1,4 @@
 //! A Python game's rules, with a memory of their answers.
-//!
-//! An exception leaves through [`escape`](super::escape), so all of this runs inside a `catch`.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -10,12 +8,12 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::{PyTraverseError, PyVisit};
 
-use super::escape::{Escape, with_python};
 use super::estimate;
 use super::methods::{self, Listing, Methods, call};
 use super::node::{Edge, Facts, Identity, Knowledge, Move, MoveList, Node, Position, Roll};
 use super::store::{Numbering, Store};
 use crate::errors::InvalidGameError;
+use crate::interpreter;
 use crate::values::Object;
 
 /// Moves between chances for Ctrl-C and other threads, when every answer comes from memory.
@@ -73,7 +71,7 @@ impl Rules {
         self.methods.rolls.is_some()
     }
 
-    pub fn key(&self, node: &Node) -> u64 {
+    pub fn key(&self, node: &Node) -> PyResult<u64> {
         node.is_in_tree.store(true, Relaxed);
         let identity = node.recall(&node.identity, |state| {
             let object = self.methods.identity(state)?;
@@ -84,48 +82,56 @@ impl Rules {
                 object: object.unbind(),
                 key: stored.map_or(number, |stored| key_of_stored(&stored)),
             })
-        });
-        identity.key
+        })?;
+        Ok(identity.key)
     }
 
-    pub fn outcome(&self, node: &Node) -> Option<f64> {
-        *node.recall(&node.facts.outcome, |state| self.methods.outcome(state))
+    #[inline]
+    pub fn outcome(&self, node: &Node) -> PyResult<Option<f64>> {
+        let ask = |state: &Bound<_>| self.methods.outcome(state);
+        node.recall(&node.facts.outcome, ask).copied()
     }
 
-    pub fn player(&self, node: &Node) -> Option<usize> {
-        let method = self.methods.player.as_ref()?;
-        let player = node.recall(&node.facts.player, |state| methods::player(method, state));
-        Some((*player).into())
+    pub fn player(&self, node: &Node) -> PyResult<Option<usize>> {
+        let Some(method) = &self.methods.player else {
+            return Ok(None);
+        };
+        let player = node.recall(&node.facts.player, |state| methods::player(method, state))?;
+        Ok(Some((*player).into()))
     }
 
-    pub fn plies_to_limit(&self, node: &Node) -> Option<u32> {
-        let method = self.methods.plies_to_limit.as_ref()?;
+    pub fn plies_to_limit(&self, node: &Node) -> PyResult<Option<u32>> {
+        let Some(method) = &self.methods.plies_to_limit else {
+            return Ok(None);
+        };
         let ask = |state: &Bound<_>| methods::plies("plies_to_limit", method, state);
-        Some(*node.recall(&node.plies_to_limit, ask))
+        Ok(Some(*node.recall(&node.plies_to_limit, ask)?))
     }
 
-    pub fn reversible_plies(&self, node: &Node) -> Option<u32> {
-        let method = self.methods.reversible_plies.as_ref()?;
+    pub fn reversible_plies(&self, node: &Node) -> PyResult<Option<u32>> {
+        let Some(method) = &self.methods.reversible_plies else {
+            return Ok(None);
+        };
         let ask = |state: &Bound<_>| methods::plies("reversible_plies", method, state);
-        Some(*node.recall(&node.reversible_plies, ask))
+        Ok(Some(*node.recall(&node.reversible_plies, ask)?))
     }
 
     /// It is 0 if the game has no `evaluate`.
-    pub fn estimate(&self, node: &Node) -> f64 {
+    pub fn estimate(&self, node: &Node) -> PyResult<f64> {
         let Some(method) = &self.methods.evaluate else {
-            return 0.0;
+            return Ok(0.0);
         };
-        *node.recall(&node.facts.estimate, |state| {
-            methods::evaluate(method, state)
-        })
+        let ask = |state: &Bound<_>| methods::evaluate(method, state);
+        node.recall(&node.facts.estimate, ask).copied()
     }
 
-    pub fn knowledge(&self, node: &Node) -> Knowledge {
+    #[inline]
+    pub fn knowledge(&self, node: &Node) -> PyResult<Knowledge> {
         if self.methods.exact.is_none() && self.methods.bounds.is_none() {
-            return Knowledge::default();
+            return Ok(Knowledge::default());
         }
 
-        **node.recall(&node.facts.knowledge, |state| {
+        let knowledge = node.recall(&node.facts.knowledge, |state| {
             let mut knowledge = Knowledge::default();
             if let Some(method) = &self.methods.exact {
                 knowledge.exact = methods::exact(method, state, self.methods.max_score)?;
@@ -134,13 +140,14 @@ impl Rules {
                 knowledge.bounds = methods::bounds(method, state)?;
             }
             Ok(Box::new(knowledge))
-        })
+        })?;
+        Ok(**knowledge)
     }
 
     /// Whether a position without dice and without an outcome has no move either.
-    pub fn is_stuck(&self, node: &Node) -> bool {
+    pub fn is_stuck(&self, node: &Node) -> PyResult<bool> {
         if let Some(list) = node.moves.get() {
-            return list.edges.is_empty();
+            return Ok(list.edges.is_empty());
         }
 
         let has_move = |state: &Bound<'_, PyAny>| match self.methods.peek_at_moves(state)? {
@@ -150,16 +157,16 @@ impl Rules {
                 Ok(!node.moves.get_or_init(|| list).edges.is_empty())
             }
         };
-        self.methods.may_be_stuck && !node.recall(&node.facts.has_move, has_move)
+        Ok(self.methods.may_be_stuck && !*node.recall(&node.facts.has_move, has_move)?)
     }
 
     /// There are none in a game without dice.
-    pub fn rolls<'a>(&self, node: &'a Node) -> &'a [Roll] {
+    pub fn rolls<'a>(&self, node: &'a Node) -> PyResult<&'a [Roll]> {
         let Some(method) = &self.methods.rolls else {
-            return &[];
+            return Ok(&[]);
         };
 
-        node.recall::<Box<[Roll]>>(&node.rolls, |state| {
+        let rolls = node.recall::<Box<[Roll]>>(&node.rolls, |state| {
             let weighted: Vec<(Py<PyAny>, f64)> =
                 call(method.bind(state.py()), [state])?.extract()?;
             self.count_moves(node, weighted.len());
@@ -170,12 +177,13 @@ impl Rules {
                 moves: OnceLock::new(),
             });
             Ok(rolls.collect())
-        })
+        })?;
+        Ok(rolls)
     }
 
     /// The moves after the roll with this index, which is 0 in a game without dice.
-    pub fn move_list<'a>(&self, node: &'a Node, roll: u32) -> &'a MoveList {
-        let roll = self.roll(node, roll);
+    pub fn move_list<'a>(&self, node: &'a Node, roll: u32) -> PyResult<&'a MoveList> {
+        let roll = self.roll(node, roll)?;
         let cell = roll.map_or(&node.moves, |roll| &roll.moves);
 
         node.recall(cell, |state| {
@@ -186,8 +194,8 @@ impl Rules {
 
     /// Numbers that are equal for equal moves. They only steer the order of moves, so a move that
     /// cannot be hashed makes do with its index.
-    pub fn move_ids<'a>(&self, node: &Node, list: &'a MoveList) -> &'a [u16] {
-        node.recall::<Box<[u16]>>(&list.ids, |state| {
+    pub fn move_ids<'a>(&self, node: &Node, list: &'a MoveList) -> PyResult<&'a [u16]> {
+        let ids = node.recall::<Box<[u16]>>(&list.ids, |state| {
             let py = state.py();
             let known = self.move_ids.dictionary.bind(py);
             if known.len() + list.edges.len() > u16::MAX.into() {
@@ -203,43 +211,46 @@ impl Rules {
                 }
             };
             list.edges.iter().enumerate().map(id).collect()
-        })
+        })?;
+        Ok(ids)
     }
 
-    pub fn promise(&self, node: &Node, mv: Move) -> i32 {
+    pub fn promise(&self, node: &Node, mv: Move) -> PyResult<i32> {
         let Some(method) = &self.methods.promise else {
-            return 0;
+            return Ok(0);
         };
 
-        let list = self.move_list(node, mv.roll);
+        let list = self.move_list(node, mv.roll)?;
         let promises: &[i32] = node.recall::<Box<[i32]>>(&list.promises, |state| {
             let promise = |edge: &Edge| methods::promise(method, state, &edge.object);
             list.edges
                 .iter()
                 .map(|edge| promise(edge).map(estimate::encode))
                 .collect()
-        });
-        promises[mv.index as usize]
+        })?;
+        listed_at(promises, mv.index, "moves").copied()
     }
 
-    pub fn roll<'a>(&self, node: &'a Node, index: u32) -> Option<&'a Roll> {
-        let rolls = self.rolls(node);
-        self.has_dice().then(|| listed_at(rolls, index, "rolls"))
+    pub fn roll<'a>(&self, node: &'a Node, index: u32) -> PyResult<Option<&'a Roll>> {
+        if !self.has_dice() {
+            return Ok(None);
+        }
+        listed_at(self.rolls(node)?, index, "rolls").map(Some)
     }
 
-    pub fn edge<'a>(&self, node: &'a Node, mv: Move) -> &'a Edge {
-        listed_at(&self.move_list(node, mv.roll).edges, mv.index, "moves")
+    pub fn edge<'a>(&self, node: &'a Node, mv: Move) -> PyResult<&'a Edge> {
+        listed_at(&self.move_list(node, mv.roll)?.edges, mv.index, "moves")
     }
 
-    pub fn play(&self, node: &Node, mv: Move) -> Position {
-        self.breathe();
-        let edge = self.edge(node, mv);
+    pub fn play(&self, node: &Node, mv: Move) -> PyResult<Position> {
+        self.breathe()?;
+        let edge = self.edge(node, mv)?;
         if let Some(child) = self.store.get(edge.child.load(Relaxed)) {
-            return child;
+            return Ok(child);
         }
 
-        with_python(|py| {
-            let roll = self.roll(node, mv.roll).map(|roll| &roll.object);
+        interpreter::attach(|py| {
+            let roll = self.roll(node, mv.roll)?.map(|roll| &roll.object);
             let state = self.call_play(node.state.bind(py), roll, &edge.object)?;
             if !self.stores_children_of(node) {
                 return Ok(Node::new(state, Facts::default()));
@@ -332,13 +343,16 @@ impl Rules {
     }
 
     /// Python sees signals and switches threads only while it runs code of its own.
-    fn breathe(&self) {
+    fn breathe(&self) -> PyResult<()> {
         static IDLE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
 
         let played = self.moves_played.fetch_add(1, Relaxed);
         if played % BREATHE_EVERY == BREATHE_EVERY - 1 {
-            with_python(|py| call(IDLE.import(py, "oihan.search._game", "idle")?, []).map(drop));
+            interpreter::attach(|py| {
+                call(IDLE.import(py, "oihan.search._game", "idle")?, []).map(drop)
+            })?;
         }
+        Ok(())
     }
 }
 
@@ -348,10 +362,10 @@ fn key_of_stored(position: &Position) -> u64 {
 }
 
 /// An index is out of range only if a state was asked about again, and its list has shrunk.
-fn listed_at<'a, T>(items: &'a [T], index: u32, method: &str) -> &'a T {
-    items.get(index as usize).unwrap_or_else(|| {
+fn listed_at<'a, T>(items: &'a [T], index: u32, method: &str) -> PyResult<&'a T> {
+    items.get(index as usize).ok_or_else(|| {
         let why = format!("the game's {method} gave different lists for states with one key");
-        Escape::from(InvalidGameError::new_err(why)).leave()
+        InvalidGameError::new_err(why)
     })
 }
 

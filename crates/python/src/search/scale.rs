@@ -4,11 +4,10 @@
 //! begins again on a scale that suits it. That costs little, since the game's answers are kept.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use oihan::search::MAX_SCORE;
 
-use super::escape::Escape;
 use super::methods::Interval;
 
 const LIMIT: f64 = MAX_SCORE as f64;
@@ -42,6 +41,8 @@ pub struct Scale {
     /// An outcome's score is one greater for each of these that its size reaches. They part
     /// outcomes that would be rounded alike.
     splits: Vec<f64>,
+    /// The scale on which the search must begin again, once this one has proved unfit.
+    successor: OnceLock<Arc<Scale>>,
 }
 
 impl Scale {
@@ -54,6 +55,7 @@ impl Scale {
                 yardstick: YARDSTICK,
                 rounded: None,
                 splits: Vec::new(),
+                successor: OnceLock::new(),
             },
         }
     }
@@ -64,16 +66,22 @@ impl Scale {
         Scale::new(Ceiling::Imposed(most as i32))
     }
 
-    /// Leaves the search for a scale on which `outcome` fits.
-    fn widen(&self, outcome: f64) -> ! {
+    #[inline]
+    pub fn successor(&self) -> Option<&Arc<Scale>> {
+        self.successor.get()
+    }
+
+    /// Gives way to a scale on which `outcome` fits.
+    #[cold]
+    fn widen(&self, outcome: f64) {
         let wider = match self.ceiling {
             Ceiling::Declared(most) => Scale::rounding(self.ceiling, most),
             _ => Scale::rounding(Ceiling::Unknown, HEADROOM * outcome.abs()),
         };
-        Escape::Rescale(Box::new(wider)).leave()
+        self.successor.get_or_init(|| Arc::new(wider));
     }
 
-    /// Leaves the search for a finer scale, if a proved `score` stands for several outcomes.
+    /// Gives way to a finer scale, if a proved `score` stands for several outcomes.
     pub fn refine(&self, score: i32) {
         let outcomes = self.outcomes(score.abs());
         if outcomes.is_point() || self.splits.len() == MOST_SPLITS {
@@ -86,7 +94,7 @@ impl Scale {
         splits.insert(self.splits_up_to(split), split);
 
         let finer = Scale::with_splits(self.ceiling, self.yardstick, splits);
-        Escape::Rescale(Box::new(finer)).leave()
+        self.successor.get_or_init(|| Arc::new(finer));
     }
 
     fn splits_up_to(&self, size: f64) -> usize {
@@ -114,6 +122,7 @@ impl Scale {
             yardstick,
             rounded: Some(Mutex::default()),
             splits,
+            successor: OnceLock::new(),
         };
 
         // The search relies on these scores without having been given them.

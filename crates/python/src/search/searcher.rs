@@ -4,10 +4,10 @@ use std::any::Any;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
+use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 
-use super::escape::{self, Escape, with_python};
 use super::game::PythonGame;
 use super::methods::Methods;
 use super::node::{Move, Position};
@@ -58,29 +58,33 @@ impl Attempt<'_, '_> {
     }
 
     /// The game's own objects for a line of play from the root.
-    pub fn line_objects(&self, line: &[Move]) -> Vec<Py<PyAny>> {
+    pub fn line_objects(&self, line: &[Move]) -> PyResult<Vec<Py<PyAny>>> {
         let rules = &self.game.rules;
         let mut position = Arc::clone(&self.root);
         let mut objects = Vec::with_capacity(line.len());
 
         for (ply, &mv) in (1..).zip(line) {
-            objects.push(rules.edge(&position, mv).object.clone_ref(self.py));
+            objects.push(rules.edge(&position, mv)?.object.clone_ref(self.py));
             if ply < line.len() {
-                position = rules.play(&position, mv);
+                position = rules.play(&position, mv)?;
             }
         }
-        objects
+        Ok(objects)
     }
 
-    /// Calls the user's `progress`, if there is one.
-    pub fn report<P: ToPython + Send>(&self, progress: impl FnOnce() -> P) {
-        if self.controls.wants_progress() {
-            with_python(|py| self.controls.report(py, &progress()));
+    /// Calls the user's `progress`, if there is one. Its exception is the game's failure, so that
+    /// beginning again on a new scale cannot lose it.
+    pub fn report<P: ToPython + Send>(&self, describe: impl FnOnce() -> PyResult<P>) {
+        // Describing a proof can show that the scale is too coarse.
+        if self.controls.wants_progress()
+            && let Some(progress) = self.game.ask(|_| describe())
+        {
+            self.game.ask(|_| self.controls.report(self.py, &progress));
         }
     }
 }
 
-/// A game's answers, and one driver's searcher. It must not be used again after an exception.
+/// A game's answers, and one driver's searcher.
 #[pyclass(module = "oihan._native")]
 pub struct Searcher {
     game: PythonGame,
@@ -116,7 +120,7 @@ impl Searcher {
     /// Rounds outcomes to whole points, which keeps who wins.
     pub(super) fn use_whole_points(&mut self) {
         let scale = Scale::whole_points(self.game.rules.methods.max_score);
-        self.game = self.game.on_scale(scale);
+        self.game.scale = Arc::new(scale);
     }
 
     pub(super) fn has_dice(&self) -> bool {
@@ -136,22 +140,28 @@ impl Searcher {
 
         loop {
             let game = &self.game;
-            let result = escape::catch(|| {
-                let mut driver = match kept.take().and_then(|kept| kept.downcast().ok()) {
-                    Some(driver) => driver,
-                    None => Box::new(build(game)?),
-                };
-                let answer = attempt(game, request, started, |attempt| {
-                    search(&mut driver, attempt)
-                });
-                *kept = Some(driver as Box<dyn Any + Send>);
-                answer
+            let mut driver = match kept.take().and_then(|kept| kept.downcast().ok()) {
+                Some(driver) => driver,
+                None => Box::new(build(game)?),
+            };
+            let result = attempt(game, request, started, |attempt| {
+                search(&mut driver, attempt)
             });
 
-            match result {
-                Ok(answer) => return Ok(answer),
-                Err(Escape::Exception(exception)) => return Err(exception),
-                Err(Escape::Rescale(scale)) => self.game = game.on_scale(*scale),
+            if let Some(exception) = game.failure.take() {
+                return Err(exception);
+            }
+            let Some(successor) = game.scale.successor() else {
+                *kept = Some(driver as Box<dyn Any + Send>);
+                return result;
+            };
+            self.game.scale = Arc::clone(successor);
+
+            // An error on the old scale means nothing, but Ctrl-C does.
+            if let Err(error) = result
+                && !error.is_instance_of::<PyException>(request.state.py())
+            {
+                return Err(error);
             }
         }
     }
@@ -168,12 +178,13 @@ fn attempt<R>(
     // While these are held, the store keeps their keys.
     let earlier = request.earlier.iter().map(|state| rules.position(state));
     let earlier = earlier.collect::<PyResult<Vec<_>>>()?;
+    let keys = earlier.iter().map(|position| rules.key(position));
 
     search(&Attempt {
         py: request.state.py(),
         game,
         root: rules.position(&request.state)?,
-        earlier: earlier.iter().map(|position| rules.key(position)).collect(),
+        earlier: keys.collect::<PyResult<_>>()?,
         limits: &request.limits.get().0,
         started,
         controls: request.controls.get(),

@@ -20,7 +20,7 @@ pub fn search_solve<'py>(
     let report = searcher.run(&request, solver, |solver, attempt| {
         let progress = |so_far: &_| attempt.report(|| describe(attempt, so_far));
         let found = solver.solve(&attempt.root, &attempt.earlier, &attempt.limits(), progress);
-        Ok(describe(attempt, &found.or_raise()?))
+        describe(attempt, &found.or_raise()?)
     })?;
     report.to_python(py)
 }
@@ -35,14 +35,14 @@ fn solver(game: &PythonGame) -> PyResult<Solver<PythonGame, impl Evaluator<Pytho
     Solver::new(game.clone(), ordering, options).or_raise()
 }
 
-fn describe(attempt: &Attempt, found: &solve::Report<Move>) -> Report {
+fn describe(attempt: &Attempt, found: &solve::Report<Move>) -> PyResult<Report> {
     if let Some(score) = found.value() {
         attempt.game.scale.refine(score);
     }
     let bounds = attempt.game.scale.values_between(found.least, found.most);
 
-    Report {
-        pv: attempt.line_objects(&found.pv),
+    Ok(Report {
+        pv: attempt.line_objects(&found.pv)?,
         value: found.proved.then_some(bounds.least),
         proved: found.proved && bounds.is_point(),
         depth: found.pv.len() as u32,
@@ -50,5 +50,5 @@ fn describe(attempt: &Attempt, found: &solve::Report<Move>) -> Report {
         seconds: attempt.seconds(),
         bounds: Some(bounds),
         ..Report::default()
-    }
+    })
 }

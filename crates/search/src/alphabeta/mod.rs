@@ -45,7 +45,7 @@ pub use score::Score;
 pub use crate::{Evaluator, Game, MAX_TABLE_MB, MOVE_CLASSES, Outcome};
 
 use crate::budget::Budget;
-use crate::callback::{Flow, Progress};
+use crate::callback::{Flow, Progress, unless_failed};
 use crate::game::check_max_score;
 use crate::machine::{self, Instructions};
 use crate::repetition::History;
@@ -169,7 +169,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         check_max_score(self.game.max_score())?;
         let moves = &legal_moves(&self.game, position);
         if moves.is_empty() {
-            return Err(Error::GameOver);
+            return Err(self.game.failure().unwrap_or(Error::GameOver));
         }
 
         // A win stored by an earlier search may pass through a position that would now be a draw.
@@ -204,7 +204,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             leader.lead(position, moves, &mut budget.listening(progress))
         });
 
-        if let Err(error) = budget.check_fault() {
+        if let Err(error) = unless_failed(budget.check_fault(), self.game.failure()) {
             // The table may hold what was deduced from the wrong answer.
             self.clear();
             return Err(error);

@@ -109,6 +109,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
 
             let lines = best_lines(&moves, wanted);
             report = Report::new(lines, standing != Standing::Unproved, self.budget);
+            self.budget.poll(self.game.failure());
             progress(&report);
 
             // A depth that was asked for is still reported; the proofs in the table make it cheap.

@@ -164,6 +164,7 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
 
     /// Adds this thread's nodes to the shared count, and notices if the search must end.
     pub fn check_budget(&mut self) {
+        self.budget.poll(self.game.failure());
         self.aborted |= !self.budget.spend(self.nodes - self.reported_nodes);
         self.reported_nodes = self.nodes;
 
@@ -196,7 +197,14 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn evaluate(&mut self, position: &G::Position) -> i32 {
-        Score::from_estimate(self.memory.evaluator.evaluate(position)).0
+        match self.memory.evaluator.try_evaluate(position) {
+            Ok(estimate) => Score::from_estimate(estimate).0,
+            Err(error) => {
+                self.budget.fail(error);
+                self.aborted = true;
+                0
+            }
+        }
     }
 
     /// [`Worker::evaluate`] without another copy of the evaluation in the hot code.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::Error;
+
 /// Which part of a game is wrong.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
@@ -24,6 +26,8 @@ pub enum FlawKind {
     Knowledge,
     /// A method that only speeds up the search disagrees with the rules.
     Hint,
+    /// A method has failed; see [`Flaw::failure`].
+    Failure,
 }
 
 /// One turn of a game with dice.
@@ -48,6 +52,8 @@ pub struct Flaw<T> {
     pub line: Vec<T>,
     /// For a shared key, the play to the other position.
     pub other_line: Option<Vec<T>>,
+    /// The game's own [`failure`](crate::Game::failure), if that ended the check.
+    pub failure: Option<Error>,
 }
 
 impl<T> Flaw<T> {
@@ -59,6 +65,7 @@ impl<T> Flaw<T> {
             detail: self.detail,
             line: convert_line(self.line),
             other_line: self.other_line.map(convert_line),
+            failure: self.failure,
         }
     }
 }

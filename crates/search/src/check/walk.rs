@@ -129,16 +129,21 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
                 .iter()
                 .map(|visit| self.rules.value_key(&visit.position));
             let keys: Vec<_> = keys.collect();
+            self.check_failure(None)?;
+
             self.follow_cycle(&game, &keys, options.plies)?;
             self.follow_transposition(start, &keys)?;
 
             let somewhere = game.swap_remove(rng.usize(..game.len()));
             self.sweep(somewhere, share / options.games)?;
 
+            self.check_failure(None)?;
             if !goes_on(&self.checked) {
                 break;
             }
         }
+
+        self.check_failure(None)?;
         Ok(self.checked)
     }
 
@@ -307,7 +312,16 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
             }
             Entry::Occupied(_) => {}
         }
+
+        self.check_failure(visit.link)?;
         Ok(survey)
+    }
+
+    fn check_failure(&self, link: Option<usize>) -> Result<(), FlawOf<R>> {
+        match self.rules.failure() {
+            Some(error) => Err(self.flaw(finding(FlawKind::Failure, &error), link)),
+            None => Ok(()),
+        }
     }
 
     fn examine_alone(&self, position: &R::Position) -> Result<Survey<R>, Finding> {
@@ -415,11 +429,19 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
     }
 
     fn flaw(&self, finding: Finding, link: Option<usize>) -> FlawOf<R> {
+        // What a game answers after it has failed shows no other flaw.
+        let failure = self.rules.failure();
+        let finding = match &failure {
+            Some(error) => self::finding(FlawKind::Failure, error),
+            None => finding,
+        };
+
         Flaw {
             kind: finding.kind,
             detail: finding.detail,
             line: self.line(link),
             other_line: None,
+            failure,
         }
     }
 

@@ -8,7 +8,7 @@ use super::tree::{ROOT, Tree};
 use super::worker::{Memory, Shared, Worker};
 use super::{Evaluator, Options, Report, reuse};
 use crate::budget::Budget;
-use crate::callback::Progress;
+use crate::callback::{Progress, unless_failed};
 use crate::game::check_max_score;
 use crate::repetition::History;
 use crate::rules::{Known, Rules};
@@ -115,7 +115,7 @@ impl<P: Clone, M: Copy + Eq, R: Copy, E: Evaluator<P, M, R>> Engine<P, M, R, E> 
     ) -> Result<Report<M>, Error> {
         let budget = Budget::start(limits, 1)?;
         check_max_score(rules.max_score())?;
-        check_has_moves(rules, &request)?;
+        unless_failed(check_has_moves(rules, &request), rules.failure())?;
 
         // `last` stays empty until the end, so a tree that a fault or a panic has left is not
         // reused.
@@ -140,11 +140,12 @@ impl<P: Clone, M: Copy + Eq, R: Copy, E: Evaluator<P, M, R>> Engine<P, M, R, E> 
         simulate(&call, &mut self.tree, &mut self.threads, &mut progress);
 
         let mut report = call.shared(&self.tree).report();
-        call.budget.check_fault()?;
+        unless_failed(call.budget.check_fault(), rules.failure())?;
         if let Some(win) = proved_win(&report, &self.tree, &call.budget) {
             report.follow(convert(&win)?);
             report.elapsed = call.budget.elapsed();
         }
+        call.budget.poll(rules.failure());
         progress(&report);
         call.budget.check_fault()?;
 
@@ -221,7 +222,8 @@ fn prepare_root<G: Rules, E: Evaluator<G::Position, G::Move, G::Roll>>(
         if tree.wants_to_grow() {
             tree.grow();
         }
-        Worker::new(&call.shared(tree), memory).expand_root()?;
+        let expanded = Worker::new(&call.shared(tree), memory).expand_root();
+        unless_failed(expanded, call.rules.failure())?;
     };
 
     // A reused root's figures were for its chooser, who may be the other side.
@@ -259,7 +261,9 @@ fn simulate<G: Rules, E: Evaluator<G::Position, G::Move, G::Roll>>(
             let nodes = call.budget.nodes();
             if nodes >= next_report && !shared.is_finished() {
                 next_report = nodes + nodes.min(MOST_REPORT_GAP);
-                progress(&shared.report());
+                let report = shared.report();
+                call.budget.poll(call.rules.failure());
+                progress(&report);
             }
         };
         run_round(&shared, threads, &mut report_if_due);

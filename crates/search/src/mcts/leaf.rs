@@ -55,7 +55,8 @@ impl<P, M, R> Leaf<P, M, R> {
 }
 
 /// Values the tree's new positions, a batch at a time. Each thread has its own clone. Any
-/// `FnMut(&mut [Leaf])` is one.
+/// `FnMut(&mut [Leaf])` is one, and [`Fallible`](crate::Fallible) makes one of a function that can
+/// fail.
 ///
 /// ```
 #[doc = include_str!("../doc/stones.md")]
@@ -77,6 +78,13 @@ impl<P, M, R> Leaf<P, M, R> {
 pub trait Evaluator<P, M, R = NoDice>: Clone + Send {
     /// Sets the [`Leaf::value`] of each leaf, or its [`Leaf::priors`], or both.
     fn evaluate(&mut self, leaves: &mut [Leaf<P, M, R>]);
+
+    /// What a search calls. An evaluator that can fail overrides it, and its error ends the search.
+    #[inline(always)]
+    fn try_evaluate(&mut self, leaves: &mut [Leaf<P, M, R>]) -> Result<(), Error> {
+        self.evaluate(leaves);
+        Ok(())
+    }
 }
 
 impl<P, M, R, F: FnMut(&mut [Leaf<P, M, R>]) + Clone + Send> Evaluator<P, M, R> for F {

@@ -9,6 +9,7 @@ use super::scale::Scale;
 use super::tree::{ROOT, Tree};
 use super::{Evaluator, Leaf, Options};
 use crate::budget::Budget;
+use crate::callback::unless_failed;
 use crate::game::beyond_max_score;
 use crate::repetition::History;
 use crate::rules::{Known, Rules};
@@ -173,7 +174,7 @@ impl<R: Rules, E: Evaluator<R::Position, R::Move, R::Roll>> Worker<'_, R, E> {
                     self.evaluate(&mut batch)
                 },
             );
-            match done {
+            match unless_failed(done, shared.rules.failure()) {
                 Ok(()) => between(),
                 Err(error) => shared.budget.fail(error),
             }
@@ -188,7 +189,7 @@ impl<R: Rules, E: Evaluator<R::Position, R::Move, R::Roll>> Worker<'_, R, E> {
         let mut leaves = [Leaf::new(shared.position.clone())];
         self.describe(&spot, &mut leaves[0]);
 
-        self.memory.evaluator.evaluate(&mut leaves);
+        self.memory.evaluator.try_evaluate(&mut leaves)?;
         let [leaf] = &leaves;
         leaf.check()?;
 
@@ -273,7 +274,7 @@ impl<R: Rules, E: Evaluator<R::Position, R::Move, R::Roll>> Worker<'_, R, E> {
         if leaves.is_empty() {
             return Ok(());
         }
-        self.memory.evaluator.evaluate(leaves);
+        self.memory.evaluator.try_evaluate(leaves)?;
 
         for (leaf, path) in leaves.iter().zip(&batch.paths) {
             leaf.check()?;

@@ -83,14 +83,16 @@ impl Graph {
         let mut next_check = 0;
         while let Some(position) = explorer.waiting.pop_front() {
             let explored = explorer.graph.move_counts.len();
-            if budget.nodes() >= next_check {
+            let is_report_due = explored.is_multiple_of(REPORT_EVERY);
+            if is_report_due || budget.nodes() >= next_check {
+                budget.poll(game.failure());
                 if !budget.is_within_limits() {
                     budget.check_fault()?;
                     return Err(Error::Interrupted);
                 }
                 next_check = budget.nodes() + budget.nodes_until_check();
             }
-            if explored.is_multiple_of(REPORT_EVERY) {
+            if is_report_due {
                 progress(&Progress {
                     positions: explorer.graph.keys.len() as u64,
                     elapsed: budget.elapsed(),
@@ -101,6 +103,7 @@ impl Graph {
             budget.count(1);
         }
 
+        budget.poll(game.failure());
         budget.check_fault()?;
         Ok(explorer.graph)
     }

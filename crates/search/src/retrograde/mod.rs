@@ -27,7 +27,7 @@ mod graph;
 use std::time::Duration;
 
 use crate::budget::Budget;
-use crate::callback::Flow;
+use crate::callback::{Flow, unless_failed};
 use crate::error::check_range;
 use crate::game::{check_max_score, value_key};
 use crate::repetition::History;
@@ -105,7 +105,7 @@ impl Table {
         let history = History::default();
         let mut progress = budget.listening(progress);
         let graph = Graph::explore(game, &history, starts, most, &budget, &mut progress);
-        budget.check_fault()?;
+        unless_failed(budget.check_fault(), game.failure())?;
         Table::of(graph?, &budget)
     }
 

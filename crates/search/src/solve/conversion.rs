@@ -12,6 +12,7 @@ use super::question::{MAX_PLIES, Memory, Reach, Verdict};
 use super::session::Session;
 use super::table::Table;
 use crate::budget::Budget;
+use crate::callback::unless_failed;
 use crate::game::value_key;
 use crate::repetition::History;
 use crate::{Error, Evaluator, Exact, Game, final_value, legal_moves, retrograde};
@@ -79,7 +80,7 @@ pub fn convert<G: Game>(
         threads: &mut [Memory::new(|_: &G::Position| 0)],
     };
     let conversion = session.quickest(win);
-    budget.check_fault()?;
+    unless_failed(budget.check_fault(), game.failure())?;
     Ok((conversion, budget.nodes()))
 }
 

@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 
 use super::question::{Answer, Prover};
+use crate::budget::Budget;
 use crate::span::Span;
 use crate::{Evaluator, Game, passes_turn};
 
@@ -114,7 +115,8 @@ impl<G: Game, E: Evaluator<G>> Prover<'_, G, E> {
             child.priority = if table_move == Some(game.move_id(child.mv)) {
                 i32::MAX
             } else {
-                let estimate = estimate_for_mover(evaluator, position, child);
+                let estimate =
+                    estimate_for_mover(evaluator, position, child, self.knowledge.budget);
                 estimate.saturating_add(game.promise(position, child.mv))
             };
             if are_few {
@@ -152,9 +154,15 @@ fn estimate_for_mover<G: Game>(
     evaluator: &mut impl Evaluator<G>,
     position: &G::Position,
     child: &Child<G>,
+    budget: &Budget,
 ) -> i32 {
     evaluator.push(position, Some(child.mv), &child.position);
-    let estimate = evaluator.evaluate(&child.position);
+    let estimate = evaluator
+        .try_evaluate(&child.position)
+        .unwrap_or_else(|error| {
+            budget.fail(error);
+            0
+        });
     evaluator.pop();
 
     if child.turn_passed {

@@ -45,7 +45,7 @@ use std::time::Duration;
 pub use options::Options;
 
 use crate::budget::Budget;
-use crate::callback::Flow;
+use crate::callback::{Flow, unless_failed};
 use crate::game::check_max_score;
 use crate::repetition::History;
 use crate::span::Span;
@@ -164,7 +164,8 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
     ) -> Result<Report<G::Move>, Error> {
         let budget = Budget::start(limits, 1)?;
         if let Some(value) = final_value(&self.game, position) {
-            return Ok(Report::new(Span::point(value), &budget));
+            let report = Report::new(Span::point(value), &budget);
+            return unless_failed(Ok(report), self.game.failure());
         }
 
         let history = History::new(&self.game, position, earlier);
@@ -178,9 +179,12 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
         let line_plies = self.options.line_plies;
         let unfinished = |proof: &Proof| {
             let shown = proof.move_id.filter(|_| line_plies > 0);
+            let pv = move_with_id(game, position, shown).into_iter().collect();
+            budget.poll(game.failure());
+
             Report {
                 proved: false,
-                pv: move_with_id(game, position, shown).into_iter().collect(),
+                pv,
                 ..Report::new(proof.span, &budget)
             }
         };
@@ -200,22 +204,20 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
             }
         });
 
-        let line = session.proved_line(position, &proof, line_plies);
-        if let Err(error) = budget.check_fault() {
-            // The table may hold what was deduced from the wrong answer.
-            self.clear();
-            return Err(error);
+        let report = match session.proved_line(position, &proof, line_plies) {
+            Some(pv) => Report {
+                pv,
+                ..Report::new(proof.span, &budget)
+            },
+            None => unfinished(&proof),
+        };
+        budget.poll(game.failure());
+        if report.proved {
+            progress(&report);
         }
 
-        let Some(pv) = line else {
-            return Ok(unfinished(&proof));
-        };
-        let report = Report {
-            pv,
-            ..Report::new(proof.span, &budget)
-        };
-        progress(&report);
-        budget.check_fault()?;
+        // The table may hold what was deduced from the wrong answer.
+        unless_failed(budget.check_fault(), game.failure()).inspect_err(|_| self.table.clear())?;
         Ok(report)
     }
 }

@@ -249,6 +249,7 @@ impl<'a, G: Game, E: Evaluator<G>> Prover<'a, G, E> {
     /// Adds this thread's nodes to the shared count, and says whether the search may go on.
     fn may_go_on(&mut self) -> bool {
         let budget = self.knowledge.budget;
+        budget.poll(self.knowledge.game.failure());
         let within_budget = budget.spend(self.nodes - self.reported_nodes);
         self.reported_nodes = self.nodes;
         self.next_check = self.nodes + budget.nodes_until_check();

@@ -19,6 +19,11 @@ impl<G: Game, E: Evaluator<G>> Session<'_, G, E> {
     /// Can the side to move in `position` score at least `target`?
     pub fn ask(&mut self, position: &G::Position, target: i32, reach: Reach) -> Verdict {
         let knowledge = self.knowledge;
+        knowledge.budget.poll(knowledge.game.failure());
+        if knowledge.budget.check_fault().is_err() {
+            return Verdict::Stopped;
+        }
+
         let within = reach.within(0);
         let known = knowledge.of_unfinished(position, within);
 

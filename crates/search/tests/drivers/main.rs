@@ -5,6 +5,7 @@ mod check;
 mod expectiminimax;
 #[path = "../../examples/connect_four/expert.rs"]
 mod expert;
+mod failure;
 mod mcts;
 #[path = "../../examples/connect_four/rules.rs"]
 mod rules;

@@ -1,8 +1,9 @@
 //! A Python game in the arena, and over UGI.
 
-pub mod failure;
 pub mod notation;
 pub mod referee;
 pub mod server;
 
 mod players;
+
+pub use super::failure;

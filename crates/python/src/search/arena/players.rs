@@ -6,9 +6,9 @@ use oihan::arena::{Entrant, Fault, Game, Player, Roster};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
-use super::failure::{Failure, caught};
+use super::failure::Failure;
 use crate::arena::players::{AnyPlayer, Scripted};
-use crate::errors::{OrRaise, invalid_option};
+use crate::errors::invalid_option;
 use crate::interpreter;
 use crate::search::game::PythonGame;
 use crate::search::node::{Move, Node};
@@ -55,10 +55,10 @@ fn move_at(index: &str, moves: &[Move]) -> Result<Move, Fault> {
 }
 
 /// What becomes of an exception that the game raises while a player thinks.
-#[derive(Clone)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum OnException {
     /// The game is to blame and not the player, so the run ends.
-    EndRun(Failure),
+    EndRun,
     /// The client is told, and the server goes on.
     Print,
 }
@@ -66,63 +66,63 @@ pub enum OnException {
 pub fn entrant<G: Scripted + Roster>(
     referee: &G,
     player: &AnyPlayer,
+    failure: &Failure,
     on_exception: OnException,
 ) -> PyResult<Entrant<G>> {
-    let AnyPlayer::Described(description) = player else {
-        return player.entrant(referee);
-    };
-    let inner = referee.entrant(description).or_raise()?;
+    let inner = player.entrant(referee)?;
 
-    let lower_case = description.trim().to_ascii_lowercase();
-    let is_searcher = !lower_case.starts_with("ugi");
+    let lower_case = match player {
+        AnyPlayer::Described(description) => description.trim().to_ascii_lowercase(),
+        AnyPlayer::Callable(_) => String::new(),
+    };
+    let is_searcher = !lower_case.is_empty() && !lower_case.starts_with("ugi");
     // The search would wait for its helpers while it holds the GIL that they need.
     if is_searcher && lower_case.contains("threads") {
         return Err(invalid_option("a game in Python is searched on one thread"));
     }
 
+    let failure = failure.clone();
     Ok(inner.wrapped(move |inner| {
         Ok(Hosted {
             player: inner.start()?,
             is_searcher,
-            on_exception: on_exception.clone(),
+            failure: failure.clone(),
+            on_exception,
         })
     }))
 }
 
-/// One of the arena's own players, which calls the game.
+/// A player that answers for the game's failure.
 struct Hosted<G: Game> {
     player: Box<dyn Player<G>>,
     /// It keeps the GIL for a whole move, since taking it for each call would cost more than the
     /// call. A player that waits for another program must not.
     is_searcher: bool,
+    failure: Failure,
     on_exception: OnException,
 }
 
 impl<G: Game> Player<G> for Hosted<G> {
     fn new_game(&mut self, seed: u64, stop: &Stop) -> Result<(), Fault> {
+        if self.on_exception == OnException::EndRun {
+            self.failure.stops(stop);
+        }
         self.player.new_game(seed, stop)
     }
 
     fn act(&mut self, view: &G::View, stop: &Stop) -> Result<G::Action, Fault> {
-        let mut act = || caught(|| Ok(self.player.act(view, stop)));
         let answer = if self.is_searcher {
-            interpreter::attach(|_| act())
+            interpreter::attach(|_| Ok(self.player.act(view, stop))).map_err(Fault::new)?
         } else {
-            act()
+            self.player.act(view, stop)
         };
 
-        answer.unwrap_or_else(|exception| {
-            let fault = Fault::new(format!("the game raised {exception}"));
-            match &self.on_exception {
-                OnException::EndRun(failure) => {
-                    failure.record(exception);
-                    stop.stop();
-                }
-                OnException::Print => {
-                    Python::try_attach(|py| exception.display(py));
-                }
-            }
-            Err(fault)
-        })
+        if self.on_exception == OnException::Print
+            && let Some(exception) = self.failure.take()
+        {
+            Python::try_attach(|py| exception.display(py));
+            return Err(Fault::new(format!("the game raised {exception}")));
+        }
+        answer
     }
 }

@@ -6,14 +6,14 @@ use oihan::arena::search::{DiceReferee, Notation, Referee};
 use oihan::arena::{Adjudication, Roster, TimeControl};
 use pyo3::prelude::*;
 
-use super::failure::{Failure, caught};
+use super::failure::Failure;
 use super::players::{OnException, entrant};
 use crate::arena::players::{AnyPlayer, Scripted};
 use crate::arena::tournament::{Plan, Tournament};
 use crate::arguments::{Flag, Whole, whole};
 use crate::errors::OrRaise;
+use crate::interpreter;
 use crate::limits::Limits;
-use crate::search::escape::with_python;
 use crate::search::game::PythonGame;
 use crate::search::methods::{Methods, brief};
 use crate::search::node::Position;
@@ -37,10 +37,8 @@ pub struct Conditions<'py> {
 /// The game as the arena plays it, on a scale that never changes.
 pub fn arena_game(py: Python<'_>, methods: Methods) -> PyResult<PythonGame> {
     let scale = Scale::whole_points(methods.max_score);
-    Ok(PythonGame {
-        rules: Arc::new(Rules::new(py, methods, Storing::OutsidePlayouts)?),
-        scale: Arc::new(scale),
-    })
+    let rules = Rules::new(py, methods, Storing::OutsidePlayouts)?;
+    Ok(PythonGame::on_scale(Arc::new(rules), Arc::new(scale)))
 }
 
 #[pyfunction]
@@ -53,11 +51,12 @@ pub fn search_tournament(
 ) -> PyResult<Tournament> {
     let game = arena_game(py, methods)?;
 
-    caught(|| {
+    let failure = &game.failure;
+    failure.raise_from(|| {
         if game.rules.has_dice() {
-            tournament(dice_referee(&game, &conditions)?, &players, plan)
+            tournament(dice_referee(&game, &conditions)?, &players, plan, failure)
         } else {
-            tournament(referee(&game, &conditions)?, &players, plan)
+            tournament(referee(&game, &conditions)?, &players, plan, failure)
         }
     })
 }
@@ -66,14 +65,14 @@ fn tournament<G: Scripted + Roster + Send>(
     referee: G,
     players: &[AnyPlayer],
     plan: &Plan,
+    failure: &Failure,
 ) -> PyResult<Tournament> {
-    let failure = Failure::default();
     let entrants = players
         .iter()
-        .map(|player| entrant(&referee, player, OnException::EndRun(failure.clone())))
+        .map(|player| entrant(&referee, player, failure, OnException::EndRun))
         .collect::<PyResult<_>>()?;
 
-    Ok(Tournament::new(referee, entrants, plan)?.raising(failure))
+    Ok(Tournament::new(referee, entrants, plan)?.raising(failure.clone()))
 }
 
 fn referee(game: &PythonGame, conditions: &Conditions) -> PyResult<Referee<PythonGame>> {
@@ -108,11 +107,13 @@ fn referee(game: &PythonGame, conditions: &Conditions) -> PyResult<Referee<Pytho
 fn dice_referee(game: &PythonGame, conditions: &Conditions) -> PyResult<DiceReferee<PythonGame>> {
     let writer = game.clone();
     let write_turn = move |position: &Position, roll: u32, mv| {
-        let rolled = writer.rules.roll(position, roll).map(|roll| &roll.object);
-        let rolled = with_python(|py| Ok(rolled.map(|roll| brief(roll.bind(py)))));
+        let rolled = writer.ask(|rules| {
+            let rolled = rules.roll(position, roll)?;
+            interpreter::attach(|py| Ok(rolled.map(|roll| brief(roll.object.bind(py)))))
+        });
         format!(
             "{} {}",
-            rolled.unwrap_or_default(),
+            rolled.flatten().unwrap_or_default(),
             writer.write_move(position, mv)
         )
     };

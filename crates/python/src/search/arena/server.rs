@@ -15,6 +15,7 @@ use super::referee::arena_game;
 use crate::arena::players::AnyPlayer;
 use crate::errors::OrRaise;
 use crate::interpreter;
+use crate::search::game::PythonGame;
 use crate::search::methods::{Methods, call};
 use crate::search::node::Position;
 
@@ -32,22 +33,32 @@ pub fn serve_ugi(
 ) -> PyResult<()> {
     let py = start.py();
     let game = arena_game(py, methods)?;
-
-    let rules = Arc::clone(&game.rules);
-    let evaluate = move |position: &Position| (SCORE_PER_UNIT * rules.estimate(position)) as i32;
     let start = game.rules.position(&start)?;
-    let referee = Referee::new(game, start)
-        .evaluator(evaluate)
-        .with_notation();
-    let entrant = entrant(&referee, &player, OnException::Print)?;
 
-    let failure = Failure::default();
-    let input = BufReader::new(Stream::new(read, &failure));
-    let output = LineWriter::new(Stream::new(write, &failure));
+    // The player's game fails apart from the server's own, whose failure is the end.
+    let searched = PythonGame::on_scale(Arc::clone(&game.rules), Arc::clone(&game.scale));
+    let home = referee(&searched, &start);
+    let entrant = entrant(&home, &player, &searched.failure, OnException::Print)?;
+
+    let referee = referee(&game, &start);
+    let failure = &game.failure;
+    let input = BufReader::new(Stream::new(read, failure));
+    let output = LineWriter::new(Stream::new(write, failure));
     failure.raise_from(|| {
         py.detach(|| ugi::serve(referee, &entrant, input, output))
             .or_raise()
     })
+}
+
+fn referee(game: &PythonGame, start: &Position) -> Referee<PythonGame> {
+    let asked = game.clone();
+    let evaluate = move |position: &Position| {
+        let estimate = asked.ask(|rules| rules.estimate(position));
+        (SCORE_PER_UNIT * estimate.unwrap_or(0.0)) as i32
+    };
+    Referee::new(game.clone(), Arc::clone(start))
+        .evaluator(evaluate)
+        .with_notation()
 }
 
 /// A Python function as a file. Waiting inside Python lets Ctrl-C through.
@@ -70,6 +81,9 @@ impl Stream {
         &self,
         work: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<R>,
     ) -> io::Result<R> {
+        if self.failure.is_set() {
+            return Err(io::ErrorKind::Other.into());
+        }
         interpreter::attach(|py| work(self.function.bind(py))).map_err(|exception| {
             self.failure.record(exception);
             io::ErrorKind::Other.into()
