@@ -61,6 +61,27 @@ def test_so_does_one_from_any_other_code_of_the_users(call):
     assert_raised_in_the_game(call)
 
 
+@pytest.mark.parametrize("driver", DRIVERS)
+@pytest.mark.parametrize("method", ["moves", "play", "outcome"])
+@pytest.mark.parametrize("margin", [1, 0.3])
+def test_nothing_is_asked_after_an_exception(driver, method, margin):
+    """A margin that is not whole makes the search begin again on another scale."""
+    game = altered(Nim(), outcome={0: -margin}.get)
+
+    for fatal_call in range(1, 5):
+        calls = []
+
+        def mortal(*arguments, calls=calls, fatal_call=fatal_call):
+            calls.append(arguments)
+            if len(calls) == fatal_call:
+                raise KeyboardInterrupt
+            return getattr(game, method)(*arguments)
+
+        with pytest.raises(KeyboardInterrupt):
+            driver(altered(altered(Nim(), outcome=game.outcome), **{method: mortal}), 9)
+        assert len(calls) == fatal_call
+
+
 def test_a_memory_is_sound_after_an_exception():
     game = Nim()
     memory = search.Memory()
