@@ -9,7 +9,7 @@ pub use oihan_backgammon_engine::{
     CubeAction, CubeDecision, CubeResponse, Engine, EngineOptions, Error as EngineError, Estimate,
     Evaluation, Evaluator, EvaluatorError, Level, MAX_PLIES, MatchEquityTable, Probabilities,
     RankedPlay, Rollout, RolloutRun, RolloutSettings, Settings, Skill, Subject, Weights,
-    checker_counts, mean_rolls,
+    checker_counts, cubeless, mean_rolls,
 };
 pub use oihan_records::backgammon::{self as record, Match};
 pub use oihan_review::backgammon::{

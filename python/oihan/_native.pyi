@@ -29,9 +29,6 @@ __all__ = [
     "ReviewData",
     "RolloutData",
     "RolloutRun",
-    "RolloutSettings",
-    "RolloutSubject",
-    "SearchSettings",
     "Searcher",
     "SeasonFolder",
     "SeasonIndex",
@@ -187,43 +184,8 @@ class Position:
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
 
-@final
-class SearchSettings:
-    def __new__(
-        cls,
-        *,
-        plies: int | None,
-        level: str | None,
-        time: float | None,
-        cubeful: bool,
-        candidates: int | None = None,
-    ) -> SearchSettings: ...
-
-@final
-class RolloutSubject:
-    def __new__(
-        cls, position: Position, *, plays: Sequence[Play | str] | None, cube: bool
-    ) -> RolloutSubject: ...
-
-@final
-class RolloutSettings:
-    def __new__(
-        cls,
-        *,
-        trials: int,
-        first_trial: int,
-        seed: int,
-        plies: int,
-        first_turns: int,
-        first_plies: int | None,
-        cubeful: bool,
-        truncate: int | None,
-        variance_reduction: bool,
-        stop_at_database: bool,
-        target_error: float | None,
-        drop_hopeless: float | None,
-        file: _Path | None,
-    ) -> RolloutSettings: ...
+_Keywords: TypeAlias = dict[str, Any]
+_Subject: TypeAlias = tuple[Position, Sequence[Play | str] | None, bool]
 
 @final
 class BackgammonEvaluator:
@@ -243,49 +205,49 @@ class BackgammonEngine:
     ) -> BackgammonEngine: ...
     def weights(self) -> bytes: ...
     def evaluate(
-        self, position: Position, settings: SearchSettings, controls: Controls
+        self, position: Position, settings: _Keywords, controls: Controls
     ) -> bg.Evaluation: ...
     def cube(
-        self, position: Position, settings: SearchSettings, controls: Controls
+        self, position: Position, settings: _Keywords, controls: Controls
     ) -> bg.CubeDecision: ...
     def best_play(
-        self, position: Position, settings: SearchSettings, controls: Controls
+        self, position: Position, settings: _Keywords, controls: Controls
     ) -> Play: ...
     def analyse(
-        self, position: Position, settings: SearchSettings, controls: Controls
+        self, position: Position, settings: _Keywords, controls: Controls
     ) -> bg.Ranking: ...
     def compare(
         self,
         position: Position,
         plays: Sequence[Play | str],
-        settings: SearchSettings,
+        settings: _Keywords,
         controls: Controls,
     ) -> bg.Ranking: ...
     def evaluate_many(
-        self, positions: list[Position], settings: SearchSettings, controls: Controls
+        self, positions: list[Position], settings: _Keywords, controls: Controls
     ) -> bytes: ...
     def analyse_many(
-        self, positions: list[Position], settings: SearchSettings, controls: Controls
+        self, positions: list[Position], settings: _Keywords, controls: Controls
     ) -> list[bg.Ranking]: ...
     def roll_map(
-        self, position: Position, settings: SearchSettings, controls: Controls
+        self, position: Position, settings: _Keywords, controls: Controls
     ) -> bg.RollMap: ...
     def market_losers(
-        self, position: Position, settings: SearchSettings, controls: Controls
+        self, position: Position, settings: _Keywords, controls: Controls
     ) -> bg.MarketLosers: ...
     def cube_by_score(
         self,
         position: Position,
         longest: int,
-        settings: SearchSettings,
+        settings: _Keywords,
         controls: Controls,
     ) -> bg.CubeByScore: ...
     def take_points(self, position: Position) -> bg.TakePoints: ...
-    def slice(self, settings: SearchSettings) -> int: ...
+    def slice(self, settings: _Keywords) -> int: ...
     def rollout(
         self,
-        subject: RolloutSubject,
-        settings: RolloutSettings,
+        subject: _Subject,
+        settings: _Keywords,
         begun: RolloutData | None,
         controls: Controls,
     ) -> bg.Rollout: ...
@@ -293,17 +255,17 @@ class BackgammonEngine:
         self,
         position: Position,
         count: int | None,
-        settings: SearchSettings,
+        settings: _Keywords,
         controls: Controls,
     ) -> list[Play]: ...
     def begin_rollout(
         self,
-        subject: RolloutSubject,
-        settings: RolloutSettings,
+        subject: _Subject,
+        settings: _Keywords,
         begun: RolloutData | None,
     ) -> RolloutRun: ...
     def review(
-        self, record: MatchRecord, settings: SearchSettings | None, controls: Controls
+        self, record: MatchRecord, settings: _Keywords, controls: Controls
     ) -> bg.Review: ...
 
 @final
@@ -326,11 +288,11 @@ class RolloutData:
     def save(self, path: _Path) -> None: ...
     def plays(self) -> list[Play] | None: ...
     def is_of_the_cube(self) -> bool: ...
-    def settings(self) -> dict[str, Any]: ...
+    def settings(self) -> str: ...
     def missing_block(
-        self, settings: RolloutSettings, start: int
+        self, settings: _Keywords, start: int
     ) -> tuple[int, int] | None: ...
-    def is_settled(self, settings: RolloutSettings) -> bool: ...
+    def is_settled(self, settings: _Keywords) -> bool: ...
     def estimates(self) -> tuple[bg.Estimate, ...]: ...
     def cube(self) -> bg.CubeDecision | None: ...
 
@@ -368,7 +330,7 @@ class SeasonIndex:
 @final
 class SeasonFolder:
     def __new__(
-        cls, folder: _Path, engine: BackgammonEngine, settings: SearchSettings | None
+        cls, folder: _Path, engine: BackgammonEngine, settings: _Keywords
     ) -> SeasonFolder: ...
     def review(self, file: _Path, controls: Controls) -> None: ...
     def update(

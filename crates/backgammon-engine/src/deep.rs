@@ -12,7 +12,7 @@ use oihan_backgammon::Position;
 use crate::model::rounded;
 use crate::plays::Choices;
 use crate::rollout::{MAX_PLAYS, Plan};
-use crate::thinker::Progress;
+use crate::searcher::Progress;
 use crate::{
     CubeAction, CubeDecision, CubeResponse, Engine, Error, Estimate, Evaluation, RankedPlay,
     Rollout, RolloutSettings, Settings, Subject,
@@ -95,19 +95,19 @@ impl Effort {
 }
 
 /// One question at the deep level.
-struct Inquiry<'a> {
+struct DeepSearch<'a> {
     position: &'a Position,
     settings: &'a Settings,
     deadline: Option<Instant>,
 }
 
-impl<'a> Inquiry<'a> {
+impl<'a> DeepSearch<'a> {
     /// Starts the clock.
-    fn begin(position: &'a Position, settings: &'a Settings) -> Inquiry<'a> {
+    fn begin(position: &'a Position, settings: &'a Settings) -> DeepSearch<'a> {
         let deadline = settings
             .time
             .and_then(|time| Instant::now().checked_add(time));
-        Inquiry {
+        DeepSearch {
             position,
             settings,
             deadline,
@@ -214,12 +214,12 @@ pub fn evaluate(
     position: &Position,
     settings: &Settings,
 ) -> Result<Evaluation, Error> {
-    let inquiry = Inquiry::begin(position, settings);
-    let searched = engine.thinker.evaluate(position, settings)?;
+    let search = DeepSearch::begin(position, settings);
+    let searched = engine.searcher.evaluate(position, settings)?;
 
     let effort = Effort::choose(settings, false);
-    let in_doubt = |rollout: &Rollout| vec![inquiry.is_rough(rollout, TARGET_ERROR)];
-    let rollout = inquiry.roll_out(engine, &Subject::Position, effort, in_doubt, |_| {})?;
+    let in_doubt = |rollout: &Rollout| vec![search.is_rough(rollout, TARGET_ERROR)];
+    let rollout = search.roll_out(engine, &Subject::Position, effort, in_doubt, |_| {})?;
     Ok(rollout.map_or(searched, |done| evaluation(&done.estimates()[0], effort)))
 }
 
@@ -228,16 +228,16 @@ pub fn cube(
     position: &Position,
     settings: &Settings,
 ) -> Result<CubeDecision, Error> {
-    let inquiry = Inquiry::begin(position, settings);
-    let searched = engine.thinker.cube(position, settings)?;
+    let search = DeepSearch::begin(position, settings);
+    let searched = engine.searcher.cube(position, settings)?;
     if searched.action == CubeAction::Unavailable && position.offer().is_none() {
         return Ok(searched);
     }
 
     let margin = doubling_margin(&searched).min(answering_margin(&searched, position));
     let effort = Effort::choose(settings, margin > CUBE_MARGIN);
-    let in_doubt = |rollout: &Rollout| vec![inquiry.is_cube_in_doubt(rollout, effort); 2];
-    let rollout = inquiry.roll_out(engine, &Subject::Cube, effort, in_doubt, |_| {})?;
+    let in_doubt = |rollout: &Rollout| vec![search.is_cube_in_doubt(rollout, effort); 2];
+    let rollout = search.roll_out(engine, &Subject::Cube, effort, in_doubt, |_| {})?;
 
     let rolled_out = rollout.as_ref().and_then(Rollout::cube_decision);
     Ok(rolled_out.map_or(searched, |decision| CubeDecision {
@@ -268,7 +268,7 @@ pub fn rank(
     settings: &Settings,
     progress: &mut Progress,
 ) -> Result<Vec<RankedPlay>, Error> {
-    let inquiry = Inquiry::begin(position, settings);
+    let search = DeepSearch::begin(position, settings);
     let searched = search_widely(engine, position, choices, settings, progress)?;
     if searched.is_empty() {
         return Ok(searched);
@@ -295,8 +295,8 @@ pub fn rank(
     };
 
     let subject = Subject::Plays(plays.collect());
-    let in_doubt = |rollout: &Rollout| inquiry.plays_in_doubt(rollout, is_alone);
-    match inquiry.roll_out(engine, &subject, effort, in_doubt, report)? {
+    let in_doubt = |rollout: &Rollout| search.plays_in_doubt(rollout, is_alone);
+    match search.roll_out(engine, &subject, effort, in_doubt, report)? {
         Some(rollout) => Ok(ranking(&rollout)),
         None => Ok(searched),
     }
@@ -314,7 +314,7 @@ pub fn search_widely(
     let wider = settings
         .clone()
         .candidates(settings.candidates.max(SHORTLIST));
-    engine.thinker.rank(position, choices, &wider, progress)
+    engine.searcher.rank(position, choices, &wider, progress)
 }
 
 /// How many of a search's first plays are in the running.

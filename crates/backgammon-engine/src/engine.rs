@@ -1,9 +1,9 @@
 use oihan_backgammon::{Play, Position};
 
-use crate::crew::Crew;
 use crate::custom::check_name;
 use crate::plays::{Choices, dice_of};
-use crate::thinker::{Progress, Thinker};
+use crate::searcher::{Progress, Searcher};
+use crate::thread_pool::ThreadPool;
 use crate::{CubeDecision, EngineOptions, Error, Evaluation, RankedPlay, Settings, deep};
 
 /// Room for every inner node of a 4-ply search, in about 6 MB.
@@ -29,9 +29,9 @@ const CACHE_ENTRIES: usize = 1 << 16;
 pub struct Engine {
     options: EngineOptions,
     /// Puts all threads on one search.
-    pub(crate) thinker: Thinker,
+    pub(crate) searcher: Searcher,
     /// Gives each thread a question or trial of its own. It is started on first use.
-    crew: Option<Crew>,
+    pool: Option<ThreadPool>,
 }
 
 impl Default for Engine {
@@ -51,9 +51,9 @@ impl Engine {
 
     pub(crate) fn with_cache(options: EngineOptions, entries: usize) -> Result<Engine, Error> {
         Ok(Engine {
-            thinker: Thinker::new(&options, entries)?,
+            searcher: Searcher::new(&options, entries)?,
             options,
-            crew: None,
+            pool: None,
         })
     }
 
@@ -65,7 +65,7 @@ impl Engine {
     /// The positions valued since it was made. One found in the cache counts as all that it stands
     /// for.
     pub fn nodes(&self) -> u64 {
-        self.thinker.nodes() + self.crew.as_ref().map_or(0, Crew::nodes)
+        self.searcher.nodes() + self.pool.as_ref().map_or(0, ThreadPool::nodes)
     }
 
     /// The worth of the position to the player on roll, before the roll; any dice are ignored. A
@@ -78,7 +78,7 @@ impl Engine {
         if settings.deep {
             deep::evaluate(self, position, settings)
         } else {
-            self.thinker.evaluate(position, settings)
+            self.searcher.evaluate(position, settings)
         }
     }
 
@@ -151,7 +151,7 @@ impl Engine {
 
         // With nothing to search, a wrong question is still refused.
         settings.check()?;
-        self.thinker.ladder(position, settings.cubeful)?;
+        self.searcher.context(position, settings.cubeful)?;
 
         let blocked = Play::pass(dice_of(position)?);
         Ok(choices.plays.first().copied().unwrap_or(blocked))
@@ -167,14 +167,14 @@ impl Engine {
         if settings.deep {
             deep::cube(self, position, settings)
         } else {
-            self.thinker.cube(position, settings)
+            self.searcher.cube(position, settings)
         }
     }
 
     /// For each of [`Dice::ALL`](oihan_backgammon::Dice::ALL), how much better than the average it
     /// is for the player on roll, in 0-ply equity.
     pub fn luck(&mut self, position: &Position, cubeful: bool) -> Result<[f64; 21], Error> {
-        self.thinker.luck(position, cubeful)
+        self.searcher.luck(position, cubeful)
     }
 
     /// [`Engine::evaluate`] for many positions, shared among the threads. If stopped, the rest are
@@ -226,7 +226,7 @@ impl Engine {
         if settings.deep {
             deep::rank(self, position, choices, settings, &mut progress)
         } else {
-            self.thinker
+            self.searcher
                 .rank(position, choices, settings, &mut progress)
         }
     }
@@ -242,10 +242,10 @@ impl Engine {
             return items.iter().map(|item| work(self, item)).collect();
         }
 
-        let crew = match &mut self.crew {
-            Some(crew) => crew,
-            none => none.insert(Crew::new(&self.options, CACHE_ENTRIES)?),
+        let pool = match &mut self.pool {
+            Some(pool) => pool,
+            none => none.insert(ThreadPool::new(&self.options, CACHE_ENTRIES)?),
         };
-        crew.map(items, work)
+        pool.map(items, work)
     }
 }

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use oihan_backgammon::{Board, Dice};
+use oihan_nn::integer::Runner;
 use oihan_nn::{Level, Simd, dispatch};
 
 use crate::Probabilities;
 use crate::bearoff::{one_sided, two_sided};
 use crate::net::Networks;
 use crate::net::class::Class;
-use crate::net::network::Runner;
+use crate::net::inputs::encode;
 use crate::net::outputs::{cumulative, possible_outcomes, softmax};
 use crate::net::screen::{Screener, Shortlist};
 
@@ -40,7 +41,7 @@ impl Phase {
 }
 
 /// One class's networks, with one thread's working memory.
-struct Desk {
+struct ClassRunner {
     value: Runner,
     screen: Screener,
 }
@@ -62,7 +63,7 @@ struct Desk {
 pub struct Evaluator {
     level: Level,
     /// One for each of [`Class::ALL`].
-    desks: Vec<Desk>,
+    runners: Vec<ClassRunner>,
 }
 
 impl Evaluator {
@@ -73,13 +74,13 @@ impl Evaluator {
 
     /// An evaluator on the given instructions.
     pub fn with_level(networks: Arc<Networks>, level: Level) -> Evaluator {
-        let desks = networks.experts.iter().map(|expert| Desk {
-            value: expert.value.runner(),
-            screen: Screener::new(expert.screen.clone()),
+        let runners = networks.by_class.iter().map(|class| ClassRunner {
+            value: Runner::new(class.value.clone()),
+            screen: Screener::new(class.screen.clone()),
         });
         Evaluator {
             level,
-            desks: desks.collect(),
+            runners: runners.collect(),
         }
     }
 
@@ -95,8 +96,8 @@ impl Evaluator {
             return (look_up(board), phase);
         }
 
-        let network = &mut self.desk(board, phase).value;
-        let logits = network.run(simd, board, phase);
+        let network = &mut self.runner(board, phase).value;
+        let logits = network.run(simd, &encode(board, phase));
         let outcomes = softmax(&logits, possible_outcomes(board, phase));
         (cumulative(outcomes), phase)
     }
@@ -107,15 +108,15 @@ impl Evaluator {
             // The databases are both faster than the networks and exact.
             let phase = Phase::of(parent);
             if results.len() > 1 && phase != Phase::Bearoff {
-                let screen = &mut self.desk(parent, phase).screen;
+                let screen = &mut self.runner(parent, phase).screen;
                 screen.keep(simd, results, list);
             }
         });
     }
 
     #[inline(always)]
-    fn desk(&mut self, board: &Board, phase: Phase) -> &mut Desk {
-        &mut self.desks[Class::of(board, phase) as usize]
+    fn runner(&mut self, board: &Board, phase: Phase) -> &mut ClassRunner {
+        &mut self.runners[Class::of(board, phase) as usize]
     }
 }
 

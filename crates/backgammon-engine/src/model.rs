@@ -4,11 +4,11 @@ use oihan_backgammon::{Board, Dice};
 use oihan_search::expectiminimax::{Game, Model};
 use oihan_search::{Error, List};
 
-use crate::cube::ladder::{self, Equities, Ladder, ROOT, STATES};
+use crate::cube::context::{self, CubeContext, Equities, ROOT, STATES};
 use crate::custom::{Batch, Batcher};
+use crate::eval_cache::EvalCache;
 use crate::evaluator::{Evaluator, Phase, look_up, results};
 use crate::net::screen::Shortlist;
-use crate::recent::Recent;
 use crate::{EngineOptions, Probabilities, Weights};
 
 /// The plays of each roll inside the tree that the value network scores. The best play is seldom
@@ -95,32 +95,25 @@ impl Value {
     }
 }
 
-/// Values boards: the chances come from the networks or the user's evaluator, and a [`Ladder`]
+/// Values boards: the chances come from the networks or the user's evaluator, and a [`CubeContext`]
 /// turns them into equities.
-pub struct Appraiser {
+pub struct CubefulEvaluator {
     weights: Weights,
     custom: Option<Batcher>,
-    leaf_shortlist: Shortlist,
 }
 
 /// One thread's working memory.
 pub struct Scratch {
     evaluator: Evaluator,
-    recent: Recent,
+    eval_cache: EvalCache,
     batch: Batch,
 }
 
-impl Appraiser {
-    pub fn new(options: &EngineOptions) -> Appraiser {
-        // The answers of version 1 must not change.
-        let leaf_shortlist = match options.weights.networks.version() {
-            1 => SHORTLIST,
-            _ => LEAF_SHORTLIST,
-        };
-        Appraiser {
+impl CubefulEvaluator {
+    pub fn new(options: &EngineOptions) -> CubefulEvaluator {
+        CubefulEvaluator {
             weights: options.weights.clone(),
             custom: options.evaluator.clone().map(Batcher::new),
-            leaf_shortlist,
         }
     }
 
@@ -147,31 +140,31 @@ impl Appraiser {
     }
 }
 
-impl Model<Backgammon> for Appraiser {
+impl Model<Backgammon> for CubefulEvaluator {
     type Value = Value;
-    type Context = Ladder;
+    type Context = CubeContext;
     type Scratch = Scratch;
 
     fn scratch(&self) -> Scratch {
         Scratch {
             evaluator: Evaluator::new(self.weights.networks.clone()),
-            recent: Recent::default(),
+            eval_cache: EvalCache::default(),
             batch: Batch::default(),
         }
     }
 
-    fn other_side(&self, ladder: &Ladder) -> Ladder {
-        ladder.other_side()
+    fn other_side(&self, context: &CubeContext) -> CubeContext {
+        context.other_side()
     }
 
-    fn context_key(&self, ladder: &Ladder) -> u64 {
-        ladder.key()
+    fn context_key(&self, context: &CubeContext) -> u64 {
+        context.key()
     }
 
     fn evaluate(
         &self,
         scratch: &mut Scratch,
-        ladder: &Ladder,
+        context: &CubeContext,
         boards: &[Board],
         values: &mut Vec<Value>,
     ) -> Result<(), Error> {
@@ -182,17 +175,17 @@ impl Model<Backgammon> for Appraiser {
         for board in boards {
             let (probabilities, phase) = match self.custom {
                 Some(_) => (scratch.batch.chances(board), Phase::of(board)),
-                None => scratch.recent.evaluate(&mut scratch.evaluator, board),
+                None => scratch.eval_cache.evaluate(&mut scratch.evaluator, board),
             };
             values.push(Value {
                 probabilities,
-                equities: ladder.equities(board, phase, &probabilities),
+                equities: context.equities(board, phase, &probabilities),
             });
         }
         Ok(())
     }
 
-    fn average(&self, _: &Ladder, board: &Board, values: &[(Value, f64)]) -> Value {
+    fn average(&self, _: &CubeContext, board: &Board, values: &[(Value, f64)]) -> Value {
         let mut mean = Value::mean(values);
 
         // A bear-off is searched only for the sake of the cube; its chances are already known.
@@ -202,14 +195,14 @@ impl Model<Backgammon> for Appraiser {
         mean
     }
 
-    fn back_up(&self, ladder: &Ladder, value: Value, _: bool) -> Value {
+    fn back_up(&self, context: &CubeContext, value: Value, _: bool) -> Value {
         Value {
             probabilities: value.probabilities.flipped(),
-            equities: ladder::flipped(&ladder.decide(&value.equities)),
+            equities: context::flipped(&context.decide(&value.equities)),
         }
     }
 
-    fn rank(&self, _: &Ladder, value: &Value) -> f64 {
+    fn rank(&self, _: &CubeContext, value: &Value) -> f64 {
         // Every play is worth the same when a double and pass follows, but the other states of the
         // cube still need a good one.
         value.equity() + TIE_BREAK * rounded(value.probabilities.equity())
@@ -230,10 +223,10 @@ impl Model<Backgammon> for Appraiser {
         board: &Board,
         choices: &mut Vec<Board>,
     ) -> Result<(), Error> {
-        self.shorten(scratch, board, choices, self.leaf_shortlist)
+        self.shorten(scratch, board, choices, LEAF_SHORTLIST)
     }
 
-    fn is_exact(&self, ladder: &Ladder, board: &Board) -> bool {
-        ladder.is_exact(board)
+    fn is_exact(&self, context: &CubeContext, board: &Board) -> bool {
+        context.is_exact(board)
     }
 }

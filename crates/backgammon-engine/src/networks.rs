@@ -12,4 +12,5 @@ pub use crate::net::inputs::{
 };
 pub use crate::net::outputs::{possible_outcomes, softmax};
 pub use crate::net::screen::{SCREEN_WIDTH, Shortlist};
+pub use crate::net::version_1::rescale_version_1;
 pub use crate::net::{Networks, Trained};

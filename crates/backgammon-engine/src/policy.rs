@@ -140,12 +140,12 @@ impl Engine {
         };
 
         // Both equities belong to the player on roll, who may be either party.
-        let ladder = self.thinker.ladder(position, true)?;
+        let context = self.searcher.context(position, true)?;
         let points = i64::from(position.stakes().points(size));
         let gain = if resigner == position.turn() {
-            playing_on - ladder.equity_of_points(-points)
+            playing_on - context.equity_of_points(-points)
         } else {
-            ladder.equity_of_points(points) - playing_on
+            context.equity_of_points(points) - playing_on
         };
         Ok(gain >= -RESIGNATION_SLACK)
     }

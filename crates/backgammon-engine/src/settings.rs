@@ -1,9 +1,10 @@
 use std::fmt;
 use std::str::FromStr;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use oihan_files::{quoted, trimmed};
 use oihan_search::{Limits, Stop};
+use serde::Deserialize;
 
 use crate::Error;
 
@@ -73,6 +74,8 @@ impl FromStr for Level {
 
 /// How one question is searched. The default is 2-ply and cubeful.
 ///
+/// Serde reads the options that stand alone. The level and the time go through [`Settings::new`].
+///
 /// ```
 /// use std::time::Duration;
 /// use oihan_backgammon_engine::Settings;
@@ -83,20 +86,25 @@ impl FromStr for Level {
 /// assert!(cubeless.check().is_ok() && for_a_second.check().is_ok());
 /// assert!(Settings::plies(9).check().is_err());
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
     /// Rolls to look ahead, up to [`MAX_PLIES`]. As in GNU Backgammon, 0 is the network alone.
+    #[serde(skip)]
     pub plies: u32,
     /// Whether the search is followed by the rollouts of the [deep level](Settings::deep()).
+    #[serde(skip)]
     pub deep: bool,
     /// Whether plays are ranked with the cube taken into account. The match score always is.
     pub cubeful: bool,
     /// How many plays get the full depth even if they look clearly worse; 2 by default.
     pub candidates: usize,
     /// When this is up, the deepest finished search is returned. The deep level spends all of it.
+    #[serde(skip)]
     pub time: Option<Duration>,
     /// When this is stopped, the deepest finished search is returned.
+    #[serde(skip)]
     pub stop: Option<Stop>,
 }
 
@@ -156,12 +164,23 @@ impl Settings {
     /// Cubeful settings for a level and a time, either of which a user may leave out. A time alone
     /// means the deep level, since only that can put any amount of it to use.
     pub fn new(level: Option<Level>, time: Option<Duration>) -> Settings {
-        let settings = match (level, time) {
+        Settings::default().effort(level, time)
+    }
+
+    /// Sets the level and the time, as [`Settings::new`] reads them.
+    #[must_use]
+    pub fn effort(self, level: Option<Level>, time: Option<Duration>) -> Settings {
+        let Settings { plies, deep, .. } = match (level, time) {
             (Some(level), _) => Settings::from(level),
             (None, Some(_)) => Settings::deep(),
             (None, None) => Settings::default(),
         };
-        Settings { time, ..settings }
+        Settings {
+            plies,
+            deep,
+            time,
+            ..self
+        }
     }
 
     /// The level that these settings ask for.
@@ -212,6 +231,49 @@ impl Settings {
             )));
         }
         Ok(())
+    }
+
+    /// Asks any `question` at each depth up to these settings', and tells `progress` of each
+    /// answer. A depth that is stopped or runs out of time is discarded. It costs little, since each
+    /// ply takes many times as long as all before it.
+    ///
+    /// ```
+    /// use oihan_backgammon::Position;
+    /// use oihan_backgammon_engine::{Engine, Settings};
+    ///
+    /// let mut engine = Engine::default();
+    /// let mut depths = Vec::new();
+    /// let question = |settings: &Settings| engine.cube(&Position::default(), settings);
+    /// Settings::plies(2).deepen(question, |so_far| depths.push(so_far.plies))?;
+    /// assert_eq!(depths, [0, 1, 2]);
+    /// # Ok::<(), oihan_backgammon_engine::Error>(())
+    /// ```
+    pub fn deepen<A>(
+        &self,
+        mut question: impl FnMut(&Settings) -> Result<A, Error>,
+        mut progress: impl FnMut(&A),
+    ) -> Result<A, Error> {
+        let start = Instant::now();
+        let mut settings = self.clone();
+        if !self.deep {
+            settings.plies = 0;
+        }
+        let mut finished = question(&settings)?;
+        progress(&finished);
+
+        while settings.plies < self.plies {
+            settings.plies += 1;
+            settings.time = self.time.map(|time| time.saturating_sub(start.elapsed()));
+            let answer = question(&settings)?;
+
+            let is_late = self.time.is_some_and(|time| start.elapsed() >= time);
+            if is_late || self.stop.as_ref().is_some_and(Stop::is_stopped) {
+                break;
+            }
+            finished = answer;
+            progress(&finished);
+        }
+        Ok(finished)
     }
 
     pub(crate) fn limits(&self) -> Result<Limits, Error> {

@@ -1,5 +1,6 @@
 //! A set of networks, shared among engines.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
@@ -21,7 +22,8 @@ use crate::net::Networks;
 #[derive(Clone)]
 pub struct Weights {
     pub(crate) networks: Arc<Networks>,
-    pub(crate) checksum: u32,
+    /// The file as it came. One of version 1 is converted, and still known by its own checksum.
+    bytes: Arc<Cow<'static, [u8]>>,
 }
 
 impl Weights {
@@ -37,28 +39,33 @@ impl Weights {
 
     /// Reads the contents of such a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Weights, Error> {
-        let networks = Arc::new(Networks::from_bytes(bytes)?);
+        Weights::new(bytes.to_vec().into())
+    }
 
-        // Every archive ends with its checksum.
-        let checksum = bytes.last_chunk().map_or(0, |sum| u32::from_le_bytes(*sum));
-        Ok(Weights { networks, checksum })
+    fn new(bytes: Cow<'static, [u8]>) -> Result<Weights, Error> {
+        let networks = Arc::new(Networks::from_bytes(&bytes)?);
+        let bytes = Arc::new(bytes);
+        Ok(Weights { networks, bytes })
     }
 
     /// The contents of a weights file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.networks.to_bytes()
+        self.bytes.to_vec()
     }
 
     /// The file's checksum, which tells one set of weights from another.
     pub fn checksum(&self) -> u32 {
-        self.checksum
+        // Every archive ends with its checksum.
+        self.bytes
+            .last_chunk()
+            .map_or(0, |sum| u32::from_le_bytes(*sum))
     }
 }
 
 impl Default for Weights {
     fn default() -> Weights {
         static BUILT_IN: LazyLock<Weights> = LazyLock::new(|| {
-            Weights::from_bytes(include_bytes!("../data/weights.bin"))
+            Weights::new(include_bytes!("../data/weights.bin").into())
                 .expect("the built-in weights are valid")
         });
         BUILT_IN.clone()
@@ -67,6 +74,6 @@ impl Default for Weights {
 
 impl std::fmt::Debug for Weights {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Weights({:08x})", self.checksum)
+        write!(f, "Weights({:08x})", self.checksum())
     }
 }

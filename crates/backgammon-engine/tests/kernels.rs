@@ -1,39 +1,25 @@
-//! Both versions of the weights, on each instruction set.
+//! The networks on each instruction set, and from each version of the weights file.
 
 use std::sync::Arc;
 
 use oihan_backgammon::{Board, DiceStream, Position};
+use oihan_backgammon_engine::Weights;
 use oihan_backgammon_engine::networks::{
-    Class, Evaluator, Networks, Phase, Shortlist, VERSION_1_INPUTS, encode, results,
+    Class, Evaluator, INPUTS, Networks, Phase, Shortlist, VERSION_1_INPUTS, encode,
+    possible_outcomes, results, softmax,
 };
-use oihan_backgammon_engine::{Engine, EngineOptions, Settings, Weights};
-use oihan_nn::Level;
+use oihan_nn::archive::Archive;
+use oihan_nn::{Level, Mlp};
 
 const SHORTLIST: Shortlist = Shortlist {
     most: 3,
     margin: 2.0,
 };
 
-fn built_in() -> Networks {
-    Networks::from_bytes(&Weights::default().to_bytes()).unwrap()
-}
-
-fn version_1() -> Networks {
-    let built_in = built_in();
-    let contact = built_in.to_floats(Class::Early);
-    let race = built_in.to_floats(Class::Race);
-    Networks::new(contact.value, race.value, contact.screen)
-}
-
-fn version_2() -> Networks {
-    let built_in = built_in();
-    Networks::quantise(|class| built_in.to_floats(class))
-}
-
-/// Plays on for long enough to meet every class, and checks that each instruction set's equities
-/// are within `tolerance` of the portable one's.
-fn check_agreement(networks: Networks, tolerance: f32) {
-    let networks = Arc::new(networks);
+/// It plays on for long enough to meet every class.
+#[test]
+fn networks_agree_exactly_on_every_instruction_set() {
+    let networks = Arc::new(Networks::from_bytes(&Weights::default().to_bytes()).unwrap());
     let mut evaluators: Vec<Evaluator> = Level::available()
         .into_iter()
         .map(|level| Evaluator::with_level(networks.clone(), level))
@@ -57,7 +43,7 @@ fn check_agreement(networks: Networks, tolerance: f32) {
             assert_eq!(shortlist, expected);
 
             let (chances, _) = other.evaluate(&board);
-            assert!((chances.equity() - expected_chances.equity()).abs() <= tolerance);
+            assert_eq!(chances, expected_chances);
         }
 
         board = expected[0];
@@ -69,46 +55,68 @@ fn check_agreement(networks: Networks, tolerance: f32) {
 }
 
 #[test]
-fn integers_agree_exactly_on_every_instruction_set() {
-    check_agreement(version_2(), 0.0);
+fn networks_are_written_as_they_were_read() {
+    let bytes = Weights::default().to_bytes();
+    assert!(Networks::from_bytes(&bytes).unwrap().to_bytes() == bytes);
 }
 
-/// Without fused multiply-adds the later layers round differently.
-#[test]
-fn floats_agree_closely_on_every_instruction_set() {
-    check_agreement(version_1(), 2e-3);
-}
-
-#[test]
-fn each_version_is_written_as_it_was_read() {
-    for (version, networks) in [(1, version_1()), (2, version_2())] {
-        let bytes = networks.to_bytes();
-        let read = Networks::from_bytes(&bytes).unwrap();
-
-        assert_eq!(read.version(), version);
-        assert!(read.to_bytes() == bytes);
-    }
-}
-
-#[test]
-fn version_1_keeps_its_wider_search() {
-    const MOST_PLAYS_OF_VERSION_2: usize = 8;
-
-    let many_close_plays = Position::default().with_dice(Some("22".parse().unwrap()));
-    let searched_plays = |networks: Networks| {
-        let weights = Weights::from_bytes(&networks.to_bytes()).unwrap();
-        let mut engine = Engine::new(EngineOptions::default().weights(weights)).unwrap();
-        let ranking = engine
-            .analyse(&many_close_plays, &Settings::plies(1))
-            .unwrap();
-        ranking
-            .iter()
-            .filter(|ranked| ranked.evaluation.plies == 1)
-            .count()
+/// The equity that a file of version 1 gives, worked out plainly in its own floats.
+fn equity_in_floats(archive: &Archive, board: &Board, phase: Phase) -> f32 {
+    let name = if phase == Phase::Race {
+        "race"
+    } else {
+        "contact"
     };
+    let inputs = &encode(board, phase)[..VERSION_1_INPUTS];
 
-    assert!(searched_plays(version_1()) > MOST_PLAYS_OF_VERSION_2);
-    assert!(searched_plays(version_2()) <= MOST_PLAYS_OF_VERSION_2);
+    let mut values: Vec<f32> = inputs.iter().map(|&input| input.into()).collect();
+    for layer in Mlp::read(archive, name, INPUTS).unwrap().layers {
+        let mut sums = layer.biases().to_vec();
+        for (input, value) in values.iter().enumerate() {
+            for (sum, weight) in sums.iter_mut().zip(layer.row(input)) {
+                *sum += value.max(0.0) * weight;
+            }
+        }
+        values = sums;
+    }
+
+    let outcomes = softmax(&values, possible_outcomes(board, phase));
+    let points = [1.0, 2.0, 3.0, -1.0, -2.0, -3.0];
+    outcomes
+        .iter()
+        .zip(points)
+        .map(|(chance, points)| chance * points)
+        .sum()
+}
+
+#[test]
+fn weights_of_version_1_keep_their_answers_and_their_checksum() {
+    let path = "/../../tests/released/0.1.0/backgammon-weights.bin";
+    let bytes = std::fs::read(env!("CARGO_MANIFEST_DIR").to_owned() + path).unwrap();
+    let archive = Archive::from_bytes(&bytes, &Networks::FILE).unwrap();
+    assert_eq!(archive.version(), 1);
+    assert!(Weights::from_bytes(&bytes).unwrap().to_bytes() == bytes);
+
+    let mut evaluator = Evaluator::new(Networks::from_bytes(&bytes).unwrap().into());
+    let mut dice = DiceStream::new(1, 0);
+    let mut board = Board::START;
+    let mut races = 0;
+    for _ in 0..600 {
+        let (chances, phase) = evaluator.evaluate(&board);
+        if matches!(phase, Phase::Bearoff | Phase::Over) {
+            board = Board::START;
+            continue;
+        }
+        let error = chances.equity() - equity_in_floats(&archive, &board, phase);
+        assert!(error.abs() < 0.005, "{error} in {board:?}");
+        races += u32::from(phase == Phase::Race);
+
+        let mut choices = Vec::new();
+        results(&board, dice.roll(), &mut choices);
+        evaluator.screen(&board, &mut choices, SHORTLIST);
+        board = choices[0];
+    }
+    assert!(races > 20);
 }
 
 #[test]

@@ -1,56 +1,43 @@
 //! Memory that starts on a cache line.
 
-use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use aligned_vec::{AVec, ConstAlign};
+use bytemuck::Pod;
 
-#[derive(Clone, Copy, PartialEq, Debug, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct CacheLine([u8; 64]);
+const CACHE_LINE: usize = 64;
 
-/// A boxed slice that starts on a cache line, so that no vector load straddles two.
+/// A slice that starts on a cache line, so that no vector load straddles two.
 #[derive(Clone, PartialEq, Debug)]
-pub struct Aligned<T> {
-    lines: Vec<CacheLine>,
-    len: usize,
-    element: PhantomData<T>,
-}
+pub struct Aligned<T>(AVec<T, ConstAlign<CACHE_LINE>>);
 
 impl<T: Pod> Aligned<T> {
     /// `len` zeros.
     pub fn zeroed(len: usize) -> Self {
-        let lines = (len * size_of::<T>()).div_ceil(size_of::<CacheLine>());
-        Aligned {
-            lines: vec![CacheLine::zeroed(); lines],
-            len,
-            element: PhantomData,
-        }
+        let mut values = AVec::with_capacity(CACHE_LINE, len);
+        values.resize(len, T::zeroed());
+        Aligned(values)
     }
 }
 
 impl<T: Pod> From<&[T]> for Aligned<T> {
     fn from(values: &[T]) -> Self {
-        let mut aligned = Aligned::zeroed(values.len());
-        aligned.copy_from_slice(values);
-        aligned
+        Aligned(AVec::from_slice(CACHE_LINE, values))
     }
 }
 
-impl<T: Pod> Deref for Aligned<T> {
+impl<T> Deref for Aligned<T> {
     type Target = [T];
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        let bytes: &[u8] = cast_slice(&self.lines);
-        cast_slice(&bytes[..self.len * size_of::<T>()])
+        &self.0
     }
 }
 
-impl<T: Pod> DerefMut for Aligned<T> {
+impl<T> DerefMut for Aligned<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
-        let bytes: &mut [u8] = cast_slice_mut(&mut self.lines);
-        cast_slice_mut(&mut bytes[..self.len * size_of::<T>()])
+        &mut self.0
     }
 }

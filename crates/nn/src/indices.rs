@@ -69,21 +69,3 @@ pub fn positive_indices<'a, S: Simd>(simd: S, values: &[f32], list: &'a mut [u16
     }
     lister.finish()
 }
-
-/// The indices at which `a` and `b` differ. Their length is a multiple of 64, and `list` is at
-/// least as long.
-#[inline(always)]
-pub fn differing_indices<'a, S: Simd>(
-    simd: S,
-    a: &[u8],
-    b: &[u8],
-    list: &'a mut [u16],
-) -> &'a [u16] {
-    let mut lister = Lister::new(list);
-    for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
-        for mask in simd.differing(a, b).to_le_bytes() {
-            lister.read(mask);
-        }
-    }
-    lister.finish()
-}

@@ -1,10 +1,10 @@
 //! Sparse vector times matrix, in floats. Board inputs and ReLU outputs are mostly zero, so this
-//! one kernel runs every layer, over a list of the rows that matter.
+//! one kernel runs every layer in training, over a list of the rows that matter.
 
 use bytemuck::Zeroable;
 
 use crate::Simd;
-pub use crate::indices::{differing_indices, positive_indices};
+pub use crate::indices::positive_indices;
 use crate::simd::{load, store};
 
 /// Layer widths are multiples of this, which fills whole registers on every instruction set.

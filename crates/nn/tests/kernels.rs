@@ -5,8 +5,8 @@ use std::sync::Arc;
 use oihan_nn::archive::{Archive, Kind};
 use oihan_nn::integer::{IntegerMlp, Runner};
 use oihan_nn::quantised::{TILE, Tile};
-use oihan_nn::sparse::{add_rows, differing_indices, positive_indices};
-use oihan_nn::{Level, Mlp, dispatch};
+use oihan_nn::sparse::{add_rows, positive_indices};
+use oihan_nn::{Level, Mlp, Simd, dispatch};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -53,7 +53,7 @@ fn integer_outputs(runner: &mut Runner, level: Level, inputs: &[u8]) -> [f32; 16
 
 /// Bytes that are often equal, and that often differ only in their top bit.
 fn similar_bytes() -> impl Strategy<Value = Vec<u8>> {
-    vec(prop_oneof![Just(0u8), Just(128), any::<u8>()], 128)
+    vec(prop_oneof![Just(0u8), Just(128), any::<u8>()], 64)
 }
 
 proptest! {
@@ -92,13 +92,11 @@ proptest! {
 
     #[test]
     fn differences_match(a in similar_bytes(), b in similar_bytes()) {
-        let differs = |&index: &u16| a[usize::from(index)] != b[usize::from(index)];
-        let expected: Vec<u16> = (0..128).filter(differs).collect();
+        let expected: u64 = (0..64).map(|index| u64::from(a[index] != b[index]) << index).sum();
+        let [a, b] = [a, b].map(|bytes| <[u8; 64]>::try_from(bytes).unwrap());
 
         for level in Level::available() {
-            let mut list = [0; 128];
-            let found = dispatch!(level, |simd| differing_indices(simd, &a, &b, &mut list).len());
-            prop_assert_eq!(&list[..found], &expected);
+            prop_assert_eq!(dispatch!(level, |simd| simd.differing(&a, &b)), expected);
         }
     }
 

@@ -131,7 +131,6 @@ fn a_run_starts_from_weights_of_either_version() {
 
         source = folder.path().join(WEIGHTS_FILE);
         let weights = std::fs::read(&source).unwrap();
-        assert_eq!(Networks::from_bytes(&weights).unwrap().version(), 2);
         assert!(largest_difference(&weights, &original) < 0.002);
     }
 }

@@ -15,20 +15,19 @@ from typing import TYPE_CHECKING, Any
 from oihan import _native
 from oihan._arguments import Path, Progress, as_list, weakly, wrong_type
 from oihan._executors import Cached
-from oihan._native import Controls, Play, Position, SearchSettings, Stop
+from oihan._native import Controls, Play, Position, Stop
 from oihan.backgammon._batches import answer_in_slices
 from oihan.backgammon._learning import Evaluator, native_evaluator
 from oihan.backgammon._match import Match, read_match
 from oihan.backgammon._match_equity import MatchEquityTable
 from oihan.backgammon._positions import Dice, as_position, as_positions
-from oihan.backgammon._review import Effort, Review
+from oihan.backgammon._review import Review
 from oihan.backgammon._rollout import Rollout
 from oihan.backgammon._season import Season, review_season
 from oihan.backgammon._tools import CubeByScore, MarketLosers, RollMap, TakePoints
 from oihan.backgammon._trials import (
     Request,
     RolloutOptions,
-    Settings,
     Subject,
     roll_out,
 )
@@ -149,7 +148,7 @@ class Engine:
         0.5
         """
         plies = _plies_or_0(plies, level, time)
-        settings = SearchSettings(plies=plies, level=level, time=time, cubeful=cubeful)
+        settings = dict(plies=plies, level=level, time=time, cubeful=cubeful)
         controls = Controls(progress, stop)
         return self._engine.evaluate(as_position(position), settings, controls)
 
@@ -178,7 +177,7 @@ class Engine:
         ('8/4 6/4', 2, 18)
         """
         position = as_position(position, dice)
-        settings = SearchSettings(
+        settings = dict(
             plies=plies, level=level, time=time, cubeful=cubeful, candidates=candidates
         )
         controls = Controls(progress, stop)
@@ -209,7 +208,7 @@ class Engine:
         '13/7 8/7'
         """
         position = as_position(position, dice)
-        settings = SearchSettings(plies=plies, level=level, time=time, cubeful=cubeful)
+        settings = dict(plies=plies, level=level, time=time, cubeful=cubeful)
         return self._engine.best_play(position, settings, Controls(progress, stop))
 
     def compare(
@@ -261,7 +260,7 @@ class Engine:
         >>> bg.Engine().cube(bg.Position()).action
         'No double, take'
         """
-        settings = SearchSettings(plies=plies, level=level, time=time, cubeful=True)
+        settings = dict(plies=plies, level=level, time=time)
         controls = Controls(progress, stop)
         return self._engine.cube(as_position(position), settings, controls)
 
@@ -293,20 +292,16 @@ class Engine:
 
         batch = as_positions(positions)
         plies = _plies_or_0(plies, level, time)
-        settings = SearchSettings(plies=plies, level=level, time=time, cubeful=cubeful)
+        settings: dict[str, Any] = dict(
+            plies=plies, level=level, time=time, cubeful=cubeful
+        )
         if executor is None:
             data = self._engine.evaluate_many(batch, settings, Controls(progress, stop))
             return np.frombuffer(bytearray(data), dtype="<f8").reshape(-1, _COLUMNS)
 
         parts = answer_in_slices(
             executor,
-            partial(
-                Engine.evaluate_many,
-                plies=plies,
-                level=level,
-                time=time,
-                cubeful=cubeful,
-            ),
+            partial(Engine.evaluate_many, **settings),
             self._for_tasks(),
             batch,
             size=self._engine.slice(settings),
@@ -333,23 +328,15 @@ class Engine:
         `progress` gets the number done and the total. If stopped, the list ends early.
         """
         batch = as_positions(positions)
-        settings = SearchSettings(
+        settings: dict[str, Any] = dict(
             plies=plies, level=level, time=time, cubeful=cubeful, candidates=candidates
         )
         if executor is None:
             return self._engine.analyse_many(batch, settings, Controls(progress, stop))
 
-        analyse = partial(
-            Engine.analyse_many,
-            plies=plies,
-            level=level,
-            time=time,
-            cubeful=cubeful,
-            candidates=candidates,
-        )
         parts = answer_in_slices(
             executor,
-            analyse,
+            partial(Engine.analyse_many, **settings),
             self._for_tasks(),
             batch,
             size=self._engine.slice(settings),
@@ -377,7 +364,7 @@ class Engine:
         (72, 0.5)
         """
         subject = Subject(as_position(position))
-        settings = Settings(trials=trials, seed=seed, cubeful=cubeful)
+        settings = dict(trials=trials, seed=seed, cubeful=cubeful)
         return roll_out(self, Request(subject, settings), options)
 
     def rollout_plays(
@@ -408,12 +395,12 @@ class Engine:
             raise wrong_type("plays", "a number or a list", plays)
         if plays is None or isinstance(plays, int | Integral):
             count = None if plays is None else int(plays)
-            search = SearchSettings(plies=None, level=None, time=None, cubeful=cubeful)
+            search = dict(cubeful=cubeful)
             # A stopped search would choose other plays, and the file would keep those.
             plays = self._engine.rollout_candidates(position, count, search, Controls())
 
         subject = Subject(position, plays=as_list(plays, "plays"))
-        settings = Settings(trials=trials, seed=seed, cubeful=cubeful)
+        settings = dict(trials=trials, seed=seed, cubeful=cubeful)
         return roll_out(self, Request(subject, settings), options)
 
     def rollout_cube(
@@ -429,7 +416,7 @@ class Engine:
         'No double, take'
         """
         subject = Subject(as_position(position), cube=True)
-        settings = Settings(trials=trials, seed=seed, cubeful=True)
+        settings = dict(trials=trials, seed=seed, cubeful=True)
         return roll_out(self, Request(subject, settings), options)
 
     def resume_rollout(
@@ -467,7 +454,7 @@ class Engine:
         >>> [str(roll.play) for roll in rolls if roll.dice == (3, 1)]
         ['8/5 6/5']
         """
-        settings = SearchSettings(plies=plies, level=level, time=time, cubeful=cubeful)
+        settings = dict(plies=plies, level=level, time=time, cubeful=cubeful)
         controls = Controls(progress, stop)
         return self._engine.roll_map(as_position(position), settings, controls)
 
@@ -486,7 +473,7 @@ class Engine:
         >>> bg.Engine().market_losers(bg.Position(), plies=0).share
         0.0
         """
-        settings = SearchSettings(plies=plies, level=level, time=time, cubeful=True)
+        settings = dict(plies=plies, level=level, time=time)
         controls = Controls(progress, stop)
         return self._engine.market_losers(as_position(position), settings, controls)
 
@@ -507,7 +494,7 @@ class Engine:
         >>> [(score.away, score.opponent_away) for score in scores[:3]]
         [(2, 1), (2, 2), (2, 3)]
         """
-        settings = SearchSettings(plies=plies, level=level, time=time, cubeful=True)
+        settings = dict(plies=plies, level=level, time=time)
         controls = Controls(progress, stop)
         return self._engine.cube_by_score(
             as_position(position), longest, settings, controls
@@ -548,7 +535,7 @@ class Engine:
         elif not isinstance(match, Match):
             raise wrong_type("match", "a Match or a file's name", match)
 
-        settings = Effort(plies, level, time).native()
+        settings = dict(plies=plies, level=level, time=time)
         review = self._engine.review(match._record, settings, Controls(progress, stop))
         return replace(review, _match=match, _file=file)
 
@@ -579,7 +566,7 @@ class Engine:
             self,
             as_list(paths, "paths"),
             folder,
-            Effort(plies, level, time),
+            dict(plies=plies, level=level, time=time),
             progress=progress,
             stop=stop,
             executor=executor,

@@ -101,20 +101,3 @@ def _performance(totals: dict[str, Any]) -> Performance:
     """A review keeps the JSON of the version that made it, with fewer or more keys."""
     names = totals.keys() & {known.name for known in fields(Performance)}
     return Performance(**{name: totals[name] for name in names})
-
-
-@dataclass(frozen=True)
-class Effort:
-    """How hard a review thinks. Unlike the native settings, it can be pickled."""
-
-    plies: int | None
-    level: str | None
-    time: float | None
-
-    def native(self) -> _native.SearchSettings | None:
-        """With nothing chosen, Rust's default applies, which has a second pass."""
-        if self == Effort(None, None, None):
-            return None
-        return _native.SearchSettings(
-            plies=self.plies, level=self.level, time=self.time, cubeful=True
-        )

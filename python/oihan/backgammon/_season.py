@@ -16,7 +16,6 @@ from oihan import _native
 from oihan._arguments import Path, Progress
 from oihan._executors import run_tasks
 from oihan._native import Controls, Stop
-from oihan.backgammon._review import Effort
 from oihan.errors import InvalidOptionError, OihanError
 
 if TYPE_CHECKING:
@@ -159,7 +158,7 @@ def review_season(
     engine: Engine,
     paths: list[Path],
     folder: Path,
-    effort: Effort,
+    effort: dict[str, Any],
     *,
     progress: Progress | None,
     stop: Stop | None,
@@ -172,7 +171,7 @@ def review_season(
         engine = _named(engine)
 
     files = _native.record_files(paths)
-    native = _native.SeasonFolder(folder, engine._engine, effort.native())
+    native = _native.SeasonFolder(folder, engine._engine, effort)
     controls = Controls(progress, stop)
 
     if executor is not None:
@@ -206,9 +205,9 @@ def _named(engine: Engine) -> Engine:
 
 
 def _review_one(
-    engine: Engine, file: str, *, folder: str, effort: Effort, stop: Stop
+    engine: Engine, file: str, *, folder: str, effort: dict[str, Any], stop: Stop
 ) -> None:
-    native = _native.SeasonFolder(folder, engine._engine, effort.native())
+    native = _native.SeasonFolder(folder, engine._engine, effort)
 
     # The caller meets any such error again, when it makes the index.
     with suppress(OihanError, OSError):

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
-from oihan import _native
 from oihan._arguments import Path
 from oihan._executors import run_tasks
 from oihan._native import Controls, Play, Position, RolloutData, Stop
 from oihan.backgammon._rollout import Rollout
-from oihan.errors import InvalidOptionError
 
 if TYPE_CHECKING:
     from oihan.backgammon._engine import Engine
@@ -58,38 +57,12 @@ class RolloutOptions(TypedDict, total=False):
     """Shares the trials out, for the same result."""
 
 
-@dataclass(frozen=True)
-class Subject:
-    """What is rolled out. Unlike the native class, it can be pickled."""
+class Subject(NamedTuple):
+    """What is rolled out."""
 
     position: Position
     plays: Sequence[Play | str] | None = None
     cube: bool = False
-
-    def native(self) -> _native.RolloutSubject:
-        return _native.RolloutSubject(self.position, plays=self.plays, cube=self.cube)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Settings:
-    """How trials are played. Unlike the native class, it can be pickled."""
-
-    trials: int
-    seed: int
-    cubeful: bool
-    first_trial: int = 0
-    plies: int = 0
-    first_turns: int = 0
-    first_plies: int | None = None
-    truncate: int | None = None
-    variance_reduction: bool = True
-    stop_at_database: bool = True
-    target_error: float | None = None
-    drop_hopeless: float | None = None
-    file: Path | None = None
-
-    def native(self) -> _native.RolloutSettings:
-        return _native.RolloutSettings(**vars(self))
 
 
 @dataclass(frozen=True)
@@ -97,14 +70,14 @@ class Request:
     """The trials that a call asks for. Those in `begun` are not played again."""
 
     subject: Subject
-    settings: Settings
+    settings: dict[str, Any]
     begun: RolloutData | None = None
 
     @classmethod
     def to_resume(cls, rollout: Rollout, trials: int) -> Request:
         data = rollout._data
         subject = Subject(rollout.position, data.plays(), data.is_of_the_cube())
-        settings = replace(Settings(**data.settings()), trials=trials)
+        settings = json.loads(data.settings()) | {"trials": trials}
         return cls(subject, settings, data)
 
 
@@ -117,7 +90,7 @@ def roll_out(engine: Engine, request: Request, options: RolloutOptions) -> Rollo
     executor = changes.pop("executor", None)
     progress = changes.pop("progress", None)
     stop = changes.pop("stop", None)
-    request = replace(request, settings=replace(request.settings, **changes))
+    request = replace(request, settings=request.settings | changes)
 
     if executor is None:
         return _play_here(engine, request, progress=progress, stop=stop)
@@ -132,10 +105,7 @@ def _play_here(
     stop: Stop | None,
 ) -> Rollout:
     return engine._engine.rollout(
-        request.subject.native(),
-        request.settings.native(),
-        request.begun,
-        Controls(progress, stop),
+        request.subject, request.settings, request.begun, Controls(progress, stop)
     )
 
 
@@ -147,16 +117,10 @@ def _play_on(
     progress: Callable[[Rollout], object] | None,
     stop: Stop | None,
 ) -> Rollout:
-    if request.settings.drop_hopeless is not None:
-        raise InvalidOptionError(
-            "invalid option: drop_hopeless needs each block's result before the next "
-            "is played, so it cannot use an executor"
-        )
     controls = Controls(progress, stop)
-    settings = request.settings.native()
-    subject = request.subject.native()
+    settings = request.settings
 
-    run = engine._engine.begin_rollout(subject, settings, request.begun)
+    run = engine._engine.begin_rollout(request.subject, settings, request.begun)
     with closing(run):
         total = run.rollout()
         if total._data.is_settled(settings):
@@ -178,11 +142,8 @@ def _play_on(
 
 def _missing_blocks(request: Request, begun: Rollout) -> Iterator[Request]:
     """The parts after which Rust too reports progress and tests the target error."""
-    settings = request.settings.native()
     end = 0
-    while block := begun._data.missing_block(settings, end):
+    while block := begun._data.missing_block(request.settings, end):
         start, end = block
-        part = replace(
-            request.settings, first_trial=start, trials=end - start, file=None
-        )
+        part = dict(request.settings, first_trial=start, trials=end - start, file=None)
         yield Request(request.subject, part)

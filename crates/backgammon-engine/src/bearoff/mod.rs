@@ -1,7 +1,7 @@
 //! Bear-offs: both sides have all their checkers home. The databases take milliseconds to compute,
 //! so they are built on first use instead of being shipped.
 
-mod course;
+mod graph;
 mod home;
 pub mod one_sided;
 pub mod rolls;

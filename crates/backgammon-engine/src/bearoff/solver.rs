@@ -8,11 +8,11 @@ use std::sync::OnceLock;
 use oihan_backgammon::{Board, CHECKERS, Player, Position, Win};
 use oihan_nn::{Level, dispatch};
 
-use super::course::{Course, FINISH};
+use super::graph::{FINISH, Graph};
 use super::home::Home;
 use super::two_sided;
 use crate::MAX_PLIES;
-use crate::cube::ladder::{Equities, Ladder, STATES, flipped};
+use crate::cube::context::{CubeContext, Equities, STATES, flipped};
 
 /// For each depth of search, the most pairs of homes that may follow a bear-off with more than six
 /// checkers on a side. Solving them takes a few times as long as an ordinary search of that depth.
@@ -43,18 +43,18 @@ impl Solver {
         })
     }
 
-    /// Each state's equity if `player`, who is on roll on `board`, does not double now. `ladder` is
+    /// Each state's equity if `player`, who is on roll on `board`, does not double now. `context` is
     /// that player's.
-    pub fn equities(&self, player: Player, ladder: &Ladder, board: &Board) -> Equities {
+    pub fn equities(&self, player: Player, context: &CubeContext, board: &Board) -> Equities {
         let rolled_first = player == self.start.turn();
         let [first, second] = self.racers.get_or_init(|| {
-            let other = ladder.other_side();
-            let ladders = if rolled_first {
-                [ladder, &other]
+            let other = context.other_side();
+            let contexts = if rolled_first {
+                [context, &other]
             } else {
-                [&other, ladder]
+                [&other, context]
             };
-            dispatch!(Level::best(), |_| solve(self.start.board(), ladders))
+            dispatch!(Level::best(), |_| solve(self.start.board(), contexts))
         });
 
         let [mover, opponent] = if rolled_first {
@@ -62,15 +62,15 @@ impl Solver {
         } else {
             [second, first]
         };
-        let own_place = mover.course.place(Home::of(board.mover()));
-        let others_place = opponent.course.place(Home::of(board.opponent()));
+        let own_place = mover.graph.place(Home::of(board.mover()));
+        let others_place = opponent.graph.place(Home::of(board.opponent()));
         mover.rolling(own_place, opponent, others_place)
     }
 }
 
 /// One player's half of a solution.
 struct Racer {
-    course: Course,
+    graph: Graph,
     /// How far apart this player's successive places lie in either player's `equities`.
     stride: usize,
     /// For each pair of places, this player's equities when on roll, after the cube decision.
@@ -90,21 +90,27 @@ impl Racer {
         let reply = |end| opponent.equities[self.index(end, opponent, others_place)];
 
         // A compiler that sees the padding go unused splits the register, which is slower.
-        let [replies @ .., _] = black_box(self.course.mean_of_least(place, reply));
+        let [replies @ .., _] = black_box(self.graph.mean_of_least(place, reply));
         flipped(&replies)
     }
 
     /// Fills in one pair of places. All those with fewer pips on this side must be known.
     #[inline(always)]
-    fn settle(&mut self, ladder: &Ladder, place: usize, opponent: &Racer, others_place: usize) {
+    fn settle(
+        &mut self,
+        context: &CubeContext,
+        place: usize,
+        opponent: &Racer,
+        others_place: usize,
+    ) {
         let equities = match (place, others_place) {
             // A player who has finished is never on roll.
             (FINISH, _) => return,
-            (_, FINISH) if self.course.homes()[place].checkers() == CHECKERS => {
-                ladder.lost(Win::Gammon)
+            (_, FINISH) if self.graph.homes()[place].checkers() == CHECKERS => {
+                context.lost(Win::Gammon)
             }
-            (_, FINISH) => ladder.lost(Win::Single),
-            _ => ladder.decide(&self.rolling(place, opponent, others_place)),
+            (_, FINISH) => context.lost(Win::Single),
+            _ => context.decide(&self.rolling(place, opponent, others_place)),
         };
 
         let index = self.index(place, opponent, others_place);
@@ -112,26 +118,26 @@ impl Racer {
     }
 }
 
-/// `ladders` are those of the player on roll and of the opponent.
+/// `contexts` are those of the player on roll and of the opponent.
 #[inline(always)]
-fn solve(board: &Board, ladders: [&Ladder; 2]) -> [Racer; 2] {
-    let own_course = Course::from(Home::of(board.mover()));
-    let others_course = Course::from(Home::of(board.opponent()));
-    let rows = own_course.homes().len();
-    let columns = others_course.homes().len();
+fn solve(board: &Board, contexts: [&CubeContext; 2]) -> [Racer; 2] {
+    let own_graph = Graph::from(Home::of(board.mover()));
+    let others_graph = Graph::from(Home::of(board.opponent()));
+    let rows = own_graph.homes().len();
+    let columns = others_graph.homes().len();
 
-    let racer = |course, stride| Racer {
-        course,
+    let racer = |graph, stride| Racer {
+        graph,
         stride,
         equities: vec![Lanes::default(); rows * columns],
     };
-    let mut mover = racer(own_course, columns);
-    let mut opponent = racer(others_course, 1);
+    let mut mover = racer(own_graph, columns);
+    let mut opponent = racer(others_graph, 1);
 
     for row in 0..rows {
         for column in 0..columns {
-            mover.settle(ladders[0], row, &opponent, column);
-            opponent.settle(ladders[1], column, &mover, row);
+            mover.settle(contexts[0], row, &opponent, column);
+            opponent.settle(contexts[1], column, &mover, row);
         }
     }
     [mover, opponent]

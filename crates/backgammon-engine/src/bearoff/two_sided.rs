@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use oihan_backgammon::{Board, CHECKERS};
 use oihan_nn::{Level, dispatch};
 
-use super::course::Course;
+use super::graph::Graph;
 use super::home::{Home, POINTS};
 
 const MAX_CHECKERS: u8 = 6;
@@ -63,7 +63,7 @@ impl Equities {
 
 struct Table {
     /// Both sides' homes.
-    course: Course,
+    graph: Graph,
     /// By [`Table::index`], after the cube decision.
     equities: Vec<Equities>,
 }
@@ -71,8 +71,8 @@ struct Table {
 impl Table {
     #[inline(always)]
     fn compute() -> Table {
-        let course = Course::from(Home::farthest(MAX_CHECKERS));
-        let pips: Vec<usize> = course.homes().iter().map(|home| home.pips()).collect();
+        let graph = Graph::from(Home::farthest(MAX_CHECKERS));
+        let pips: Vec<usize> = graph.homes().iter().map(|home| home.pips()).collect();
         let first_with = |count| pips.partition_point(|&fewer| fewer < count);
         let places_by_pips: Vec<Range<usize>> = (0..=MAX_PIPS)
             .map(|count| first_with(count)..first_with(count + 1))
@@ -80,7 +80,7 @@ impl Table {
 
         // Where the opponent has no pips left, the game stays lost.
         let equities = vec![Equities::LOST; pips.len().pow(2)];
-        let mut table = Table { course, equities };
+        let mut table = Table { graph, equities };
 
         // A pair of homes depends only on pairs with fewer pips in all.
         for total_pips in 2..=2 * MAX_PIPS {
@@ -95,7 +95,7 @@ impl Table {
 
     #[inline(always)]
     fn homes(&self) -> usize {
-        self.course.homes().len()
+        self.graph.homes().len()
     }
 
     #[inline(always)]
@@ -121,7 +121,7 @@ impl Table {
     /// `opponent`, and of the opponents that follow it in the table.
     #[inline(always)]
     fn replies<const N: usize>(&self, mover: usize, opponent: usize) -> [f32; N] {
-        self.course.mean_of_least(mover, |end| {
+        self.graph.mean_of_least(mover, |end| {
             let row: &[f32] = bytemuck::cast_slice(&self.equities[self.index(opponent, end)..]);
             *row.first_chunk().expect("a batch stays within its row")
         })
@@ -136,16 +136,16 @@ pub fn covers(bearoff: &Board) -> bool {
 /// The winning chance of the player on roll, if the table has this bear-off.
 pub fn win(bearoff: &Board) -> Option<f32> {
     covers(bearoff).then(|| {
-        let mover = TABLE.course.place(Home::of(bearoff.mover()));
-        let opponent = TABLE.course.place(Home::of(bearoff.opponent()));
+        let mover = TABLE.graph.place(Home::of(bearoff.mover()));
+        let opponent = TABLE.graph.place(Home::of(bearoff.opponent()));
         0.5 + 0.5 * TABLE.equities[TABLE.index(mover, opponent)].cubeless
     })
 }
 
 /// The equities of a bear-off that the table [`covers`], if the player on roll does not double now.
 pub fn without_doubling(bearoff: &Board) -> Equities {
-    let mover = TABLE.course.place(Home::of(bearoff.mover()));
-    let opponent = TABLE.course.place(Home::of(bearoff.opponent()));
+    let mover = TABLE.graph.place(Home::of(bearoff.mover()));
+    let opponent = TABLE.graph.place(Home::of(bearoff.opponent()));
     let replies = TABLE.replies::<{ LANES / BATCH }>(mover, opponent);
     Equities::flipped(bytemuck::cast(replies))
 }

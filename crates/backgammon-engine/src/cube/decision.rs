@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::ladder::Ladder;
+use super::context::CubeContext;
 use crate::Probabilities;
 
 /// A double must gain more than this, which rounding alone cannot.
@@ -82,23 +82,23 @@ pub struct CubeDecision {
     pub trials: u64,
 }
 
-fn best_response(ladder: &Ladder, double_take: f64) -> CubeResponse {
+fn best_response(context: &CubeContext, double_take: f64) -> CubeResponse {
     match double_take {
         1.0.. => CubeResponse::Pass,
-        ..0.0 if ladder.has_beavers() => CubeResponse::Beaver,
+        ..0.0 if context.has_beavers() => CubeResponse::Beaver,
         _ => CubeResponse::Take,
     }
 }
 
-fn best_action(ladder: &Ladder, no_double: f64, double_take: f64) -> CubeAction {
-    if !ladder.can_double() {
+fn best_action(context: &CubeContext, no_double: f64, double_take: f64) -> CubeAction {
+    if !context.can_double() {
         return CubeAction::Unavailable;
     }
 
-    let doubled = f64::from(ladder.doubled(double_take as f32, 1.0));
+    let doubled = f64::from(context.doubled(double_take as f32, 1.0));
     let gains = doubled > no_double + LEAST_GAIN;
     let cashes = double_take >= 1.0 && no_double < 1.0 + LEAST_EXCESS;
-    let is_free = ladder.doubles_for_free() && no_double < 1.0;
+    let is_free = context.doubles_for_free() && no_double < 1.0;
 
     if gains || cashes || is_free {
         CubeAction::Double
@@ -109,17 +109,21 @@ fn best_action(ladder: &Ladder, no_double: f64, double_take: f64) -> CubeAction 
     }
 }
 
-fn match_winning_chances(ladder: &Ladder, no_double: f64, double_take: f64) -> Option<[f64; 3]> {
+fn match_winning_chances(
+    context: &CubeContext,
+    no_double: f64,
+    double_take: f64,
+) -> Option<[f64; 3]> {
     Some([
-        ladder.match_winning_chance(no_double)?,
-        ladder.match_winning_chance(double_take)?,
-        ladder.match_winning_chance(1.0)?,
+        context.match_winning_chance(no_double)?,
+        context.match_winning_chance(double_take)?,
+        context.match_winning_chance(1.0)?,
     ])
 }
 
 impl CubeDecision {
     pub(crate) fn new(
-        ladder: &Ladder,
+        context: &CubeContext,
         no_double: f64,
         double_take: f64,
         probabilities: Probabilities,
@@ -129,11 +133,11 @@ impl CubeDecision {
             no_double,
             double_take,
             double_pass: 1.0,
-            action: best_action(ladder, no_double, double_take),
-            response: best_response(ladder, double_take),
-            is_redouble: ladder.is_redouble(),
+            action: best_action(context, no_double, double_take),
+            response: best_response(context, double_take),
+            is_redouble: context.is_redouble(),
             probabilities,
-            match_winning_chances: match_winning_chances(ladder, no_double, double_take),
+            match_winning_chances: match_winning_chances(context, no_double, double_take),
             plies,
             no_double_std_error: None,
             double_take_std_error: None,

@@ -5,7 +5,7 @@
 
 use oihan_backgammon::Board;
 
-use super::rungs::{Access, MAX_RUNGS, Rung};
+use super::levels::{Access, CubeLevel, MAX_LEVELS};
 use crate::Probabilities;
 use crate::bearoff::two_sided;
 use crate::evaluator::Phase;
@@ -96,25 +96,29 @@ pub struct Line {
     dead: f32,
 }
 
-/// The line of each of `rungs`. `is_unlimited` says that doubling can go on for ever, for money.
+/// The line of each of `levels`. `is_unlimited` says that doubling can go on for ever, for money.
 #[inline]
-pub fn lines(rungs: &[Rung], chances: &Probabilities, is_unlimited: bool) -> [Line; MAX_RUNGS] {
+pub fn lines(
+    levels: &[CubeLevel],
+    chances: &Probabilities,
+    is_unlimited: bool,
+) -> [Line; MAX_LEVELS] {
     let outcomes = chances.outcomes();
     let per_win = 1.0 / chances.win.max(LEAST_CHANCE);
     let per_loss = 1.0 / (1.0 - chances.win).max(LEAST_CHANCE);
 
     // A take point depends on the redoubles that can follow, so the highest cube comes first.
-    let mut lines = [Line::default(); MAX_RUNGS];
-    for (index, rung) in rungs.iter().enumerate().rev() {
-        let wins = rung.share_of_wins(&outcomes);
-        let losses = rung.share_of_losses(&outcomes);
-        let average_win = (wins * per_win).max(rung.cash());
-        let average_loss = (losses * per_loss).min(rung.pass());
+    let mut lines = [Line::default(); MAX_LEVELS];
+    for (index, level) in levels.iter().enumerate().rev() {
+        let wins = level.share_of_wins(&outcomes);
+        let losses = level.share_of_losses(&outcomes);
+        let average_win = (wins * per_win).max(level.cash());
+        let average_loss = (losses * per_loss).min(level.pass());
 
-        let mut line = Line::without_doubles(rung, average_win, average_loss, wins + losses);
+        let mut line = Line::without_doubles(level, average_win, average_loss, wins + losses);
         if is_unlimited {
             line.set_money_take_points();
-        } else if let Some(next) = rungs.get(index + 1) {
+        } else if let Some(next) = levels.get(index + 1) {
             line.set_take_points(&lines[index + 1], next.live);
         }
         lines[index] = line;
@@ -125,13 +129,13 @@ pub fn lines(rungs: &[Rung], chances: &Probabilities, is_unlimited: bool) -> [Li
 impl Line {
     /// A line on which every double would be taken.
     #[inline]
-    fn without_doubles(rung: &Rung, average_win: f32, average_loss: f32, dead: f32) -> Line {
+    fn without_doubles(level: &CubeLevel, average_win: f32, average_loss: f32, dead: f32) -> Line {
         let lost = |equity| Point { win: 0.0, equity };
         let won = |equity| Point { win: 1.0, equity };
         Line {
             bottom: lost(average_loss),
-            pass: lost(rung.pass()),
-            cash: won(rung.cash()),
+            pass: lost(level.pass()),
+            cash: won(level.cash()),
             top: won(average_win),
             dead,
         }

@@ -1,9 +1,9 @@
 //! The doubling cube and the match score.
 
+pub mod context;
 pub mod decision;
 mod janowski;
-pub mod ladder;
+mod levels;
 pub mod met;
 mod met_xml;
-mod rungs;
 mod terms;

@@ -4,50 +4,67 @@
 pub mod class;
 mod features;
 pub mod inputs;
-pub mod network;
 pub mod outputs;
 pub mod screen;
+pub mod version_1;
 
 use std::sync::Arc;
 
 use oihan_nn::Mlp;
 use oihan_nn::archive::{Archive, FileError, Kind};
-use oihan_nn::float::round_first_layer;
 use oihan_nn::integer::IntegerMlp;
 
 use class::Class;
-use inputs::{BOARD_INPUTS, INPUTS, VERSION_1_INPUTS};
-use network::Network;
+use inputs::{BOARD_INPUTS, INPUTS};
 use screen::{SCREEN_WIDTH, Screen};
+use version_1::rescale_version_1;
+
+/// Hidden units move in steps of 1/512, and stop growing at 64, which trained ones stay below.
+const ACTIVATION_BITS: u32 = 9;
 
 /// The two networks of one class of position.
-#[derive(Clone)]
-pub(crate) struct Expert {
-    pub value: Network,
+pub(crate) struct ClassNetworks {
+    pub value: Arc<IntegerMlp>,
     pub screen: Arc<Screen>,
     /// What `screen` was built from, kept for writing.
-    screen_source: Network,
+    screen_source: IntegerMlp,
 }
 
-impl Expert {
-    fn new(value: Network, screen: Network) -> Expert {
-        Expert {
-            value,
+impl ClassNetworks {
+    fn new(value: IntegerMlp, screen: IntegerMlp) -> ClassNetworks {
+        ClassNetworks {
+            value: value.into(),
             screen: Screen::new(&screen.to_floats()).into(),
             screen_source: screen,
         }
     }
 
-    fn read(archive: &Archive, class: Class) -> Result<Expert, FileError> {
+    fn read(archive: &Archive, class: Class) -> Result<ClassNetworks, FileError> {
         let name = class.name();
         let value = IntegerMlp::read(archive, name, INPUTS)?;
         let screen = IntegerMlp::read(archive, &screen_name(class), BOARD_INPUTS)?;
         check_screen(&screen.sizes())?;
+        Ok(ClassNetworks::new(value, screen))
+    }
 
-        Ok(Expert::new(
-            Network::Integers(value.into()),
-            Network::Integers(screen.into()),
-        ))
+    fn quantise(trained: &Trained) -> ClassNetworks {
+        let value = IntegerMlp::quantise(&trained.value, ACTIVATION_BITS);
+        let screen = IntegerMlp::quantise(&trained.screen, ACTIVATION_BITS);
+        ClassNetworks::new(value, screen)
+    }
+
+    /// Version 1 has floats: one value network for every class with contact, and one screen for all.
+    fn convert_version_1(archive: &Archive, class: Class) -> Result<ClassNetworks, FileError> {
+        let screen = Mlp::read(archive, "screen", BOARD_INPUTS)?;
+        check_screen(&screen.sizes())?;
+
+        let name = match class {
+            Class::Race => "race",
+            _ => "contact",
+        };
+        let mut value = Mlp::read(archive, name, INPUTS)?;
+        rescale_version_1(&mut value, class);
+        Ok(ClassNetworks::quantise(&Trained { value, screen }))
     }
 }
 
@@ -74,8 +91,7 @@ pub struct Trained {
 /// ```
 pub struct Networks {
     /// One for each of [`Class::ALL`].
-    pub(crate) experts: Vec<Expert>,
-    version: u32,
+    pub(crate) by_class: Vec<ClassNetworks>,
 }
 
 impl Networks {
@@ -87,99 +103,50 @@ impl Networks {
         max_bytes: 64 << 20,
     };
 
-    /// The networks of version 1, which run in floats. One value network serves every class with
-    /// contact, and one screen serves all.
-    pub fn new(contact: Mlp, race: Mlp, screen: Mlp) -> Networks {
-        let contact = Expert::new(version_1_value(contact), Network::Floats(screen.into()));
-        let race = Expert {
-            value: version_1_value(race),
-            ..contact.clone()
-        };
-
-        let mut experts = vec![contact; Class::ALL.len()];
-        experts[Class::Race as usize] = race;
-        Networks {
-            experts,
-            version: 1,
-        }
-    }
-
-    /// Rounds each class's `trained` networks to the integers of the newest version. These hold
-    /// hidden units up to 64 and outputs up to 256, which version 1's networks often exceed.
+    /// Rounds each class's `trained` networks to integers, which hold hidden units up to 64 and
+    /// outputs up to 256.
     pub fn quantise(trained: impl Fn(Class) -> Trained) -> Networks {
-        let mut experts = Vec::new();
-        for &class in Class::ALL {
-            let floats = trained(class);
-            let value = Network::quantise(&floats.value);
-            let screen = Network::quantise(&floats.screen);
-            experts.push(Expert::new(value, screen));
-        }
-
+        let classes = Class::ALL
+            .iter()
+            .map(|&class| ClassNetworks::quantise(&trained(class)));
         Networks {
-            experts,
-            version: Networks::FILE.version,
+            by_class: classes.collect(),
         }
-    }
-
-    /// The version of the weights file that the networks belong to.
-    pub fn version(&self) -> u32 {
-        self.version
     }
 
     /// One class's networks in floats, from which training can carry on.
     pub fn to_floats(&self, class: Class) -> Trained {
-        let expert = self.expert(class);
+        let networks = &self.by_class[class as usize];
         Trained {
-            value: expert.value.to_floats(),
-            screen: expert.screen_source.to_floats(),
+            value: networks.value.to_floats(),
+            screen: networks.screen_source.to_floats(),
         }
     }
 
     /// Reads the bytes of a weights file of any version.
     pub fn from_bytes(bytes: &[u8]) -> Result<Networks, FileError> {
         let archive = Archive::from_bytes(bytes, &Networks::FILE)?;
-        let version = archive.version();
+        let read = match archive.version() {
+            1 => ClassNetworks::convert_version_1,
+            _ => ClassNetworks::read,
+        };
 
-        if version == 1 {
-            let screen = Mlp::read(&archive, "screen", BOARD_INPUTS)?;
-            check_screen(&screen.sizes())?;
-            let contact = Mlp::read(&archive, "contact", INPUTS)?;
-            let race = Mlp::read(&archive, "race", INPUTS)?;
-            return Ok(Networks::new(contact, race, screen));
-        }
-
-        let mut experts = Vec::new();
-        for &class in Class::ALL {
-            experts.push(Expert::read(&archive, class)?);
-        }
-        Ok(Networks { experts, version })
-    }
-
-    /// The bytes of a weights file, in the version that the networks came in.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let mut archive = Archive::default();
-        if self.version == 1 {
-            let contact = self.expert(Class::Early);
-            contact.value.write(&mut archive, "contact");
-            contact.screen_source.write(&mut archive, "screen");
-            self.expert(Class::Race).value.write(&mut archive, "race");
-        } else {
-            for (&class, expert) in Class::ALL.iter().zip(&self.experts) {
-                expert.value.write(&mut archive, class.name());
-                expert
-                    .screen_source
-                    .write(&mut archive, &screen_name(class));
-            }
-        }
-
-        archive.to_bytes(&Kind {
-            version: self.version,
-            ..Networks::FILE
+        let classes = Class::ALL.iter().map(|&class| read(&archive, class));
+        Ok(Networks {
+            by_class: classes.collect::<Result<_, _>>()?,
         })
     }
 
-    fn expert(&self, class: Class) -> &Expert {
-        &self.experts[class as usize]
+    /// The bytes of a weights file of the newest version.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut archive = Archive::default();
+        for (&class, networks) in Class::ALL.iter().zip(&self.by_class) {
+            networks.value.write(&mut archive, class.name());
+            networks
+                .screen_source
+                .write(&mut archive, &screen_name(class));
+        }
+        archive.to_bytes(&Networks::FILE)
     }
 }
 
@@ -194,10 +161,4 @@ fn check_screen(sizes: &[usize]) -> Result<(), FileError> {
             "the screen network needs one hidden layer of {SCREEN_WIDTH}"
         ))),
     }
-}
-
-fn version_1_value(mut network: Mlp) -> Network {
-    network.layers[0].ignore_inputs_from(VERSION_1_INPUTS);
-    round_first_layer(&mut network);
-    Network::Floats(network.into())
 }

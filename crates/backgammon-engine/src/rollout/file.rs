@@ -6,17 +6,16 @@
 
 use std::path::{Path, PathBuf};
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use oihan_backgammon::{Play, Position};
 use oihan_files::{FileError, Lock, at};
 use oihan_nn::archive::{Archive, Kind};
 
-use super::method::Method;
-use super::numbers::Numbers;
-use super::settings::MAX_PLAYS;
+use super::settings::{Goal, MAX_PLAYS, Method};
 use super::totals::{Moments, Totals};
+use super::trial_set::TrialSet;
 use super::{Rollout, RolloutSettings, Subject};
-use crate::cube::ladder::Ladder;
+use crate::cube::context::CubeContext;
 use crate::{Error, MatchEquityTable};
 
 const FILE: Kind = Kind {
@@ -28,27 +27,6 @@ const FILE: Kind = Kind {
 
 /// The leading fields of a [`Method`] that version 1 has.
 const VERSION_1_METHOD: usize = 7;
-
-/// The settings that say when a rollout is finished. An option that is not set is 0.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Goal {
-    first_trial: u64,
-    trials: u64,
-    target_error: f64,
-    drop_hopeless: f64,
-}
-
-impl Goal {
-    fn of(settings: &RolloutSettings) -> Goal {
-        Goal {
-            first_trial: settings.first_trial,
-            trials: settings.trials,
-            target_error: settings.target_error.unwrap_or(0.0),
-            drop_hopeless: settings.drop_hopeless.unwrap_or(0.0),
-        }
-    }
-}
 
 /// A rollout's file, which nobody else can write while this lives.
 #[derive(Debug)]
@@ -154,7 +132,7 @@ impl Rollout {
         let position = Position::from_stored_xgid(&read_text(&archive, "position")?)?;
         let subject = read_subject(&archive, &position)?;
         let table = read_table(&archive)?;
-        Ladder::new(&position, true, &table)?;
+        CubeContext::new(&position, true, &table)?;
 
         let done = read_numbers(&archive)?;
         let totals = match archive.version() {
@@ -178,11 +156,7 @@ fn read_settings(bytes: &[u8]) -> Result<RolloutSettings, Error> {
 
     let goals = Archive::from_bytes(bytes, &FILE)?.get::<Goal>("goal");
     if let Ok([goal]) = goals.as_deref() {
-        let if_set = |number: f64| (number > 0.0).then_some(number);
-        settings.first_trial = goal.first_trial;
-        settings.trials = goal.trials;
-        settings.target_error = if_set(goal.target_error);
-        settings.drop_hopeless = if_set(goal.drop_hopeless);
+        goal.apply_to(&mut settings);
     }
     Ok(settings)
 }
@@ -247,12 +221,12 @@ fn read_evaluator_name(archive: &Archive) -> Result<Option<String>, Error> {
     Ok(Some(name).filter(|name| !name.is_empty()))
 }
 
-fn read_numbers(archive: &Archive) -> Result<Numbers, Error> {
+fn read_numbers(archive: &Archive) -> Result<TrialSet, Error> {
     let ranges: Vec<[u64; 2]> = archive.get("done")?;
     let bounds = ranges.as_flattened().iter();
     let is_in_order = bounds.chain(&[RolloutSettings::MAX_TRIALS]).is_sorted();
 
-    match Numbers::new(ranges.iter().map(|&[start, end]| start..end)) {
+    match TrialSet::new(ranges.iter().map(|&[start, end]| start..end)) {
         Ok(numbers) if is_in_order => Ok(numbers),
         _ => Err(Error::InvalidData(
             "the rollout's trial numbers are out of order".into(),

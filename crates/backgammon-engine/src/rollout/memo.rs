@@ -17,8 +17,8 @@ const MAX_ANSWERS: usize = 4096;
 #[derive(PartialEq, Eq, Hash)]
 pub struct Question {
     pub board: Board,
-    /// The key of the ladder.
-    pub ladder: u64,
+    /// The key of the context.
+    pub context: u64,
     pub turn: u32,
     pub dice: Option<Dice>,
 }

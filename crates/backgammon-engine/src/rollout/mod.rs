@@ -5,15 +5,13 @@
 mod dice;
 mod file;
 mod memo;
-mod method;
-mod numbers;
 mod plan;
 mod result;
 mod run;
-mod schedule;
 mod settings;
 mod totals;
 mod trial;
+mod trial_set;
 
 use oihan_backgammon::{Play, Position};
 
@@ -66,6 +64,26 @@ impl Engine {
             .take(count)
             .map(|ranked| ranked.play)
             .collect())
+    }
+
+    /// The decision that the player on roll has to make: among `count` of the
+    /// [candidates](Engine::rollout_candidates) if the dice are thrown, or else whether to double.
+    /// With neither to make, it is the position itself.
+    pub fn rollout_subject(
+        &mut self,
+        position: &Position,
+        count: Option<usize>,
+        cubeful: bool,
+    ) -> Result<Subject, Error> {
+        let may_double = cubeful && position.stakes().has_live_cube(position.turn());
+        Ok(match position.dice() {
+            Some(_) => {
+                let search = Settings::default().cubeful(cubeful);
+                Subject::Plays(self.rollout_candidates(position, count, &search)?)
+            }
+            None if may_double => Subject::Cube,
+            None => Subject::Position,
+        })
     }
 
     /// Rolls out `subject`, calling `progress` with the result so far after each block of trials.
@@ -144,7 +162,7 @@ impl Engine {
         {
             // Who plays is decided between blocks, so a part of one would alter the resumed result.
             let batch = plan.play(self, block, &run.rollout.still_playing(settings))?;
-            if batch.is_whole || settings.drop_hopeless.is_none() {
+            if batch.is_whole || settings.check_shareable().is_ok() {
                 batch.add_to(&mut run.rollout);
             }
 

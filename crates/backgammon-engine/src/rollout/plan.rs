@@ -10,9 +10,9 @@ use super::dice::RolloutDice;
 use super::memo::Memo;
 use super::trial::{Outcome, Table, Trial};
 use super::{Rollout, RolloutSettings, Subject};
-use crate::cube::ladder::Ladder;
+use crate::cube::context::CubeContext;
 use crate::model::Value;
-use crate::thinker::{Lookahead, taken};
+use crate::searcher::{Lookahead, taken};
 use crate::{Engine, Error, MatchEquityTable};
 
 /// A bear-off is solved in the place of being rolled out if a search of this depth would solve it.
@@ -24,7 +24,7 @@ pub struct Plan {
     pub(super) match_equity_table: MatchEquityTable,
     /// The player on roll at the root, in whose terms the results are.
     pub(super) player: Player,
-    pub(super) root: Ladder,
+    pub(super) root: CubeContext,
     /// Where each alternative starts.
     starts: Vec<Table>,
     /// Whether the player on roll there may double before the first roll.
@@ -64,7 +64,7 @@ impl Plan {
             deadline,
             match_equity_table: rollout.table.clone(),
             player: rollout.position.turn(),
-            root: rollout.ladder(),
+            root: rollout.context(),
             starts: starts(rollout, settings.cubeful)?,
             may_double_at_once: rollout.subject != Subject::Cube,
             dice: RolloutDice::new(settings.seed),
@@ -111,7 +111,7 @@ impl Plan {
         let mut outcomes = vec![None; self.starts.len()];
         for (index, start) in self.starts.iter().enumerate() {
             if playing[index] {
-                outcomes[index] = Trial::new(&mut engine.thinker, self, start).play(number)?;
+                outcomes[index] = Trial::new(&mut engine.searcher, self, start).play(number)?;
             }
         }
 
@@ -123,10 +123,10 @@ impl Plan {
 /// Where each of the rollout's alternatives starts.
 fn starts(rollout: &Rollout, cubeful: bool) -> Result<Vec<Table>, Error> {
     let table_at = |position: Position| -> Result<Table, Error> {
-        let ladder = Ladder::new(&position, cubeful, &rollout.table)?;
+        let context = CubeContext::new(&position, cubeful, &rollout.table)?;
         Ok(Table::new(
             position,
-            ladder.solving(&position, SOLVING_PLIES),
+            context.solving(&position, SOLVING_PLIES),
         ))
     };
     let before_roll = rollout.position.with_dice(None);

@@ -2,12 +2,12 @@
 
 use oihan_backgammon::Position;
 
-use super::method::Method;
-use super::numbers::Numbers;
+use super::settings::Method;
 use super::totals::Totals;
 use super::trial::Outcome;
+use super::trial_set::TrialSet;
 use super::{RolloutSettings, Subject};
-use crate::cube::ladder::Ladder;
+use crate::cube::context::CubeContext;
 use crate::custom::check_name;
 use crate::{CubeDecision, Engine, Error, MatchEquityTable, Probabilities};
 
@@ -38,7 +38,7 @@ pub struct Rollout {
     pub(super) table: MatchEquityTable,
     pub(super) method: Method,
     pub(super) evaluator_name: Option<String>,
-    pub(super) done: Numbers,
+    pub(super) done: TrialSet,
     pub(super) totals: Totals,
 }
 
@@ -52,7 +52,7 @@ impl Rollout {
     ) -> Result<Rollout, Error> {
         settings.check()?;
         subject.check()?;
-        engine.thinker.ladder(position, true)?;
+        engine.searcher.context(position, true)?;
 
         Ok(Rollout {
             position: *position,
@@ -60,7 +60,7 @@ impl Rollout {
             table: engine.options().match_equity_table.clone(),
             method: Method::new(subject, settings, engine.options()),
             evaluator_name: engine.options().evaluator_name().map(str::to_owned),
-            done: Numbers::default(),
+            done: TrialSet::default(),
             totals: Totals::new(subject.alternatives()),
         })
     }
@@ -72,7 +72,7 @@ impl Rollout {
         }
 
         let added = first..first + trials.len() as u64;
-        self.done = Numbers::new(self.done.ranges().chain([added])).expect("the trials are new");
+        self.done = TrialSet::new(self.done.ranges().chain([added])).expect("the trials are new");
     }
 
     /// The position that was rolled out.
@@ -125,15 +125,15 @@ impl Rollout {
         }
     }
 
-    pub(super) fn ladder(&self) -> Ladder {
-        Ladder::new(&self.position, true, &self.table)
+    pub(super) fn context(&self) -> CubeContext {
+        CubeContext::new(&self.position, true, &self.table)
             .expect("the table was checked against the score when the rollout was made or read")
     }
 
     /// One estimate for the position, for each play in the order given, or for no double and then
     /// double and take. With no finished trial, the equities and chances are not numbers.
     pub fn estimates(&self) -> Vec<Estimate> {
-        let ladder = self.ladder();
+        let context = self.context();
         let best = self.totals.best();
 
         let equities = self.totals.equities.iter().enumerate();
@@ -143,7 +143,7 @@ impl Rollout {
                 std_error: equity.std_error(),
                 gap_std_error: self.totals.gap(best, index).std_error(),
                 probabilities: self.totals.probabilities(index),
-                match_winning_chance: ladder.match_winning_chance(equity.mean()),
+                match_winning_chance: context.match_winning_chance(equity.mean()),
                 trials: equity.count as u64,
             })
             .collect()
@@ -164,10 +164,10 @@ impl Rollout {
         let [no_double, double_take] = self.estimates().try_into().ok()?;
 
         // Noise must not make a sure cash look too good to double.
-        let ladder = self.ladder();
-        let ceiling = ladder.most_without_doubling(&no_double.probabilities);
+        let context = self.context();
+        let ceiling = context.most_without_doubling(&no_double.probabilities);
         let verdict = CubeDecision::new(
-            &ladder,
+            &context,
             no_double.equity.min(ceiling),
             double_take.equity,
             no_double.probabilities,
@@ -198,7 +198,7 @@ impl Rollout {
             )));
         }
 
-        self.done = Numbers::new(self.done.ranges().chain(other.done.ranges()))
+        self.done = TrialSet::new(self.done.ranges().chain(other.done.ranges()))
             .map_err(|both| Error::InvalidOption(format!("both rollouts include trial {both}")))?;
         self.totals.merge(&other.totals);
         Ok(())

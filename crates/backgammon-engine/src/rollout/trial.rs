@@ -4,9 +4,9 @@ use oihan_backgammon::{Board, Dice, Position};
 
 use super::memo::Question;
 use super::plan::Plan;
-use crate::cube::ladder::{Ladder, ROOT, TAKEN};
+use crate::cube::context::{CubeContext, ROOT, TAKEN};
 use crate::model::Value;
-use crate::thinker::{Lookahead, Thinker, taken};
+use crate::searcher::{Lookahead, Searcher, taken};
 use crate::{Error, Settings};
 
 /// Two closed boards can block each other for ever.
@@ -41,12 +41,12 @@ impl Outcome {
 #[derive(Clone)]
 pub struct Table {
     position: Position,
-    mover: Ladder,
-    opponent: Ladder,
+    mover: CubeContext,
+    opponent: CubeContext,
 }
 
 impl Table {
-    pub fn new(position: Position, mover: Ladder) -> Table {
+    pub fn new(position: Position, mover: CubeContext) -> Table {
         Table {
             position,
             opponent: mover.other_side(),
@@ -58,7 +58,7 @@ impl Table {
         self.position.board()
     }
 
-    fn ladders(&self) -> [&Ladder; 2] {
+    fn contexts(&self) -> [&CubeContext; 2] {
         [&self.mover, &self.opponent]
     }
 
@@ -71,7 +71,7 @@ impl Table {
 }
 
 pub struct Trial<'a> {
-    thinker: &'a mut Thinker,
+    searcher: &'a mut Searcher,
     plan: &'a Plan,
     table: Table,
     turn: u32,
@@ -80,9 +80,9 @@ pub struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(thinker: &'a mut Thinker, plan: &'a Plan, start: &Table) -> Trial<'a> {
+    pub fn new(searcher: &'a mut Searcher, plan: &'a Plan, start: &Table) -> Trial<'a> {
         Trial {
-            thinker,
+            searcher,
             plan,
             table: start.clone(),
             turn: 0,
@@ -144,15 +144,15 @@ impl<'a> Trial<'a> {
     }
 
     fn static_value(&mut self) -> Result<Value, Error> {
-        let ladder = &self.table.mover;
+        let context = &self.table.mover;
         let settings = Settings::plies(0);
         let mut value = self
-            .thinker
-            .value(ladder, self.table.board(), &settings)?
+            .searcher
+            .value(context, self.table.board(), &settings)?
             .value;
 
         if self.may_double() {
-            value.equities = ladder.decide(&value.equities);
+            value.equities = context.decide(&value.equities);
         }
         Ok(value)
     }
@@ -160,7 +160,7 @@ impl<'a> Trial<'a> {
     fn look_ahead(&mut self) -> Result<Lookahead, Error> {
         let table = &self.table;
         self.plan.lookaheads.answer(self.question(None), || {
-            self.thinker.look_ahead(table.ladders(), table.board())
+            self.searcher.look_ahead(table.contexts(), table.board())
         })
     }
 
@@ -173,7 +173,9 @@ impl<'a> Trial<'a> {
         let table = &self.table;
         let settings = self.search_settings();
         self.plan.searched_values.answer(self.question(None), || {
-            let searched = self.thinker.value(&table.mover, table.board(), &settings)?;
+            let searched = self
+                .searcher
+                .value(&table.mover, table.board(), &settings)?;
             Ok(searched.value)
         })
     }
@@ -185,8 +187,8 @@ impl<'a> Trial<'a> {
             position = taken(&position);
         }
 
-        let ladder = Ladder::new(&position, true, &self.plan.match_equity_table)?;
-        self.table = Table::new(position, ladder);
+        let context = CubeContext::new(&position, true, &self.plan.match_equity_table)?;
+        self.table = Table::new(position, context);
         Ok(())
     }
 
@@ -216,8 +218,8 @@ impl<'a> Trial<'a> {
         self.plan
             .searched_plays
             .answer(self.question(Some(dice)), || {
-                self.thinker
-                    .choose(table.ladders(), table.board(), dice, &settings)
+                self.searcher
+                    .choose(table.contexts(), table.board(), dice, &settings)
             })
     }
 
@@ -241,7 +243,7 @@ impl<'a> Trial<'a> {
     fn question(&self, dice: Option<Dice>) -> Question {
         Question {
             board: *self.table.board(),
-            ladder: self.table.mover.key(),
+            context: self.table.mover.key(),
             turn: self.turn,
             dice,
         }

@@ -2,6 +2,7 @@
 
 mod bearoffs;
 mod cube;
+mod cubeless;
 mod deep;
 mod own_evaluator;
 mod plays;

@@ -4,7 +4,7 @@ mod report;
 
 use std::path::{Path, PathBuf};
 
-use oihan::backgammon::{Engine, Position, Rollout, RolloutSettings, Settings, Subject};
+use oihan::backgammon::{Engine, Position, Rollout, RolloutSettings, Subject};
 
 use crate::input::{self, EngineArgs, PositionArgs};
 use crate::output::{progress_bar, remark};
@@ -131,11 +131,8 @@ fn start(engine: &mut Engine, options: &Options) -> Result<Rollout> {
 fn resume(engine: &mut Engine, path: &Path, options: &Options) -> Result<Rollout> {
     let saved = Rollout::load(path)?;
     let mut goal = RolloutSettings::load(path)?;
-
-    // Asking for trials of a rollout that its own rules have ended is asking to go on without them.
-    if options.trials.is_some() && saved.is_settled(&goal) {
-        goal.target_error = None;
-        goal.drop_hopeless = None;
+    if let Some(trials) = options.trials {
+        goal.extend(&saved, trials);
     }
 
     let settings = options.completed(goal);
@@ -178,14 +175,6 @@ fn subject(engine: &mut Engine, position: &Position, options: &MethodArgs) -> Re
         return Ok(Subject::Plays(input::plays(position, &named)?));
     }
 
-    let may_double = !options.cubeless && position.stakes().has_live_cube(position.turn());
-    Ok(match position.dice() {
-        Some(_) => {
-            let search = Settings::default().cubeful(!options.cubeless);
-            let top = options.top.map(usize::from);
-            Subject::Plays(engine.rollout_candidates(position, top, &search)?)
-        }
-        None if may_double => Subject::Cube,
-        None => Subject::Position,
-    })
+    let top = options.top.map(usize::from);
+    Ok(engine.rollout_subject(position, top, !options.cubeless)?)
 }

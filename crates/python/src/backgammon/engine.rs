@@ -1,21 +1,19 @@
 //! The engine behind `oihan.backgammon.Engine`.
 
-use std::time::Instant;
-
 use oihan::backgammon::{
     self as rules, CubeByScore, Engine, EngineError, EngineOptions, MarketLosers, RankedPlay,
     Review, RollMap, Rollout, Settings, TakePoints, Weights,
 };
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use super::answers::{Choice, Ranking};
 use super::evaluator::BackgammonEvaluator;
 use super::play::AnyPlay;
 use super::position::Position;
 use super::record::MatchRecord;
-use super::review::review_settings;
-use super::rollout::{RolloutData, RolloutRun, RolloutSettings, RolloutSubject};
-use super::settings::SearchSettings;
+use super::rollout::{RolloutData, RolloutRun, RolloutSubject};
+use super::settings::{RolloutSettings, SearchSettings, review_settings};
 use super::table::Table;
 use super::tools::MapOf;
 use crate::arguments::{Source, Whole, whole};
@@ -43,6 +41,10 @@ pub struct BackgammonEngine {
 impl BackgammonEngine {
     pub fn options(&self) -> &EngineOptions {
         self.pool.options()
+    }
+
+    fn slice_of(&self, settings: &SearchSettings) -> usize {
+        settings.slice_for_a_thread() * self.options().threads
     }
 
     /// A long call with an engine.
@@ -82,7 +84,7 @@ impl BackgammonEngine {
         question: impl Fn(&mut Engine, &Settings) -> Result<A, EngineError> + Sync,
     ) -> Object<'py> {
         let answer = self.ask(py, settings, controls, |engine, job| {
-            deepen(job, settings.of(job), |settings| question(engine, settings))
+            answer(job, settings.of(job), |settings| question(engine, settings))
         })?;
         answer.to_python(py)
     }
@@ -97,42 +99,23 @@ impl BackgammonEngine {
         tool: impl Fn(&mut Engine, &Settings) -> Result<A, EngineError> + Sync,
     ) -> Object<'py> {
         let answer = self.run(py, controls, |engine, job| {
-            deepen(job, settings.of(job), |settings| tool(engine, settings))
+            answer(job, settings.of(job), |settings| tool(engine, settings))
         })?;
         answer.to_python(py)
     }
 }
 
-/// For a progress callback, asks at each depth in turn. That costs little, since each ply takes
-/// many times as long as all before it.
-fn deepen<A: Clone>(
+/// Asks once, or for a progress callback at each depth in turn.
+fn answer<A: Clone>(
     job: &Job<A>,
-    mut settings: Settings,
-    mut answer_with: impl FnMut(&Settings) -> Result<A, EngineError>,
+    settings: Settings,
+    mut question: impl FnMut(&Settings) -> Result<A, EngineError>,
 ) -> Result<A, EngineError> {
-    let deepest = settings.plies;
-    let allowed = settings.time;
-    let start = Instant::now();
-
-    if job.wants_progress() && !settings.deep {
-        settings.plies = 0;
+    if job.wants_progress() {
+        settings.deepen(question, |so_far| job.report(so_far.clone()))
+    } else {
+        question(&settings)
     }
-    let mut finished = answer_with(&settings)?;
-    job.report(finished.clone());
-
-    while settings.plies < deepest {
-        settings.plies += 1;
-        settings.time = allowed.map(|time| time.saturating_sub(start.elapsed()));
-        let answer = answer_with(&settings)?;
-
-        let is_late = allowed.is_some_and(|time| start.elapsed() >= time);
-        if is_late || job.stop.is_stopped() {
-            break;
-        }
-        finished = answer;
-        job.report(finished.clone());
-    }
-    Ok(finished)
 }
 
 fn unwrapped(positions: &[PyRef<'_, Position>]) -> Vec<rules::Position> {
@@ -181,10 +164,10 @@ impl BackgammonEngine {
         &self,
         py: Python<'py>,
         position: &Position,
-        settings: &SearchSettings,
+        settings: SearchSettings,
         controls: &Controls,
     ) -> Object<'py> {
-        self.ask_by_ply(py, settings, controls, |engine, settings| {
+        self.ask_by_ply(py, &settings, controls, |engine, settings| {
             engine.evaluate(&position.0, settings)
         })
     }
@@ -193,10 +176,10 @@ impl BackgammonEngine {
         &self,
         py: Python<'py>,
         position: &Position,
-        settings: &SearchSettings,
+        settings: SearchSettings,
         controls: &Controls,
     ) -> Object<'py> {
-        self.ask_by_ply(py, settings, controls, |engine, settings| {
+        self.ask_by_ply(py, &settings, controls, |engine, settings| {
             engine.cube(&position.0, settings)
         })
     }
@@ -205,12 +188,12 @@ impl BackgammonEngine {
         &self,
         py: Python<'py>,
         position: &Position,
-        settings: &SearchSettings,
+        settings: SearchSettings,
         controls: &Controls,
     ) -> Object<'py> {
         let position = *position.0;
 
-        self.ask_by_ply(py, settings, controls, |engine, settings| {
+        self.ask_by_ply(py, &settings, controls, |engine, settings| {
             let play = engine.best_play(&position, settings)?;
             Ok(Choice { position, play })
         })
@@ -221,13 +204,13 @@ impl BackgammonEngine {
         py: Python<'py>,
         position: &Position,
         plays: Vec<AnyPlay>,
-        settings: &SearchSettings,
+        settings: SearchSettings,
         controls: &Controls,
     ) -> Object<'py> {
         let position = *position.0;
         let plays = AnyPlay::all_at(&plays, &position)?;
         // Each of the plays is searched in full, which decides how long it takes.
-        let settings = SearchSettings(settings.0.clone().candidates(plays.len()));
+        let settings = SearchSettings(settings.0.candidates(plays.len()));
 
         self.ask_by_ply(py, &settings, controls, |engine, settings| {
             let plays = engine.compare(&position, &plays, settings)?;
@@ -239,12 +222,12 @@ impl BackgammonEngine {
         &self,
         py: Python<'py>,
         position: &Position,
-        settings: &SearchSettings,
+        settings: SearchSettings,
         controls: &Controls,
     ) -> Object<'py> {
         let position = *position.0;
 
-        let ranking = self.ask(py, settings, controls, |engine, job| {
+        let ranking = self.ask(py, &settings, controls, |engine, job| {
             let report = |so_far: &[RankedPlay]| {
                 let plays = so_far.to_vec();
                 job.report(Ranking { position, plays });
@@ -261,8 +244,8 @@ impl BackgammonEngine {
     }
 
     /// How many positions of a batch go together.
-    fn slice(&self, settings: &SearchSettings) -> usize {
-        settings.slice_for_a_thread() * self.options().threads
+    fn slice(&self, settings: SearchSettings) -> usize {
+        self.slice_of(&settings)
     }
 
     /// Six little-endian `f64` for each position: the five probabilities and the equity.
@@ -270,13 +253,13 @@ impl BackgammonEngine {
         &self,
         py: Python<'_>,
         positions: Vec<PyRef<'_, Position>>,
-        settings: &SearchSettings,
+        settings: SearchSettings,
         controls: &Controls,
     ) -> PyResult<Vec<u8>> {
         let positions = unwrapped(&positions);
 
         let evaluations = self.run(py, controls, |engine, job| {
-            job.in_slices(&positions, self.slice(settings), |slice| {
+            job.in_slices(&positions, self.slice_of(&settings), |slice| {
                 engine.evaluate_many(slice, &settings.of(job))
             })
         })?;
@@ -295,13 +278,13 @@ impl BackgammonEngine {
         &self,
         py: Python<'py>,
         positions: Vec<PyRef<'_, Position>>,
-        settings: &SearchSettings,
+        settings: SearchSettings,
         controls: &Controls,
     ) -> Object<'py> {
         let positions = unwrapped(&positions);
 
         let answers = self.run(py, controls, |engine, job| {
-            job.in_slices(&positions, self.slice(settings), |slice| {
+            job.in_slices(&positions, self.slice_of(&settings), |slice| {
                 engine.analyse_many(slice, &settings.of(job))
             })
         })?;
@@ -317,7 +300,7 @@ impl BackgammonEngine {
         py: Python<'py>,
         position: &Position,
         count: Option<Whole>,
-        settings: &SearchSettings,
+        settings: SearchSettings,
         controls: &Controls,
     ) -> Object<'py> {
         let position = *position.0;
@@ -335,8 +318,8 @@ impl BackgammonEngine {
     fn rollout<'py>(
         &self,
         py: Python<'py>,
-        subject: &RolloutSubject,
-        settings: &RolloutSettings,
+        subject: RolloutSubject,
+        settings: RolloutSettings,
         begun: Option<&RolloutData>,
         controls: &Controls,
     ) -> Object<'py> {
@@ -360,11 +343,12 @@ impl BackgammonEngine {
     fn begin_rollout(
         &self,
         py: Python<'_>,
-        subject: &RolloutSubject,
-        settings: &RolloutSettings,
+        subject: RolloutSubject,
+        settings: RolloutSettings,
         begun: Option<&RolloutData>,
     ) -> PyResult<RolloutRun> {
-        let RolloutSubject { position, subject } = subject;
+        let RolloutSubject { position, subject } = &subject;
+        settings.0.check_shareable().or_raise()?;
 
         self.pool.lend(py, |engine| {
             let run = py.detach(|| match begun {
@@ -379,12 +363,12 @@ impl BackgammonEngine {
         &self,
         py: Python<'py>,
         position: &Position,
-        settings: &SearchSettings,
+        settings: SearchSettings,
         controls: &Controls,
     ) -> Object<'py> {
         let position = *position.0;
 
-        self.study(py, settings, controls, |engine, settings| {
+        self.study(py, &settings, controls, |engine, settings| {
             let map = RollMap::new(engine, &position, settings)?;
             Ok(MapOf { position, map })
         })
@@ -394,10 +378,10 @@ impl BackgammonEngine {
         &self,
         py: Python<'py>,
         position: &Position,
-        settings: &SearchSettings,
+        settings: SearchSettings,
         controls: &Controls,
     ) -> Object<'py> {
-        self.study(py, settings, controls, |engine, settings| {
+        self.study(py, &settings, controls, |engine, settings| {
             MarketLosers::new(engine, &position.0, settings)
         })
     }
@@ -407,12 +391,12 @@ impl BackgammonEngine {
         py: Python<'py>,
         position: &Position,
         longest: Whole,
-        settings: &SearchSettings,
+        settings: SearchSettings,
         controls: &Controls,
     ) -> Object<'py> {
         let longest = longest.get("longest")?;
 
-        self.study(py, settings, controls, |engine, settings| {
+        self.study(py, &settings, controls, |engine, settings| {
             CubeByScore::new(engine, &position.0, settings, longest)
         })
     }
@@ -428,11 +412,13 @@ impl BackgammonEngine {
         &self,
         py: Python<'py>,
         record: &MatchRecord,
-        settings: Option<&SearchSettings>,
+        settings: &Bound<'_, PyDict>,
         controls: &Controls,
     ) -> Object<'py> {
+        let settings = review_settings(settings)?;
+
         let review = self.run(py, controls, |engine, job| {
-            let settings = review_settings(settings).stop(&job.stop);
+            let settings = settings.stop(&job.stop);
             Review::with_settings(engine, &record.0, &settings, |done, total| {
                 job.report(Count { done, total });
             })

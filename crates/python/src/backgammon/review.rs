@@ -6,21 +6,15 @@ use oihan::backgammon::{
     self as rules, CardOptions, EngineOptions, Index, Review, ReviewSettings, SeasonError,
 };
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use super::engine::BackgammonEngine;
 use super::record::MatchRecord;
-use super::settings::SearchSettings;
+use super::settings::review_settings;
 use crate::arguments::Real;
 use crate::errors::{OrRaise, Raise, invalid_option};
 use crate::values::to_json;
 use crate::worker::{Controls, Count, Job};
-
-/// With no settings of the user's, a review has Rust's default and its second pass.
-pub fn review_settings(settings: Option<&SearchSettings>) -> ReviewSettings {
-    settings.map_or_else(ReviewSettings::default, |settings| {
-        settings.0.clone().into()
-    })
-}
 
 /// Which mistakes become flash cards.
 #[pyclass(frozen, module = "oihan._native")]
@@ -133,12 +127,16 @@ impl SeasonFolder {
 #[pymethods]
 impl SeasonFolder {
     #[new]
-    fn new(folder: PathBuf, engine: &BackgammonEngine, settings: Option<&SearchSettings>) -> Self {
-        SeasonFolder {
+    fn new(
+        folder: PathBuf,
+        engine: &BackgammonEngine,
+        settings: &Bound<'_, PyDict>,
+    ) -> PyResult<Self> {
+        Ok(SeasonFolder {
             folder,
             options: Box::new(engine.options().clone()),
-            settings: review_settings(settings),
-        }
+            settings: review_settings(settings)?,
+        })
     }
 
     /// Stores one match's analysis and report.

@@ -1,95 +1,36 @@
-//! The settings and totals behind `oihan.backgammon.Rollout`.
+//! The subject and totals behind `oihan.backgammon.Rollout`.
 
 use std::path::PathBuf;
 
-use oihan::Stop;
 use oihan::backgammon::{self as rules, Estimate, Rollout, Subject};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 
 use super::answers::{Choice, probability_fields};
 use super::play::AnyPlay;
 use super::position::Position;
-use crate::arguments::{Flag, Real, Whole, whole};
+use super::settings::RolloutSettings;
 use crate::errors::{OrRaise, invalid_option};
-use crate::values::{Object, ToPython, dataclass, tuple};
+use crate::values::{Object, ToPython, dataclass, to_json, tuple};
 
-/// How trials are played. What is `None` keeps Rust's default.
-#[pyclass(frozen, module = "oihan._native")]
-pub struct RolloutSettings(pub rules::RolloutSettings);
-
-#[pymethods]
-impl RolloutSettings {
-    #[new]
-    #[pyo3(signature = (
-        *, trials, first_trial, seed, plies, first_turns, first_plies, cubeful, truncate,
-        variance_reduction, stop_at_database, target_error, drop_hopeless, file,
-    ))]
-    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
-    fn new(
-        trials: Whole,
-        first_trial: Option<Whole>,
-        seed: Option<Whole>,
-        plies: Option<Whole>,
-        first_turns: Option<Whole>,
-        first_plies: Option<Whole>,
-        cubeful: Flag,
-        truncate: Option<Whole>,
-        variance_reduction: Flag,
-        stop_at_database: Flag,
-        target_error: Option<Real>,
-        drop_hopeless: Option<Real>,
-        file: Option<PathBuf>,
-    ) -> PyResult<RolloutSettings> {
-        let mut settings = rules::RolloutSettings::trials(trials.get("trials")?);
-        settings.first_trial = whole(first_trial, "first_trial")?.unwrap_or(settings.first_trial);
-        settings.seed = whole(seed, "seed")?.unwrap_or(settings.seed);
-
-        settings.plies = whole(plies, "plies")?.unwrap_or(settings.plies);
-        settings.first_turns = whole(first_turns, "first_turns")?.unwrap_or(settings.first_turns);
-        settings.first_plies = whole(first_plies, "first_plies")?.unwrap_or(settings.first_plies);
-        settings.cubeful = cubeful.0;
-        settings.truncate = whole(truncate, "truncate")?;
-        settings.variance_reduction = variance_reduction.0;
-        settings.stop_at_database = stop_at_database.0;
-
-        settings.target_error = target_error.map(|error| error.0);
-        settings.drop_hopeless = drop_hopeless.map(|errors| errors.0);
-        settings.file = file;
-
-        settings.check().or_raise()?;
-        Ok(RolloutSettings(settings))
-    }
-}
-
-impl RolloutSettings {
-    /// These settings, and a stop flag.
-    pub fn with_stop(&self, stop: &Stop) -> rules::RolloutSettings {
-        let mut settings = self.0.clone();
-        settings.stop = Some(stop.clone());
-        settings
-    }
-}
-
-/// What is rolled out: a position, its plays or its cube decision.
-#[pyclass(frozen, module = "oihan._native")]
+/// What is rolled out, from the Python package's `Subject`: a position, its plays or its cube.
 pub struct RolloutSubject {
-    pub position: Box<rules::Position>,
+    pub position: rules::Position,
     pub subject: Subject,
 }
 
-#[pymethods]
-impl RolloutSubject {
-    #[new]
-    #[pyo3(signature = (position, *, plays, cube))]
-    fn new(position: &Position, plays: Option<Vec<AnyPlay>>, cube: bool) -> PyResult<Self> {
+impl FromPyObject<'_, '_> for RolloutSubject {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<RolloutSubject> {
+        let (position, plays, cube): (PyRef<Position>, Option<Vec<AnyPlay>>, bool) =
+            value.extract()?;
+        let position = *position.0;
+
         let subject = match plays {
-            Some(plays) => Subject::Plays(AnyPlay::all_at(&plays, &position.0)?),
+            Some(plays) => Subject::Plays(AnyPlay::all_at(&plays, &position)?),
             None if cube => Subject::Cube,
             None => Subject::Position,
         };
-
-        let position = position.0.clone();
         Ok(RolloutSubject { position, subject })
     }
 }
@@ -182,31 +123,18 @@ impl RolloutData {
         self.0.trials()
     }
 
-    /// The keywords of [`RolloutSettings`] that its trials were played with.
-    fn settings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let settings = self.0.settings();
-
-        let keywords = PyDict::new(py);
-        keywords.set_item("trials", settings.trials)?;
-        keywords.set_item("first_trial", settings.first_trial)?;
-        keywords.set_item("seed", settings.seed)?;
-        keywords.set_item("plies", settings.plies)?;
-        keywords.set_item("first_turns", settings.first_turns)?;
-        keywords.set_item("first_plies", settings.first_plies)?;
-        keywords.set_item("cubeful", settings.cubeful)?;
-        keywords.set_item("truncate", settings.truncate)?;
-        keywords.set_item("variance_reduction", settings.variance_reduction)?;
-        keywords.set_item("stop_at_database", settings.stop_at_database)?;
-        Ok(keywords)
+    /// The settings that its trials were played with, as JSON.
+    fn settings(&self) -> PyResult<String> {
+        to_json(&self.0.settings())
     }
 
     /// The first and the end of the next run of trials that it lacks, from trial `start` on.
-    fn missing_block(&self, settings: &RolloutSettings, start: u64) -> Option<(u64, u64)> {
+    fn missing_block(&self, settings: RolloutSettings, start: u64) -> Option<(u64, u64)> {
         let block = self.0.missing_block(&settings.0, start)?;
         Some((block.start, block.end))
     }
 
-    fn is_settled(&self, settings: &RolloutSettings) -> bool {
+    fn is_settled(&self, settings: RolloutSettings) -> bool {
         self.0.is_settled(&settings.0)
     }
 

@@ -1,9 +1,14 @@
-//! The arguments `plies`, `level`, `time`, `cubeful` and `candidates`.
+//! The settings of searches, reviews and rollouts, each given as a `dict` of keywords.
 
-use oihan::backgammon::{Level, Settings};
+use std::time::Duration;
+
+use oihan::Stop;
+use oihan::backgammon::{self as rules, Level, Settings};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
-use crate::arguments::{Flag, Real, Whole, seconds, whole};
+use super::keywords::{read_keyword, read_settings};
+use crate::arguments::{seconds, whole};
 use crate::errors::OrRaise;
 use crate::worker::Job;
 
@@ -17,27 +22,54 @@ const SLICE_AT_0_PLY: usize = 2048;
 const SLICE_IF_QUICK: usize = 64;
 const SLICE_IF_LONG: usize = 4;
 
-/// How one question is searched. What is `None` keeps Rust's default.
-#[pyclass(frozen, module = "oihan._native")]
+/// The keywords `level`, `plies` and `time`.
+fn read_effort(keywords: &Bound<'_, PyDict>) -> PyResult<(Option<Level>, Option<Duration>)> {
+    let name: Option<String> = read_keyword(keywords, "level")?;
+    let plies = whole(read_keyword(keywords, "plies")?, "plies")?;
+    let level = Level::from_options(name.as_deref(), plies).or_raise()?;
+    Ok((level, seconds(read_keyword(keywords, "time")?, "time")?))
+}
+
+pub fn review_settings(keywords: &Bound<'_, PyDict>) -> PyResult<rules::ReviewSettings> {
+    let (level, time) = read_effort(keywords)?;
+    let settings = rules::ReviewSettings::new(level, time);
+    settings.check().or_raise()?;
+    Ok(settings)
+}
+
+pub struct RolloutSettings(pub rules::RolloutSettings);
+
+impl FromPyObject<'_, '_> for RolloutSettings {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<RolloutSettings> {
+        let keywords = value.cast::<PyDict>()?;
+        let mut settings: rules::RolloutSettings = read_settings(&keywords, &["file"])?;
+        settings.file = read_keyword(&keywords, "file")?;
+
+        settings.check().or_raise()?;
+        Ok(RolloutSettings(settings))
+    }
+}
+
+impl RolloutSettings {
+    pub fn with_stop(mut self, stop: &Stop) -> rules::RolloutSettings {
+        self.0.stop = Some(stop.clone());
+        self.0
+    }
+}
+
 pub struct SearchSettings(pub Settings);
 
-#[pymethods]
-impl SearchSettings {
-    #[new]
-    #[pyo3(signature = (*, plies, level, time, cubeful, candidates = None))]
-    fn new(
-        plies: Option<Whole>,
-        level: Option<&str>,
-        time: Option<Real>,
-        cubeful: Flag,
-        candidates: Option<Whole>,
-    ) -> PyResult<SearchSettings> {
-        let level = Level::from_options(level, whole(plies, "plies")?).or_raise()?;
+impl FromPyObject<'_, '_> for SearchSettings {
+    type Error = PyErr;
 
-        let mut settings = Settings::new(level, seconds(time, "time")?);
-        settings.cubeful = cubeful.0;
-        settings.candidates = whole(candidates, "candidates")?.unwrap_or(settings.candidates);
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<SearchSettings> {
+        let keywords = value.cast::<PyDict>()?;
+        let (level, time) = read_effort(&keywords)?;
+        let others: Settings = read_settings(&keywords, &["level", "plies", "time"])?;
 
+        let settings = others.effort(level, time);
         settings.check().or_raise()?;
         Ok(SearchSettings(settings))
     }

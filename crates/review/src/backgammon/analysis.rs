@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use std::time::Duration;
+
 use oihan_backgammon::{Action, Dice, Offer, Position};
-use oihan_backgammon_engine::{CubeDecision, CubeResponse, Engine, Error, Settings};
+use oihan_backgammon_engine::{CubeDecision, CubeResponse, Engine, Error, Level, Settings};
 use oihan_records::backgammon::{Game, Match, Turn};
 use oihan_search::Stop;
 use serde::{Deserialize, Serialize};
@@ -55,6 +57,15 @@ impl From<Settings> for ReviewSettings {
 }
 
 impl ReviewSettings {
+    /// Whoever names a level or a time gets just that. Otherwise, apparent errors get a second,
+    /// deep look.
+    pub fn new(level: Option<Level>, time: Option<Duration>) -> ReviewSettings {
+        match (level, time) {
+            (None, None) => ReviewSettings::default(),
+            _ => Settings::new(level, time).into(),
+        }
+    }
+
     /// Sets or removes the second pass. It takes `cubeful` and the stop handle from the first.
     #[must_use]
     pub fn second_pass(mut self, second_pass: Option<Settings>) -> ReviewSettings {

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 /// A set of trial numbers, as ascending ranges that do not overlap.
 #[derive(Clone, PartialEq, Debug, Default)]
-pub struct Numbers(Vec<Range<u64>>);
+pub struct TrialSet(Vec<Range<u64>>);
 
-impl Numbers {
+impl TrialSet {
     /// The numbers in `ranges`, or as the error a number that is in two of them.
-    pub fn new(ranges: impl IntoIterator<Item = Range<u64>>) -> Result<Numbers, u64> {
+    pub fn new(ranges: impl IntoIterator<Item = Range<u64>>) -> Result<TrialSet, u64> {
         let mut sorted: Vec<_> = ranges
             .into_iter()
             .filter(|range| !range.is_empty())
@@ -23,7 +23,7 @@ impl Numbers {
                 _ => joined.push(range),
             }
         }
-        Ok(Numbers(joined))
+        Ok(TrialSet(joined))
     }
 
     pub fn ranges(&self) -> impl Iterator<Item = Range<u64>> {
@@ -34,7 +34,7 @@ impl Numbers {
         self.ranges().map(|range| range.end - range.start).sum()
     }
 
-    pub fn contains(&self, other: &Numbers) -> bool {
+    pub fn contains(&self, other: &TrialSet) -> bool {
         (other.ranges()).all(|range| self.gap(range.start).start >= range.end)
     }
 

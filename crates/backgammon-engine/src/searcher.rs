@@ -1,11 +1,11 @@
 //! Turns questions about a position into searches, and their values into answers.
 
 use oihan_backgammon::{Board, Dice, Position};
-use oihan_search::expectiminimax::{Candidate, Filter, Options, Searcher, Selection};
+use oihan_search::expectiminimax::{self, Candidate, Filter, Options, Selection};
 
-use crate::cube::ladder::{Ladder, ROOT, TAKEN};
+use crate::cube::context::{CubeContext, ROOT, TAKEN};
 use crate::evaluator::results;
-use crate::model::{Appraiser, Backgammon, Value};
+use crate::model::{Backgammon, CubefulEvaluator, Value};
 use crate::plays::Choices;
 use crate::{
     CubeDecision, EngineOptions, Error, Evaluation, MAX_PLIES, MatchEquityTable, RankedPlay,
@@ -23,8 +23,7 @@ const FILTERS: Filters = [
     Filter::new(1, 2, 0.015),
 ];
 
-/// For a user's evaluator, whose errors are unknown, and for weights of version 1, whose answers
-/// must not change.
+/// For a user's evaluator, whose errors are unknown.
 const WIDE_FILTERS: Filters = [
     Filter::new(1, 12, 0.16),
     Filter::new(1, 5, 0.05),
@@ -43,11 +42,11 @@ pub struct Searched {
 }
 
 impl Searched {
-    fn evaluation(&self, ladder: &Ladder, equity: f64) -> Evaluation {
+    fn evaluation(&self, context: &CubeContext, equity: f64) -> Evaluation {
         Evaluation {
             probabilities: self.value.probabilities.tidied(),
             equity,
-            match_winning_chance: ladder.match_winning_chance(equity),
+            match_winning_chance: context.match_winning_chance(equity),
             plies: self.plies,
             std_error: None,
             trials: 0,
@@ -70,63 +69,71 @@ impl Lookahead {
     }
 }
 
-pub struct Thinker {
-    searcher: Searcher<Backgammon, Appraiser>,
+pub struct Searcher {
+    tree: expectiminimax::Searcher<Backgammon, CubefulEvaluator>,
     filters: Filters,
     table: MatchEquityTable,
     /// The results of the roll being chosen for, kept to save allocating.
     results: Vec<Board>,
 }
 
-impl Thinker {
-    pub fn new(options: &EngineOptions, cache_entries: usize) -> Result<Thinker, Error> {
+impl Searcher {
+    pub fn new(options: &EngineOptions, cache_entries: usize) -> Result<Searcher, Error> {
         // A user's evaluator may learn between questions, so nothing that it says is kept.
-        let cache_entries = match options.evaluator {
-            Some(_) => 0,
-            None => cache_entries,
+        let (cache_entries, filters) = match options.evaluator {
+            Some(_) => (0, WIDE_FILTERS),
+            None => (cache_entries, FILTERS),
         };
         let search = Options::default()
             .threads(options.threads)
             .cache_entries(cache_entries)
             .selection(Selection::Greedy);
 
-        Ok(Thinker {
-            searcher: Searcher::new(Backgammon, Appraiser::new(options), search)?,
-            filters: filters_for(options),
+        Ok(Searcher {
+            tree: expectiminimax::Searcher::new(
+                Backgammon,
+                CubefulEvaluator::new(options),
+                search,
+            )?,
+            filters,
             table: options.match_equity_table.clone(),
             results: Vec::new(),
         })
     }
 
     pub fn nodes(&self) -> u64 {
-        self.searcher.nodes()
+        self.tree.nodes()
     }
 
-    /// The ladder for a question about `position`, whose game must still be on.
-    pub fn ladder(&self, position: &Position, cubeful: bool) -> Result<Ladder, Error> {
+    /// The context for a question about `position`, whose game must still be on.
+    pub fn context(&self, position: &Position, cubeful: bool) -> Result<CubeContext, Error> {
         if position.board().is_over() {
             return Err(oihan_backgammon::Error::GameOver.into());
         }
-        Ladder::new(position, cubeful, &self.table)
+        CubeContext::new(position, cubeful, &self.table)
     }
 
-    fn ladder_to_search(&self, position: &Position, settings: &Settings) -> Result<Ladder, Error> {
-        let ladder = self.ladder(position, settings.cubeful)?;
-        Ok(ladder.solving(position, settings.plies))
+    fn context_to_search(
+        &self,
+        position: &Position,
+        settings: &Settings,
+    ) -> Result<CubeContext, Error> {
+        let context = self.context(position, settings.cubeful)?;
+        Ok(context.solving(position, settings.plies))
     }
 
     /// The value before the roll. An exact one counts as being as deep as was asked.
     pub fn value(
         &mut self,
-        ladder: &Ladder,
+        context: &CubeContext,
         board: &Board,
         settings: &Settings,
     ) -> Result<Searched, Error> {
         let limits = settings.limits()?;
-        self.searcher.model().begin_search();
-        let report = self.searcher.value(ladder, board, &limits, |_| {})?;
+        self.tree.model().begin_search();
+        let report = self.tree.value(context, board, &limits, |_| {})?;
 
-        let plies = if ladder.is_exact(board) {
+        let plies = if context.is_exact(board) {
             settings.plies
         } else {
             report.depth
@@ -142,11 +149,11 @@ impl Thinker {
         position: &Position,
         settings: &Settings,
     ) -> Result<Evaluation, Error> {
-        let ladder = self.ladder_to_search(position, settings)?;
-        let searched = self.value(&ladder, position.board(), settings)?;
+        let context = self.context_to_search(position, settings)?;
+        let searched = self.value(&context, position.board(), settings)?;
 
-        let equity = ladder.decide(&searched.value.equities)[ROOT];
-        Ok(searched.evaluation(&ladder, equity.into()))
+        let equity = context.decide(&searched.value.equities)[ROOT];
+        Ok(searched.evaluation(&context, equity.into()))
     }
 
     pub fn cube(
@@ -155,22 +162,22 @@ impl Thinker {
         settings: &Settings,
     ) -> Result<CubeDecision, Error> {
         let settings = &settings.clone().cubeful(true);
-        let ladder = self.ladder_to_search(position, settings)?;
-        let Searched { value, plies } = self.value(&ladder, position.board(), settings)?;
+        let context = self.context_to_search(position, settings)?;
+        let Searched { value, plies } = self.value(&context, position.board(), settings)?;
 
         let no_double = f64::from(value.equities[ROOT]);
-        let double_take = if ladder.can_double() {
+        let double_take = if context.can_double() {
             f64::from(value.equities[TAKEN])
         } else if position.stakes().may_double(position.turn()) {
             // Pointless at this score, but legal, and so it may have to be answered.
-            ladder.normalised(self.worth_once_taken(position, settings)?)
+            context.normalised(self.worth_once_taken(position, settings)?)
         } else {
             no_double
         };
 
         let chances = value.probabilities.tidied();
         Ok(CubeDecision::new(
-            &ladder,
+            &context,
             no_double,
             double_take,
             chances,
@@ -178,11 +185,11 @@ impl Thinker {
         ))
     }
 
-    /// The [absolute](Ladder::absolute) worth of the position after a double and a take.
+    /// The [absolute](CubeContext::absolute) worth of the position after a double and a take.
     fn worth_once_taken(&mut self, position: &Position, settings: &Settings) -> Result<f64, Error> {
-        let ladder = self.ladder_to_search(&taken(position), settings)?;
-        let searched = self.value(&ladder, position.board(), settings)?;
-        Ok(ladder.absolute(searched.value.equities[ROOT].into()))
+        let context = self.context_to_search(&taken(position), settings)?;
+        let searched = self.value(&context, position.board(), settings)?;
+        Ok(context.absolute(searched.value.equities[ROOT].into()))
     }
 
     /// Ranks `choices`: those searched deepest first, and the best first among them.
@@ -193,7 +200,7 @@ impl Thinker {
         settings: &Settings,
         progress: &mut Progress,
     ) -> Result<Vec<RankedPlay>, Error> {
-        let ladder = self.ladder_to_search(position, settings)?;
+        let context = self.context_to_search(position, settings)?;
         let limits = settings.limits()?;
         if choices.plays.is_empty() {
             return Ok(Vec::new());
@@ -203,17 +210,17 @@ impl Thinker {
         let ranking = |candidates: &[Candidate<Value>]| {
             let mut ranking: Vec<RankedPlay> = candidates
                 .iter()
-                .map(|candidate| ranked_play(&ladder, choices, candidate))
+                .map(|candidate| ranked_play(&context, choices, candidate))
                 .collect();
             choices.prefer_progress(board, &mut ranking);
             ranking
         };
 
         self.keep_at_least(settings.candidates);
-        self.searcher.model().begin_search();
+        self.tree.model().begin_search();
         let report = self
-            .searcher
-            .rank(&ladder, board, &choices.results, &limits, |so_far| {
+            .tree
+            .rank(&context, board, &choices.results, &limits, |so_far| {
                 if let Some(progress) = progress {
                     progress(&ranking(&so_far.result));
                 }
@@ -222,41 +229,45 @@ impl Thinker {
     }
 
     /// The board after the best play of `dice`, for rollouts: it searches no further than it must.
-    /// `ladders` are those of the player on roll and of the opponent.
+    /// `contexts` are those of the player on roll and of the opponent.
     pub fn choose(
         &mut self,
-        ladders: [&Ladder; 2],
+        contexts: [&CubeContext; 2],
         board: &Board,
         dice: Dice,
         settings: &Settings,
     ) -> Result<Board, Error> {
-        self.searcher.model().begin_search();
+        self.tree.model().begin_search();
         if settings.plies == 0 {
             return Ok(self
-                .searcher
-                .best_choice(ladders, board, &dice, |best, _| *best)?);
+                .tree
+                .best_choice(contexts, board, &dice, |best, _| *best)?);
         }
 
         self.keep_at_least(1);
         results(board, dice, &mut self.results);
         let limits = settings.limits()?;
         let best = self
-            .searcher
-            .choose(ladders[0], board, &self.results, &limits)?;
+            .tree
+            .choose(contexts[0], board, &self.results, &limits)?;
         Ok(self.results[best.index])
     }
 
-    /// `ladders` are those of the player on roll and of the opponent.
-    pub fn look_ahead(&mut self, ladders: [&Ladder; 2], board: &Board) -> Result<Lookahead, Error> {
+    /// `contexts` are those of the player on roll and of the opponent.
+    pub fn look_ahead(
+        &mut self,
+        contexts: [&CubeContext; 2],
+        board: &Board,
+    ) -> Result<Lookahead, Error> {
         let mut ahead = Lookahead {
             results: [Board::START; 21],
             values: [(Value::default(), 0.0); 21],
         };
 
         let mut roll = 0;
-        self.searcher.model().begin_search();
-        self.searcher
-            .best_choices(ladders, board, |dice, result, value| {
+        self.tree.model().begin_search();
+        self.tree
+            .best_choices(contexts, board, |dice, result, value| {
                 ahead.results[roll] = *result;
                 ahead.values[roll] = (value, dice.ways().into());
                 roll += 1;
@@ -266,8 +277,8 @@ impl Thinker {
     }
 
     pub fn luck(&mut self, position: &Position, cubeful: bool) -> Result<[f64; 21], Error> {
-        let ladder = self.ladder_to_search(position, &Settings::plies(0).cubeful(cubeful))?;
-        let ahead = self.look_ahead([&ladder, &ladder.other_side()], position.board())?;
+        let context = self.context_to_search(position, &Settings::plies(0).cubeful(cubeful))?;
+        let ahead = self.look_ahead([&context, &context.other_side()], position.board())?;
 
         let equity = |value: &Value| f64::from(value.equities[ROOT]);
         let total: f64 = ahead
@@ -280,15 +291,7 @@ impl Thinker {
 
     fn keep_at_least(&mut self, plays: usize) {
         let keeping = |filter: Filter| Filter::new(plays, filter.most, filter.margin);
-        self.searcher.set_filters(&self.filters.map(keeping));
-    }
-}
-
-fn filters_for(options: &EngineOptions) -> Filters {
-    if options.evaluator.is_some() || options.weights.networks.version() == 1 {
-        WIDE_FILTERS
-    } else {
-        FILTERS
+        self.tree.set_filters(&self.filters.map(keeping));
     }
 }
 
@@ -297,14 +300,18 @@ pub fn taken(position: &Position) -> Position {
     position.with_stakes(position.stakes().doubled(position.turn().other()))
 }
 
-fn ranked_play(ladder: &Ladder, choices: &Choices, candidate: &Candidate<Value>) -> RankedPlay {
+fn ranked_play(
+    context: &CubeContext,
+    choices: &Choices,
+    candidate: &Candidate<Value>,
+) -> RankedPlay {
     let searched = Searched {
         value: candidate.value,
         plies: candidate.depth,
     };
     RankedPlay {
         play: choices.plays[candidate.index],
-        evaluation: searched.evaluation(ladder, candidate.value.equity()),
+        evaluation: searched.evaluation(context, candidate.value.equity()),
         gap_std_error: None,
     }
 }

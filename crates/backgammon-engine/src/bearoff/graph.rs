@@ -5,14 +5,14 @@ use smallvec::{SmallVec, smallvec};
 
 use super::home::Home;
 
-/// Places in a course. Few rolls can be played in more ways than fit here without allocating.
+/// Places in a graph. Few rolls can be played in more ways than fit here without allocating.
 type Places = SmallVec<[u16; 12]>;
 
 /// The place of the empty home.
 pub const FINISH: usize = 0;
 
 /// Homes are known by their place in the order of their pips, so every roll leads to a lower one.
-pub struct Course {
+pub struct Graph {
     homes: Vec<Home>,
     /// The place of each rank.
     places: Vec<u16>,
@@ -20,8 +20,8 @@ pub struct Course {
     ends: Vec<[Places; 21]>,
 }
 
-impl Course {
-    pub fn from(start: Home) -> Course {
+impl Graph {
+    pub fn from(start: Home) -> Graph {
         let mut homes = start.descendants();
         homes.sort_by_cached_key(|home| home.pips());
 
@@ -40,7 +40,7 @@ impl Course {
             .map(|place| Dice::ALL.map(|dice| after_roll(&steps, place, dice)))
             .collect();
 
-        Course {
+        Graph {
             homes,
             places,
             ends,

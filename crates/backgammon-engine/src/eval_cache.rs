@@ -16,15 +16,15 @@ struct Answer {
 }
 
 /// One answer to a slot, the newest winning.
-pub struct Recent(Vec<Option<Answer>>);
+pub struct EvalCache(Vec<Option<Answer>>);
 
-impl Default for Recent {
-    fn default() -> Recent {
-        Recent(vec![None; SLOTS])
+impl Default for EvalCache {
+    fn default() -> EvalCache {
+        EvalCache(vec![None; SLOTS])
     }
 }
 
-impl Recent {
+impl EvalCache {
     /// What `evaluator` says of `board`. It is asked only if that has been forgotten.
     pub fn evaluate(&mut self, evaluator: &mut Evaluator, board: &Board) -> (Probabilities, Phase) {
         let key = board.key();
@@ -63,13 +63,13 @@ mod tests {
     #[test]
     fn answers_are_the_evaluators_when_boards_repeat_and_share_slots() {
         let mut evaluator = Evaluator::new(Weights::default().networks);
-        let mut recent = Recent::default();
+        let mut eval_cache = EvalCache::default();
 
         let openings = successors(&Board::START);
         let replies = openings.iter().flat_map(successors);
         for board in replies.take(4 * SLOTS) {
             let expected = evaluator.evaluate(&board);
-            assert_eq!(recent.evaluate(&mut evaluator, &board), expected);
+            assert_eq!(eval_cache.evaluate(&mut evaluator, &board), expected);
         }
     }
 }

@@ -3,14 +3,15 @@
 use oihan_backgammon::Board;
 use oihan_backgammon_engine::networks::{
     BOARD_INPUTS, Class, Evaluator, INPUTS, Networks, Phase, SCREEN_WIDTH, Trained, input_scales,
+    rescale_version_1,
 };
 use oihan_nn::Mlp;
 use oihan_nn::archive::{Archive, FileError};
 use rand::Rng as _;
 
+use super::Options;
 use super::lessons::{Choice, Pair};
 use super::selfplay::Lessons;
-use super::{Options, version_1};
 use crate::learn::{Learner, Settings};
 use crate::run::Rng;
 
@@ -72,16 +73,16 @@ fn screen_name(class: Class) -> String {
     format!("{}.screen", class.name())
 }
 
-pub struct Pupil {
+pub struct ClassTrainer {
     class: Class,
     value: Learner<Pair>,
     screen: Learner<Choice>,
 }
 
-impl Pupil {
+impl ClassTrainer {
     /// Starts from random weights.
-    pub fn new(class: Class, options: &Options, rng: &mut Rng) -> Pupil {
-        Pupil {
+    pub fn new(class: Class, options: &Options, rng: &mut Rng) -> ClassTrainer {
+        ClassTrainer {
             class,
             value: Learner::new(class.name(), value_settings(class, options), rng),
             screen: Learner::new(&screen_name(class), screen_settings(), rng),
@@ -89,18 +90,13 @@ impl Pupil {
     }
 
     /// Starts from the networks of a weights file.
-    pub fn inheriting(class: Class, options: &Options, networks: &Networks) -> Pupil {
+    pub fn inheriting(class: Class, options: &Options, networks: &Networks) -> ClassTrainer {
         let trained = networks.to_floats(class);
 
-        // The weights of padding inputs are of no account.
-        let unfold = |scale: f32| if scale == 0.0 { 0.0 } else { 1.0 / scale };
-        let mut value = scaled(&trained.value, input_scales(class.phase()).map(unfold));
-        let screen = scaled(&trained.screen, input_scales(Phase::Contact).map(unfold));
-        if networks.version() == 1 {
-            version_1::migrate(&mut value, class);
-        }
+        let value = unscaled(&trained.value, class.phase());
+        let screen = unscaled(&trained.screen, Phase::Contact);
 
-        Pupil {
+        ClassTrainer {
             class,
             value: Learner::inheriting(class.name(), value_settings(class, options), value),
             screen: Learner::inheriting(&screen_name(class), screen_settings(), screen),
@@ -184,11 +180,21 @@ impl Pupil {
         };
         self.value.restore_from(archive, name)?;
         self.value.retain_lessons(|pair| pair.concerns(class));
-        self.value
-            .edit(|network| version_1::migrate(network, class));
+        self.value.edit(|network| {
+            let mut as_played = scaled(network, input_scales(class.phase()));
+            rescale_version_1(&mut as_played, class);
+            *network = unscaled(&as_played, class.phase());
+        });
 
         self.screen.restore_from(archive, "screen")
     }
+}
+
+/// A network as the engine takes it, turned into one for the scaled inputs of training.
+fn unscaled(network: &Mlp, phase: Phase) -> Mlp {
+    // The weights of padding inputs are of no account.
+    let inverse = |scale: f32| if scale == 0.0 { 0.0 } else { 1.0 / scale };
+    scaled(network, input_scales(phase).map(inverse))
 }
 
 /// A copy of `network` with each input's weights multiplied by its factor.

@@ -3,12 +3,15 @@
 //! That version's training let all six outputs drift together, by tens of thousands in races, and
 //! some hidden units grew with them.
 
-use oihan_backgammon_engine::networks::{Class, Phase, VERSION_1_INPUTS};
+use oihan_backgammon::{Board, CHECKERS, DiceStream, Side};
 use oihan_nn::{Layer, Mlp};
 
-use super::lessons::{OUTCOMES, write_inputs};
-use super::starts;
-use crate::run::rng_for;
+use super::class::Class;
+use super::inputs::{VERSION_1_INPUTS, encode};
+use crate::evaluator::Phase;
+
+/// A win and a loss of each size.
+const OUTCOMES: usize = 6;
 
 /// The random races on which the hidden units are measured.
 const SAMPLE_RACES: usize = 500;
@@ -16,8 +19,9 @@ const SAMPLE_RACES: usize = 500;
 /// No unit passes this on those races. It is half of what the integers hold.
 const LARGEST_UNIT: f32 = 32.0;
 
-/// Changes a network that takes the scaled inputs.
-pub fn migrate(network: &mut Mlp, class: Class) {
+/// Rescales a value network of version 1 so that it can be rounded to integers. Its answers stay
+/// as they are.
+pub fn rescale_version_1(network: &mut Mlp, class: Class) {
     // What was padding then may still have its random weights.
     network.layers[0].ignore_inputs_from(VERSION_1_INPUTS);
     centre_outputs(network);
@@ -65,10 +69,10 @@ fn peaks_in_races(network: &Mlp) -> Vec<Vec<f32>> {
     let hidden = &network.layers[..network.layers.len() - 1];
     let mut peaks: Vec<Vec<f32>> = hidden.iter().map(|layer| vec![0.0; layer.width]).collect();
 
-    let mut rng = rng_for(&[]);
+    let mut random = DiceStream::new(0, 0);
     for _ in 0..SAMPLE_RACES {
-        let mut values = vec![0.0; hidden[0].inputs()];
-        write_inputs(&starts::race(&mut rng), Phase::Race, &mut values);
+        let inputs = encode(&random_race(&mut random), Phase::Race);
+        let mut values = Vec::from(inputs.map(f32::from));
 
         for (layer, peaks) in hidden.iter().zip(&mut peaks) {
             values = sums(layer, &values);
@@ -78,6 +82,20 @@ fn peaks_in_races(network: &Mlp) -> Vec<Vec<f32>> {
         }
     }
     peaks
+}
+
+fn random_race(random: &mut DiceStream) -> Board {
+    let mut up_to = |most: u8| 1 + random.below(most.into()) as u8;
+
+    // The two sides keep to either side of this point.
+    let border = up_to(23);
+    let [mover, opponent] = [border, 24 - border].map(|room| {
+        let rearmost = up_to(room);
+        let checkers = up_to(2 * CHECKERS).min(CHECKERS);
+        let stacks = (0..checkers).map(|_| (up_to(rearmost), 1));
+        Side::from_points(stacks).expect("a side may have these checkers")
+    });
+    Board::new(mover, opponent).expect("the sides share no point")
 }
 
 fn sums(layer: &Layer, inputs: &[f32]) -> Vec<f32> {

@@ -6,10 +6,10 @@ use super::terms::Terms;
 
 /// The most cube values that are looked at. A cube doubled six times is dead in any match that a
 /// table covers.
-pub const MAX_RUNGS: usize = 7;
+pub const MAX_LEVELS: usize = 7;
 
 /// The cube as it stands, and then each double of it.
-pub type Rungs = SmallVec<[Rung; MAX_RUNGS]>;
+pub type CubeLevels = SmallVec<[CubeLevel; MAX_LEVELS]>;
 
 /// Who can double.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -27,7 +27,7 @@ impl Access {
 
 /// One value of the cube. Its equities are those of the player on roll.
 #[derive(Clone, Copy)]
-pub struct Rung {
+pub struct CubeLevel {
     /// The equities of winning a single game, a gammon and a backgammon.
     pub wins: [f32; 3],
     /// The equities of losing them.
@@ -36,13 +36,13 @@ pub struct Rung {
     pub live: Access,
 }
 
-impl Rung {
-    fn new(terms: &Terms, cube: i64) -> Rung {
+impl CubeLevel {
+    fn new(terms: &Terms, cube: i64) -> CubeLevel {
         let equities =
             |stake: i64| [1, 2, 3].map(|size| terms.equity_of_points(size * stake) as f32);
 
         let has_room = cube < terms.stakes.cube_limit().into();
-        Rung {
+        CubeLevel {
             wins: equities(cube),
             losses: equities(-cube),
             live: Access {
@@ -77,16 +77,16 @@ impl Rung {
     }
 }
 
-/// The rungs that can be reached when `access` says who can double now.
-pub fn reachable(terms: &Terms, access: Access) -> Rungs {
-    let mut rungs = Rungs::new();
-    for doublings in 0..MAX_RUNGS {
-        let rung = Rung::new(terms, terms.cube() << doublings);
-        rungs.push(rung);
+/// The levels that can be reached when `access` says who can double now.
+pub fn reachable(terms: &Terms, access: Access) -> CubeLevels {
+    let mut levels = CubeLevels::new();
+    for doublings in 0..MAX_LEVELS {
+        let level = CubeLevel::new(terms, terms.cube() << doublings);
+        levels.push(level);
 
-        if !access.is_anyone() || !rung.live.is_anyone() {
+        if !access.is_anyone() || !level.live.is_anyone() {
             break;
         }
     }
-    rungs
+    levels
 }

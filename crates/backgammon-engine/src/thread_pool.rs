@@ -2,20 +2,20 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{Engine, EngineOptions, Error};
 
-pub struct Crew {
-    pool: ThreadPool,
+pub struct ThreadPool {
+    pool: rayon::ThreadPool,
     /// A single-threaded engine for each thread of the pool.
     engines: Vec<Mutex<Engine>>,
 }
 
-impl Crew {
+impl ThreadPool {
     /// Starts the threads, which divide `cache_entries` between them.
-    pub fn new(options: &EngineOptions, cache_entries: usize) -> Result<Crew, Error> {
+    pub fn new(options: &EngineOptions, cache_entries: usize) -> Result<ThreadPool, Error> {
         let threads = options.threads;
         let pool = ThreadPoolBuilder::new()
             .num_threads(threads)
@@ -26,7 +26,7 @@ impl Crew {
             .map(|_| Engine::with_cache(options.clone().threads(1), cache_entries / threads))
             .map(|engine| engine.map(Mutex::new))
             .collect::<Result<_, _>>()?;
-        Ok(Crew { pool, engines })
+        Ok(ThreadPool { pool, engines })
     }
 
     pub fn nodes(&self) -> u64 {

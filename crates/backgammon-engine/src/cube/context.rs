@@ -9,7 +9,7 @@ use oihan_backgammon::{Board, Format, Position, Win};
 use smallvec::SmallVec;
 
 use super::janowski::{self, Efficiency};
-use super::rungs::{self, Access, MAX_RUNGS, Rung, Rungs};
+use super::levels::{self, Access, CubeLevel, CubeLevels, MAX_LEVELS};
 use super::terms::Terms;
 use crate::bearoff::solver::Solver;
 use crate::bearoff::two_sided;
@@ -29,12 +29,12 @@ pub const TAKEN: usize = owned_by_opponent(1);
 /// The equity of the player on roll in each state, normalised by the root's cube.
 pub type Equities = [f32; STATES];
 
-const fn owned_by_mover(rung: usize) -> usize {
-    2 * rung - 1
+const fn owned_by_mover(level: usize) -> usize {
+    2 * level - 1
 }
 
-const fn owned_by_opponent(rung: usize) -> usize {
-    2 * rung
+const fn owned_by_opponent(level: usize) -> usize {
+    2 * level
 }
 
 /// The same equities for the other player, who owns the cubes that this player does not.
@@ -47,7 +47,7 @@ pub fn flipped(equities: &Equities) -> Equities {
 /// A value of the cube, and who has it.
 #[derive(Clone, Copy)]
 struct State {
-    rung: usize,
+    level: usize,
     access: Access,
     /// Where a double by the player on roll leads, if it can gain anything.
     taken: Option<Taken>,
@@ -72,9 +72,9 @@ impl Taken {
         }
     }
 
-    /// For a double past the last state: `state` of the rung `from`, stretched to the payoffs of
-    /// the rung `to`. For money that is exact.
-    fn stretched(state: usize, from: &Rung, to: &Rung) -> Taken {
+    /// For a double past the last state: `state` of the level `from`, stretched to the payoffs of
+    /// the level `to`. For money that is exact.
+    fn stretched(state: usize, from: &CubeLevel, to: &CubeLevel) -> Taken {
         let scale = (to.cash() - to.pass()) / (from.cash() - from.pass()).max(f32::EPSILON);
         Taken {
             state,
@@ -91,9 +91,9 @@ impl Taken {
 
 /// The cube and the score as the player on roll sees them.
 #[derive(Clone)]
-pub struct Ladder {
+pub struct CubeContext {
     terms: Terms,
-    rungs: Rungs,
+    levels: CubeLevels,
     states: SmallVec<[State; STATES]>,
     /// Money play with no limit on the cube in sight. Every later double then only repeats the
     /// states after the first, at twice the stake.
@@ -106,47 +106,47 @@ pub struct Ladder {
     key: u64,
 }
 
-impl Ladder {
-    /// The ladder of the player on roll in `position`. It fails if the table does not reach the score.
+impl CubeContext {
+    /// The context of the player on roll in `position`. It fails if the table does not reach the score.
     pub fn new(
         position: &Position,
         cubeful: bool,
         table: &MatchEquityTable,
-    ) -> Result<Ladder, Error> {
+    ) -> Result<CubeContext, Error> {
         let terms = Terms::new(position.stakes(), position.turn(), table)?;
         let can_double = |player| cubeful && position.stakes().has_live_cube(player);
         let access = Access {
             mover: can_double(position.turn()),
             opponent: can_double(position.turn().other()),
         };
-        Ok(Ladder::build(terms, access))
+        Ok(CubeContext::build(terms, access))
     }
 
-    /// The same ladder, exact from `root` on if that is a small enough bear-off for a search of this
+    /// The same context, exact from `root` on if that is a small enough bear-off for a search of this
     /// many `plies`. Solving takes milliseconds, which is too long to do at every leaf.
-    pub fn solving(mut self, root: &Position, plies: u32) -> Ladder {
+    pub fn solving(mut self, root: &Position, plies: u32) -> CubeContext {
         if Phase::of(root.board()) == Phase::Bearoff && !self.is_exact(root.board()) {
             self.solver = Solver::new(root, plies).map(Arc::new);
         }
         self
     }
 
-    fn build(terms: Terms, access: Access) -> Ladder {
+    fn build(terms: Terms, access: Access) -> CubeContext {
         let stakes = terms.stakes;
-        let mut rungs = rungs::reachable(&terms, access);
+        let mut levels = levels::reachable(&terms, access);
 
-        let is_unlimited = terms.is_money() && rungs.len() == MAX_RUNGS;
+        let is_unlimited = terms.is_money() && levels.len() == MAX_LEVELS;
         let states = if is_unlimited {
-            let states = states(&terms, &rungs, access, TAKEN + 1);
-            rungs.truncate(2);
+            let states = states(&terms, &levels, access, TAKEN + 1);
+            levels.truncate(2);
             states
         } else {
-            states(&terms, &rungs, access, STATES)
+            states(&terms, &levels, access, STATES)
         };
 
         let has_jacoby_rule = matches!(stakes.format(), Format::Money { jacoby: true, .. });
-        let identity = (stakes, terms.player, rungs.len(), terms.table.checksum());
-        Ladder {
+        let identity = (stakes, terms.player, levels.len(), terms.table.checksum());
+        CubeContext {
             states,
             is_unlimited,
             jacoby: has_jacoby_rule && access.mover && access.opponent,
@@ -154,24 +154,24 @@ impl Ladder {
             solver: None,
             key: FixedState::default().hash_one(identity),
             terms,
-            rungs,
+            levels,
         }
     }
 
     /// The same cube and score as the opponent sees them.
-    pub fn other_side(&self) -> Ladder {
+    pub fn other_side(&self) -> CubeContext {
         let Access { mover, opponent } = self.states[ROOT].access;
         let access = Access {
             mover: opponent,
             opponent: mover,
         };
-        Ladder {
+        CubeContext {
             solver: self.solver.clone(),
-            ..Ladder::build(self.terms.other_side(), access)
+            ..CubeContext::build(self.terms.other_side(), access)
         }
     }
 
-    /// A number that differs between ladders that value a board differently.
+    /// A number that differs between contexts that value a board differently.
     #[inline]
     pub fn key(&self) -> u64 {
         self.key ^ u64::from(self.solver.is_some())
@@ -218,7 +218,7 @@ impl Ladder {
         self.terms.absolute(equity)
     }
 
-    /// The inverse of [`Ladder::absolute`].
+    /// The inverse of [`CubeContext::absolute`].
     pub fn normalised(&self, absolute: f64) -> f64 {
         self.terms.normalised(absolute)
     }
@@ -265,10 +265,10 @@ impl Ladder {
     #[inline]
     fn cubeless(&self, chances: &Probabilities) -> Equities {
         let outcomes = chances.outcomes();
-        let rung = &self.rungs[0];
+        let level = &self.levels[0];
 
         let mut equities = [0.0; STATES];
-        equities[ROOT] = rung.share_of_wins(&outcomes) + rung.share_of_losses(&outcomes);
+        equities[ROOT] = level.share_of_wins(&outcomes) + level.share_of_losses(&outcomes);
         equities
     }
 
@@ -276,11 +276,11 @@ impl Ladder {
     pub fn lost(&self, size: Win) -> Equities {
         let mut equities = [0.0; STATES];
         for (equity, state) in equities.iter_mut().zip(&self.states) {
-            *equity = self.rungs[state.rung].losses[size as usize - 1];
+            *equity = self.levels[state.level].losses[size as usize - 1];
         }
 
         if self.jacoby {
-            equities[ROOT] = self.rungs[0].pass();
+            equities[ROOT] = self.levels[0].pass();
         }
         equities
     }
@@ -301,19 +301,19 @@ impl Ladder {
     }
 
     fn estimated(&self, chances: &Probabilities, efficiency: Efficiency) -> Equities {
-        let lines = janowski::lines(&self.rungs, chances, self.is_unlimited);
+        let lines = janowski::lines(&self.levels, chances, self.is_unlimited);
 
         // A state can depend on the one that a double leads to, so the highest comes first.
         let mut equities = [0.0; STATES];
         for (index, state) in self.states.iter().enumerate().rev() {
-            let mut line = lines[state.rung];
+            let mut line = lines[state.level];
             if index == ROOT && self.jacoby {
                 line = line.without_gammons(chances.win);
             }
             equities[index] = line.equity(chances.win, state.access, efficiency);
 
             if let Some(doubled) = state.doubled_anyway {
-                let answered = equities[doubled].max(self.rungs[state.rung].pass());
+                let answered = equities[doubled].max(self.levels[state.level].pass());
                 equities[index] = equities[index].min(answered);
             }
         }
@@ -334,7 +334,7 @@ impl Ladder {
         let mut decided = *equities;
         for (equity, state) in decided.iter_mut().zip(&self.states) {
             if let Some(taken) = state.taken {
-                let passed = self.rungs[state.rung].cash();
+                let passed = self.levels[state.level].cash();
                 *equity = equity.max(self.doubled(taken.equity(equities), passed));
             }
         }
@@ -343,34 +343,39 @@ impl Ladder {
 }
 
 /// The first `most` states that the cube can reach, when `at_root` says who can double now.
-fn states(terms: &Terms, rungs: &Rungs, at_root: Access, most: usize) -> SmallVec<[State; STATES]> {
-    let count = (2 * rungs.len() - 1).min(most);
+fn states(
+    terms: &Terms,
+    levels: &CubeLevels,
+    at_root: Access,
+    most: usize,
+) -> SmallVec<[State; STATES]> {
+    let count = (2 * levels.len() - 1).min(most);
 
     let state = |index: usize| {
-        let rung = index.div_ceil(2);
+        let level = index.div_ceil(2);
         let access = match index {
             ROOT => at_root,
             _ => Access {
-                mover: index == owned_by_mover(rung) && rungs[rung].live.mover,
-                opponent: index == owned_by_opponent(rung) && rungs[rung].live.opponent,
+                mover: index == owned_by_mover(level) && levels[level].live.mover,
+                opponent: index == owned_by_opponent(level) && levels[level].live.opponent,
             },
         };
 
-        let has_next = owned_by_opponent(rung + 1) < count;
+        let has_next = owned_by_opponent(level + 1) < count;
         let taken = if has_next {
-            Some(Taken::exactly(owned_by_opponent(rung + 1)))
+            Some(Taken::exactly(owned_by_opponent(level + 1)))
         } else {
-            let stretch = |next| Taken::stretched(owned_by_opponent(rung), &rungs[rung], next);
-            rungs.get(rung + 1).map(stretch)
+            let stretch = |next| Taken::stretched(owned_by_opponent(level), &levels[level], next);
+            levels.get(level + 1).map(stretch)
         };
 
-        let opponent_risks_nothing = terms.wins_match(terms.player, terms.cube() << rung);
+        let opponent_risks_nothing = terms.wins_match(terms.player, terms.cube() << level);
         let will_double = access.opponent && has_next && opponent_risks_nothing;
         State {
-            rung,
+            level,
             access,
             taken: taken.filter(|_| access.mover),
-            doubled_anyway: will_double.then_some(owned_by_mover(rung + 1)),
+            doubled_anyway: will_double.then_some(owned_by_mover(level + 1)),
         }
     };
     (0..count).map(state).collect()
