@@ -56,6 +56,7 @@ def cargo(*arguments: object, stdin: str = "") -> str:
 def cargo_bench(name: str, *arguments: object, games: bool = True) -> Any:
     """The JSON that a benchmark prints. It builds sooner without the two `games`."""
     features = [] if games else ["--package", "oihan", "--no-default-features"]
+    features += [] if games else ["--features", "games"]
     return json.loads(cargo("bench", *features, "--bench", name, "--", *arguments))
 
 

@@ -64,9 +64,9 @@ def read_cases(path: Path, count: int) -> list[Case]:
 
 
 def solve_with_example(cases: list[Case]) -> Figure:
-    example = ["--package", "oihan-search", "--example", "connect_four"]
+    example = ["--package", "oihan-games", "--example", "connect_four"]
     lines = "".join(f"{case.columns}\n" for case in cases)
-    output = cargo("run", "--release", *example, "--", "solve", stdin=lines)
+    output = cargo("run", "--release", *example, stdin=lines)
 
     nodes = []
     seconds = []

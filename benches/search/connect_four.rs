@@ -1,19 +1,22 @@
-//! The example's plain Connect Four, and the same for the `minimax` crate.
+//! Plain Connect Four, and the same for the `minimax` crate.
 
-#[path = "../../crates/search/examples/connect_four/rules.rs"]
-mod rules;
-
-pub use rules::*;
-
+pub use oihan::games::connect_four::{ConnectFour, Evaluation, Position as Grid};
 use oihan_search::Evaluator;
 
 use crate::minimax_adapter::Shared;
+
+pub const CELLS: u32 = 42;
+
+pub const PLAIN: ConnectFour = ConnectFour {
+    hints: false,
+    margins: false,
+};
 
 impl Shared for ConnectFour {
     type Rules = ConnectFour;
 
     fn rules() -> ConnectFour {
-        ConnectFour
+        PLAIN
     }
 
     fn evaluate(grid: &Grid) -> i32 {
@@ -21,9 +24,9 @@ impl Shared for ConnectFour {
     }
 
     fn each_move(grid: &Grid, noisy_only: bool, visit: impl FnMut(u8)) {
-        let playable = if noisy_only { 0 } else { grid.playable() };
-        let is_open = |&index: &u8| playable & column(index) != 0;
-        CENTRE_FIRST.into_iter().filter(is_open).for_each(visit);
+        if !noisy_only {
+            grid.open_columns().for_each(visit);
+        }
     }
 
     fn options() -> minimax::IterativeOptions {

@@ -7,16 +7,16 @@ use game_solver::Player;
 use oihan_search::Game;
 use smallvec::{SmallVec, smallvec};
 
-use crate::connect_four::{BOARD, CENTRE_FIRST, COLUMNS, ConnectFour, Grid, column};
+use crate::connect_four::{CELLS, Grid, PLAIN};
 
-type Columns = SmallVec<[u8; COLUMNS as usize]>;
+type Columns = SmallVec<[u8; 7]>;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Position(Grid);
 
 impl Position {
     fn is_full(&self) -> bool {
-        self.0.all == BOARD
+        self.0.discs() == CELLS
     }
 }
 
@@ -25,7 +25,7 @@ impl game_solver::Game for Position {
     type Iter = <Columns as IntoIterator>::IntoIter;
 
     fn player(&self) -> Player {
-        if self.0.all.count_ones().is_multiple_of(2) {
+        if self.0.discs().is_multiple_of(2) {
             Player::P1
         } else {
             Player::P2
@@ -45,23 +45,22 @@ impl game_solver::Game for Position {
     }
 
     fn make_move(&mut self, index: u8) -> bool {
-        self.0 = ConnectFour.play(&self.0, index);
+        self.0 = PLAIN.play(&self.0, index);
         true
     }
 
     fn possible_moves(&self) -> Self::Iter {
-        let is_open = |&index: &u8| self.0.playable() & column(index) != 0;
         let columns: Columns = if self.is_full() {
             smallvec![0]
         } else {
-            CENTRE_FIRST.into_iter().filter(is_open).collect()
+            self.0.open_columns().collect()
         };
         columns.into_iter()
     }
 
     fn is_winning_move(&self, index: u8) -> bool {
-        let after = ConnectFour.play(&self.0, index);
-        self.is_full() || ConnectFour.outcome(&after).is_some()
+        let after = PLAIN.play(&self.0, index);
+        self.is_full() || PLAIN.outcome(&after).is_some()
     }
 }
 

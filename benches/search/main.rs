@@ -1,4 +1,4 @@
-//! The generic drivers on the example games. `benches/search_peers.py` runs every part.
+//! The generic drivers on the classics. `benches/search_peers.py` runs every part.
 //!
 //! `cargo bench --bench search -- PART` prints JSON. The parts are `solve FILE COUNT SOLVER...`,
 //! `match MILLISECONDS GAMES [reductions]`, `mcts SIMULATIONS THREADS` and `star DEPTH`.
@@ -12,8 +12,6 @@ mod game_solver_adapter;
 #[path = "../common/minimax_adapter.rs"]
 mod minimax_adapter;
 mod solving;
-#[path = "../../crates/search/examples/ur/rules.rs"]
-mod ur;
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -21,14 +19,14 @@ use std::time::Duration;
 
 use oihan::arena::search::{Referee, Thinker, Turn};
 use oihan::arena::{Entrant, Fault, TimeControl};
+use oihan::games::ur::{self, Ur};
 use oihan_search::alphabeta::{self, Pruning};
 use oihan_search::expectiminimax::{self, DiceSearcher, Selection};
 use oihan_search::{DiceGame, Limits, mcts};
 use serde_json::{Value, json};
 
-use connect_four::{ConnectFour, Evaluation, Grid};
+use connect_four::{ConnectFour, Evaluation, Grid, PLAIN};
 use minimax_adapter::Peer;
-use ur::{Race, Ur};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -62,12 +60,12 @@ fn read_pruning(words: &[String]) -> Result<Pruning> {
 
 /// Connect Four between our alpha-beta and the `minimax` crate.
 fn play(time: Duration, games: u64, pruning: Pruning) -> Result<Value> {
-    let referee = Referee::new(ConnectFour, Grid::default());
+    let referee = Referee::new(PLAIN, Grid::default());
     let referee = referee.time_control(TimeControl::PerMove(time));
 
     let ours = Entrant::new("alphabeta", move || {
         let options = alphabeta::Options::default().pruning(pruning);
-        let searcher = alphabeta::Searcher::new(ConnectFour, Evaluation, options);
+        let searcher = alphabeta::Searcher::new(PLAIN, Evaluation, options);
         searcher.map(Thinker::new).map_err(Fault::new)
     });
 
@@ -80,7 +78,7 @@ fn play(time: Duration, games: u64, pruning: Pruning) -> Result<Value> {
 /// UCT with random playouts, from Connect Four's empty grid.
 fn simulations_a_second(simulations: u64, threads: usize) -> Result<Value> {
     let options = mcts::Options::default().threads(threads);
-    let mut searcher = mcts::Searcher::new(ConnectFour, mcts::Playouts, options)?;
+    let mut searcher = mcts::Searcher::new(PLAIN, mcts::Playouts, options)?;
 
     let limits = Limits::new().nodes(simulations);
     let report = searcher.search(&Grid::default(), &[], &limits, |_| {})?;
@@ -95,7 +93,7 @@ fn seconds_by_selection(depth: u32) -> Result<Value> {
     for position in ur_positions()? {
         for selection in [Selection::FullWidth, Selection::Star1, Selection::Star2] {
             let options = expectiminimax::Options::default().selection(selection);
-            let mut searcher = DiceSearcher::new(Ur, ur::evaluate, options)?;
+            let mut searcher = DiceSearcher::new(Ur::default(), ur::evaluate, options)?;
 
             let report = searcher.value(&position, &limits, |_| {})?;
             *seconds.entry(format!("{selection:?}")).or_default() += report.elapsed.as_secs_f64();
@@ -105,18 +103,19 @@ fn seconds_by_selection(depth: u32) -> Result<Value> {
 }
 
 /// Every fifth position of one game, from its start to its end.
-fn ur_positions() -> Result<Vec<Race>> {
-    let mut searcher = DiceSearcher::new(Ur, ur::evaluate, expectiminimax::Options::default())?;
+fn ur_positions() -> Result<Vec<ur::Position>> {
+    let game = Ur::default();
+    let mut searcher = DiceSearcher::new(game, ur::evaluate, expectiminimax::Options::default())?;
     let mut rolls = [2, 1, 3, 2, 4, 1, 3, 0, 2, 3, 1].into_iter().cycle();
-    let mut position = Race::default();
+    let mut position = game.start();
     let mut positions = Vec::new();
 
-    while Ur.outcome(&position).is_none()
+    while game.outcome(&position).is_none()
         && let Some(roll) = rolls.next()
     {
         positions.push(position);
         let ranking = searcher.search(&position, roll, &Limits::new().depth(1), |_| {})?;
-        position = Ur.play(&position, ranking.best_move());
+        position = game.play(&position, ranking.best_move());
     }
     Ok(positions.into_iter().step_by(5).collect())
 }

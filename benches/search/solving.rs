@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use cpu_time::ThreadTime;
 use oihan_search::solve::{Options, Solver};
-use oihan_search::{Game, Limits};
+use oihan_search::{Limits, Notation};
 use serde_json::{Value, json};
 
-use crate::connect_four::{BOARD, COLUMNS, ConnectFour, Evaluation, Grid};
+use crate::connect_four::{CELLS, ConnectFour, Evaluation, Grid, PLAIN};
 use crate::minimax_adapter::Peer;
 use crate::{Result, game_solver_adapter};
 
@@ -28,7 +28,7 @@ pub fn measure(path: &str, count: usize, solvers: &[String]) -> Result<Value> {
     let cases = cases.collect::<Result<Vec<Case>>>()?;
 
     let options = Options::default().table_mb(TABLE_MB).line_plies(0);
-    let mut ours = Solver::new(ConnectFour, Evaluation, options)?;
+    let mut ours = Solver::new(PLAIN, Evaluation, options)?;
 
     let mut seconds = BTreeMap::<&str, f64>::new();
     for solver in solvers {
@@ -43,16 +43,7 @@ pub fn measure(path: &str, count: usize, solvers: &[String]) -> Result<Value> {
 /// Reads the columns played and the score.
 fn read_case(line: &str) -> Result<Case> {
     let (columns, score) = line.split_once(' ').ok_or("a line has no score")?;
-
-    let mut grid = Grid::default();
-    for symbol in columns.chars() {
-        let number = symbol.to_digit(10).map_or(0, |digit| digit as u8);
-        if !(1..=COLUMNS).contains(&number) {
-            return Err(format!("{symbol:?} is not a column").into());
-        }
-        grid = ConnectFour.play(&grid, number - 1);
-    }
-
+    let grid = PLAIN.parse_position(columns)?;
     let value = score.trim().parse::<i32>()?.signum();
     Ok(Case { grid, value })
 }
@@ -70,7 +61,7 @@ fn time(solver: &str, ours: &mut Solver<ConnectFour, Evaluation>, case: &Case) -
         "minimax" => {
             let mut peer = Peer::<ConnectFour>::new();
             // The crate notices a full grid only when it looks for moves there.
-            let plies = (BOARD & !grid.all).count_ones() as u8 + 1;
+            let plies = (CELLS - grid.discs()) as u8 + 1;
             time_answer(case, || Some(peer.solve(grid, plies)))
         }
         "game-solver" => time_answer(case, || Some(game_solver_adapter::solve(grid))),

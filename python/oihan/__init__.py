@@ -1,14 +1,15 @@
 """Game search with engines for backgammon and Baso Xake.
 
 `oihan.backgammon` and `oihan.baso` have each game's rules, engine, records and review.
-`oihan.search` takes any game that is written in Python.
+`oihan.search` takes any game that is written in Python, and `oihan.games` has six
+classics.
 `oihan.arena` plays engines against each other.
 
 Every long call releases the GIL, honours Ctrl-C, and takes `progress` and `stop`. Bad
 input raises a subclass of `ValueError`, and a wrong type raises `TypeError`.
 """
 
-from oihan import arena, backgammon, baso, errors, search
+from oihan import arena, backgammon, baso, errors, games, search
 from oihan._native import VERSION as __version__
 from oihan._native import Stop
 from oihan.errors import OihanError
@@ -21,5 +22,6 @@ __all__ = [
     "backgammon",
     "baso",
     "errors",
+    "games",
     "search",
 ]

@@ -2,8 +2,6 @@
 
 import math
 import pickle
-import runpy
-from pathlib import Path
 
 import pytest
 from oihan import search
@@ -250,16 +248,6 @@ def test_several_lines_each_have_their_value():
         2: 1,
         3: -1,
     }
-
-
-def test_the_example_is_sound_and_can_be_solved():
-    path = Path(__file__).parents[2] / "python/examples/kalah.py"
-    kalah = runpy.run_path(str(path))["Kalah"]
-
-    game = kalah(houses=3, seeds=2)
-    search.check(game, game.start, games=10)
-    value = search.solve(game, game.start).value
-    assert value == search.retrograde(game, game.start)[game.start].value > 0
 
 
 @pytest.mark.parametrize("max_score", [None, 2])

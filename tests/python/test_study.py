@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import baso_study
 import pytest
-from oihan import baso, search
-from study import candidates, connect_four, estimates, games, stages
+from oihan import baso
+from study import candidates, estimates, games, stages
 from study.journal import Journal
 
 
@@ -42,16 +42,6 @@ def test_the_fit_finds_the_values_that_decided_the_games():
     assert values["P"].value == pytest.approx(50, abs=values["P"].margin)
     assert values["W"].value == pytest.approx(150, abs=values["W"].margin)
     assert values["W"].margin < 20
-
-
-def test_connect_four_is_won_by_an_open_three():
-    game = connect_four.ConnectFour()
-    state = (0, 0)
-    for column in [2, 2, 3, 3]:
-        [cell] = [each for each in game.moves(state) if each >> 7 * column & 63]
-        state = game.play(state, cell)
-
-    assert search.alphabeta(game, state, depth=4).win_in == 3
 
 
 def test_the_journal_keeps_what_was_done_before_a_failure(tmp_path):

@@ -9,6 +9,7 @@ mod backgammon;
 mod baso;
 mod errors;
 mod files;
+mod games;
 mod interpreter;
 mod limits;
 mod pool;
@@ -51,6 +52,7 @@ mod native {
         baso::record::{parse_games, read_games, read_transcript, write_game},
         baso::variant::BasoVariant,
         files::{read_bytes, write_export, write_text},
+        games::{CompiledEngine, CompiledGame, State},
         limits::Limits,
         main,
         search::alphabeta::search_alphabeta,

@@ -3,7 +3,8 @@
 A game is any object with `moves(state)`, `play(state, move)` and `outcome(state)`; see
 `Game`. Every search takes the game and a state, and ends at the first limit reached:
 `depth` in plies, `nodes`, or `time` in seconds. A ply is one move by one player. Values
-belong to the player to move.
+belong to the player to move. The games of `oihan.games` can be searched on several
+`threads`.
 
 >>> class Nim:
 ...     def moves(self, stones):

@@ -1,23 +1,27 @@
 """The four searches."""
 
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 from oihan import _native
 from oihan._arguments import wrong_type
 from oihan._native import Controls, Limits, Stop
 from oihan.errors import InvalidDiceError, InvalidOptionError
+from oihan.search._compiled import compiled_of
 from oihan.search._evaluator import Evaluator, checked
 from oihan.search._game import (
     Game,
+    Methods,
     Request,
     methods_of,
     snapshot,
     with_limit_in_key,
     without_dice,
 )
-from oihan.search._limits import bounded
+from oihan.search._limits import MAX_ITEMS, bounded
 from oihan.search._memory import Memory, Purpose, borrow
 from oihan.search._reports import Report
 
@@ -43,6 +47,7 @@ def alphabeta(
     nodes: int | None = None,
     multipv: int = 1,
     earlier: Iterable[Any] = (),
+    threads: int = 1,
     memory: Memory | None = None,
     progress: Callable[[Report], object] | None = None,
     stop: Stop | None = None,
@@ -62,9 +67,13 @@ def alphabeta(
     """
     limits = Limits(depth=depth, time=time, nodes=nodes)
     request = _request(game, state, earlier, limits, Controls(progress, stop))
-    methods = without_dice(methods_of(game, state), "alphabeta")
+    purpose = Purpose(game, "alphabeta", multipv)
+    if compiled := _compiled(game, has_dice=False):
+        with _engine(memory, purpose, compiled, threads) as engine:
+            return engine.search(request, state, None, multipv)
 
-    with borrow(memory, Purpose(game, "alphabeta", multipv), methods) as searcher:
+    methods = without_dice(methods_of(game, state), "alphabeta")
+    with _searcher(memory, purpose, methods, threads) as searcher:
         return _native.search_alphabeta(searcher, request, multipv=multipv)
 
 
@@ -76,6 +85,7 @@ def solve(
     time: float | None = None,
     nodes: int | None = None,
     earlier: Iterable[Any] = (),
+    threads: int = 1,
     memory: Memory | None = None,
     progress: Callable[[Report], object] | None = None,
     stop: Stop | None = None,
@@ -94,9 +104,13 @@ def solve(
     """
     limits = Limits(depth=depth, time=time, nodes=nodes)
     request = _request(game, state, earlier, limits, Controls(progress, stop))
-    methods = without_dice(methods_of(game, state), "solve")
+    purpose = Purpose(game, "solve")
+    if compiled := _compiled(game, has_dice=False):
+        with _engine(memory, purpose, compiled, threads) as engine:
+            return engine.search(request, state, None, 1)
 
-    with borrow(memory, Purpose(game, "solve"), methods) as searcher:
+    methods = without_dice(methods_of(game, state), "solve")
+    with _searcher(memory, purpose, methods, threads) as searcher:
         return _native.search_solve(searcher, request)
 
 
@@ -108,6 +122,7 @@ def expectiminimax(
     depth: int | None = None,
     time: float | None = None,
     nodes: int | None = None,
+    threads: int = 1,
     memory: Memory | None = None,
     progress: Callable[[Report], object] | None = None,
     stop: Stop | None = None,
@@ -126,9 +141,13 @@ def expectiminimax(
     """
     limits = Limits(depth=depth, time=time, nodes=nodes)
     request = _request(game, state, (), limits, Controls(progress, stop))
-    methods = with_limit_in_key(methods_of(game, state))
+    purpose = Purpose(game, "expectiminimax")
+    if compiled := _compiled(game, has_dice=True):
+        with _engine(memory, purpose, compiled, threads) as engine:
+            return engine.search(request, state, roll, MAX_ITEMS)
 
-    with borrow(memory, Purpose(game, "expectiminimax"), methods) as searcher:
+    methods = with_limit_in_key(methods_of(game, state))
+    with _searcher(memory, purpose, methods, threads) as searcher:
         return _native.search_expectiminimax(searcher, request, roll=roll)
 
 
@@ -148,6 +167,7 @@ def mcts(
     evaluator: Evaluator | None = None,
     batch: int = 1,
     earlier: Iterable[Any] = (),
+    threads: int = 1,
     memory: Memory | None = None,
     progress: Callable[[Report], object] | None = None,
     stop: Stop | None = None,
@@ -195,13 +215,47 @@ def mcts(
         playout_plies=playout_plies,
     )
 
+    purpose = Purpose(game, "mcts", options)
+    if evaluator is None and (compiled := compiled_of(game)):
+        with _engine(memory, purpose, compiled, threads, options) as engine:
+            return engine.search(request, state, roll, MAX_ITEMS)
+
     methods = methods_of(game, state)
     if roll is not None and methods.rolls is None:
         raise InvalidDiceError("invalid dice: the game has no rolls")
     methods.evaluator = None if evaluator is None else checked(evaluator)
 
-    with borrow(memory, Purpose(game, "mcts", options), methods) as searcher:
+    with _searcher(memory, purpose, methods, threads) as searcher:
         return _native.search_mcts(searcher, request, options, roll=roll)
+
+
+def _compiled(game: Game, *, has_dice: bool) -> _native.CompiledGame | None:
+    compiled = compiled_of(game)
+    return compiled if compiled and compiled.has_dice() == has_dice else None
+
+
+def _engine(
+    memory: Memory | None,
+    purpose: Purpose,
+    compiled: _native.CompiledGame,
+    threads: int,
+    options: _MctsOptions | None = None,
+) -> AbstractContextManager[_native.CompiledEngine]:
+    new_engine = partial(compiled.engine, purpose.driver, threads, options)
+    return borrow(memory, purpose.refined(threads), new_engine)
+
+
+def _searcher(
+    memory: Memory | None, purpose: Purpose, methods: Methods, threads: int
+) -> AbstractContextManager[_native.Searcher]:
+    if threads != 1:
+        why = "a search that calls Python has one thread"
+        raise InvalidOptionError(f"invalid option: {why}")
+
+    has_playouts = purpose.driver == "mcts"
+    new_searcher = partial(_native.Searcher, methods, has_playouts=has_playouts)
+    kind = (methods.variant, methods.rolls is None)
+    return borrow(memory, purpose.refined(kind), new_searcher)
 
 
 def _request(

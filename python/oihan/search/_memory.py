@@ -1,14 +1,15 @@
 """Keeping what one search has learnt for the next."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
-from oihan import _native
 from oihan._arguments import wrong_type
 from oihan.errors import InvalidOptionError
-from oihan.search._game import Methods
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,9 @@ class Purpose:
     game: object
     driver: str
     options: object = None
+
+    def refined(self, detail: object) -> "Purpose":
+        return replace(self, options=(self.options, detail))
 
     def is_same(self, other: "Purpose") -> bool:
         return (
@@ -30,16 +34,7 @@ class Purpose:
 @dataclass(frozen=True)
 class _Kept:
     purpose: Purpose
-    variant: str | None
-    has_dice: bool
-    searcher: _native.Searcher
-
-    def serves(self, purpose: Purpose, methods: Methods) -> bool:
-        return (
-            self.purpose.is_same(purpose)
-            and self.variant == methods.variant
-            and self.has_dice == (methods.rolls is not None)
-        )
+    searcher: Any
 
 
 class Memory:
@@ -74,8 +69,8 @@ class Memory:
 
 @contextmanager
 def borrow(
-    memory: Memory | None, purpose: Purpose, methods: Methods
-) -> Iterator[_native.Searcher]:
+    memory: Memory | None, purpose: Purpose, new_searcher: Callable[[], T]
+) -> Iterator[T]:
     """A searcher, which the memory keeps unless an exception leaves it half updated."""
     if memory is None:
         memory = Memory()
@@ -89,10 +84,8 @@ def borrow(
 
     try:
         kept = memory._kept
-        if kept is None or not kept.serves(purpose, methods):
-            searcher = _native.Searcher(methods, has_playouts=purpose.driver == "mcts")
-            kept = _Kept(purpose, methods.variant, methods.rolls is not None, searcher)
-            memory._kept = kept
+        if kept is None or not kept.purpose.is_same(purpose):
+            kept = memory._kept = _Kept(purpose, new_searcher())
         yield kept.searcher
     except BaseException:
         memory.clear()

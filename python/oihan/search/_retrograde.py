@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from oihan import _native
 from oihan._native import Controls, Limits, Stop
+from oihan.search._compiled import compiled_of
 from oihan.search._game import (
     Game,
     Methods,
@@ -45,6 +46,8 @@ class Table:
         self._start = start
         self._entries = entries
         self._methods: Methods = with_limit_in_key(methods_of(game, start))
+        if compiled := compiled_of(game):
+            self._methods.key = compiled.key
 
     def __reduce__(self) -> tuple[type["Table"], tuple[Game, Any, dict[Any, Exact]]]:
         return Table, (self._game, self._start, self._entries)
@@ -122,5 +125,9 @@ def retrograde(
     )
     methods = without_dice(with_limit_in_key(methods_of(game, state)), "retrograde")
 
-    entries = _native.search_retrograde(methods, request)
+    if compiled := compiled_of(game):
+        limits, controls = request.limits, request.controls
+        entries = compiled.retrograde(state, methods.max_states, limits, controls)
+    else:
+        entries = _native.search_retrograde(methods, request)
     return None if entries is None else Table(game, start, entries)

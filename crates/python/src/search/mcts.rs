@@ -26,7 +26,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    fn options(&self) -> PyResult<Options> {
+    pub fn options(&self) -> PyResult<Options> {
         let objective = match self.objective.as_str() {
             "score" => Objective::Score,
             "win" => Objective::Win,

@@ -15,9 +15,9 @@ pub mod solve;
 
 mod estimate;
 mod game;
-mod methods;
+pub mod methods;
 mod node;
-mod report;
+pub mod report;
 mod rules;
 mod scale;
 mod store;

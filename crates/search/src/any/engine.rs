@@ -148,7 +148,7 @@ impl Engine for Box<dyn Engine> {
 }
 
 /// The position of a state, if it is one of a game with these types.
-fn position_of<P: 'static, M: 'static>(state: &State) -> Result<&P, Error> {
+pub(super) fn position_of<P: 'static, M: 'static>(state: &State) -> Result<&P, Error> {
     let position = state.position().filter(|_| state.moves::<M>().is_some());
     position.ok_or_else(|| {
         let why = format!("the engine is for a game of {}", type_name::<P>());

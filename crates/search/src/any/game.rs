@@ -4,10 +4,11 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Engine, State};
+use super::engine::position_of;
+use super::{Engine, Progress, State};
 use crate::mcts::{Objective, Playouts};
-use crate::{DiceGame, Error, Evaluator, Game, NoDice, Notation, Playable, WithDice};
-use crate::{alphabeta, expectiminimax, mcts, solve};
+use crate::{DiceGame, Error, Evaluator, Game, Limits, NoDice, Notation, Playable, WithDice};
+use crate::{alphabeta, expectiminimax, mcts, retrograde, solve};
 
 /// Which search an [`Engine`] makes.
 #[derive(Clone, Debug)]
@@ -59,6 +60,23 @@ impl Driver {
 pub trait Drivers: Send + Sync {
     /// A new engine.
     fn engine(&self, driver: Driver) -> Result<Box<dyn Engine>, Error>;
+
+    /// What the game's evaluation says of an unfinished state, if it has one.
+    fn evaluate(&self, _state: &State) -> Option<f64> {
+        None
+    }
+
+    /// As [`retrograde::Table::build`].
+    fn retrograde(
+        &self,
+        _start: &State,
+        _options: &retrograde::Options,
+        _limits: &Limits,
+        _progress: Progress<retrograde::Progress>,
+    ) -> Result<retrograde::Table, Error> {
+        let why = "retrograde cannot search this game";
+        Err(Error::InvalidOption(why.into()))
+    }
 }
 
 /// An evaluation for the game `G`: an [`Evaluator`], or with dice a function that gives the final
@@ -68,9 +86,27 @@ pub trait Evaluation<G, Dice> {
     fn drivers(self, game: G) -> Arc<dyn Drivers>;
 }
 
-struct Compiled<G, E> {
+/// The drivers of a game without dice. The solver orders its moves by `ordering`, which may be
+/// cheaper than the `evaluator`, or know better what makes a proof short.
+pub fn drivers<G>(
     game: G,
-    evaluation: E,
+    evaluator: impl Evaluator<G> + Sync + 'static,
+    ordering: impl Evaluator<G> + Sync + 'static,
+) -> Arc<dyn Drivers>
+where
+    G: Game<Position: Clone + Send> + Clone + Send + 'static,
+{
+    Arc::new(Compiled {
+        game,
+        evaluator,
+        ordering,
+    })
+}
+
+struct Compiled<G, E, O> {
+    game: G,
+    evaluator: E,
+    ordering: O,
 }
 
 impl<G, E> Evaluation<G, NoDice> for E
@@ -79,21 +115,19 @@ where
     E: Evaluator<G> + Sync + 'static,
 {
     fn drivers(self, game: G) -> Arc<dyn Drivers> {
-        Arc::new(Compiled {
-            game,
-            evaluation: self,
-        })
+        drivers(game, self.clone(), self)
     }
 }
 
-impl<G, E> Drivers for Compiled<G, E>
+impl<G, E, O> Drivers for Compiled<G, E, O>
 where
     G: Game<Position: Clone + Send> + Clone + Send + 'static,
     E: Evaluator<G> + Sync + 'static,
+    O: Evaluator<G> + Sync + 'static,
 {
     fn engine(&self, driver: Driver) -> Result<Box<dyn Engine>, Error> {
         let game = self.game.clone();
-        let evaluator = self.evaluation.clone();
+        let evaluator = self.evaluator.clone();
 
         Ok(match driver {
             Driver::Best { threads, memory_mb } => {
@@ -106,10 +140,30 @@ where
             Driver::AlphaBeta(options) => {
                 Box::new(alphabeta::Searcher::new(game, evaluator, options)?)
             }
-            Driver::Solve(options) => Box::new(solve::Solver::new(game, evaluator, options)?),
+            Driver::Solve(options) => {
+                Box::new(solve::Solver::new(game, self.ordering.clone(), options)?)
+            }
             Driver::Mcts(options) => Box::new(mcts::Searcher::new(game, Playouts, options)?),
             Driver::Expectiminimax(_) => return Err(driver.refusal("it has no dice")),
         })
+    }
+
+    fn evaluate(&self, state: &State) -> Option<f64> {
+        let position = state.position()?;
+        let mut evaluator = self.evaluator.clone();
+        evaluator.reset(position);
+        Some(evaluator.evaluate(position).into())
+    }
+
+    fn retrograde(
+        &self,
+        start: &State,
+        options: &retrograde::Options,
+        limits: &Limits,
+        progress: Progress<retrograde::Progress>,
+    ) -> Result<retrograde::Table, Error> {
+        let start = position_of::<G::Position, G::Move>(start)?.clone();
+        retrograde::Table::build(&self.game, [start], options, limits, progress)
     }
 }
 
@@ -152,6 +206,10 @@ where
             Driver::AlphaBeta(_) | Driver::Solve(_) => return Err(driver.refusal("it has dice")),
         })
     }
+
+    fn evaluate(&self, state: &State) -> Option<f64> {
+        state.position().map(&*self.evaluate)
+    }
 }
 
 /// The drivers of a game whose evaluation knows nothing, so that MCTS plays it best.
@@ -166,6 +224,16 @@ impl Drivers for Unevaluated {
         let mut options = mcts::Options::default().objective(Objective::Win);
         options.memory_mb = memory_mb.unwrap_or(options.memory_mb);
         self.0.engine(Driver::Mcts(options.threads(threads)))
+    }
+
+    fn retrograde(
+        &self,
+        start: &State,
+        options: &retrograde::Options,
+        limits: &Limits,
+        progress: Progress<retrograde::Progress>,
+    ) -> Result<retrograde::Table, Error> {
+        self.0.retrograde(start, options, limits, progress)
     }
 }
 

@@ -27,7 +27,7 @@ mod state;
 
 pub use board::{Board, Ending};
 pub use engine::{Analysis, Engine, Line};
-pub use game::{AnyGame, Blind, Driver, Drivers, Evaluation};
+pub use game::{AnyGame, Blind, Driver, Drivers, Evaluation, drivers};
 pub use state::State;
 
 pub use crate::callback::Progress;

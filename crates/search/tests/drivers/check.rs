@@ -1,9 +1,9 @@
+use oihan_games::connect_four::Position as Grid;
+use oihan_games::ur::{Position as Race, Ur};
 use oihan_search::{CheckOptions, DiceGame, FlawKind, Game, List, Outcome, check, check_dice};
 
-use crate::expert::{Expert, Threats};
-use crate::rules::{ConnectFour, Grid};
 use crate::stones::{Mistake, Stones, heap};
-use crate::ur::{Race, Ur};
+use crate::{EXPERT, PLAIN};
 
 #[test]
 fn each_mistake_is_found_and_named() {
@@ -50,14 +50,11 @@ fn a_shared_key_comes_with_the_lines_to_both_positions() {
 fn the_examples_pass() {
     let options = CheckOptions::default().games(30).nearby(3000);
 
-    let plain = check(&ConnectFour, &Grid::default(), &options).unwrap();
+    let plain = check(&PLAIN, &Grid::default(), &options).unwrap();
     assert_eq!(plain.wins + plain.losses + plain.draws, 30);
+    assert_eq!(check(&EXPERT, &Grid::default(), &options).unwrap(), plain);
     assert_eq!(
-        check(&Expert, &Threats::default(), &options).unwrap(),
-        plain
-    );
-    assert_eq!(
-        check_dice(&Ur, &Race::default(), &options)
+        check_dice(&Ur::default(), &Race::default(), &options)
             .unwrap()
             .unfinished,
         0

@@ -1,16 +1,15 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use oihan_games::ur::{Move, Position as Race, Ur, evaluate};
 use oihan_search::expectiminimax::{Choice, DiceSearcher, Options, Report, Selection};
 use oihan_search::{DiceGame, Error, Limits, List, Outcome};
-
-use crate::ur::{Move, Race, Ur, evaluate};
 
 fn search(
     options: Options,
     evaluate: impl Fn(&Race) -> f64 + Sync,
 ) -> Result<Report<Vec<Choice<Move>>>, Error> {
-    let position = Ur.play(&Race::default(), Move::Advance { from: 0, to: 4 });
-    let mut searcher = DiceSearcher::new(Ur, evaluate, options)?;
+    let position = Ur::default().play(&Race::default(), Move::Advance { from: 0, to: 4 });
+    let mut searcher = DiceSearcher::new(Ur::default(), evaluate, options)?;
     searcher.search(&position, 3, &Limits::new().depth(6), |_| {})
 }
 

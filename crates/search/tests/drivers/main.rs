@@ -3,21 +3,25 @@
 mod any;
 mod check;
 mod expectiminimax;
-#[path = "../../examples/connect_four/expert.rs"]
-mod expert;
 mod failure;
 mod mcts;
-#[path = "../../examples/connect_four/rules.rs"]
-mod rules;
 mod screens;
 #[cfg(feature = "serde")]
 mod serde;
 mod solve;
 mod stones;
-#[path = "../../examples/ur/rules.rs"]
-mod ur;
 
+use oihan_games::ConnectFour;
 use oihan_search::Game;
+
+const PLAIN: ConnectFour = ConnectFour {
+    hints: false,
+    margins: false,
+};
+const EXPERT: ConnectFour = ConnectFour {
+    hints: true,
+    margins: true,
+};
 
 /// The position after these columns, counted from 1.
 fn after<G: Game<Move = u8, Position: Default>>(game: &G, columns: &str) -> G::Position {

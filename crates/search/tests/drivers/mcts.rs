@@ -1,19 +1,20 @@
 use std::sync::Mutex;
 
+use oihan_games::connect_four::{ConnectFour, Position as Grid};
 use oihan_search::mcts::{Leaf, Options, Playouts, Report, Searcher};
 use oihan_search::{Error, Game, Limits, Stop};
 
+use crate::PLAIN;
 use crate::after;
-use crate::rules::{ConnectFour, Grid};
 
 fn searcher(options: Options) -> Searcher<ConnectFour> {
-    Searcher::new(ConnectFour, Playouts, options).unwrap()
+    Searcher::new(PLAIN, Playouts, options).unwrap()
 }
 
 fn search(searcher: &mut Searcher<ConnectFour>, columns: &str, simulations: u64) -> Report<u8> {
     let limits = Limits::new().nodes(simulations);
     searcher
-        .search(&after(&ConnectFour, columns), &[], &limits, |_| {})
+        .search(&after(&PLAIN, columns), &[], &limits, |_| {})
         .unwrap()
 }
 
@@ -106,7 +107,7 @@ fn priors_steer_the_search_and_come_in_batches() {
         }
     };
 
-    let mut searcher = Searcher::new(ConnectFour, likes_the_edge, Options::default().batch(8));
+    let mut searcher = Searcher::new(PLAIN, likes_the_edge, Options::default().batch(8));
     let limits = Limits::new().nodes(400);
     let report = searcher
         .as_mut()
@@ -131,7 +132,7 @@ fn an_evaluators_nonsense_is_refused() {
 
     for mistake in mistakes {
         let evaluate = move |leaves: &mut [Leaf<Grid, u8>]| leaves.iter_mut().for_each(mistake);
-        let mut searcher = Searcher::new(ConnectFour, evaluate, Options::default()).unwrap();
+        let mut searcher = Searcher::new(PLAIN, evaluate, Options::default()).unwrap();
         let result = searcher.search(&Grid::default(), &[], &Limits::new().nodes(9), |_| {});
         assert!(matches!(result, Err(Error::BrokenGame(why)) if why.contains("evaluator")));
     }
@@ -141,7 +142,7 @@ fn an_evaluators_nonsense_is_refused() {
 fn a_search_that_is_stopped_at_once_still_takes_a_win() {
     let stop = Stop::new();
     stop.stop();
-    let grid = after(&ConnectFour, "121212");
+    let grid = after(&PLAIN, "121212");
 
     let limits = Limits::new().stop(&stop);
     let report = searcher(Options::default())
@@ -150,8 +151,8 @@ fn a_search_that_is_stopped_at_once_still_takes_a_win() {
 
     assert_eq!(report.nodes, 0);
     assert!(
-        ConnectFour
-            .outcome(&ConnectFour.play(&grid, report.best_move()))
+        PLAIN
+            .outcome(&PLAIN.play(&grid, report.best_move()))
             .is_some()
     );
 }

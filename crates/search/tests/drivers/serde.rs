@@ -1,9 +1,10 @@
+use oihan_games::connect_four::Evaluation;
 use oihan_search::alphabeta::{Options, Pruning, Report, Searcher};
 use oihan_search::{Limits, mcts};
 use serde_json::json;
 
+use crate::PLAIN;
 use crate::after;
-use crate::rules::{ConnectFour, Evaluation};
 
 #[test]
 fn options_may_be_given_in_part() {
@@ -20,8 +21,8 @@ fn options_may_be_given_in_part() {
 #[test]
 fn a_report_keeps_its_estimates_and_forced_results() {
     let options = Options::default().table_mb(1).multipv(7);
-    let mut searcher = Searcher::new(ConnectFour, Evaluation, options).unwrap();
-    let grid = after(&ConnectFour, "4455");
+    let mut searcher = Searcher::new(PLAIN, Evaluation, options).unwrap();
+    let grid = after(&PLAIN, "4455");
     let report = searcher
         .search(&grid, &[], &Limits::new().depth(4), |_| {})
         .unwrap();

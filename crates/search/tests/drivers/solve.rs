@@ -1,10 +1,10 @@
+use oihan_games::connect_four::{Evaluation, Position as Grid};
 use oihan_search::solve::{Options, Solver};
 use oihan_search::{Error, Evaluator, Game, Limits, Outcome, Stop, alphabeta, retrograde};
 
 use crate::after;
-use crate::expert::{Expert, guess};
-use crate::rules::{ConnectFour, Evaluation};
 use crate::stones::{Heap, Mistake, Stones, heap};
+use crate::{EXPERT, PLAIN};
 
 /// One cell is empty, and filling it makes no four.
 const LAST_MOVE_DRAWS: &str = "71255763773133525731261364622167124446454";
@@ -19,31 +19,31 @@ fn no_idea(_: &Heap) -> i32 {
 
 #[test]
 fn a_full_grid_at_the_depth_limit_is_a_draw() {
-    let grid = after(&ConnectFour, LAST_MOVE_DRAWS);
+    let grid = after(&PLAIN, LAST_MOVE_DRAWS);
     let limits = Limits::new().depth(1);
 
     let options = alphabeta::Options::default().table_mb(1);
-    let mut searcher = alphabeta::Searcher::new(ConnectFour, Evaluation, options).unwrap();
+    let mut searcher = alphabeta::Searcher::new(PLAIN, Evaluation, options).unwrap();
     let searched = searcher.search(&grid, &[], &limits, |_| {}).unwrap();
     assert_eq!(searched.proved_value(), Some(0));
 
-    let solved = solver(ConnectFour, Evaluation).solve(&grid, &[], &limits, |_| {});
+    let solved = solver(PLAIN, Evaluation).solve(&grid, &[], &limits, |_| {});
     assert_eq!(solved.unwrap().value(), Some(0));
 }
 
 #[test]
 fn knowledge_changes_no_result() {
-    let mut plain = solver(ConnectFour, Evaluation);
-    let mut expert = solver(Expert, guess);
+    let mut plain = solver(PLAIN, Evaluation);
+    let mut expert = solver(EXPERT, |grid: &Grid| EXPERT.ordering(grid));
 
     for plies in 20..LAST_MOVE_DRAWS.len() {
         let columns = &LAST_MOVE_DRAWS[..plies];
         let limits = Limits::new();
         let winner = plain
-            .solve(&after(&ConnectFour, columns), &[], &limits, |_| {})
+            .solve(&after(&PLAIN, columns), &[], &limits, |_| {})
             .unwrap();
         let score = expert
-            .solve(&after(&Expert, columns), &[], &limits, |_| {})
+            .solve(&after(&EXPERT, columns), &[], &limits, |_| {})
             .unwrap();
         assert_eq!(score.value().map(i32::signum), winner.value(), "{columns}");
 
@@ -114,8 +114,8 @@ fn a_game_of_thousands_of_plies_is_solved() {
 #[test]
 fn a_stop_from_the_progress_callback_leaves_true_bounds() {
     let stop = Stop::new();
-    let position = after(&Expert, &LAST_MOVE_DRAWS[..8]);
-    let mut solver = solver(Expert, guess);
+    let position = after(&EXPERT, &LAST_MOVE_DRAWS[..8]);
+    let mut solver = solver(EXPERT, |grid: &Grid| EXPERT.ordering(grid));
 
     let limits = Limits::new().stop(&stop);
     let report = solver
@@ -123,7 +123,7 @@ fn a_stop_from_the_progress_callback_leaves_true_bounds() {
         .unwrap();
 
     assert!(!report.proved);
-    assert!(report.least < report.most && report.most - report.least < 2 * Expert.max_score());
+    assert!(report.least < report.most && report.most - report.least < 2 * EXPERT.max_score());
 }
 
 #[test]

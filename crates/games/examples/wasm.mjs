@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 
-const cargo = "build -p oihan-search --example wasm --target wasm32-unknown-unknown --quiet";
+const cargo = "build -p oihan-games --example wasm --target wasm32-unknown-unknown --quiet";
 const messages = execFileSync("cargo", [...cargo.split(" "), "--message-format=json-render-diagnostics"], {
   cwd: new URL(".", import.meta.url),
   encoding: "utf8",

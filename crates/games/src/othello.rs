@@ -1,0 +1,309 @@
+//! Othello: place a disc so that it encloses lines of the opponent's, which are turned over.
+//!
+//! A player who cannot do so passes. When neither can, the final score is the lead in discs, and the
+//! empty squares go to the winner.
+//!
+//! A move is written as `d3` or `pass`. A position is 64 of `X`, `O` and `-` from a1 to h8, a space,
+//! and the side to move. X is Black, who starts. The moves played, as in `f5d6c3`, are read too.
+
+use oihan_search::{Evaluator, Game, Notation, Outcome, combined_key, legal_moves};
+
+/// The move of a player who has no other.
+pub const PASS: u8 = 64;
+
+const CORNERS: u64 = 0x8100_0000_0000_0081;
+const INNER_FILES: u64 = 0x7e7e_7e7e_7e7e_7e7e;
+
+/// The step along each kind of line, with the squares that can be turned without running off the
+/// side of the board.
+const LINES: [(u32, u64); 4] = [
+    (1, INNER_FILES),
+    (7, INNER_FILES),
+    (8, !0),
+    (9, INNER_FILES),
+];
+
+/// The rules.
+#[derive(Clone, Copy, Debug)]
+pub struct Othello {
+    /// Whether searches are told which moves to try first.
+    pub hints: bool,
+}
+
+/// With hints.
+impl Default for Othello {
+    fn default() -> Othello {
+        Othello { hints: true }
+    }
+}
+
+/// The discs, as the side to move sees them. Square 0 is a1, and square 1 is b1.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Position {
+    own: u64,
+    other: u64,
+    /// Where the side to move can play. The rules and the evaluation both need it.
+    playable: u64,
+    player: u8,
+}
+
+/// The unbroken runs of `through` that start next to `from`: upwards, and downwards.
+#[inline(always)]
+fn runs(from: u64, through: u64, step: u32) -> (u64, u64) {
+    let mut up = from << step & through;
+    let mut down = from >> step & through;
+    up |= up << step & through;
+    down |= down >> step & through;
+
+    // A run has at most six discs, and the other four are found two at a time.
+    let pairs = through & through << step;
+    for _ in 0..2 {
+        up |= up << (2 * step) & pairs;
+        down |= down >> (2 * step) & pairs >> step;
+    }
+    (up, down)
+}
+
+#[inline(always)]
+fn playable(own: u64, other: u64) -> u64 {
+    let mut ends = 0;
+    for (step, turnable) in LINES {
+        let (up, down) = runs(own, other & turnable, step);
+        ends |= up << step | down >> step;
+    }
+    ends & !(own | other)
+}
+
+impl Position {
+    #[inline(always)]
+    fn new(own: u64, other: u64, player: u8) -> Position {
+        Position {
+            own,
+            other,
+            playable: playable(own, other),
+            player,
+        }
+    }
+
+    /// The discs that a new one on `square` turns over.
+    #[inline(always)]
+    fn flips(&self, square: u64) -> u64 {
+        let mut flips = 0;
+        for (step, turnable) in LINES {
+            let (up, down) = runs(square, self.other & turnable, step);
+            flips |= if up << step & self.own != 0 { up } else { 0 };
+            flips |= if down >> step & self.own != 0 {
+                down
+            } else {
+                0
+            };
+        }
+        flips
+    }
+
+    #[inline(always)]
+    fn is_over(&self) -> bool {
+        self.playable == 0 && playable(self.other, self.own) == 0
+    }
+
+    #[inline(always)]
+    fn margin(&self) -> i32 {
+        let lead = self.own.count_ones() as i32 - self.other.count_ones() as i32;
+        lead + lead.signum() * (self.own | self.other).count_zeros() as i32
+    }
+}
+
+impl Othello {
+    /// The four central discs, with Black to move.
+    pub fn start(&self) -> Position {
+        Position::new(1 << 28 | 1 << 35, 1 << 27 | 1 << 36, 0)
+    }
+
+    /// The solver's order of moves: first the one that leaves the fewest replies, with a corner
+    /// counting twice.
+    #[inline(always)]
+    pub fn ordering(&self, position: &Position) -> i32 {
+        let replies = position.playable.count_ones() + (position.playable & CORNERS).count_ones();
+        if self.hints { replies as i32 } else { 0 }
+    }
+}
+
+impl Game for Othello {
+    type Position = Position;
+    /// A square, or [`PASS`].
+    type Move = u8;
+
+    #[inline(always)]
+    fn moves(&self, position: &Position, moves: &mut Vec<u8>) {
+        // With no square left, the count of zeros is the pass.
+        let mut squares = position.playable;
+        loop {
+            moves.push(squares.trailing_zeros() as u8);
+            squares &= squares.wrapping_sub(1);
+            if squares == 0 {
+                return;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn play(&self, position: &Position, square: u8) -> Position {
+        let disc = 1_u64.checked_shl(square.into()).unwrap_or(0);
+        let flips = position.flips(disc);
+        let movers = position.own | disc | flips;
+        Position::new(position.other ^ flips, movers, 1 - position.player)
+    }
+
+    #[inline(always)]
+    fn outcome(&self, position: &Position) -> Option<Outcome> {
+        self.final_score(position).map(Outcome::from_score)
+    }
+
+    /// The discs are seen from the mover's side, so it does not matter who that is.
+    #[inline(always)]
+    fn key(&self, position: &Position) -> u64 {
+        combined_key(position.own, position.other)
+    }
+
+    #[inline(always)]
+    fn final_score(&self, position: &Position) -> Option<i32> {
+        position.is_over().then(|| position.margin())
+    }
+
+    #[inline(always)]
+    fn max_score(&self) -> i32 {
+        64
+    }
+
+    #[inline(always)]
+    fn may_be_stuck(&self, _: &Position) -> bool {
+        false
+    }
+
+    /// Two passes in a row would end the game, so no position recurs.
+    #[inline(always)]
+    fn reversible_plies(&self, _: &Position) -> usize {
+        0
+    }
+
+    /// A corner can never be turned over.
+    #[inline(always)]
+    fn promise(&self, _: &Position, square: u8) -> i32 {
+        let is_corner = CORNERS.checked_shr(square.into()).unwrap_or(0) & 1 == 1;
+        i32::from(self.hints && is_corner)
+    }
+
+    #[inline(always)]
+    fn move_id(&self, square: u8) -> u16 {
+        square.into()
+    }
+}
+
+/// Having more moves than the opponent, holding corners, and keeping away from empty ones.
+#[derive(Clone, Copy, Debug)]
+pub struct Evaluation;
+
+impl Evaluator<Othello> for Evaluation {
+    #[inline(always)]
+    fn evaluate(&mut self, position: &Position) -> i32 {
+        const MOVE: i32 = 10;
+        const CORNER: i32 = 80;
+        const BESIDE_EMPTY_CORNER: i32 = -40;
+        /// The squares b2, g2, b7 and g7.
+        const X_SQUARES: u64 = 0x0042_0000_0000_4200;
+
+        let Position { own, other, .. } = *position;
+        let lead = |own: u64, other: u64| own.count_ones() as i32 - other.count_ones() as i32;
+        let open = CORNERS & !(own | other);
+        let exposed = (open << 9 | open << 7 | open >> 7 | open >> 9) & X_SQUARES;
+
+        MOVE * lead(position.playable, playable(other, own))
+            + CORNER * lead(own & CORNERS, other & CORNERS)
+            + BESIDE_EMPTY_CORNER * lead(own & exposed, other & exposed)
+    }
+}
+
+const SYMBOLS: [char; 2] = ['X', 'O'];
+
+impl Notation for Othello {
+    fn write_move(&self, _: &Position, square: u8) -> String {
+        match square {
+            PASS => "pass".into(),
+            _ => format!("{}{}", char::from(b'a' + square % 8), square / 8 + 1),
+        }
+    }
+
+    fn write_position(&self, position: &Position) -> String {
+        let player = usize::from(position.player);
+        let symbol = |square: u8| match 1 << square {
+            bit if position.own & bit != 0 => SYMBOLS[player],
+            bit if position.other & bit != 0 => SYMBOLS[1 - player],
+            _ => '-',
+        };
+        (0..64).map(symbol).chain([' ', SYMBOLS[player]]).collect()
+    }
+
+    fn parse_position(&self, text: &str) -> Result<Position, String> {
+        // Lists of problems end a position with a semicolon, and some write Black as a star.
+        let text = text.split(';').next().unwrap_or_default().to_uppercase();
+        let text = text.replace(char::is_whitespace, "").replace('*', "X");
+        if text.starts_with(|file| ('A'..='H').contains(&file)) {
+            return self.replay(&text.replace("PASS", ""));
+        }
+
+        let is_symbols = text.len() == 65 && text.chars().all(|symbol| "XO-.".contains(symbol));
+        let player = SYMBOLS.iter().position(|&symbol| text.ends_with(symbol));
+        let Some(player) = player.filter(|_| is_symbols) else {
+            return Err("expected 64 of X, O and -, and then X or O for the side to move".into());
+        };
+
+        let discs_of = |player: usize| {
+            let places = text[..64].match_indices(SYMBOLS[player]);
+            places.map(|(square, _)| 1 << square).sum()
+        };
+        Ok(Position::new(
+            discs_of(player),
+            discs_of(1 - player),
+            player as u8,
+        ))
+    }
+
+    fn diagram(&self, position: &Position) -> String {
+        let mut text = String::from("  a b c d e f g h");
+        for (square, symbol) in self.write_position(position).char_indices().take(64) {
+            if square % 8 == 0 {
+                text += &format!("\n{}", square / 8 + 1);
+            }
+            text.extend([' ', if symbol == '-' { '.' } else { symbol }]);
+        }
+        text
+    }
+
+    fn player_to_move(&self, position: &Position) -> Option<usize> {
+        Some(position.player.into())
+    }
+
+    fn player_names(&self) -> [&str; 2] {
+        ["Black", "White"]
+    }
+}
+
+impl Othello {
+    /// The position after some squares, with the passes between them left out.
+    fn replay(&self, squares: &str) -> Result<Position, String> {
+        let mut position = self.start();
+        for (number, word) in (1..).zip(squares.as_bytes().chunks(2)) {
+            if position.playable == 0 {
+                position = self.play(&position, PASS);
+            }
+
+            let legal = legal_moves(self, &position);
+            let square = self.parse_move(&position, &legal, &String::from_utf8_lossy(word));
+            position = self.play(
+                &position,
+                square.map_err(|why| format!("move {number}: {why}"))?,
+            );
+        }
+        Ok(position)
+    }
+}

@@ -1,0 +1,213 @@
+//! Pig: roll a die as often as you dare, and be first to bank the goal.
+//!
+//! Each roll adds to the turn's total, but a 1 loses that and ends the turn. Holding banks it.
+//!
+//! A move says what is done with the roll just made: `hold+5` banks it with the turn's total,
+//! `roll+5` goes on, and `bust` follows a 1. A position is both scores, the turn's total and the
+//! player to roll: `42 37 9 1`.
+
+use oihan_search::{DiceGame, Error, List, Notation, Outcome, WithDice};
+
+/// The score that usually wins.
+pub const USUAL_GOAL: u32 = 100;
+const MOST_GOAL: u32 = 10_000;
+
+/// The rules.
+#[derive(Clone, Copy, Debug)]
+pub struct Pig {
+    goal: u16,
+}
+
+impl Default for Pig {
+    fn default() -> Pig {
+        Pig {
+            goal: USUAL_GOAL as u16,
+        }
+    }
+}
+
+/// The scores before a roll, as the side to move sees them.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+pub struct Position {
+    own: u16,
+    other: u16,
+    turn_total: u16,
+    player: u8,
+}
+
+/// What a player does with a roll.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Move {
+    /// Bank this roll and the turn's total.
+    Hold(u8),
+    /// Add this roll to the turn's total, and roll again.
+    Roll(u8),
+    /// Lose the turn's total to a 1.
+    Bust,
+}
+
+impl Pig {
+    /// The game that is won by banking `goal`, which is from 1 to 10,000.
+    pub fn new(goal: u32) -> Result<Pig, Error> {
+        if !(1..=MOST_GOAL).contains(&goal) {
+            let why = format!("goal must be from 1 to {MOST_GOAL}, not {goal}");
+            return Err(Error::InvalidOption(why));
+        }
+        Ok(Pig { goal: goal as u16 })
+    }
+
+    /// No points, with the first player to roll.
+    pub fn start(&self) -> Position {
+        Position::default()
+    }
+
+    /// From -1 for a loss to 1 for a win: a guess from the turns that each side still needs.
+    #[inline]
+    pub fn evaluate(&self, position: &Position) -> f64 {
+        /// A turn that is played well banks about this much, and is no longer worth risking once
+        /// it has 20.
+        const MEAN_TURN: f64 = 8.0;
+        const RISKED: f64 = 20.0;
+        /// The variance of the race's lead, for each point that is still to be won.
+        const VARIANCE: f64 = 9.0;
+
+        let total = f64::from(position.turn_total);
+        let turn = (MEAN_TURN + total * (1.0 - MEAN_TURN / RISKED)).max(total);
+        let own_need = f64::from(self.goal - position.own);
+        let other_need = f64::from(self.goal - position.other);
+
+        let lead = other_need - own_need + turn - MEAN_TURN / 2.0;
+        lead / (lead * lead + VARIANCE * (own_need + other_need)).sqrt()
+    }
+}
+
+impl DiceGame for Pig {
+    type Position = Position;
+    type Roll = u8;
+    type Move = Move;
+
+    #[inline]
+    fn rolls(&self, _: &Position, rolls: &mut List<(u8, f64)>) {
+        rolls.extend((1..=6).map(|die| (die, 1.0)));
+    }
+
+    /// A player who has enough to win holds.
+    #[inline]
+    fn moves(&self, position: &Position, die: u8, moves: &mut List<Move>) {
+        if die == 1 {
+            return moves.push(Move::Bust);
+        }
+
+        moves.push(Move::Hold(die));
+        if position.own + position.turn_total + u16::from(die) < self.goal {
+            moves.push(Move::Roll(die));
+        }
+    }
+
+    #[inline]
+    fn play(&self, position: &Position, mv: Move) -> Position {
+        let with = |die: u8| position.turn_total + u16::from(die);
+        let banked = match mv {
+            Move::Hold(die) => with(die),
+            Move::Bust => 0,
+            Move::Roll(die) => {
+                let turn_total = with(die);
+                return Position {
+                    turn_total,
+                    ..*position
+                };
+            }
+        };
+
+        Position {
+            own: position.other,
+            other: self.goal.min(position.own + banked),
+            turn_total: 0,
+            player: 1 - position.player,
+        }
+    }
+
+    #[inline]
+    fn outcome(&self, position: &Position) -> Option<Outcome> {
+        (position.other == self.goal).then_some(Outcome::Loss)
+    }
+
+    /// The scores are seen from the mover's side, so it does not matter who that is.
+    #[inline]
+    fn key(&self, position: &Position) -> u64 {
+        let scores = u64::from(position.own) << 16 | u64::from(position.other);
+        scores << 16 | u64::from(position.turn_total)
+    }
+
+    #[inline]
+    fn player(&self, position: &Position) -> Option<usize> {
+        Some(position.player.into())
+    }
+}
+
+impl Position {
+    /// The first player's score and the second's.
+    fn scores(&self) -> [u16; 2] {
+        match self.player {
+            0 => [self.own, self.other],
+            _ => [self.other, self.own],
+        }
+    }
+}
+
+impl Notation<WithDice> for Pig {
+    fn write_move(&self, _: &Position, mv: Move) -> String {
+        match mv {
+            Move::Hold(die) => format!("hold+{die}"),
+            Move::Roll(die) => format!("roll+{die}"),
+            Move::Bust => "bust".into(),
+        }
+    }
+
+    /// Any start of a move's word will do, such as `hold` or `h`.
+    fn parse_move(&self, position: &Position, legal: &[Move], text: &str) -> Result<Move, String> {
+        let text = text.to_lowercase();
+        let words = legal.iter().map(|&mv| self.write_move(position, mv));
+        match words.clone().position(|word| word.starts_with(&text)) {
+            Some(index) if !text.is_empty() => Ok(legal[index]),
+            _ => Err(format!(
+                "the move is {}",
+                Vec::from_iter(words).join(" or ")
+            )),
+        }
+    }
+
+    fn write_position(&self, position: &Position) -> String {
+        let [first, second] = position.scores();
+        let player = position.player + 1;
+        format!("{first} {second} {} {player}", position.turn_total)
+    }
+
+    fn parse_position(&self, text: &str) -> Result<Position, String> {
+        let numbers: Result<Vec<u16>, _> = text.split_whitespace().map(str::parse).collect();
+        let (own, other, turn_total, player) = match numbers.unwrap_or_default()[..] {
+            [first, second, total, 1] => (first, second, total, 0),
+            [first, second, total, 2] => (second, first, total, 1),
+            _ => return Err("expected both scores, the turn's total, and 1 or 2 to roll".into()),
+        };
+
+        if own.saturating_add(turn_total) >= self.goal {
+            return Err("the side to move has reached the goal already".into());
+        }
+        Ok(Position {
+            own,
+            other: other.min(self.goal),
+            turn_total,
+            player,
+        })
+    }
+
+    fn diagram(&self, position: &Position) -> String {
+        let [first, second] = position.scores();
+        let total = position.turn_total;
+        format!(
+            "First {first}, Second {second}, to {}\nThis turn: {total}",
+            self.goal
+        )
+    }
+}
