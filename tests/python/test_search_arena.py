@@ -84,17 +84,16 @@ def test_the_games_exception_ends_the_run(method, capfd):
     assert capfd.readouterr().err == ""
 
 
-@pytest.mark.parametrize("player", ["random", lambda stones: 1])
+@pytest.mark.parametrize("player", ["random", arena.Player("one", lambda stones: 1)])
 def test_a_game_that_an_exception_cut_short_is_not_recorded(player, tmp_path):
     file = tmp_path / "results.jsonl"
     game = altered(
         Nim(), play=lambda stones, taken: stones - taken if stones > 9 else goes_wrong()
     )
     referee = arena.Referee(game, 40, random_plies=0, name="nim")
-    players = {"one": player, "other": player}
 
     with pytest.raises(ZeroDivisionError):
-        arena.run(referee, players, games=4, results=file)
+        arena.run(referee, [player, player], games=4, results=file)
     assert len(file.read_text().splitlines()) == 1
 
 
