@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crate::error::check_range;
-use crate::{Clock, Error, Flow, Limits, MAX_DEPTH, Stop};
+use crate::{Clock, Error, Flow, Game, Limits, MAX_DEPTH, Stop};
 
 /// On this target `Instant::now` panics.
 const HAS_SYSTEM_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
@@ -244,10 +244,11 @@ impl<'a> Budget<'a> {
         self.fault.get().cloned().map_or(Ok(()), Err)
     }
 
-    /// A value that the game's `method` gave. One beyond `max_score` fails the search, because
+    /// A value that the game's `method` gave. One beyond its `max_score` fails the search, because
     /// cut-offs have trusted that bound.
     #[inline(always)]
-    pub fn checked_score(&self, method: &str, value: i32, max_score: i32) -> i32 {
+    pub fn checked_score(&self, game: &impl Game, method: &str, value: i32) -> i32 {
+        let max_score = game.max_score();
         if value < -max_score || value > max_score {
             self.fail(crate::game::beyond_max_score(method, value, max_score));
             return 0;

@@ -171,9 +171,9 @@ pub trait Game: Sync {
     }
 
     /// The error of a method that has failed, in a game whose methods can, such as one written in
-    /// another language. From then on they may answer anything, such as a draw and no moves. A driver
-    /// asks every few hundred nodes and before each report, forgets what it has learnt, and returns
-    /// this error.
+    /// another language. From then on they may answer anything, such as a draw and no moves. A
+    /// driver asks every few hundred nodes and before each report, forgets what it has learnt, and
+    /// returns this error.
     fn failure(&self) -> Option<Error> {
         None
     }

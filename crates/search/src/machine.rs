@@ -9,7 +9,7 @@
 ///
 /// So the search's helpers are always inlined, except the large ones in debug builds, where each
 /// would add its whole frame to every ply's share of the stack.
-pub trait Instructions: Copy + Send {
+pub trait Instructions: Copy + Sync {
     /// Runs `body`, which must be inlined, with these instructions enabled.
     fn run<R>(self, body: impl FnOnce() -> R) -> R;
 

@@ -17,15 +17,12 @@ impl PathFilter {
 
     #[inline(always)]
     pub fn enter(&mut self, key: u64) {
-        let count = &mut self.0[slot(key, SLOTS)];
-        *count = count.wrapping_add(1);
+        self.0[slot(key, SLOTS)] += 1;
     }
 
-    /// A game that has failed may leave by a key that never entered.
     #[inline(always)]
     pub fn leave(&mut self, key: u64) {
-        let count = &mut self.0[slot(key, SLOTS)];
-        *count = count.wrapping_sub(1);
+        self.0[slot(key, SLOTS)] -= 1;
     }
 
     /// No fewer than the times that `key` is on the line.

@@ -1,8 +1,8 @@
 //! One view of both kinds of game, for the drivers that take either.
 
+use crate::bounds::Bounds;
 use crate::dice::{self, check_rolls, no_move_after_roll};
 use crate::game::{ending_value, list_sensible, stuck_value, value_key};
-use crate::span::Span;
 use crate::{DiceGame, Error, Exact, Game, List};
 
 /// The type of a roll in a game without dice. It has no values.
@@ -51,7 +51,7 @@ impl<G: DiceGame + Clone + Send + 'static> Playable<WithDice> for G {
 
 /// What a game knows of a position's value.
 pub enum Known {
-    Within(Span),
+    Within(Bounds),
     Exact(Exact),
     /// The expected final score, from a dice game's table.
     Expected(f64),
@@ -188,7 +188,7 @@ impl<G: Game<Position: Clone>> Rules for Plain<'_, G> {
     fn known(&self, position: &G::Position) -> Known {
         match self.0.exact(position) {
             Some(exact) => Known::Exact(exact),
-            None => Known::Within(Span::from_bounds(self.0, position)),
+            None => Known::Within(Bounds::of_position(self.0, position)),
         }
     }
 
@@ -275,7 +275,7 @@ impl<G: DiceGame> Rules for Rolled<'_, G> {
     fn known(&self, position: &G::Position) -> Known {
         match self.0.exact(position) {
             Some(value) => Known::Expected(value),
-            None => Known::Within(Span::within(self.0.max_score())),
+            None => Known::Within(Bounds::within(self.0.max_score())),
         }
     }
 

@@ -2,14 +2,15 @@
 
 use std::cmp::Reverse;
 
-use super::basis::Basis;
-use super::exact::{Attempts, Standing};
-use super::node::Node;
-use super::score::{INFINITE, is_decided};
-use super::worker::Worker;
-use super::{Evaluator, Game, Line, Report, Score};
+use super::score::{INFINITE, MAX_PLY, for_mover, is_decided};
+use super::search::Node;
+use super::worker::{Dependencies, Worker};
+use super::{Line, Report, Score};
 use crate::machine::Instructions;
-use crate::passes_turn;
+use crate::repetition::History;
+use crate::retrograde::{Table, merit};
+use crate::solve::conversion::{Conversion, Win, convert};
+use crate::{Evaluator, Game, passes_turn};
 
 /// Below this depth, scores swing too much from one depth to the next for a narrow window to pay.
 const ASPIRATION_DEPTH: i32 = 4;
@@ -28,6 +29,34 @@ const SPARE_DEPTH: u32 = 8;
 const SLOW_GROWTH: u64 = 6;
 /// Shallower searches cost next to nothing.
 const FIRST_SKIPPED_DEPTH: u32 = 7;
+
+/// A search that stores each position more often than this is going round in a small game.
+const STORES_PER_POSITION: u64 = 4;
+/// Retrograde analysis may then list a position for each so many nodes searched.
+const NODES_PER_POSITION: u64 = 8;
+/// A search with fewer nodes is left alone until it is this deep.
+const FEWEST_NODES: u64 = 1024;
+const SURELY_DEEP: i32 = 32;
+
+/// What can be said of the best line after a depth.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ProofStatus {
+    Unproved,
+    Proved,
+    /// It is proved, and deepening could only lose what has been found.
+    Final,
+}
+
+/// What has been tried at earlier depths.
+#[derive(Default)]
+struct ProofAttempts {
+    /// The stores made before the last depth.
+    earlier_stores: u64,
+    /// The nodes that had been searched at the last retrograde analysis.
+    nodes_at_analysis: u64,
+    /// What came of converting a win with a move, where that did not end the search.
+    conversion: Option<ProofStatus>,
+}
 
 /// The nodes that had been searched after each of the last two even depths.
 #[derive(Default)]
@@ -48,9 +77,9 @@ impl Growth {
     }
 }
 
-pub struct RootMove<M> {
+struct RootMove<M> {
     /// The latest score that is exact, or a lower bound on a new best move.
-    pub line: Line<M>,
+    line: Line<M>,
     nodes: u64,
 }
 
@@ -70,25 +99,25 @@ fn window_edge(score: i32, step: i32) -> i32 {
 
 impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     /// The main thread's search.
-    pub fn lead(
+    pub fn search_as_main(
         &mut self,
         position: &G::Position,
         moves: &[G::Move],
         progress: &mut dyn FnMut(&Report<G::Move>),
     ) -> Report<G::Move> {
-        let mut moves = self.first_look(position, moves);
+        let mut moves = self.score_root_moves(position, moves);
         let wanted = self.options.multipv.min(moves.len());
         let wins_at_once = self.is_sure_win(position, moves[0].line.score);
         let mut report = Report::new(best_lines(&moves, wanted), wins_at_once, self.budget);
 
         let mut growth = Growth::default();
-        let mut attempts = Attempts::default();
+        let mut attempts = ProofAttempts::default();
         for depth in 1..=self.budget.last_depth() {
             if self.may_skip_depths() && growth.makes_needless(depth) {
                 continue;
             }
 
-            let basis = self.deepen(position, &mut moves, wanted, depth);
+            let dependencies = self.deepen(position, &mut moves, wanted, depth);
             let best = moves[0].line.score;
             if self.aborted {
                 // One line can take what an unfinished depth found. Several would no longer be
@@ -102,20 +131,20 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             self.check_budget();
             growth.note(depth, self.nodes);
 
-            let is_exhausted = self.is_full_width && !basis.is_estimate();
+            let is_exhausted = self.is_full_width && !dependencies.is_estimate();
             let is_extreme = self.is_ideal(best) || self.is_ideal(-best);
             let is_proved = is_exhausted || is_extreme && self.is_sound(position, best);
-            let standing = self.make_exact(position, &mut moves, is_proved, &mut attempts);
+            let status = self.make_exact(position, &mut moves, is_proved, &mut attempts);
 
             let lines = best_lines(&moves, wanted);
-            report = Report::new(lines, standing != Standing::Unproved, self.budget);
+            report = Report::new(lines, status != ProofStatus::Unproved, self.budget);
             self.budget.poll(self.game.failure());
             progress(&report);
 
             // A depth that was asked for is still reported; the proofs in the table make it cheap.
             let has_nothing_to_learn = is_exhausted && self.budget.depth_limit.is_none();
             let is_final =
-                standing == Standing::Final || report.lines.iter().all(|line| self.is_final(line));
+                status == ProofStatus::Final || report.lines.iter().all(|line| self.is_final(line));
             if has_nothing_to_learn || is_final || !self.is_worth_deepening(&moves) {
                 break;
             }
@@ -124,8 +153,8 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     }
 
     /// A helper's search, which goes on until the main thread ends it.
-    pub fn help(&mut self, position: &G::Position, moves: &[G::Move], index: usize) {
-        let mut moves = self.first_look(position, moves);
+    pub fn search_as_helper(&mut self, position: &G::Position, moves: &[G::Move], index: usize) {
+        let mut moves = self.score_root_moves(position, moves);
         let wanted = self.options.multipv.min(moves.len());
 
         // Starting at different depths sends the threads down different paths.
@@ -185,7 +214,11 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
     }
 
     /// Scores every move statically, so that there is an answer however soon the search is stopped.
-    fn first_look(&mut self, position: &G::Position, moves: &[G::Move]) -> Vec<RootMove<G::Move>> {
+    fn score_root_moves(
+        &mut self,
+        position: &G::Position,
+        moves: &[G::Move],
+    ) -> Vec<RootMove<G::Move>> {
         self.begin(position);
 
         let mut scored = Vec::with_capacity(moves.len());
@@ -205,22 +238,17 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
 
     fn static_score(&mut self, position: &G::Position, mv: G::Move) -> i32 {
         let child = self.game.play(position, mv);
-        self.descend(position, Some(mv), &child, 0);
+        self.make_move(position, Some(mv), &child, 0);
 
-        let score = if let Some(score) = self.settled::<true>(&child, 1) {
+        let score = if let Some(score) = self.terminal_score::<true>(&child, 1) {
             score
         } else if self.is_stuck(&child, 1) {
             self.stuck_score(&child, 1)
         } else {
             self.evaluate_rarely(&child)
         };
-        self.ascend(&child);
-
-        if passes_turn(self.game, position, &child) {
-            -score
-        } else {
-            score
-        }
+        self.unmake_move(0);
+        for_mover(score, passes_turn(self.game, position, &child))
     }
 
     /// Brings the `wanted` best moves to the front, and says what their scores rest on.
@@ -230,24 +258,24 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         moves: &mut [RootMove<G::Move>],
         wanted: usize,
         depth: u32,
-    ) -> Basis {
+    ) -> Dependencies {
         self.root_depth = depth as i32;
-        let mut basis = Basis::RULES;
+        let mut dependencies = Dependencies::NONE;
 
         for line in 0..wanted {
-            self.aspirate(position, &mut moves[line..]);
-            basis |= self.basis;
+            self.search_with_aspiration(position, &mut moves[line..]);
+            dependencies |= self.dependencies;
             if self.aborted {
-                return Basis::ESTIMATE;
+                return Dependencies::ESTIMATE;
             }
         }
 
         moves[..wanted].sort_by_key(|root| Reverse(root.line.score));
-        basis
+        dependencies
     }
 
     /// Brings the best of `moves` to the front with an exact score, trying a narrow window first.
-    fn aspirate(&mut self, position: &G::Position, moves: &mut [RootMove<G::Move>]) {
+    fn search_with_aspiration(&mut self, position: &G::Position, moves: &mut [RootMove<G::Move>]) {
         let mut node = Node {
             depth: self.root_depth,
             ply: 0,
@@ -283,7 +311,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         mut node: Node,
     ) -> i32 {
         let mut best = -INFINITE;
-        let mut basis = Basis::RULES;
+        let mut dependencies = Dependencies::NONE;
 
         for index in 0..moves.len() {
             let mv = moves[index].line.first_move();
@@ -295,7 +323,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             }
 
             best = best.max(score);
-            basis |= self.basis;
+            dependencies |= self.dependencies;
             if score <= node.alpha {
                 continue;
             }
@@ -306,7 +334,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             if score < node.beta || index > 0 {
                 self.extend_pv(mv, 0);
                 let line = &mut moves[index].line;
-                line.pv.clone_from(&self.memory.frames[0].pv);
+                line.pv.clone_from(&self.thread.stack[0].pv);
                 line.score = Score(score);
                 line.depth = node.depth as u32;
             }
@@ -317,7 +345,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             }
         }
 
-        self.basis = basis;
+        self.dependencies = dependencies;
         best
     }
 
@@ -329,7 +357,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         node: &Node,
     ) -> i32 {
         let child = self.game.play(position, mv);
-        self.descend(position, Some(mv), &child, 0);
+        self.make_move(position, Some(mv), &child, 0);
 
         let score = if index == 0 {
             self.search_child::<true>(position, &child, node.child(node.depth - 1))
@@ -338,7 +366,121 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             self.search_later_move::<true>(position, &child, node, reduction)
         };
 
-        self.ascend(&child);
+        self.unmake_move(0);
         score
+    }
+
+    /// Replaces the root's lines with exact ones where that is needed or cheap. In a game with
+    /// cycles, deepening alone cannot prove a draw, or find the way to a win that the game only
+    /// vouches for.
+    fn make_exact(
+        &mut self,
+        root: &G::Position,
+        moves: &mut [RootMove<G::Move>],
+        is_proved: bool,
+        attempts: &mut ProofAttempts,
+    ) -> ProofStatus {
+        if !is_proved {
+            let is_solved = self.is_cycling(attempts) && self.analyse(root, moves).is_some();
+            return if is_solved {
+                ProofStatus::Final
+            } else {
+                ProofStatus::Unproved
+            };
+        }
+
+        let best = moves[0].line.score;
+        match best.final_score() {
+            Some(score @ 1..) if best.plies_to_win().is_none() => *attempts
+                .conversion
+                .get_or_insert_with(|| self.convert(root, moves, score)),
+            _ => ProofStatus::Proved,
+        }
+    }
+
+    fn is_cycling(&self, attempts: &mut ProofAttempts) -> bool {
+        let earlier = std::mem::replace(&mut attempts.earlier_stores, self.stores);
+
+        // A depth that was asked for is searched as such, unless one pass is out of all proportion.
+        let stores = match self.budget.depth_limit {
+            Some(_) => self.stores - earlier,
+            None => self.stores,
+        };
+        let is_due = self.is_full_width
+            && stores > STORES_PER_POSITION * self.new_stores
+            && (self.nodes >= FEWEST_NODES || self.root_depth >= SURELY_DEEP)
+            && self.nodes >= 2 * attempts.nodes_at_analysis;
+
+        if is_due {
+            attempts.nodes_at_analysis = self.nodes;
+        }
+        is_due
+    }
+
+    /// Gives every move its exact value by retrograde analysis, if the game is small enough.
+    fn analyse(&mut self, root: &G::Position, moves: &mut [RootMove<G::Move>]) -> Option<()> {
+        let game = self.game;
+        let reach = game.reversible_plies(root).saturating_add(1);
+        let history = History::among(game, &self.thread.keys[..=self.root], reach);
+        let most_positions = self.nodes.max(FEWEST_NODES) / NODES_PER_POSITION;
+        let table = Table::after(game, root, &history, most_positions, self.budget)?;
+
+        let value = |each: &RootMove<_>| table.value_of_move(game, root, each.line.first_move());
+        moves.sort_by_cached_key(|each| Reverse(value(each).map(merit)));
+        for each in moves.iter_mut().take(self.options.multipv) {
+            each.line = Line {
+                pv: table.line(game, root, each.line.first_move(), MAX_PLY),
+                score: value(each)?.into(),
+                depth: self.final_depth(),
+            };
+        }
+        Some(())
+    }
+
+    /// Puts first a move that gets nearer to a win by `score`.
+    fn convert(
+        &self,
+        root: &G::Position,
+        moves: &mut [RootMove<G::Move>],
+        score: i32,
+    ) -> ProofStatus {
+        let budget = self.budget;
+        let win = Win {
+            root,
+            mv: moves[0].line.first_move(),
+            score,
+            nodes: self.nodes,
+            has_met_cycle: false,
+        };
+        let most_nodes = budget.has_node_limit().then(|| budget.nodes_left());
+
+        let converted = convert(self.game, self.history, &win, budget, most_nodes);
+        let (conversion, nodes) = converted.unwrap_or_else(|error| {
+            budget.fail(error);
+            (Conversion::Unfinished, 0)
+        });
+        budget.count(nodes);
+
+        match conversion {
+            Conversion::Unchanged => ProofStatus::Proved,
+            Conversion::Unfinished => ProofStatus::Unproved,
+            Conversion::Quickest { line: pv, value } => {
+                let index = moves
+                    .iter()
+                    .position(|each| each.line.first_move() == pv[0]);
+                moves[..=index.expect("the quickest win is legal")].rotate_right(1);
+                moves[0].line = Line {
+                    pv,
+                    score: Score::from(value),
+                    depth: self.final_depth(),
+                };
+                ProofStatus::Final
+            }
+        }
+    }
+
+    /// An exact line holds at the depth that was asked for.
+    fn final_depth(&self) -> u32 {
+        self.budget.depth_limit.unwrap_or(self.root_depth as u32)
     }
 }

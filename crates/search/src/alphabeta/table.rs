@@ -31,7 +31,7 @@ pub struct Entry {
 impl Entry {
     /// Whether the score settles a search with this window.
     #[inline(always)]
-    pub fn settles(&self, alpha: i32, beta: i32) -> bool {
+    pub fn cuts_off(&self, alpha: i32, beta: i32) -> bool {
         match self.bound {
             Bound::Exact => true,
             Bound::Lower => self.score >= beta,

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::flaw::{Finding, FlawKind, require};
+use crate::bounds::Bounds;
 use crate::game::stuck_value;
-use crate::span::Span;
 use crate::{DiceGame, Game, Outcome, final_value, legal_moves, passes_turn};
 
 pub fn inspect<G: Game>(game: &G, position: &G::Position) -> Result<(), Finding> {
@@ -123,14 +123,14 @@ fn check_knowledge<G: Game>(
 
     let after = |&mv: &G::Move| {
         let child = game.play(position, mv);
-        let span = match final_value(game, &child) {
-            Some(score) => Span::point(score),
+        let bounds = match final_value(game, &child) {
+            Some(score) => Bounds::point(score),
             None => claim(game, &child),
         };
-        span.for_mover(passes_turn(game, position, &child))
+        bounds.for_mover(passes_turn(game, position, &child))
     };
-    let best = moves.iter().map(after).reduce(Span::best_of);
-    let following = best.unwrap_or_else(|| Span::point(stuck_value(game, position)));
+    let best = moves.iter().map(after).reduce(Bounds::best_of);
+    let following = best.unwrap_or_else(|| Bounds::point(stuck_value(game, position)));
 
     let claimed = claim(game, position);
     let common = claimed.and(following);
@@ -144,10 +144,10 @@ fn check_knowledge<G: Game>(
     )
 }
 
-fn claim<G: Game>(game: &G, position: &G::Position) -> Span {
-    let bounds = Span::from_bounds(game, position);
+fn claim<G: Game>(game: &G, position: &G::Position) -> Bounds {
+    let bounds = Bounds::of_position(game, position);
     match game.exact(position) {
-        Some(exact) => bounds.and(Span::point(exact.value)),
+        Some(exact) => bounds.and(Bounds::point(exact.value)),
         None => bounds,
     }
 }

@@ -12,7 +12,7 @@ use crate::rules::Rules;
 use crate::{Error, List};
 
 /// A sweep makes no more moves than this for each position that it may examine.
-const EXITS_PER_POSITION: usize = 64;
+const MOVES_PER_POSITION: usize = 64;
 /// A move is compared with this many before it that lead to the same position.
 const MOST_COMPARED: usize = 256;
 /// A count of moves shows in nearly any cycle, so a few are enough.
@@ -55,7 +55,7 @@ struct Link<R: Rules> {
 }
 
 /// One way on from a position.
-struct Exit<R: Rules> {
+struct Successor<R: Rules> {
     turn: TurnOf<R>,
     position: R::Position,
     key: u64,
@@ -63,10 +63,10 @@ struct Exit<R: Rules> {
 }
 
 /// All that the rules say about a position.
-struct Survey<R: Rules> {
+struct Expansion<R: Rules> {
     final_score: Option<i32>,
     rolls: List<(R::Roll, f64)>,
-    exits: Vec<Exit<R>>,
+    successors: Vec<Successor<R>>,
 }
 
 /// What must be equal between positions with one key. The moves may differ, since a key may treat
@@ -74,10 +74,10 @@ struct Survey<R: Rules> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Signature {
     final_score: Option<i32>,
-    exits: u64,
+    successors: u64,
 }
 
-struct Sighting {
+struct FirstVisit {
     signature: Signature,
     link: Option<usize>,
     plies: usize,
@@ -90,7 +90,7 @@ pub struct Walk<R: Rules, F> {
     cycles_followed: usize,
     names_players: bool,
     links: Vec<Link<R>>,
-    seen: HashMap<u64, Sighting>,
+    seen: HashMap<u64, FirstVisit>,
     checked: Checked,
 }
 
@@ -157,19 +157,23 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
         let mut visits = Vec::new();
 
         loop {
-            let mut survey = self.examine(&visit)?;
-            if survey.final_score.is_some() || visits.len() == most_plies {
-                self.count_game(survey.final_score, &visit, visits.len());
+            let mut expansion = self.examine(&visit)?;
+            if expansion.final_score.is_some() || visits.len() == most_plies {
+                self.count_game(expansion.final_score, &visit, visits.len());
                 visits.push(visit);
                 return Ok(visits);
             }
 
             if R::HAS_DICE {
-                let roll = draw_roll(&survey.rolls, rng);
-                survey.exits.retain(|exit| exit.turn.roll == Some(roll));
+                let roll = draw_roll(&expansion.rolls, rng);
+                expansion
+                    .successors
+                    .retain(|successor| successor.turn.roll == Some(roll));
             }
-            let exit = survey.exits.swap_remove(rng.usize(..survey.exits.len()));
-            let next = self.take(&visit, exit);
+            let successor = expansion
+                .successors
+                .swap_remove(rng.usize(..expansion.successors.len()));
+            let next = self.take(&visit, successor);
             visits.push(std::mem::replace(&mut visit, next));
         }
     }
@@ -223,10 +227,10 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
         mut keys: impl Iterator<Item = &'k u64>,
     ) -> Result<(), FlawOf<R>> {
         loop {
-            let mut exits = self.examine(&visit)?.exits.into_iter();
+            let mut successors = self.examine(&visit)?.successors.into_iter();
             let wanted = keys.next().copied();
-            match exits.find(|exit| Some(exit.key) == wanted) {
-                Some(exit) => visit = self.take(&visit, exit),
+            match successors.find(|successor| Some(successor.key) == wanted) {
+                Some(successor) => visit = self.take(&visit, successor),
                 None => return Ok(()),
             }
         }
@@ -248,17 +252,17 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
     fn sweep(&mut self, from: Visit<R>, count: usize) -> Result<(), FlawOf<R>> {
         let mut waiting = VecDeque::from([from]);
         let mut opened = HashSet::new();
-        let mut exits_left = count.saturating_mul(EXITS_PER_POSITION);
+        let mut successors_left = count.saturating_mul(MOVES_PER_POSITION);
 
         for examined in 0..count {
             let Some(visit) = waiting.pop_front() else {
                 break;
             };
-            let survey = self.examine(&visit)?;
-            let Some(left) = exits_left.checked_sub(survey.exits.len()) else {
+            let expansion = self.examine(&visit)?;
+            let Some(left) = successors_left.checked_sub(expansion.successors.len()) else {
                 break;
             };
-            exits_left = left;
+            successors_left = left;
 
             let has_room = examined + waiting.len() < count;
             let identity = (
@@ -266,37 +270,37 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
                 visit.is_starters_turn,
             );
             if has_room && opened.insert(identity) {
-                for exit in survey.exits {
-                    waiting.push_back(self.take(&visit, exit));
+                for successor in expansion.successors {
+                    waiting.push_back(self.take(&visit, successor));
                 }
             }
         }
         Ok(())
     }
 
-    fn take(&mut self, from: &Visit<R>, exit: Exit<R>) -> Visit<R> {
+    fn take(&mut self, from: &Visit<R>, successor: Successor<R>) -> Visit<R> {
         self.links.push(Link {
-            turn: exit.turn,
+            turn: successor.turn,
             previous: from.link,
         });
         Visit {
-            position: exit.position,
+            position: successor.position,
             link: Some(self.links.len() - 1),
             plies: from.plies + 1,
-            is_starters_turn: from.is_starters_turn != exit.turn_passed,
+            is_starters_turn: from.is_starters_turn != successor.turn_passed,
         }
     }
 
     /// Runs every check on one position.
-    fn examine(&mut self, visit: &Visit<R>) -> Result<Survey<R>, FlawOf<R>> {
-        let survey = self
+    fn examine(&mut self, visit: &Visit<R>) -> Result<Expansion<R>, FlawOf<R>> {
+        let expansion = self
             .examine_alone(&visit.position)
             .map_err(|finding| self.flaw(finding, visit.link))?;
 
-        let signature = self.signature(&survey);
+        let signature = self.signature(&expansion);
         match self.seen.entry(self.rules.value_key(&visit.position)) {
             Entry::Vacant(vacancy) => {
-                vacancy.insert(Sighting {
+                vacancy.insert(FirstVisit {
                     signature,
                     link: visit.link,
                     plies: visit.plies,
@@ -314,7 +318,7 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
         }
 
         self.check_failure(visit.link)?;
-        Ok(survey)
+        Ok(expansion)
     }
 
     fn check_failure(&self, link: Option<usize>) -> Result<(), FlawOf<R>> {
@@ -324,7 +328,7 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
         }
     }
 
-    fn examine_alone(&self, position: &R::Position) -> Result<Survey<R>, Finding> {
+    fn examine_alone(&self, position: &R::Position) -> Result<Expansion<R>, Finding> {
         let player = self.rules.player(position);
         require(
             player.is_some() == self.names_players && player.is_none_or(|player| player < 2),
@@ -333,37 +337,41 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
         )?;
 
         let key = self.rules.value_key(position);
-        let survey = self.survey(position)?;
-        let again = self.survey(position)?;
+        let expansion = self.expand(position)?;
+        let again = self.expand(position)?;
         require(
-            self.signature(&survey) == self.signature(&again)
+            self.signature(&expansion) == self.signature(&again)
                 && key == self.rules.value_key(position),
             FlawKind::Unstable,
             "moves, play, outcome or key gave another answer the second time",
         )?;
 
-        let are_distinct = !has_a_turn_twice(&survey.exits);
+        let are_distinct = !has_a_turn_twice(&expansion.successors);
         require(are_distinct, FlawKind::Moves, "moves gave one move twice")?;
 
         (self.inspect)(position)?;
-        Ok(survey)
+        Ok(expansion)
     }
 
-    fn survey(&self, position: &R::Position) -> Result<Survey<R>, Finding> {
+    fn expand(&self, position: &R::Position) -> Result<Expansion<R>, Finding> {
         let rules = &self.rules;
-        let mut survey = Survey {
+        let mut expansion = Expansion {
             final_score: rules.ending(position),
             rolls: List::new(),
-            exits: Vec::new(),
+            successors: Vec::new(),
         };
-        if survey.final_score.is_some() {
-            return Ok(survey);
+        if expansion.final_score.is_some() {
+            return Ok(expansion);
         }
 
         rules
-            .rolls(position, &mut survey.rolls)
+            .rolls(position, &mut expansion.rolls)
             .map_err(|error| finding(FlawKind::Rolls, &error))?;
-        let mut rolls: Vec<_> = survey.rolls.iter().map(|&(roll, _)| Some(roll)).collect();
+        let mut rolls: Vec<_> = expansion
+            .rolls
+            .iter()
+            .map(|&(roll, _)| Some(roll))
+            .collect();
         if !R::HAS_DICE {
             rolls.push(None);
         }
@@ -373,12 +381,13 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
             let moves = rules.moves(position, roll, &mut buffer);
             if moves.is_empty() {
                 let score = rules.stuck(position);
-                survey.final_score = Some(score.map_err(|error| finding(FlawKind::Moves, &error))?);
+                expansion.final_score =
+                    Some(score.map_err(|error| finding(FlawKind::Moves, &error))?);
             }
 
             for &mv in moves {
                 let child = rules.play(position, mv);
-                survey.exits.push(Exit {
+                expansion.successors.push(Successor {
                     turn: Turn { roll, mv },
                     key: rules.value_key(&child),
                     turn_passed: players_differ(rules.player(position), rules.player(&child)),
@@ -386,18 +395,18 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
                 });
             }
         }
-        Ok(survey)
+        Ok(expansion)
     }
 
-    fn signature(&self, survey: &Survey<R>) -> Signature {
-        let identify = |exit: &Exit<R>| (exit.key, exit.turn_passed);
-        let mut exits: Vec<_> = survey.exits.iter().map(identify).collect();
-        exits.sort_unstable();
-        exits.dedup();
+    fn signature(&self, expansion: &Expansion<R>) -> Signature {
+        let identify = |successor: &Successor<R>| (successor.key, successor.turn_passed);
+        let mut successors: Vec<_> = expansion.successors.iter().map(identify).collect();
+        successors.sort_unstable();
+        successors.dedup();
 
         Signature {
-            final_score: survey.final_score,
-            exits: quick_hash(&exits),
+            final_score: expansion.final_score,
+            successors: quick_hash(&successors),
         }
     }
 
@@ -454,15 +463,15 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
 }
 
 /// Moves need not be hashable, but equal ones lead to equal keys.
-fn has_a_turn_twice<R: Rules>(exits: &[Exit<R>]) -> bool {
-    let mut by_key: Vec<_> = exits.iter().collect();
-    by_key.sort_by_key(|exit| exit.key);
+fn has_a_turn_twice<R: Rules>(successors: &[Successor<R>]) -> bool {
+    let mut by_key: Vec<_> = successors.iter().collect();
+    by_key.sort_by_key(|successor| successor.key);
 
-    by_key.iter().enumerate().any(|(index, exit)| {
+    by_key.iter().enumerate().any(|(index, successor)| {
         let earlier = by_key[..index].iter().rev().take(MOST_COMPARED);
         earlier
-            .take_while(|other| other.key == exit.key)
-            .any(|other| other.turn == exit.turn)
+            .take_while(|other| other.key == successor.key)
+            .any(|other| other.turn == successor.turn)
     })
 }
 

@@ -4,13 +4,11 @@ use std::cmp::{Ordering, Reverse};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::descent::Spot;
-use super::node::{Action, Node};
-use super::tree::ROOT;
-use super::worker::Shared;
+use super::simulation::{Cursor, Shared};
+use super::tree::{Action, Node, ROOT};
+use crate::bounds::Bounds;
 use crate::rules::{Known, Rules};
 use crate::solve::conversion::Conversion;
-use crate::span::Span;
 
 /// One of the root's moves.
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -86,17 +84,17 @@ impl<M: Copy + Eq> Report<M> {
 
 /// Among moves that are sure of the same score, the greatest is preferred, field by field.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Assurance {
+struct ProofOrder {
     least: i32,
     /// Where the distance to the end is known, a winner hurries and a loser delays.
-    haste: Option<i64>,
+    distance_rank: Option<i64>,
     /// A win that took few simulations to prove is near, and a loss that took many is far.
-    ease: i64,
+    effort_rank: i64,
 }
 
 impl<R: Rules> Shared<'_, R> {
     pub fn report(&self) -> Report<R::Move> {
-        let root = Spot::new(self.position, self.roll);
+        let root = Cursor::new(self.position, self.roll);
         let best = self.best_child(ROOT, &root).expect("the root has moves");
         let children = self.tree.node(ROOT).children().expect("the root has moves");
 
@@ -107,14 +105,14 @@ impl<R: Rules> Shared<'_, R> {
             .filter_map(|index| self.choice(index, index == best))
             .collect();
 
-        let span = self.tree.node(ROOT).span();
+        let bounds = self.tree.node(ROOT).bounds();
         Report {
-            value: if span.is_point() {
-                span.least.into()
+            value: if bounds.is_point() {
+                bounds.least.into()
             } else {
                 choices[0].value
             },
-            proved: span.is_point(),
+            proved: bounds.is_point(),
             pv: self.line(best, root),
             choices,
             depth: self.depth.load(Relaxed) as u32,
@@ -131,16 +129,16 @@ impl<R: Rules> Shared<'_, R> {
             return None;
         };
 
-        let span = node.span();
+        let bounds = node.bounds();
         Some(Choice {
             mv,
             visits: node.visits(),
-            value: if span.is_point() {
-                span.least.into()
+            value: if bounds.is_point() {
+                bounds.least.into()
             } else {
                 self.estimate(node)
             },
-            proved: span.is_point() && self.holds_for_move(index, is_best),
+            proved: bounds.is_point() && self.holds_for_move(index, is_best),
             prior: edge.share,
         })
     }
@@ -149,29 +147,29 @@ impl<R: Rules> Shared<'_, R> {
     /// is scored as a draw, which finds the root's value, but is right only if that is a draw.
     fn holds_for_move(&self, index: usize, is_best: bool) -> bool {
         let node = self.tree.node(index);
-        let root = self.tree.node(ROOT).span();
+        let root = self.tree.node(ROOT).bounds();
         let is_known = || {
-            let mut spot = Spot::new(self.position, self.roll);
-            spot.follow(self.rules, node.edge().action);
-            matches!(self.known(&spot), Known::Exact(_))
+            let mut cursor = Cursor::new(self.position, self.roll);
+            cursor.follow(self.rules, node.edge().action);
+            matches!(self.known(&cursor), Known::Exact(_))
         };
 
         !self.tree.root_recurs.load(Relaxed)
             || root.is_point() && (is_best || root.least == 0)
-            || node.span().least.abs() == self.rules.max_score()
+            || node.bounds().least.abs() == self.rules.max_score()
             || is_known()
     }
 
     /// The node's mean, within what is proved.
     fn estimate(&self, node: &Node<R::Move, R::Roll>) -> f64 {
         let worth = |score: i32| self.options.objective.worth(score.into());
-        let span = node.span();
+        let bounds = node.bounds();
         let mean = node.mean().unwrap_or(0.0);
-        mean.min(worth(span.most)).max(worth(span.least))
+        mean.min(worth(bounds.most)).max(worth(bounds.least))
     }
 
-    /// The moves from `spot` through its child `first`.
-    fn line(&self, first: usize, mut spot: Spot<R>) -> Vec<R::Move> {
+    /// The moves from `cursor` through its child `first`.
+    fn line(&self, first: usize, mut cursor: Cursor<R>) -> Vec<R::Move> {
         let mut line = Vec::new();
         let mut next = Some(first);
 
@@ -179,30 +177,30 @@ impl<R: Rules> Shared<'_, R> {
             && let Action::Move(mv) = self.tree.node(index).edge().action
         {
             line.push(mv);
-            spot.play(self.rules, mv);
-            next = self.best_child(index, &spot);
+            cursor.play(self.rules, mv);
+            next = self.best_child(index, &cursor);
         }
         line
     }
 
     /// The most visited move that might beat what is already sure, if it seems to; or else the move
     /// that makes sure.
-    fn best_child(&self, parent: usize, spot: &Spot<R>) -> Option<usize> {
+    fn best_child(&self, parent: usize, cursor: &Cursor<R>) -> Option<usize> {
         let node = |index| self.tree.node(index);
         let children = node(parent).children()?;
         let safest = children
             .indices()
-            .max_by_key(|&index| self.assurance(node(index), spot))?;
-        let floor = self.span(node(safest)).least;
+            .max_by_key(|&index| self.proof_order(node(index), cursor))?;
+        let floor = self.bounds(node(safest)).least;
 
         let open = children
             .indices()
-            .filter(|&index| self.span(node(index)).most > floor);
+            .filter(|&index| self.bounds(node(index)).most > floor);
         let favourite = open.max_by(|&a, &b| self.compare_open(node(a), node(b)));
 
         let sure_worth = self.options.objective.worth(floor.into());
         let is_worth_the_risk = |&index: &usize| {
-            self.span(node(index)).least >= floor || self.estimate(node(index)) > sure_worth
+            self.bounds(node(index)).least >= floor || self.estimate(node(index)) > sure_worth
         };
         favourite.filter(is_worth_the_risk).or(Some(safest))
     }
@@ -215,30 +213,35 @@ impl<R: Rules> Shared<'_, R> {
     }
 
     /// What is proved of a node, even one that has had no visit.
-    fn span(&self, node: &Node<R::Move, R::Roll>) -> Span {
-        node.span().and(Span::within(self.rules.max_score()))
+    fn bounds(&self, node: &Node<R::Move, R::Roll>) -> Bounds {
+        node.bounds().and(Bounds::within(self.rules.max_score()))
     }
 
-    fn assurance(&self, child: &Node<R::Move, R::Roll>, parent: &Spot<R>) -> Assurance {
-        let span = self.span(child);
-        let least = span.least;
+    fn proof_order(&self, child: &Node<R::Move, R::Roll>, parent: &Cursor<R>) -> ProofOrder {
+        let bounds = self.bounds(child);
+        let least = bounds.least;
         let visits = i64::from(child.visits());
 
-        Assurance {
+        ProofOrder {
             least,
-            haste: span
+            distance_rank: bounds
                 .is_point()
-                .then(|| self.haste(child, parent, least))
+                .then(|| self.distance_rank(child, parent, least))
                 .flatten(),
-            ease: if least > 0 { -visits } else { visits },
+            effort_rank: if least > 0 { -visits } else { visits },
         }
     }
 
-    fn haste(&self, child: &Node<R::Move, R::Roll>, parent: &Spot<R>, score: i32) -> Option<i64> {
-        let mut spot = Spot::new(&parent.position, parent.roll);
-        spot.follow(self.rules, child.edge().action);
+    fn distance_rank(
+        &self,
+        child: &Node<R::Move, R::Roll>,
+        parent: &Cursor<R>,
+        score: i32,
+    ) -> Option<i64> {
+        let mut cursor = Cursor::new(&parent.position, parent.roll);
+        cursor.follow(self.rules, child.edge().action);
 
-        let Known::Exact(exact) = self.known(&spot) else {
+        let Known::Exact(exact) = self.known(&cursor) else {
             return None;
         };
         // A loser has nothing to gain from ending the game.

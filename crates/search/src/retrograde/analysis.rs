@@ -78,7 +78,7 @@ pub fn work_back(graph: &Graph, budget: &Budget) -> Result<Vec<Exact>, Error> {
     let parents = Parents::of(graph);
     let mut values = vec![Exact::new(0); graph.keys.len()];
     // The moves not yet known to lose. A decided position has none.
-    let mut hopes = graph.move_counts.clone();
+    let mut open_moves = graph.move_counts.clone();
 
     let decisive_leaves = graph.leaves.iter().filter(|leaf| leaf.value.value != 0);
     let mut queue: BinaryHeap<Decided> = decisive_leaves
@@ -100,14 +100,14 @@ pub fn work_back(graph: &Graph, budget: &Budget) -> Result<Vec<Exact>, Error> {
 
         let Reverse(plies) = child.plies;
         for link in parents.leading_to(child.position) {
-            let hopes = &mut hopes[link.position()];
-            if *hopes == 0 {
+            let open_moves = &mut open_moves[link.position()];
+            if *open_moves == 0 {
                 continue;
             }
 
             let is_win = child.is_win != link.turn_passed();
-            *hopes = if is_win { 0 } else { *hopes - 1 };
-            if *hopes == 0 {
+            *open_moves = if is_win { 0 } else { *open_moves - 1 };
+            if *open_moves == 0 {
                 queue.push(Decided {
                     margin: child.margin,
                     plies: Reverse(plies.saturating_add(1)),

@@ -134,8 +134,7 @@ impl<G: Game> Explorer<'_, G> {
         self.moves.clear();
 
         if let Some(mut value) = self.leaf_value(position) {
-            value.value =
-                budget.checked_score("final_score or exact", value.value, game.max_score());
+            value.value = budget.checked_score(game, "final_score or exact", value.value);
             self.graph.leaves.push(Leaf {
                 position: self.graph.move_counts.len(),
                 value,

@@ -6,10 +6,9 @@
 
 use std::collections::HashMap;
 
-use super::knowledge::Knowledge;
-use super::line::{Step, move_with_id};
-use super::question::{MAX_PLIES, Memory, Reach, Verdict};
-use super::session::Session;
+use super::line::{Successor, move_with_id};
+use super::root::Driver;
+use super::search::{Horizon, MAX_PLIES, Oracle, TestResult, ThreadData};
 use super::table::Table;
 use crate::budget::Budget;
 use crate::callback::unless_failed;
@@ -32,10 +31,10 @@ const NODES_FOR_A_DEPTH_LIMIT: u64 = 1 << 18;
 const TABLE_MB: usize = 64;
 
 /// A win that a search has proved.
-pub struct Win<'a, G: Game> {
-    pub root: &'a G::Position,
+pub struct Win<'a, P, M> {
+    pub root: &'a P,
     /// A move that keeps it.
-    pub mv: G::Move,
+    pub mv: M,
     /// The final score, which is above zero.
     pub score: i32,
     /// The nodes that the proof took.
@@ -54,40 +53,40 @@ pub enum Conversion<M> {
     Unfinished,
 }
 
-/// [`Session::convert`] for the other drivers, within `most_nodes` and the time of `budget`. It also
+/// [`Driver::convert`] for the other drivers, within `most_nodes` and the time of `budget`. It also
 /// gives the nodes that it took.
 pub fn convert<G: Game>(
     game: &G,
     history: &History,
-    win: &Win<G>,
+    win: &Win<G::Position, G::Move>,
     budget: &Budget,
     most_nodes: Option<u64>,
 ) -> Result<(Conversion<G::Move>, u64), Error> {
     let has_only_depth = budget.depth_limit.is_some() && !budget.is_finite();
     let budget = budget.aside(most_nodes.or(has_only_depth.then_some(NODES_FOR_A_DEPTH_LIMIT)));
-    let knowledge = Knowledge {
+    let oracle = Oracle {
         game,
         history,
         budget: &budget,
     };
-    if !may_go_round(knowledge, win) {
+    if !may_go_round(oracle, win) {
         return Ok((Conversion::Unchanged, 0));
     }
 
-    let mut session = Session {
-        knowledge,
+    let mut driver = Driver {
+        oracle,
         table: &mut Table::new(TABLE_MB)?,
-        threads: &mut [Memory::new(|_: &G::Position| 0)],
+        threads: &mut [ThreadData::new(|_: &G::Position| 0)],
     };
-    let conversion = session.quickest(win);
+    let conversion = driver.quickest(win);
     unless_failed(budget.check_fault(), game.failure())?;
     Ok((conversion, budget.nodes()))
 }
 
-impl<G: Game, E: Evaluator<G>> Session<'_, G, E> {
+impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
     /// Sees that playing the move of each such search in turn ends the game.
-    pub fn convert(&mut self, win: &Win<G>) -> Conversion<G::Move> {
-        if may_go_round(self.knowledge, win) {
+    pub fn convert(&mut self, win: &Win<G::Position, G::Move>) -> Conversion<G::Move> {
+        if may_go_round(self.oracle, win) {
             self.quickest(win)
         } else {
             Conversion::Unchanged
@@ -96,12 +95,12 @@ impl<G: Game, E: Evaluator<G>> Session<'_, G, E> {
 
     /// Retrograde analysis suits a long win in a small game, and iterative deepening a short one in
     /// a large game, so they take turns.
-    fn quickest(&mut self, win: &Win<G>) -> Conversion<G::Move> {
-        let Knowledge {
+    fn quickest(&mut self, win: &Win<G::Position, G::Move>) -> Conversion<G::Move> {
+        let Oracle {
             game,
             history,
             budget,
-        } = self.knowledge;
+        } = self.oracle;
         let mut plies = 1;
         let mut nodes = FIRST_TURN;
 
@@ -125,24 +124,24 @@ impl<G: Game, E: Evaluator<G>> Session<'_, G, E> {
         Conversion::Unfinished
     }
 
-    /// Asks for the win within ever more `plies`, and gives nothing if it gets to `last_node` first.
+    /// Asks for the win within ever more `plies`, and gives nothing if `last_node` comes first.
     fn deepen(
         &mut self,
-        win: &Win<G>,
+        win: &Win<G::Position, G::Move>,
         plies: &mut usize,
         last_node: u64,
     ) -> Option<Conversion<G::Move>> {
         while *plies <= MAX_PLIES {
-            let reach = Reach {
+            let horizon = Horizon {
                 last_node,
-                ..Reach::strict(Some(*plies))
+                ..Horizon::strict(Some(*plies))
             };
-            match self.ask(win.root, win.score, reach) {
-                Verdict::Stopped => return None,
-                Verdict::OutOfDepth(_) => *plies += 1,
-                Verdict::Proved(answer) if answer.bound < win.score => break,
-                Verdict::Proved(answer) => {
-                    let mv = move_with_id(self.knowledge.game, win.root, answer.move_id);
+            match self.test(win.root, win.score, horizon) {
+                TestResult::Stopped => return None,
+                TestResult::OutOfDepth(_) => *plies += 1,
+                TestResult::Proved(answer) if answer.bound < win.score => break,
+                TestResult::Proved(answer) => {
+                    let mv = move_with_id(self.oracle.game, win.root, answer.move_id);
                     let line = vec![mv.or_else(|| self.move_within(win, *plies))?];
                     let value = Exact::new(win.score).plies(*plies as u32);
                     return Some(Conversion::Quickest { line, value });
@@ -152,33 +151,34 @@ impl<G: Game, E: Evaluator<G>> Session<'_, G, E> {
         Some(Conversion::Unfinished)
     }
 
-    fn move_within(&mut self, win: &Win<G>, plies: usize) -> Option<G::Move> {
-        let below = Reach::strict(Some(plies - 1));
-        let game = self.knowledge.game;
+    fn move_within(&mut self, win: &Win<G::Position, G::Move>, plies: usize) -> Option<G::Move> {
+        let below = Horizon::strict(Some(plies - 1));
+        let game = self.oracle.game;
         let moves = legal_moves(game, win.root).into_iter();
-        let mut steps = moves.map(|mv| Step::new(game, win.root, mv));
+        let mut successors = moves.map(|mv| Successor::new(game, win.root, mv));
 
-        let step = steps.find(|step| self.keeps_value(step, win.score, below))?;
-        Some(step.mv)
+        let successor =
+            successors.find(|successor| self.keeps_value(successor, win.score, below))?;
+        Some(successor.mv)
     }
 }
 
 /// Whether play might come back to the root after the win's move.
-fn may_go_round<G: Game>(knowledge: Knowledge<G>, win: &Win<G>) -> bool {
-    let game = knowledge.game;
+fn may_go_round<G: Game>(oracle: Oracle<G>, win: &Win<G::Position, G::Move>) -> bool {
+    let game = oracle.game;
     let child = game.play(win.root, win.mv);
     if game.reversible_plies(&child) == 0 || final_value(game, &child).is_some() {
         return false;
     }
-    if win.has_met_cycle || knowledge.history.shows_cycles {
+    if win.has_met_cycle || oracle.history.shows_cycles {
         return true;
     }
 
     let is_known = |position| {
-        let span = knowledge.of_unfinished(position, None);
-        span != span.or_draw()
+        let bounds = oracle.of_unfinished(position, None);
+        bounds != bounds.or_draw()
     };
-    let is_blind = is_known(win.root) || is_known(&child) || knowledge.budget.depth_limit.is_some();
+    let is_blind = is_known(win.root) || is_known(&child) || oracle.budget.depth_limit.is_some();
     let fewest = if is_blind {
         FEWEST_BLIND_LOOKS
     } else {

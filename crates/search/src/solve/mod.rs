@@ -1,9 +1,9 @@
 //! The exact value of a position, and a best line, for games without dice.
 //!
-//! The solver narrows the value with yes-or-no questions: "can the side to move score at least
-//! this?" It needs only the rules, and gets much faster with what a game knows:
+//! The solver narrows the value with null-window searches, each a test of whether the side to move
+//! can reach some score. It needs only the rules, and gets much faster with what a game knows:
 //!
-//! - [`Game::bounds`] and [`Game::exact`] answer questions without a search.
+//! - [`Game::bounds`] and [`Game::exact`] answer tests without a search.
 //! - [`Game::sensible_moves`] leaves out moves that cannot be best.
 //! - The [`Evaluator`] and [`Game::promise`] order the moves. They never change the value.
 //!
@@ -30,32 +30,83 @@
 //! ```
 
 pub(crate) mod conversion;
-mod expand;
-mod knowledge;
 mod line;
-mod narrowing;
-mod options;
-mod path;
-mod question;
-mod session;
+mod root;
+mod search;
 mod table;
 
 use std::time::Duration;
 
-pub use options::Options;
-
+use crate::bounds::Bounds;
+use crate::buckets::check_table_size;
 use crate::budget::Budget;
 use crate::callback::{Flow, unless_failed};
+use crate::error::check_range;
 use crate::game::check_max_score;
 use crate::repetition::History;
-use crate::span::Span;
-use crate::{Error, Evaluator, Game, Limits, final_value};
-use knowledge::Knowledge;
+use crate::{Error, Evaluator, Game, Limits, MAX_THREADS, final_value};
 use line::move_with_id;
-use narrowing::Proof;
-use question::Memory;
-use session::Session;
+use root::{Driver, Proof};
+use search::{Oracle, ThreadData};
 use table::Table;
+
+/// How a [`Solver`] searches.
+///
+/// ```
+/// use oihan_search::solve::Options;
+///
+/// let value_only = Options::default().table_mb(1024).line_plies(0);
+/// assert_eq!(value_only.threads, 1);
+/// ```
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default))]
+#[non_exhaustive]
+pub struct Options {
+    /// Threads to search on; 1 by default.
+    pub threads: usize,
+    /// The most memory for the table of proofs, in megabytes; 256 by default, which holds 16
+    /// million. It is taken as it is needed.
+    pub table_mb: usize,
+    /// The most moves of the best line to work out; by default all. 1 gives only the best move, and
+    /// 0 only the value.
+    pub line_plies: usize,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            threads: 1,
+            table_mb: 256,
+            line_plies: usize::MAX,
+        }
+    }
+}
+
+impl Options {
+    /// Sets the number of threads.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Options {
+        Options { threads, ..self }
+    }
+
+    /// Sets the size of the table.
+    #[must_use]
+    pub fn table_mb(self, table_mb: usize) -> Options {
+        Options { table_mb, ..self }
+    }
+
+    /// Sets the length of the line.
+    #[must_use]
+    pub fn line_plies(self, line_plies: usize) -> Options {
+        Options { line_plies, ..self }
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        check_range("the number of threads", self.threads, 1..=MAX_THREADS)?;
+        check_table_size(self.table_mb)
+    }
+}
 
 /// What is proved about a position's value, which is the final score of the side to move with
 /// perfect play: 1, 0 or -1, unless the game has a [`Game::final_score`].
@@ -82,11 +133,11 @@ pub struct Report<M> {
 
 impl<M: Copy> Report<M> {
     /// The bounds, with nothing said of the move yet.
-    fn new(span: Span, budget: &Budget) -> Report<M> {
+    fn new(bounds: Bounds, budget: &Budget) -> Report<M> {
         Report {
-            least: span.least,
-            most: span.most,
-            proved: span.is_point(),
+            least: bounds.least,
+            most: bounds.most,
+            proved: bounds.is_point(),
             pv: Vec::new(),
             nodes: budget.nodes(),
             elapsed: budget.elapsed(),
@@ -112,7 +163,7 @@ pub struct Solver<G: Game, E> {
     table: Table,
     /// The history that the table's proofs allow for.
     history: History,
-    threads: Vec<Memory<G, E>>,
+    threads: Vec<ThreadData<G, E>>,
 }
 
 impl<G: Game, E: Evaluator<G>> Solver<G, E> {
@@ -122,7 +173,7 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
         options.check()?;
         check_max_score(game.max_score())?;
         let threads = (0..options.threads)
-            .map(|_| Memory::new(evaluator.clone()))
+            .map(|_| ThreadData::new(evaluator.clone()))
             .collect();
 
         Ok(Solver {
@@ -164,7 +215,7 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
     ) -> Result<Report<G::Move>, Error> {
         let budget = Budget::start(limits, 1)?;
         if let Some(value) = final_value(&self.game, position) {
-            let report = Report::new(Span::point(value), &budget);
+            let report = Report::new(Bounds::point(value), &budget);
             return unless_failed(Ok(report), self.game.failure());
         }
 
@@ -185,12 +236,12 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
             Report {
                 proved: false,
                 pv,
-                ..Report::new(proof.span, &budget)
+                ..Report::new(proof.bounds, &budget)
             }
         };
 
-        let mut session = Session {
-            knowledge: Knowledge {
+        let mut driver = Driver {
+            oracle: Oracle {
                 game,
                 history: &self.history,
                 budget: &budget,
@@ -198,16 +249,16 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
             table: &mut self.table,
             threads: &mut self.threads,
         };
-        let proof = session.narrow(position, &mut |proof| {
-            if !proof.span.is_point() {
+        let proof = driver.narrow(position, &mut |proof| {
+            if !proof.bounds.is_point() {
                 progress(&unfinished(proof));
             }
         });
 
-        let report = match session.proved_line(position, &proof, line_plies) {
+        let report = match driver.proved_line(position, &proof, line_plies) {
             Some(pv) => Report {
                 pv,
-                ..Report::new(proof.span, &budget)
+                ..Report::new(proof.bounds, &budget)
             },
             None => unfinished(&proof),
         };

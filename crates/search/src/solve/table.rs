@@ -6,16 +6,16 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::Error;
+use crate::bounds::Bounds;
 use crate::buckets::Buckets;
 use crate::hashing::{slot, spread};
-use crate::span::Span;
 
 /// Far more than the positions that threads are working on near the root.
 const BUSY_SLOTS: usize = 1024;
 
 #[derive(Clone, Copy)]
 pub struct Entry {
-    pub span: Span,
+    pub bounds: Bounds,
     /// The move that first proved the lower bound. Its own proof is older, so following these moves
     /// leads to the end of the game and never round a cycle.
     pub move_id: Option<u16>,
@@ -36,8 +36,8 @@ impl Entry {
             Some(id) => u64::from(id) << Entry::MOVE | 1 << Entry::HAS_MOVE,
             None => 0,
         };
-        u64::from(self.span.least as u16)
-            | u64::from(self.span.most as u16) << Entry::MOST
+        u64::from(self.bounds.least as u16)
+            | u64::from(self.bounds.most as u16) << Entry::MOST
             | move_bits
             | u64::from(self.effort) << Entry::EFFORT
     }
@@ -46,7 +46,7 @@ impl Entry {
     fn unpack(data: u64) -> Entry {
         let has_move = data >> Entry::HAS_MOVE & 1 != 0;
         Entry {
-            span: Span {
+            bounds: Bounds {
                 least: i32::from(data as i16),
                 most: i32::from((data >> Entry::MOST) as i16),
             },
@@ -57,9 +57,9 @@ impl Entry {
 
     #[inline(always)]
     fn merged_with(self, old: Entry) -> Entry {
-        let raises_least = self.span.least > old.span.least;
+        let raises_least = self.bounds.least > old.bounds.least;
         Entry {
-            span: self.span.and(old.span),
+            bounds: self.bounds.and(old.bounds),
             move_id: if raises_least {
                 self.move_id
             } else {

@@ -4,34 +4,34 @@ use crate::Game;
 
 /// The values that a position may have.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Span {
+pub struct Bounds {
     pub least: i32,
     pub most: i32,
 }
 
-impl Span {
+impl Bounds {
     #[inline(always)]
-    pub fn point(value: i32) -> Span {
-        Span {
+    pub fn point(value: i32) -> Bounds {
+        Bounds {
             least: value,
             most: value,
         }
     }
 
     #[inline(always)]
-    pub fn within(max_score: i32) -> Span {
-        Span {
+    pub fn within(max_score: i32) -> Bounds {
+        Bounds {
             least: -max_score,
             most: max_score,
         }
     }
 
-    /// What the game's bounds leave of [`Span::within`].
+    /// What the game's bounds leave of [`Bounds::within`].
     #[inline(always)]
-    pub fn from_bounds<G: Game>(game: &G, position: &G::Position) -> Span {
-        let any = Span::within(game.max_score());
+    pub fn of_position<G: Game>(game: &G, position: &G::Position) -> Bounds {
+        let any = Bounds::within(game.max_score());
         match game.bounds(position) {
-            Some(bounds) => any.and(Span {
+            Some(bounds) => any.and(Bounds {
                 least: *bounds.start(),
                 most: *bounds.end(),
             }),
@@ -45,11 +45,11 @@ impl Span {
 
     /// The same for the side that has just moved.
     #[inline(always)]
-    pub fn for_mover(self, turn_passed: bool) -> Span {
+    pub fn for_mover(self, turn_passed: bool) -> Bounds {
         if !turn_passed {
             return self;
         }
-        Span {
+        Bounds {
             least: -self.most,
             most: -self.least,
         }
@@ -57,32 +57,32 @@ impl Span {
 
     /// What is left if the winner, whoever that is, might be held to a draw.
     #[inline(always)]
-    pub fn or_draw(self) -> Span {
-        self.or(Span::point(0))
+    pub fn or_draw(self) -> Bounds {
+        self.or(Bounds::point(0))
     }
 
     /// What both say.
     #[inline(always)]
-    pub fn and(self, other: Span) -> Span {
-        Span {
+    pub fn and(self, other: Bounds) -> Bounds {
+        Bounds {
             least: self.least.max(other.least),
             most: self.most.min(other.most),
         }
     }
 
-    /// The span of a player who can choose between the two.
+    /// The bounds of a player who can choose between the two.
     #[inline(always)]
-    pub fn best_of(self, other: Span) -> Span {
-        Span {
+    pub fn best_of(self, other: Bounds) -> Bounds {
+        Bounds {
             least: self.least.max(other.least),
             most: self.most.max(other.most),
         }
     }
 
-    /// The span of a player for whom the dice choose between the two.
+    /// The bounds of a player for whom the dice choose between the two.
     #[inline(always)]
-    pub fn or(self, other: Span) -> Span {
-        Span {
+    pub fn or(self, other: Bounds) -> Bounds {
+        Bounds {
             least: self.least.min(other.least),
             most: self.most.max(other.most),
         }
@@ -90,7 +90,7 @@ impl Span {
 
     /// Adds the bound that answered "is it at least `target`?".
     #[inline(always)]
-    pub fn with_bound(mut self, bound: i32, target: i32) -> Span {
+    pub fn with_bound(mut self, bound: i32, target: i32) -> Bounds {
         if bound >= target {
             self.least = self.least.max(bound);
         } else {
