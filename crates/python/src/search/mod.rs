@@ -4,6 +4,8 @@
 //! the GIL, and `rules` remembers each answer.
 
 pub mod alphabeta;
+#[allow(dead_code)]
+pub mod any;
 pub mod arena;
 pub mod check;
 pub mod expectiminimax;

@@ -404,18 +404,20 @@ impl<G: Playable<Dice>, Dice: 'static> Node for Typed<G, Dice> {
     }
 
     fn parse(&self, text: &str) -> Result<usize, String> {
-        let Some((words, game)) = self.words().filter(|_| !self.is_before_roll()) else {
-            let kind = if self.is_before_roll() {
-                "roll"
-            } else {
-                "move"
-            };
-            let written = (0..self.actions()).map(|action| self.write(action));
-            return find_word(written, text, kind);
+        let written = (0..self.actions()).map(|action| self.write(action));
+        if self.is_before_roll() {
+            return find_word(written, text, "roll");
+        }
+        let Some((words, game)) = self.words() else {
+            return find_word(written, text, "move");
         };
 
         let legal = &self.next().moves;
-        let mv = (words.parse_move)(game, &self.position, legal, text)?;
+        let mv = match (words.parse_move)(game, &self.position, legal, text) {
+            // A game that gives no reason leaves it to the written moves.
+            Err(why) if why.is_empty() => return find_word(written, text, "move"),
+            parsed => parsed?,
+        };
         let action = legal.iter().position(|&other| other == mv);
         action.ok_or_else(|| format!("illegal move {}", oihan_text::quoted(text)))
     }

@@ -1,14 +1,13 @@
 //! A Python game's moves and states as text.
 
-use oihan::arena::search::Notation;
+use oihan::search::{self, NoDice, Playable, WithDice};
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 
 use crate::interpreter;
 use crate::search::game::PythonGame;
-use crate::search::methods::{Methods, call};
+use crate::search::methods::{brief, call};
 use crate::search::node::{Move, Position};
-use crate::search::rules::Rules;
 
 /// The game's own methods, or the Python package's stand-ins.
 #[derive(FromPyObject)]
@@ -16,37 +15,45 @@ pub struct Words {
     write_move: Py<PyAny>,
     write_position: Py<PyAny>,
     parse_position: Py<PyAny>,
+    parse_move: Option<Py<PyAny>>,
+    diagram: Option<Py<PyAny>>,
+    player_names: [String; 2],
 }
 
-fn words(methods: &Methods) -> &Words {
-    let words = methods.words.as_ref();
-    words.expect("the Python package gives every game in the arena its words")
+/// Which kind of game a Python game is taken for.
+pub trait Kind: Sized
+where
+    PythonGame: Playable<Self>,
+{
+    fn index(roll: <PythonGame as Playable<Self>>::Roll) -> u32;
 }
 
-impl Notation for PythonGame {
-    fn write_move(&self, position: &Position, mv: Move) -> String {
-        let text = self.ask(|rules| {
-            let write = &words(&rules.methods).write_move;
-            let mv = &rules.edge(position, mv)?.object;
-            interpreter::attach(|py| {
-                call(write.bind(py), [position.state.bind(py), mv.bind(py)])?.extract()
-            })
-        });
-        text.unwrap_or_default()
+impl Kind for NoDice {
+    fn index(roll: NoDice) -> u32 {
+        match roll {}
+    }
+}
+
+impl Kind for WithDice {
+    fn index(roll: u32) -> u32 {
+        roll
+    }
+}
+
+impl PythonGame {
+    fn words(&self) -> &Words {
+        let words = self.rules.methods.words.as_ref();
+        words.expect("the Python package gives every game in the toolkit its words")
     }
 
-    fn write_position(&self, position: &Position) -> String {
-        let text = self.ask(|rules| {
-            let write = &words(&rules.methods).write_position;
-            interpreter::attach(|py| call(write.bind(py), [position.state.bind(py)])?.extract())
-        });
-        text.unwrap_or_default()
+    fn write(&self, work: impl FnOnce(Python<'_>) -> PyResult<String>) -> String {
+        self.ask(|_| interpreter::attach(work)).unwrap_or_default()
     }
 
-    /// A client's bad text must not end the server, whatever it makes the game raise.
-    fn parse_position(&self, text: &str) -> Result<Position, String> {
-        let parsed = self.ask(|rules| {
-            interpreter::attach(|py| match parse(py, rules, text) {
+    /// Bad text is no failure of the game, whatever it makes the game raise.
+    fn parse<T>(&self, work: impl FnOnce(Python<'_>) -> PyResult<T>) -> Result<T, String> {
+        let parsed = self.ask(|_| {
+            interpreter::attach(|py| match work(py) {
                 Err(error) if !error.is_instance_of::<PyException>(py) => Err(error),
                 parsed => Ok(parsed.map_err(|error| error.to_string())),
             })
@@ -55,13 +62,85 @@ impl Notation for PythonGame {
     }
 }
 
-fn parse(py: Python<'_>, rules: &Rules, text: &str) -> PyResult<Position> {
-    let parse = words(&rules.methods).parse_position.bind(py);
-    let position = rules.position(&call(parse, [text.into_pyobject(py)?.as_any()])?)?;
-
-    // A state that the rules cannot take is refused here too.
-    if rules.outcome(&position)?.is_none() {
-        rules.move_list(&position, 0)?;
+impl<Dice: Kind> search::Notation<Dice> for PythonGame
+where
+    PythonGame: Playable<Dice, Position = Position, Move = Move, Roll: std::fmt::Debug>,
+{
+    fn write_move(&self, position: &Position, mv: Move) -> String {
+        self.write(|py| {
+            let mv = self.rules.edge(position, mv)?.object.bind(py);
+            let write = self.words().write_move.bind(py);
+            call(write, [position.state.bind(py), mv])?.extract()
+        })
     }
-    Ok(position)
+
+    fn write_roll(&self, position: &Position, roll: Self::Roll) -> String {
+        self.write(|py| {
+            let roll = self.rules.roll(position, Dice::index(roll))?;
+            let text = roll.map(|roll| brief(roll.object.bind(py)));
+            Ok(text.unwrap_or_default().replace(char::is_whitespace, ""))
+        })
+    }
+
+    fn write_position(&self, position: &Position) -> String {
+        let write = &self.words().write_position;
+        self.write(|py| call(write.bind(py), [position.state.bind(py)])?.extract())
+    }
+
+    fn diagram(&self, position: &Position) -> String {
+        let words = self.words();
+        let draw = words.diagram.as_ref().unwrap_or(&words.write_position);
+        self.write(|py| call(draw.bind(py), [position.state.bind(py)])?.extract())
+    }
+
+    fn parse_position(&self, text: &str) -> Result<Position, String> {
+        self.parse(|py| {
+            let parse = self.words().parse_position.bind(py);
+            let state = call(parse, [text.into_pyobject(py)?.as_any()])?;
+            let position = self.rules.position(&state)?;
+
+            // A state that the rules cannot take is refused here too.
+            if self.rules.outcome(&position)?.is_none() {
+                self.rules.move_list(&position, 0)?;
+            }
+            Ok(position)
+        })
+    }
+
+    fn parse_move(&self, position: &Position, legal: &[Move], text: &str) -> Result<Move, String> {
+        let Some(parse) = &self.words().parse_move else {
+            // With no reason given, the state looks among the written moves.
+            return Err(String::new());
+        };
+
+        let found = self.parse(|py| {
+            let text = text.into_pyobject(py)?;
+            let named = call(parse.bind(py), [position.state.bind(py), text.as_any()])?;
+            for &mv in legal {
+                if named.eq(&self.rules.edge(position, mv)?.object)? {
+                    return Ok(Some(mv));
+                }
+            }
+            Ok(None)
+        })?;
+        found.ok_or_else(|| format!("illegal move {}", oihan_files::quoted(text)))
+    }
+
+    fn player_names(&self) -> [&str; 2] {
+        self.words().player_names.each_ref().map(String::as_str)
+    }
+}
+
+impl oihan::arena::search::Notation for PythonGame {
+    fn write_move(&self, position: &Position, mv: Move) -> String {
+        search::Notation::<NoDice>::write_move(self, position, mv)
+    }
+
+    fn write_position(&self, position: &Position) -> String {
+        search::Notation::<NoDice>::write_position(self, position)
+    }
+
+    fn parse_position(&self, text: &str) -> Result<Position, String> {
+        search::Notation::<NoDice>::parse_position(self, text)
+    }
 }
