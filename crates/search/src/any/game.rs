@@ -4,6 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
+use super::calibration::Calibration;
 use super::engine::position_of;
 use super::{Engine, Progress, State};
 use crate::mcts::{Objective, Playouts};
@@ -244,6 +245,7 @@ pub struct AnyGame {
     name: Arc<str>,
     start: State,
     drivers: Arc<dyn Drivers>,
+    calibration: Arc<Calibration>,
 }
 
 impl AnyGame {
@@ -274,6 +276,7 @@ impl AnyGame {
             name: name.into(),
             start,
             drivers,
+            calibration: Arc::default(),
         }
     }
 
@@ -330,6 +333,10 @@ impl AnyGame {
     /// What the player who starts is called, and the other.
     pub fn player_names(&self) -> [&str; 2] {
         self.start.node().player_names()
+    }
+
+    pub(super) fn calibration(&self) -> &Calibration {
+        &self.calibration
     }
 }
 

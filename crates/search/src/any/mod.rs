@@ -21,13 +21,16 @@
 //! ```
 
 mod board;
+mod calibration;
 mod engine;
 mod game;
+mod level;
 mod state;
 
 pub use board::{Board, Ending};
 pub use engine::{Analysis, Engine, Line};
 pub use game::{AnyGame, Blind, Driver, Drivers, Evaluation, drivers};
+pub use level::Level;
 pub use state::State;
 
 pub use crate::callback::Progress;
