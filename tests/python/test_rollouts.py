@@ -114,3 +114,13 @@ def test_the_default_plays_include_the_deep_levels_choice():
     rollout = bg.Engine().rollout_plays(position, trials=1, truncate=1)
 
     assert "23/16" in [str(estimate.play) for estimate in rollout.estimates]
+
+
+def test_none_turns_a_flag_off_and_leaves_a_number_at_its_default(engine):
+    def rollout(**options):
+        return engine.rollout(bg.Position(), trials=4, truncate=2, **options)
+
+    assert rollout(cubeful=None, first_plies=None, target_error=None) == rollout()
+    assert rollout(variance_reduction=None) == rollout(variance_reduction=False)
+    with pytest.raises(TypeError, match="first_turns"):
+        rollout(first_turns="2")

@@ -12,8 +12,8 @@ use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer, Visitor}
 use crate::arguments::{Flag, Real, Whole};
 use crate::errors::invalid_option;
 
-/// The settings in `keywords`, leaving out those that the caller reads itself. `None` keeps a
-/// default.
+/// The settings in `keywords`, leaving out those that the caller reads itself. `None` turns a
+/// flag or an option off, and leaves any other setting at its default.
 pub fn read_settings<T: DeserializeOwned>(
     keywords: &Bound<'_, PyDict>,
     except: &[&str],
@@ -21,11 +21,20 @@ pub fn read_settings<T: DeserializeOwned>(
     let mut given = Vec::new();
     for (name, value) in keywords {
         let name: PyBackedStr = name.extract()?;
-        if !value.is_none() && !except.contains(&&*name) {
-            given.push((name, value));
+        if except.contains(&&*name) {
+            continue;
+        }
+
+        let is_none = value.is_none();
+        let entry = [(name, value)];
+        if !is_none || deserialize::<T>(&entry).is_ok() {
+            given.extend(entry);
         }
     }
+    deserialize(&given)
+}
 
+fn deserialize<T: DeserializeOwned>(given: &[(PyBackedStr, Bound<'_, PyAny>)]) -> PyResult<T> {
     let entries = given
         .iter()
         .map(|(name, value)| (&**name, Keyword { name, value }));
@@ -88,7 +97,11 @@ impl<'de> Deserializer<'de> for Keyword<'_, '_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
-        visitor.visit_some(self)
+        if self.value.is_none() {
+            visitor.visit_none()
+        } else {
+            visitor.visit_some(self)
+        }
     }
 
     serde::forward_to_deserialize_any! {
