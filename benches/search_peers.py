@@ -24,6 +24,7 @@ from figures import (
     processor,
     table_row,
 )
+from oihan import games, search
 
 Figure = dict[str, Any]
 
@@ -130,10 +131,20 @@ def openspiel_simulations_a_second() -> float:
     return float(root.explore_count / (time.perf_counter() - started))
 
 
+def simulations_a_second_from_python(*, hints: bool) -> float:
+    game = games.ConnectFour(hints=hints)
+
+    started = time.perf_counter()
+    report = search.mcts(game, game.start, SIMULATIONS, exploration=EXPLORATION)
+    return report.nodes / (time.perf_counter() - started)
+
+
 def simulations_a_second() -> Figure:
     contenders: dict[str, Callable[[], float]] = {
         "mcts_one": partial(bench, "mcts", SIMULATIONS, 1),
         "mcts_two": partial(bench, "mcts", SIMULATIONS, 2),
+        "mcts_python": partial(simulations_a_second_from_python, hints=True),
+        "mcts_plain": partial(simulations_a_second_from_python, hints=False),
         "mcts_openspiel": openspiel_simulations_a_second,
     }
     rounds = [

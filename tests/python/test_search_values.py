@@ -277,3 +277,29 @@ def test_an_expectation_may_have_any_size(size):
 def test_the_greatest_score_is_not_rounded(driver, most):
     report = driver(altered(Nim(), outcome={0: -most}.get, max_score=most), 3)
     assert (report.move, report.value) == (3, most)
+
+
+class SpareTurns:
+    """Taking two stones earns another turn. Both players have the same moves."""
+
+    def moves(self, state):
+        return range(1, min(state[0], 3) + 1)
+
+    def play(self, state, taken):
+        stones, player = state
+        return stones - taken, player if taken == 2 else 1 - player
+
+    def outcome(self, state):
+        return -1 if state[0] == 0 else None
+
+    def player(self, state):
+        return state[1]
+
+
+@pytest.mark.parametrize("driver", [search.solve, search.alphabeta, search.mcts])
+def test_a_key_may_leave_out_the_player(driver):
+    keyed = altered(SpareTurns(), key=lambda state: state[0])
+    for stones in range(1, 9):
+        expected = search.solve(SpareTurns(), (stones, 0))
+        found = driver(keyed, (stones, 0))
+        assert (found.value, found.proved) == (expected.value, True)

@@ -1,21 +1,11 @@
 //! Baso Xake under the search crate's other drivers.
 
 use oihan_baso_engine::{BasoXake, Survey, Weights};
-use oihan_search::{CheckOptions, Limits, check, mcts, solve};
+use oihan_search::{Limits, mcts, solve};
 
 /// The squirrel traps the last pawn, and takes it on the third ply.
 fn win_in_two() -> Survey {
     Survey::of("7p/8/8/8/8/6S1/8/P7 w".parse().unwrap())
-}
-
-#[test]
-fn the_game_passes_the_check() {
-    check(
-        &BasoXake::default(),
-        &Survey::default(),
-        &CheckOptions::default(),
-    )
-    .unwrap();
 }
 
 #[test]

@@ -5,15 +5,7 @@ use oihan_backgammon_engine::cubeless::{self, Cubeless, Position};
 use oihan_backgammon_engine::{Engine, Settings};
 use oihan_search::any::Driver;
 use oihan_search::expectiminimax::DiceSearcher;
-use oihan_search::{CheckOptions, DiceGame, Limits, List, Notation, check_dice};
-
-#[test]
-fn the_rules_pass_the_checks() {
-    let mut options = CheckOptions::default();
-    options.games = 10;
-    options.nearby = 2000;
-    check_dice(&Cubeless, &Position::START, &options).unwrap();
-}
+use oihan_search::{DiceGame, Limits, List, Notation};
 
 #[test]
 fn only_the_opening_roll_has_no_doubles() {

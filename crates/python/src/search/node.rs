@@ -43,7 +43,8 @@ pub struct Node {
     pub state: Py<PyAny>,
     pub identity: OnceLock<Identity>,
     pub facts: Facts,
-    /// A key may leave these two out.
+    /// A key may leave these three out.
+    pub player: OnceLock<u8>,
     pub plies_to_limit: OnceLock<u32>,
     pub reversible_plies: OnceLock<u32>,
     pub moves: OnceLock<MoveList>,
@@ -63,7 +64,6 @@ pub struct Identity {
 #[derive(Clone, Default)]
 pub struct Facts {
     pub outcome: OnceLock<Option<f64>>,
-    pub player: OnceLock<u8>,
     pub has_move: OnceLock<bool>,
     pub estimate: OnceLock<f64>,
     /// Boxed, since few games have any.
@@ -100,6 +100,7 @@ impl Node {
             state: state.unbind(),
             identity: OnceLock::new(),
             facts,
+            player: OnceLock::new(),
             plies_to_limit: OnceLock::new(),
             reversible_plies: OnceLock::new(),
             moves: OnceLock::new(),

@@ -96,7 +96,7 @@ impl Rules {
         let Some(method) = &self.methods.player else {
             return Ok(None);
         };
-        let player = node.recall(&node.facts.player, |state| methods::player(method, state))?;
+        let player = node.recall(&node.player, |state| methods::player(method, state))?;
         Ok(Some((*player).into()))
     }
 

@@ -125,7 +125,7 @@ impl Options {
         const MAX_PLAYOUT_PLIES: usize = 1_000_000;
 
         check_range("the number of threads", self.threads, 1..=MAX_THREADS)?;
-        check_range("the thread in megabytes", self.memory_mb, 1..=MAX_TABLE_MB)?;
+        check_range("the memory in megabytes", self.memory_mb, 1..=MAX_TABLE_MB)?;
         check_range("the batch size", self.batch, 1..=MAX_BATCH)?;
         check_range(
             "the longest playout",
