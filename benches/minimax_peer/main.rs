@@ -19,7 +19,8 @@ mod speed;
 use std::error::Error;
 use std::time::Duration;
 
-use oihan::arena::baso::{BasoXake, TimeControl, Turn, entrant};
+use oihan::arena::baso::{BasoXake, TimeControl, entrant};
+use oihan::arena::search::Turn;
 use oihan_baso::usual::Position;
 use serde_json::Value;
 
@@ -50,9 +51,9 @@ fn main() -> Result<()> {
 fn play(ours: &str, time: Duration, games: u64) -> Result<Value> {
     let referee = BasoXake::new(TimeControl::PerMove(time));
     let choose = move |peer: &mut Peer<Position>, turn: &Turn| {
-        let position = turn.board.position().usual();
+        let position = turn.position::<oihan_baso::Position>().ok()?.usual();
         let chosen = peer.choose(&position.expect("the game is the usual one"), time);
-        chosen.map(|mv| mv.widened())
+        turn.action_of(chosen?.widened()).ok()
     };
     duel::play(referee, entrant(ours)?, choose, games)
 }

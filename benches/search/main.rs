@@ -17,8 +17,8 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::time::Duration;
 
-use oihan::arena::search::{Referee, Thinker, Turn};
-use oihan::arena::{Entrant, Fault, TimeControl};
+use oihan::arena::search::{EnginePlayer, Referee, Turn};
+use oihan::arena::{Entrant, TimeControl};
 use oihan::games::ur::{self, Ur};
 use oihan_search::alphabeta::{self, Pruning};
 use oihan_search::expectiminimax::{self, DiceSearcher, Selection};
@@ -66,11 +66,12 @@ fn play(time: Duration, games: u64, pruning: Pruning) -> Result<Value> {
     let ours = Entrant::new("alphabeta", move || {
         let options = alphabeta::Options::default().pruning(pruning);
         let searcher = alphabeta::Searcher::new(PLAIN, Evaluation, options);
-        searcher.map(Thinker::new).map_err(Fault::new)
+        Ok(EnginePlayer::new(searcher?))
     });
 
-    let choose = move |peer: &mut Peer<ConnectFour>, turn: &Turn<ConnectFour>| {
-        peer.choose(&turn.position, time)
+    let choose = move |peer: &mut Peer<ConnectFour>, turn: &Turn| {
+        let chosen = peer.choose(turn.position().ok()?, time)?;
+        turn.action_of(chosen).ok()
     };
     duel::play(referee, ours, choose, games)
 }

@@ -507,7 +507,7 @@ class Callable:
     def __new__(
         cls,
         name: str,
-        function: abc.Callable[[Any], str],
+        function: abc.Callable[..., object],
         *,
         timeout: float | None,
         is_named: bool,
@@ -611,11 +611,10 @@ def search_check(
     methods: object, request: object, *, games: int, seed: int
 ) -> search.Checked: ...
 def search_tournament(
-    methods: object, conditions: object, players: Sequence[str | Callable], plan: Plan
+    hosted: object, conditions: object, players: Sequence[str | Callable], plan: Plan
 ) -> Tournament: ...
 def serve_ugi(
-    methods: object,
-    start: object,
+    hosted: object,
     player: str | Callable,
     read: abc.Callable[[], bytes],
     write: abc.Callable[[bytes], None],

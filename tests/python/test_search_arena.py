@@ -1,7 +1,8 @@
-"""A game written in Python plays in the arena, and is served over UGI."""
+"""The classics and games written in Python, in the arena and served over UGI."""
 
 import io
 import shlex
+import shutil
 import sys
 import traceback
 from concurrent.futures import ProcessPoolExecutor
@@ -9,7 +10,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import pytest
-from oihan import arena, errors
+from oihan import arena, errors, games
 from small_games import DiceNim, Endless, Nim, altered
 
 # From a multiple of four, whoever plays perfectly wins once the other has slipped.
@@ -101,9 +102,9 @@ def test_a_game_that_an_exception_cut_short_is_not_recorded(player, tmp_path):
     ("referee", "player", "named"),
     [
         (NIM, "alphabeta:threads=2", "one thread"),
-        (NIM, "expectiminimax", "kinds of player"),
+        (NIM, "expectiminimax", "no dice"),
+        (NIM, "minimax", "kinds of player"),
         (arena.Referee(Nim(), 9, for_points=True), "random", "max_score"),
-        (arena.Referee(DiceNim(), 9, openings=[8]), "random", "openings"),
     ],
 )
 def test_a_wrong_tournament_is_refused(referee, player, named):
@@ -153,3 +154,72 @@ def test_points_are_never_rounded(margin):
     game = altered(Nim(), outcome={0: -margin}.get, max_score=margin)
     with pytest.raises(errors.InvalidGameError, match="whole outcomes"):
         arena.run(arena.Referee(game, 9, for_points=True), ["random"] * 2, games=2)
+
+
+def test_a_game_with_dice_may_have_openings():
+    referee = arena.Referee(DiceNim(), 9, openings=[1])
+    assert {game.moves for game in arena.run(referee, RANDOM, games=4).games} == {
+        (1, 0)
+    }
+
+
+def test_a_level_plays_a_game_in_python():
+    assert score(NIM, ["oihan:level=7", "random"]) > 0.8
+
+
+@pytest.mark.parametrize("game", [games.Othello(), games.Ur(pieces=3)], ids=repr)
+def test_a_classic_plays_alike_on_threads_and_in_other_processes(game, tmp_path):
+    players = ["oihan:nodes=200", "mcts:nodes=20"]
+
+    def transcripts(**options):
+        results = arena.run(game, players, games=6, **options)
+        return [played.transcript for played in results.games]
+
+    expected = transcripts(results=tmp_path / "run")
+    assert transcripts(concurrency=3) == expected
+    with ProcessPoolExecutor(1, get_context("spawn")) as executor:
+        assert transcripts(executor=executor) == expected
+
+
+def test_a_function_plays_a_classic_against_several_threads():
+    game = games.Ur()
+    referee = arena.Referee(game, depth=2, for_points=True)
+
+    def hasty(state, roll):
+        return game.moves(state, roll)[0]
+
+    assert score(referee, ["expectiminimax:threads=2", hasty]) > 0.5
+
+
+def test_a_classic_starts_and_is_served_from_any_state():
+    game = games.ConnectFour()
+    start = game.parse_position("171712")
+
+    results = arena.run(arena.Referee(game, start, depth=2), ["oihan"] * 2, games=2)
+    assert all(played.transcript.startswith("fen ") for played in results.games)
+
+    output = io.StringIO()
+    arena.serve_ugi(game, start, input=io.StringIO("go depth 2"), output=output)
+    assert output.getvalue().endswith("bestmove 1\n")
+
+
+def test_an_exception_in_the_servers_input_is_raised():
+    commands = altered(io.StringIO(), readline=goes_wrong)
+    with pytest.raises(ZeroDivisionError):
+        arena.serve_ugi(Nim(), 9, input=commands)
+
+
+@pytest.mark.parametrize(
+    ("game", "player"),
+    [
+        (games.Breakthrough(), "uci:fairy-stockfish"),
+        (games.Othello(), "gtp:gtp-rhino -b 0 -m {depth} -e 6 -w 6"),
+    ],
+    ids=["uci", "gtp"],
+)
+def test_other_peoples_engines_play(game, player):
+    program = player.partition(":")[2].split()[0]
+    if not (shutil.which(program) or shutil.which(program, path="/usr/games")):
+        pytest.skip(f"{program} is not installed")
+
+    assert score(arena.Referee(game, depth=3), [player, "random"]) > 0.8

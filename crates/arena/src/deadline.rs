@@ -25,6 +25,11 @@ impl Deadline {
         }
     }
 
+    pub fn extended(self, by: Duration) -> Deadline {
+        let allowed = self.allowed.saturating_add(by);
+        Deadline { allowed, ..self }
+    }
+
     /// Fails once the time is up or `stop` is set.
     pub fn check(&self, stop: &Stop) -> Result<(), Fault> {
         if stop.is_stopped() {

@@ -7,19 +7,17 @@ use oihan_files::quoted;
 use crate::player::caught;
 use crate::{Error, Fault, Game, Player, Settings};
 
-type Factory<G> = dyn Fn() -> Result<Box<dyn Player<G>>, Fault> + Send + Sync;
+pub type Factory<G> = dyn Fn() -> Result<Box<dyn Player<G>>, Fault> + Send + Sync;
 
 /// A named way to make players: one for each thread, and a fresh one after a fault.
 ///
 /// ```
-/// # #[cfg(feature = "baso")] {
 /// use oihan_arena::Entrant;
-/// use oihan_arena::baso::{BasoXake, Turn};
+/// use oihan_arena::search::{Referee, Turn};
 ///
-/// let first_move = |turn: &Turn| Ok(turn.board.legal_moves()[0]);
-/// let entrant: Entrant<BasoXake> = Entrant::new("hasty", move || Ok(first_move));
+/// let first_move = |_: &Turn| Ok(0);
+/// let entrant: Entrant<Referee> = Entrant::new("hasty", move || Ok(first_move));
 /// assert_eq!(entrant.name(), "hasty");
-/// # }
 /// ```
 pub struct Entrant<G: Game> {
     pub(crate) name: String,

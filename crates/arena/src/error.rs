@@ -14,6 +14,9 @@ pub enum Error {
     /// A player could not be started, or failed outside a game.
     #[error("{0}")]
     Player(String),
+    /// The game's own code, or an evaluation, failed or broke its contract.
+    #[error(transparent)]
+    Game(oihan_search::Error),
     /// A file or socket failed.
     #[error(transparent)]
     Io(#[from] std::io::Error),

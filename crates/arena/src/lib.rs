@@ -5,7 +5,7 @@
 //!
 //! | Module | What it has |
 //! |---|---|
-//! | [`search`] | Referees and players for any game of the search crate |
+//! | [`search`] | The referee and players of any game of the search crate |
 //! | `baso`, `backgammon` | Referees and players for those games, each behind a Cargo feature |
 //! | [`protocols`] | Other programs as players, and our engines as servers |
 //! | [`stats`] | The intervals and the sequential test |
@@ -37,7 +37,6 @@ mod adjudication;
 mod deadline;
 mod entrant;
 mod error;
-mod fair;
 mod game;
 mod guard;
 mod plan;
@@ -48,7 +47,6 @@ mod settings;
 mod spec;
 mod time_control;
 mod tournament;
-mod turns;
 
 pub use adjudication::Adjudication;
 pub use entrant::{Entrant, Roster};

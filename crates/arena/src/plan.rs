@@ -140,19 +140,19 @@ impl Plan {
 ///
 /// Games `2n` and `2n + 1` are pair `n`. The matchups take turns pair by pair, so that a run that
 /// is stopped early is still balanced.
-pub(crate) struct Fixtures {
+pub(crate) struct Pairings {
     /// The players of each matchup, as indices into the entrants.
     pub matchups: Vec<[usize; 2]>,
 }
 
-impl Fixtures {
-    pub fn new(schedule: Schedule, players: usize) -> Fixtures {
+impl Pairings {
+    pub fn new(schedule: Schedule, players: usize) -> Pairings {
         let mut matchups = Vec::new();
         for first in 0..players {
             let opponents = (first + 1..players).filter(|&next| schedule.has_meeting(first, next));
             matchups.extend(opponents.map(|second| [first, second]));
         }
-        Fixtures { matchups }
+        Pairings { matchups }
     }
 
     /// The index of the matchup that a game belongs to.

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use oihan_search::Stop;
+use oihan_search::{Error, Stop};
 
 use crate::Game;
 
@@ -13,19 +13,43 @@ const MAX_REASON_CHARACTERS: usize = 300;
 
 /// Why a player loses a game without finishing it.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Fault(String);
+#[error("{reason}")]
+pub struct Fault {
+    reason: String,
+    game_error: Option<Error>,
+}
 
 impl Fault {
     /// A fault with this reason. It is shortened and made safe to print.
     pub fn new(reason: impl Display) -> Fault {
         let reason = reason.to_string();
         let shortened: String = reason.chars().take(MAX_REASON_CHARACTERS).collect();
-        Fault(oihan_files::printable(&shortened))
+        Fault {
+            reason: oihan_files::printable(&shortened),
+            game_error: None,
+        }
+    }
+
+    /// The error of the game's own code that caused it. No player is to blame then, so the run ends.
+    pub fn game_error(&self) -> Option<&Error> {
+        self.game_error.as_ref()
     }
 
     pub(crate) fn stopped() -> Fault {
         Fault::new("stopped")
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Fault {
+        let fault = Fault::new(&error);
+        match error {
+            Error::Callback(_) | Error::BrokenGame(_) => Fault {
+                game_error: Some(error),
+                ..fault
+            },
+            _ => fault,
+        }
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use oihan_search::Stop;
+use oihan_search::{Error, Stop};
 
 use crate::player::caught;
-use crate::{Fault, Game, Player};
+use crate::{Fault, Game, Player, Verdict};
 
 /// One player at the table, with what it has used so far.
 pub(crate) struct Seat<G: Game> {
@@ -44,6 +44,7 @@ impl<G: Game> Seat<G> {
 pub struct Seats<'a, G: Game> {
     pub(crate) seats: [Seat<G>; 2],
     pub(crate) stop: &'a Stop,
+    pub(crate) failure: Option<Error>,
 }
 
 impl<G: Game> Seats<'_, G> {
@@ -57,6 +58,11 @@ impl<G: Game> Seats<'_, G> {
         let time_before = seat.time;
         let action = seat.ask(|player| player.act(view, self.stop))?;
         Ok((action, seat.time - time_before))
+    }
+
+    /// Ends the whole run with an error of the game's own code. The verdict is not recorded.
+    pub fn abandon(&mut self, error: Error) -> Verdict {
+        Verdict::finished(None, self.failure.insert(error))
     }
 
     /// The [`Player::last_score`] of the player in `seat`.

@@ -14,14 +14,13 @@ use crate::{Entrant, Error, Fault, Game, Player, Settings};
 
 const MAX_BYTES: usize = 4096;
 
-/// After `ugi:`, anything that starts otherwise is a command.
-const UGI_OPTIONS: [&str; 7] = [
+/// The protocols of programs that are started by a command.
+const PROTOCOLS: [&str; 3] = ["ugi", "uci", "gtp"];
+
+/// After such a kind, anything that starts otherwise is a command.
+const PROGRAM_OPTIONS: [&str; 7] = [
     "cmd=", "name=", "option.", "time=", "depth=", "nodes=", "timeout=",
 ];
-
-/// The kinds behind which there could be anything. Even a program's checksum misses its scripts and
-/// its data.
-const OTHER_PROGRAMS: [&str; 2] = ["ugi", "external"];
 
 /// One `key=value`.
 #[derive(Clone)]
@@ -95,7 +94,10 @@ impl Spec {
         let (kind, rest) = text.split_once(':').unwrap_or((text, ""));
         let kind = kind.trim().to_ascii_lowercase();
 
-        let is_bare_command = kind == "ugi" && !UGI_OPTIONS.iter().any(|key| rest.starts_with(key));
+        let is_bare_command = PROTOCOLS.contains(&kind.as_str())
+            && !PROGRAM_OPTIONS
+                .iter()
+                .any(|key| rest.trim_start().starts_with(key));
         let options = if is_bare_command {
             split_options(&format!("cmd={rest}"))
         } else {
@@ -110,6 +112,10 @@ impl Spec {
             untaken: options,
             known: Vec::new(),
         })
+    }
+
+    pub fn is_program(&self) -> bool {
+        PROTOCOLS.contains(&self.kind.as_str())
     }
 
     pub fn invalid(&self, why: impl Display) -> Error {
@@ -211,8 +217,9 @@ impl Spec {
         }
 
         Ok(Entrant {
+            // Even a program's checksum misses its scripts and its data.
+            needs_name: self.is_program() || self.kind == "external",
             identity: self.identity,
-            needs_name: OTHER_PROGRAMS.contains(&self.kind.as_str()),
             ..Entrant::new(&name, factory)
         })
     }

@@ -13,7 +13,7 @@ use oihan_files::quoted;
 use oihan_search::Stop;
 
 use crate::deadline::POLL_INTERVAL;
-use crate::plan::Fixtures;
+use crate::plan::Pairings;
 use crate::player::caught;
 use crate::results::Header;
 use crate::seats::Seat;
@@ -45,7 +45,7 @@ pub struct Tournament<G: Game> {
     game: G,
     entrants: Vec<Entrant<G>>,
     plan: Plan,
-    fixtures: Fixtures,
+    pairings: Pairings,
     /// Tells the results that it began from those of any other tournament in this process.
     serial: u64,
 }
@@ -53,7 +53,7 @@ pub struct Tournament<G: Game> {
 static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
 
 /// What one thread keeps from game to game.
-struct Table<G: Game> {
+struct ThreadState<G: Game> {
     /// Each entrant's player, once it has been needed.
     players: Vec<Option<Box<dyn Player<G>>>>,
     scratch: G::Scratch,
@@ -94,7 +94,7 @@ impl<G: Game> Tournament<G> {
         number_namesakes(&mut entrants);
 
         Ok(Tournament {
-            fixtures: Fixtures::new(plan.schedule, entrants.len()),
+            pairings: Pairings::new(plan.schedule, entrants.len()),
             game,
             entrants,
             plan,
@@ -104,7 +104,7 @@ impl<G: Game> Tournament<G> {
 
     /// The number of games if no test ends it early.
     pub fn total_games(&self) -> u64 {
-        2 * self.plan.pairs * self.fixtures.matchups.len() as u64
+        2 * self.plan.pairs * self.pairings.matchups.len() as u64
     }
 
     fn header(&self) -> Header {
@@ -170,37 +170,47 @@ impl<G: Game> Tournament<G> {
         numbers: impl IntoIterator<Item = u64>,
         stop: &Stop,
         mut finished: impl FnMut(GameRecord),
-    ) {
-        let mut table = Table {
+    ) -> Result<(), Error> {
+        let mut state = ThreadState {
             players: self.entrants.iter().map(|_| None).collect(),
             scratch: G::Scratch::default(),
         };
 
         for number in numbers {
-            let game = self.play(&mut table, number, stop);
+            let game = self.play(&mut state, number, stop)?;
             if stop.is_stopped() {
                 break;
             }
             finished(game);
         }
+        Ok(())
     }
 
-    fn play(&self, table: &mut Table<G>, number: u64, stop: &Stop) -> GameRecord {
-        let players = self.fixtures.seating(number);
-        let round = self.fixtures.round(number);
+    fn play(
+        &self,
+        state: &mut ThreadState<G>,
+        number: u64,
+        stop: &Stop,
+    ) -> Result<GameRecord, Error> {
+        let players = self.pairings.seating(number);
+        let round = self.pairings.round(number);
 
         let take_seat = |seat: usize| {
-            // Like the dice, the lots belong to the seat, so both games of a pair get the same.
+            // Like the dice, random choices belong to the seat, so both games of a pair get the same.
             let seed = self.plan.seed.rotate_left(32) ^ (2 * round + seat as u64);
-            Seat::new(self.ready_player(table, players[seat], seed, stop))
+            Seat::new(self.ready_player(state, players[seat], seed, stop))
         };
         let mut seats = Seats {
             seats: [0, 1].map(take_seat),
             stop,
+            failure: None,
         };
         let verdict = self
             .game
-            .play(&mut table.scratch, self.plan.seed, round, &mut seats);
+            .play(&mut state.scratch, self.plan.seed, round, &mut seats);
+        if let Some(error) = seats.failure {
+            return Err(Error::Game(error));
+        }
 
         let seats = seats.seats;
         let record = GameRecord {
@@ -214,20 +224,20 @@ impl<G: Game> Tournament<G> {
         // A player at fault may be in any state, so its next game gets a fresh one.
         for (index, seat) in seats.into_iter().enumerate() {
             if record.verdict.seat_at_fault() != Some(index) {
-                table.players[players[index]] = seat.player.ok();
+                state.players[players[index]] = seat.player.ok();
             }
         }
-        record
+        Ok(record)
     }
 
     fn ready_player(
         &self,
-        table: &mut Table<G>,
+        state: &mut ThreadState<G>,
         entrant: usize,
         seed: u64,
         stop: &Stop,
     ) -> Result<Box<dyn Player<G>>, Fault> {
-        let mut player = match table.players[entrant].take() {
+        let mut player = match state.players[entrant].take() {
             Some(player) => player,
             None => self.entrants[entrant].start()?,
         };
@@ -284,19 +294,21 @@ impl<G: Game> Tournament<G> {
                     let _on_panic = StopOnPanic(games_stop);
                     // Sending fails only once the run has failed, which stops the games too.
                     let send = |game| drop(sender.send(game));
-                    self.play_games(iter::from_fn(next_game), games_stop, send);
+                    self.play_games(iter::from_fn(next_game), games_stop, send)
+                        .inspect_err(|_| games_stop.stop())
                 })
             };
             let senders = iter::repeat_n(sender, self.plan.concurrency);
             let threads: io::Result<Vec<_>> = senders.map(start_thread).collect();
             let threads = threads.inspect_err(|_| games_stop.stop())?;
 
-            let outcome = collect(&finished, results, stop, games_stop, progress);
+            let mut outcome = collect(&finished, results, stop, games_stop, progress);
             games_stop.stop();
 
             // A referee's panic goes on as it was, where the scope would put its own in its place.
             for thread in threads {
-                thread.join().unwrap_or_else(|panic| resume_unwind(panic));
+                let played = thread.join().unwrap_or_else(|panic| resume_unwind(panic));
+                outcome = outcome.and(played);
             }
             outcome
         })

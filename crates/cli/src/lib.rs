@@ -60,8 +60,8 @@ enum Command {
     Suite(suite::Options),
     /// Teach the engine a variant of Baso Xake from its own games
     Learn(learn::Options),
-    /// Run the Baso Xake engine over the Universal Game Interface
-    Ugi,
+    /// Run a game's engine over the Universal Game Interface
+    Ugi(serve::UgiOptions),
     /// Listen as an external player for GNU Backgammon
     Serve(serve::Options),
     /// Count Baso Xake move sequences
@@ -84,7 +84,7 @@ impl Command {
             Command::Results(options) => matches::results::run(&options),
             Command::Suite(options) => suite::run(&options),
             Command::Learn(options) => learn::run(&options),
-            Command::Ugi => serve::ugi(),
+            Command::Ugi(options) => serve::ugi(&options),
             Command::Serve(options) => serve::run(&options),
             Command::Perft(options) => perft::run(&options),
             Command::Bench(options) => bench::run(&options),

@@ -3,8 +3,9 @@
 use std::io;
 use std::net::IpAddr;
 
+use oihan::arena::Error;
 use oihan::arena::backgammon::{Server, ServerOptions};
-use oihan::arena::baso::serve_ugi;
+use oihan::protocols::ugi;
 
 use crate::input::{EngineArgs, LevelArgs};
 use crate::output::{is_closed_pipe, say};
@@ -58,9 +59,22 @@ pub fn run(options: &Options) -> Result {
     Ok(())
 }
 
-pub fn ugi() -> Result {
-    match serve_ugi(io::stdin().lock(), io::stdout()) {
-        Err(error) if is_closed_pipe(&error) => Ok(()),
+#[derive(clap::Args)]
+pub struct UgiOptions {
+    /// baso, or a classic with any options, such as othello or kalah:seeds=3
+    #[arg(default_value = "baso")]
+    game: String,
+}
+
+pub fn ugi(options: &UgiOptions) -> Result {
+    let input = io::stdin().lock();
+    let served = match options.game.as_str() {
+        "baso" => ugi::serve_baso(input, io::stdout()),
+        name => ugi::serve_game(&oihan::games::named(name)?, input, io::stdout()),
+    };
+
+    match served {
+        Err(Error::Io(error)) if is_closed_pipe(&error) => Ok(()),
         served => Ok(served?),
     }
 }

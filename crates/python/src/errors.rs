@@ -145,6 +145,7 @@ impl Raise for arena::Error {
     fn raise(self) -> PyErr {
         match self {
             Self::Io(error) => error.raise(),
+            Self::Game(error) => error.raise(),
             Self::InvalidData { .. } => InvalidFileError::new_err(self.to_string()),
             Self::Player { .. } => PlayerError::new_err(self.to_string()),
             _ => InvalidOptionError::new_err(self.to_string()),

@@ -32,9 +32,10 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 mod native {
     #[pymodule_export]
     use super::{
-        arena::games::{backgammon_tournament, baso_tournament, score_suite},
+        arena::games::{backgammon_tournament, baso_tournament, score_suite, search_tournament},
         arena::players::Callable,
         arena::results::Results,
+        arena::server::serve_ugi,
         arena::tournament::{Plan, Tournament},
         backgammon::engine::BackgammonEngine,
         backgammon::evaluator::{BackgammonEvaluator, checker_counts},
@@ -56,7 +57,6 @@ mod native {
         limits::Limits,
         main,
         search::alphabeta::search_alphabeta,
-        search::arena::{referee::search_tournament, server::serve_ugi},
         search::check::search_check,
         search::expectiminimax::search_expectiminimax,
         search::mcts::search_mcts,

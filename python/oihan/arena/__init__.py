@@ -1,7 +1,8 @@
 """Engine matches: fair pairing, sound statistics, and position suites.
 
 A player is a description, such as `"oihan:depth=6"`, `"ugi:./my-engine"`,
-`"gnubg:plies=2"` or `"random"`, or else any callable; see `Player`.
+`"uci:fairy-stockfish"`, `"gnubg:plies=2"` or `"random"`, or else any callable; see
+`Player`.
 """
 
 from oihan._publish import publish

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
 
 from oihan import _native
 from oihan._arguments import wrong_type
@@ -38,13 +36,7 @@ class Player:
 AnyPlayer = str | Player | Callable[..., object]
 
 
-def _in_words(function: Callable[..., object], view: Any) -> str:
-    return str(function(view))
-
-
-def native_player(
-    player: AnyPlayer, ask: Callable[[Callable[..., object], Any], str] = _in_words
-) -> str | _native.Callable:
+def native_player(player: AnyPlayer) -> str | _native.Callable:
     """What the native module takes for a description or a callable."""
     if isinstance(player, str):
         return player
@@ -59,7 +51,6 @@ def native_player(
     if not callable(function):
         raise wrong_type("a player", "a description or a callable", function)
 
-    answer = partial(ask, function)
     return _native.Callable(
-        player.name, answer, timeout=player.timeout, is_named=is_named
+        player.name, function, timeout=player.timeout, is_named=is_named
     )

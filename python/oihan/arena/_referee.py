@@ -1,41 +1,32 @@
 """Any game of `oihan.search` in the arena, and over UGI."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from numbers import Real
-from reprlib import repr as _brief
 from typing import Any, TextIO
 
 from oihan import _native
-from oihan._arguments import as_list, wrong_type
+from oihan._arguments import as_list
 from oihan.arena._players import AnyPlayer, native_player
 from oihan.arena._starts import digest_of_starts
-from oihan.errors import IllegalMoveError, InvalidGameError, InvalidOptionError
+from oihan.errors import InvalidGameError, InvalidOptionError
 from oihan.search import OpenSpiel
-from oihan.search._game import (
-    Game,
-    Method,
-    Methods,
-    methods_of,
-    snapshot,
-    without_dice,
-)
-from oihan.search._notation import words_of
+from oihan.search._any import any_game
+from oihan.search._game import Game, Methods, snapshot
 
 _MAX_POINTS = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Conditions:
-    label: str
     name: str | None
-    starts: str
-    start: Any
+    starts: str | None
     openings: list[Any]
     thinking: _native.Limits
     random_plies: int | None
     max_plies: int | None
+    adjudication: str | None
     for_points: bool
 
 
@@ -43,10 +34,12 @@ class _Conditions:
 class Referee:
     """A game that `oihan.search` takes, with each opening played from both sides.
 
-    The players are `"alphabeta"`, `"mcts"`, `"random"` and `"ugi:COMMAND"`; with dice,
-    `"expectiminimax"`, `"mcts"` and `"random"`. Each may have limits of its own, as in
-    `"mcts:simulations=200"`. A callable gets the state, and the roll if there are dice,
-    and returns a move. An exception in the game's own methods ends the run.
+    The players are `"oihan"`, which is the search that suits the game, `"alphabeta"` or
+    with dice `"expectiminimax"`, `"mcts"`, `"random"`, and other programs as
+    `"ugi:COMMAND"`, `"uci:COMMAND"` or `"gtp:COMMAND"`. Each may have its own limits,
+    as in `"mcts:simulations=200"` or `"oihan:level=3"`. A callable gets the state, and
+    the roll if there are dice, and returns a move. An exception in the game's own
+    methods ends the run.
 
     Give at most one of `time`, `nodes`, `depth` and `clock`.
 
@@ -58,8 +51,8 @@ class Referee:
 
     game: Game
     """The rules."""
-    start: Any
-    """The state that games start from."""
+    start: Any = ...
+    """The state that games start from. By default it is the game's `start`."""
     _: KW_ONLY
     name: str | None = None
     """What a results file knows the rules by. Change it when they or `evaluate` do."""
@@ -74,7 +67,7 @@ class Referee:
     increment: float = 0.0
     """The seconds added to the clock after each move."""
     openings: Sequence[Any] = ()
-    """States to start from in turn, in a game without dice."""
+    """States to start from in turn."""
     random_plies: int | None = None
     """The random moves made first.
 
@@ -83,46 +76,36 @@ class Referee:
     """
     max_plies: int | None = None
     """A game is drawn after this many plies; by default 10,000."""
+    adjudication: str | None = None
+    """When a game is ended early, as for `BasoXake`."""
     for_points: bool = False
     """Whether margins count. They must be whole, and the game needs a `max_score`."""
 
     def _tournament(
-        self, players: Sequence[AnyPlayer], plan: _native.Plan, *, is_stored: bool
+        self,
+        players: Sequence[str | _native.Callable],
+        plan: _native.Plan,
+        *,
+        is_stored: bool,
     ) -> _native.Tournament:
-        methods = _methods(self.game, self.start)
-        if self.for_points:
-            methods.outcome = _in_whole_points(methods.outcome)
-
-        natives = [native_player(player, _choose) for player in players]
-        conditions = self._conditions(methods, is_stored=is_stored)
-        return _native.search_tournament(methods, conditions, natives, plan)
-
-    def _conditions(self, methods: Methods, *, is_stored: bool) -> _Conditions:
-        start = snapshot(self.game, self.start)
+        hosted = any_game(self.game, _start_of(self.game, self.start), self.name)
         openings = as_list(self.openings, "openings")
-        has_dice = methods.rolls is not None
+        name = self.name
+        starts = None
 
-        if has_dice and (openings or self.random_plies):
-            why = "dice vary the games, so there are no openings or random_plies"
-            raise InvalidOptionError(f"invalid option: {why}")
-        if self.for_points and methods.max_score is None:
-            why = "for_points needs the game's max_score, which a forfeit loses"
-            raise InvalidOptionError(f"invalid option: {why}")
+        if not isinstance(hosted.rules, Methods):
+            name = name or hosted.name
+        else:
+            if self.for_points:
+                _demand_whole_points(hosted.rules)
+            if name is None and _is_plain_openspiel(self.game, hosted.start):
+                name = hosted.name
+            if is_stored and name is not None:
+                starts = digest_of_starts(self.game, [hosted.start, *openings])
 
-        random_plies = self.random_plies
-        if random_plies is None and openings:
-            random_plies = 0
-
-        name = self._name(methods)
-        starts = ""
-        if is_stored and name is not None:
-            starts = digest_of_starts(self.game, [start, *openings])
-
-        return _Conditions(
-            label=methods.variant or type(self.game).__name__,
+        conditions = _Conditions(
             name=name,
             starts=starts,
-            start=start,
             openings=[snapshot(self.game, state) for state in openings],
             thinking=_native.Limits(
                 time=self.time,
@@ -131,22 +114,28 @@ class Referee:
                 clock=self.clock,
                 increment=self.increment,
             ),
-            random_plies=random_plies,
+            random_plies=self.random_plies,
             max_plies=self.max_plies,
+            adjudication=self.adjudication,
             for_points=self.for_points,
         )
-
-    def _name(self, methods: Methods) -> str | None:
-        if self.name is None:
-            return (
-                methods.variant if _is_plain_openspiel(self.game, self.start) else None
-            )
-        if not isinstance(self.name, str):
-            raise wrong_type("name", "text", self.name)
-        return self.name
+        return _native.search_tournament(hosted, conditions, players, plan)
 
 
-def _in_whole_points(outcome: Method) -> Method:
+def _start_of(game: object, start: Any) -> Any:
+    if start is not ...:
+        return start
+    if not hasattr(game, "start"):
+        raise TypeError("the game has no start, so give the state to start from")
+    return game.start
+
+
+def _demand_whole_points(methods: Methods) -> None:
+    if methods.max_score is None:
+        why = "for_points needs the game's max_score, which a forfeit loses"
+        raise InvalidOptionError(f"invalid option: {why}")
+    outcome = methods.outcome
+
     def whole_outcome(state: Any) -> Any:
         points = outcome(state)
         if isinstance(points, Real) and (
@@ -156,7 +145,7 @@ def _in_whole_points(outcome: Method) -> Method:
             raise InvalidGameError(f"the game's outcome gave {points}, but {why}")
         return points
 
-    return whole_outcome
+    methods.outcome = whole_outcome
 
 
 def _is_plain_openspiel(game: object, state: Any) -> bool:
@@ -168,17 +157,18 @@ def _is_plain_openspiel(game: object, state: Any) -> bool:
 
 def serve_ugi(
     game: Game,
-    start: Any,
-    player: AnyPlayer = "alphabeta",
+    start: Any = ...,
+    player: AnyPlayer | None = None,
     *,
     input: TextIO | None = None,
     output: TextIO | None = None,
 ) -> None:
-    """Makes a game without dice an engine of the Universal Game Interface (UGI).
+    """Makes a game an engine of the Universal Game Interface (UGI).
 
     It answers the commands on `input`, by default standard input, until `quit` or the
     end. A move's text is the game's `write_move(state, move)`, or else its `str`. The
-    command `position fen` needs the game's `parse_position(text)`.
+    command `position fen` needs the game's `parse_position(text)`. The `player` is by
+    default `"alphabeta"`, or with dice `"oihan"`.
 
     >>> import io
     >>> commands = io.StringIO("position startpos moves 1\\ngo depth 9\\n")
@@ -196,21 +186,8 @@ def serve_ugi(
         replies.write(lines.decode())
         replies.flush()
 
-    methods = without_dice(_methods(game, start), "a UGI engine")
-    engine = native_player(player, _choose)
-    _native.serve_ugi(methods, snapshot(game, start), engine, read, write)
+    if player is None:
+        player = "alphabeta" if getattr(game, "rolls", None) is None else "oihan"
 
-
-def _methods(game: Game, start: Any) -> Methods:
-    methods = methods_of(game, start)
-    methods.words = words_of(game)
-    return methods
-
-
-def _choose(function: Callable[..., object], question: Any) -> str:
-    """The index of the move that a player's function gives."""
-    arguments, moves = question
-    move = function(*arguments)
-    if move not in moves:
-        raise IllegalMoveError(f"illegal move {_brief(move)}")
-    return str(moves.index(move))
+    hosted = any_game(game, _start_of(game, start))
+    _native.serve_ugi(hosted, native_player(player), read, write)

@@ -16,6 +16,7 @@ from oihan.arena._players import AnyPlayer, native_player
 from oihan.arena._referee import Referee
 from oihan.arena._results import Results
 from oihan.arena._statistics import Standings
+from oihan.search._compiled import Compiled
 
 # Each task starts its players anew, so a longer tournament gets longer tasks: one more
 # pair for each thousand games, up to a size that a stop can still wait for.
@@ -59,15 +60,14 @@ class _Tournament:
             concurrency=self.concurrency,
             sprt=self.sprt,
         )
-        if isinstance(self.game, Referee):
-            return self.game._tournament(self.players, plan, is_stored=is_stored)
-
         players = [native_player(player) for player in self.players]
+        if isinstance(self.game, Referee):
+            return self.game._tournament(players, plan, is_stored=is_stored)
         return self.game._tournament(players, plan)
 
 
 def run(
-    game: AnyGame,
+    game: AnyGame | Compiled,
     players: Sequence[AnyPlayer],
     *,
     games: int = 100,
@@ -82,8 +82,9 @@ def run(
 ) -> Results:
     """Plays `games` games, rounded up to whole pairs, for each two players who meet.
 
-    In a round robin everyone meets. In a gauntlet the first player meets each of the
-    others, and in a ladder each meets the next.
+    One of `oihan.games` stands for its `Referee`. In a round robin everyone meets. In a
+    gauntlet the first player meets each of the others, and in a ladder each meets the
+    next.
 
     With `results`, every game is added to that file, and the same call continues an
     interrupted run. Your own code then needs a name: see `Player` and `Referee.name`.
@@ -93,6 +94,8 @@ def run(
     >>> results.matchups[0].wins
     4
     """
+    if isinstance(game, Compiled):
+        game = Referee(game)
     if not isinstance(game, AnyGame):
         kinds = "arena.Referee(game, start), arena.BasoXake() or arena.Backgammon()"
         raise wrong_type("game", kinds, game)

@@ -1,16 +1,13 @@
-//! Baso Xake in the arena: the referee, its openings and its players.
+//! Baso Xake in the arena: its openings, its engine's options, and what results files know it by.
 
-mod judge;
 mod openings;
 mod options;
-mod players;
 mod referee;
 mod version1;
 
 pub use openings::Openings;
 pub use options::{MatchOptions, Starts};
-pub use players::entrant;
-pub use referee::{BasoXake, Turn};
+pub use referee::{BasoXake, entrant};
 
 pub use crate::TimeControl;
 pub use crate::protocols::ugi::serve_baso as serve_ugi;

@@ -5,13 +5,11 @@ use std::path::Path;
 
 use oihan_baso::variant::Variant;
 use oihan_baso::{Board, DrawRules};
-use oihan_files::{decode, numbered_lines, trimmed};
+use oihan_baso_engine::{EngineOptions, any};
 use oihan_search::Stop;
+use oihan_search::any::AnyGame;
 
-use super::Turn;
-use super::judge::Analysing;
-use crate::fair::Fairness;
-use crate::turns::{MAX_RANDOM_PLIES, OpeningLots};
+use crate::search::openings::{Chance, MAX_RANDOM_PLIES, OpeningDrawer, RandomPlies, read_book};
 use crate::{Error, Settings};
 
 /// Enough that two pairs hardly ever start alike, and too few to decide the usual game.
@@ -20,7 +18,8 @@ const DEFAULT_RANDOM_PLIES: u32 = 8;
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// Where games start: each listed game in turn, followed by some seeded random moves. The default
-/// is the starting position and eight random plies. The games are all of one variant.
+/// is the starting position and eight random plies. The games are all of one variant, and have
+/// the same draw rules.
 ///
 /// ```
 /// use oihan_arena::baso::Openings;
@@ -31,21 +30,16 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 /// assert_ne!(openings.get(1, 0), openings.get(1, 1));
 /// # Ok::<(), oihan_arena::Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, Debug)]
 pub struct Openings {
+    game: AnyGame,
     starts: Vec<Board>,
-    random_plies: u32,
-    /// Whether there are fewer random plies, or others, where those would decide the game.
-    is_fair: bool,
+    plies: RandomPlies,
 }
 
 impl Default for Openings {
     fn default() -> Self {
-        Openings {
-            starts: vec![Board::default()],
-            random_plies: DEFAULT_RANDOM_PLIES,
-            is_fair: false,
-        }
+        Openings::for_variant(Board::default()).expect("the usual start is an opening")
     }
 }
 
@@ -57,22 +51,6 @@ fn parse_opening(variant: &Variant, line: &str) -> Result<Board, oihan_baso::Err
     }
 }
 
-fn parse_openings(variant: &Variant, bytes: &[u8]) -> Result<Vec<Board>, String> {
-    let mut starts = Vec::new();
-    for (number, line) in numbered_lines(&decode(bytes)) {
-        let without_comment = line.split_once('#').map_or(line, |(before, _)| before);
-        // A spreadsheet saves the column in quotes, with separators for its empty neighbours.
-        let opening = without_comment.replace(['"', ',', ';'], " ");
-        let opening = trimmed(&opening);
-
-        if !opening.is_empty() {
-            let board = parse_opening(variant, opening);
-            starts.push(board.map_err(|why| format!("line {number}: {why}"))?);
-        }
-    }
-    Ok(starts)
-}
-
 impl Openings {
     /// These unfinished games, each followed by `random_plies` (up to 100) random moves.
     pub fn new(starts: Vec<Board>, random_plies: u32) -> Result<Self, Error> {
@@ -80,13 +58,16 @@ impl Openings {
             let why = format!("opening {} is a finished game", index + 1);
             return Err(Error::InvalidOption(why));
         }
-        if starts.is_empty() {
+        let Some(first) = starts.first() else {
             return Err(Error::invalid_option("there is no opening"));
-        }
-        let variant = starts[0].variant();
-        if let Some(index) = starts.iter().position(|board| board.variant() != variant) {
-            let why = format!("opening {} is not of the first one's variant", index + 1);
-            return Err(Error::InvalidOption(why));
+        };
+
+        let differs = |it: &Board| it.variant() != first.variant() || it.rules() != first.rules();
+        if let Some(index) = starts.iter().position(differs) {
+            return Err(Error::InvalidOption(format!(
+                "opening {} is not of the first one's variant and draw rules",
+                index + 1
+            )));
         }
         if random_plies > MAX_RANDOM_PLIES {
             return Err(Error::InvalidOption(format!(
@@ -95,19 +76,20 @@ impl Openings {
         }
 
         Ok(Openings {
+            game: any::game(first.variant(), first.rules(), EngineOptions::default()),
             starts,
-            random_plies,
-            is_fair: false,
+            plies: RandomPlies {
+                count: random_plies,
+                is_fair: false,
+            },
         })
     }
 
     /// The default from a variant's start. Unlike the usual game, that may be a very short one.
     pub(super) fn for_variant(start: Board) -> Result<Self, Error> {
-        let is_fair = start.variant() != Variant::usual();
-        Ok(Openings {
-            is_fair,
-            ..Openings::new(vec![start], DEFAULT_RANDOM_PLIES)?
-        })
+        let mut openings = Openings::new(vec![start], DEFAULT_RANDOM_PLIES)?;
+        openings.plies.is_fair = openings.variant() != Variant::usual();
+        Ok(openings)
     }
 
     /// Reads a file of up to 64 MB with an opening on each line: a FEN, moves from the start, or a
@@ -121,11 +103,8 @@ impl Openings {
         path: &Path,
         random_plies: u32,
     ) -> Result<Self, Error> {
-        let parse = |bytes: &[u8]| parse_openings(variant, bytes);
-        Openings::new(
-            oihan_files::load(path, MAX_FILE_BYTES, parse)?,
-            random_plies,
-        )
+        let starts = read_book(path, MAX_FILE_BYTES, |line| parse_opening(variant, line))?;
+        Openings::new(starts, random_plies)
     }
 
     /// The variant that the games are of.
@@ -133,45 +112,33 @@ impl Openings {
         self.starts[0].variant()
     }
 
-    /// The opening of a pair of games. Its lots are the same in every release, so that stored runs
-    /// can be continued.
+    pub(super) fn draw_rules(&self) -> DrawRules {
+        self.starts[0].rules()
+    }
+
+    pub(super) fn game(&self) -> &AnyGame {
+        &self.game
+    }
+
+    /// The opening of a pair of games. Its random moves are the same in every release, so that
+    /// stored runs can be continued.
     pub fn get(&self, seed: u64, pair: u64) -> Board {
-        self.get_knowing(&mut None, seed, pair, &Stop::new())
+        let chance = &mut Chance::new(seed, pair);
+        self.draw(&mut OpeningDrawer::default(), pair, chance, &Stop::new())
+            .and_then(|opening| any::from_any(&opening, self.draw_rules()))
+            .expect("an opening is an unfinished game of the variant")
     }
 
-    /// The same, keeping in `known` what it finds out about the start.
-    pub(super) fn get_knowing(
+    pub(super) fn draw(
         &self,
-        known: &mut Option<Fairness>,
-        seed: u64,
+        drawer: &mut OpeningDrawer,
         pair: u64,
+        chance: &mut Chance,
         stop: &Stop,
-    ) -> Board {
-        let mut lots = OpeningLots::new(seed, pair);
+    ) -> Result<oihan_search::any::Board, oihan_search::Error> {
         let start = &self.starts[(pair % self.starts.len() as u64) as usize];
-        let mut draw = |plies| Turn::new(Self::after_random_moves(start, plies, &mut lots));
-        if !self.is_fair {
-            return draw(self.random_plies).board;
-        }
-
-        let mut judge = Analysing::new(stop);
-        let fairness =
-            known.get_or_insert_with(|| Fairness::of(&draw(0), self.random_plies, &mut judge));
-        fairness.opening(&mut judge, draw).board
-    }
-
-    fn after_random_moves(start: &Board, plies: u32, lots: &mut OpeningLots) -> Board {
-        let mut board = start.clone();
-        for _ in 0..plies {
-            // Sorted, so that the order in which moves are generated is free to change.
-            let mut moves = board.legal_moves();
-            moves.sort_unstable();
-
-            if board.push(lots.pick(&moves)).is_ok() && board.outcome().is_some() {
-                board.pop();
-            }
-        }
-        board
+        let start = any::to_any(&self.game, start)?;
+        drawer.draw(&start, self.plies, false, chance, stop)
     }
 
     fn has_own_starts(&self) -> bool {
@@ -200,9 +167,7 @@ impl Openings {
     }
 
     pub(super) fn add_to(&self, settings: Settings) -> Settings {
-        let settings = settings
-            .with("random_plies", self.random_plies)
-            .with_optional("fair_openings", self.is_fair);
+        let settings = self.plies.add_to(settings);
         if !self.has_own_starts() {
             return settings;
         }
@@ -220,9 +185,6 @@ impl fmt::Display for Openings {
             let digest = self.digest_of_positions();
             write!(f, "{} openings ({digest}) and ", self.starts.len())?;
         }
-        if self.is_fair {
-            f.write_str("up to ")?;
-        }
-        write!(f, "{} random plies", self.random_plies)
+        self.plies.fmt(f)
     }
 }

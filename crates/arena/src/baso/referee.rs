@@ -1,15 +1,23 @@
-//! The referee of Baso Xake.
+//! The referee of Baso Xake, and its players that can be described in text.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use oihan_baso::Board;
 use oihan_baso::variant::Variant;
-use oihan_baso::{Board, Move};
-use oihan_search::{Clock, Limits};
+use oihan_baso_engine::{EngineOptions, Evaluation, any};
+use oihan_search::any::Driver;
 
 use super::{Openings, version1};
-use crate::fair::Fairness;
-use crate::turns::{self, InProgress};
-use crate::{Adjudication, Fault, Game, Seats, Settings, TimeControl, Verdict};
+use crate::protocols::client::{self, Match};
+use crate::search::openings::{Chance, OpeningDrawer};
+use crate::search::turn::Conditions;
+use crate::search::{Turn, players};
+use crate::spec::Spec;
+use crate::{Adjudication, Entrant, Error, Fault, Game, Roster};
+use crate::{Seats, Settings, TimeControl, Verdict};
 
-/// The referee. White has seat 0, and each opening is played once with each player as White.
+/// A match of Baso Xake. White has seat 0, and each opening is played once with each player as White.
 ///
 /// ```
 /// use oihan_arena::baso::BasoXake;
@@ -41,17 +49,33 @@ impl BasoXake {
         }
     }
 
+    /// The game so far in one of this match's turns, as a board of Baso Xake.
+    pub fn board(&self, turn: &Turn) -> Result<Board, Fault> {
+        Ok(any::from_any(&turn.board, self.openings.draw_rules())?)
+    }
+
     /// The variant's text, unless it is the usual game.
-    pub(super) fn variant_text(&self) -> Option<String> {
+    fn variant_text(&self) -> Option<String> {
         let variant = self.openings.variant();
         (variant != Variant::usual()).then(|| variant.to_string())
+    }
+
+    fn built_in(&self, mut spec: Spec) -> Result<Entrant<Self>, Error> {
+        let options = EngineOptions::new(take_evaluation(&mut spec)?);
+        let driver = Driver::Best {
+            threads: spec.take_or("threads", options.threads)?,
+            memory_mb: Some(spec.take_or("hash", options.table_mb)?),
+        };
+
+        let game = any::game(self.openings.variant(), self.openings.draw_rules(), options);
+        players::searcher(spec, Arc::clone(game.drivers()), driver)
     }
 }
 
 impl Game for BasoXake {
     type View = Turn;
-    type Action = Move;
-    type Scratch = Option<Fairness>;
+    type Action = usize;
+    type Scratch = OpeningDrawer;
 
     fn description(&self) -> String {
         let name = match self.variant_text() {
@@ -79,70 +103,86 @@ impl Game for BasoXake {
 
     fn play(
         &self,
-        known: &mut Self::Scratch,
+        drawer: &mut OpeningDrawer,
         seed: u64,
         pair: u64,
         seats: &mut Seats<Self>,
     ) -> Verdict {
-        let mut turn = Turn::new(self.openings.get_knowing(known, seed, pair, seats.stop));
-        let verdict = turns::play_out(&mut turn, seats, self.time_control, self.adjudication);
+        let conditions = Conditions {
+            time_control: self.time_control,
+            adjudication: self.adjudication,
+            is_for_points: false,
+        };
+        let chance = &mut Chance::new(seed, pair);
 
-        Verdict {
-            transcript: Some(turn.board.transcript()),
-            ..verdict
+        let mut verdict = (self.openings.draw(drawer, pair, chance, seats.stop))
+            .and_then(|opening| conditions.play(opening, chance, seats))
+            .unwrap_or_else(|error| seats.abandon(error));
+
+        // A transcript can be read without its results file.
+        if let (Some(variant), Some(transcript)) = (self.variant_text(), &mut verdict.transcript) {
+            transcript.insert_str(0, &format!("variant {variant} "));
+        }
+        verdict
+    }
+}
+
+/// A player from its description. Each kind also takes `name=`.
+///
+/// - `oihan`, with `time=` (seconds), `depth=`, `nodes=`, `level=`, `threads=`, `hash=` (MB),
+///   `eval=handmade` or `weights=PATH`
+/// - `ugi:COMMAND`, or with `time=`, `depth=`, `nodes=`, `timeout=` and `option.NAME=VALUE` before
+///   a final `cmd=COMMAND`; `uci` is alike
+/// - `random`
+///
+/// ```
+/// use oihan_arena::baso::entrant;
+///
+/// assert_eq!(entrant("oihan:nodes=5000,eval=handmade,name=old")?.name(), "old");
+/// assert!(entrant("oihan:dept=3").is_err());
+/// # Ok::<(), oihan_arena::Error>(())
+/// ```
+pub fn entrant(description: &str) -> Result<Entrant<BasoXake>, Error> {
+    BasoXake::default().entrant(description)
+}
+
+impl Roster for BasoXake {
+    fn entrant(&self, description: &str) -> Result<Entrant<Self>, Error> {
+        let spec = Spec::parse(description)?;
+        let setting = Match {
+            game: self.openings.game(),
+            time_control: self.time_control,
+            has_set_up_starts: false,
+            variant: self.variant_text(),
+        };
+
+        match spec.kind.as_str() {
+            "oihan" => self.built_in(spec),
+            "ugi" | "uci" => client::entrant(spec, setting),
+            "random" => players::random(spec),
+            _ => Err(spec.invalid("the kinds of Baso Xake player are oihan, ugi, uci and random")),
         }
     }
 }
 
-/// What a player sees on its turn.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Turn {
-    /// The game so far.
-    pub board: Board,
-    /// The time control, as limits for this move.
-    pub limits: Limits,
-    /// White's and Black's clocks, if the game has them.
-    pub clocks: Option<[Clock; 2]>,
-}
+fn take_evaluation(spec: &mut Spec) -> Result<Evaluation, Error> {
+    let kind = spec.take_or("eval", String::from("network"))?;
+    let path: Option<PathBuf> = spec.take("weights")?;
 
-impl Turn {
-    pub(crate) fn new(board: Board) -> Self {
-        Turn {
-            board,
-            limits: Limits::new(),
-            clocks: None,
+    let evaluation = match (kind.as_str(), path) {
+        ("handmade", None) => Evaluation::HandMade,
+        ("network", None) => Evaluation::default(),
+        ("network", Some(path)) => Evaluation::load(path).map_err(|error| spec.invalid(error))?,
+        _ => {
+            let why = "eval is network or handmade, and only the network takes weights";
+            return Err(spec.invalid(why));
         }
-    }
-}
+    };
 
-impl InProgress for Turn {
-    type Move = Move;
-
-    fn verdict(&self) -> Option<Verdict> {
-        let outcome = self.board.outcome()?;
-        let winner = outcome.winner.map(|colour| colour as usize);
-        Some(Verdict::finished(winner, outcome.reason))
+    match &evaluation {
+        Evaluation::Network(weights) => spec.identify_weights(weights.checksum()),
+        Evaluation::Variant(weights) => spec.identify_weights(weights.checksum()),
+        _ => {}
     }
-
-    fn seat_to_move(&self) -> usize {
-        self.board.position().turn() as usize
-    }
-
-    fn legal_moves(&self) -> Vec<Move> {
-        self.board.legal_moves().to_vec()
-    }
-
-    fn limits(&self) -> &Limits {
-        &self.limits
-    }
-
-    fn allow(&mut self, limits: Limits, clocks: Option<[Clock; 2]>) {
-        self.limits = limits;
-        self.clocks = clocks;
-    }
-
-    fn play(&mut self, mv: Move) -> Result<(), Fault> {
-        self.board.push(mv).map_err(Fault::new)
-    }
+    Ok(evaluation)
 }

@@ -1,6 +1,7 @@
 //! A child process that cannot block the arena, and does not outlive it.
 
 use std::io::{self, BufReader, Write};
+use std::path::PathBuf;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::mpsc::{Receiver, Sender, SyncSender, channel, sync_channel};
 use std::thread;
@@ -12,6 +13,9 @@ use oihan_search::Stop;
 use super::lines::{Line, read_line};
 use crate::Fault;
 use crate::deadline::Deadline;
+
+/// Debian installs games here, and leaves it off many users' PATH.
+const GAMES_FOLDER: &str = "/usr/games";
 
 const MAX_LINE_KB: usize = 64;
 
@@ -31,12 +35,22 @@ pub struct Process {
     output: Receiver<Result<String, Fault>>,
 }
 
+/// The program with this name or path: on the PATH, or where Debian puts games.
+pub fn find_program(name: &str) -> Option<PathBuf> {
+    let in_games = || {
+        which::which_in_global(name, Some(GAMES_FOLDER))
+            .ok()?
+            .next()
+    };
+    which::which(name).ok().or_else(in_games)
+}
+
 fn spawn(words: &[String]) -> Result<Child, Fault> {
     let Some((program, arguments)) = words.split_first() else {
         return Err(Fault::new("the command is empty"));
     };
 
-    let mut command = Command::new(program);
+    let mut command = Command::new(find_program(program).unwrap_or_else(|| program.into()));
     command
         .args(arguments)
         .stdin(Stdio::piped())
@@ -150,32 +164,31 @@ impl Drop for Process {
 }
 
 #[cfg(unix)]
-#[allow(
-    unsafe_code,
-    reason = "the standard library has no process groups to kill and no parent-death signal"
-)]
 mod unix {
     use std::os::unix::process::CommandExt;
     use std::process::{Child, Command};
+
+    use rustix::process::{Pid, Signal};
 
     /// Gives the process a group of its own, so that its children can be killed with it. On Linux
     /// it is also killed when the thread that started it ends, even if the arena is killed
     /// outright.
     pub fn isolate(command: &mut Command) {
         command.process_group(0);
+
         #[cfg(target_os = "linux")]
-        // SAFETY: `prctl` is a plain system call, which is allowed between fork and exec.
+        #[allow(unsafe_code, reason = "only the child can ask to die with its parent")]
+        // SAFETY: it makes one plain system call, which is allowed between fork and exec.
         unsafe {
             command.pre_exec(|| {
-                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+                let _ = rustix::process::set_parent_process_death_signal(Some(Signal::KILL));
                 Ok(())
             });
         }
     }
 
+    /// The child has not been waited for, so its number still names its own group.
     pub fn kill_group(child: &Child) {
-        // SAFETY: no memory is passed. The child has not been waited for, so its number still names
-        // its own group.
-        unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
+        let _ = rustix::process::kill_process_group(Pid::from_child(child), Signal::KILL);
     }
 }

@@ -18,7 +18,7 @@ use matchup::Tally;
 use pairs::{Entry, Pair};
 use sequence::Sequence;
 
-use crate::plan::Fixtures;
+use crate::plan::Pairings;
 use crate::stats::{Meeting, Rating, SprtState, ratings};
 use crate::{Error, Game, Settings, Verdict};
 
@@ -73,7 +73,7 @@ impl GameRecord {
 /// ```
 pub struct Results {
     header: Header,
-    fixtures: Fixtures,
+    pairings: Pairings,
     games: BTreeMap<u64, Entry>,
     sequence: Option<Sequence>,
     log: Option<Log>,
@@ -92,7 +92,7 @@ fn pair(games: &BTreeMap<u64, Entry>, number: u64) -> Option<Pair<'_>> {
 impl Results {
     pub(crate) fn new(header: Header) -> Results {
         Results {
-            fixtures: Fixtures::new(header.schedule, header.players.len()),
+            pairings: Pairings::new(header.schedule, header.players.len()),
             games: BTreeMap::new(),
             sequence: header.sprt.map(Sequence::new),
             log: None,
@@ -145,7 +145,7 @@ impl Results {
         if self.has_game(number) {
             return Err(Error::InvalidData(format!("game {number} is there twice")));
         }
-        if game.players != self.fixtures.seating(number) || !game.is_possible() {
+        if game.players != self.pairings.seating(number) || !game.is_possible() {
             return Err(Error::InvalidData(format!(
                 "game {number} has the wrong players or an impossible result"
             )));
@@ -209,12 +209,12 @@ impl Results {
 
     /// The results of each two players who meet.
     pub fn matchups(&self) -> Vec<Matchup> {
-        let matchups = &self.fixtures.matchups;
+        let matchups = &self.pairings.matchups;
         let mut tallies: Vec<Tally> = matchups.iter().map(|_| Tally::default()).collect();
 
         for &number in self.games.keys().filter(|number| number.is_multiple_of(2)) {
             if let Some(pair) = pair(&self.games, number / 2) {
-                tallies[self.fixtures.matchup(number)].add(pair);
+                tallies[self.pairings.matchup(number)].add(pair);
             }
         }
 
@@ -229,7 +229,7 @@ impl Results {
             players,
             pentanomial: matchup.pentanomial,
         };
-        let matchups = self.fixtures.matchups.iter().zip(self.matchups());
+        let matchups = self.pairings.matchups.iter().zip(self.matchups());
 
         let meetings: Vec<Meeting> = matchups.map(meeting).collect();
         ratings(self.players(), &meetings)

@@ -1,9 +1,8 @@
 //! Any game of the search crate in the arena, with no referee to write.
 //!
-//! A [`Referee`] takes a [`Game`], and a [`DiceReferee`] a [`DiceGame`]. Both know the players
-//! `mcts` and `random`; the first knows `alphabeta` too, and the second `expectiminimax`. A
-//! [`Thinker`] makes a player of a searcher that you have set up yourself, and a [`Notation`] lets
-//! a game use the Universal Game Interface.
+//! A [`Referee`] takes a game with or without dice, and knows players such as `alphabeta`, `mcts`,
+//! `oihan:level=3` and `uci:COMMAND`. An [`EnginePlayer`] makes a player of a searcher that you
+//! have set up yourself, and any function of a [`Turn`] is one too.
 //!
 //! ```
 #![doc = include_str!("stones.md")]
@@ -22,34 +21,14 @@
 //! # Ok::<(), oihan_arena::Error>(())
 //! ```
 
-mod conditions;
-mod dice_referee;
-mod dice_turn;
-mod judge;
-mod notation;
-mod players;
+pub(crate) mod openings;
+pub(crate) mod players;
 mod referee;
-mod thinker;
-mod turn;
+pub(crate) mod turn;
 
-pub use dice_referee::DiceReferee;
-pub use dice_turn::DiceTurn;
-pub use notation::Notation;
-pub use referee::Referee;
-pub use thinker::Thinker;
-pub(crate) use thinker::Thought;
+pub use oihan_search::Notation;
+pub use players::EnginePlayer;
+#[doc(hidden)]
+pub use players::EnginePlayer as Thinker;
+pub use referee::{DiceReferee, Referee};
 pub use turn::Turn;
-
-use oihan_search::{DiceGame, Game};
-
-/// A [`Game`] that can be handed to other threads. Deriving `Clone` on it and on its position is
-/// usually all that this takes.
-pub trait Rules: Game<Position: Clone + Send> + Clone + Send + 'static {}
-
-impl<G: Game<Position: Clone + Send> + Clone + Send + 'static> Rules for G {}
-
-/// A [`DiceGame`] that can be handed to other threads. Deriving `Clone` on it is usually all that
-/// this takes.
-pub trait DiceRules: DiceGame + Clone + Send + 'static {}
-
-impl<G: DiceGame + Clone + Send + 'static> DiceRules for G {}

@@ -1,223 +1,165 @@
-//! A game without dice, in progress.
+//! The course of a game in which players take turns under a time control.
 
 use std::sync::Arc;
-use std::sync::mpsc::Sender;
 
-use oihan_files::quoted;
-use oihan_search::{Clock, Limits, final_value, legal_moves, passes_turn};
+use oihan_search::any::{Analysis, Board};
+use oihan_search::{Clock, Error, Limits};
 
-use super::conditions::verdict_of;
-use super::notation::Vocabulary;
-use super::{Rules, Thought};
-use crate::protocols::ugi::Spoken;
-use crate::turns::InProgress;
-use crate::{Fault, Verdict};
+use super::openings::Chance;
+use crate::adjudication::Adjudicator;
+use crate::time_control::Timekeeper;
+use crate::{Adjudication, Fault, Game, Seats, TimeControl, Verdict};
 
-/// What every game under one referee shares.
-#[derive(Clone)]
-pub struct Shared<G: Rules> {
-    pub game: G,
-    /// What `startpos` means.
-    pub start: G::Position,
-    pub vocabulary: Option<Arc<Vocabulary<G>>>,
-}
+/// A game whose rules let it go on for ever is drawn here, unless its adjudication says when.
+const DEFAULT_MAX_PLIES: u32 = 10_000;
 
-/// What a player of a [`Referee`](super::Referee)'s game sees on its turn.
+/// What a player sees when it is to move. It answers with one of the state's actions: the place of
+/// its move among the legal ones.
+///
+/// ```
+#[doc = include_str!("stones.md")]
+/// use oihan_arena::Entrant;
+/// use oihan_arena::search::{Referee, Turn};
+///
+/// let perfect = |turn: &Turn| {
+///     let left: &u8 = turn.position()?;
+///     turn.action_of((left % 4).max(1))
+/// };
+/// let entrant: Entrant<Referee<Stones>> = Entrant::new("perfect", move || Ok(perfect));
+/// ```
 #[derive(Clone)]
 #[non_exhaustive]
-pub struct Turn<G: Rules> {
-    /// The position.
-    pub position: G::Position,
-    /// Its legal moves, of which there is at least one.
-    pub moves: Vec<G::Move>,
-    /// The key of each position before it, oldest first, as the searchers take them.
-    pub earlier: Vec<u64>,
+pub struct Turn {
+    /// The game so far. Any dice have been thrown, and there is a legal move.
+    pub board: Board,
     /// The time control, as limits for this move.
     pub limits: Limits,
     /// Each seat's clock, if the game has them.
     pub clocks: Option<[Clock; 2]>,
-    seat: usize,
-    transcript: String,
-    shared: Arc<Shared<G>>,
-    /// Where a searcher's progress goes while it is being served. `None` is sent after the last.
-    pub(crate) listener: Option<Sender<Option<Thought<G::Move>>>>,
+    pub(crate) listener: Option<Listener>,
 }
 
-impl<G: Rules> Turn<G> {
-    pub(super) fn at_start(shared: Arc<Shared<G>>) -> Self {
-        let start = shared.start.clone();
-        Turn::new(shared, start, "startpos".into())
-    }
+/// Follows the search of an engine that is being served.
+#[derive(Clone)]
+pub struct Listener {
+    /// How many of the best moves it wants to hear of.
+    pub lines: usize,
+    pub report: Arc<dyn Fn(&Analysis) + Send + Sync>,
+}
 
-    /// A game from another position, which its key stands for if there is no notation.
-    pub(super) fn at(shared: Arc<Shared<G>>, position: G::Position) -> Self {
-        let game = &shared.game;
-        let words = match &shared.vocabulary {
-            Some(vocabulary) => format!("fen {}", (vocabulary.write_position)(game, &position)),
-            None => format!("key {}", game.key(&position)),
-        };
-        Turn::new(shared, position, words)
-    }
-
-    fn new(shared: Arc<Shared<G>>, position: G::Position, transcript: String) -> Self {
-        let game = &shared.game;
-        let player = match &shared.vocabulary {
-            Some(vocabulary) => (vocabulary.player_to_move)(game, &position),
-            None => game.player(&position).unwrap_or(0),
-        };
-
+impl Turn {
+    pub(crate) fn new(board: Board) -> Turn {
         Turn {
-            moves: legal_moves(game, &position),
-            position,
-            earlier: Vec::new(),
+            board,
             limits: Limits::new(),
             clocks: None,
-            seat: player.min(1),
-            transcript,
-            shared,
             listener: None,
         }
     }
 
-    pub(super) fn report(&self, thought: impl FnOnce() -> Thought<G::Move>) {
-        if let Some(listener) = &self.listener {
-            // The server stops listening once it has given up on the search.
-            let _ = listener.send(Some(thought()));
-        }
+    /// The game's own position, which must be a `P`.
+    pub fn position<P: 'static>(&self) -> Result<&P, Fault> {
+        let position = self.board.state().position();
+        position.ok_or_else(|| Fault::new("the game has another type of position"))
     }
 
-    /// A legal move in the game's notation, or else its place among the legal moves.
-    fn word_for(&self, index: usize) -> String {
-        match &self.shared.vocabulary {
-            Some(vocabulary) => {
-                (vocabulary.write_move)(&self.shared.game, &self.position, self.moves[index])
-            }
-            None => format!("#{index}"),
-        }
-    }
-
-    /// A line of play from here in words, as far as it is legal.
-    pub(crate) fn words_for(&self, line: &[G::Move]) -> Vec<String> {
-        let mut turn = self.clone();
-        line.iter().map_while(|&mv| turn.advance(mv)).collect()
-    }
-
-    /// Makes a move if it is legal, and returns it in words.
-    fn advance(&mut self, mv: G::Move) -> Option<String> {
-        let index = self.moves.iter().position(|&legal| legal == mv)?;
-        let word = self.word_for(index);
-
-        let separator = if self.earlier.is_empty() {
-            " moves "
-        } else {
-            " "
+    /// The action for one of the game's own moves, unless it is illegal.
+    pub fn action_of<M: Eq + 'static>(&self, mv: M) -> Result<usize, Fault> {
+        let Some(legal) = self.board.state().moves::<M>() else {
+            return Err(Fault::new("the game has another type of move"));
         };
-        self.transcript.extend([separator, &word]);
+        let action = legal.iter().position(|other| *other == mv);
+        action.ok_or_else(|| Fault::new("illegal move"))
+    }
+}
 
-        let game = &self.shared.game;
-        let next = game.play(&self.position, mv);
-        if passes_turn(game, &self.position, &next) {
-            self.seat = 1 - self.seat;
-        }
+/// The conditions of a match, apart from its rules and openings.
+#[derive(Clone, Copy, Default)]
+pub struct Conditions {
+    pub time_control: TimeControl,
+    pub adjudication: Adjudication,
+    pub is_for_points: bool,
+}
 
-        self.earlier.push(game.key(&self.position));
-        self.moves = legal_moves(game, &next);
-        self.position = next;
-        Some(word)
+impl Conditions {
+    /// Plays a game on from its opening. It fails if the game's own code does.
+    pub fn play<G: Game<View = Turn, Action = usize>>(
+        &self,
+        opening: Board,
+        chance: &mut Chance,
+        seats: &mut Seats<G>,
+    ) -> Result<Verdict, Error> {
+        let mut turn = Turn::new(opening);
+        let verdict = self.take_turns(&mut turn, chance, seats)?;
+
+        let transcript = turn.board.transcript();
+        turn.board.state().check()?;
+
+        // A forfeited or adjudicated game has no final score, so its winner gets the most there is.
+        let awarded = (2.0 * verdict.score - 1.0) * f64::from(turn.board.game().max_score());
+        let points = verdict.points.unwrap_or(awarded);
+
+        Ok(Verdict {
+            points: self.is_for_points.then_some(points),
+            transcript: Some(transcript),
+            ..verdict
+        })
     }
 
-    fn is_drawn_by_repetition(&self) -> bool {
-        let game = &self.shared.game;
-        let Some(needed) = game.repetitions_to_draw() else {
-            return false;
-        };
+    /// Asks for moves until the rules, a fault or the adjudication end the game.
+    fn take_turns<G: Game<View = Turn, Action = usize>>(
+        &self,
+        turn: &mut Turn,
+        chance: &mut Chance,
+        seats: &mut Seats<G>,
+    ) -> Result<Verdict, Error> {
+        let mut adjudication = self.adjudication;
+        adjudication.max_plies.get_or_insert(DEFAULT_MAX_PLIES);
 
-        let key = game.key(&self.position);
-        let recent = self.earlier.iter().rev();
-        let recent = recent.take(game.reversible_plies(&self.position));
-        let before = recent.filter(|&&earlier| earlier == key).count();
-        before > 0 && before + 1 >= needed as usize
-    }
+        let mut adjudicator = Adjudicator::new(adjudication);
+        let mut timekeeper = Timekeeper::new(self.time_control);
 
-    fn vocabulary(&self) -> Result<&Vocabulary<G>, Fault> {
-        let vocabulary = self.shared.vocabulary.as_deref();
-        vocabulary.ok_or_else(|| Fault::new("the game has no notation"))
-    }
-
-    fn read_start(&self, words: &[&str]) -> Result<Self, Fault> {
-        let shared = Arc::clone(&self.shared);
-        match words {
-            ["startpos"] => Ok(Turn::at_start(shared)),
-            ["fen", fen @ ..] => {
-                let position = (self.vocabulary()?.parse_position)(&shared.game, &fen.join(" "));
-                Ok(Turn::at(shared, position.map_err(Fault::new)?))
+        loop {
+            turn.board.state().check()?;
+            if let Some(ending) = turn.board.ending() {
+                return Ok(Verdict {
+                    points: Some(ending.points.into()),
+                    ..Verdict::finished(ending.winner(), &ending.reason)
+                });
             }
-            _ => Err(Fault::new("expected startpos or fen, and then moves")),
+            if let Some(verdict) = adjudicator.verdict() {
+                return Ok(verdict);
+            }
+
+            chance.roll(&mut turn.board)?;
+            let seat = turn.board.state().player();
+            turn.limits = timekeeper.limits(seat);
+            turn.clocks = timekeeper.clocks;
+
+            match ask(turn, seats, &mut timekeeper) {
+                Ok(action) => turn.board.push(action)?,
+                Err(fault) => match fault.game_error() {
+                    Some(error) => return Err(error.clone()),
+                    None => return Ok(Verdict::forfeited(seat, &fault)),
+                },
+            }
+            adjudicator.note(seat, seats.last_score(seat));
         }
     }
 }
 
-impl<G: Rules> InProgress for Turn<G> {
-    type Move = G::Move;
+/// The mover's action, if it is legal and comes in time.
+fn ask<G: Game<View = Turn, Action = usize>>(
+    turn: &Turn,
+    seats: &mut Seats<G>,
+    timekeeper: &mut Timekeeper,
+) -> Result<usize, Fault> {
+    let state = turn.board.state();
+    let (action, elapsed) = seats.ask(state.player(), turn)?;
 
-    fn verdict(&self) -> Option<Verdict> {
-        if self.moves.is_empty() {
-            let score = final_value(&self.shared.game, &self.position);
-            return Some(verdict_of(self.seat, score.unwrap_or(0)));
-        }
-
-        let draw = || Verdict::finished(None, "repetition");
-        self.is_drawn_by_repetition().then(draw)
+    timekeeper.charge(state.player(), elapsed)?;
+    if action >= state.actions() {
+        return Err(Fault::new("illegal move"));
     }
-
-    fn seat_to_move(&self) -> usize {
-        self.seat
-    }
-
-    fn legal_moves(&self) -> Vec<G::Move> {
-        self.moves.clone()
-    }
-
-    fn limits(&self) -> &Limits {
-        &self.limits
-    }
-
-    fn allow(&mut self, limits: Limits, clocks: Option<[Clock; 2]>) {
-        self.limits = limits;
-        self.clocks = clocks;
-    }
-
-    fn play(&mut self, mv: G::Move) -> Result<(), Fault> {
-        match self.advance(mv) {
-            Some(_) => Ok(()),
-            None => Err(Fault::new("illegal move")),
-        }
-    }
-}
-
-impl<G: Rules> Spoken for Turn<G> {
-    fn transcript(&self) -> String {
-        self.transcript.clone()
-    }
-
-    fn read_transcript(&self, text: &str) -> Result<Self, Fault> {
-        let words: Vec<&str> = text.split_whitespace().collect();
-        let mut parts = words.splitn(2, |&word| word == "moves");
-
-        let mut turn = self.read_start(parts.next().unwrap_or_default())?;
-        for word in parts.next().unwrap_or_default() {
-            turn.play(turn.parse_move(word)?)?;
-        }
-        Ok(turn)
-    }
-
-    fn parse_move(&self, text: &str) -> Result<G::Move, Fault> {
-        let mv = (self.vocabulary()?.parse_move)(&self.shared.game, &self.position, text);
-        mv.filter(|mv| self.moves.contains(mv))
-            .ok_or_else(|| Fault::new(format!("illegal move {}", quoted(text))))
-    }
-
-    fn clocks(&self) -> Option<[Clock; 2]> {
-        self.clocks
-    }
+    Ok(action)
 }

@@ -1,8 +1,8 @@
 //! Ending games early.
 
-use oihan_arena::baso::{BasoXake, Turn};
+use oihan_arena::baso::BasoXake;
+use oihan_arena::search::Turn;
 use oihan_arena::{Adjudication, Entrant, Fault, GameRecord, Plan, Player, TimeControl};
-use oihan_baso::Move;
 use oihan_search::Stop;
 
 use crate::{assert_refused, run, run_described};
@@ -12,9 +12,8 @@ use crate::{assert_refused, run, run_described};
 struct Opinionated(Option<i32>);
 
 impl Player<BasoXake> for Opinionated {
-    fn act(&mut self, turn: &Turn, _: &Stop) -> Result<Move, Fault> {
-        let moves = turn.board.legal_moves();
-        Ok(moves[turn.board.moves().len() % moves.len()])
+    fn act(&mut self, turn: &Turn, _: &Stop) -> Result<usize, Fault> {
+        Ok(turn.board.actions().len() % turn.board.state().actions())
     }
 
     fn last_score(&self) -> Option<i32> {

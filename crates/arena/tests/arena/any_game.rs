@@ -6,7 +6,7 @@ use std::time::Duration;
 use oihan_arena::protocols::ugi;
 use oihan_arena::search::{DiceReferee, Notation, Referee, Turn};
 use oihan_arena::{Entrant, Game as _, Plan, Results, Roster, TimeControl, Tournament};
-use oihan_search::{DiceGame, Game, List, Outcome, Stop};
+use oihan_search::{DiceGame, Game, List, Outcome, Stop, WithDice};
 
 use crate::{assert_refused, run, run_described};
 
@@ -148,6 +148,22 @@ impl DiceGame for DiceHeap {
     }
 }
 
+/// Only a roll is written with a digit.
+impl Notation<WithDice> for DiceHeap {
+    fn write_move(&self, _: &u8, taken: u8) -> String {
+        assert!(self.0 < 100, "no words");
+        "x".repeat(taken.into())
+    }
+
+    fn write_position(&self, left: &u8) -> String {
+        left.to_string()
+    }
+
+    fn parse_position(&self, text: &str) -> Result<u8, String> {
+        text.parse().map_err(|_| "expected the stones".into())
+    }
+}
+
 fn transcripts(results: &Results) -> Vec<&str> {
     let games = results.games();
     games
@@ -216,7 +232,7 @@ fn a_game_that_goes_round_in_circles_is_drawn() {
 #[test]
 fn an_illegal_move_forfeits_the_most_points() {
     let referee = Referee::new(Heap, stones(99)).for_points();
-    let greedy = Entrant::new("greedy", || Ok(|_: &Turn<Heap>| Ok(3)));
+    let greedy = Entrant::new("greedy", || Ok(|turn: &Turn| turn.action_of(3_u8)));
     let players = vec![greedy, referee.entrant("random").unwrap()];
 
     let matchup = &run(referee, players, Plan::pairs(3)).matchups()[0];
@@ -302,10 +318,12 @@ fn wrong_players_are_refused() {
     assert_refused(referee.entrant("alphabeta:depth=0"), "from 1 to");
     assert_refused(referee.entrant("alphabeta:simulations=9"), "unknown");
     assert_refused(referee.entrant("ugi:engine"), "notation");
-    assert_refused(
-        DiceReferee::new(DiceHeap(6), 9).entrant("alphabeta"),
-        "kinds",
-    );
+    assert_refused(referee.entrant("oihan:level=11"), "from 1 to 10");
+    assert_refused(referee.entrant("minimax"), "kinds");
+
+    let with_dice = Referee::new(DiceHeap(6), 9).with_notation();
+    assert_refused(with_dice.entrant("alphabeta"), "it has dice");
+    assert_refused(with_dice.entrant("uci:engine"), "no dice");
 }
 
 #[test]
@@ -322,7 +340,7 @@ fn searchers_beat_a_random_player_at_dice() {
 
 #[test]
 fn each_seat_gets_the_same_weighted_dice_twice() {
-    let referee = DiceReferee::new(DiceHeap(2), 250).notation(|_, roll, _| roll.to_string());
+    let referee = DiceReferee::new(DiceHeap(2), 250).with_notation();
     let results = run_described(
         referee,
         &["random", "expectiminimax:depth=0"],
@@ -330,8 +348,11 @@ fn each_seat_gets_the_same_weighted_dice_twice() {
     );
     let games = transcripts(&results);
 
+    let rolls_in = |game: &&str| game.replace(|symbol: char| !symbol.is_ascii_digit(), "");
+    let games = Vec::from_iter(games.iter().map(rolls_in));
+
     for pair in games.chunks(2) {
-        assert!(pair[0].starts_with(pair[1]) || pair[1].starts_with(pair[0]));
+        assert!(pair[0].starts_with(&pair[1]) || pair[1].starts_with(&pair[0]));
     }
 
     // A two has twice the weight of a one.
@@ -341,15 +362,29 @@ fn each_seat_gets_the_same_weighted_dice_twice() {
 }
 
 #[test]
-fn a_broken_dice_game_shows_in_the_report() {
-    let referee = DiceReferee::new(DiceHeap(0), 5);
-    let results = run_described(referee, &["random"; 2], Plan::pairs(1));
-    assert!(results.to_string().contains("rolls gave no roll"));
+fn a_broken_game_ends_the_run_and_records_nothing() {
+    let tournament = between_random_players(DiceReferee::new(DiceHeap(0), 5));
+    let mut results = tournament.results();
+
+    assert_refused(tournament.run(&mut results, &Stop::new(), |_| {}), "rolls");
+    assert_eq!(results.games().len(), 0);
+}
+
+#[test]
+fn a_dice_evaluator_needs_no_annotation_and_reaches_the_search() {
+    // Whoever leaves fewer stones is said to stand better, so the player takes all it can.
+    let referee = Referee::new(DiceHeap(6), 200).with_notation().max_plies(20);
+    let referee = referee.evaluator(|&left| f64::from(left) / 250.0);
+    let results = run_described(referee, &["expectiminimax:depth=0"; 2], Plan::pairs(1));
+
+    let words = Vec::from_iter(transcripts(&results)[0].split(' ').skip(2));
+    assert_eq!(words.len(), 40);
+    assert!(words.chunks(2).all(|it| it[0] == it[1].len().to_string()));
 }
 
 #[test]
 fn a_panic_in_the_rules_ends_the_run_with_its_own_message() {
-    let referee = DiceReferee::new(DiceHeap(2), 9).notation(|_, _, _| panic!("no words"));
+    let referee = DiceReferee::new(DiceHeap(100), 9).with_notation();
     let plan = Plan::pairs(1000).concurrency(2);
 
     let run = AssertUnwindSafe(|| run_described(referee, &["random"; 2], plan));
@@ -386,7 +421,7 @@ fn a_served_game_answers_queries_and_refuses_illegal_moves() {
     assert_eq!(
         served("random", script),
         "response false\n\
-         info string error: illegal move \"take3\"\n\
+         info string error: illegal move \"take3\"; the moves are take1 take2\n\
          info string error: expected the stones and the player\n\
          response p2win\n\
          info string error: the game is over\n\

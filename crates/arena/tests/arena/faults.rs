@@ -3,7 +3,8 @@
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
-use oihan_arena::baso::{self, BasoXake, Turn};
+use oihan_arena::baso::{self, BasoXake};
+use oihan_arena::search::Turn;
 use oihan_arena::{Entrant, Fault, Plan, Player, Roster, Tournament, backgammon};
 use oihan_baso::Move;
 use oihan_search::Stop;
@@ -31,15 +32,17 @@ fn assert_forfeits(player: Entrant<BasoXake>, cause: &str) {
 
 #[test]
 fn players_in_this_process_forfeit_for_faults() {
-    let guarded = |act: fn(&Turn) -> Result<Move, Fault>, timeout| {
+    let guarded = |act: fn(&Turn) -> Result<usize, Fault>, timeout| {
         Entrant::new("bad", move || Ok(act)).with_timeout(timeout)
     };
+    let leap = |turn: &Turn| turn.action_of("a1h8".parse::<Move>().unwrap());
     let hang = |_: &Turn| loop {
         std::thread::park();
     };
 
     assert_forfeits(guarded(|_| panic!("oops"), PATIENT), "panicked: oops");
-    assert_forfeits(guarded(|_| Ok("a1h8".parse().unwrap()), PATIENT), "illegal");
+    assert_forfeits(guarded(leap, PATIENT), "illegal");
+    assert_forfeits(guarded(|_| Ok(999), PATIENT), "illegal");
     assert_forfeits(guarded(hang, IMPATIENT), "timed out");
 }
 
@@ -47,7 +50,7 @@ fn players_in_this_process_forfeit_for_faults() {
 struct Endless(std::sync::mpsc::Sender<()>);
 
 impl Player<BasoXake> for Endless {
-    fn act(&mut self, _: &Turn, stop: &Stop) -> Result<Move, Fault> {
+    fn act(&mut self, _: &Turn, stop: &Stop) -> Result<usize, Fault> {
         while !stop.is_stopped() {
             std::thread::sleep(Duration::from_millis(1));
         }

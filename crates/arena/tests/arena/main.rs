@@ -2,8 +2,11 @@
 
 mod adjudication;
 mod any_game;
+mod classics;
 mod faults;
 mod gnubg;
+#[cfg(unix)]
+mod programs;
 mod repeats;
 mod results_files;
 mod statistics;

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use oihan_arena::backgammon::Backgammon;
-use oihan_arena::baso::{self, BasoXake, Turn};
+use oihan_arena::baso::{self, BasoXake};
+use oihan_arena::search::Turn;
 use oihan_arena::{Entrant, Error, Game, Plan, Results, Roster, TimeControl, Tournament, Verdict};
 use oihan_backgammon::Rules;
 use oihan_search::Stop;
@@ -133,7 +134,7 @@ fn other_settings_are_refused_by_name() {
 fn namesakes_are_told_apart_by_their_fingerprints() {
     let Scratch { path, .. } = &scratch();
     let with_fingerprint = |fingerprint| {
-        let act = |turn: &Turn| Ok(turn.board.legal_moves()[0]);
+        let act = |_: &Turn| Ok(0);
         let entrant = Entrant::new("closure", move || Ok(act))
             .with_fingerprint(fingerprint)
             .with_timeout(std::time::Duration::MAX);

@@ -4,6 +4,7 @@ use std::io::{self, BufRead, BufReader, Lines, PipeReader, PipeWriter, Write};
 use std::thread;
 
 use oihan_arena::baso::serve_ugi;
+use oihan_arena::protocols::ugi::serve_game;
 
 /// A client, with a server on another thread that ends when the client is dropped.
 struct Client {
@@ -43,7 +44,6 @@ fn replies_to(script: &str) -> String {
 
 #[test]
 fn readyok_comes_after_all_set_up() {
-    // The last option fails, which shows when the worker has got past the large table.
     let set_up = "setoption name Hash value 256\nsetoption name Weights value /no/such/file";
     let mut client = Client::new();
 
@@ -51,8 +51,8 @@ fn readyok_comes_after_all_set_up() {
     assert!(lines[0].starts_with("info string error"), "{lines:?}");
 
     client.exchange("go infinite", "info depth");
-    let lines = client.exchange(&format!("stop\n{set_up}\nisready"), "readyok");
-    assert!(lines[lines.len() - 3].starts_with("bestmove"), "{lines:?}");
+    let lines = client.exchange("stop\nsetoption name Hash value 128\nisready", "readyok");
+    assert!(lines[lines.len() - 2].starts_with("bestmove"), "{lines:?}");
 }
 
 #[test]
@@ -118,4 +118,46 @@ fn a_variant_changes_the_start_and_the_rules() {
 
     let lines = client.exchange("setoption name UGI_Variant value 4/4 w\nisready", "readyok");
     assert!(lines[0].starts_with("info string error"), "{lines:?}");
+}
+
+#[test]
+fn a_referee_with_other_draw_rules_may_play_on() {
+    let game = "position fen 7p/8/8/8/8/8/8/P7 w 999 600 moves a1a2";
+    let replies = replies_to(&format!("{game}\nquery gameover\ngo depth 2\n"));
+
+    assert!(replies.starts_with("response false\n"), "{replies}");
+    assert!(replies.contains("bestmove h8"), "{replies}");
+}
+
+#[test]
+fn the_position_outlasts_a_change_of_weights() {
+    let script =
+        "position startpos moves e2e3\nsetoption name Weights value handmade\nquery p1turn";
+    assert_eq!(replies_to(script), "response false\n");
+}
+
+fn replies_in(game: &str, script: &str) -> String {
+    let game = oihan_games::named(game).unwrap();
+    let mut output = Vec::new();
+    serve_game(&game, script.as_bytes(), &mut output).unwrap();
+    String::from_utf8(output).unwrap()
+}
+
+#[test]
+fn any_game_has_several_lines_and_levels() {
+    let ranked = replies_in("othello", "setoption name multipv value 3\ngo depth 2");
+    assert!(ranked.contains(" multipv 3 ") && !ranked.contains(" multipv 4 "));
+
+    let script = "setoption name Level value 7\nposition startpos moves 1 7 1 7 1 2\ngo depth 9";
+    assert_eq!(replies_in("connect-four", script), "bestmove 1\n");
+}
+
+#[test]
+fn with_dice_a_move_follows_the_roll() {
+    let replies = replies_in("ur", "go depth 1\nposition startpos moves 2\ngo depth 1");
+    let lines = Vec::from_iter(replies.lines());
+
+    assert!(lines[0].contains("must end with the roll"), "{replies}");
+    assert_eq!(replies.matches("bestmove").count(), 2);
+    assert_eq!(replies.matches("bestmove 0000").count(), 1);
 }

@@ -1,4 +1,4 @@
-//! What matches of both games share: the plan, the results file and the display of progress.
+//! What matches of all games share: the plan, the results file and the display of progress.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};

@@ -105,3 +105,37 @@ fn a_suite_compares_later_players_with_the_first() {
 
     assert_has(&output, "against the first player: +0.00000");
 }
+
+#[test]
+fn a_classic_is_played_by_name_and_continued() {
+    let folder = Folder::new();
+    let line = "match kalah:seeds=3 oihan:level=7 random --for-points --results run --games";
+
+    folder.run(&format!("{line} 2"));
+    let results = folder.json(&format!("{line} 4"));
+
+    assert_has(
+        results["game"].as_str().unwrap(),
+        "Kalah: seeds=3 for points",
+    );
+    assert_eq!(results["matchups"][0]["wins"], 4);
+    assert_has(&folder.refused("match chess oihan random"), "othello");
+}
+
+#[test]
+fn a_served_classic_plays_in_a_match() {
+    let folder = Folder::new();
+    let server = shlex::try_quote(env!("CARGO_BIN_EXE_oihan")).unwrap();
+
+    for game in ["othello", "ur"] {
+        let engine = format!("ugi:{server} ugi {game}");
+        let engine = shlex::try_quote(&engine).unwrap();
+        let results = folder.json(&format!("match {game} {engine} random --depth 2 --games 2"));
+
+        assert_eq!(
+            results["matchups"][0]["forfeits"],
+            serde_json::json!([0, 0])
+        );
+        assert_eq!(results["matchups"][0]["wins"], 2);
+    }
+}

@@ -1,42 +1,72 @@
-//! The two shipped games in the arena.
+//! The games that the arena plays.
 
 use std::path::PathBuf;
 
-use oihan::arena::backgammon::{Action, Backgammon, Suite};
-use oihan::arena::baso::{BasoXake, Starts};
-use oihan::arena::{self, Fault};
-use oihan::backgammon::Position;
-use oihan::baso::Move;
+use oihan::arena;
+use oihan::arena::backgammon::Suite;
+use oihan::arena::baso::Starts;
+use oihan::arena::search::Referee;
 use pyo3::prelude::*;
 
-use super::players::{AnyPlayer, Scripted};
+use super::players::AnyPlayer;
 use super::tournament::{Plan, Tournament};
 use crate::arguments::{Flag, Whole, whole};
 use crate::baso::board::BasoBoard;
 use crate::baso::variant::BasoVariant;
 use crate::errors::OrRaise;
 use crate::limits::Limits;
+use crate::search::any::HostedGame;
 use crate::values::{Object, ToPython};
 use crate::worker::{Controls, Count};
 
-impl Scripted for BasoXake {
-    fn show<'py>(py: Python<'py>, turn: &Self::View) -> Object<'py> {
-        turn.board.to_python(py)
-    }
-
-    fn parse(text: &str, _: &Self::View) -> Result<Move, Fault> {
-        text.parse().map_err(Fault::new)
-    }
+/// The arguments of an `oihan.arena.Referee`.
+#[derive(FromPyObject)]
+pub struct Conditions<'py> {
+    name: Option<String>,
+    starts: Option<String>,
+    openings: Vec<Bound<'py, PyAny>>,
+    thinking: Bound<'py, Limits>,
+    random_plies: Option<Whole>,
+    max_plies: Option<Whole>,
+    adjudication: Option<String>,
+    for_points: Flag,
 }
 
-impl Scripted for Backgammon {
-    fn show<'py>(py: Python<'py>, position: &Position) -> Object<'py> {
-        position.to_python(py)
-    }
+#[pyfunction]
+pub fn search_tournament(
+    hosted: HostedGame,
+    conditions: Conditions<'_>,
+    players: Vec<AnyPlayer>,
+    plan: &Plan,
+) -> PyResult<Tournament> {
+    let game = hosted.game();
+    let board_at = |state| Ok(game.board_at(hosted.state(state)?));
+    let book = conditions.openings.iter().map(board_at);
 
-    fn parse(text: &str, position: &Position) -> Result<Action, Fault> {
-        Action::parse(text, position).map_err(Fault::new)
+    let time_control = conditions.thinking.get().time_options().control();
+    let adjudication = conditions.adjudication.unwrap_or_default().parse();
+    let mut referee = Referee::at(hosted.board.clone())
+        .book(book.collect::<PyResult<_>>()?)
+        .time_control(time_control.or_raise()?)
+        .adjudication(adjudication.or_raise()?);
+
+    referee = match &conditions.name {
+        Some(name) => referee.named(name),
+        None => referee.labelled(game.name()),
+    };
+    if let Some(starts) = &conditions.starts {
+        referee = referee.starts_known_as(starts);
     }
+    if let Some(plies) = whole(conditions.random_plies, "random_plies")? {
+        referee = referee.random_plies(plies);
+    }
+    if let Some(plies) = whole(conditions.max_plies, "max_plies")? {
+        referee = referee.max_plies(plies);
+    }
+    if conditions.for_points.0 {
+        referee = referee.for_points();
+    }
+    Tournament::new(referee, &hosted, &players, plan)
 }
 
 /// Baso Xake's openings as an argument.
@@ -70,8 +100,7 @@ pub fn baso_tournament(
     };
 
     let game = options.game(&variant.0).or_raise()?;
-    let entrants = AnyPlayer::entrants(&players, &game)?;
-    Tournament::new(game, entrants, plan)
+    Tournament::new(game.clone(), &game, &players, plan)
 }
 
 #[pyfunction]
@@ -93,8 +122,7 @@ pub fn backgammon_tournament(
     options.luck_adjusted = luck_adjusted.0;
 
     let game = options.game().or_raise()?;
-    let entrants = AnyPlayer::entrants(&players, &game)?;
-    Tournament::new(game, entrants, plan)
+    Tournament::new(game.clone(), &game, &players, plan)
 }
 
 #[pyfunction]
@@ -107,8 +135,10 @@ pub fn score_suite<'py>(
     let suite = py.detach(|| Suite::load(path)).or_raise()?;
     let total = suite.positions().len();
 
-    let game = arena::backgammon::MatchOptions::default().game();
-    let entrant = player.entrant(&game.or_raise()?)?;
+    let game = arena::backgammon::MatchOptions::default()
+        .game()
+        .or_raise()?;
+    let entrant = player.entrant(&game, &game)?;
 
     let score = controls.run(py, |job| {
         suite.score(&entrant, &job.stop, |done| {

@@ -3,4 +3,5 @@
 pub mod games;
 pub mod players;
 pub mod results;
+pub mod server;
 pub mod tournament;

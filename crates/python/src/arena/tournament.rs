@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use oihan::Stop;
 use oihan::arena::stats::Sprt;
-use oihan::arena::{self, Entrant, Error, Game, GameRecord};
+use oihan::arena::{self, Error, Game, GameRecord, Roster};
 use pyo3::prelude::*;
 
+use super::players::{AnyPlayer, Ask};
 use super::results::{Results, Standings};
 use crate::arguments::{Flag, Real, Whole, whole};
 use crate::errors::OrRaise;
-use crate::search::arena::failure::Failure;
 use crate::values::to_json;
 use crate::worker::{Controls, Count, Job};
 
@@ -105,46 +105,38 @@ impl<G: Game + Send> AnyTournament for arena::Tournament<G> {
         self.check_players()?;
 
         let mut games = Vec::new();
-        self.play_games(numbers, stop, |game| games.push(game));
+        self.play_games(numbers, stop, |game| games.push(game))?;
         Ok(games)
     }
 }
 
 #[pyclass(frozen, module = "oihan._native")]
-pub struct Tournament {
-    inner: Box<dyn AnyTournament>,
-    /// Only a game that is written in Python can raise.
-    failure: Failure,
-}
+pub struct Tournament(Box<dyn AnyTournament>);
 
 impl Tournament {
-    pub fn new<G: Game + Send>(
+    pub fn new<G: Roster<View: Clone + Send, Action: Send> + Send>(
         game: G,
-        entrants: Vec<Entrant<G>>,
+        asker: &impl Ask<G::View, G::Action>,
+        players: &[AnyPlayer],
         plan: &Plan,
     ) -> PyResult<Tournament> {
-        let tournament = arena::Tournament::new(game, entrants, plan.0.clone()).or_raise()?;
-        Ok(Tournament {
-            inner: Box::new(tournament),
-            failure: Failure::default(),
-        })
-    }
+        let entrants = players.iter().map(|player| player.entrant(&game, asker));
+        let entrants = entrants.collect::<PyResult<_>>()?;
 
-    /// Has a run raise what its players record in `failure`.
-    pub fn raising(self, failure: Failure) -> Tournament {
-        Tournament { failure, ..self }
+        let tournament = arena::Tournament::new(game, entrants, plan.0.clone()).or_raise()?;
+        Ok(Tournament(Box::new(tournament)))
     }
 }
 
 #[pymethods]
 impl Tournament {
     fn total_games(&self) -> u64 {
-        self.inner.total_games()
+        self.0.total_games()
     }
 
     /// The games in the file, which later ones are appended to; or none, kept in memory.
     fn results(&self, py: Python<'_>, path: Option<PathBuf>) -> PyResult<Results> {
-        let results = py.detach(|| self.inner.results(path.as_deref()));
+        let results = py.detach(|| self.0.results(path.as_deref()));
         results.map(Results).or_raise()
     }
 
@@ -156,10 +148,9 @@ impl Tournament {
                     job.report(Standings::of(so_far));
                 }
             };
-            self.inner.run(&mut results.0, &job.stop, &report)
+            self.0.run(&mut results.0, &job.stop, &report)
         };
-        self.failure
-            .raise_from(|| controls.run(py, play)?.or_raise())
+        controls.run(py, play)?.or_raise()
     }
 
     /// Plays these games, and returns the lines that they have in a results file.
@@ -169,10 +160,8 @@ impl Tournament {
         numbers: Vec<u64>,
         controls: &Controls,
     ) -> PyResult<Vec<String>> {
-        let play = |job: &Job<Count>| self.inner.play_games(numbers, &job.stop);
-        let games = self
-            .failure
-            .raise_from(|| controls.run(py, play)?.or_raise())?;
+        let play = |job: &Job<Count>| self.0.play_games(numbers, &job.stop);
+        let games = controls.run(py, play)?.or_raise()?;
         games.iter().map(to_json).collect()
     }
 }

@@ -4,7 +4,6 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use oihan::Stop;
 use oihan::search::Error;
 use pyo3::prelude::*;
 
@@ -18,13 +17,7 @@ pub struct Failure(Arc<Shared>);
 struct Shared {
     /// Every call of the game reads this, so that none takes the lock before there is an error.
     is_set: AtomicBool,
-    state: Mutex<State>,
-}
-
-#[derive(Default)]
-struct State {
-    error: Option<Error>,
-    stop: Option<Stop>,
+    error: Mutex<Option<Error>>,
 }
 
 impl Failure {
@@ -36,44 +29,24 @@ impl Failure {
     #[cold]
     pub fn record(&self, exception: PyErr) {
         let error = Error::callback(exception);
-        let mut state = self.state();
 
         // A later exception is dropped after the lock, since that can run Python code.
-        state.error.get_or_insert_with(|| error.clone());
+        self.error().get_or_insert_with(|| error.clone());
         self.0.is_set.store(true, Relaxed);
-        state.stop.iter().for_each(Stop::stop);
     }
 
     pub fn get(&self) -> Option<Error> {
-        self.is_set().then(|| self.state().error.clone())?
+        self.is_set().then(|| self.error().clone())?
     }
 
     /// The exception, after which the game can be used again.
     pub fn take(&self) -> Option<PyErr> {
-        let mut state = self.state();
         self.0.is_set.store(false, Relaxed);
-        let error = state.error.take();
-
-        drop(state);
+        let error = self.error().take();
         error.map(Raise::raise)
     }
 
-    /// Has an exception set `stop`, for a referee that does not ask the game whether it has failed.
-    pub fn stops(&self, stop: &Stop) {
-        let mut state = self.state();
-        state.stop = Some(stop.clone());
-        if state.error.is_some() {
-            stop.stop();
-        }
-    }
-
-    /// Runs `work`, and raises what the game has raised meanwhile.
-    pub fn raise_from<R>(&self, work: impl FnOnce() -> PyResult<R>) -> PyResult<R> {
-        let result = work();
-        self.take().map_or(result, Err)
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
+    fn error(&self) -> MutexGuard<'_, Option<Error>> {
+        self.0.error.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -6,7 +6,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyIterator, PyList, PyTuple};
 use pyo3::{PyTraverseError, PyVisit};
 
-use super::arena::notation::Words;
+use super::notation::Words;
 use crate::errors::InvalidGameError;
 use crate::interpreter;
 use crate::values::Object;

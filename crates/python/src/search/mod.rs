@@ -6,7 +6,6 @@
 pub mod alphabeta;
 #[allow(dead_code)]
 pub mod any;
-pub mod arena;
 pub mod check;
 pub mod expectiminimax;
 pub mod failure;
@@ -19,6 +18,7 @@ mod estimate;
 mod game;
 pub mod methods;
 mod node;
+mod notation;
 pub mod report;
 mod rules;
 mod scale;

@@ -4,19 +4,14 @@ use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 
 use crate::Fault;
-use crate::protocols::process::Process;
-
-/// Debian installs games here, and leaves it off many users' PATH.
-const GAMES_FOLDER: &str = "/usr/games";
+use crate::protocols::process::{Process, find_program};
 
 /// Text mode, no sound, and none of the user's own settings.
 const ARGUMENTS: [&str; 3] = ["-t", "-q", "-r"];
 
 /// The `gnubg` program: on the PATH, or where Debian puts it.
 pub fn find_gnubg() -> Option<PathBuf> {
-    which::which("gnubg")
-        .or_else(|_| which::which_in("gnubg", Some(GAMES_FOLDER), GAMES_FOLDER))
-        .ok()
+    find_program("gnubg")
 }
 
 /// How to start it. It takes no commands once it listens, so a change means a new start.

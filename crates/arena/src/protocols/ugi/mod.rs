@@ -1,42 +1,101 @@
 //! The Universal Game Interface: lines on standard input and output, modelled on chess's UCI.
+//!
+//! A server answers until `quit` or the end of its input. A line that is wrong gets
+//! `info string error: …` and changes nothing. Lines may be up to 1 MB long.
 
 #[cfg(feature = "baso")]
 mod baso;
-mod client;
-mod engine;
-mod go;
-mod options;
-mod search;
+mod commands;
 mod server;
 mod worker;
 
-#[cfg(feature = "baso")]
-pub(crate) use baso::VARIANT_OPTION;
+use std::io::{BufRead, Write};
+use std::sync::Arc;
+
 #[cfg(feature = "baso")]
 pub use baso::serve_baso;
-pub(crate) use client::entrant;
-pub use search::serve;
+use oihan_search::Notation;
+use oihan_search::any::{AnyGame, Blind};
+use server::Engine;
 
-use oihan_search::Clock;
+use crate::search::{Referee, Turn};
+use crate::{Entrant, Error, Game};
 
-use crate::Fault;
-use crate::turns::InProgress;
-use options::SetOption;
+/// The option that names the variant, as `UCI_Variant` does in chess.
+pub(crate) const VARIANT_OPTION: &str = "UGI_Variant";
 
-/// A game in progress that can be put into the protocol's words and read back.
-pub(crate) trait Spoken: InProgress + Clone {
-    /// What follows `position`: `startpos` or `fen …`, and then `moves …`.
-    fn transcript(&self) -> String;
+/// Serves a game's best engine, with the options `Threads`, `Hash`, `MultiPV` and `Level`.
+///
+/// ```
+/// use oihan_arena::protocols::ugi;
+///
+/// // A real engine passes `stdin().lock()` and `stdout()`.
+/// let commands = "position startpos moves 4 4 5 5 6 6\ngo depth 2\n";
+/// let mut replies = Vec::new();
+/// ugi::serve_game(&oihan_games::named("connect-four")?, commands.as_bytes(), &mut replies)?;
+///
+/// assert!(String::from_utf8(replies)?.contains("score mate 1"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn serve_game(
+    game: &AnyGame,
+    input: impl BufRead,
+    output: impl Write + Send,
+) -> Result<(), Error> {
+    server::serve::<Referee>(game.clone(), Engine::default(), input, output)
+}
 
-    /// The game, under the same rules as this one, that a transcript tells of.
-    fn read_transcript(&self, text: &str) -> Result<Self, Fault>;
+/// Serves any player of a game. It searches under the limits of each `go`, unless it has its own,
+/// and an [`EnginePlayer`](crate::search::EnginePlayer) sends `info` lines as it goes.
+pub fn serve_player<G: Game<View = Turn, Action = usize>>(
+    game: &AnyGame,
+    entrant: &Entrant<G>,
+    input: impl BufRead,
+    output: impl Write + Send,
+) -> Result<(), Error> {
+    entrant.start().map_err(|fault| entrant.failed(&fault))?;
 
-    /// Where games start once an option is set, if it is one that changes the rules.
-    fn start_after(_option: &SetOption) -> Result<Option<Self>, Fault> {
-        Ok(None)
-    }
+    let engine = Engine::Given(Arc::clone(&entrant.factory));
+    server::serve(game.clone(), engine, input, output)
+}
 
-    fn parse_move(&self, text: &str) -> Result<Self::Move, Fault>;
-
-    fn clocks(&self) -> Option<[Clock; 2]>;
+/// [`serve_player`] for the game of a referee from [`Referee::new`].
+///
+/// ```
+#[doc = include_str!("../../search/stones.md")]
+/// use oihan_arena::Roster;
+/// use oihan_arena::protocols::ugi;
+/// use oihan_arena::search::{Notation, Referee};
+///
+/// impl Notation for Stones {
+///     fn write_move(&self, _: &u8, taken: u8) -> String {
+///         taken.to_string()
+///     }
+///
+///     fn write_position(&self, left: &u8) -> String {
+///         left.to_string()
+///     }
+///
+///     fn parse_position(&self, text: &str) -> Result<u8, String> {
+///         text.parse().map_err(|_| "expected a number of stones".into())
+///     }
+/// }
+///
+/// let referee = Referee::new(Stones, 21);
+/// let engine = referee.entrant("alphabeta:hash=1")?;
+///
+/// let commands = "position fen 11 moves 1\ngo depth 9\n";
+/// let mut replies = Vec::new();
+/// ugi::serve(referee, &engine, commands.as_bytes(), &mut replies)?;
+///
+/// assert!(replies.ends_with(b"bestmove 2\n"));
+/// # Ok::<(), oihan_arena::Error>(())
+/// ```
+pub fn serve<G: Notation<Dice> + Blind<Dice>, Dice: 'static>(
+    referee: Referee<G, Dice>,
+    entrant: &Entrant<Referee<G, Dice>>,
+    input: impl BufRead,
+    output: impl Write + Send,
+) -> Result<(), Error> {
+    serve_player(referee.with_notation().game(), entrant, input, output)
 }

@@ -1,75 +1,161 @@
 //! The engine's side of the protocol. This thread reads and a [`Worker`] searches, so that
 //! `isready`, `query` and `stop` are answered during a search.
 
-use std::io::{self, BufRead, Write};
+use std::io::{BufRead, Write};
 use std::panic::resume_unwind;
+use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
 use std::{mem, thread};
 
 use oihan_files::quoted;
-use oihan_search::Stop;
+use oihan_search::any::{AnyGame, Board, Driver, Level};
+use oihan_search::{MAX_TABLE_MB, MAX_THREADS, Stop, alphabeta};
 
-use super::Spoken;
-use super::engine::Engine;
-use super::go::Go;
-use super::options::{EngineOption, SetOption};
-use super::worker::{Job, Output, Search, Status, Worker};
-use crate::Fault;
+use super::commands::{Go, Spin, name_and_value};
+use super::worker::{Job, Output, Search, Status, Worker, write_lines};
+use crate::entrant::Factory;
 use crate::protocols::lines::{Line, read_line};
+use crate::search::{EnginePlayer, Turn};
+use crate::{Error, Fault, Game};
 
 const MAX_LINE_MB: usize = 1;
 
-/// Serves an engine with these options until `quit` or the end of `input`. Games begin at `start`.
-pub fn serve<E: Engine>(
-    start_engine: impl FnOnce() -> E + Send,
-    options: Vec<EngineOption>,
-    start: E::Turn,
+/// More than a position of most games has moves.
+const MAX_MULTIPV: usize = 256;
+
+/// A game as the server offers it, with any options that change it.
+pub trait Served {
+    /// The name and the default of each option.
+    const OPTIONS: &[(&str, &str)] = &[];
+
+    fn game(&self) -> &AnyGame;
+
+    fn set_option(&mut self, _name: &str, _value: &str) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn read(&self, transcript: &str) -> Result<Board, oihan_search::Error> {
+        self.game().parse_transcript(transcript)
+    }
+}
+
+impl Served for AnyGame {
+    fn game(&self) -> &AnyGame {
+        self
+    }
+}
+
+/// Who makes the moves.
+pub enum Engine<G: Game> {
+    Given(Arc<Factory<G>>),
+    /// The game's best driver, as the client's options set it up.
+    Best {
+        threads: usize,
+        memory_mb: Option<usize>,
+        level: Option<Level>,
+    },
+}
+
+impl<G: Game> Default for Engine<G> {
+    fn default() -> Self {
+        Engine::Best {
+            threads: 1,
+            memory_mb: None,
+            level: None,
+        }
+    }
+}
+
+impl<G: Game<View = Turn, Action = usize>> Engine<G> {
+    fn options(&self) -> Vec<Spin> {
+        let spin = |name, default, range| Spin {
+            name,
+            default,
+            range,
+        };
+        let table_mb = alphabeta::Options::default().table_mb;
+
+        match self {
+            Engine::Given(_) => Vec::new(),
+            Engine::Best { .. } => vec![
+                spin("Threads", 1, 1..=MAX_THREADS),
+                spin("Hash", table_mb, 1..=MAX_TABLE_MB),
+                spin("MultiPV", 1, 1..=MAX_MULTIPV),
+                spin("Level", 0, 0..=Level::MAX.number() as usize),
+            ],
+        }
+    }
+
+    fn factory(&self, game: AnyGame) -> Arc<Factory<G>> {
+        match *self {
+            Engine::Given(ref factory) => Arc::clone(factory),
+            Engine::Best {
+                threads,
+                memory_mb,
+                level,
+            } => Arc::new(move || {
+                let engine = game.engine(Driver::Best { threads, memory_mb })?;
+                Ok(Box::new(EnginePlayer::new(engine).level(level)))
+            }),
+        }
+    }
+}
+
+/// Serves until `quit` or the end of `input`, or until the game's own code fails outside a search.
+pub fn serve<G: Game<View = Turn, Action = usize>>(
+    served: impl Served,
+    engine: Engine<G>,
     input: impl BufRead,
     output: impl Write + Send,
-) -> io::Result<()> {
-    let output = &Output::new(output);
+) -> Result<(), Error> {
     let status = &Status::default();
+    let (lines, outbox) = channel();
+    let (jobs, queue) = channel();
+
+    let reader = Reader {
+        board: served.game().board(),
+        served,
+        engine,
+        multipv: 1,
+        stop: Stop::new(),
+        is_infinite: false,
+        jobs,
+        output: Output(lines.clone()),
+        status,
+    };
+    reader.restart_engine();
 
     thread::scope(|scope| {
-        let (jobs, queue) = channel();
-        let reader = Reader {
-            options,
-            turn: start.clone(),
-            start,
-            stop: Stop::new(),
-            is_infinite: false,
-            jobs,
-            output,
+        let worker = Worker {
+            output: Output(lines),
             status,
         };
-        let worker = Worker { output, status };
-
-        // Starting the engine is the worker's first job.
-        status.add_job();
-        let work = || worker.run(start_engine, queue);
-        let working = thread::Builder::new().spawn_scoped(scope, work)?;
+        let writing = thread::Builder::new().spawn_scoped(scope, || write_lines(outbox, output))?;
+        let working = thread::Builder::new().spawn_scoped(scope, || worker.run(queue))?;
 
         let ending = reader.run(input);
         working.join().unwrap_or_else(|panic| resume_unwind(panic));
-        ending
+        let written = writing.join().unwrap_or_else(|panic| resume_unwind(panic));
+        ending.and(written.map_err(Error::Io))
     })
 }
 
-struct Reader<'a, T, W> {
-    options: Vec<EngineOption>,
-    start: T,
-    turn: T,
+struct Reader<'a, S, G: Game> {
+    served: S,
+    engine: Engine<G>,
+    board: Board,
+    multipv: usize,
     /// Shared by every search asked for since the last `stop`.
     stop: Stop,
     /// Whether the last of them waits for `stop`.
     is_infinite: bool,
-    jobs: Sender<Job<T>>,
-    output: &'a Output<W>,
+    jobs: Sender<Job<G>>,
+    output: Output,
     status: &'a Status,
 }
 
 /// If a game's notation panics, an infinite search must not keep the server from ending.
-impl<T, W> Drop for Reader<'_, T, W> {
+impl<S, G: Game> Drop for Reader<'_, S, G> {
     fn drop(&mut self) {
         if thread::panicking() {
             self.stop.stop();
@@ -77,8 +163,8 @@ impl<T, W> Drop for Reader<'_, T, W> {
     }
 }
 
-impl<T: Spoken, W: Write> Reader<'_, T, W> {
-    fn run(mut self, mut input: impl BufRead) -> io::Result<()> {
+impl<S: Served, G: Game<View = Turn, Action = usize>> Reader<'_, S, G> {
+    fn run(mut self, mut input: impl BufRead) -> Result<(), Error> {
         let ending = loop {
             match read_line(&mut input, MAX_LINE_MB << 20) {
                 Ok(Line::Text(line)) if line.split_whitespace().next() == Some("quit") => {
@@ -87,6 +173,9 @@ impl<T: Spoken, W: Write> Reader<'_, T, W> {
                 Ok(Line::Text(line)) => {
                     if let Err(why) = self.obey(&line) {
                         self.output.complain(why);
+                    }
+                    if let Err(error) = self.board.state().check() {
+                        break Err(Error::Game(error));
                     }
                 }
                 Ok(Line::TooLong) => {
@@ -98,7 +187,7 @@ impl<T: Spoken, W: Write> Reader<'_, T, W> {
                 // A script that ends its input still wants the searches that it asked for.
                 Ok(Line::End) if !self.is_infinite => return Ok(()),
                 Ok(Line::End) => break Ok(()),
-                Err(error) => break Err(error),
+                Err(error) => break Err(error.into()),
             }
         };
 
@@ -116,24 +205,17 @@ impl<T: Spoken, W: Write> Reader<'_, T, W> {
                 self.status.wait_until_ready();
                 self.output.say("readyok");
             }
-            "setoption" => {
-                let option = SetOption::parse(arguments, &self.options)?;
-                if let Some(start) = T::start_after(&option)? {
-                    self.turn = start.clone();
-                    self.start = start;
-                }
-                self.queue(Job::SetOption(option));
-            }
+            "setoption" => self.set_option(arguments)?,
             "uginewgame" => {
-                self.turn = self.start.clone();
+                self.set_board(self.served.game().board());
                 self.queue(Job::NewGame);
             }
-            "position" => self.set_position(arguments)?,
+            "position" => self.set_board(self.served.read(arguments)?),
             "go" => self.go(arguments),
             "stop" => self.stop_searches(),
             "query" => {
                 let response = self.query(arguments)?;
-                self.output.say(&format!("response {response}"));
+                self.output.say(format!("response {response}"));
             }
             "" => {}
             _ => return Err(Fault::new(format!("unknown command {}", quoted(command)))),
@@ -141,28 +223,70 @@ impl<T: Spoken, W: Write> Reader<'_, T, W> {
         Ok(())
     }
 
-    fn queue(&self, job: Job<T>) {
+    fn queue(&self, job: Job<G>) {
         self.status.add_job();
         // The worker is gone only if it has panicked, and that comes out when the server ends.
         let _ = self.jobs.send(job);
     }
 
+    fn restart_engine(&self) {
+        self.queue(Job::Start(self.engine.factory(self.board.game().clone())));
+    }
+
+    /// An engine knows only the rules and the evaluation that it was made for.
+    fn set_board(&mut self, board: Board) {
+        let old = mem::replace(&mut self.board, board);
+        if !Arc::ptr_eq(old.game().drivers(), self.board.game().drivers()) {
+            self.restart_engine();
+        }
+    }
+
     fn introduce(&self) {
-        let output = self.output;
+        let output = &self.output;
         output.say(concat!("id name oihan ", env!("CARGO_PKG_VERSION")));
         output.say("id author the oihan developers");
 
-        for option in &self.options {
-            output.say(&option.to_string());
+        for option in self.engine.options() {
+            output.say(option.announcement());
+        }
+        for (name, default) in S::OPTIONS {
+            output.say(format!("option name {name} type string default {default}"));
         }
         output.say("ugiok");
     }
 
-    fn set_position(&mut self, transcript: &str) -> Result<(), Fault> {
-        if !transcript.starts_with("startpos") && !transcript.starts_with("fen") {
-            return Err(Fault::new("expected position startpos or position fen"));
+    fn set_option(&mut self, arguments: &str) -> Result<(), Fault> {
+        let (name, value) = name_and_value(arguments)?;
+        let is_named = |other: &str| other.eq_ignore_ascii_case(name);
+
+        if let Some((name, _)) = S::OPTIONS.iter().find(|(other, _)| is_named(other)) {
+            self.served.set_option(name, value)?;
+
+            // The position stays, unless it is now of another game.
+            let game = self.served.game();
+            let kept = self.served.read(&self.board.transcript()).ok();
+            let kept = kept.filter(|_| game.name() == self.board.game().name());
+            self.set_board(kept.unwrap_or_else(|| game.board()));
+            return Ok(());
         }
-        self.turn = self.start.read_transcript(transcript)?;
+
+        let options = self.engine.options();
+        let Some(option) = options.iter().find(|option| is_named(option.name)) else {
+            return Err(Fault::new(format!("there is no option {}", quoted(name))));
+        };
+        let number = option.parse(value)?;
+
+        match (option.name, &mut self.engine) {
+            ("Threads", Engine::Best { threads, .. }) => *threads = number,
+            ("Hash", Engine::Best { memory_mb, .. }) => *memory_mb = Some(number),
+            // Level 0 is no level, which is full strength.
+            ("Level", Engine::Best { level, .. }) => *level = Level::new(number as u32).ok(),
+            _ => {
+                self.multipv = number;
+                return Ok(());
+            }
+        }
+        self.restart_engine();
         Ok(())
     }
 
@@ -172,15 +296,16 @@ impl<T: Spoken, W: Write> Reader<'_, T, W> {
             self.stop_searches();
         }
 
-        let go = Go::parse(arguments, self.turn.seat_to_move());
+        let go = Go::parse(arguments, self.board.state().player());
         for complaint in &go.complaints {
             self.output.complain(complaint);
         }
 
         self.is_infinite = go.is_infinite;
         self.queue(Job::Search(Box::new(Search {
-            turn: self.turn.clone(),
+            board: self.board.clone(),
             limits: go.limits,
+            lines: self.multipv,
             is_infinite: go.is_infinite,
             stop: self.stop.clone(),
         })));
@@ -193,22 +318,20 @@ impl<T: Spoken, W: Write> Reader<'_, T, W> {
 
     fn query(&self, question: &str) -> Result<&'static str, Fault> {
         let truth = |is_true| if is_true { "true" } else { "false" };
-        let verdict = self.turn.verdict();
+        let ending = self.board.ending();
 
         Ok(match question {
-            "p1turn" => truth(self.turn.seat_to_move() == 0),
-            "gameover" => truth(verdict.is_some()),
-            "result" => match verdict.map(|verdict| verdict.winner()) {
+            "p1turn" => truth(self.board.state().player() == 0),
+            "gameover" => truth(ending.is_some()),
+            "result" => match ending.map(|ending| ending.winner()) {
                 None => "none",
                 Some(None) => "draw",
                 Some(Some(0)) => "p1win",
                 Some(Some(_)) => "p2win",
             },
             _ => {
-                return Err(Fault::new(format!(
-                    "there is no query {}",
-                    quoted(question)
-                )));
+                let why = format!("there is no query {}", quoted(question));
+                return Err(Fault::new(why));
             }
         })
     }

@@ -1,9 +1,12 @@
-//! Reading the arguments of `go`.
+//! Reading the arguments of `go` and `setoption`.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use oihan_files::quoted;
 use oihan_search::{Clock, Limits, MAX_DEPTH};
+
+use crate::Fault;
 
 /// The time for a `go` whose limits could not be read. Every `go` must be answered.
 const FALLBACK_TIME: Duration = Duration::from_millis(100);
@@ -58,5 +61,43 @@ impl Go {
             return None;
         };
         Some(number.clamp(0, LARGEST_LIMIT) as u64)
+    }
+}
+
+/// The name and the value in the arguments of `setoption`.
+pub fn name_and_value(arguments: &str) -> Result<(&str, &str), Fault> {
+    let (name, value) = arguments
+        .strip_prefix("name")
+        .and_then(|rest| rest.split_once(" value"))
+        .ok_or_else(|| Fault::new("expected setoption name N value V"))?;
+    Ok((name.trim(), value.trim()))
+}
+
+/// An option that is a number.
+pub struct Spin {
+    pub name: &'static str,
+    pub default: usize,
+    pub range: RangeInclusive<usize>,
+}
+
+impl Spin {
+    pub fn announcement(&self) -> String {
+        let Spin { name, default, .. } = self;
+        let least = self.range.start();
+        let most = self.range.end();
+        format!("option name {name} type spin default {default} min {least} max {most}")
+    }
+
+    pub fn parse(&self, text: &str) -> Result<usize, Fault> {
+        match text.parse() {
+            Ok(number) if self.range.contains(&number) => Ok(number),
+            _ => Err(Fault::new(format!(
+                "{} must be from {} to {}, not {}",
+                self.name,
+                self.range.start(),
+                self.range.end(),
+                quoted(text)
+            ))),
+        }
     }
 }

@@ -130,17 +130,3 @@ where
         self.words().player_names.each_ref().map(String::as_str)
     }
 }
-
-impl oihan::arena::search::Notation for PythonGame {
-    fn write_move(&self, position: &Position, mv: Move) -> String {
-        search::Notation::<NoDice>::write_move(self, position, mv)
-    }
-
-    fn write_position(&self, position: &Position) -> String {
-        search::Notation::<NoDice>::write_position(self, position)
-    }
-
-    fn parse_position(&self, text: &str) -> Result<Position, String> {
-        search::Notation::<NoDice>::parse_position(self, text)
-    }
-}
