@@ -19,7 +19,8 @@ mod speed;
 use std::error::Error;
 use std::time::Duration;
 
-use oihan::arena::baso::{BasoXake, TimeControl, entrant};
+use oihan::arena::TimeControl;
+use oihan::arena::baso::{BasoXake, entrant};
 use oihan::arena::search::Turn;
 use oihan_baso::usual::Position;
 use serde_json::Value;

@@ -57,5 +57,5 @@ pub use player::{Fault, Player};
 pub use results::{GameRecord, Matchup, Results};
 pub use seats::Seats;
 pub use settings::{Mismatch, Settings};
-pub use time_control::{TimeControl, TimeOptions};
+pub use time_control::TimeControl;
 pub use tournament::Tournament;

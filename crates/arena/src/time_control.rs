@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use oihan_search::{Clock, Limits, MAX_DEPTH};
 
-use crate::{Error, Fault, Settings};
+use crate::{Error, Settings};
 
 /// How long players may think. A player's own limits replace these.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -29,6 +29,41 @@ impl Default for TimeControl {
 }
 
 impl TimeControl {
+    /// The one limit that `limits` has, or the default if it has none.
+    pub fn from_limits(limits: &Limits) -> Result<TimeControl, Error> {
+        if let Some(depth) = limits
+            .depth
+            .filter(|depth| !(1..=MAX_DEPTH).contains(depth))
+        {
+            let why = format!("the depth must be from 1 to {MAX_DEPTH}, not {depth}");
+            return Err(Error::InvalidOption(why));
+        }
+
+        let controls = [
+            limits.time.map(TimeControl::PerMove),
+            limits.nodes.map(TimeControl::Nodes),
+            limits.depth.map(TimeControl::Depth),
+            limits.clock.map(TimeControl::Clock),
+        ];
+        match Vec::from_iter(controls.into_iter().flatten())[..] {
+            [] => Ok(TimeControl::default()),
+            [only] => Ok(only),
+            _ => Err(Error::invalid_option(
+                "give only one of time, nodes, depth and clock",
+            )),
+        }
+    }
+
+    /// The limits of a game's first move.
+    pub(crate) fn limits(self) -> Limits {
+        match self {
+            TimeControl::PerMove(time) => Limits::new().time(time),
+            TimeControl::Nodes(nodes) => Limits::new().nodes(nodes),
+            TimeControl::Depth(depth) => Limits::new().depth(depth),
+            TimeControl::Clock(clock) => Limits::new().clock(clock),
+        }
+    }
+
     /// Adds it to a game's settings.
     pub(crate) fn add_to(self, settings: Settings) -> Settings {
         match self {
@@ -57,93 +92,10 @@ impl fmt::Display for TimeControl {
     }
 }
 
-/// Applies a time control to one game.
-pub(crate) struct Timekeeper {
-    per_move: Limits,
-    /// Each seat's clock, if the game has them.
-    pub clocks: Option<[Clock; 2]>,
-}
-
-impl Timekeeper {
-    pub fn new(control: TimeControl) -> Timekeeper {
-        let mut per_move = Limits::new();
-        let mut clocks = None;
-        match control {
-            TimeControl::PerMove(time) => per_move.time = Some(time),
-            TimeControl::Nodes(nodes) => per_move.nodes = Some(nodes),
-            TimeControl::Depth(depth) => per_move.depth = Some(depth),
-            TimeControl::Clock(clock) => clocks = Some([clock; 2]),
-        }
-        Timekeeper { per_move, clocks }
-    }
-
-    /// The limits of the next move from this seat.
-    pub fn limits(&self, seat: usize) -> Limits {
-        let mut limits = self.per_move.clone();
-        limits.clock = self.clocks.map(|clocks| clocks[seat]);
-        limits
-    }
-
-    /// Takes a move's time off its player's clock.
-    pub fn charge(&mut self, seat: usize, elapsed: Duration) -> Result<(), Fault> {
-        let Some(clocks) = &mut self.clocks else {
-            return Ok(());
-        };
-
-        let clock = &mut clocks[seat];
-        let Some(left) = clock.remaining.checked_sub(elapsed) else {
-            return Err(Fault::new("lost on time"));
-        };
-        clock.remaining = left.saturating_add(clock.increment);
-        Ok(())
-    }
-}
-
 /// What a player searches under: its `own` limits if it has any, or else the game's. The game's
 /// clock runs either way.
 pub(crate) fn limits_for_move(own: Option<&Limits>, games: &Limits) -> Limits {
     let mut limits = own.unwrap_or(games).clone();
     limits.clock = games.clock;
     limits
-}
-
-/// A time control as a user gives it: at most one of these, and none for the default.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-#[non_exhaustive]
-pub struct TimeOptions {
-    /// The time for each move.
-    pub time: Option<Duration>,
-    /// The nodes for each move.
-    pub nodes: Option<u64>,
-    /// The depth for each move.
-    pub depth: Option<u32>,
-    /// A clock for the whole game.
-    pub clock: Option<Clock>,
-}
-
-impl TimeOptions {
-    /// The one control that was given.
-    pub fn control(&self) -> Result<TimeControl, Error> {
-        if let Some(depth) = self.depth
-            && !(1..=MAX_DEPTH).contains(&depth)
-        {
-            return Err(Error::InvalidOption(format!(
-                "the depth must be from 1 to {MAX_DEPTH}, not {depth}"
-            )));
-        }
-
-        let controls = [
-            self.time.map(TimeControl::PerMove),
-            self.nodes.map(TimeControl::Nodes),
-            self.depth.map(TimeControl::Depth),
-            self.clock.map(TimeControl::Clock),
-        ];
-        let mut given = controls.into_iter().flatten();
-        let control = given.next().unwrap_or_default();
-        if given.next().is_some() {
-            let why = "give only one of time, nodes, depth and clock";
-            return Err(Error::invalid_option(why));
-        }
-        Ok(control)
-    }
 }

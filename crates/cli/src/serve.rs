@@ -4,7 +4,7 @@ use std::io;
 use std::net::IpAddr;
 
 use oihan::arena::Error;
-use oihan::arena::backgammon::{Server, ServerOptions};
+use oihan::protocols::gnubg::{Server, ServerOptions};
 use oihan::protocols::ugi;
 
 use crate::input::{EngineArgs, LevelArgs};

@@ -1,10 +1,11 @@
 //! The arguments `time`, `depth`, `nodes`, `clock` and `increment`.
 
 use oihan::Clock;
-use oihan::arena::TimeOptions;
+use oihan::arena::TimeControl;
 use pyo3::prelude::*;
 
 use crate::arguments::{Real, Whole, seconds, whole};
+use crate::errors::OrRaise;
 use crate::worker::Job;
 
 /// What ends a search.
@@ -40,12 +41,7 @@ impl Limits {
     }
 
     /// The same, as how long the arena's players may think.
-    pub fn time_options(&self) -> TimeOptions {
-        let mut options = TimeOptions::default();
-        options.time = self.0.time;
-        options.depth = self.0.depth;
-        options.nodes = self.0.nodes;
-        options.clock = self.0.clock;
-        options
+    pub fn time_control(&self) -> PyResult<TimeControl> {
+        TimeControl::from_limits(&self.0).or_raise()
     }
 }

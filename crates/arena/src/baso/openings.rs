@@ -39,7 +39,7 @@ pub struct Openings {
 
 impl Default for Openings {
     fn default() -> Self {
-        Openings::for_variant(Board::default()).expect("the usual start is an opening")
+        Openings::of(Variant::usual(), None).expect("the usual start is an opening")
     }
 }
 
@@ -85,26 +85,40 @@ impl Openings {
         })
     }
 
-    /// The default from a variant's start. Unlike the usual game, that may be a very short one.
-    pub(super) fn for_variant(start: Board) -> Result<Self, Error> {
-        let mut openings = Openings::new(vec![start], DEFAULT_RANDOM_PLIES)?;
-        openings.plies.is_fair = openings.variant() != Variant::usual();
+    /// A variant's start. By default eight random plies follow it in the usual game, and in any
+    /// other, which may be very short, up to eight that do not decide it.
+    pub fn of(variant: &Variant, random_plies: Option<u32>) -> Result<Self, Error> {
+        let count = random_plies.unwrap_or(DEFAULT_RANDOM_PLIES);
+        let mut openings = Openings::new(vec![Board::of(variant)], count)?;
+
+        openings.plies.is_fair = random_plies.is_none() && variant != Variant::usual();
         Ok(openings)
     }
 
     /// Reads a file of up to 64 MB with an opening on each line: a FEN, moves from the start, or a
     /// FEN followed by `moves …`. Blank lines and anything after `#` are skipped.
-    pub fn load(path: impl AsRef<Path>, random_plies: u32) -> Result<Self, Error> {
-        Openings::load_in(Variant::usual(), path.as_ref(), random_plies)
-    }
-
-    pub(super) fn load_in(
+    pub fn load(
         variant: &Variant,
-        path: &Path,
+        path: impl AsRef<Path>,
         random_plies: u32,
     ) -> Result<Self, Error> {
-        let starts = read_book(path, MAX_FILE_BYTES, |line| parse_opening(variant, line))?;
-        Openings::new(starts, random_plies)
+        let parse = |line: &str| parse_opening(variant, line);
+        Openings::new(
+            read_book(path.as_ref(), MAX_FILE_BYTES, parse)?,
+            random_plies,
+        )?
+        .in_variant(variant)
+    }
+
+    /// Itself, unless its games are of another variant.
+    pub fn in_variant(self, variant: &Variant) -> Result<Self, Error> {
+        if self.variant() == variant {
+            return Ok(self);
+        }
+        Err(Error::InvalidOption(format!(
+            "the openings are of the variant {}, and the match is of {variant}",
+            self.variant()
+        )))
     }
 
     /// The variant that the games are of.

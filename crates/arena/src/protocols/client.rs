@@ -10,7 +10,7 @@ use super::{gtp, uci};
 use crate::deadline::Deadline;
 use crate::search::Turn;
 use crate::spec::{Assignment, Spec};
-use crate::time_control::{Timekeeper, limits_for_move};
+use crate::time_control::limits_for_move;
 use crate::{Entrant, Error, Fault, Game, Player, TimeControl};
 
 /// How long a program may take over anything but a move.
@@ -131,7 +131,7 @@ fn speaking<G: Game<View = Turn, Action = usize>>(
     spec.identity = spec.identity.with_optional("program", checksum);
 
     if spec.kind == "gtp" {
-        let of_match = Timekeeper::new(setting.time_control).limits(0);
+        let of_match = setting.time_control.limits();
         let values = options.iter_mut().map(|option| &mut option.value);
         let mut texts = Vec::from_iter(command.iter_mut().chain(values));
         gtp::fill_in(&mut texts, limits.as_ref(), &of_match).map_err(|why| spec.invalid(why))?;

@@ -7,7 +7,6 @@ use oihan_search::{Clock, Error, Limits};
 
 use super::openings::Chance;
 use crate::adjudication::Adjudicator;
-use crate::time_control::Timekeeper;
 use crate::{Adjudication, Fault, Game, Seats, TimeControl, Verdict};
 
 /// A game whose rules let it go on for ever is drawn here, unless its adjudication says when.
@@ -48,11 +47,11 @@ pub struct Listener {
 }
 
 impl Turn {
-    pub(crate) fn new(board: Board) -> Turn {
+    pub(crate) fn new(board: Board, limits: Limits) -> Turn {
         Turn {
             board,
-            limits: Limits::new(),
-            clocks: None,
+            clocks: limits.clock.map(|clock| [clock; 2]),
+            limits,
             listener: None,
         }
     }
@@ -89,7 +88,7 @@ impl Conditions {
         chance: &mut Chance,
         seats: &mut Seats<G>,
     ) -> Result<Verdict, Error> {
-        let mut turn = Turn::new(opening);
+        let mut turn = Turn::new(opening, self.time_control.limits());
         let verdict = self.take_turns(&mut turn, chance, seats)?;
 
         let transcript = turn.board.transcript();
@@ -115,9 +114,7 @@ impl Conditions {
     ) -> Result<Verdict, Error> {
         let mut adjudication = self.adjudication;
         adjudication.max_plies.get_or_insert(DEFAULT_MAX_PLIES);
-
         let mut adjudicator = Adjudicator::new(adjudication);
-        let mut timekeeper = Timekeeper::new(self.time_control);
 
         loop {
             turn.board.state().check()?;
@@ -133,10 +130,7 @@ impl Conditions {
 
             chance.roll(&mut turn.board)?;
             let seat = turn.board.state().player();
-            turn.limits = timekeeper.limits(seat);
-            turn.clocks = timekeeper.clocks;
-
-            match ask(turn, seats, &mut timekeeper) {
+            match ask(turn, seats, seat) {
                 Ok(action) => turn.board.push(action)?,
                 Err(fault) => match fault.game_error() {
                     Some(error) => return Err(error.clone()),
@@ -150,15 +144,19 @@ impl Conditions {
 
 /// The mover's action, if it is legal and comes in time.
 fn ask<G: Game<View = Turn, Action = usize>>(
-    turn: &Turn,
+    turn: &mut Turn,
     seats: &mut Seats<G>,
-    timekeeper: &mut Timekeeper,
+    seat: usize,
 ) -> Result<usize, Fault> {
-    let state = turn.board.state();
-    let (action, elapsed) = seats.ask(state.player(), turn)?;
+    turn.limits.clock = turn.clocks.map(|clocks| clocks[seat]);
+    let (action, elapsed) = seats.ask(seat, turn)?;
 
-    timekeeper.charge(state.player(), elapsed)?;
-    if action >= state.actions() {
+    if let Some(clock) = turn.clocks.as_mut().map(|clocks| &mut clocks[seat]) {
+        let left = clock.remaining.checked_sub(elapsed);
+        let left = left.ok_or_else(|| Fault::new("lost on time"))?;
+        clock.remaining = left.saturating_add(clock.increment);
+    }
+    if action >= turn.board.state().actions() {
         return Err(Fault::new("illegal move"));
     }
     Ok(action)

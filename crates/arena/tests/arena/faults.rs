@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use oihan_arena::baso::{self, BasoXake};
 use oihan_arena::search::Turn;
-use oihan_arena::{Entrant, Fault, Plan, Player, Roster, Tournament, backgammon};
+use oihan_arena::{Entrant, Fault, Plan, Player, Roster, TimeControl, Tournament, backgammon};
 use oihan_baso::Move;
-use oihan_search::Stop;
+use oihan_search::{Clock, Stop};
 
 use crate::{assert_refused, run};
 
@@ -123,4 +123,22 @@ fn bad_players_are_refused_before_any_game() {
     let tournament = Tournament::new(game, players, Plan::pairs(1)).unwrap();
     let run = tournament.run(&mut tournament.results(), &Stop::new(), |_| {});
     assert_refused(run, "did not start");
+}
+
+#[test]
+fn a_player_that_oversteps_its_clock_loses() {
+    let slow = |_: &Turn| {
+        std::thread::sleep(Duration::from_millis(2));
+        Ok(0)
+    };
+    let entrant = || Entrant::new("slow", move || Ok(slow));
+    let clock = Clock::new(Duration::from_millis(1), PATIENT);
+
+    let game = BasoXake::new(TimeControl::Clock(clock));
+    let results = run(game, vec![entrant(), entrant()], Plan::pairs(1));
+    assert!(
+        results
+            .games()
+            .all(|game| game.verdict.reason == "lost on time")
+    );
 }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use oihan_arena::backgammon::{Action, Backgammon, Suite, SuiteScore, entrant, find_gnubg};
+use oihan_arena::backgammon::{Action, Backgammon, Suite, SuiteScore, entrant};
+use oihan_arena::protocols::gnubg::find_gnubg;
 use oihan_arena::{Entrant, Error};
 use oihan_backgammon::Position;
 use oihan_search::Stop;

@@ -3,8 +3,7 @@
 use std::io::{self, BufRead, BufReader, Lines, PipeReader, PipeWriter, Write};
 use std::thread;
 
-use oihan_arena::baso::serve_ugi;
-use oihan_arena::protocols::ugi::serve_game;
+use oihan_arena::protocols::ugi::{serve_baso, serve_game};
 
 /// A client, with a server on another thread that ends when the client is dropped.
 struct Client {
@@ -16,7 +15,7 @@ impl Client {
     fn new() -> Client {
         let (commands, input) = io::pipe().unwrap();
         let (output, replies) = io::pipe().unwrap();
-        thread::spawn(move || serve_ugi(BufReader::new(commands), replies));
+        thread::spawn(move || serve_baso(BufReader::new(commands), replies));
 
         Client {
             input,
@@ -38,7 +37,7 @@ impl Client {
 
 fn replies_to(script: &str) -> String {
     let mut output = Vec::new();
-    serve_ugi(script.as_bytes(), &mut output).unwrap();
+    serve_baso(script.as_bytes(), &mut output).unwrap();
     String::from_utf8(output).unwrap()
 }
 

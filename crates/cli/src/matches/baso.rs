@@ -1,6 +1,6 @@
 //! `oihan match baso`.
 
-use oihan::arena::baso::{MatchOptions, Starts};
+use oihan::arena::baso::{BasoXake, Openings};
 
 use super::conditions::ConditionArgs;
 use super::tournament::{self, TournamentArgs};
@@ -25,16 +25,16 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result {
     let conditions = &options.conditions;
+    let variant = options.variant.or_usual()?;
 
-    let mut rules = MatchOptions::default();
-    rules.thinking = conditions.thinking();
-    rules.random_plies = conditions.random_plies;
-    rules.adjudication = conditions.adjudicate.unwrap_or_default();
-    if let Some(path) = &conditions.openings {
-        options.tournament.refuse_replacing(path)?;
-        rules.starts = Starts::File(path.clone());
-    }
-
-    let game = rules.game(&options.variant.or_usual()?)?;
+    let mut game = BasoXake::new(conditions.time_control()?);
+    game.adjudication = conditions.adjudicate.unwrap_or_default();
+    game.openings = match &conditions.openings {
+        Some(path) => {
+            options.tournament.refuse_replacing(path)?;
+            Openings::load(&variant, path, conditions.random_plies.unwrap_or_default())?
+        }
+        None => Openings::of(&variant, conditions.random_plies)?,
+    };
     tournament::play(game, &options.tournament)
 }

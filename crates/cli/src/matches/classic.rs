@@ -40,7 +40,7 @@ pub fn run(arguments: &[OsString]) -> Result {
     let conditions = &options.conditions;
 
     let mut referee = Referee::of(&options.game)
-        .time_control(conditions.thinking().control()?)
+        .time_control(conditions.time_control()?)
         .adjudication(conditions.adjudicate.unwrap_or_default());
     if let Some(path) = &conditions.openings {
         options.tournament.refuse_replacing(path)?;

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use oihan::Clock;
-use oihan::arena::{Adjudication, TimeOptions};
+use oihan::arena::{Adjudication, Error, TimeControl};
+use oihan::{Clock, Limits};
 
 use crate::input::seconds;
 
@@ -35,13 +35,13 @@ pub struct ConditionArgs {
 }
 
 impl ConditionArgs {
-    pub fn thinking(&self) -> TimeOptions {
-        let mut thinking = TimeOptions::default();
-        thinking.time = self.time;
-        thinking.nodes = self.nodes;
-        thinking.depth = self.depth;
-        thinking.clock = self.clock;
-        thinking
+    pub fn time_control(&self) -> Result<TimeControl, Error> {
+        let mut limits = Limits::new();
+        limits.time = self.time;
+        limits.nodes = self.nodes;
+        limits.depth = self.depth;
+        limits.clock = self.clock;
+        TimeControl::from_limits(&limits)
     }
 }
 

@@ -119,7 +119,7 @@ fn a_classic_is_played_by_name_and_continued() {
         "Kalah: seeds=3 for points",
     );
     assert_eq!(results["matchups"][0]["wins"], 4);
-    assert_has(&folder.refused("match chess oihan random"), "othello");
+    assert_has(&folder.refused("ugi chess"), "othello");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use oihan::arena;
 use oihan::arena::backgammon::Suite;
-use oihan::arena::baso::Starts;
+use oihan::arena::baso::{self, BasoXake};
 use oihan::arena::search::Referee;
 use pyo3::prelude::*;
 
@@ -43,11 +43,10 @@ pub fn search_tournament(
     let board_at = |state| Ok(game.board_at(hosted.state(state)?));
     let book = conditions.openings.iter().map(board_at);
 
-    let time_control = conditions.thinking.get().time_options().control();
     let adjudication = conditions.adjudication.unwrap_or_default().parse();
     let mut referee = Referee::at(hosted.board.clone())
         .book(book.collect::<PyResult<_>>()?)
-        .time_control(time_control.or_raise()?)
+        .time_control(conditions.thinking.get().time_control()?)
         .adjudication(adjudication.or_raise()?);
 
     referee = match &conditions.name {
@@ -87,19 +86,23 @@ pub fn baso_tournament(
     random_plies: Option<Whole>,
     adjudication: Option<&str>,
 ) -> PyResult<Tournament> {
-    let mut options = arena::baso::MatchOptions::default();
-    options.thinking = thinking.time_options();
-    options.random_plies = whole(random_plies, "random_plies")?;
-    options.adjudication = adjudication.unwrap_or_default().parse().or_raise()?;
-    options.starts = match openings {
-        None => Starts::Standard,
-        Some(Openings::File(path)) => Starts::File(path),
+    let variant = &variant.0;
+    let plies = whole(random_plies, "random_plies")?;
+    let openings = match openings {
+        None => baso::Openings::of(variant, plies),
+        Some(Openings::File(path)) => {
+            baso::Openings::load(variant, path, plies.unwrap_or_default())
+        }
         Some(Openings::Boards(boards)) => {
-            Starts::Boards(boards.into_iter().map(|board| board.0).collect())
+            let boards = boards.into_iter().map(|board| board.0).collect();
+            baso::Openings::new(boards, plies.unwrap_or_default())
+                .and_then(|it| it.in_variant(variant))
         }
     };
 
-    let game = options.game(&variant.0).or_raise()?;
+    let mut game = BasoXake::new(thinking.time_control()?);
+    game.openings = openings.or_raise()?;
+    game.adjudication = adjudication.unwrap_or_default().parse().or_raise()?;
     Tournament::new(game.clone(), &game, &players, plan)
 }
 

@@ -65,7 +65,7 @@ impl BasoWeights {
             .threads(threads.get("threads")?)
             .seed(seed.get("seed")?);
         options.games = whole(games, "games")?;
-        options.time = limits.time_options().time;
+        options.time = limits.0.time;
 
         let weights = controls.run(this.py(), |job| {
             learn(&variant.0, &options.stop(&job.stop), |progress| {

@@ -1,7 +1,7 @@
 //! Scoring a player on positions whose answers are known.
 
-mod examiner;
 mod rows;
+mod scorer;
 
 use std::fmt;
 use std::path::Path;
@@ -10,8 +10,8 @@ use oihan_backgammon::Position;
 use oihan_files::{printable, quoted};
 use oihan_search::Stop;
 
-use self::examiner::Examiner;
 use self::rows::Row;
+use self::scorer::Scorer;
 use super::Backgammon;
 use crate::results::report::count_of;
 use crate::seats::Seat;
@@ -97,7 +97,7 @@ impl Suite {
         mut progress: impl FnMut(usize),
     ) -> Result<SuiteScore, Error> {
         let player = entrant.start().map_err(|fault| entrant.failed(&fault))?;
-        let mut examiner = Examiner {
+        let mut scorer = Scorer {
             seat: Seat::new(Ok(player)),
             stop,
             unlisted: 0,
@@ -105,7 +105,7 @@ impl Suite {
 
         let mut losses = Vec::new();
         for row in &self.0 {
-            let cost = examiner.cost(row);
+            let cost = scorer.cost(row);
             if stop.is_stopped() {
                 break;
             }
@@ -120,13 +120,13 @@ impl Suite {
         let Some(loss) = mean_of(losses.iter().copied()) else {
             return Err(entrant.failed(&Fault::new("stopped before the first answer")));
         };
-        let seat = &examiner.seat;
+        let seat = &scorer.seat;
 
         Ok(SuiteScore {
             player: entrant.name().into(),
             positions: losses.len(),
             mistakes: losses.iter().filter(|&&loss| loss > 0.0).count(),
-            unlisted: examiner.unlisted,
+            unlisted: scorer.unlisted,
             loss,
             seconds_per_decision: seat.time.as_secs_f64() / seat.decisions as f64,
             losses,

@@ -8,7 +8,7 @@ use oihan_baso_engine::{EngineOptions, Evaluation, any};
 use oihan_search::any::{AnyGame, Board};
 
 use super::VARIANT_OPTION;
-use super::server::{self, Engine, Served};
+use super::server::{self, Served};
 use crate::search::Referee;
 use crate::{Error, Fault};
 
@@ -24,7 +24,7 @@ use crate::{Error, Fault};
 /// ```
 pub fn serve_baso(input: impl BufRead, output: impl Write + Send) -> Result<(), Error> {
     let baso = ServedBaso::new(Variant::default(), Evaluation::default());
-    server::serve::<Referee>(baso, Engine::default(), input, output)
+    server::serve::<Referee>(baso, None, input, output)
 }
 
 struct ServedBaso {

@@ -73,31 +73,20 @@ pub fn name_and_value(arguments: &str) -> Result<(&str, &str), Fault> {
     Ok((name.trim(), value.trim()))
 }
 
-/// An option that is a number.
-pub struct Spin {
-    pub name: &'static str,
-    pub default: usize,
-    pub range: RangeInclusive<usize>,
-}
+/// An option that is a number: its name, its default and its range.
+pub struct Spin(pub &'static str, pub usize, pub RangeInclusive<usize>);
 
 impl Spin {
-    pub fn announcement(&self) -> String {
-        let Spin { name, default, .. } = self;
-        let least = self.range.start();
-        let most = self.range.end();
-        format!("option name {name} type spin default {default} min {least} max {most}")
-    }
-
     pub fn parse(&self, text: &str) -> Result<usize, Fault> {
-        match text.parse() {
-            Ok(number) if self.range.contains(&number) => Ok(number),
-            _ => Err(Fault::new(format!(
-                "{} must be from {} to {}, not {}",
-                self.name,
-                self.range.start(),
-                self.range.end(),
+        let Spin(name, _, range) = self;
+        let number = text.parse().ok().filter(|number| range.contains(number));
+
+        number.ok_or_else(|| {
+            let (least, most) = range.clone().into_inner();
+            Fault::new(format!(
+                "{name} must be from {least} to {most}, not {}",
                 quoted(text)
-            ))),
-        }
+            ))
+        })
     }
 }

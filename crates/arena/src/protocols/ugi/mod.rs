@@ -16,7 +16,6 @@ use std::sync::Arc;
 pub use baso::serve_baso;
 use oihan_search::Notation;
 use oihan_search::any::{AnyGame, Blind};
-use server::Engine;
 
 use crate::search::{Referee, Turn};
 use crate::{Entrant, Error, Game};
@@ -42,7 +41,7 @@ pub fn serve_game(
     input: impl BufRead,
     output: impl Write + Send,
 ) -> Result<(), Error> {
-    server::serve::<Referee>(game.clone(), Engine::default(), input, output)
+    server::serve::<Referee>(game.clone(), None, input, output)
 }
 
 /// Serves any player of a game. It searches under the limits of each `go`, unless it has its own,
@@ -55,8 +54,8 @@ pub fn serve_player<G: Game<View = Turn, Action = usize>>(
 ) -> Result<(), Error> {
     entrant.start().map_err(|fault| entrant.failed(&fault))?;
 
-    let engine = Engine::Given(Arc::clone(&entrant.factory));
-    server::serve(game.clone(), engine, input, output)
+    let player = Arc::clone(&entrant.factory);
+    server::serve(game.clone(), Some(player), input, output)
 }
 
 /// [`serve_player`] for the game of a referee from [`Referee::new`].

@@ -12,7 +12,7 @@ use oihan_search::any::{AnyGame, Board, Driver, Level};
 use oihan_search::{MAX_TABLE_MB, MAX_THREADS, Stop, alphabeta};
 
 use super::commands::{Go, Spin, name_and_value};
-use super::worker::{Job, Output, Search, Status, Worker, write_lines};
+use super::worker::{Job, Output, Search, Worker, write_lines};
 use crate::entrant::Factory;
 use crate::protocols::lines::{Line, read_line};
 use crate::search::{EnginePlayer, Turn};
@@ -45,90 +45,46 @@ impl Served for AnyGame {
     }
 }
 
-/// Who makes the moves.
-pub enum Engine<G: Game> {
-    Given(Arc<Factory<G>>),
-    /// The game's best driver, as the client's options set it up.
-    Best {
-        threads: usize,
-        memory_mb: Option<usize>,
-        level: Option<Level>,
-    },
-}
-
-impl<G: Game> Default for Engine<G> {
-    fn default() -> Self {
-        Engine::Best {
-            threads: 1,
-            memory_mb: None,
-            level: None,
-        }
-    }
-}
-
-impl<G: Game<View = Turn, Action = usize>> Engine<G> {
-    fn options(&self) -> Vec<Spin> {
-        let spin = |name, default, range| Spin {
-            name,
-            default,
-            range,
-        };
-        let table_mb = alphabeta::Options::default().table_mb;
-
-        match self {
-            Engine::Given(_) => Vec::new(),
-            Engine::Best { .. } => vec![
-                spin("Threads", 1, 1..=MAX_THREADS),
-                spin("Hash", table_mb, 1..=MAX_TABLE_MB),
-                spin("MultiPV", 1, 1..=MAX_MULTIPV),
-                spin("Level", 0, 0..=Level::MAX.number() as usize),
-            ],
-        }
-    }
-
-    fn factory(&self, game: AnyGame) -> Arc<Factory<G>> {
-        match *self {
-            Engine::Given(ref factory) => Arc::clone(factory),
-            Engine::Best {
-                threads,
-                memory_mb,
-                level,
-            } => Arc::new(move || {
-                let engine = game.engine(Driver::Best { threads, memory_mb })?;
-                Ok(Box::new(EnginePlayer::new(engine).level(level)))
-            }),
-        }
-    }
+/// How the client has set up the game's best driver.
+struct EngineOptions {
+    threads: usize,
+    memory_mb: Option<usize>,
+    multipv: usize,
+    level: Option<Level>,
 }
 
 /// Serves until `quit` or the end of `input`, or until the game's own code fails outside a search.
+/// With no `player`, the game's best driver plays.
 pub fn serve<G: Game<View = Turn, Action = usize>>(
     served: impl Served,
-    engine: Engine<G>,
+    player: Option<Arc<Factory<G>>>,
     input: impl BufRead,
     output: impl Write + Send,
 ) -> Result<(), Error> {
-    let status = &Status::default();
     let (lines, outbox) = channel();
     let (jobs, queue) = channel();
 
     let reader = Reader {
         board: served.game().board(),
         served,
-        engine,
-        multipv: 1,
+        player,
+        options: EngineOptions {
+            threads: 1,
+            memory_mb: None,
+            multipv: 1,
+            level: None,
+        },
         stop: Stop::new(),
         is_infinite: false,
         jobs,
         output: Output(lines.clone()),
-        status,
+        pending: Arc::default(),
     };
     reader.restart_engine();
 
     thread::scope(|scope| {
         let worker = Worker {
             output: Output(lines),
-            status,
         };
         let writing = thread::Builder::new().spawn_scoped(scope, || write_lines(outbox, output))?;
         let working = thread::Builder::new().spawn_scoped(scope, || worker.run(queue))?;
@@ -140,22 +96,23 @@ pub fn serve<G: Game<View = Turn, Action = usize>>(
     })
 }
 
-struct Reader<'a, S, G: Game> {
+struct Reader<S, G: Game> {
     served: S,
-    engine: Engine<G>,
+    player: Option<Arc<Factory<G>>>,
+    options: EngineOptions,
     board: Board,
-    multipv: usize,
     /// Shared by every search asked for since the last `stop`.
     stop: Stop,
+    /// Each of those holds a copy until it is answered.
+    pending: Arc<()>,
     /// Whether the last of them waits for `stop`.
     is_infinite: bool,
     jobs: Sender<Job<G>>,
     output: Output,
-    status: &'a Status,
 }
 
 /// If a game's notation panics, an infinite search must not keep the server from ending.
-impl<S, G: Game> Drop for Reader<'_, S, G> {
+impl<S, G: Game> Drop for Reader<S, G> {
     fn drop(&mut self) {
         if thread::panicking() {
             self.stop.stop();
@@ -163,7 +120,7 @@ impl<S, G: Game> Drop for Reader<'_, S, G> {
     }
 }
 
-impl<S: Served, G: Game<View = Turn, Action = usize>> Reader<'_, S, G> {
+impl<S: Served, G: Game<View = Turn, Action = usize>> Reader<S, G> {
     fn run(mut self, mut input: impl BufRead) -> Result<(), Error> {
         let ending = loop {
             match read_line(&mut input, MAX_LINE_MB << 20) {
@@ -201,10 +158,7 @@ impl<S: Served, G: Game<View = Turn, Action = usize>> Reader<'_, S, G> {
 
         match command {
             "ugi" => self.introduce(),
-            "isready" => {
-                self.status.wait_until_ready();
-                self.output.say("readyok");
-            }
+            "isready" => self.say_when_ready(),
             "setoption" => self.set_option(arguments)?,
             "uginewgame" => {
                 self.set_board(self.served.game().board());
@@ -224,13 +178,48 @@ impl<S: Served, G: Game<View = Turn, Action = usize>> Reader<'_, S, G> {
     }
 
     fn queue(&self, job: Job<G>) {
-        self.status.add_job();
         // The worker is gone only if it has panicked, and that comes out when the server ends.
         let _ = self.jobs.send(job);
     }
 
+    /// It waits for all set-up, but not for a search that the client may be about to stop.
+    fn say_when_ready(&self) {
+        if Arc::strong_count(&self.pending) == 1 {
+            let (signal, done) = channel();
+            self.queue(Job::Ready(signal));
+            let _ = done.recv();
+        }
+        self.output.say("readyok");
+    }
+
     fn restart_engine(&self) {
-        self.queue(Job::Start(self.engine.factory(self.board.game().clone())));
+        let EngineOptions {
+            threads,
+            memory_mb,
+            level,
+            ..
+        } = self.options;
+        let game = self.board.game().clone();
+
+        let best: Arc<Factory<G>> = Arc::new(move || {
+            let engine = game.engine(Driver::Best { threads, memory_mb })?;
+            Ok(Box::new(EnginePlayer::new(engine).level(level)))
+        });
+        self.queue(Job::Start(self.player.clone().unwrap_or(best)));
+    }
+
+    fn spins(&self) -> Vec<Spin> {
+        if self.player.is_some() {
+            return Vec::new();
+        }
+
+        let table_mb = alphabeta::Options::default().table_mb;
+        vec![
+            Spin("Threads", 1, 1..=MAX_THREADS),
+            Spin("Hash", table_mb, 1..=MAX_TABLE_MB),
+            Spin("MultiPV", 1, 1..=MAX_MULTIPV),
+            Spin("Level", 0, 0..=Level::MAX.number() as usize),
+        ]
     }
 
     /// An engine knows only the rules and the evaluation that it was made for.
@@ -246,8 +235,11 @@ impl<S: Served, G: Game<View = Turn, Action = usize>> Reader<'_, S, G> {
         output.say(concat!("id name oihan ", env!("CARGO_PKG_VERSION")));
         output.say("id author the oihan developers");
 
-        for option in self.engine.options() {
-            output.say(option.announcement());
+        for Spin(name, default, range) in self.spins() {
+            let (least, most) = range.into_inner();
+            output.say(format!(
+                "option name {name} type spin default {default} min {least} max {most}"
+            ));
         }
         for (name, default) in S::OPTIONS {
             output.say(format!("option name {name} type string default {default}"));
@@ -270,19 +262,16 @@ impl<S: Served, G: Game<View = Turn, Action = usize>> Reader<'_, S, G> {
             return Ok(());
         }
 
-        let options = self.engine.options();
-        let Some(option) = options.iter().find(|option| is_named(option.name)) else {
+        let Some(spin) = self.spins().into_iter().find(|spin| is_named(spin.0)) else {
             return Err(Fault::new(format!("there is no option {}", quoted(name))));
         };
-        let number = option.parse(value)?;
-
-        match (option.name, &mut self.engine) {
-            ("Threads", Engine::Best { threads, .. }) => *threads = number,
-            ("Hash", Engine::Best { memory_mb, .. }) => *memory_mb = Some(number),
+        match (spin.0, spin.parse(value)?) {
+            ("Threads", threads) => self.options.threads = threads,
+            ("Hash", megabytes) => self.options.memory_mb = Some(megabytes),
             // Level 0 is no level, which is full strength.
-            ("Level", Engine::Best { level, .. }) => *level = Level::new(number as u32).ok(),
-            _ => {
-                self.multipv = number;
+            ("Level", level) => self.options.level = Level::new(level as u32).ok(),
+            (_, lines) => {
+                self.options.multipv = lines;
                 return Ok(());
             }
         }
@@ -305,14 +294,16 @@ impl<S: Served, G: Game<View = Turn, Action = usize>> Reader<'_, S, G> {
         self.queue(Job::Search(Box::new(Search {
             board: self.board.clone(),
             limits: go.limits,
-            lines: self.multipv,
+            lines: self.options.multipv,
             is_infinite: go.is_infinite,
             stop: self.stop.clone(),
+            pending: Arc::clone(&self.pending),
         })));
     }
 
     fn stop_searches(&mut self) {
         mem::take(&mut self.stop).stop();
+        self.pending = Arc::default();
         self.is_infinite = false;
     }
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::mpsc::{Receiver, Sender};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -61,6 +61,8 @@ pub struct Search {
     pub lines: usize,
     pub is_infinite: bool,
     pub stop: Stop,
+    /// The reader counts these to see whether a search is unanswered.
+    pub pending: Arc<()>,
 }
 
 pub enum Job<G: Game> {
@@ -68,66 +70,22 @@ pub enum Job<G: Game> {
     Start(Arc<Factory<G>>),
     NewGame,
     Search(Box<Search>),
+    /// Is dropped once the jobs before it are done.
+    Ready(Sender<()>),
 }
 
-#[derive(Default)]
-struct Activity {
-    unfinished_jobs: usize,
-    /// The stop handle of the search that is running, if one is.
-    search: Option<Stop>,
-    has_ended: bool,
-}
-
-impl Activity {
-    fn is_ready(&self) -> bool {
-        let is_thinking = self.search.as_ref().is_some_and(|stop| !stop.is_stopped());
-        self.unfinished_jobs == 0 || is_thinking || self.has_ended
-    }
-}
-
-/// Lets the reader see what the worker is doing, so that it can answer `isready` truthfully.
-#[derive(Default)]
-pub struct Status {
-    activity: Mutex<Activity>,
-    changed: Condvar,
-}
-
-impl Status {
-    fn change(&self, change: impl FnOnce(&mut Activity)) {
-        change(&mut lock(&self.activity));
-        self.changed.notify_all();
-    }
-
-    pub fn add_job(&self) {
-        self.change(|activity| activity.unfinished_jobs += 1);
-    }
-
-    fn finish_job(&self) {
-        self.change(|activity| activity.unfinished_jobs -= 1);
-    }
-
-    /// Waits until all set-up is done. It does not wait for a search that is meant to go on, since
-    /// the client may be about to stop it.
-    pub fn wait_until_ready(&self) {
-        let is_busy = |activity: &mut Activity| !activity.is_ready();
-        drop(self.changed.wait_while(lock(&self.activity), is_busy));
-    }
-}
-
-pub struct Worker<'a> {
+pub struct Worker {
     pub output: Output,
-    pub status: &'a Status,
 }
 
-/// Even after a panic, the other threads must not be left waiting.
-impl Drop for Worker<'_> {
+/// Even after a panic, the writer must not be left waiting.
+impl Drop for Worker {
     fn drop(&mut self) {
-        self.status.change(|activity| activity.has_ended = true);
         let _ = self.output.0.send(None);
     }
 }
 
-impl Worker<'_> {
+impl Worker {
     pub fn run<G: Game<View = Turn, Action = usize>>(self, jobs: Receiver<Job<G>>) {
         let new_game = |seat: &mut Seat<G>| seat.ask(|player| player.new_game(SEED, &Stop::new()));
         let mut seat = Seat::new(Err(Fault::new("there is no player")));
@@ -142,27 +100,23 @@ impl Worker<'_> {
                     let _ = new_game(&mut seat);
                 }
                 Job::NewGame => new_game(&mut seat).unwrap_or_else(|why| self.output.complain(why)),
-                Job::Search(search) => self.answer(&mut seat, &search),
+                Job::Search(search) => self.answer(&mut seat, *search),
+                Job::Ready(signal) => drop(signal),
             }
-            self.status.finish_job();
         }
     }
 
-    fn answer<G: Game<View = Turn, Action = usize>>(&self, seat: &mut Seat<G>, search: &Search) {
-        let stop = &search.stop;
-        self.status
-            .change(|activity| activity.search = Some(stop.clone()));
-
-        let best_move = self.search(seat, search).unwrap_or_else(|why| {
+    fn answer<G: Game<View = Turn, Action = usize>>(&self, seat: &mut Seat<G>, search: Search) {
+        let best_move = self.search(seat, &search).unwrap_or_else(|why| {
             self.output.complain(&why);
             NO_MOVE.to_owned()
         });
-        while search.is_infinite && !stop.is_stopped() {
+        while search.is_infinite && !search.stop.is_stopped() {
             thread::sleep(IDLE_INTERVAL);
         }
 
         // The client may send more set-up and `isready` as soon as it has read the move.
-        self.status.change(|activity| activity.search = None);
+        drop(search.pending);
         self.output.say(format!("bestmove {best_move}"));
     }
 
@@ -186,8 +140,7 @@ impl Worker<'_> {
         });
         let listening = Arc::clone(&reporter);
 
-        let mut turn = Turn::new(search.board.clone());
-        turn.limits = search.limits.clone();
+        let mut turn = Turn::new(search.board.clone(), search.limits.clone());
         turn.listener = Some(Listener {
             lines: search.lines,
             report: Arc::new(move |so_far| listening.report(so_far)),

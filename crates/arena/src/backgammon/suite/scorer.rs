@@ -8,7 +8,7 @@ use crate::Fault;
 use crate::backgammon::{Action, Backgammon};
 use crate::seats::Seat;
 
-pub struct Examiner<'a> {
+pub struct Scorer<'a> {
     pub seat: Seat<Backgammon>,
     pub stop: &'a Stop,
     /// The answers so far that were legal plays, but not among those listed.
@@ -22,7 +22,7 @@ fn after(position: &Position, action: &Action) -> Result<Position, Fault> {
     Ok(*game.position())
 }
 
-impl Examiner<'_> {
+impl Scorer<'_> {
     /// The equity that the player gives up, or is wrong by, in this row.
     pub fn cost(&mut self, row: &Row) -> Result<f64, Fault> {
         let position = &row.position;
