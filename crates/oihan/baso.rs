@@ -8,7 +8,8 @@ pub use oihan_baso_engine::{
     PackedMove, Proof, Survey, Wdl, Weights, any, endings, network, piece_planes,
 };
 pub use oihan_records::baso::Record;
-pub use oihan_review::baso::{Decision, Judgement, Review, svg};
+pub use oihan_review::any::{Decision, Review};
+pub use oihan_review::baso::{review, svg};
 pub use oihan_search::alphabeta::Score;
 
 /// Baso Xake on boards from 4×4 to 11×11, with any armies, steps and captures.

@@ -40,16 +40,23 @@ __all__ = [
     "backgammon_tournament",
     "baso_tournament",
     "checker_counts",
+    "choose_at_level",
     "effective_pips",
+    "first_position",
+    "last_state",
     "load_table",
     "main",
     "parse_games",
+    "parse_records",
     "piece_planes",
+    "play_in_terminal",
     "read_bytes",
     "read_games",
     "read_positions",
+    "read_record_text",
     "read_transcript",
     "record_files",
+    "review_record",
     "score_suite",
     "search_alphabeta",
     "search_check",
@@ -61,6 +68,7 @@ __all__ = [
     "serve_ugi",
     "write_export",
     "write_game",
+    "write_record",
     "write_text",
 ]
 
@@ -348,6 +356,38 @@ WIN: int
 
 def piece_planes(boards: Sequence[BasoBoard]) -> bytes: ...
 def read_games(path: _Path) -> list[baso.Record]: ...
+def choose_at_level(
+    game: object,
+    limits: Limits,
+    controls: Controls,
+    *,
+    roll: object,
+    level: int,
+    seed: int,
+    earlier: list[Any],
+) -> Any: ...
+def play_in_terminal(
+    start: object,
+    console: tuple[abc.Callable[[str], None], abc.Callable[[], str | None]],
+    limits: Limits,
+    *,
+    level: int | None,
+    player: int,
+    seed: int | None,
+    file: _Path | None,
+) -> dict[str, Any]: ...
+def review_record(
+    record: object,
+    limits: Limits,
+    controls: Controls,
+    *,
+    picture: abc.Callable[[Any], str] | None,
+) -> Any: ...
+def first_position(text: str) -> tuple[int, str] | None: ...
+def last_state(record: object) -> Any: ...
+def parse_records(game: object, text: str) -> list[dict[str, Any]]: ...
+def read_record_text(path: _Path) -> str: ...
+def write_record(record: object) -> str: ...
 def parse_games(text: str) -> list[baso.Record]: ...
 def read_transcript(text: str) -> baso.Board: ...
 def write_game(

@@ -140,6 +140,8 @@ def search_values() -> dict[str, Any]:
         "Exact": table[5],
         "Checked": search.check(runs.Nim(), 5),
         "Leaf": search.Leaf(state=5, moves=(1, 2, 3), roll=None),
+        "Record": search.Record(runs.Nim(), 5, [1, 2], {"First": "José"}),
+        "Review": search.review(search.Record(runs.Nim(), 5, [1, 2])),
         "Memory": search.Memory(),
         "OpenSpiel": search.OpenSpiel(),
     }

@@ -16,6 +16,7 @@
 //! # Ok::<(), oihan_search::Error>(())
 //! ```
 
+use std::borrow::BorrowMut;
 use std::sync::Arc;
 
 use oihan_baso::variant::Variant;
@@ -26,7 +27,7 @@ use oihan_search::{Error, Game, Limits, Notation, Outcome};
 use crate::backend::Root;
 use crate::endings::Probe;
 use crate::game::outcome_for_mover;
-use crate::{Engine, EngineOptions, Line};
+use crate::{Engine, EngineOptions, Line, WdlModel};
 
 /// The game of a variant, named by its [`Variant::title`]. Its states hold a [`Position`], and its
 /// actions are the legal [`Move`]s in sorted order.
@@ -80,6 +81,41 @@ pub fn from_any(board: &any::Board, draw_rules: DrawRules) -> Result<Board, Erro
         converted.push(legal[action]).or(Err(Error::GameOver))?;
     }
     Ok(converted)
+}
+
+impl Engine {
+    /// `board` in a [`game`] that has this engine's options. The game is kept for the next call,
+    /// with what it has measured of the evaluation.
+    pub fn any_board(&mut self, board: &Board) -> Result<any::Board, Error> {
+        self.prepare(board.variant())?;
+
+        let rules = (board.variant().clone(), board.rules());
+        let known = self.any_game.take().filter(|(own, _)| *own == rules);
+        let options = self.options().clone();
+        let game = known.map_or_else(|| game(&rules.0, rules.1, options), |(_, game)| game);
+
+        let (_, game) = self.any_game.insert((rules, game));
+        to_any(game, board)
+    }
+
+    /// This engine, for the boards of a [`game`] with these draw rules.
+    pub fn as_any(&mut self, draw_rules: DrawRules) -> impl any::Engine {
+        AnyEngine {
+            engine: self,
+            draw_rules,
+        }
+    }
+}
+
+/// The moves that some actions stand for, one after another.
+pub(crate) fn moves_of(state: &State, actions: &[usize]) -> Vec<Move> {
+    let mut state = state.clone();
+    let next_move = |&action: &usize| {
+        let mv = state.moves::<Move>()?[action];
+        state = state.after(action);
+        Some(mv)
+    };
+    actions.iter().map_while(next_move).collect()
 }
 
 fn position_of(state: &State) -> Result<&Position, Error> {
@@ -198,12 +234,13 @@ impl Drivers for Engines {
     }
 }
 
-struct AnyEngine {
-    engine: Engine,
+/// An [`Engine`] that is owned or borrowed.
+struct AnyEngine<E> {
+    engine: E,
     draw_rules: DrawRules,
 }
 
-impl AnyEngine {
+impl<E> AnyEngine<E> {
     fn root(&self, board: &any::Board) -> Result<Root, Error> {
         // The table of endings can be trusted only if the earlier positions are all known.
         let endings = if board.earlier().len() == board.actions().len() {
@@ -222,7 +259,7 @@ impl AnyEngine {
     }
 }
 
-impl any::Engine for AnyEngine {
+impl<E: BorrowMut<Engine> + Send> any::Engine for AnyEngine<E> {
     fn think(
         &mut self,
         board: &any::Board,
@@ -234,18 +271,16 @@ impl any::Engine for AnyEngine {
         if board.state().actions() == 0 {
             return Err(Error::GameOver);
         }
-        self.engine.prepare(root.position.variant())?;
+        let engine = self.engine.borrow_mut();
+        engine.prepare(root.position.variant())?;
 
         let mut on_depth = |so_far: &[Line]| progress(&analysis(board.state(), so_far));
-        let found = self
-            .engine
-            .backend
-            .think(&root, limits, lines, &mut on_depth)?;
+        let found = engine.backend.think(&root, limits, lines, &mut on_depth)?;
         Ok(analysis(board.state(), &found))
     }
 
     fn reset(&mut self, _: u64) {
-        self.engine.clear();
+        self.engine.borrow_mut().clear();
     }
 }
 
@@ -258,6 +293,19 @@ fn analysis(state: &State, lines: &[Line]) -> Analysis {
 
     let Line { nodes, elapsed, .. } = lines[0];
     Analysis::new(lines.iter().map(as_actions).collect(), nodes, elapsed)
+}
+
+/// The lines that [`analysis`] was given.
+pub(crate) fn lines(state: &State, analysis: &Analysis, model: WdlModel) -> Vec<Line> {
+    let as_moves = |line: &any::Line| Line {
+        pv: moves_of(state, &line.pv),
+        score: line.score,
+        wdl: model.wdl(line.score),
+        depth: line.depth,
+        nodes: analysis.nodes,
+        elapsed: analysis.elapsed,
+    };
+    analysis.lines.iter().map(as_moves).collect()
 }
 
 #[cfg(test)]

@@ -3,8 +3,6 @@
 use oihan_baso::backend::Bitboard;
 use oihan_baso::{Colour, Piece, Position};
 
-use crate::survey::usual_of;
-
 /// The planes of [`piece_planes`]: one for each kind of piece of each side.
 pub const PIECE_PLANES: usize = 2 * Piece::ALL.len();
 
@@ -14,9 +12,7 @@ pub const PIECE_PLANES: usize = 2 * Piece::ALL.len();
 /// to 4, its opponent's are 5 to 9, and rank 0 is its own first rank. Files are not turned round.
 /// [`network::inputs`](crate::network::inputs()) has the richer inputs of the built-in network.
 ///
-/// # Panics
-///
-/// Unless the position is under the usual rules.
+/// A variant's board starts in the same corner. Squares beyond the eighth rank or file are left out.
 ///
 /// ```
 /// use oihan_baso_engine::piece_planes;
@@ -29,16 +25,22 @@ pub const PIECE_PLANES: usize = 2 * Piece::ALL.len();
 /// # Ok::<(), oihan_baso::Error>(())
 /// ```
 pub fn piece_planes(position: &Position) -> [[[f32; 8]; 8]; PIECE_PLANES] {
-    let position = usual_of(position);
     let turn = position.turn();
+    let last_rank = position.variant().rules().height() - 1;
     let sets = [turn, turn.other()]
         .into_iter()
         .flat_map(|colour| Piece::ALL.map(|piece| position.pieces(colour, piece)));
 
     let mut planes = [[[0.0; 8]; 8]; PIECE_PLANES];
     for (plane, set) in planes.iter_mut().zip(sets) {
-        for square in seen_by(turn, set).squares() {
-            plane[usize::from(square.rank())][usize::from(square.file())] = 1.0;
+        for square in set.squares() {
+            let rank = match turn {
+                Colour::White => square.rank(),
+                Colour::Black => last_rank - square.rank(),
+            };
+            if rank < 8 && square.file() < 8 {
+                plane[usize::from(rank)][usize::from(square.file())] = 1.0;
+            }
         }
     }
     planes

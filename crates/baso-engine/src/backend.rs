@@ -111,7 +111,11 @@ impl Backend {
         on_search!(self, |search| search.clear());
     }
 
-    pub fn evaluate(&mut self, position: &Position) -> i32 {
+    pub fn wdl_model(&self) -> WdlModel {
+        on_search!(self, |search| search.wdl)
+    }
+
+    pub fn evaluate(&mut self, position: &Position) -> Result<i32, SearchError> {
         on_search!(self, |search| search.evaluate(position))
     }
 
@@ -192,10 +196,10 @@ impl<G: Searchable, E: Evaluator<G>> Search<G, E> {
         }
     }
 
-    fn evaluate(&mut self, position: &Position) -> i32 {
+    fn evaluate(&mut self, position: &Position) -> Result<i32, SearchError> {
         let root = self.searcher.game().survey_of(position);
         self.evaluator.reset(&root);
-        self.evaluator.evaluate(&root)
+        self.evaluator.try_evaluate(&root)
     }
 
     fn think(

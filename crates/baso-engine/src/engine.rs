@@ -1,9 +1,10 @@
 //! The engine and its options.
 
-use oihan_baso::Board;
 use oihan_baso::variant::Variant;
+use oihan_baso::{Board, DrawRules};
 use oihan_search::Limits;
 use oihan_search::alphabeta::Pruning;
+use oihan_search::any::AnyGame;
 
 use crate::backend::{Backend, Root};
 use crate::{Error, Evaluation, Line};
@@ -95,7 +96,13 @@ impl EngineOptions {
 pub struct Engine {
     options: EngineOptions,
     pub(crate) backend: Backend,
+    /// The game of the last [`Engine::any_board`], with its rules.
+    pub(crate) any_game: Option<((Variant, DrawRules), AnyGame)>,
 }
+
+// A search that has panicked leaves nothing that the next one relies on.
+impl std::panic::UnwindSafe for Engine {}
+impl std::panic::RefUnwindSafe for Engine {}
 
 impl Default for Engine {
     fn default() -> Self {
@@ -109,6 +116,7 @@ impl Engine {
         Ok(Engine {
             backend: Backend::new(&options)?,
             options,
+            any_game: None,
         })
     }
 
@@ -131,7 +139,7 @@ impl Engine {
     /// The static evaluation for the side to move, with no search.
     pub fn evaluate(&mut self, board: &Board) -> Result<i32, Error> {
         let root = self.ready_for(board)?;
-        Ok(self.backend.evaluate(&root.position))
+        Ok(self.backend.evaluate(&root.position)?)
     }
 
     /// The best `multipv` lines, best first. Without a time limit or a clock it first forgets

@@ -14,12 +14,16 @@ pub enum Error {
     /// A file could not be opened or read.
     #[error(transparent)]
     Io(std::io::Error),
+    /// An evaluation or a progress callback of your own failed.
+    #[error("{0}")]
+    Callback(oihan_search::CallbackError),
 }
 
 impl From<oihan_search::Error> for Error {
     fn from(error: oihan_search::Error) -> Error {
         match error {
             oihan_search::Error::InvalidOption(why) => Error::InvalidOption(why),
+            oihan_search::Error::Callback(error) => Error::Callback(error),
             _ => oihan_baso::Error::GameOver.into(),
         }
     }
@@ -29,6 +33,7 @@ impl From<Error> for oihan_search::Error {
     fn from(error: Error) -> oihan_search::Error {
         match error {
             Error::InvalidOption(why) => oihan_search::Error::InvalidOption(why),
+            Error::Callback(error) => oihan_search::Error::Callback(error),
             other => oihan_search::Error::callback(other),
         }
     }

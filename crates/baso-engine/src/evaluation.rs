@@ -1,5 +1,6 @@
 //! The choice of evaluation.
 
+use std::convert::Infallible;
 use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::path::Path;
@@ -7,6 +8,7 @@ use std::sync::Arc;
 
 use oihan_baso::{Position, usual};
 use oihan_files::FileError;
+use oihan_search::Error as SearchError;
 use oihan_search::alphabeta::Evaluator;
 
 use crate::network::NetworkEvaluator;
@@ -72,9 +74,17 @@ impl Evaluation {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn custom(evaluate: impl Fn(&Position) -> i32 + Send + Sync + 'static) -> Evaluation {
-        Evaluation::Custom(CustomEvaluation(Arc::new(AssertUnwindSafe(Box::new(
-            evaluate,
-        )))))
+        Evaluation::fallible(move |position| Ok::<_, Infallible>(evaluate(position)))
+    }
+
+    /// [`Evaluation::custom`] for a function that can fail. Its error ends the search, and comes
+    /// out of it as [`Error::Callback`].
+    pub fn fallible<E: Into<Box<dyn std::error::Error + Send + Sync>>>(
+        evaluate: impl Fn(&Position) -> Result<i32, E> + Send + Sync + 'static,
+    ) -> Evaluation {
+        let function: Function =
+            Box::new(move |position| evaluate(position).map_err(SearchError::callback));
+        Evaluation::Custom(CustomEvaluation(Arc::new(AssertUnwindSafe(function))))
     }
 
     /// The network in a file of either kind: the usual game's [`Weights`], or a
@@ -101,7 +111,7 @@ impl Evaluation {
     }
 }
 
-type Function = Box<dyn Fn(&Position) -> i32 + Send + Sync>;
+type Function = Box<dyn Fn(&Position) -> Result<i32, SearchError> + Send + Sync>;
 
 /// The function given to [`Evaluation::custom`]. Clones share it.
 // The assertion keeps an engine usable across `catch_unwind` whichever evaluation it has.
@@ -119,15 +129,21 @@ impl fmt::Debug for CustomEvaluation {
 pub(crate) struct CustomEvaluator {
     evaluation: CustomEvaluation,
     shown: Position,
+    /// It spares the function more calls while the search is ending.
+    failure: Option<SearchError>,
 }
 
 impl CustomEvaluator {
     /// Kept out of line, so that the search's hot code does not grow for it.
     #[inline(never)]
-    fn evaluate(&mut self, position: &usual::Position) -> i32 {
+    fn evaluate(&mut self, position: &usual::Position) -> Result<i32, SearchError> {
+        if let Some(error) = &self.failure {
+            return Err(error.clone());
+        }
+
         let AssertUnwindSafe(function) = &*self.evaluation.0;
         self.shown.set_state(position.widened());
-        function(&self.shown)
+        function(&self.shown).inspect_err(|error| self.failure = Some(error.clone()))
     }
 }
 
@@ -156,6 +172,7 @@ impl UsualEvaluator {
         let evaluator = CustomEvaluator {
             evaluation: custom.clone(),
             shown: Position::default(),
+            failure: None,
         };
         (UsualEvaluator::Custom(Box::new(evaluator)), CUSTOM_WDL)
     }
@@ -164,16 +181,23 @@ impl UsualEvaluator {
 impl Evaluator<BasoXake> for UsualEvaluator {
     #[inline(always)]
     fn evaluate(&mut self, survey: &Survey) -> i32 {
+        self.try_evaluate(survey).unwrap_or(0)
+    }
+
+    #[inline(always)]
+    fn try_evaluate(&mut self, survey: &Survey) -> Result<i32, SearchError> {
         match self {
-            UsualEvaluator::Network(network) => network.evaluate(survey),
-            UsualEvaluator::HandMade => HandMade.evaluate(survey),
+            UsualEvaluator::Network(network) => Ok(network.evaluate(survey)),
+            UsualEvaluator::HandMade => Ok(HandMade.evaluate(survey)),
             UsualEvaluator::Custom(custom) => custom.evaluate(survey.state()),
         }
     }
 
     fn reset(&mut self, root: &Survey) {
-        if let UsualEvaluator::Network(network) = self {
-            network.reset(root);
+        match self {
+            UsualEvaluator::Network(network) => network.reset(root),
+            UsualEvaluator::HandMade => {}
+            UsualEvaluator::Custom(custom) => custom.failure = None,
         }
     }
 

@@ -80,13 +80,16 @@ impl fmt::Debug for Survey {
 }
 
 impl Survey {
-    /// Surveys a position.
-    ///
-    /// # Panics
-    ///
-    /// Unless it is under the usual rules.
+    /// Surveys a position under the usual rules. A position under any others gives an empty board,
+    /// which every driver refuses as a finished game.
     pub fn of(position: Position) -> Survey {
-        Survey::of_usual(usual_of(&position))
+        Survey::of_usual(position.usual().unwrap_or_else(empty_board))
+    }
+
+    /// [`Survey::of`], with an error that says why other rules will not do.
+    pub fn try_of(position: Position) -> Result<Survey, oihan_baso::Error> {
+        position.variant().require_usual_rules()?;
+        Ok(Survey::of(position))
     }
 
     pub(crate) fn of_usual(position: usual::Position) -> Survey {
@@ -188,12 +191,11 @@ impl Survey {
     }
 }
 
-/// The fast path's form of a position that its caller has promised to be under the usual rules.
-#[track_caller]
-pub(crate) fn usual_of(position: &Position) -> usual::Position {
-    position
-        .usual()
-        .expect("only the usual game can be used here")
+#[cold]
+fn empty_board() -> usual::Position {
+    let start = Position::default().usual().expect("the start is usual");
+    let squares = start.occupied().squares();
+    squares.fold(start, usual::Position::without)
 }
 
 /// [`Bitboard::reach`] on four sets at once.

@@ -182,3 +182,26 @@ fn proofs_follow_the_variants_rules() {
         Proof::Win(vec!["a1a11".parse().unwrap()])
     );
 }
+
+#[test]
+fn the_usual_games_arrays_and_survey_take_a_variants_position() {
+    use oihan_baso_engine::{BasoXake, HandMade, Survey, network, piece_planes};
+    use oihan_search::alphabeta::Searcher;
+
+    let variant: Variant = "p9/10/10/10/10/10/10/10/10/P8W b".parse().unwrap();
+    let position = variant.start();
+
+    // Black's pawn is on its own first rank, and White's pieces are beyond the eighth.
+    let planes = piece_planes(&position);
+    assert_eq!(planes[0][0][0], 1.0);
+    assert_eq!(
+        planes.as_flattened().as_flattened().iter().sum::<f32>(),
+        1.0
+    );
+    assert!(!network::inputs(&position).contains(&1.0));
+
+    assert!(Survey::try_of(position.clone()).is_err());
+    let mut searcher = Searcher::new(BasoXake::default(), HandMade, Default::default()).unwrap();
+    let found = searcher.search(&Survey::of(position), &[], &Limits::new(), |_| {});
+    assert_eq!(found.unwrap_err(), oihan_search::Error::GameOver);
+}

@@ -9,7 +9,7 @@ use crate::output::remark;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A match file, SGF, an eXtreme Gammon .xg file, or a Baso Xake record
+    /// A match file, SGF, an eXtreme Gammon .xg file, or another game's record
     input: PathBuf,
     /// The file to write: SGF if it ends in .sgf, and otherwise a match file
     output: PathBuf,

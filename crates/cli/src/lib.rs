@@ -32,7 +32,7 @@ const FAILURE: u8 = 1;
 /// What a shell reports for a program that Ctrl-C has ended.
 const INTERRUPTED: u8 = 130;
 
-/// Analyse, review, play and benchmark backgammon and Baso Xake
+/// Analyse, review, play and benchmark backgammon, Baso Xake and six classic games
 #[derive(Parser)]
 #[command(name = "oihan", bin_name = "oihan", version)]
 enum Command {

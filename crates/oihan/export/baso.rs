@@ -48,7 +48,7 @@ fn winner_of(game: &GameRecord) -> Option<Colour> {
 fn record(results: &Results, game: &GameRecord) -> Result<Record, RecordError> {
     let mut record = Record::from(board_of(game)?);
     if record.board.outcome().is_none() {
-        record.decided = Some(winner_of(game));
+        record.decided = Some(game.verdict.winner());
     }
 
     let [white, black] = game.players.map(|player| results.players()[player].clone());

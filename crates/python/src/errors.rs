@@ -116,6 +116,7 @@ impl Raise for baso::EngineError {
         match self {
             Self::Rules(error) => error.raise(),
             Self::Io(error) => error.raise(),
+            Self::Callback(error) => search::Error::Callback(error).raise(),
             Self::InvalidData { .. } => InvalidFileError::new_err(self.to_string()),
             _ => InvalidOptionError::new_err(self.to_string()),
         }

@@ -14,6 +14,7 @@ mod interpreter;
 mod limits;
 mod pool;
 mod search;
+mod toolkit;
 mod values;
 mod worker;
 
@@ -63,6 +64,10 @@ mod native {
         search::retrograde::search_retrograde,
         search::searcher::Searcher,
         search::solve::search_solve,
+        toolkit::play::{choose_at_level, play_in_terminal},
+        toolkit::record::{first_position, last_state, parse_records},
+        toolkit::record::{read_record_text, write_record},
+        toolkit::review::review_record,
         worker::{Controls, Stop},
     };
 

@@ -2,15 +2,17 @@
 
 use std::path::Path;
 
-use oihan_files::{Encoding, read_bounded, refuse_overwriting};
+use oihan_files::{Encoding, quoted, read_bounded, refuse_overwriting, trimmed};
+use oihan_search::any::AnyGame;
 
 #[cfg(feature = "backgammon")]
 use crate::backgammon::{self, Match};
 #[cfg(feature = "baso")]
 use crate::baso;
-use crate::{Error, MAX_BYTES, storage};
+use crate::game::{self, Games};
+use crate::{Error, MAX_BYTES, any, storage};
 
-/// The contents of a file of either game.
+/// The contents of a file of any game that comes with oihan.
 ///
 /// ```
 /// # #[cfg(feature = "baso")] {
@@ -30,6 +32,9 @@ pub enum Record {
     /// One or more games of Baso Xake.
     #[cfg(feature = "baso")]
     Baso(Vec<baso::Record>),
+    /// One or more games of another kind. Only a classic's are read into this, since they need the
+    /// rules; [`any::Record::load`] reads any game's.
+    Any(Vec<any::Record>),
 }
 
 impl Record {
@@ -49,7 +54,7 @@ impl Record {
 
     /// Writes the record in the file `input` to the file `output`, and returns the warnings about
     /// it. A backgammon match is written as SGF if `output` ends in `.sgf`, and otherwise as a match
-    /// file. Baso Xake games go through one at a time, so their number does not matter to memory.
+    /// file. Other games go through one at a time, so their number does not matter to memory.
     ///
     /// `output` is replaced in one step, and only if all of `input` can be read.
     pub fn convert(
@@ -71,30 +76,21 @@ impl Record {
         storage::refuse_xg_name(path)?;
 
         // Reading a pipe would wait for its other end.
-        if path.is_file() && Record::load(path).is_ok() {
+        if path.is_file() && read_bounded(path, MAX_BYTES).is_ok_and(|bytes| is_record(&bytes)) {
             let why = "the output would replace a recorded game; choose another name";
             return Err(storage::cannot_write(path, why));
         }
         Ok(())
     }
 
-    #[cfg(all(feature = "backgammon", feature = "baso"))]
     pub(crate) fn parse(text: &str) -> Result<Record, Error> {
-        if is_baso(text) {
-            baso::Record::parse_all(text).map(Record::Baso)
-        } else {
-            text.parse().map(Record::Backgammon)
+        match Format::of(text)? {
+            #[cfg(feature = "backgammon")]
+            Format::Backgammon => text.parse().map(Record::Backgammon),
+            #[cfg(feature = "baso")]
+            Format::Baso => baso::Record::parse_all(text).map(Record::Baso),
+            Format::Classic(game) => any::Record::parse_all(&game, text).map(Record::Any),
         }
-    }
-
-    #[cfg(not(feature = "baso"))]
-    pub(crate) fn parse(text: &str) -> Result<Record, Error> {
-        text.parse().map(Record::Backgammon)
-    }
-
-    #[cfg(not(feature = "backgammon"))]
-    pub(crate) fn parse(text: &str) -> Result<Record, Error> {
-        baso::Record::parse_all(text).map(Record::Baso)
     }
 
     /// The text of a new file. A backgammon match is written as SGF or as a match file.
@@ -104,7 +100,14 @@ impl Record {
             #[cfg(feature = "backgammon")]
             Record::Backgammon(record) => record.to_text(as_sgf),
             #[cfg(feature = "baso")]
-            Record::Baso(games) => Ok(baso::Games(games).to_string()),
+            Record::Baso(games) => Ok(Games(games).to_string()),
+            Record::Any(games) => {
+                // A game that fails while it is written leaves its words out.
+                let text = Games(games).to_string();
+                let checked = games.iter().try_for_each(|game| game.board.state().check());
+                checked.map_err(|error| Error::CannotWrite(error.to_string()))?;
+                Ok(text)
+            }
         }
     }
 
@@ -114,8 +117,9 @@ impl Record {
             #[cfg(feature = "backgammon")]
             (Record::Backgammon(own), Record::Backgammon(other)) => own.has_same_play(other),
             #[cfg(feature = "baso")]
-            (Record::Baso(own), Record::Baso(other)) => baso::have_same_play(own, other),
-            #[cfg(all(feature = "backgammon", feature = "baso"))]
+            (Record::Baso(own), Record::Baso(other)) => game::have_same_play(own, other),
+            (Record::Any(own), Record::Any(other)) => game::have_same_play(own, other),
+            #[cfg(any(feature = "backgammon", feature = "baso"))]
             _ => false,
         }
     }
@@ -128,9 +132,12 @@ impl Record {
             (Record::Backgammon(own), Record::Backgammon(later)) => own.continued(text, later),
             #[cfg(feature = "baso")]
             (Record::Baso(own), Record::Baso(later)) => {
-                Some(baso::continued(text, own.last()?, later.last()?))
+                Some(game::continued(text, own.last()?, later.last()?))
             }
-            #[cfg(all(feature = "backgammon", feature = "baso"))]
+            (Record::Any(own), Record::Any(later)) => {
+                Some(game::continued(text, own.last()?, later.last()?))
+            }
+            #[cfg(any(feature = "backgammon", feature = "baso"))]
             _ => None,
         }
     }
@@ -144,24 +151,69 @@ impl From<baso::Record> for Record {
     }
 }
 
-#[cfg(all(feature = "backgammon", feature = "baso"))]
-fn is_baso(text: &str) -> bool {
-    baso::is_record(text) && !backgammon::is_match(text)
-}
-
-#[cfg(all(feature = "backgammon", feature = "baso"))]
-fn convert(bytes: &[u8], output: &Path) -> Result<Vec<String>, Error> {
-    if !backgammon::is_binary(bytes) && is_baso(&encoding_of(bytes).decode(bytes)) {
-        convert_games(bytes, output)
-    } else {
-        convert_match(bytes, output)
+impl From<any::Record> for Record {
+    fn from(game: any::Record) -> Record {
+        Record::Any(vec![game])
     }
 }
 
-#[cfg(not(feature = "backgammon"))]
-use convert_games as convert;
-#[cfg(not(feature = "baso"))]
-use convert_match as convert;
+/// What a text is a record of.
+enum Format {
+    #[cfg(feature = "backgammon")]
+    Backgammon,
+    #[cfg(feature = "baso")]
+    Baso,
+    Classic(AnyGame),
+}
+
+impl Format {
+    fn of(text: &str) -> Result<Format, Error> {
+        #[cfg(feature = "backgammon")]
+        if backgammon::is_match(text) || !game::is_record(text) {
+            return Ok(Format::Backgammon);
+        }
+
+        let tag = game::first_tag(text, "Variant");
+        #[cfg(feature = "baso")]
+        if tag.as_ref().is_none_or(|(_, name)| baso::is_named_by(name)) {
+            return Ok(Format::Baso);
+        }
+
+        let (line, name) = tag.ok_or_else(|| Error::at(1, "no Variant tag names the game"))?;
+        #[cfg(feature = "games")]
+        let classic = oihan_games::named(&name).ok();
+        #[cfg(not(feature = "games"))]
+        let classic = None;
+
+        let why = format!(
+            "this is a game of {}, whose rules are not built in",
+            quoted(&name)
+        );
+        classic.map(Format::Classic).ok_or(Error::at(line, why))
+    }
+}
+
+/// A user's own game cannot be read here, but its record is known by how it starts.
+fn is_record(bytes: &[u8]) -> bool {
+    let is_tagged = trimmed(&oihan_files::decode(bytes)).starts_with("[Variant \"");
+    is_tagged || Record::from_bytes(bytes).is_ok()
+}
+
+fn convert(bytes: &[u8], output: &Path) -> Result<Vec<String>, Error> {
+    #[cfg(feature = "backgammon")]
+    if backgammon::is_binary(bytes) {
+        return convert_match(bytes, output);
+    }
+
+    let text = encoding_of(bytes).decode(bytes);
+    match Format::of(&text)? {
+        #[cfg(feature = "backgammon")]
+        Format::Backgammon => convert_match(bytes, output),
+        #[cfg(feature = "baso")]
+        Format::Baso => convert_games(&text, baso::Rules::default(), output),
+        Format::Classic(game) => convert_games(&text, game, output),
+    }
+}
 
 #[cfg(feature = "backgammon")]
 fn convert_match(bytes: &[u8], output: &Path) -> Result<Vec<String>, Error> {
@@ -170,10 +222,12 @@ fn convert_match(bytes: &[u8], output: &Path) -> Result<Vec<String>, Error> {
     Ok(record.warnings)
 }
 
-#[cfg(feature = "baso")]
-fn convert_games(bytes: &[u8], output: &Path) -> Result<Vec<String>, Error> {
-    let text = oihan_files::decode(bytes);
-    storage::save_with(output, |out| baso::rewrite(&text, out))?;
+fn convert_games(
+    text: &str,
+    set_up: impl game::SetUp,
+    output: &Path,
+) -> Result<Vec<String>, Error> {
+    storage::save_with(output, |out| game::rewrite(text, set_up.clone(), out))?;
     Ok(Vec::new())
 }
 

@@ -1,4 +1,4 @@
-//! What reading and writing a file means for the records of both games.
+//! What reading and writing a file means for every kind of record.
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;

@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 /// use oihan_review::Grade;
 ///
 /// assert_eq!(Grade::of_equity_loss(0.03), Grade::Error);
-/// assert_eq!(Grade::of_expected_score_loss(0.03), Grade::Good);
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -36,15 +35,21 @@ pub(crate) const EQUITY: Thresholds = Thresholds {
     blunder: 0.08,
 };
 
-/// In Baso Xake's expected score. They are wider, because a loss is the difference between two
+/// In the expected score of a game without dice. They are wider, because a loss is the difference between two
 /// short searches, and those often disagree by a few hundredths.
 pub(crate) const EXPECTED_SCORE: Thresholds = Thresholds {
     error: 0.08,
     blunder: 0.2,
 };
 
+/// The same with dice, where luck leaves less to any one move.
+pub(crate) const EXPECTED_SCORE_WITH_DICE: Thresholds = Thresholds {
+    error: 0.02,
+    blunder: 0.06,
+};
+
 impl Thresholds {
-    fn grade(&self, loss: f64) -> Grade {
+    pub fn grade(&self, loss: f64) -> Grade {
         if loss >= self.blunder {
             Grade::Blunder
         } else if loss >= self.error {
@@ -65,12 +70,6 @@ impl Grade {
     /// 0.02, and a blunder from 0.08.
     pub fn of_equity_loss(loss: f64) -> Grade {
         EQUITY.grade(loss)
-    }
-
-    /// The grade of a Baso Xake move that loses this much expected score, where a win is 1: an
-    /// error from 0.08, and a blunder from 0.2.
-    pub fn of_expected_score_loss(loss: f64) -> Grade {
-        EXPECTED_SCORE.grade(loss)
     }
 }
 

@@ -1,11 +1,13 @@
 //! Finds the mistakes in recorded games, and draws boards as SVG. A review displays as a summary
 //! for the terminal, serialises as rows, and makes an HTML report that loads nothing else.
 //!
-//! Each game's module is behind the Cargo feature of its name. Both are on by default.
+//! [`any`] serves every game with a notation. The other modules are behind the Cargo features of
+//! their names, which are on by default.
 
-// With neither game there is nothing to review.
-#![cfg(any(feature = "backgammon", feature = "baso"))]
+// The drawing and the tables that only the games' own modules use.
+#![cfg_attr(not(all(feature = "backgammon", feature = "baso")), allow(dead_code))]
 
+pub mod any;
 #[cfg(feature = "backgammon")]
 pub mod backgammon;
 #[cfg(feature = "baso")]

@@ -4,7 +4,8 @@ use oihan_baso::Position;
 use oihan_baso_engine::Engine;
 use oihan_records::baso::Record;
 use oihan_review::Grade;
-use oihan_review::baso::{Review, svg};
+use oihan_review::any::Review;
+use oihan_review::baso::{self, svg};
 use oihan_search::{Limits, Stop};
 
 /// White could take the last pawn at once, and loses the squirrel instead.
@@ -15,7 +16,7 @@ const GAME: &str = r#"[White "<i>Ann"]
 
 fn review(limits: &Limits) -> Review {
     let record: Record = GAME.parse().unwrap();
-    Review::new(&mut Engine::default(), &record, limits, |_, _| {}).unwrap()
+    baso::review(&mut Engine::default(), &record, limits, |_, _| {}).unwrap()
 }
 
 #[test]

@@ -29,8 +29,11 @@ from oihan.search._evaluator import Leaf
 from oihan.search._game import Game
 from oihan.search._memory import Memory
 from oihan.search._openspiel import OpenSpiel
+from oihan.search._play import choose, play
+from oihan.search._record import Record
 from oihan.search._reports import Choice, Report
 from oihan.search._retrograde import Exact, Table, retrograde
+from oihan.search._review import Review, review
 
 __all__ = [
     "Checked",
@@ -40,13 +43,18 @@ __all__ = [
     "Leaf",
     "Memory",
     "OpenSpiel",
+    "Record",
     "Report",
+    "Review",
     "Table",
     "alphabeta",
     "check",
+    "choose",
     "expectiminimax",
     "mcts",
+    "play",
     "retrograde",
+    "review",
     "solve",
 ]
 

@@ -37,9 +37,7 @@ pub type Planes = [u64; PLANES];
 /// its animals that can be captured. Its opponent's seven follow. Last, each side has a plane that
 /// counts its material, its pieces under threat and its safe moves.
 ///
-/// # Panics
-///
-/// Unless the position is under the usual rules.
+/// The network has no inputs under other rules than the usual ones, so all are 0 there.
 ///
 /// ```
 /// use oihan_baso::Position;

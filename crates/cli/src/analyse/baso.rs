@@ -1,40 +1,22 @@
 //! Analysing Baso Xake: the best lines, or the proof of a win.
 
-use std::time::Duration;
-
-use oihan::Limits;
 use oihan::baso::variant::Variant;
 use oihan::baso::{Board, Engine, Evaluation, Line, Move, Proof};
 use serde::Serialize;
 
-use super::Options;
+use super::{DEFAULT_TOP, MOVES_SHOWN, Options};
+use crate::Result;
 use crate::output::{Column, GameName, Table, percent, say, say_json};
-use crate::{Result, interrupt};
-
-/// How long a search with no other limit takes.
-const DEFAULT_TIME: Duration = Duration::from_secs(1);
-/// How many lines are searched and shown, unless `--top` says otherwise.
-const DEFAULT_TOP: usize = 3;
-/// As many moves of a line as fit in 80 columns.
-const MOVES_SHOWN: usize = 9;
 
 pub fn run(board: &Board, options: &Options) -> Result {
     let mut engine = build_engine(options)?;
+    let limits = options.limits();
 
-    let mut limits = Limits::new().stop(interrupt::stop());
-    limits.time = options.level.time;
-    limits.depth = options.depth;
-    limits.nodes = options.nodes;
-
-    // A proof ends by itself, so it gets no default time.
     if let Some(moves) = options.prove {
         let proof = engine.prove(board, moves, &limits)?;
         return print_proof(board, moves, &proof, options);
     }
 
-    if limits.depth.is_none() && limits.nodes.is_none() {
-        limits.time.get_or_insert(DEFAULT_TIME);
-    }
     let top = options.top.map_or(DEFAULT_TOP, usize::from);
     let lines = engine.analyse(board, &limits, top)?;
     print_lines(board, &lines, options)

@@ -1,10 +1,22 @@
-//! `oihan analyse`: the best moves of one position, in either game.
+//! `oihan analyse`: the best moves of one position, in any game.
 
 mod backgammon;
 mod baso;
+mod classic;
 
-use crate::Result;
+use std::time::Duration;
+
+use oihan::Limits;
+
 use crate::input::{EngineArgs, LevelArgs, PositionArgs, Positions, VariantArgs};
+use crate::{Result, interrupt};
+
+/// How long a search with no other limit takes.
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
+/// How many lines are searched and shown, unless `--top` says otherwise.
+const DEFAULT_TOP: usize = 3;
+/// As many moves of a line as fit in 80 columns.
+const MOVES_SHOWN: usize = 9;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -23,16 +35,19 @@ pub struct Options {
     /// Backgammon: analyse every position in the text; --json then prints a list
     #[arg(long)]
     all: bool,
-    /// Baso Xake: plies to search
+    /// Plies to search, but not in backgammon
     #[arg(long)]
     depth: Option<u32>,
-    /// Baso Xake: positions to search
+    /// Positions to search, but not in backgammon
     #[arg(long)]
     nodes: Option<u64>,
+    /// Ur and Pig: the roll to play [default: the best move of each]
+    #[arg(long)]
+    roll: Option<String>,
     /// Baso Xake: say for certain whether there is a win within this many moves
     #[arg(long, value_name = "MOVES")]
     prove: Option<u32>,
-    /// Baso Xake: the size of the table in megabytes [default: 16]
+    /// The size of the table in megabytes, but not in backgammon [default: 16]
     #[arg(long, value_name = "MB")]
     hash: Option<usize>,
     /// Baso Xake: use the hand-made evaluation
@@ -50,6 +65,19 @@ pub struct Options {
 }
 
 impl Options {
+    /// A proof ends by itself, so it gets no default time.
+    fn limits(&self) -> Limits {
+        let mut limits = Limits::new().stop(interrupt::stop());
+        limits.time = self.level.time;
+        limits.depth = self.depth;
+        limits.nodes = self.nodes;
+
+        if self.prove.is_none() && self.depth.is_none() && self.nodes.is_none() {
+            limits.time.get_or_insert(DEFAULT_TIME);
+        }
+        limits
+    }
+
     fn has_baso_flags(&self) -> bool {
         self.depth.is_some()
             || self.nodes.is_some()
@@ -64,6 +92,13 @@ impl Options {
 }
 
 pub fn run(options: &Options) -> Result {
+    if let Some(board) = options.position.read_classic()? {
+        return classic::run(board, options);
+    }
+    if options.roll.is_some() {
+        return Err("--roll is for Ur and Pig; backgammon has --dice".into());
+    }
+
     match options
         .position
         .read_in(options.variant.given()?.as_ref())?

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use oihan::any::{AnyGame, Driver, Engine};
 use oihan::search::MAX_THREADS;
 use oihan::{backgammon, baso};
 
@@ -43,6 +44,14 @@ impl EngineArgs {
     pub fn baso(&self) -> Result<baso::EngineOptions> {
         let options = baso::EngineOptions::new(baso_evaluation(self.weights.as_deref())?);
         Ok(options.threads(self.threads.unwrap_or(1)))
+    }
+
+    pub fn classic(&self, game: &AnyGame, memory_mb: Option<usize>) -> Result<Box<dyn Engine>> {
+        if self.files().next().is_some() {
+            return Err(format!("{} takes no --weights or --met", game.name()).into());
+        }
+        let threads = self.threads.unwrap_or(1);
+        Ok(game.engine(Driver::Best { threads, memory_mb })?)
     }
 }
 

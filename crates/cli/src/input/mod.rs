@@ -1,5 +1,6 @@
 //! Arguments that several commands share.
 
+pub mod classic;
 mod edits;
 mod engine;
 mod level;

@@ -3,25 +3,38 @@
 use std::io::{self, IsTerminal};
 
 use clap::error::ErrorKind;
-use oihan::backgammon;
 use oihan::baso::Board;
 use oihan::baso::variant::Variant;
+use oihan::{any, backgammon};
 
 use super::edits::EditArgs;
-use super::source;
+use super::{classic, source};
 use crate::Result;
 
 #[derive(clap::Args)]
 pub struct PositionArgs {
     /// An XGID, a GNU Backgammon ID or `opening`; a Baso Xake FEN or `startpos`; pasted text or a
-    /// file with a position in it; or - for standard input
+    /// file with a position in it; or - for standard input. `analyse` also takes a classic's name,
+    /// such as othello, and then its position
     #[arg(allow_hyphen_values = true)]
     position: Option<String>,
+    /// The position after a classic's name
+    #[arg(hide = true, allow_hyphen_values = true, value_parser = not_a_flag)]
+    second: Option<String>,
     /// The rest of a text that was not put in quotes
     #[arg(hide = true)]
     rest: Vec<String>,
     #[command(flatten)]
     edits: EditArgs,
+}
+
+/// A position of Othello or Connect Four may start with hyphens, as a mistyped flag does.
+fn not_a_flag(word: &str) -> Result<String, &'static str> {
+    let is_foreign = |c: char| c.is_alphabetic() && !"xXoO".contains(c);
+    match word.starts_with('-') && word.contains(is_foreign) {
+        true => Err("there is no such option"),
+        false => Ok(word.into()),
+    }
 }
 
 /// What a text holds.
@@ -65,6 +78,23 @@ impl PositionArgs {
         }
     }
 
+    /// The game in progress, if the first word names a classic.
+    pub fn read_classic(&self) -> Result<Option<any::Board>> {
+        let Some(game) = self.position.as_deref().and_then(classic::named) else {
+            return Ok(None);
+        };
+        if !self.edits.is_empty() {
+            return Err("--dice and the other changes are for backgammon; use --roll".into());
+        }
+
+        let text = Vec::from_iter(self.later_words()).join(" ");
+        classic::read_board(&game?, &text).map(Some)
+    }
+
+    fn later_words(&self) -> impl Iterator<Item = &str> {
+        self.second.iter().chain(&self.rest).map(String::as_str)
+    }
+
     /// One backgammon position, for a command to which the checkers need not matter.
     pub fn read_or_opening(&self) -> Result<backgammon::Position> {
         match self.position {
@@ -76,7 +106,7 @@ impl PositionArgs {
     fn read_unchanged(&self, variant: Option<&Variant>) -> Result<Positions> {
         if let Some(first) = &self.position {
             let mut words = vec![first.as_str()];
-            words.extend(self.rest.iter().map(String::as_str));
+            words.extend(self.later_words());
             return source::read_in(variant, &words.join(" "));
         }
 

@@ -14,7 +14,7 @@ use crate::Result;
 use crate::output::remark;
 
 /// As much as a record may have.
-const MAX_BYTES: u64 = 64 << 20;
+pub const MAX_BYTES: u64 = 64 << 20;
 /// The length of every GNU Backgammon position ID.
 const POSITION_ID_LENGTH: usize = 14;
 

@@ -1,16 +1,15 @@
 //! The plain interface, for pipes and screen readers: a diagram, a prompt, and a line of input.
 
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, IsTerminal};
+
+use oihan::any::Terminal;
 
 use super::session::Session;
 use crate::Result;
 use crate::output::{reader_has_gone, say};
 
-/// Far more bytes than any entry has. The rest of a longer line is dropped.
-const MAX_ENTRY: u64 = 1024;
-
 pub fn play(session: &mut Session) -> Result {
-    let mut input = io::stdin().lock();
+    let mut input = (io::stdin().lock(), io::sink());
     let mut last_diagram = String::new();
 
     while !session.has_quit {
@@ -32,7 +31,7 @@ pub fn play(session: &mut Session) -> Result {
             break;
         }
 
-        let Some(entry) = read_entry(&mut input)? else {
+        let Some(entry) = input.ask()? else {
             session.run_on()?;
             break;
         };
@@ -47,18 +46,4 @@ fn print_messages(session: &mut Session) -> Result {
         say(message.text)?;
     }
     Ok(())
-}
-
-/// The next line, or `None` at the end of the input.
-fn read_entry(input: &mut impl BufRead) -> Result<Option<String>> {
-    let mut line = Vec::new();
-    let length = input.take(MAX_ENTRY).read_until(b'\n', &mut line)?;
-    if length == 0 {
-        return Ok(None);
-    }
-
-    if length as u64 == MAX_ENTRY && !line.ends_with(b"\n") {
-        input.skip_until(b'\n')?;
-    }
-    Ok(Some(String::from_utf8_lossy(&line).into_owned()))
 }

@@ -1,8 +1,9 @@
 //! `oihan play`: a game against the computer or another person, full-screen or line by line.
 //!
-//! Each game implements [`Game`]. A [`Session`] adds the commands that both games share, and the
+//! Each game implements [`Game`]. A [`Session`] adds the commands that all games share, and the
 //! two interfaces, [`screen`] and [`lines`], drive a session.
 
+mod any;
 mod backgammon;
 mod baso;
 mod game;
@@ -18,54 +19,73 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use oihan::Record;
+use oihan::any::AnyGame;
 use oihan::baso::Board;
 use oihan_files::printable;
 
 use crate::Result;
-use crate::input::{Positions, StakesArgs, VariantArgs, read_positions};
+use crate::input::{Positions, StakesArgs, VariantArgs, classic, read_positions};
 use crate::output::say;
+use any::{NotatedGame, TextView};
 use backgammon::BackgammonGame;
-use baso::BasoGame;
 use game::Game;
 use saver::Saver;
 use session::Session;
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone)]
 enum GameName {
     Baso,
     Backgammon,
+    Classic(AnyGame),
 }
 
 impl GameName {
-    /// The name as it is typed after `oihan play`.
-    fn word(self) -> &'static str {
-        match self {
-            GameName::Baso => "baso",
-            GameName::Backgammon => "backgammon",
+    fn parse(text: &str) -> Result<GameName, String> {
+        match text {
+            "baso" => Ok(GameName::Baso),
+            "backgammon" => Ok(GameName::Backgammon),
+            _ => match oihan::games::named(text) {
+                Ok(game) => Ok(GameName::Classic(game)),
+                Err(why) => Err(format!("expected baso, backgammon or a classic; {why}")),
+            },
         }
     }
 
-    fn extension(self) -> &'static str {
+    /// The name as it is typed after `oihan play`.
+    fn word(&self) -> String {
         match self {
-            GameName::Baso => "pgn",
+            GameName::Baso => "baso".into(),
+            GameName::Backgammon => "backgammon".into(),
+            GameName::Classic(game) => classic::word(game),
+        }
+    }
+
+    fn extension(&self) -> &'static str {
+        match self {
             GameName::Backgammon => "sgf",
+            _ => "pgn",
         }
     }
 }
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// baso, backgammon, connect-four, othello, breakthrough, kalah, ur or pig
+    #[arg(value_parser = GameName::parse)]
     game: GameName,
-    /// The computer's strength: 1 to 10 for Baso Xake, 1 to 5 for backgammon [default: 3]
+    /// The computer's strength: 1 to 10, or in backgammon 1 to 5 [default: 3]
     #[arg(long)]
     level: Option<u32>,
     /// Two people play, and the computer only advises
     #[arg(long, conflicts_with = "level")]
     two_players: bool,
-    /// Baso Xake: play Black
+    /// Play Black
     #[arg(long)]
     black: bool,
-    /// Baso Xake: start from this FEN
+    /// Let the computer have the side that starts a game
+    #[arg(long, conflicts_with = "black")]
+    second: bool,
+    /// Start from this FEN, or a classic's position
     #[arg(long, conflicts_with = "resume")]
     fen: Option<String>,
     #[command(flatten)]
@@ -104,15 +124,28 @@ impl Options {
         self.seed.unwrap_or(now.as_nanos() as u64)
     }
 
+    /// The side that the person asked for, or else the first.
+    fn persons_seat(&self, game: &AnyGame) -> Result<usize> {
+        if !self.black {
+            return Ok(self.second.into());
+        }
+        let black = game.player_names().iter().position(|&side| side == "Black");
+        Ok(black.ok_or("this game has no Black; use --second")?)
+    }
+
     fn start(&self) -> Result<Session> {
+        let has_stakes = self.cube || self.stakes.length.is_some();
+        let has_baso_flags = self.variant.is_given() || self.weights.is_some();
         match self.game {
-            GameName::Baso if self.cube || self.stakes.length.is_some() => {
+            GameName::Baso | GameName::Classic(_) if has_stakes => {
                 return Err("--cube and --length are for backgammon".into());
             }
-            GameName::Backgammon if self.black || self.fen.is_some() => {
-                return Err("--black and --fen are for Baso Xake".into());
+            GameName::Backgammon if self.black || self.second || self.fen.is_some() => {
+                return Err(
+                    "--second, --black and --fen are for Baso Xake and the classics".into(),
+                );
             }
-            GameName::Backgammon if self.variant.is_given() || self.weights.is_some() => {
+            GameName::Backgammon | GameName::Classic(_) if has_baso_flags => {
                 return Err("--variant and --weights are for Baso Xake".into());
             }
             _ => {}
@@ -127,20 +160,33 @@ impl Options {
     }
 
     fn game_of(&self, record: Record) -> Result<Box<dyn Game>> {
-        let other_game = "the file is a record of the other game";
-        match (self.game, record) {
+        fn only<T>(games: Vec<T>) -> Result<T> {
+            let [only] = <[_; 1]>::try_from(games).or(Err("the file has several games"))?;
+            Ok(only)
+        }
+
+        match (&self.game, record) {
             (GameName::Backgammon, Record::Backgammon(record)) => {
                 Ok(Box::new(BackgammonGame::new(self, record)?))
             }
-            (GameName::Baso, Record::Baso(games)) => {
-                let [only] = <[_; 1]>::try_from(games).or(Err("the file has several games"))?;
-                Ok(Box::new(BasoGame::new(self, only)?))
+            (GameName::Baso, Record::Baso(games)) => Ok(Box::new(baso::game(self, &only(games)?)?)),
+            (GameName::Classic(_), Record::Any(games))
+                if classic::word(games[0].board.game()) == self.game.word() =>
+            {
+                let view = Box::new(TextView);
+                Ok(Box::new(NotatedGame::new(self, only(games)?, view)?))
             }
-            _ => Err(other_game.into()),
+            _ => Err("the file is a record of another game".into()),
         }
     }
 
     fn new_record(&self) -> Result<Record> {
+        if let GameName::Classic(game) = &self.game {
+            let start = self.position.as_ref().or(self.fen.as_ref());
+            let board = classic::read_board(game, start.map_or("", String::as_str))?;
+            return Ok(Record::Any(vec![board.into()]));
+        }
+
         let variant = self.variant.or_usual()?;
         let start = match (&self.position, &self.fen) {
             (Some(text), _) => Some(read_positions(self.variant.given()?.as_ref(), text)?),
@@ -151,14 +197,14 @@ impl Options {
             (None, None) => None,
         };
 
-        Ok(match (self.game, start) {
+        Ok(match (&self.game, start) {
             (GameName::Backgammon, start) => {
                 let position = start.map(Positions::one_backgammon).transpose()?;
                 Record::Backgammon(backgammon::new_record(self, position)?)
             }
-            (GameName::Baso, None) => Record::Baso(vec![Board::of(&variant).into()]),
-            (GameName::Baso, Some(Positions::Baso(board))) => Record::Baso(vec![board.into()]),
-            (GameName::Baso, Some(_)) => return Err("this is a backgammon position".into()),
+            (_, None) => Record::Baso(vec![Board::of(&variant).into()]),
+            (_, Some(Positions::Baso(board))) => Record::Baso(vec![board.into()]),
+            (_, Some(_)) => return Err("this is a backgammon position".into()),
         })
     }
 }

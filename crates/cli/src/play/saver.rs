@@ -19,7 +19,7 @@ impl Saver {
     /// The file that the options name, or else a new one in the current folder.
     pub fn open(options: &Options) -> Result<Saver> {
         let file = match (&options.save, &options.resume) {
-            (None, None) => create_in(Path::new(""), options.game)
+            (None, None) => create_in(Path::new(""), &options.game)
                 .map_err(|error| format!("{error}; choose where to save with --save"))?,
             (None, Some(path)) => RecordFile::open(path)?,
             (Some(save), Some(path)) if same_file(save, path) => RecordFile::open(path)?,
@@ -27,7 +27,7 @@ impl Saver {
         };
 
         Ok(Saver {
-            game: options.game,
+            game: options.game.clone(),
             file,
         })
     }
@@ -52,7 +52,7 @@ impl Saver {
         };
 
         for folder in [Path::new(""), &std::env::temp_dir()] {
-            if let Ok(mut file) = create_in(folder, self.game)
+            if let Ok(mut file) = create_in(folder, &self.game)
                 && file.save(record).is_ok()
             {
                 self.file = file;
@@ -83,7 +83,7 @@ fn create(path: &Path) -> Result<RecordFile> {
 }
 
 /// A file with the first number that is free in `folder`.
-fn create_in(folder: &Path, game: GameName) -> Result<RecordFile, RecordError> {
+fn create_in(folder: &Path, game: &GameName) -> Result<RecordFile, RecordError> {
     let mut number = 0;
     loop {
         number += 1;

@@ -1,11 +1,11 @@
 //! Who sits where. A record has only the players' names, so the computer's name carries its level,
 //! and a resumed game knows from that which side is the computer's.
 
+use oihan::any::Level;
+
 use super::Options;
 
 const COMPUTER_PREFIX: &str = "oihan level ";
-/// An opponent that a newcomer can beat after a few games.
-const DEFAULT_LEVEL: u32 = 3;
 
 /// The computer's place at the board. `L` is the game's own type of level, or just its number.
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ pub fn names(options: &Options, saved: Option<[String; 2]>, free_seat: usize) ->
             names[seat] = person(seat);
         }
     } else if is_new || options.level.is_some() {
-        let level = options.level.unwrap_or(DEFAULT_LEVEL);
+        let level = options.level.unwrap_or(Level::default().number());
         names[computer_seat.unwrap_or(free_seat)] = format!("{COMPUTER_PREFIX}{level}");
     }
     names

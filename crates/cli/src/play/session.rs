@@ -1,4 +1,4 @@
-//! The commands that both games and both interfaces share, and saving after every change.
+//! The commands that all games and both interfaces share, and saving after every change.
 
 use std::path::Path;
 

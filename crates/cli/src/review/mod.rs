@@ -9,6 +9,7 @@ mod season;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use oihan::any::AnyGame;
 use oihan::backgammon::ReviewSettings;
 use oihan::{Record, record_files};
 use oihan_files::{check_writable, refuse_overwriting, same_file};
@@ -22,12 +23,15 @@ use reviewer::Reviewer;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Matches or Baso Xake records, or folders of them (.mat, .txt, .sgf, .xg, .pgn)
+    /// Records of any game, or folders of them (.mat, .txt, .sgf, .xg, .pgn)
     #[arg(required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
     level: LevelArgs,
-    /// Baso Xake: positions to search for each move [default: 300000]
+    /// The classic that was played, for records with no Variant tag
+    #[arg(long, value_name = "NAME", value_parser = oihan::games::named)]
+    game: Option<AnyGame>,
+    /// Positions to search for each move, but not in backgammon [default: 300000]
     #[arg(long)]
     nodes: Option<u64>,
     /// Write an HTML report: to this file if it ends in .html, or else one for each record in this

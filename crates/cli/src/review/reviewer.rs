@@ -3,31 +3,33 @@
 use std::fmt;
 use std::path::Path;
 
-use oihan::{Limits, Record, backgammon, baso};
+use oihan::{Limits, Record, any, backgammon, baso};
 use oihan_files::printable;
 use serde::Serialize;
 
 use super::Options;
-use crate::input::cores;
+use crate::input::{classic, cores};
 use crate::output::progress_bar;
 use crate::{Result, interrupt};
 
-/// Baso Xake: enough for each move to find a person's mistakes, in a few seconds for a game.
-const DEFAULT_NODES: u64 = 300_000;
-
-/// The review of one record of either game.
+/// The review of one record.
 #[derive(Serialize)]
 #[serde(tag = "game", rename_all = "lowercase")]
 pub enum Review {
     Backgammon(Box<backgammon::Review>),
-    Baso(Box<baso::Review>),
+    #[serde(untagged)]
+    Any {
+        game: String,
+        #[serde(flatten)]
+        review: Box<any::Review>,
+    },
 }
 
 impl Review {
     pub fn to_html(&self) -> String {
         match self {
             Review::Backgammon(review) => review.to_html(),
-            Review::Baso(review) => review.to_html(),
+            Review::Any { review, .. } => review.to_html(),
         }
     }
 }
@@ -36,7 +38,7 @@ impl fmt::Display for Review {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Review::Backgammon(review) => review.fmt(f),
-            Review::Baso(review) => review.fmt(f),
+            Review::Any { review, .. } => review.fmt(f),
         }
     }
 }
@@ -57,7 +59,7 @@ impl Reviewer<'_> {
         }
     }
 
-    /// A backgammon file is one match, but a Baso Xake file may hold several games.
+    /// A backgammon file is one match, but any other may hold several games.
     pub fn review(&mut self, path: &Path) -> Result<Vec<Review>> {
         let bar = progress_bar(1).with_message(printable(&path.to_string_lossy()));
         let show_progress = |done: usize, total: usize| {
@@ -65,7 +67,18 @@ impl Reviewer<'_> {
             bar.set_position(done as u64);
         };
 
-        match Record::load(path)? {
+        let record = match &self.options.game {
+            Some(game) => Record::Any(any::Record::load(game, path)?),
+            None => Record::load(path)?,
+        };
+        let limits = self.limits();
+        let named = |game: String, review| {
+            let review = Box::new(review);
+            Review::Any { game, review }
+        };
+
+        let mut reviews = Vec::new();
+        match record {
             Record::Backgammon(record) => {
                 let settings = self.options.settings();
                 let engine = self.backgammon_engine()?;
@@ -73,32 +86,31 @@ impl Reviewer<'_> {
                 let review =
                     backgammon::Review::with_settings(engine, &record, &settings, show_progress)
                         .map_err(|error| format!("{}: {error}", path.display()))?;
-                Ok(vec![Review::Backgammon(Box::new(review))])
+                reviews.push(Review::Backgammon(Box::new(review)));
             }
-            record => {
-                let Record::Baso(games) = record else {
-                    return Err(format!("{}: this game cannot be reviewed", path.display()).into());
-                };
-                let limits = self.baso_limits();
-                let engine = self.baso_engine()?;
-
-                let mut reviews = Vec::new();
-                for game in &games {
-                    let review = baso::Review::new(engine, game, &limits, show_progress)?;
-                    reviews.push(Review::Baso(Box::new(review)));
+            Record::Baso(games) => {
+                for record in &games {
+                    let review = baso::review(self.baso_engine()?, record, &limits, show_progress)?;
+                    reviews.push(named("baso".into(), review));
                 }
-                Ok(reviews)
             }
+            Record::Any(games) => {
+                let game = games[0].board.game();
+                let mut engine = self.options.engine.classic(game, None)?;
+                for record in &games {
+                    let review = any::Review::new(&mut engine, record, &limits, show_progress)?;
+                    reviews.push(named(classic::word(game), review));
+                }
+            }
+            _ => return Err(format!("{}: this game cannot be reviewed", path.display()).into()),
         }
+        Ok(reviews)
     }
 
-    fn baso_limits(&self) -> Limits {
+    fn limits(&self) -> Limits {
         let mut limits = Limits::new().stop(interrupt::stop());
         limits.time = self.options.level.time;
         limits.nodes = self.options.nodes;
-        if limits.time.is_none() {
-            limits.nodes.get_or_insert(DEFAULT_NODES);
-        }
         limits
     }
 

@@ -2,6 +2,7 @@
 
 mod analyse;
 mod bench;
+mod classics;
 mod convert;
 mod folder;
 mod json;

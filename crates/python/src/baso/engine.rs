@@ -1,13 +1,10 @@
 //! The engine behind `oihan.baso.Engine`.
 
-use std::sync::Arc;
-
-use oihan::Stop;
-use oihan::baso::{Engine, EngineError, EngineOptions, Evaluation, Level, Record, Review};
+use oihan::baso::{self, Engine, EngineError, EngineOptions, Evaluation, Level, Record};
 use pyo3::prelude::*;
 
 use super::board::BasoBoard;
-use super::evaluator::Evaluator;
+use super::evaluator;
 use super::moves::Move;
 use crate::arguments::{Source, Whole, whole};
 use crate::errors::OrRaise;
@@ -20,56 +17,17 @@ use crate::worker::{Controls, Count, Job, Progress};
 const SLICE: usize = 4096;
 const SLICE_WITH_AN_EVALUATOR: usize = 16;
 
-#[derive(Clone)]
-struct Options {
-    engine: EngineOptions,
-    /// It takes the place of the engine's evaluation.
-    evaluator: Option<Arc<Py<PyAny>>>,
-}
-
-/// One engine of the pool.
-struct Pooled {
-    engine: Engine,
-    evaluator: Option<Arc<Evaluator>>,
-}
-
-impl Rebuild for Pooled {
-    type Options = Options;
+impl Rebuild for Engine {
+    type Options = EngineOptions;
     type Error = EngineError;
 
-    fn build(mut options: Options) -> Result<Pooled, EngineError> {
-        let evaluator = options.evaluator.map(Evaluator::new);
-        if let Some(evaluator) = &evaluator {
-            options.engine.evaluation = Arc::clone(evaluator).evaluation();
-        }
-
-        let engine = Engine::new(options.engine)?;
-        Ok(Pooled { engine, evaluator })
-    }
-}
-
-impl Pooled {
-    /// Runs `work`, which `stop` must end, and raises what the evaluator raised.
-    fn work<R>(
-        &mut self,
-        stop: &Stop,
-        work: impl FnOnce(&mut Engine) -> Result<R, EngineError>,
-    ) -> PyResult<R> {
-        let Some(evaluator) = &self.evaluator else {
-            return work(&mut self.engine).or_raise();
-        };
-
-        evaluator.begin(stop);
-        let result = work(&mut self.engine);
-
-        // After an exception the engine's table holds scores that the evaluator never gave.
-        evaluator.finish().inspect_err(|_| self.engine.clear())?;
-        result.or_raise()
+    fn build(options: EngineOptions) -> Result<Engine, EngineError> {
+        Engine::new(options)
     }
 }
 
 #[pyclass(frozen, module = "oihan._native")]
-pub struct BasoEngine(Pool<Pooled>);
+pub struct BasoEngine(Pool<Engine>);
 
 impl BasoEngine {
     /// A long call with an engine.
@@ -79,8 +37,10 @@ impl BasoEngine {
         controls: &Controls,
         work: impl FnOnce(&mut Engine, &Job<P>) -> Result<R, EngineError> + Send,
     ) -> PyResult<R> {
-        self.0.lend(py, |pooled| {
-            controls.run(py, |job| pooled.work(&job.stop, |engine| work(engine, job)))?
+        self.0.lend(py, |engine| {
+            // After an exception the engine's table holds scores that the evaluator never gave.
+            let result = controls.run(py, |job| work(engine, job).inspect_err(|_| engine.clear()));
+            result?.or_raise()
         })
     }
 }
@@ -97,23 +57,22 @@ impl BasoEngine {
         weights: Option<Source>,
         evaluator: Option<Py<PyAny>>,
     ) -> PyResult<BasoEngine> {
-        let evaluation = match weights {
+        let evaluation = match (evaluator, weights) {
+            (Some(function), _) => evaluator::evaluation(function),
             _ if handmade => Evaluation::HandMade,
-            Some(Source::File(path)) => Evaluation::load(path).or_raise()?,
-            Some(Source::Bytes(data)) => Evaluation::from_bytes(&data).or_raise()?,
-            None => Evaluation::default(),
+            (_, Some(Source::File(path))) => Evaluation::load(path).or_raise()?,
+            (_, Some(Source::Bytes(data))) => Evaluation::from_bytes(&data).or_raise()?,
+            (_, None) => Evaluation::default(),
         };
 
         let mut engine = EngineOptions::new(evaluation);
         engine.threads = whole(threads, "threads")?.unwrap_or(engine.threads);
         engine.table_mb = whole(table_mb, "table_mb")?.unwrap_or(engine.table_mb);
-
-        let evaluator = evaluator.map(Arc::new);
-        Pool::new(py, Options { engine, evaluator }).map(BasoEngine)
+        Pool::new(py, engine).map(BasoEngine)
     }
 
     fn weights(&self) -> Option<Vec<u8>> {
-        match &self.0.options().engine.evaluation {
+        match &self.0.options().evaluation {
             Evaluation::Network(weights) => Some(weights.to_bytes()),
             Evaluation::Variant(weights) => Some(weights.to_bytes()),
             _ => None,
@@ -121,13 +80,12 @@ impl BasoEngine {
     }
 
     fn clear(&self, py: Python<'_>) -> PyResult<()> {
-        self.0.reset(py, |pooled| pooled.engine.clear())
+        self.0.reset(py, Engine::clear)
     }
 
     fn evaluate(&self, py: Python<'_>, board: BasoBoard) -> PyResult<i32> {
-        self.0.lend(py, |pooled| {
-            pooled.work(&Stop::new(), |engine| engine.evaluate(&board.0))
-        })
+        self.0
+            .lend(py, |engine| engine.evaluate(&board.0).or_raise())
     }
 
     fn evaluate_many(
@@ -136,9 +94,9 @@ impl BasoEngine {
         boards: Vec<BasoBoard>,
         controls: &Controls,
     ) -> PyResult<Vec<i32>> {
-        let size = match self.0.options().evaluator {
-            Some(_) => SLICE_WITH_AN_EVALUATOR,
-            None => SLICE,
+        let size = match self.0.options().evaluation {
+            Evaluation::Custom(_) => SLICE_WITH_AN_EVALUATOR,
+            _ => SLICE,
         };
 
         self.run(py, controls, |engine, job| {
@@ -222,7 +180,7 @@ impl BasoEngine {
         let record: Record = record.parse().or_raise()?;
 
         let review = self.run(py, controls, |engine, job| {
-            Review::new(engine, &record, &limits.of(job), |done, total| {
+            baso::review(engine, &record, &limits.of(job), |done, total| {
                 job.report(Count { done, total });
             })
         })?;

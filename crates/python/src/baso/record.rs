@@ -1,15 +1,15 @@
 //! The reader and writer behind `oihan.baso.Record`.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use oihan::baso::{Board, Colour, DrawRules, Record};
+use oihan::baso::{Board, DrawRules, Record};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 
 use super::board::BasoBoard;
 use crate::arguments::Whole;
 use crate::errors::{OrRaise, invalid_option};
+use crate::toolkit::record::by_ply;
 use crate::values::{Object, ToPython, dataclass};
 
 impl ToPython for Record {
@@ -57,27 +57,6 @@ pub fn write_game(
     let mut record = Record::from(board.0);
     record.tags = tags;
     record.comments = comments;
-    record.decided = match result {
-        "1-0" => Some(Some(Colour::White)),
-        "0-1" => Some(Some(Colour::Black)),
-        "1/2-1/2" => Some(None),
-        "*" => None,
-        _ => return Err(invalid_option("the result is 1-0, 0-1, 1/2-1/2 or *")),
-    };
+    record.set_result(result).map_err(invalid_option)?;
     Ok(record.to_string())
-}
-
-/// Refuses a comment past the end of the game, which writing would lose.
-fn by_ply(comments: Vec<(Whole, String)>, played: usize) -> PyResult<BTreeMap<usize, String>> {
-    let mut checked = BTreeMap::new();
-    for (ply, comment) in comments {
-        let ply = ply.get("a comment's ply")?;
-        if ply > played {
-            return Err(invalid_option(format!(
-                "there is a comment after ply {ply}, which has not been played"
-            )));
-        }
-        checked.insert(ply, comment);
-    }
-    Ok(checked)
 }

@@ -3,8 +3,10 @@
 use maud::{Markup, html};
 use oihan_baso::variant::Rules;
 use oihan_baso::{Colour, Move, Piece, Position, Square};
+use oihan_search::any::State;
 
-use crate::svg::{self, LIVERIES, PLAYED, Point, point, size};
+use crate::any::Picture;
+use crate::svg::{self, BETTER, LIVERIES, PLAYED, Point, point, size};
 
 const SQUARE: f64 = 44.0;
 const MARGIN: f64 = 22.0;
@@ -22,9 +24,9 @@ const EAR_ROOM: f64 = 3.0;
 const EMPTY_BOARD_ID: &str = "board";
 
 /// A move to point out.
-pub(super) struct Arrow {
-    pub mv: Move,
-    pub colour: &'static str,
+struct Arrow {
+    mv: Move,
+    colour: &'static str,
 }
 
 /// The position as SVG, from White's side, with an arrow for each of `moves`.
@@ -44,14 +46,29 @@ pub fn svg(position: &Position, moves: &[Move]) -> String {
     draw(position, &arrows, empty_board(position.variant().rules())).into_string()
 }
 
-/// What a page must hold for [`on_page`].
-pub(super) fn definitions(rules: &Rules) -> Markup {
-    svg::definition(EMPTY_BOARD_ID, empty_board(rules))
+/// Smaller pictures, for a page that has many.
+#[derive(Debug)]
+pub(super) struct OnPage;
+
+impl Picture for OnPage {
+    fn draw(&self, state: &State, played: Option<usize>, better: Option<usize>) -> String {
+        let arrow = |(action, colour): (Option<usize>, _)| {
+            let mv = state.moves::<Move>()?[action?];
+            Some(Arrow { mv, colour })
+        };
+        let arrows = [(played, PLAYED), (better, BETTER)].into_iter();
+        let arrows = Vec::from_iter(arrows.filter_map(arrow));
+        draw(position_of(state), &arrows, svg::reuse(EMPTY_BOARD_ID)).into_string()
+    }
+
+    fn definitions(&self, start: &State) -> String {
+        let rules = position_of(start).variant().rules();
+        svg::definition(EMPTY_BOARD_ID, empty_board(rules)).into_string()
+    }
 }
 
-/// A smaller picture, for a page that has many.
-pub(super) fn on_page(position: &Position, arrows: &[Arrow]) -> Markup {
-    draw(position, arrows, svg::reuse(EMPTY_BOARD_ID))
+fn position_of(state: &State) -> &Position {
+    state.position().expect("the review is of Baso Xake")
 }
 
 fn draw(position: &Position, arrows: &[Arrow], background: Markup) -> Markup {

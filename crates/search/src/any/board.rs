@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::{AnyGame, State};
 use crate::Error;
+use crate::hashing::tagged;
 
 /// How a game ended.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -35,6 +36,15 @@ pub struct Board {
     actions: Vec<usize>,
     earlier: Vec<u64>,
     is_set_up: bool,
+}
+
+/// Boards are equal if their games' names, their starts and their actions are.
+impl PartialEq for Board {
+    fn eq(&self, other: &Board) -> bool {
+        self.game.name() == other.game.name()
+            && self.actions == other.actions
+            && self.states[0].to_string() == other.states[0].to_string()
+    }
 }
 
 impl AnyGame {
@@ -112,6 +122,12 @@ impl Board {
         made.map(|(state, &action)| state.write(action))
     }
 
+    /// The number of the move in progress, from 1. It rises when player 0 follows player 1.
+    pub fn move_number(&self) -> u64 {
+        let opens_move = |pair: &&[State]| pair[0].player() > pair[1].player();
+        1 + self.states.windows(2).filter(opens_move).count() as u64
+    }
+
     /// Whether it began from a given state, and not from the game's usual start.
     pub fn is_set_up(&self) -> bool {
         self.is_set_up
@@ -145,6 +161,16 @@ impl Board {
     /// [`Board::push`] for the action that `word` names.
     pub fn push_word(&mut self, word: &str) -> Result<(), Error> {
         self.push(self.state().parse(word)?)
+    }
+
+    /// Throws the dice if that is due, and says whether it was. With one `seed` for a whole game,
+    /// taking a move back does not change the rolls.
+    pub fn roll(&mut self, seed: u64) -> Result<bool, Error> {
+        let seed = tagged(seed, self.actions.len() as u64);
+        match self.state().draw_roll(seed) {
+            Some(roll) => self.push(roll).map(|()| true),
+            None => Ok(false),
+        }
     }
 
     /// Takes back the last action, if there is one.

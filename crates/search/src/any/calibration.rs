@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use fastrand::Rng;
 
-use super::level::{ALL_LINES, shortfalls};
+use super::level::{ALL_LINES, LEVELS, shortfalls};
 use super::{AnyGame, Board, Driver, Engine, Line};
 use crate::{Error, Limits};
 
@@ -24,11 +24,16 @@ const LONGEST_GAME: usize = 300;
 const RANDOM_PLIES: usize = 16;
 const QUICK_NODES: u64 = 300;
 
+/// The random games that show how much a game with dice is won by.
+const RANDOM_GAMES: usize = 20;
+
 /// What has been measured of a game.
 #[derive(Default)]
 pub(super) struct Calibration {
     shortfalls: OnceLock<Vec<Vec<f64>>>,
+    temperatures: [OnceLock<f64>; LEVELS],
     scale: OnceLock<f64>,
+    stake: OnceLock<f64>,
 }
 
 impl AnyGame {
@@ -36,6 +41,11 @@ impl AnyGame {
     /// as a half. If the engine could not tell, the first call plays some quick games to see how
     /// often such a score wins.
     pub fn expectation(&self, line: &Line) -> Result<f64, Error> {
+        // Expectiminimax expects a final score, and few games are won by the most that is possible.
+        if self.has_dice() && self.max_score() > 1 && line.visits.is_none() {
+            let stake = once(&self.calibration().stake, || self.measure_stake())?;
+            return Ok(0.5 + 0.5 * (line.value / stake).clamp(-1.0, 1.0));
+        }
         if let Some(expectation) = line.expectation {
             return Ok(expectation);
         }
@@ -44,8 +54,13 @@ impl AnyGame {
     }
 
     /// The temperature at which a draw among the moves gives away this `share` of the value that
-    /// random moves do.
-    pub(super) fn temperature(&self, share: f64) -> Result<f64, Error> {
+    /// random moves do. It is kept under the `index` of the level that asks.
+    pub(super) fn temperature(&self, index: usize, share: f64) -> Result<f64, Error> {
+        let known = &self.calibration().temperatures[index];
+        once(known, || self.fit_temperature(share)).copied()
+    }
+
+    fn fit_temperature(&self, share: f64) -> Result<f64, Error> {
         let choices = once(&self.calibration().shortfalls, || self.sample_choices())?;
         let loss_at = |temperature: f64| -> f64 {
             let losses = choices.iter().map(|choice| mean_loss(choice, temperature));
@@ -109,7 +124,7 @@ impl AnyGame {
                 }
 
                 let best = &engine.think(board, &quickly, 1, &mut |_| Ok(()))?.lines[0];
-                if best.score.estimate().is_some() && !best.proved {
+                if best.score.estimate().is_some() && best.value.is_finite() && !best.proved {
                     values.push([best.value, -best.value][board.state().player()]);
                 }
                 Ok(best.pv[0])
@@ -132,8 +147,30 @@ impl AnyGame {
 
         // A few games may show an evaluation to be always right, or never. It is neither.
         let total: f64 = samples.iter().map(|(value, _)| value.abs()).sum();
-        let typical = (total / samples.len().max(1) as f64).max(1.0);
+        if total == 0.0 {
+            return Ok(self.typical_shortfall()?.unwrap_or(1.0));
+        }
+        let typical = total / samples.len() as f64;
         Ok(fitted.clamp(typical / 4.0, typical * 4.0))
+    }
+
+    /// How much worse than the best a worse move looks at a glance, if any does.
+    fn typical_shortfall(&self) -> Result<Option<f64>, Error> {
+        let choices = once(&self.calibration().shortfalls, || self.sample_choices())?;
+        Ok(mean_of_positive(choices.iter().flatten().copied()))
+    }
+
+    /// The mean final score of a winner.
+    fn measure_stake(&self) -> Result<f64, Error> {
+        let mut rng = Rng::with_seed(1);
+        let at_random = |board: &Board, rng: &mut Rng| Ok(rng.usize(..board.state().actions()));
+
+        let mut margins = Vec::new();
+        for _ in 0..RANDOM_GAMES {
+            let ending = self.quick_game(&mut rng, at_random)?.ending();
+            margins.extend(ending.map(|ending| f64::from(ending.points.abs())));
+        }
+        Ok(mean_of_positive(margins.into_iter()).unwrap_or(1.0))
     }
 
     /// Plays a game from the start, with each move as `choose` says.
@@ -144,10 +181,8 @@ impl AnyGame {
     ) -> Result<Board, Error> {
         let mut board = self.board();
         for _ in 0..LONGEST_GAME {
-            if let Some(roll) = board.state().draw_roll(rng.u64(..)) {
-                board.push(roll)?;
-            }
-            if board.ending().is_some() {
+            board.roll(rng.u64(..))?;
+            if board.ending().is_some() || board.state().actions() == 0 {
                 break;
             }
             board.push(choose(&board, rng)?)?;
@@ -164,6 +199,11 @@ fn once<T>(cell: &OnceLock<T>, measure: impl FnOnce() -> Result<T, Error>) -> Re
     }
     let measured = measure()?;
     Ok(cell.get_or_init(|| measured))
+}
+
+fn mean_of_positive(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let positive: Vec<f64> = values.filter(|&value| value > 0.0).collect();
+    (!positive.is_empty()).then(|| positive.iter().sum::<f64>() / positive.len() as f64)
 }
 
 fn logistic(logit: f64) -> f64 {

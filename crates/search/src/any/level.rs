@@ -6,6 +6,8 @@ use super::{Analysis, Board, Engine, Line, Progress, State};
 use crate::hashing::tagged;
 use crate::{Error, Limits};
 
+pub(super) const LEVELS: usize = 10;
+
 /// No more moves than this are drawn from.
 pub(super) const ALL_LINES: usize = 64;
 
@@ -29,35 +31,36 @@ const fn handicap(nodes: u64, choices: usize, carelessness: f64) -> Handicap {
 }
 
 /// Fewer nodes alone do not make a good evaluation weak enough for a beginner.
-const WITHOUT_DICE: [Handicap; 10] = [
+const WITHOUT_DICE: [Handicap; LEVELS] = [
     handicap(1, ALL_LINES, 0.65),
-    handicap(1, ALL_LINES, 0.35),
-    handicap(100, 8, 0.2),
-    handicap(400, 6, 0.12),
-    handicap(1_200, 4, 0.06),
-    handicap(3_000, 2, 0.03),
-    handicap(7_000, 1, 0.0),
+    handicap(1, ALL_LINES, 0.22),
+    handicap(400, 6, 0.3),
+    handicap(1_000, 5, 0.17),
+    handicap(2_000, 4, 0.06),
+    handicap(3_000, 1, 0.0),
+    handicap(8_000, 1, 0.0),
     handicap(25_000, 1, 0.0),
-    handicap(100_000, 1, 0.0),
+    handicap(80_000, 1, 0.0),
     handicap(400_000, 1, 0.0),
 ];
 
-/// With dice, looking farther ahead gains little, and a result follows the value given away.
-const WITH_DICE: [Handicap; 10] = [
-    handicap(1, ALL_LINES, 0.85),
-    handicap(1, ALL_LINES, 0.72),
-    handicap(1, ALL_LINES, 0.6),
-    handicap(1, ALL_LINES, 0.48),
-    handicap(1, ALL_LINES, 0.37),
-    handicap(1, ALL_LINES, 0.26),
-    handicap(100, ALL_LINES, 0.18),
-    handicap(500, ALL_LINES, 0.1),
-    handicap(2_500, ALL_LINES, 0.04),
-    handicap(20_000, 1, 0.0),
+/// With dice, a result follows the value given away. The first roll of look-ahead can gain more than
+/// any one step should, so it comes while the draw still hides it.
+const WITH_DICE: [Handicap; LEVELS] = [
+    handicap(1, ALL_LINES, 0.8),
+    handicap(100, ALL_LINES, 0.77),
+    handicap(100, ALL_LINES, 0.65),
+    handicap(100, ALL_LINES, 0.53),
+    handicap(150, ALL_LINES, 0.41),
+    handicap(200, ALL_LINES, 0.3),
+    handicap(300, ALL_LINES, 0.2),
+    handicap(500, ALL_LINES, 0.12),
+    handicap(1_500, ALL_LINES, 0.06),
+    handicap(10_000, 1, 0.0),
 ];
 
 /// MCTS draws its own lots, and with a few simulations it is close to random.
-const SIMULATIONS: [u64; 10] = [8, 20, 50, 120, 300, 750, 2_000, 5_000, 12_000, 30_000];
+const SIMULATIONS: [u64; LEVELS] = [6, 18, 45, 110, 280, 750, 2_000, 5_500, 15_000, 40_000];
 
 /// A playing strength from 1, for beginners, to 10. It is counted in nodes, so it is the same on
 /// every machine.
@@ -81,9 +84,16 @@ const SIMULATIONS: [u64; 10] = [8, 20, 50, 120, 300, 750, 2_000, 5_000, 12_000, 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct Level(u8);
 
+/// Level 3, which a newcomer can beat after a few games.
+impl Default for Level {
+    fn default() -> Level {
+        Level(3)
+    }
+}
+
 impl Level {
     /// The strongest level.
-    pub const MAX: Level = Level(10);
+    pub const MAX: Level = Level(LEVELS as u8);
 
     /// The level with this number.
     pub fn new(number: u32) -> Result<Level, Error> {
@@ -129,6 +139,7 @@ impl Level {
         // The ply is mixed in so that a position that comes back gets a new draw.
         let seed = tagged(seed ^ board.state().key(), board.actions().len() as u64);
 
+        // Only MCTS counts visits.
         let glance = engine.think(board, &at_most(1), 1, &mut |_| Ok(()))?;
         if best_of(&glance.lines)?.visits.is_some() {
             engine.reset(seed);
@@ -146,7 +157,7 @@ impl Level {
             return Ok(best.clone());
         }
 
-        let temperature = game.temperature(handicap.carelessness)?;
+        let temperature = game.temperature(index, handicap.carelessness)?;
         let weights = shortfalls(&found.lines).map(|shortfall| (-shortfall / temperature).exp());
         let rank = draw(&Vec::from_iter(weights), seed);
         Ok(found.lines[rank.unwrap_or(0)].clone())
@@ -170,7 +181,8 @@ fn best_of(lines: &[Line]) -> Result<&Line, Error> {
 /// How much less than the best each of the lines is worth, up to the first with a forced result.
 /// So even the weakest level takes a win that it has seen, and puts off a loss.
 pub(super) fn shortfalls(lines: &[Line]) -> impl Iterator<Item = f64> {
-    let open = lines.iter().take_while(|it| it.score.estimate().is_some());
+    let is_open = |line: &&Line| line.score.estimate().is_some() && line.value.is_finite();
+    let open = lines.iter().take_while(is_open);
     open.map(|line| (lines[0].value - line.value).max(0.0))
 }
 

@@ -4,6 +4,7 @@ mod any;
 mod check;
 mod expectiminimax;
 mod failure;
+mod levels;
 mod mcts;
 mod screens;
 #[cfg(feature = "serde")]

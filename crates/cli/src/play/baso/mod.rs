@@ -1,92 +1,146 @@
-//! Playing Baso Xake: the record, the computer's moves and the adviser's warnings.
+//! How Baso Xake looks, and what clicks and arrows do in it.
 
 mod grid;
 mod picture;
-mod view;
 
-use oihan::baso::{Board, Colour, Engine, EngineOptions, Judgement, Level, Move, Position, Record};
-use oihan::{Grade, Limits};
+use oihan::any::Session;
+use oihan::baso::variant::{Powers, Variant};
+use oihan::baso::{Board, Colour, DrawRules, EngineOptions, Move, Piece, Position, Square};
+use oihan::{Record, baso};
+use ratatui::buffer::Buffer;
+use ratatui::crossterm::event::KeyCode;
+use ratatui::layout::Position as Cell;
 
 use super::Options;
+use super::any::{NotatedGame, View};
 use super::log::{Log, Tone};
-use super::seats::{self, Computer};
 use crate::Result;
 use crate::input::baso_evaluation;
-use crate::output::percent;
-use grid::Place;
+use grid::{Grid, Place};
+use picture::Picture;
 
-/// Enough to see a person's tactical mistakes, and too little to keep them waiting.
-const ADVICE_NODES: u64 = 100_000;
-/// The tags that hold the players' names, by seat.
-const NAME_TAGS: [&str; 2] = ["White", "Black"];
+pub fn game(options: &Options, record: &baso::Record) -> Result<NotatedGame> {
+    let draw_rules = record.board.rules();
+    let engine = EngineOptions::new(baso_evaluation(options.weights.as_deref())?);
+    let game = baso::any::game(record.board.variant(), draw_rules, engine);
 
-pub struct BasoGame {
-    record: Record,
-    names: [String; 2],
-    computer: Option<Computer<Level>>,
-    opponent: Engine,
-    /// A second engine, so that its deep searches cannot strengthen a weak opponent.
-    adviser: Engine,
-    seed: u64,
+    let board = baso::any::to_any(&game, &record.board)?;
+    let view = BasoView {
+        draw_rules,
+        cursor: None,
+    };
+    NotatedGame::new(options, record.with_board(board), Box::new(view))
+}
+
+struct BasoView {
+    draw_rules: DrawRules,
     /// Where the arrows have got to, once one has been pressed.
     cursor: Option<Place>,
 }
 
-impl BasoGame {
-    pub fn new(options: &Options, mut record: Record) -> Result<BasoGame> {
-        let saved_names = options.resume.is_some().then(|| names_in(&record));
-        let free_colour = if options.black {
-            Colour::White
-        } else {
-            Colour::Black
+fn position(session: &Session) -> &Position {
+    let position = session.board().state().position();
+    position.expect("the game is Baso Xake")
+}
+
+/// The last move, with the position in which it was made.
+fn last_move(session: &Session) -> Option<(&Position, Move)> {
+    let board = session.board();
+    let (state, &action) = board.states().iter().zip(board.actions()).next_back()?;
+    Some((state.position()?, state.moves::<Move>()?[action]))
+}
+
+/// A lone person's side is drawn nearest.
+fn grid(session: &Session) -> Grid {
+    let bottom = Colour::ALL[usize::from(session.is_computer(0))];
+    Grid::new(position(session).variant().rules(), bottom)
+}
+
+/// The legal moves that start with the entry so far.
+fn moves_starting_with(session: &Session, typed: &str) -> Vec<Move> {
+    let typed = typed.to_lowercase();
+    let legal = position(session).legal_moves().into_iter();
+    let open = legal.filter(|_| !session.is_over());
+    open.filter(|mv| mv.to_string().starts_with(&typed))
+        .collect()
+}
+
+/// The entry after a square is picked. Picking one's own piece always starts a new move.
+fn pick(position: &Position, square: Square, typed: &str) -> String {
+    let is_own = position.side(position.turn()) & square.bit() != 0;
+
+    match chosen_square(typed) {
+        Some(from) if !is_own => format!("{from}{square}"),
+        _ => square.to_string(),
+    }
+}
+
+/// The square that an entry starts with.
+fn chosen_square(typed: &str) -> Option<Square> {
+    let named_by = |length| typed.get(..length)?.parse().ok();
+    named_by(3).or_else(|| named_by(2))
+}
+
+impl View for BasoView {
+    fn draw(&self, session: &Session, buffer: &mut Buffer, typed: &str) {
+        let grid = grid(session);
+        let mut picture = Picture {
+            position: position(session),
+            grid,
+            last_move: last_move(session).map(|(_, mv)| mv),
+            chosen: chosen_square(typed),
+            targets: Vec::new(),
+            sources: Vec::new(),
+            cursor: self.cursor.and_then(|place| grid.square(place)),
         };
-        let names = seats::names(options, saved_names, free_colour as usize);
-        set_names(&mut record, &names);
 
-        let evaluation = baso_evaluation(options.weights.as_deref())?;
-        let engine = || -> Result<Engine> {
-            let mut engine = Engine::new(EngineOptions::new(evaluation.clone()))?;
-            engine.prepare(record.board.variant())?;
-            Ok(engine)
+        let moves = moves_starting_with(session, typed);
+        if let Some(chosen) = picture.chosen {
+            let own_moves = moves.iter().filter(|mv| mv.from() == chosen);
+            picture.targets = own_moves.map(|mv| mv.to()).collect();
+        } else if !session.is_computer(picture.position.turn() as usize) {
+            picture.sources = moves.iter().map(|mv| mv.from()).collect();
+        }
+        picture.draw(buffer);
+    }
+
+    fn id(&self, session: &Session) -> String {
+        let position = position(session);
+        if position.variant() == Variant::usual() {
+            return position.fen();
+        }
+        Board::new(position.clone(), self.draw_rules).transcript()
+    }
+
+    fn status(&self, session: &Session, players: [String; 2]) -> Vec<String> {
+        let position = position(session);
+        let mut lines = Vec::from(players);
+        for (line, colour) in lines.iter_mut().zip(Colour::ALL) {
+            let pawns = position.pieces(colour, Piece::Pawn).count_ones();
+            *line += &format!(", {pawns} pawns");
+        }
+
+        let powers = position.variant().rules().powers();
+        if powers != Powers::default() {
+            lines.push(format!("Rules: {powers}"));
+        }
+        lines
+    }
+
+    fn prompt(&self, session: &Session) -> String {
+        let mover = position(session).turn();
+        format!("{mover} to move. To promote, add s, r, w or b to the move.")
+    }
+
+    fn help(&self) -> &'static str {
+        "Take all the enemy's pawns. Type a move such as e2e3, click two squares, or use the \
+         arrows and Tab."
+    }
+
+    fn announce(&self, session: &Session, log: &mut Log) {
+        let Some((before, mv)) = last_move(session) else {
+            return;
         };
-
-        Ok(BasoGame {
-            opponent: engine()?,
-            adviser: engine()?,
-            record,
-            computer: seats::computer(&names, Level::new)?,
-            names,
-            seed: options.seed(),
-            cursor: None,
-        })
-    }
-
-    fn board(&self) -> &Board {
-        &self.record.board
-    }
-
-    fn position(&self) -> &Position {
-        self.board().position()
-    }
-
-    /// The computer's level, if it has this colour.
-    fn level_of(&self, colour: Colour) -> Option<Level> {
-        let computer = self.computer?;
-        (computer.seat == colour as usize).then_some(computer.level)
-    }
-
-    fn is_computers_turn(&self) -> bool {
-        self.level_of(self.position().turn()).is_some()
-    }
-
-    /// A resumed record may also have ended by resignation or agreement.
-    fn is_over(&self) -> bool {
-        self.record.result() != "*"
-    }
-
-    fn make_move(&mut self, mv: Move, log: &mut Log) -> Result {
-        let before = self.position().clone();
-        self.record.board.push(mv)?;
 
         let mut message = format!("{}. {} {mv}", before.move_number(), before.turn());
         if let Some((_, captured)) = before.piece_on(mv.to()) {
@@ -94,63 +148,36 @@ impl BasoGame {
             log.bell = true;
         }
         log.add(Tone::Plain, message);
-
-        if let Some(outcome) = self.board().outcome() {
-            log.add(Tone::Result, outcome);
-        }
-        Ok(())
     }
 
-    /// Makes a person's move, with a warning if it is a blunder.
-    fn make_judged_move(&mut self, mv: Move, log: &mut Log) -> Result {
-        let judgement =
-            Judgement::new(&mut self.adviser, &self.record.board, mv, &advice_limits())?;
-        self.make_move(mv, log)?;
-
-        if judgement.grade == Grade::Blunder {
-            let warning = format!(
-                "Blunder: your chances fell from {} to {}. Better was {}; undo takes it back.",
-                percent(judgement.before, 0),
-                percent(judgement.after, 0),
-                judgement.best
-            );
-            log.add(Tone::Warning, warning);
-        }
-        Ok(())
+    /// An entry that could still grow into a legal move, by a promotion's letter or a rank's second
+    /// digit, waits for that or for Enter. Anything else with two squares is tried at once.
+    fn is_complete(&self, session: &Session, typed: &str) -> bool {
+        let Ok(entered) = typed.parse::<Move>() else {
+            return false;
+        };
+        let possible = moves_starting_with(session, typed);
+        possible.iter().all(|&mv| mv == entered)
     }
 
-    /// Takes back a person's last move, and any reply to it.
-    fn take_back(&mut self) -> Result {
-        let played = self.board().moves().len();
-        let ply = self.board().positions()[..played]
-            .iter()
-            .rposition(|position| self.level_of(position.turn()).is_none())
-            .ok_or("there is nothing to undo")?;
-
-        for _ in ply..played {
-            self.record.board.pop();
-        }
-        self.record.comments.retain(|&after, _| after <= ply);
-        self.record.decided = None;
-        Ok(())
+    fn click(&self, session: &Session, cell: Cell, typed: &str) -> Option<String> {
+        let square = grid(session).square_at(cell)?;
+        Some(pick(position(session), square, typed))
     }
-}
 
-fn advice_limits() -> Limits {
-    Limits::new().nodes(ADVICE_NODES)
-}
-
-fn names_in(record: &Record) -> [String; 2] {
-    NAME_TAGS.map(|tag| record.tag(tag).unwrap_or(tag).to_owned())
-}
-
-/// A tag that is there already keeps its place.
-fn set_names(record: &mut Record, names: &[String; 2]) {
-    for (tag, name) in NAME_TAGS.into_iter().zip(names) {
-        let mut tags = record.tags.iter_mut();
-        match tags.find(|(own, _)| own.eq_ignore_ascii_case(tag)) {
-            Some((_, value)) => value.clone_from(name),
-            None => record.tags.push((tag.into(), name.clone())),
+    fn steer(&mut self, session: &Session, key: KeyCode, typed: &str) -> Option<String> {
+        let grid = grid(session);
+        if key == KeyCode::Tab {
+            return Some(pick(position(session), grid.square(self.cursor?)?, typed));
         }
+
+        self.cursor = Some(grid.after(self.cursor.unwrap_or(grid.first_place()), key)?);
+        None
+    }
+
+    fn record(&self, session: &Session) -> Record {
+        let board = baso::any::from_any(session.board(), self.draw_rules);
+        let board = board.expect("the game was played under these rules");
+        session.record().with_board(board).into()
     }
 }

@@ -37,8 +37,14 @@ fn examples() -> Vec<(String, &'static str)> {
         (format!("analyse startpos --prove 1 {VARIANT}"), "[Proof]"),
         (
             "review variant.pgn --nodes 100".into(),
-            "list of [Baso Xake review]",
+            "list of [Game review]",
         ),
+        ("analyse ur:pieces=2 --depth 1".into(), "[Classic analysis]"),
+        (
+            "analyse connect-four 454545 --depth 2".into(),
+            "[Classic analysis]",
+        ),
+        ("review ur.pgn --nodes 100".into(), "list of [Game review]"),
         (format!("analyse {CUBE} --all"), "list of [Cube analysis]"),
         (format!("analyse {CUBE} --level deep"), "[Cube analysis]"),
         (
@@ -58,7 +64,7 @@ fn examples() -> Vec<(String, &'static str)> {
         ),
         (
             "review game.pgn --nodes 100".into(),
-            "list of [Baso Xake review]",
+            "list of [Game review]",
         ),
         ("review zoe.mat".into(), "list of [Backgammon review]"),
         ("review season --plies 0 --season".into(), "[Season]"),
@@ -78,6 +84,7 @@ fn the_page_and_the_outputs_agree() {
     folder.write("club.mat", MATCH);
     folder.write("game.pgn", GAME);
     folder.write("variant.pgn", r#"[Variant "Baso Xake: usual B=2"] 1. e2e3"#);
+    folder.write("ur.pgn", r#"[Variant "Ur"] 1. 2: 0-2"#);
     folder.write("zoe.mat", BLUNDER);
     // A rating has an interval only after many decisions.
     for number in 1..=30 {

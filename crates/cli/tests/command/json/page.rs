@@ -9,7 +9,7 @@ const TEXT: &str = include_str!("../../../../../docs/json.md");
 /// The name of a row that brings in all the fields of another section.
 const SPREAD: &str = "…";
 
-/// A row of a section's table.
+/// A name in a row of a section's table.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub struct Field {
     section: &'static str,
@@ -32,8 +32,8 @@ impl Page {
         for line in TEXT.lines() {
             if line.starts_with('#') {
                 section = line.trim_start_matches(['#', ' ']);
-            } else if let Some(field) = read_row(section, line) {
-                sections.entry(section).or_default().push(field);
+            } else if let Some(fields) = read_row(section, line) {
+                sections.entry(section).or_default().extend(fields);
             }
         }
 
@@ -92,19 +92,19 @@ impl Page {
     }
 }
 
-/// A row is a field if it starts with a name in backticks, or with [`SPREAD`].
-fn read_row(section: &'static str, line: &'static str) -> Option<Field> {
+/// A row has fields if it starts with names in backticks, or with [`SPREAD`].
+fn read_row(section: &'static str, line: &'static str) -> Option<impl Iterator<Item = Field>> {
     let cells: Vec<&str> = line.split('|').map(str::trim).collect();
-    let ["", name, kind, _meaning, ""] = cells[..] else {
+    let ["", names, kind, _meaning, ""] = cells[..] else {
         return None;
     };
 
-    let is_field = name == SPREAD || name.starts_with('`');
-    is_field.then_some(Field {
+    let field = move |name: &'static str| Field {
         section,
         name: name.trim_matches('`'),
         kind,
-    })
+    };
+    (names == SPREAD || names.starts_with('`')).then(|| names.split(", ").map(field))
 }
 
 /// The heading that a kind such as `[Interval](#interval)` links to.

@@ -2,17 +2,17 @@
 
 use std::fmt;
 
-use maud::{Markup, html};
+use maud::{Markup, PreEscaped, html};
+use oihan_files::printable;
+use oihan_search::any::State;
 
-use super::picture::{self, Arrow};
-use super::{Decision, Diagram, Review, SIDES};
+use super::judge::thresholds;
+use super::{Decision, Review};
 use crate::Grade;
 use crate::chart::{Course, Sample, chart, course_of_play};
-use crate::grade::EXPECTED_SCORE;
 use crate::page::{note, page};
-use crate::svg::{BETTER, PLAYED};
 use crate::table::Table;
-use crate::text::{percent, shown};
+use crate::text::{percent, printable_lines, shown};
 use crate::viewer::{self, Game, Step, viewer};
 
 impl Review {
@@ -22,8 +22,8 @@ impl Review {
         let explanation = format!(
             "A move's loss is the drop in its player's expected score. \
              An error loses {:.0}%, a blunder {:.0}%.",
-            100.0 * EXPECTED_SCORE.error,
-            100.0 * EXPECTED_SCORE.blunder,
+            100.0 * thresholds(&self.board).error,
+            100.0 * thresholds(&self.board).blunder,
         );
 
         let body = html! {
@@ -31,14 +31,20 @@ impl Review {
             (self.totals())
             (note(&explanation))
             (self.chart())
-            (picture::definitions(self.last_position.variant().rules()))
+            @if let Some(picture) = &self.picture {
+                (PreEscaped(picture.definitions(&self.board.states()[0])))
+            }
             (viewer(&[self.name(0), self.name(1)], &[self.game()]))
         };
         page(&self.title(), body, Some(viewer::SCRIPT))
     }
 
     fn name(&self, player: usize) -> String {
-        shown(&self.players[player], SIDES[player])
+        shown(&self.players[player], self.side(player))
+    }
+
+    fn side(&self, player: usize) -> &str {
+        self.board.game().player_names()[player]
     }
 
     fn title(&self) -> String {
@@ -78,7 +84,8 @@ impl Review {
             number: 1,
             samples: samples.collect(),
         }]);
-        chart("White's expected score", ["0%", "50%", "100%"], plot)
+        let title = format!("{}'s expected score", self.side(0));
+        chart(&title, ["0%", "50%", "100%"], plot)
     }
 
     fn game(&self) -> Game {
@@ -88,68 +95,66 @@ impl Review {
             label: self.result.clone(),
             heading: format!("The last position: {}", self.result),
             grade: Grade::Good,
-            board: picture::on_page(&self.last_position, &[]),
-            analysis: note(&self.last_position.fen()),
+            board: self.draw(self.board.state(), None, None),
+            analysis: note(&self.board.state().to_string()),
         };
 
-        let moves = self.decisions.iter().map(Decision::step);
+        let moves = self.decisions.iter().map(|decision| self.step(decision));
         Game {
             heading: "Moves".into(),
             comment: String::new(),
             steps: moves.chain([end]).collect(),
         }
     }
+
+    fn draw(&self, state: &State, played: Option<usize>, better: Option<usize>) -> Markup {
+        match &self.picture {
+            Some(picture) => PreEscaped(picture.draw(state, played, better)),
+            None => html! { pre.diagram { (printable_lines(&state.diagram())) } },
+        }
+    }
+
+    fn heading(&self, made: &Decision) -> String {
+        format!("Move {}: {}", made.move_number, self.name(made.player))
+    }
+
+    fn step(&self, made: &Decision) -> Step {
+        // A smaller loss may be no more than the noise of two searches.
+        let is_mistake = made.grade.is_mistake();
+        let better = is_mistake.then_some(made.best_action);
+        let played = self.board.actions()[made.index];
+
+        let analysis = html! {
+            p { (viewer::verdict(&made.turn(), made.grade, is_mistake.then_some(&made.best))) }
+            p {
+                "It loses " (percent(made.loss)) ". "
+                (self.side(0)) "'s expected score is then " (percent(made.expectation)) "."
+            }
+            p { "The engine's line: " (made.best_line) }
+            (note(&made.comment))
+            (note(&made.fen))
+        };
+        Step {
+            id: made.step_id(),
+            player: Some(made.player),
+            label: format!("{}. {}", made.move_number, made.turn()),
+            heading: self.heading(made),
+            grade: made.grade,
+            board: self.draw(&self.board.states()[made.index], Some(played), better),
+            analysis,
+        }
+    }
 }
 
 impl Decision {
-    fn heading(&self) -> String {
-        let number = self.diagram.position.move_number();
-        format!("Move {number}: {}", shown(&self.name, SIDES[self.player]))
+    /// The move, after any roll.
+    fn turn(&self) -> String {
+        let roll = self.roll.as_ref().map(|roll| format!("{roll}: "));
+        printable(&(roll.unwrap_or_default() + &self.played))
     }
 
     fn step_id(&self) -> String {
         format!("ply-{}", self.ply)
-    }
-
-    fn step(&self) -> Step {
-        let Diagram {
-            ref position,
-            played,
-            best,
-        } = self.diagram;
-
-        // A smaller loss may be no more than the noise of two searches.
-        let is_mistake = self.grade.is_mistake();
-        let mut arrows = vec![Arrow {
-            mv: played,
-            colour: PLAYED,
-        }];
-        if is_mistake {
-            arrows.push(Arrow {
-                mv: best,
-                colour: BETTER,
-            });
-        }
-
-        let analysis = html! {
-            p { (viewer::verdict(&self.played, self.grade, is_mistake.then_some(&self.best))) }
-            p {
-                "It loses " (percent(self.loss)) ". "
-                "White's expected score is then " (percent(self.expectation)) "."
-            }
-            p { "The engine's line: " (self.best_line) }
-            (note(&self.comment))
-            (note(&self.fen))
-        };
-        Step {
-            id: self.step_id(),
-            player: Some(self.player),
-            label: format!("{}. {played}", position.move_number()),
-            heading: self.heading(),
-            grade: self.grade,
-            board: picture::on_page(position, &arrows),
-            analysis,
-        }
     }
 }
 
@@ -161,11 +166,11 @@ impl fmt::Display for Review {
             write!(
                 f,
                 "\n{} played {}, {}, losing {:.0}%. Better: {}",
-                mistake.heading(),
-                mistake.played,
+                self.heading(mistake),
+                mistake.turn(),
                 mistake.grade,
                 100.0 * mistake.loss,
-                mistake.best_line,
+                printable(&mistake.best_line),
             )?;
         }
         Ok(())

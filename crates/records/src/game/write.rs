@@ -2,10 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use oihan_baso::variant::Variant;
-use oihan_baso::{Colour, DrawRules};
-
-use super::{RESERVED, Record, UNFINISHED, USUAL_VERSION, VERSION};
+use super::{GameRecord, Recorded, UNFINISHED, is_reserved};
 use crate::tags;
 
 /// A line of moves is broken before it reaches this length.
@@ -14,7 +11,7 @@ const LINE_WIDTH: usize = 80;
 /// A game's text ends with a line end, so this makes an empty line.
 pub const GAP_BETWEEN_GAMES: &str = "\n";
 
-impl fmt::Display for Record {
+impl<B: Recorded> fmt::Display for GameRecord<B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write_tags(f)?;
         writeln!(f)?;
@@ -26,9 +23,9 @@ impl fmt::Display for Record {
 }
 
 /// Displays as the text of a file.
-pub struct Games<'a>(pub &'a [Record]);
+pub struct Games<'a, B>(pub &'a [GameRecord<B>]);
 
-impl fmt::Display for Games<'_> {
+impl<B: Recorded> fmt::Display for Games<'_, B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut gap = "";
         for game in self.0 {
@@ -39,59 +36,50 @@ impl fmt::Display for Games<'_> {
     }
 }
 
-impl Record {
+impl<B: Recorded> GameRecord<B> {
     fn write_tags(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut tag = |name: &str, value: &str| writeln!(f, "{}", tags::write(name, value));
 
-        let start = self.board.start();
-        let variant = start.variant();
-        tag("Variant", &variant.title())?;
-        if variant == Variant::usual() {
-            tag("FormatVersion", USUAL_VERSION)?;
-        } else {
-            tag("FormatVersion", VERSION)?;
-        }
+        let (game, version) = self.board.heading();
+        tag("Variant", &game)?;
+        tag("FormatVersion", version)?;
 
         for (name, value) in &self.tags {
-            if !tags::is_among(name, &RESERVED) {
+            if !is_reserved::<B>(name) {
                 tag(name, value)?;
             }
         }
         tag("Result", self.result())?;
 
-        if *start != variant.start() {
-            tag("FEN", &start.fen())?;
-        }
-
-        let rules = self.board.rules();
-        if rules != DrawRules::default() {
-            tag("Repetitions", &limit_text(rules.repetitions()))?;
-            tag("QuietPlies", &limit_text(rules.quiet_plies()))?;
-        }
-        Ok(())
+        let set_up = self.board.set_up_tags();
+        set_up.iter().try_for_each(|(name, value)| tag(name, value))
     }
 
-    /// Adds the moves after the first `played`, their comments, and the result, which ends the line.
+    /// Adds the plies after the first `played`, their comments, and the result, which ends the line.
+    /// A number or a result that would be read as a move is left out.
     fn add_moves_from(&self, played: usize, paragraph: &mut Paragraph) -> fmt::Result {
-        // The moves are numbered by counting, since a long game's positions take much memory.
-        let start = self.board.start();
-        let plies_before_start = usize::from(start.turn() == Colour::Black);
+        let mut number = u64::from(self.board.first_move_number());
+        let mut last_player = None;
 
-        for (ply, mv) in self.board.moves().iter().enumerate().skip(played) {
-            let since_white = plies_before_start + ply;
-            let number = u64::from(start.move_number()) + since_white as u64 / 2;
+        for (ply, (player, word)) in self.board.words().enumerate() {
+            let opens_move = last_player.replace(player) == Some(1) && player == 0;
+            number += u64::from(opens_move);
+            if ply < played {
+                continue;
+            }
 
-            if since_white.is_multiple_of(2) {
-                paragraph.add(format_args!("{number}. {mv}"))?;
-            } else if ply == played {
-                paragraph.add(format_args!("{number}... {mv}"))?;
-            } else {
-                paragraph.add(mv)?;
+            let dots = if player == 0 { "." } else { "..." };
+            let label = (opens_move || ply == played).then(|| format!("{number}{dots}"));
+            match label.filter(|label| !self.board.is_legal(ply, label)) {
+                Some(label) => paragraph.add(format_args!("{label} {word}"))?,
+                None => paragraph.add(word)?,
             }
             self.add_comment(ply + 1, paragraph)?;
         }
 
-        paragraph.add(self.result())?;
+        if !self.board.is_legal(self.board.plies(), self.result()) {
+            paragraph.add(self.result())?;
+        }
         writeln!(paragraph.out)
     }
 
@@ -100,12 +88,14 @@ impl Record {
             return Ok(());
         };
         let escaped = comment.replace('\\', "\\\\").replace('}', "\\}");
-        paragraph.add(format_args!("{{{escaped}}}"))
-    }
-}
+        let braced = format!("{{{escaped}}}");
 
-fn limit_text(limit: Option<u32>) -> String {
-    limit.map_or("off".into(), |limit| limit.to_string())
+        let first_word = braced.split_whitespace().next().unwrap_or_default();
+        if self.board.is_legal(played, first_word) {
+            return paragraph.add(format_args!("{{ {escaped}}}"));
+        }
+        paragraph.add(braced)
+    }
 }
 
 /// Pieces of text, set in lines that break only between them.
@@ -145,7 +135,11 @@ impl Paragraph<'_> {
 }
 
 /// `text`, which ends with the game `earlier`, with the further moves and the result of `later`.
-pub fn continued(text: &str, earlier: &Record, later: &Record) -> String {
+pub fn continued<B: Recorded>(
+    text: &str,
+    earlier: &GameRecord<B>,
+    later: &GameRecord<B>,
+) -> String {
     let mut kept = text.trim_end();
     let may_end_in_comment = kept.lines().last().is_some_and(|line| line.contains(';'));
     if !may_end_in_comment {
@@ -160,7 +154,7 @@ pub fn continued(text: &str, earlier: &Record, later: &Record) -> String {
     }
 
     kept.push('\n');
-    let played = earlier.board.moves().len();
+    let played = earlier.board.plies();
     let added = later.add_moves_from(played, &mut Paragraph::new(&mut kept));
     added.expect("a string takes any text");
     kept
