@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{check, in_game, is_of_game, transcript_of};
+use super::{check, in_game, is_of_game, record_of, transcript_of};
 use crate::RecordError;
 use crate::arena::baso::BasoXake;
 use crate::arena::{GameRecord, Results};
@@ -10,7 +10,8 @@ use crate::baso::{Board, Colour, DrawRules, Record};
 
 /// A record of each game of Baso Xake, with the players' names and how it ended.
 pub fn baso(results: &Results) -> Result<Vec<Record>, RecordError> {
-    results.games().map(|game| record(results, game)).collect()
+    let record = |game| Ok(record_of(results, game, board_of(game)?.into()));
+    results.games().map(record).collect()
 }
 
 pub(super) fn is_played_in(results: &Results) -> bool {
@@ -43,21 +44,4 @@ fn board_of(game: &GameRecord) -> Result<Board, RecordError> {
 fn winner_of(game: &GameRecord) -> Option<Colour> {
     let seat = game.verdict.winner()?;
     Some([Colour::White, Colour::Black][seat])
-}
-
-fn record(results: &Results, game: &GameRecord) -> Result<Record, RecordError> {
-    let mut record = Record::from(board_of(game)?);
-    if record.board.outcome().is_none() {
-        record.decided = Some(game.verdict.winner());
-    }
-
-    let [white, black] = game.players.map(|player| results.players()[player].clone());
-    record.tags = vec![
-        ("Event".into(), results.description().into()),
-        ("Round".into(), game.number.to_string()),
-        ("White".into(), white),
-        ("Black".into(), black),
-        ("Termination".into(), game.verdict.reason.clone()),
-    ];
-    Ok(record)
 }

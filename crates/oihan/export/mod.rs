@@ -6,19 +6,22 @@ mod backgammon;
 mod baso;
 
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 #[cfg(feature = "backgammon")]
 pub use backgammon::backgammon;
 #[cfg(feature = "baso")]
 pub use baso::baso;
 
+use oihan_records::Recorded;
+
+use crate::any::{self, AnyGame};
 use crate::arena::{GameRecord, Results};
 use crate::{Record, RecordError};
 
-/// Writes the games of Baso Xake or backgammon, and returns the files written.
+/// Writes the games of Baso Xake, backgammon or a classic, and returns the files written.
 ///
-/// Games of Baso Xake all go into `path`. A backgammon file holds one match or money session, so if
+/// The games all go into `path`, but a backgammon file holds one match or money session, so if
 /// there are several, each gets a number before the extension, as in `games-1.mat`. A number is
 /// passed over if its file holds anything else. Recorded games at `path` itself are replaced only if
 /// they were exported from a match under the same conditions.
@@ -41,7 +44,11 @@ use crate::{Record, RecordError};
 /// # }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn save(results: &Results, path: impl AsRef<Path>) -> Result<Vec<PathBuf>, RecordError> {
+#[cfg(any(feature = "backgammon", feature = "baso", feature = "games"))]
+pub fn save(
+    results: &Results,
+    path: impl AsRef<Path>,
+) -> Result<Vec<std::path::PathBuf>, RecordError> {
     if results.games().len() == 0 {
         return Err(RecordError::InvalidRecord("there is no game".into()));
     }
@@ -54,9 +61,49 @@ pub fn save(results: &Results, path: impl AsRef<Path>) -> Result<Vec<PathBuf>, R
     if backgammon::is_played_in(results) {
         return backgammon::save(results, path.as_ref());
     }
+    #[cfg(feature = "games")]
+    if let Some(name) = results.settings().and_then(|it| it.get::<String>("game"))
+        && let Ok(game) = crate::games::named(&name)
+    {
+        check(results, &path)?;
+        any::Record::save(&records(results, &game)?, &path)?;
+        return Ok(vec![path.as_ref().to_owned()]);
+    }
 
-    let why = "only Baso Xake and backgammon have records; other games' moves are in the results";
+    let why = "only the built-in games can be saved as records; others' moves are in the results";
     Err(RecordError::InvalidRecord(why.into()))
+}
+
+/// A record of each game of a match at `game`, with the players' names and how it ended.
+pub fn records(results: &Results, game: &AnyGame) -> Result<Vec<any::Record>, RecordError> {
+    let record = |played| {
+        let board = game.parse_transcript(transcript_of(played)?);
+        let board = board.map_err(|why| in_game(played, why))?;
+        Ok(record_of(results, played, board.into()))
+    };
+    results.games().map(record).collect()
+}
+
+/// Adds what the results know to the record of a game's moves.
+fn record_of<B: Recorded>(
+    results: &Results,
+    game: &GameRecord,
+    mut record: oihan_records::GameRecord<B>,
+) -> oihan_records::GameRecord<B> {
+    if record.result() == "*" {
+        record.decided = Some(game.verdict.winner());
+    }
+
+    record.tags = vec![
+        ("Event".into(), results.description().into()),
+        ("Round".into(), game.number.to_string()),
+    ];
+    for (seat, &player) in game.players.iter().enumerate() {
+        record.set_name(seat, &results.players()[player]);
+    }
+    let reason = game.verdict.reason.clone();
+    record.tags.push(("Termination".into(), reason));
+    record
 }
 
 /// Fails if [`save`] would refuse `path`, which is best known before the games are played.
@@ -80,12 +127,14 @@ fn is_of_event(record: Record, event: &str) -> bool {
         Record::Backgammon(record) => names_it(&record.tags),
         #[cfg(feature = "baso")]
         Record::Baso(games) => games.iter().all(|game| names_it(&game.tags)),
+        Record::Any(games) => games.iter().all(|game| names_it(&game.tags)),
         _ => false,
     }
 }
 
 /// Whether these are results of the game with this name. A file of version 1 has no settings, and
 /// its description starts with the name.
+#[cfg(any(feature = "backgammon", feature = "baso"))]
 fn is_of_game(results: &Results, name: &str) -> bool {
     match results.settings() {
         Some(settings) => settings.get::<String>("game").as_deref() == Some(name),

@@ -77,3 +77,19 @@ fn bare_moves_are_reviewed_as_the_game_that_is_named() {
     let reviews = folder.json("review moves.txt --game othello --nodes 100");
     assert_eq!(reviews[0]["decisions"][2]["played"], "c3");
 }
+
+#[test]
+fn a_matchs_games_are_exported_under_their_players_names() {
+    let folder = Folder::new();
+    let players = "oihan:level=6,name=strong random";
+    folder.run(&format!(
+        "match connect-four {players} --games 4 --random-plies 3 --export games.pgn"
+    ));
+
+    let reviews = folder.json("review games.pgn --nodes 10");
+    assert_eq!(reviews.as_array().unwrap().len(), 4);
+    for review in reviews.as_array().unwrap() {
+        let winner = usize::from(review["result"] == "0-1");
+        assert_eq!(review["players"][winner], "strong");
+    }
+}

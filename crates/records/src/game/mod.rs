@@ -39,10 +39,12 @@ pub trait Recorded: PartialEq {
     /// The tags that hold the players' names.
     fn name_tags(&self) -> [&str; 2];
 
+    /// The number of the move at its start.
     fn first_move_number(&self) -> u32 {
         1
     }
 
+    /// How many plies have been made.
     fn plies(&self) -> usize;
 
     /// Each ply's player and word.
@@ -54,6 +56,7 @@ pub trait Recorded: PartialEq {
         false
     }
 
+    /// Makes the ply that `word` names.
     fn push_word(&mut self, word: &str) -> Result<(), Fault>;
 
     /// Once the moves have ended the game: its winner, or `None` for a draw.
