@@ -59,6 +59,15 @@ impl Layer {
         self.matrix[..end][end.min(first * self.width)..].fill(0.0);
     }
 
+    /// The same layer with more inputs, whose weights are zero.
+    #[must_use]
+    pub fn enlarged(&self, inputs: usize) -> Layer {
+        let mut layer = Layer::zeroed(inputs, self.width);
+        layer.matrix[..self.weights().len()].copy_from_slice(self.weights());
+        layer.matrix[inputs * self.width..].copy_from_slice(self.biases());
+        layer
+    }
+
     /// The biases.
     #[inline(always)]
     pub fn biases(&self) -> &[f32] {
@@ -100,6 +109,22 @@ impl Mlp {
         let mut sizes = vec![self.layers[0].inputs()];
         sizes.extend(self.layers.iter().map(|layer| layer.width));
         sizes
+    }
+
+    /// Sets every weight to zero.
+    pub fn clear(&mut self) {
+        for layer in &mut self.layers {
+            layer.matrix.fill(0.0);
+        }
+    }
+
+    /// Adds the weights of a network with the same layers, as when gradients are summed.
+    pub fn add(&mut self, other: &Mlp) {
+        for (layer, other) in self.layers.iter_mut().zip(&other.layers) {
+            for (sum, part) in layer.matrix.iter_mut().zip(other.matrix.iter()) {
+                *sum += part;
+            }
+        }
     }
 
     /// Stores the network under `name`.

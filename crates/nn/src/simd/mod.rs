@@ -38,7 +38,7 @@ pub trait Simd: Copy {
     fn run<R>(self, body: impl FnOnce() -> R) -> R;
 
     /// Like [`Simd::run`], and lets the compiler use VNNI where the processor has it. That compiles
-    /// `body` once more, so it is only for loops of [`Simd::add_two_rows`].
+    /// `body` once more, so it is only for loops of [`Simd::add_two_rows`] and [`Simd::add_pairs`].
     #[inline(always)]
     fn run_fused<R>(self, body: impl FnOnce() -> R) -> R {
         self.run(body)
@@ -73,6 +73,9 @@ pub trait Simd: Copy {
 
     /// Adds the products `max(a, 0) * b` to the lanes of `sum`, wrapping.
     fn relu_dot(self, a: Self::Shorts, b: Self::Shorts, sum: Self::Ints) -> Self::Ints;
+
+    /// Adds to each lane of `sum` its pair of `weights` times the two `factors`, wrapping.
+    fn add_pairs(self, sum: Self::Ints, weights: Self::Shorts, factors: [i16; 2]) -> Self::Ints;
 
     /// The wrapping sum of the lanes.
     fn total(self, lanes: Self::Ints) -> i32;

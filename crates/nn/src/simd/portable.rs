@@ -106,6 +106,12 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn add_pairs(self, sum: [i32; 4], weights: [i16; 8], factors: [i16; 2]) -> [i32; 4] {
+        let products: [i32; 8] = from_fn(|i| i32::from(weights[i]) * i32::from(factors[i % 2]));
+        from_fn(|i| sum[i].wrapping_add(products[2 * i].wrapping_add(products[2 * i + 1])))
+    }
+
+    #[inline(always)]
     fn total(self, lanes: [i32; 4]) -> i32 {
         lanes.into_iter().fold(0, i32::wrapping_add)
     }

@@ -202,6 +202,14 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn add_pairs(self, sum: __m256i, weights: __m256i, factors: [i16; 2]) -> __m256i {
+        unsafe {
+            let factors = _mm256_set1_epi32(cast(factors));
+            _mm256_add_epi32(sum, _mm256_madd_epi16(weights, factors))
+        }
+    }
+
+    #[inline(always)]
     fn total(self, lanes: __m256i) -> i32 {
         let [low, high]: [__m128i; 2] = cast(lanes);
         unsafe {
@@ -309,6 +317,14 @@ impl Simd for Avx512 {
         unsafe {
             let active = _mm512_max_epi16(a, _mm512_setzero_si512());
             _mm512_add_epi32(sum, _mm512_madd_epi16(active, b))
+        }
+    }
+
+    #[inline(always)]
+    fn add_pairs(self, sum: __m512i, weights: __m512i, factors: [i16; 2]) -> __m512i {
+        unsafe {
+            let factors = _mm512_set1_epi32(cast(factors));
+            _mm512_add_epi32(sum, _mm512_madd_epi16(weights, factors))
         }
     }
 

@@ -1,0 +1,93 @@
+//! The value network that any game can learn. Each of its inputs is on or off.
+//!
+//! The first layer's sums are clipped to between 0 and 1, and its two halves are multiplied
+//! together. One unit can then stand for two patterns that come together, as board games need. Two
+//! small layers with ReLU follow, and then one output, a *logit*, whose `tanh` is the value. The first
+//! of the small layers' sums is added to the output too, so that simple counts need no detour.
+
+mod backprop;
+mod integer;
+
+use fastrand::Rng;
+
+use crate::sparse::WIDTH_STEP;
+use crate::{Layer, Mlp};
+pub use backprop::Backprop;
+pub use integer::{Change, Network};
+
+/// The widths that the first layer may have.
+pub const WIDTHS: [usize; 5] = [64, 128, 256, 512, 1024];
+
+/// The width of each small layer.
+const HIDDEN: usize = 32;
+
+/// The first layer starts in the middle of its range, where every unit has a gradient.
+const FIRST_BIAS: f32 = 0.5;
+
+/// How far the first and the last layer's random weights reach.
+const SMALL_REACH: f32 = 0.05;
+
+/// The small layers' reach, over the root of their inputs. It keeps their units at about the size of
+/// their inputs.
+const HIDDEN_REACH: f32 = 2.0;
+
+/// A network of zeros. The last layer has more outputs than it uses, as any [`Layer`] must.
+fn zeroed(inputs: usize, width: usize) -> Mlp {
+    let layers = vec![
+        Layer::zeroed(inputs, width),
+        Layer::zeroed(width / 2, HIDDEN),
+        Layer::zeroed(HIDDEN, HIDDEN),
+        Layer::zeroed(HIDDEN, WIDTH_STEP),
+    ];
+    Mlp { layers }
+}
+
+/// A network that knows nothing, with a first layer of one of the [`WIDTHS`].
+pub fn random(inputs: usize, width: usize, rng: &mut Rng) -> Mlp {
+    let mut network = zeroed(inputs, width);
+    for (index, layer) in network.layers.iter_mut().enumerate() {
+        let reach = match index {
+            1 | 2 => HIDDEN_REACH / (layer.inputs() as f32).sqrt(),
+            _ => SMALL_REACH,
+        };
+        let weights = layer.weights().len();
+        layer.matrix[..weights].fill_with(|| reach * (2.0 * rng.f32() - 1.0));
+    }
+
+    network.layers[0].matrix[inputs * width..].fill(FIRST_BIAS);
+    network
+}
+
+/// A network with a wider first layer and the same answers: its new units have no say yet.
+pub fn widened(network: &Mlp, width: usize, rng: &mut Rng) -> Mlp {
+    let old = &network.layers[0];
+    let mut first = random(old.inputs(), width, rng).layers.swap_remove(0);
+
+    let halves = first.matrix.chunks_mut(width / 2);
+    for (half, old_half) in halves.zip(old.matrix.chunks(old.width / 2)) {
+        half[..old_half.len()].copy_from_slice(old_half);
+    }
+
+    let mut layers = vec![first, network.layers[1].enlarged(width / 2)];
+    layers.extend_from_slice(&network.layers[2..]);
+    Mlp { layers }
+}
+
+/// `tanh` to about six digits. It is far faster than the system's, and the same on every machine.
+#[inline(always)]
+pub fn squash(logit: f32) -> f32 {
+    /// Beyond this, a float cannot tell the value from 1.
+    const LARGEST: f32 = 8.0;
+    const SQUARINGS: u32 = 6;
+
+    // A short series gives the exponential of a small number, and squaring makes it large.
+    let small = 2.0 * logit.clamp(-LARGEST, LARGEST) / (1 << SQUARINGS) as f32;
+    let mut power = 1.0 + small * (1.0 + small * (0.5 + small * (1.0 / 6.0)));
+    for _ in 0..SQUARINGS {
+        power *= power;
+    }
+    (power - 1.0) / (power + 1.0)
+}
+
+#[cfg(test)]
+mod tests;

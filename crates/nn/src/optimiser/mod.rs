@@ -1,0 +1,91 @@
+//! Fitting a network to lessons: the optimiser and the replay buffer of all of oihan's training.
+
+mod replay;
+mod soap;
+
+use rayon::prelude::*;
+
+use crate::archive::{Archive, FileError};
+use crate::{Layer, Mlp};
+pub use replay::ReplayBuffer;
+use soap::Soap;
+pub(crate) use soap::dot;
+
+/// A network in training.
+pub struct Optimiser {
+    /// The weights that take the steps.
+    pub network: Mlp,
+    /// Their moving average, which plays and is saved: it is free of most of the steps' noise.
+    pub average: Mlp,
+    layers: Vec<Soap>,
+    most_rotated: usize,
+}
+
+impl Optimiser {
+    /// Starts from `network`. A layer with more inputs or outputs than `most_rotated` has cheaper
+    /// steps that gain less.
+    pub fn new(network: Mlp, most_rotated: usize) -> Optimiser {
+        let layers = network.layers.iter();
+        Optimiser {
+            layers: layers.map(|layer| soap_for(layer, most_rotated)).collect(),
+            average: network.clone(),
+            network,
+            most_rotated,
+        }
+    }
+
+    /// Takes a step down the `gradient`, which it overwrites. The average then moves this share,
+    /// `blend`, of the way to the network.
+    pub fn step(&mut self, gradient: &mut Mlp, rate: f32, blend: f32) {
+        let weights = (&mut self.network.layers, &mut self.average.layers).into_par_iter();
+        let work = (weights, &mut self.layers, &mut gradient.layers).into_par_iter();
+
+        work.for_each(|((layer, average), soap, gradient)| {
+            soap.step(&mut layer.matrix, &mut gradient.matrix, rate);
+            for (average, weight) in average.matrix.iter_mut().zip(layer.matrix.iter()) {
+                *average += blend * (weight - *average);
+            }
+        });
+    }
+
+    /// Gives the first layer more inputs, with weights of zero.
+    pub fn add_inputs(&mut self, count: usize) {
+        for network in [&mut self.network, &mut self.average] {
+            let first = &mut network.layers[0];
+            *first = first.enlarged(first.inputs() + count);
+        }
+        self.layers[0] = soap_for(&self.network.layers[0], self.most_rotated);
+    }
+
+    /// Stores all of its state under `name`.
+    pub fn save(&self, archive: &mut Archive, name: &str) {
+        self.network.write(archive, name);
+        self.average.write(archive, &format!("{name}.average"));
+        for (index, soap) in self.layers.iter().enumerate() {
+            soap.save(archive, &format!("{name}.soap.{index}"));
+        }
+    }
+
+    /// Takes over the state of an optimiser with the same layers, saved after this many `steps`.
+    pub fn restore(&mut self, archive: &Archive, name: &str, steps: u64) -> Result<(), FileError> {
+        let sizes = self.network.sizes();
+        let read = |name: &str| match Mlp::read(archive, name, sizes[0])? {
+            network if network.sizes() == sizes => Ok(network),
+            network => Err(FileError::Contents(format!(
+                "the {name} network was started with sizes {:?}",
+                network.sizes()
+            ))),
+        };
+        self.network = read(name)?;
+        self.average = read(&format!("{name}.average"))?;
+
+        for (index, soap) in self.layers.iter_mut().enumerate() {
+            soap.restore(archive, &format!("{name}.soap.{index}"), steps)?;
+        }
+        Ok(())
+    }
+}
+
+fn soap_for(layer: &Layer, most_rotated: usize) -> Soap {
+    Soap::new(layer.inputs() + 1, layer.width, most_rotated)
+}
