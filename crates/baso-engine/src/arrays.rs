@@ -1,7 +1,7 @@
 //! Positions as arrays, for training an evaluation of one's own.
 
 use oihan_baso::backend::Bitboard;
-use oihan_baso::{Colour, Piece, Position};
+use oihan_baso::{Colour, Error, Piece, Position};
 
 /// The planes of [`piece_planes`]: one for each kind of piece of each side.
 pub const PIECE_PLANES: usize = 2 * Piece::ALL.len();
@@ -12,21 +12,22 @@ pub const PIECE_PLANES: usize = 2 * Piece::ALL.len();
 /// to 4, its opponent's are 5 to 9, and rank 0 is its own first rank. Files are not turned round.
 /// [`network::inputs`](crate::network::inputs()) has the richer inputs of the built-in network.
 ///
-/// A variant's board starts in the same corner. Squares beyond the eighth rank or file are left out.
+/// A position under other rules than the usual ones is an error.
 ///
 /// ```
 /// use oihan_baso_engine::piece_planes;
 ///
 /// // Black is to move, so its pawn on h8 is in plane 0, on rank 0.
-/// let planes = piece_planes(&"7p/8/8/8/8/8/8/PW6 b".parse()?);
+/// let planes = piece_planes(&"7p/8/8/8/8/8/8/PW6 b".parse()?)?;
 /// assert_eq!(planes[0][0][7], 1.0);
 /// assert_eq!(planes[8][7][1], 1.0);
 /// assert_eq!(planes.as_flattened().as_flattened().iter().sum::<f32>(), 3.0);
 /// # Ok::<(), oihan_baso::Error>(())
 /// ```
-pub fn piece_planes(position: &Position) -> [[[f32; 8]; 8]; PIECE_PLANES] {
+pub fn piece_planes(position: &Position) -> Result<[[[f32; 8]; 8]; PIECE_PLANES], Error> {
+    position.variant().require_usual_rules()?;
+
     let turn = position.turn();
-    let last_rank = position.variant().rules().height() - 1;
     let sets = [turn, turn.other()]
         .into_iter()
         .flat_map(|colour| Piece::ALL.map(|piece| position.pieces(colour, piece)));
@@ -36,14 +37,12 @@ pub fn piece_planes(position: &Position) -> [[[f32; 8]; 8]; PIECE_PLANES] {
         for square in set.squares() {
             let rank = match turn {
                 Colour::White => square.rank(),
-                Colour::Black => last_rank - square.rank(),
+                Colour::Black => 7 - square.rank(),
             };
-            if rank < 8 && square.file() < 8 {
-                plane[usize::from(rank)][usize::from(square.file())] = 1.0;
-            }
+            plane[usize::from(rank)][usize::from(square.file())] = 1.0;
         }
     }
-    planes
+    Ok(planes)
 }
 
 /// A set of squares with the ranks counted from `colour`'s own end.

@@ -31,7 +31,7 @@ const HUNTED_PENALTY: i32 = 10_000;
 /// use oihan_search::Limits;
 /// use oihan_search::alphabeta::{Options, Searcher};
 ///
-/// let root = Survey::of("7p/8/8/7S/8/8/8/P7 w".parse()?);
+/// let root = Survey::try_of("7p/8/8/7S/8/8/8/P7 w".parse()?)?;
 /// let mut searcher = Searcher::new(BasoXake::default(), HandMade, Options::default())?;
 /// let report = searcher.search(&root, &[], &Limits::new().depth(3), |_| {})?;
 /// assert_eq!(report.best().pv[0].to_string(), "h5h8");

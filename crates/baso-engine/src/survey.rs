@@ -80,16 +80,25 @@ impl fmt::Debug for Survey {
 }
 
 impl Survey {
-    /// Surveys a position under the usual rules. A position under any others gives an empty board,
-    /// which every driver refuses as a finished game.
+    /// Surveys a position that is known to have the usual rules.
+    ///
+    /// # Panics
+    ///
+    /// If it has others. [`Survey::try_of`] gives an error instead.
+    #[track_caller]
     pub fn of(position: Position) -> Survey {
-        Survey::of_usual(position.usual().unwrap_or_else(empty_board))
+        match Survey::try_of(position) {
+            Ok(survey) => survey,
+            Err(error) => panic!("{error}"),
+        }
     }
 
-    /// [`Survey::of`], with an error that says why other rules will not do.
+    /// Surveys a position, or refuses one under other rules than the usual ones.
+    /// [`any::game`](crate::any::game) takes those.
     pub fn try_of(position: Position) -> Result<Survey, oihan_baso::Error> {
         position.variant().require_usual_rules()?;
-        Ok(Survey::of(position))
+        let state = position.usual().expect("the rules are the usual ones");
+        Ok(Survey::of_usual(state))
     }
 
     pub(crate) fn of_usual(position: usual::Position) -> Survey {
@@ -189,13 +198,6 @@ impl Survey {
     pub(crate) fn hunted(&self, side: Side, prey: Piece) -> u64 {
         self.hunted[prey as usize][side.lane()]
     }
-}
-
-#[cold]
-fn empty_board() -> usual::Position {
-    let start = Position::default().usual().expect("the start is usual");
-    let squares = start.occupied().squares();
-    squares.fold(start, usual::Position::without)
 }
 
 /// [`Bitboard::reach`] on four sets at once.

@@ -184,14 +184,14 @@ proptest! {
             prop_assert_eq!(fresh(twin), fresh(&original));
             prop_assert_eq!(by_hand(twin), by_hand(&original));
         }
-        prop_assert_eq!(piece_planes(&swapped), piece_planes(&original));
+        prop_assert_eq!(piece_planes(&swapped)?, piece_planes(&original)?);
     }
 
     #[test]
     fn the_networks_inputs_include_the_piece_planes(position in positions()) {
         let position = Position::from(position);
-        let inputs = network::inputs(&position);
-        let planes = piece_planes(&position);
+        let inputs = network::inputs(&position)?;
+        let planes = piece_planes(&position)?;
         let (own, enemy) = planes.as_flattened().as_flattened().split_at(5 * 64);
 
         prop_assert_eq!(&inputs[..5 * 64], own);

@@ -184,24 +184,26 @@ fn proofs_follow_the_variants_rules() {
 }
 
 #[test]
-fn the_usual_games_arrays_and_survey_take_a_variants_position() {
-    use oihan_baso_engine::{BasoXake, HandMade, Survey, network, piece_planes};
-    use oihan_search::alphabeta::Searcher;
+fn the_usual_games_arrays_and_survey_refuse_a_variant() {
+    use oihan_baso_engine::{Survey, network, piece_planes};
 
-    let variant: Variant = "p9/10/10/10/10/10/10/10/10/P8W b".parse().unwrap();
-    let position = variant.start();
+    for text in ["p9/10/10/10/10/10/10/10/10/P8W b", "bear-hunt"] {
+        let position = text.parse::<Variant>().unwrap().start();
+        let errors = [
+            piece_planes(&position).unwrap_err(),
+            network::inputs(&position).unwrap_err(),
+            Survey::try_of(position).unwrap_err(),
+        ];
 
-    // Black's pawn is on its own first rank, and White's pieces are beyond the eighth.
-    let planes = piece_planes(&position);
-    assert_eq!(planes[0][0][0], 1.0);
-    assert_eq!(
-        planes.as_flattened().as_flattened().iter().sum::<f32>(),
-        1.0
-    );
-    assert!(!network::inputs(&position).contains(&1.0));
+        for error in errors {
+            assert!(error.to_string().contains("only the usual game"), "{error}");
+        }
+    }
+}
 
-    assert!(Survey::try_of(position.clone()).is_err());
-    let mut searcher = Searcher::new(BasoXake::default(), HandMade, Default::default()).unwrap();
-    let found = searcher.search(&Survey::of(position), &[], &Limits::new(), |_| {});
-    assert_eq!(found.unwrap_err(), oihan_search::Error::GameOver);
+#[test]
+#[should_panic(expected = "only the usual game")]
+fn a_variants_survey_is_never_taken_for_a_finished_game() {
+    let variant: Variant = "bear-hunt".parse().unwrap();
+    oihan_baso_engine::Survey::of(variant.start());
 }

@@ -2,7 +2,7 @@
 //! board. Weights files depend on this layout.
 
 use oihan_baso::backend::Bitboard;
-use oihan_baso::{Piece, Position};
+use oihan_baso::{Error, Piece, Position};
 
 use super::unary::{Unary, doublings};
 use crate::Survey;
@@ -37,22 +37,25 @@ pub type Planes = [u64; PLANES];
 /// its animals that can be captured. Its opponent's seven follow. Last, each side has a plane that
 /// counts its material, its pieces under threat and its safe moves.
 ///
-/// The network has no inputs under other rules than the usual ones, so all are 0 there.
+/// A position under other rules than the usual ones is an error.
 ///
 /// ```
 /// use oihan_baso::Position;
 /// use oihan_baso_engine::network;
 ///
 /// // The first plane has the pawns of the side to move, which start on its second rank.
-/// let inputs = network::inputs(&Position::default());
+/// let inputs = network::inputs(&Position::default())?;
 /// assert_eq!(inputs[8..16], [1.0; 8]);
+/// # Ok::<(), oihan_baso::Error>(())
 /// ```
-pub fn inputs(position: &Position) -> [f32; INPUTS] {
+pub fn inputs(position: &Position) -> Result<[f32; INPUTS], Error> {
+    let survey = Survey::try_of(position.clone())?;
+
     let mut inputs = [0.0; INPUTS];
-    for input in active_inputs(&planes(&Survey::of(position.clone()))) {
+    for input in active_inputs(&planes(&survey)) {
         inputs[input] = 1.0;
     }
-    inputs
+    Ok(inputs)
 }
 
 /// The indices of the inputs that are 1.

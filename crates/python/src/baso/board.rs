@@ -135,8 +135,7 @@ impl BasoBoard {
 pub fn piece_planes(boards: Vec<PyRef<'_, BasoBoard>>) -> PyResult<Vec<u8>> {
     let mut bytes = Vec::new();
     for board in boards {
-        board.0.variant().require_usual_rules().or_raise()?;
-        let planes = rules::piece_planes(board.0.position());
+        let planes = rules::piece_planes(board.0.position()).or_raise()?;
         let squares = planes.as_flattened().as_flattened();
         bytes.extend(squares.iter().map(|&is_there| is_there as u8));
     }
