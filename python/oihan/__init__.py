@@ -7,6 +7,11 @@ classics.
 
 Every long call releases the GIL, honours Ctrl-C, and takes `progress` and `stop`. Bad
 input raises a subclass of `ValueError`, and a wrong type raises `TypeError`.
+
+The examples suppose that these modules are imported, and `oihan.backgammon` as `bg`. In
+signatures, `Path` is a file's name, as text or as a `pathlib.Path`. `Dice` is two
+numbers, or text such as `"31"`. `Progress` is a function that takes the number done and
+the total.
 """
 
 from oihan import arena, backgammon, baso, errors, games, search
