@@ -73,9 +73,9 @@ pub struct Plan {
 
 impl Plan {
     /// The most entrants in a tournament.
-    pub const MAX_PLAYERS: usize = 64;
+    const MAX_PLAYERS: usize = 64;
     /// The most pairs of games for two players.
-    pub const MAX_PAIRS: u64 = 50_000_000;
+    const MAX_PAIRS: u64 = 50_000_000;
 
     /// A round robin of this many pairs.
     pub fn pairs(pairs: u64) -> Plan {

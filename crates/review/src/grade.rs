@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// ```
 /// use oihan_review::Grade;
 ///
-/// assert_eq!(Grade::of_equity_loss(0.03), Grade::Error);
+/// assert!(Grade::Error.is_mistake() && Grade::Error < Grade::Blunder);
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -68,7 +68,7 @@ impl Grade {
 
     /// The grade of a backgammon decision that loses this much normalised equity: an error from
     /// 0.02, and a blunder from 0.08.
-    pub fn of_equity_loss(loss: f64) -> Grade {
+    pub(crate) fn of_equity_loss(loss: f64) -> Grade {
         EQUITY.grade(loss)
     }
 }

@@ -29,7 +29,7 @@ use index::index;
 pub use retrograde::solve;
 
 /// The most pieces, of both sides together, in an ending that is solved.
-pub const MAX_PIECES: u32 = 3;
+const MAX_PIECES: u32 = 3;
 
 /// By [`index`], the plies to the end. None of the endings is drawn, and the loser is the side that
 /// is to move at the end, so the side to move wins if the number is odd.
