@@ -15,7 +15,7 @@ from oihan import baso
 from study.charts import draw_gains
 from study.experiments import Experiments
 from study.journal import Journal
-from study.page import page
+from study.page import page, write_screening
 from study.stages import Study, run_study
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -55,6 +55,7 @@ def publish(study: Study, docs: Path) -> None:
     start = baso.Board(variant=study.winner.player.candidate.variant)
     (images / "baso-recommended.svg").write_text(start.svg(), "utf-8")
     draw_gains(study, images / "baso-study.svg")
+    write_screening(study, docs / "baso-screening.csv")
     (docs / "baso-study.md").write_text(page(study), "utf-8")
 
 

@@ -79,6 +79,9 @@ def test_the_study_runs_on_processes_and_is_not_run_twice(
     baso_study.main()
     page = (tmp_path / "baso-study.md").read_text("utf-8")
     assert "rwbwr/ppppp/5/5/PPPPP/RWBWR w 0 1 B=2" in page
+    assert "5×6 RWBWR/PPPPP B=2," in (tmp_path / "baso-screening.csv").read_text(
+        "utf-8"
+    )
     capsys.readouterr()
 
     baso_study.main()

@@ -1,5 +1,6 @@
 """The study as a page. Its conclusions are chosen by the figures."""
 
+import csv
 import statistics
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -13,6 +14,17 @@ from study.stages import Finalist, Ladder, Screened, Study, mean_gain, usual_amo
 
 TEMPLATE = Path(__file__).with_name("page.template.md")
 PIECES = {"P": "pawn", "S": "squirrel", "R": "rabbit", "W": "wolf", "B": "bear"}
+SCREENING_COLUMNS = [
+    "Variant",
+    "Gain, Elo",
+    "White's score, %",
+    "Draws, %",
+    "Plies",
+    "Choices",
+    "Changes of lead",
+    "Weakest animal, pawns",
+    "Faults",
+]
 
 
 def table_rows(rows: Iterable[Sequence[str]]) -> str:
@@ -68,7 +80,7 @@ def screened_row(screened: Screened, usual: Screened) -> list[str]:
         character.choices,
     ]
     return [
-        title(screened.candidate),
+        title(screened.candidate).replace("`", ""),
         f"{screened.gain:.0f}",
         *(f"{figure.value:.0f}" for figure in figures),
         f"{character.lead_changes.value:.1f}",
@@ -136,8 +148,15 @@ def answer(study: Study) -> dict[str, object]:
     }
 
 
-def page(study: Study) -> str:
+def write_screening(study: Study, path: Path) -> None:
     usual = usual_among(study.screened)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        table = csv.writer(file, lineterminator="\n")
+        table.writerow(SCREENING_COLUMNS)
+        table.writerows(screened_row(each, usual) for each in study.screened)
+
+
+def page(study: Study) -> str:
     finalists = [*study.finalists, study.usual]
     ladders = (ladder_rows(name, ladder) for name, ladder in study.ladders.items())
 
@@ -151,5 +170,4 @@ def page(study: Study) -> str:
         ladders=table_rows(chain(*ladders)),
         finalists=table_rows(map(finalist_row, finalists)),
         values=table_rows(map(values_row, finalists)),
-        screened=table_rows(screened_row(each, usual) for each in study.screened),
     )
