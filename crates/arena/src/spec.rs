@@ -196,10 +196,9 @@ impl Spec {
     }
 
     /// Knows the player by its networks' contents, and not by where their file is.
-    #[cfg(any(feature = "backgammon", feature = "baso"))]
-    pub fn identify_weights(&mut self, checksum: u32) {
+    pub fn identify_file(&mut self, key: &str, checksum: u32) {
         let checksum = format!("{checksum:08x}");
-        self.identity = self.identity.clone().with("weights", checksum);
+        self.identity = self.identity.clone().with(key, checksum);
     }
 
     /// The entrant whose players come from `factory`. It refuses options that nothing has taken.

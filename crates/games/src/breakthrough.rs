@@ -8,7 +8,7 @@
 
 use std::ops::RangeInclusive;
 
-use oihan_search::{Evaluator, Game, Notation, Outcome, combined_key};
+use oihan_search::{Evaluator, FeatureSet, Features, Game, Notation, Outcome, combined_key};
 
 const A_FILE: u64 = 0x0101_0101_0101_0101;
 const H_FILE: u64 = A_FILE << 7;
@@ -168,6 +168,24 @@ impl Game for Breakthrough {
     #[inline(always)]
     fn move_id(&self, mv: Move) -> u16 {
         u16::from(mv.to) << 2 | u16::from(mv.to - mv.from - 7)
+    }
+}
+
+impl Features for Breakthrough {
+    #[inline(always)]
+    fn features(&self, position: &Position, features: &mut FeatureSet) {
+        features.insert_bits(0, position.own);
+        features.insert_bits(64, position.other);
+    }
+
+    #[inline]
+    fn symmetries(&self, position: &Position, images: &mut Vec<Position>) {
+        let mirrored = |pawns: u64| pawns.reverse_bits().swap_bytes();
+        images.push(Position {
+            own: mirrored(position.own),
+            other: mirrored(position.other),
+            ..*position
+        });
     }
 }
 

@@ -6,7 +6,7 @@
 
 use std::ops::RangeInclusive;
 
-use oihan_search::{Evaluator, Game, Notation, Outcome, legal_moves};
+use oihan_search::{Evaluator, FeatureSet, Features, Game, Notation, Outcome, legal_moves};
 
 const COLUMNS: u8 = 7;
 const ROWS: u8 = 6;
@@ -246,6 +246,33 @@ impl Game for ConnectFour {
     #[inline(always)]
     fn move_id(&self, index: u8) -> u16 {
         index.into()
+    }
+}
+
+impl Features for ConnectFour {
+    #[inline(always)]
+    fn features(&self, position: &Position, features: &mut FeatureSet) {
+        features.insert_bits(0, position.own);
+        features.insert_bits(64, position.other());
+    }
+
+    #[inline]
+    fn symmetries(&self, position: &Position, images: &mut Vec<Position>) {
+        let mirrored = |cells: u64| {
+            let moved = |from: u8| (cells >> (STRIDE * from) & column(0)) << (STRIDE * (6 - from));
+            (0..COLUMNS).map(moved).sum()
+        };
+        images.push(Position {
+            own: mirrored(position.own),
+            all: mirrored(position.all),
+            own_threats: mirrored(position.own_threats),
+            other_threats: mirrored(position.other_threats),
+        });
+    }
+
+    fn name(&self) -> String {
+        let options = if self.margins { ": margins=true" } else { "" };
+        format!("Connect Four{options}")
     }
 }
 

@@ -10,7 +10,7 @@
 
 use std::ops::RangeInclusive;
 
-use oihan_search::{Error, Game, Notation, Outcome, combined_key};
+use oihan_search::{Error, FeatureSet, Features, Game, Notation, Outcome, combined_key};
 
 /// The seeds that each pit usually starts with.
 pub const USUAL_SEEDS: u32 = 4;
@@ -169,6 +169,27 @@ impl Game for Kalah {
         const EXTRA_TURN: i32 = 3;
         let ends_in_store = position.seeds[usize::from(pit)] == OWN_STORE as u8 - pit;
         EXTRA_TURN * i32::from(ends_in_store)
+    }
+}
+
+impl Features for Kalah {
+    /// The seeds in each pit, and the lead in the stores.
+    #[inline]
+    fn features(&self, position: &Position, features: &mut FeatureSet) {
+        const COUNTS: usize = 32;
+
+        let pits = (0..PITS).chain(OWN_STORE + 1..OTHER_STORE);
+        for (index, pit) in pits.enumerate() {
+            features.insert(index * COUNTS + usize::from(position.seeds[pit]).min(COUNTS - 1));
+        }
+        features.insert(2 * PITS * COUNTS + (evaluate(position) + self.max_score()) as usize);
+    }
+
+    fn name(&self) -> String {
+        match self.seeds.into() {
+            USUAL_SEEDS => "Kalah".into(),
+            seeds => format!("Kalah: seeds={seeds}"),
+        }
     }
 }
 

@@ -31,12 +31,15 @@ pub mod othello;
 pub mod pig;
 pub mod ur;
 
+// Learning needs files and threads.
+#[cfg(not(target_family = "wasm"))]
 mod names;
 
 pub use breakthrough::Breakthrough;
 pub use connect_four::ConnectFour;
 pub use kalah::Kalah;
-pub use names::{NAMES, named};
+#[cfg(not(target_family = "wasm"))]
+pub use names::{NAMES, learnable, named};
 pub use othello::Othello;
 pub use pig::Pig;
 pub use ur::Ur;

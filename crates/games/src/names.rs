@@ -1,9 +1,11 @@
 //! The games by name, as the command, records and pickles give them.
 
 use std::str::FromStr;
+use std::sync::Arc;
 
-use oihan_search::Error;
-use oihan_search::any::{self, AnyGame, State};
+use oihan_learn::{Learnable, Modelled, taking_models};
+use oihan_search::any::{self, AnyGame, Drivers, Evaluation, State};
+use oihan_search::{Error, Notation};
 use oihan_text::quoted;
 
 use crate::{Breakthrough, ConnectFour, Kalah, Othello, Pig, Ur};
@@ -30,6 +32,26 @@ pub const NAMES: [&str; 6] = [
 /// # Ok::<(), oihan_search::Error>(())
 /// ```
 pub fn named(text: &str) -> Result<AnyGame, Error> {
+    classic(text).map(|(game, _)| game)
+}
+
+/// The game that [`named`] gives, as the learner takes it.
+pub fn learnable(text: &str) -> Result<Learnable, Error> {
+    classic(text).map(|(_, learnable)| learnable)
+}
+
+fn both<G: Notation<Dice> + Modelled<Dice>, Dice: 'static>(
+    name: &str,
+    game: G,
+    start: G::Position,
+    drivers: Arc<dyn Drivers>,
+) -> (AnyGame, Learnable) {
+    let learnable = Learnable::new(game.clone(), start.clone());
+    let drivers = taking_models(game.clone(), drivers);
+    (AnyGame::from_parts(name, State::new(game, start), drivers), learnable)
+}
+
+fn classic(text: &str) -> Result<(AnyGame, Learnable), Error> {
     let text = text.to_lowercase().replace(char::is_whitespace, "");
     let (name, options) = text.split_once(':').unwrap_or((&text, ""));
     let mut options = Options {
@@ -45,36 +67,34 @@ pub fn named(text: &str) -> Result<AnyGame, Error> {
             };
             let ordering = move |position: &connect_four::Position| game.ordering(position);
             let drivers = any::drivers(game, connect_four::Evaluation, ordering);
-            let start = State::new(game, game.start());
-            AnyGame::from_parts(&options.after("Connect Four")?, start, drivers)
+            both(&options.after("Connect Four")?, game, game.start(), drivers)
         }
         "othello" | "reversi" => {
-            let game = Othello {
-                hints: options.take("hints", true)?,
-            };
+            let hints = options.take("hints", true)?;
+            let game = Othello { hints, mobility: hints };
             let ordering = move |position: &othello::Position| game.ordering(position);
             let drivers = any::drivers(game, othello::Evaluation, ordering);
-            let start = State::new(game, game.start());
-            AnyGame::from_parts(&options.after("Othello")?, start, drivers)
+            both(&options.after("Othello")?, game, game.start(), drivers)
         }
         "breakthrough" => {
-            let name = options.after("Breakthrough")?;
-            let start = Breakthrough.start();
-            AnyGame::new(&name, Breakthrough, start, breakthrough::Evaluation)
+            let game = Breakthrough;
+            let drivers = breakthrough::Evaluation.drivers(game);
+            both(&options.after("Breakthrough")?, game, game.start(), drivers)
         }
         "kalah" => {
             let game = Kalah::new(options.take("seeds", kalah::USUAL_SEEDS)?)?;
-            let name = options.after("Kalah")?;
-            AnyGame::new(&name, game, game.start(), kalah::evaluate)
+            let drivers = kalah::evaluate.drivers(game);
+            both(&options.after("Kalah")?, game, game.start(), drivers)
         }
         "ur" => {
             let game = Ur::new(options.take("pieces", ur::USUAL_PIECES)?)?;
-            AnyGame::new(&options.after("Ur")?, game, game.start(), ur::evaluate)
+            let drivers = ur::evaluate.drivers(game);
+            both(&options.after("Ur")?, game, game.start(), drivers)
         }
         "pig" => {
             let game = Pig::new(options.take("goal", pig::USUAL_GOAL)?)?;
             let evaluate = move |scores: &pig::Position| game.evaluate(scores);
-            AnyGame::new(&options.after("Pig")?, game, game.start(), evaluate)
+            both(&options.after("Pig")?, game, game.start(), evaluate.drivers(game))
         }
         _ => {
             let known = NAMES.join(", ");

@@ -6,7 +6,7 @@
 //! A move is written as `d3` or `pass`. A position is 64 of `X`, `O` and `-` from a1 to h8, a space,
 //! and the side to move. X is Black, who starts. The moves played, as in `f5d6c3`, are read too.
 
-use oihan_search::{Evaluator, Game, Notation, Outcome, combined_key, legal_moves};
+use oihan_search::{Evaluator, FeatureSet, Features, Game, Notation, Outcome, combined_key, legal_moves};
 
 /// The move of a player who has no other.
 pub const PASS: u8 = 64;
@@ -28,12 +28,14 @@ const LINES: [(u32, u64); 4] = [
 pub struct Othello {
     /// Whether searches are told which moves to try first.
     pub hints: bool,
+    /// Whether the features have the squares where each side can play, besides the discs.
+    pub mobility: bool,
 }
 
-/// With hints.
+/// With both.
 impl Default for Othello {
     fn default() -> Othello {
-        Othello { hints: true }
+        Othello { hints: true, mobility: true }
     }
 }
 
@@ -197,6 +199,56 @@ impl Game for Othello {
     fn move_id(&self, square: u8) -> u16 {
         square.into()
     }
+}
+
+impl Features for Othello {
+    #[inline(always)]
+    fn features(&self, position: &Position, features: &mut FeatureSet) {
+        features.insert_bits(0, position.own);
+        features.insert_bits(64, position.other);
+        if self.mobility {
+            features.insert_bits(128, position.playable);
+            features.insert_bits(192, playable(position.other, position.own));
+        }
+    }
+
+    /// Flipping the ranks and the diagonal in turn leads through all eight images.
+    #[inline]
+    fn symmetries(&self, position: &Position, images: &mut Vec<Position>) {
+        let mut image = *position;
+        for step in 0..7 {
+            let flip = [u64::swap_bytes, transposed][step % 2];
+            image.own = flip(image.own);
+            image.other = flip(image.other);
+            image.playable = flip(image.playable);
+            images.push(image);
+        }
+    }
+
+    fn name(&self) -> String {
+        let features = if self.mobility { "" } else { " by its discs" };
+        format!("Othello{features}")
+    }
+
+    fn with_features_named(self, name: &str) -> Othello {
+        let mobility = name == "Othello";
+        Othello { mobility, ..self }
+    }
+}
+
+/// Exchanges ranks and files, in blocks of one, two and four squares.
+#[inline(always)]
+fn transposed(mut squares: u64) -> u64 {
+    let blocks = [
+        (7, 0x00aa_00aa_00aa_00aa),
+        (14, 0x0000_cccc_0000_cccc),
+        (28, 0x0000_0000_f0f0_f0f0),
+    ];
+    for (distance, lower) in blocks {
+        let differing = (squares ^ squares >> distance) & lower;
+        squares ^= differing | differing << distance;
+    }
+    squares
 }
 
 /// Having more moves than the opponent, holding corners, and keeping away from empty ones.

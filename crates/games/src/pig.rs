@@ -6,7 +6,7 @@
 //! `roll+5` goes on, and `bust` follows a 1. A position is both scores, the turn's total and the
 //! player to roll: `42 37 9 1`.
 
-use oihan_search::{DiceGame, Error, List, Notation, Outcome, WithDice};
+use oihan_search::{DiceGame, Error, FeatureSet, Features, List, Notation, Outcome, WithDice};
 
 /// The score that usually wins.
 pub const USUAL_GOAL: u32 = 100;
@@ -151,6 +151,27 @@ impl Position {
         match self.player {
             0 => [self.own, self.other],
             _ => [self.other, self.own],
+        }
+    }
+}
+
+impl Features<WithDice> for Pig {
+    /// Each score in hundredths of the goal, as the length of a row of features. Scores that are
+    /// near each other then share most of what is learnt.
+    #[inline]
+    fn features(&self, position: &Position, features: &mut FeatureSet) {
+        const STEPS: usize = 100;
+
+        let scores = [position.own, position.other, position.turn_total];
+        for (first, score) in (0..).step_by(STEPS).zip(scores) {
+            features.extend(first..first + usize::from(score) * STEPS / usize::from(self.goal));
+        }
+    }
+
+    fn name(&self) -> String {
+        match self.goal.into() {
+            USUAL_GOAL => "Pig".into(),
+            goal => format!("Pig: goal={goal}"),
         }
     }
 }

@@ -9,7 +9,7 @@
 
 use std::iter::repeat_n;
 
-use oihan_search::{DiceGame, Error, List, Notation, Outcome, WithDice};
+use oihan_search::{DiceGame, Error, FeatureSet, Features, List, Notation, Outcome, WithDice};
 
 /// The pieces that each player usually has, and the most.
 pub const USUAL_PIECES: u32 = 7;
@@ -165,6 +165,24 @@ impl DiceGame for Ur {
     #[inline]
     fn player(&self, position: &Position) -> Option<usize> {
         Some(position.player.into())
+    }
+}
+
+impl Features<WithDice> for Ur {
+    /// Each side's squares, and how many of its pieces have finished.
+    #[inline]
+    fn features(&self, position: &Position, features: &mut FeatureSet) {
+        for (first, side) in [(0, position.own), (32, position.other)] {
+            features.insert_bits(first, side.on_track.into());
+            features.insert(first + 16 + usize::from(side.finished));
+        }
+    }
+
+    fn name(&self) -> String {
+        match self.pieces.into() {
+            USUAL_PIECES => "Ur".into(),
+            pieces => format!("Ur: pieces={pieces}"),
+        }
     }
 }
 

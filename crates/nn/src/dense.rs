@@ -5,6 +5,9 @@ use std::array::from_fn;
 use crate::simd::{load, store};
 use crate::{Level, Simd, dispatch};
 
+/// The rows of the right factor that are taken at a time.
+const PACKED: usize = 128;
+
 /// The left factor of a product.
 #[derive(Clone, Copy)]
 pub enum Left<'a> {
@@ -37,7 +40,7 @@ fn add_product_on<S: Simd>(simd: S, sums: &mut [f32], left: Left, right: &[f32],
         done += match ((width - done) / lanes, S::SUMS) {
             (4.., 16..) => product.add_strip::<S, 4, 4>(simd, done),
             (2.., 16..) => product.add_strip::<S, 8, 2>(simd, done),
-            (2.., _) => product.add_strip::<S, 4, 2>(simd, done),
+            (2.., _) => product.add_strip::<S, 6, 2>(simd, done),
             _ => product.add_strip::<S, 8, 1>(simd, done),
         };
     }
@@ -61,43 +64,58 @@ impl Product<'_> {
         simd: S,
         column: usize,
     ) -> usize {
-        let whole = self.height / M * M;
-        for row in (0..whole).step_by(M) {
-            self.add_tile::<S, M, N>(simd, row, column);
-        }
-        for row in whole..self.height {
-            self.add_tile::<S, 1, N>(simd, row, column);
+        // A strip's rows would compete for a few of the cache's sets, so they are copied together.
+        let mut strip: [[S::Floats; N]; PACKED] = bytemuck::Zeroable::zeroed();
+
+        for (index, rows) in self.right.chunks(PACKED * self.width).enumerate() {
+            let strip = &mut strip[..rows.len() / self.width];
+            for (registers, row) in strip.iter_mut().zip(rows.chunks_exact(self.width)) {
+                *registers = load(&row[column..], 0);
+            }
+
+            let step = index * PACKED;
+            let mut row = 0;
+            while row < self.height {
+                row += match self.height - row {
+                    left if left >= M => self.add_tile::<S, M, N>(simd, row, column, step, strip),
+                    4.. => self.add_tile::<S, 4, N>(simd, row, column, step, strip),
+                    2.. => self.add_tile::<S, 2, N>(simd, row, column, step, strip),
+                    _ => self.add_tile::<S, 1, N>(simd, row, column, step, strip),
+                };
+            }
         }
         N * size_of::<S::Floats>() / size_of::<f32>()
     }
 
+    /// Handles `M` rows, for the `strip` of the right factor that starts at its row `step`.
     #[inline(always)]
     fn add_tile<S: Simd, const M: usize, const N: usize>(
         &mut self,
         simd: S,
         row: usize,
         column: usize,
-    ) {
-        let Product { width, depth, .. } = *self;
+        step: usize,
+        strip: &[[S::Floats; N]],
+    ) -> usize {
+        let Product { width, depth, height, .. } = *self;
         let place = |down: usize| (row + down) * width + column;
         let mut tile: [[S::Floats; N]; M] = bytemuck::Zeroable::zeroed();
         for (down, registers) in tile.iter_mut().enumerate() {
-            *registers = load_some::<S, N>(&self.sums[place(down)..]);
+            *registers = load(&self.sums[place(down)..], 0);
         }
 
-        let rights = (0..depth).zip(self.right.chunks_exact(width));
         match self.left {
             Left::Plain(left) => {
-                let rows: [&[f32]; M] = from_fn(|down| &left[(row + down) * depth..][..depth]);
-                for (step, right) in rights {
-                    let factors = from_fn(|down| rows[down][step]);
-                    add_outer_product(simd, &mut tile, factors, &right[column..]);
+                let factors = |down: usize| &left[(row + down) * depth + step..][..strip.len()];
+                let rows: [&[f32]; M] = from_fn(factors);
+                for (index, right) in strip.iter().enumerate() {
+                    add_outer_product(simd, &mut tile, from_fn(|down| rows[down][index]), right);
                 }
             }
             Left::Transposed(left) => {
-                for ((_, right), left) in rights.zip(left.chunks_exact(self.height)) {
+                for (right, left) in strip.iter().zip(left[step * height..].chunks_exact(height)) {
                     let factors = left[row..].first_chunk().expect("the tile fits");
-                    add_outer_product(simd, &mut tile, *factors, &right[column..]);
+                    add_outer_product(simd, &mut tile, *factors, right);
                 }
             }
         }
@@ -105,6 +123,7 @@ impl Product<'_> {
         for (down, registers) in tile.into_iter().enumerate() {
             store(&mut self.sums[place(down)..], 0, registers);
         }
+        M
     }
 
     /// A column beyond the last whole register.
@@ -123,18 +142,12 @@ impl Product<'_> {
 }
 
 #[inline(always)]
-fn load_some<S: Simd, const N: usize>(values: &[f32]) -> [S::Floats; N] {
-    load(values, 0)
-}
-
-#[inline(always)]
 fn add_outer_product<S: Simd, const M: usize, const N: usize>(
     simd: S,
     tile: &mut [[S::Floats; N]; M],
     factors: [f32; M],
-    right: &[f32],
+    right: &[S::Floats; N],
 ) {
-    let right = load_some::<S, N>(right);
     for down in 0..M {
         for across in 0..N {
             tile[down][across] = simd.mul_add(right[across], factors[down], tile[down][across]);
@@ -164,7 +177,7 @@ mod tests {
     #[test]
     fn every_level_multiplies_as_plain_loops_do() {
         let mut rng = fastrand::Rng::with_seed(1);
-        for (height, depth, width) in [(1, 1, 1), (9, 5, 16), (21, 17, 115)] {
+        for (height, depth, width) in [(1, 1, 1), (9, 5, 16), (21, 17, 115), (13, 300, 48)] {
             // Small whole numbers leave no rounding.
             let mut matrix = |len| Vec::from_iter((0..len).map(|_| f32::from(rng.i8(-9..9))));
             let left = matrix(height * depth);

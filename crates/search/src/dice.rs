@@ -129,7 +129,7 @@ pub(crate) fn no_move_after_roll() -> Error {
 
 /// Draws a roll by its weight.
 #[inline]
-pub(crate) fn draw_roll<R: Copy>(rolls: &[(R, f64)], rng: &mut fastrand::Rng) -> R {
+pub fn draw_roll<R: Copy>(rolls: &[(R, f64)], rng: &mut fastrand::Rng) -> R {
     let total: f64 = rolls.iter().map(|(_, weight)| weight).sum();
     let mut rest = rng.f64() * total;
 

@@ -345,8 +345,9 @@ pub fn passes_turn<G: Game>(game: &G, before: &G::Position, after: &G::Position)
     players_differ(game.player(before), game.player(after))
 }
 
+/// The same from what [`Game::player`] says of each.
 #[inline(always)]
-pub(crate) fn players_differ(before: Option<usize>, after: Option<usize>) -> bool {
+pub fn players_differ(before: Option<usize>, after: Option<usize>) -> bool {
     after.is_none() || before != after
 }
 

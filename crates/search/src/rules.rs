@@ -64,6 +64,8 @@ impl Known {
     }
 }
 
+/// The methods of [`Game`] and [`DiceGame`] in one form.
+#[allow(missing_docs, reason = "those traits say what each means")]
 pub trait Rules: Sync {
     type Position: Clone + Sync;
     type Roll: Copy + Eq + Send + Sync;

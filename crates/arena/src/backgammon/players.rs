@@ -73,7 +73,7 @@ fn built_in(mut spec: Spec) -> Result<Entrant<Backgammon>, Error> {
     if let Some(path) = spec.take::<PathBuf>("weights")? {
         options.weights = Weights::load(path).map_err(|error| spec.invalid(error))?;
     }
-    spec.identify_weights(options.weights.checksum());
+    spec.identify_file("weights", options.weights.checksum());
 
     spec.finish(move || {
         Ok(BuiltIn {

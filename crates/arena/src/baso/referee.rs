@@ -180,8 +180,8 @@ fn take_evaluation(spec: &mut Spec) -> Result<Evaluation, Error> {
     };
 
     match &evaluation {
-        Evaluation::Network(weights) => spec.identify_weights(weights.checksum()),
-        Evaluation::Variant(weights) => spec.identify_weights(weights.checksum()),
+        Evaluation::Network(weights) => spec.identify_file("weights", weights.checksum()),
+        Evaluation::Variant(weights) => spec.identify_file("weights", weights.checksum()),
         _ => {}
     }
     Ok(evaluation)

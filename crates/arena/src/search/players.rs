@@ -1,7 +1,9 @@
 //! The built-in players of any game.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use oihan_learn::Model;
 use oihan_search::alphabeta::{self, Score};
 use oihan_search::any::{Analysis, Driver, Drivers, Engine, Level};
 use oihan_search::{Limits, MAX_DEPTH, Stop, expectiminimax, mcts};
@@ -160,6 +162,7 @@ pub fn searcher<G: Game<View = Turn, Action = usize>>(
     drivers: Arc<dyn Drivers>,
     driver: Driver,
 ) -> Result<Entrant<G>, Error> {
+    let drivers = take_model(&mut spec, drivers)?;
     let level = spec.take("level")?.map(Level::new).transpose();
     let level = level.map_err(|error| spec.invalid(error))?;
     // A level brings its own limits, which the game's must not cut short.
@@ -172,6 +175,20 @@ pub fn searcher<G: Game<View = Turn, Action = usize>>(
         let player = EnginePlayer::new(drivers.engine(driver.clone())?);
         Ok(player.limits(limits.clone()).level(level))
     })
+}
+
+/// The drivers with the description's model, if it names one.
+fn take_model(spec: &mut Spec, drivers: Arc<dyn Drivers>) -> Result<Arc<dyn Drivers>, Error> {
+    let Some(path) = spec.take::<PathBuf>("model")? else {
+        return Ok(drivers);
+    };
+
+    let model = Model::load(path).map_err(|error| match error {
+        oihan_learn::Error::Io(error) => Error::Io(error),
+        other => Error::InvalidData(other.to_string()),
+    })?;
+    spec.identify_file("model", model.checksum());
+    drivers.with_model(&model).map_err(|why| spec.invalid(why))
 }
 
 /// MCTS may call its nodes `simulations`.

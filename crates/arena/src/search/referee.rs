@@ -358,7 +358,8 @@ impl<G: Sync + 'static, Dice: 'static> Game for Referee<G, Dice> {
 
 /// Each kind also takes `name=`, and each but `random` takes `time=`, `depth=` and `nodes=`.
 ///
-/// - `oihan`, the driver that plays the game best, with `level=`, `threads=` and `hash=` (MB)
+/// - `oihan`, the driver that plays the game best, with `model=` (a file), `level=`, `threads=`
+///   and `hash=` (MB)
 /// - `alphabeta`, with the same, or for a game with dice `expectiminimax`, without `hash=`
 /// - `mcts`, with `simulations=` and `exploration=` too
 /// - `ugi:COMMAND`, `uci:COMMAND` and `gtp:COMMAND`, if the game has a notation

@@ -94,10 +94,9 @@ impl Backprop {
         for ((sums, products), inputs) in rows.zip(&self.inputs[..count]) {
             first.apply(simd, &self.ones, inputs, sums);
             let (lefts, rights) = sums.split_at_mut(products.len());
-            for ((left, right), product) in lefts.iter_mut().zip(rights).zip(products) {
-                *left = left.clamp(0.0, 1.0);
-                *right = right.clamp(0.0, 1.0);
-                *product = *left * *right;
+            let halves = lefts.as_chunks_mut().0.iter_mut().zip(rights.as_chunks_mut().0);
+            for ((lefts, rights), products) in halves.zip(products.as_chunks_mut().0) {
+                [*lefts, *rights, *products] = gate(*lefts, *rights);
             }
         }
 
@@ -177,18 +176,12 @@ impl Backprop {
     #[inline(always)]
     fn undo_products(&mut self) {
         let width = self.gradient.layers[0].width;
-        let unless_clipped = |value: f32, slope: f32| {
-            let is_inside = (value > 0.0) & (value < 1.0);
-            if is_inside { slope } else { 0.0 }
-        };
-
         let rows = self.first.chunks_exact_mut(width).take(self.targets.len());
         for (sums, slopes) in rows.zip(self.slopes[0].chunks_exact(width / 2)) {
             let (lefts, rights) = sums.split_at_mut(slopes.len());
-            for ((left, right), slope) in lefts.iter_mut().zip(rights).zip(slopes) {
-                let left_slope = unless_clipped(*left, slope * *right);
-                *right = unless_clipped(*right, slope * *left);
-                *left = left_slope;
+            let halves = lefts.as_chunks_mut().0.iter_mut().zip(rights.as_chunks_mut().0);
+            for ((lefts, rights), slopes) in halves.zip(slopes.as_chunks().0) {
+                [*lefts, *rights] = gate_slopes(*lefts, *rights, *slopes);
             }
         }
     }
@@ -215,6 +208,37 @@ impl Backprop {
         let all: [u16; CHUNK] = std::array::from_fn(|position| position as u16);
         add_rows(simd, biases, &self.first, &all[..count], &self.ones);
     }
+}
+
+/// As many units as fill a register. The compiler makes vectors of a few that are taken by value.
+type Units = [f32; 16];
+
+/// Both halves clipped, and their products.
+#[inline(always)]
+fn gate(mut lefts: Units, mut rights: Units) -> [Units; 3] {
+    let mut products = Units::default();
+    for unit in 0..products.len() {
+        lefts[unit] = lefts[unit].clamp(0.0, 1.0);
+        rights[unit] = rights[unit].clamp(0.0, 1.0);
+        products[unit] = lefts[unit] * rights[unit];
+    }
+    [lefts, rights, products]
+}
+
+/// The slopes of both halves, from those of their products.
+#[inline(always)]
+fn gate_slopes(lefts: Units, rights: Units, slopes: Units) -> [Units; 2] {
+    let unless_clipped = |value: f32, slope: f32| {
+        let is_inside = (value > 0.0) & (value < 1.0);
+        if is_inside { slope } else { 0.0 }
+    };
+
+    let mut halves = [Units::default(); 2];
+    for unit in 0..slopes.len() {
+        halves[0][unit] = unless_clipped(lefts[unit], slopes[unit] * rights[unit]);
+        halves[1][unit] = unless_clipped(rights[unit], slopes[unit] * lefts[unit]);
+    }
+    halves
 }
 
 #[inline(always)]

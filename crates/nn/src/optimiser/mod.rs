@@ -18,13 +18,13 @@ pub struct Optimiser {
     /// Their moving average, which plays and is saved: it is free of most of the steps' noise.
     pub average: Mlp,
     layers: Vec<Soap>,
-    most_rotated: usize,
+    most_rotated: [usize; 2],
 }
 
 impl Optimiser {
-    /// Starts from `network`. A layer with more inputs or outputs than `most_rotated` has cheaper
-    /// steps that gain less.
-    pub fn new(network: Mlp, most_rotated: usize) -> Optimiser {
+    /// Starts from `network`. A layer with more inputs, or more outputs, than the two
+    /// `most_rotated` has cheaper steps that gain less.
+    pub fn new(network: Mlp, most_rotated: [usize; 2]) -> Optimiser {
         let layers = network.layers.iter();
         Optimiser {
             layers: layers.map(|layer| soap_for(layer, most_rotated)).collect(),
@@ -86,6 +86,6 @@ impl Optimiser {
     }
 }
 
-fn soap_for(layer: &Layer, most_rotated: usize) -> Soap {
+fn soap_for(layer: &Layer, most_rotated: [usize; 2]) -> Soap {
     Soap::new(layer.inputs() + 1, layer.width, most_rotated)
 }

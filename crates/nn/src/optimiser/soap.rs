@@ -45,7 +45,7 @@ const NOISE_SHARE: f32 = 1e-3;
 const TINY: f32 = 1e-15;
 
 /// Rows of a product that one thread works out.
-const BAND: usize = 32;
+const BAND: usize = 48;
 
 /// The covariance of the gradient's rows or of its columns, and its eigenvectors.
 struct Directions {
@@ -210,17 +210,16 @@ pub struct Soap {
 }
 
 impl Soap {
-    /// A side of the matrix that is longer than `most_rotated` gets no basis, which would cost more
-    /// than it gains.
-    pub fn new(height: usize, width: usize, most_rotated: usize) -> Soap {
-        let directions = |size| (size <= most_rotated).then(|| Directions::new(size));
+    /// A side of the matrix that is longer than its `most_rotated` gets no basis.
+    pub fn new(height: usize, width: usize, most_rotated: [usize; 2]) -> Soap {
+        let directions = |size, most| (size <= most).then(|| Directions::new(size));
         Soap {
             steps: 0,
             momentum: Aligned::zeroed(height * width),
             variance: Aligned::zeroed(height * width),
             bases: Bases {
-                rows: directions(height),
-                columns: directions(width),
+                rows: directions(height, most_rotated[0]),
+                columns: directions(width, most_rotated[1]),
                 width,
                 spare: Aligned::zeroed(height * width),
             },

@@ -67,6 +67,13 @@ pub trait Drivers: Send + Sync {
         None
     }
 
+    /// The same game's drivers with a model from the learner, which this crate knows nothing of,
+    /// in the place of its evaluation.
+    fn with_model(&self, _model: &dyn Any) -> Result<Arc<dyn Drivers>, Error> {
+        let why = "the game has no features, so it cannot use a model";
+        Err(Error::InvalidOption(why.into()))
+    }
+
     /// As [`retrograde::Table::build`].
     fn retrograde(
         &self,

@@ -23,6 +23,7 @@
 //! ```
 
 mod evaluator;
+mod noise;
 mod options;
 mod report;
 mod root;

@@ -56,6 +56,9 @@ pub struct Options {
     pub objective: Objective,
     /// A playout that is not over after this many plies counts as a draw; 2,000 by default.
     pub playout_plies: usize,
+    /// The share of the root's priors that is replaced by Dirichlet noise, so that self-play tries
+    /// moves which its network thinks poor; 0 by default. With any, each search has a new tree.
+    pub root_noise: f64,
 }
 
 impl Default for Options {
@@ -68,6 +71,7 @@ impl Default for Options {
             batch: 1,
             objective: Objective::default(),
             playout_plies: 2000,
+            root_noise: 0.0,
         }
     }
 }
@@ -121,6 +125,12 @@ impl Options {
         }
     }
 
+    /// Sets the share of noise in the root's priors.
+    #[must_use]
+    pub fn root_noise(self, root_noise: f64) -> Options {
+        Options { root_noise, ..self }
+    }
+
     pub(super) fn check(&self) -> Result<(), Error> {
         const MAX_PLAYOUT_PLIES: usize = 1_000_000;
 
@@ -137,6 +147,12 @@ impl Options {
             return Err(Error::InvalidOption(format!(
                 "the exploration must be zero or more, not {}",
                 self.exploration
+            )));
+        }
+        if !(0.0..=1.0).contains(&self.root_noise) {
+            return Err(Error::InvalidOption(format!(
+                "the noise must be from 0 to 1, not {}",
+                self.root_noise
             )));
         }
         Ok(())

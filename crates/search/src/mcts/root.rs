@@ -89,7 +89,7 @@ impl<P: Clone, M: Copy + Eq, R: Copy, E: Evaluator<P, M, R>> Engine<P, M, R, E> 
 
         // `last` stays empty until the end, so a tree that a fault or a panic has left is not
         // reused.
-        let last = self.last.take();
+        let last = self.last.take().filter(|_| self.options.root_noise == 0.0);
         let last = last.filter(|last| last.history.has_same_draws(&root.history));
         match last.and_then(|last| find_subtree(rules, &self.tree, &last, &root)) {
             Some(node) => self.tree.reroot(node, rules.max_score()),

@@ -3,6 +3,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::noise::add_noise;
 use super::tree::{Action, Children, Edge, Node, Policy, ROOT, Tree, UpdateBuffer};
 use super::{Evaluator, Leaf, Options};
 use crate::bounds::Bounds;
@@ -266,9 +267,14 @@ impl<'a, R: Rules, E: Evaluator<R::Position, R::Move, R::Roll>> Worker<'a, R, E>
         self.describe(&cursor, &mut leaves[0]);
 
         self.thread.evaluator.try_evaluate(&mut leaves)?;
-        let [leaf] = &leaves;
+        let [leaf] = &mut leaves;
         leaf.check()?;
 
+        let noise = shared.options.root_noise;
+        if noise > 0.0 {
+            leaf.priors.resize(leaf.moves.len(), 1.0);
+            add_noise(&mut leaf.priors, noise, &mut self.thread.rng);
+        }
         if leaf.priors.is_empty() {
             return self.expand_evenly(ROOT, &cursor);
         }

@@ -1,0 +1,204 @@
+//! A model as the evaluator of each driver.
+
+use std::cell::Cell;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use oihan_nn::gated::squash;
+use oihan_search::mcts::{self, Leaf, Objective};
+use oihan_search::support::{Rules, players_differ};
+use oihan_search::{Error, Features, Game, NoDice, Playable};
+
+use crate::runner::Runner;
+use crate::value::{Scale, ValueFunction};
+
+/// Alpha-beta's estimate is this times a logit, whose `tanh` runs from -1 for a loss to 1 for a win.
+pub const UNITS_PER_LOGIT: i32 = 400;
+
+/// A move whose value is less by this has a prior that is smaller by the factor e.
+const PRIOR_TEMPERATURE: f32 = 0.3;
+
+/// A [`Model`](crate::Model) with its game, for alpha-beta, the solver and MCTS. Each thread needs
+/// its own clone.
+///
+/// For MCTS it values the position after each move, and takes the priors from that.
+pub struct Evaluator<G, Dice = NoDice> {
+    pub(crate) game: G,
+    pub(crate) runner: Runner,
+    objective: Objective,
+    dice: PhantomData<fn() -> Dice>,
+}
+
+impl<G: Clone, Dice> Clone for Evaluator<G, Dice> {
+    fn clone(&self) -> Self {
+        Evaluator {
+            game: self.game.clone(),
+            runner: self.runner.clone(),
+            ..*self
+        }
+    }
+}
+
+/// The position after a move.
+pub(crate) struct Child<P> {
+    pub position: P,
+    /// For the player who made the move.
+    pub value: f32,
+    pub turn_passed: bool,
+    /// Whether there is no more to find out about it.
+    pub is_settled: bool,
+}
+
+impl<G: Features<Dice>, Dice> Evaluator<G, Dice> {
+    pub(crate) fn new(game: G, function: Arc<ValueFunction>) -> Self {
+        Evaluator {
+            game,
+            runner: Runner::new(function),
+            objective: Objective::default(),
+            dice: PhantomData,
+        }
+    }
+
+    /// Suits its values to the objective of an MCTS, if that is not the default.
+    #[must_use]
+    pub fn objective(self, objective: Objective) -> Self {
+        Evaluator { objective, ..self }
+    }
+
+    /// The final score that the side to move can expect in an unfinished position.
+    pub fn value(&mut self, position: &G::Position) -> Result<f64, Error> {
+        let logit = self.logit(position);
+        self.check().map(|()| self.scale().score_of_logit(logit))
+    }
+
+    /// [`Evaluator::value`] as a function that threads can share, for expectiminimax.
+    pub fn into_function(self) -> impl Fn(&G::Position) -> f64 + Send + Sync {
+        thread_local! {
+            static RUNNER: Cell<Option<Box<Runner>>> = const { Cell::new(None) };
+        }
+
+        move |position| {
+            let is_ours = |kept: &Runner| Arc::ptr_eq(&kept.function, &self.runner.function);
+            let kept = RUNNER.take().filter(|kept| is_ours(kept));
+            let mut runner = kept.unwrap_or_else(|| Box::new(self.runner.clone()));
+
+            runner.features.clear();
+            self.game.features(position, &mut runner.features);
+            let logit = runner.logit();
+
+            RUNNER.set(Some(runner));
+            self.scale().score_of_logit(logit)
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn scale(&self) -> Scale {
+        self.runner.function.encoding.scale
+    }
+
+    /// Leaves the position's features in the runner.
+    #[inline(always)]
+    pub(crate) fn describe(&mut self, position: &G::Position) {
+        self.runner.features.clear();
+        self.game.features(position, &mut self.runner.features);
+    }
+
+    #[inline(always)]
+    fn logit(&mut self, position: &G::Position) -> f32 {
+        self.describe(position);
+        self.runner.logit()
+    }
+
+    /// The value of a game that has ended at `position` with this final `score`.
+    #[inline(always)]
+    pub(crate) fn final_value(&self, position: &G::Position, score: i32) -> f32 {
+        (self.scale()).value_of(self.game.unrounded_score(position, score))
+    }
+
+    #[inline(always)]
+    pub(crate) fn child(&mut self, parent: &G::Position, mv: G::Move) -> Child<G::Position> {
+        let rules = self.game.as_rules();
+        let position = rules.play(parent, mv);
+        let turn_passed = players_differ(rules.player(parent), rules.player(&position));
+        let ending = rules.ending(&position);
+        drop(rules);
+
+        let value = match ending {
+            Some(score) => self.final_value(&position, score),
+            None => squash(self.logit(&position)),
+        };
+        Child {
+            position,
+            value: if turn_passed { -value } else { value },
+            turn_passed,
+            is_settled: ending.is_some(),
+        }
+    }
+
+    /// Fails if the game has, or if it has given a feature that is out of range.
+    #[inline(always)]
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        match self.game.as_rules().failure() {
+            Some(error) => Err(error),
+            None => self.runner.features.check(),
+        }
+    }
+
+    #[inline(always)]
+    fn judge(&mut self, leaf: &mut Leaf<G::Position, G::Move, G::Roll>) {
+        for &mv in &leaf.moves {
+            leaf.priors.push(self.child(&leaf.position, mv).value);
+        }
+        let best = leaf.priors.iter().copied().fold(-1.0, f32::max);
+        for prior in &mut leaf.priors {
+            *prior = ((*prior - best) / PRIOR_TEMPERATURE).exp();
+        }
+
+        // The network knows nothing of a roll. Without one, two opinions are steadier than either.
+        let value = match leaf.roll {
+            Some(_) => best,
+            None if leaf.moves.is_empty() => squash(self.logit(&leaf.position)),
+            None => best.midpoint(squash(self.logit(&leaf.position))),
+        };
+        leaf.value = Some(match self.objective {
+            Objective::Win => value.into(),
+            _ => self.scale().score_of_value(value),
+        });
+    }
+}
+
+impl<G> oihan_search::Evaluator<G> for Evaluator<G>
+where
+    G: Game + Features + Playable<Position = <G as Game>::Position>,
+{
+    #[inline(always)]
+    fn evaluate(&mut self, position: &<G as Game>::Position) -> i32 {
+        (self.logit(position) * UNITS_PER_LOGIT as f32) as i32
+    }
+
+    #[inline(always)]
+    fn try_evaluate(&mut self, position: &<G as Game>::Position) -> Result<i32, Error> {
+        let estimate = oihan_search::Evaluator::evaluate(self, position);
+        self.runner.features.check().map(|()| estimate)
+    }
+}
+
+impl<G: Features<Dice>, Dice> mcts::Evaluator<G::Position, G::Move, G::Roll>
+    for Evaluator<G, Dice>
+{
+    #[inline(always)]
+    fn evaluate(&mut self, leaves: &mut [Leaf<G::Position, G::Move, G::Roll>]) {
+        for leaf in leaves {
+            self.judge(leaf);
+        }
+    }
+
+    #[inline(always)]
+    fn try_evaluate(
+        &mut self,
+        leaves: &mut [Leaf<G::Position, G::Move, G::Roll>],
+    ) -> Result<(), Error> {
+        mcts::Evaluator::evaluate(self, leaves);
+        self.runner.features.check()
+    }
+}

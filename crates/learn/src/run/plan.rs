@@ -1,0 +1,237 @@
+//! The settings of a run, as they follow from the game and from the time given.
+//!
+//! Without a time limit nothing here reads the clock, so that a seed decides the whole run.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use oihan_nn::gated::WIDTHS;
+
+use crate::probe::Profile;
+use crate::task::{Harvest, Task};
+use crate::trainer::Regime;
+use crate::value::ValueFunction;
+use crate::{Options, knob};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(120);
+
+/// A run has about this many rounds, unless they would be larger than this many positions.
+const ROUNDS: f64 = 300.0;
+const LARGEST_ROUND: f64 = 50_000.0;
+
+/// A run is rated this often, if there are this many games between checkpoints to pay for a match.
+const CHECKPOINTS: f64 = 16.0;
+const FEWEST_GAMES: f64 = 1_000.0;
+const FEWEST_CHECKPOINTS: f64 = 4.0;
+
+/// A match has a pair of games for so many games of self-play.
+const GAMES_PER_PAIR: u64 = 24;
+const PAIRS: std::ops::RangeInclusive<u64> = 8..=5_000;
+
+/// The last lessons and the last match may run over the time by this share of it.
+const OVERTIME: f64 = 0.05;
+
+/// The rate falls in a straight line over this last share of the run.
+const DECAY_SHARE: f64 = 0.7;
+
+/// About what it takes to run the network once, and to learn from a lesson once.
+const EVALUATION_SECONDS: f64 = 2e-7;
+const DRAW_SECONDS: f64 = 1.5e-6;
+
+/// An amount of learning.
+#[derive(Clone, Copy, Default)]
+pub struct Work {
+    pub games: u64,
+    pub positions: u64,
+    /// The share of its run.
+    pub share: f64,
+}
+
+pub struct Plan {
+    seed: u64,
+    seconds: Option<f64>,
+    games: Option<u64>,
+    width: Option<usize>,
+    started: Instant,
+    /// What had been learnt before the run, and the share of it that was done before `started`.
+    earlier_positions: f64,
+    earlier_share: f64,
+
+    plies: f64,
+    has_cycles: bool,
+    /// How often a position is learnt from, and in how many of its images.
+    reuse: f64,
+    images: usize,
+    /// A first guess at the positions of the whole run.
+    guessed_positions: f64,
+}
+
+impl Plan {
+    pub fn new(
+        profile: &Profile,
+        options: &Options,
+        threads: usize,
+        before: Work,
+        done: Work,
+        started: Instant,
+    ) -> Plan {
+        /// How much more a child costs where the rules are interpreted.
+        const INTERPRETED: f64 = 50.0;
+
+        let time = (options.time).or(options.games.is_none().then_some(DEFAULT_TIME));
+        let seconds = time.map(|time| time.as_secs_f64());
+
+        // Playing and learning take about the same time.
+        let cost = profile.children * if profile.is_interpreted { INTERPRETED } else { 1.0 };
+        let reuse = knob("REUSE", (cost * EVALUATION_SECONDS / DRAW_SECONDS).clamp(1.5, 24.0) as f32) as f64;
+
+        let child_seconds = EVALUATION_SECONDS + profile.seconds_per_ply / 8.0;
+        let position_seconds = profile.children * child_seconds + reuse * DRAW_SECONDS;
+        let by_time = seconds.map(|seconds| seconds * threads as f64 / position_seconds);
+        let by_games = options.games.map(|games| games as f64 * profile.plies);
+
+        Plan {
+            seed: options.seed,
+            seconds,
+            games: options.games,
+            width: options.width,
+            started,
+            earlier_positions: before.positions as f64,
+            earlier_share: done.share,
+            plies: profile.plies,
+            has_cycles: profile.has_cycles,
+            reuse,
+            images: profile.images.min((reuse / 1.5).round() as usize).max(1),
+            guessed_positions: by_time.into_iter().chain(by_games).fold(f64::MAX, f64::min),
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// The share of the nearer limit that has been used.
+    pub fn share(&self, games: u64) -> f64 {
+        let of_games = self.games.map_or(0.0, |most| games as f64 / most as f64);
+        of_games.max(self.share_of_time()).min(1.0)
+    }
+
+    fn share_of_time(&self) -> f64 {
+        let share = |seconds| self.earlier_share + self.elapsed().as_secs_f64() / seconds;
+        self.seconds.map_or(0.0, share)
+    }
+
+    fn seconds_until(&self, share: f64) -> f64 {
+        let left = |seconds| (share - self.share_of_time()) * seconds;
+        self.seconds.map_or(f64::INFINITY, left)
+    }
+
+    pub fn is_overdue(&self) -> bool {
+        self.share_of_time() > 1.0 + OVERTIME
+    }
+
+    /// A wider network learns more in the end, but needs more lessons and plays more slowly.
+    pub fn width(&self, inputs: usize) -> usize {
+        /// The first layer has no more weights than this, unless the caller chose its width.
+        const MOST_WEIGHTS: usize = 1 << 21;
+
+        let wanted = match self.earlier_positions + self.guessed_positions {
+            ..2e6 => 128,
+            ..1e8 => 256,
+            _ => 512,
+        };
+        let fits = |&width: &usize| width <= wanted && width * inputs <= MOST_WEIGHTS;
+        (self.width).unwrap_or(WIDTHS.into_iter().rfind(fits).unwrap_or(WIDTHS[0]))
+    }
+
+    /// The positions of the whole run, going by what has been `done`.
+    fn positions(&self, done: Work) -> f64 {
+        const TELLING_SHARE: f64 = 0.02;
+        match done.share {
+            share @ TELLING_SHARE.. => done.positions as f64 / share,
+            _ => self.guessed_positions,
+        }
+    }
+
+    fn positions_per_game(&self, done: Work) -> f64 {
+        (done.positions as f64 + self.plies) / (done.games + 1) as f64
+    }
+
+    fn round_positions(&self, done: Work) -> f64 {
+        (self.positions(done) / knob("ROUNDS", ROUNDS as f32) as f64).min(LARGEST_ROUND)
+    }
+
+    /// The next round's games, which are numbered from `first`.
+    pub fn self_play(&self, player: Arc<ValueFunction>, first: u64, done: Work) -> Task {
+        const MOST_OPENING_PLIES: f64 = 30.0;
+
+        let wanted = (self.round_positions(done) / self.positions_per_game(done)).ceil() as u64;
+        let left = self.games.map_or(u64::MAX, |most| most.saturating_sub(done.games));
+        Task {
+            player,
+            rival: None,
+            seed: self.seed,
+            games: first..first + wanted.max(1).min(left),
+            opening_plies: (self.plies * knob("OPEN", 0.5) as f64).min(MOST_OPENING_PLIES) as u32,
+            images: self.images,
+            has_cycles: self.has_cycles,
+            seconds: self.seconds_until(1.0),
+        }
+    }
+
+    /// A match after this many `games`, of which some were played `since` the last.
+    pub fn duel(
+        &self,
+        player: Arc<ValueFunction>,
+        rival: Arc<ValueFunction>,
+        games: u64,
+        since: u64,
+    ) -> Task {
+        let pairs = (since / GAMES_PER_PAIR).clamp(*PAIRS.start(), *PAIRS.end());
+        Task {
+            rival: Some(rival),
+            seed: !self.seed,
+            games: games..games + pairs,
+            opening_plies: (self.plies / 4.0).clamp(2.0, 12.0) as u32,
+            seconds: self.seconds_until(1.0 + OVERTIME),
+            ..self.self_play(player, 0, Work::default())
+        }
+    }
+
+    pub fn is_checkpoint(&self, done: Work, rated: Work) -> bool {
+        let games = self.positions(done) / self.positions_per_game(done);
+        let count = (games / FEWEST_GAMES).clamp(FEWEST_CHECKPOINTS, CHECKPOINTS).floor();
+
+        // One just before the end would leave the last match too few games.
+        let is_due = done.share - rated.share >= 1.0 / count && done.share < 1.0 - 0.5 / count;
+        is_due || done.share >= 1.0
+    }
+
+    /// A longer run has both more steps and larger ones.
+    pub fn batch(&self, done: Work) -> usize {
+        let batch = (self.positions(done) * self.reuse).sqrt() / knob("BATCH", 4.0) as f64;
+        (batch.clamp(64.0, 4096.0) as usize).next_multiple_of(64)
+    }
+
+    /// How to study a `harvest`.
+    pub fn regime(&self, done: Work, harvest: &Harvest) -> Regime {
+        const MOST_LESSONS: f64 = 1e6;
+
+        let positions = self.positions(done);
+
+        // A short run has too few lessons to put back what a high rate shakes out of a good model.
+        let novelty = (positions / (positions + self.earlier_positions)).sqrt();
+        let decay = ((1.0 - done.share) / DECAY_SHARE).clamp(0.01, 1.0);
+
+        // Old lessons come from a weaker network, but a few that are used often are learnt by heart.
+        let recent = done.positions as f64 * (knob("WINDOW", 0.033) as f64 * self.reuse).min(knob("WMAX", 0.3) as f64);
+        let window = (recent + 2.0 * self.round_positions(done)) * self.images as f64;
+
+        Regime {
+            rate: knob("RATE", 0.0025) * (novelty * decay) as f32,
+            batch: self.batch(done),
+            draws: harvest.positions as f64 * self.reuse,
+            window: (window.min(MOST_LESSONS) as usize).max(harvest.lessons.len()),
+        }
+    }
+}
