@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::time::Duration;
 
-use oihan::arena::search::{EnginePlayer, Referee, Turn};
+use oihan::arena::search::{Referee, Thinker, Turn};
 use oihan::arena::{Entrant, TimeControl};
 use oihan::games::ur::{self, Ur};
 use oihan_search::alphabeta::{self, Pruning};
@@ -66,7 +66,7 @@ fn play(time: Duration, games: u64, pruning: Pruning) -> Result<Value> {
     let ours = Entrant::new("alphabeta", move || {
         let options = alphabeta::Options::default().pruning(pruning);
         let searcher = alphabeta::Searcher::new(PLAIN, Evaluation, options);
-        Ok(EnginePlayer::new(searcher?))
+        Ok(Thinker::new(searcher?))
     });
 
     let choose = move |peer: &mut Peer<ConnectFour>, turn: &Turn| {

@@ -1,7 +1,7 @@
 //! Any game of the search crate in the arena, with no referee to write.
 //!
 //! A [`Referee`] takes a game with or without dice, and knows players such as `alphabeta`, `mcts`,
-//! `oihan:level=3` and `uci:COMMAND`. An [`EnginePlayer`] makes a player of a searcher that you
+//! `oihan:level=3` and `uci:COMMAND`. A [`Thinker`] makes a player of a searcher that you
 //! have set up yourself, and any function of a [`Turn`] is one too.
 //!
 //! ```
@@ -27,8 +27,6 @@ mod referee;
 pub(crate) mod turn;
 
 pub use oihan_search::Notation;
-pub use players::EnginePlayer;
-#[doc(hidden)]
-pub use players::EnginePlayer as Thinker;
+pub use players::Thinker;
 pub use referee::{DiceReferee, Referee};
 pub use turn::Turn;

@@ -20,7 +20,7 @@ use crate::{Entrant, Error, Fault, Game, Player};
 ///
 /// ```
 #[doc = include_str!("stones.md")]
-/// use oihan_arena::search::{EnginePlayer, Referee};
+/// use oihan_arena::search::{Referee, Thinker};
 /// use oihan_arena::{Entrant, Plan, Roster, TimeControl, Tournament};
 /// use oihan_search::Stop;
 /// use oihan_search::alphabeta::{Options, Searcher};
@@ -28,7 +28,7 @@ use crate::{Entrant, Error, Fault, Game, Player};
 /// let evaluate = |&left: &u8| if left % 4 == 0 { -100 } else { 100 };
 /// let knowing = Entrant::new("knowing", move || {
 ///     let searcher = Searcher::new(Stones, evaluate, Options::default().table_mb(1))?;
-///     Ok(EnginePlayer::new(searcher))
+///     Ok(Thinker::new(searcher))
 /// });
 ///
 /// let referee = Referee::new(Stones, 60).time_control(TimeControl::Depth(1));
@@ -40,7 +40,7 @@ use crate::{Entrant, Error, Fault, Game, Player};
 /// assert_eq!(results.matchups()[0].wins, 10);
 /// # Ok::<(), oihan_arena::Error>(())
 /// ```
-pub struct EnginePlayer<E = Box<dyn Engine>> {
+pub struct Thinker<E = Box<dyn Engine>> {
     engine: E,
     limits: Option<Limits>,
     level: Option<Level>,
@@ -48,10 +48,10 @@ pub struct EnginePlayer<E = Box<dyn Engine>> {
     last_score: Option<i32>,
 }
 
-impl<E: Engine> EnginePlayer<E> {
+impl<E: Engine> Thinker<E> {
     /// A player that searches under the game's time control. The engine is cleared for each game.
     pub fn new(engine: E) -> Self {
-        EnginePlayer {
+        Thinker {
             engine,
             limits: None,
             level: None,
@@ -75,7 +75,7 @@ impl<E: Engine> EnginePlayer<E> {
     }
 }
 
-impl<G: Game<View = Turn, Action = usize>, E: Engine> Player<G> for EnginePlayer<E> {
+impl<G: Game<View = Turn, Action = usize>, E: Engine> Player<G> for Thinker<E> {
     fn new_game(&mut self, seed: u64, _: &Stop) -> Result<(), Fault> {
         self.engine.reset(seed);
         self.seed = seed;
@@ -172,7 +172,7 @@ pub fn searcher<G: Game<View = Turn, Action = usize>>(
     (drivers.engine(driver.clone())).map_err(|error| spec.invalid(error))?;
 
     spec.finish(move || {
-        let player = EnginePlayer::new(drivers.engine(driver.clone())?);
+        let player = Thinker::new(drivers.engine(driver.clone())?);
         Ok(player.limits(limits.clone()).level(level))
     })
 }

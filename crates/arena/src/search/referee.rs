@@ -240,6 +240,7 @@ impl<G, Dice> Referee<G, Dice> {
     }
 
     /// Sets what reports call a game that has no name. By default that is its type.
+    #[doc(hidden)]
     #[must_use]
     pub fn labelled(mut self, label: &str) -> Self {
         self.name = label.to_owned();

@@ -45,7 +45,7 @@ pub fn serve_game(
 }
 
 /// Serves any player of a game. It searches under the limits of each `go`, unless it has its own,
-/// and an [`EnginePlayer`](crate::search::EnginePlayer) sends `info` lines as it goes.
+/// and a [`Thinker`](crate::search::Thinker) sends `info` lines as it goes.
 pub fn serve_player<G: Game<View = Turn, Action = usize>>(
     game: &AnyGame,
     entrant: &Entrant<G>,

@@ -15,7 +15,7 @@ use super::commands::{Go, Spin, name_and_value};
 use super::worker::{Job, Output, Search, Worker, write_lines};
 use crate::entrant::Factory;
 use crate::protocols::lines::{Line, read_line};
-use crate::search::{EnginePlayer, Turn};
+use crate::search::{Thinker, Turn};
 use crate::{Error, Fault, Game};
 
 const MAX_LINE_MB: usize = 1;
@@ -203,7 +203,7 @@ impl<S: Served, G: Game<View = Turn, Action = usize>> Reader<S, G> {
 
         let best: Arc<Factory<G>> = Arc::new(move || {
             let engine = game.engine(Driver::Best { threads, memory_mb })?;
-            Ok(Box::new(EnginePlayer::new(engine).level(level)))
+            Ok(Box::new(Thinker::new(engine).level(level)))
         });
         self.queue(Job::Start(self.player.clone().unwrap_or(best)));
     }
