@@ -20,17 +20,19 @@ use std::cell::RefCell;
 
 use oihan_backgammon::{self as rules, Board, Dice, Play, Player, Stakes, Win};
 use oihan_search::any::AnyGame;
-use oihan_search::{DiceGame, List, Notation, Outcome, WithDice};
+use oihan_search::{DiceGame, FeatureSet, Features, List, Notation, Outcome, WithDice};
 
-use crate::Weights;
 use crate::evaluator::Evaluator;
+use crate::{Weights, checker_counts};
+
+const NAME: &str = "Cubeless backgammon";
 
 /// How [`Position::START`] is written. An ID cannot say that the opening roll is still to come.
 const START_TEXT: &str = "start";
 
 /// Cubeless backgammon from the start, evaluated by the built-in networks.
 pub fn game() -> AnyGame {
-    AnyGame::new("Cubeless backgammon", Cubeless, Position::START, evaluate)
+    AnyGame::new(NAME, Cubeless, Position::START, evaluate)
 }
 
 /// The points that the player on roll can expect, by the built-in networks.
@@ -139,6 +141,22 @@ impl DiceGame for Cubeless {
 
     fn max_score(&self) -> i32 {
         Win::Backgammon.points() as i32
+    }
+}
+
+/// Each place has a feature for its first checker, one for its second, and so on.
+impl Features<WithDice> for Cubeless {
+    fn features(&self, position: &Position, features: &mut FeatureSet) {
+        const PER_PLACE: usize = 16;
+
+        let counts = checker_counts(&position.board);
+        for (place, count) in counts.as_flattened().iter().enumerate() {
+            features.insert_bits(PER_PLACE * place, (1 << count) - 1);
+        }
+    }
+
+    fn name(&self) -> String {
+        NAME.into()
     }
 }
 

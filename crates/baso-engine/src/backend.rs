@@ -85,7 +85,7 @@ impl Backend {
         weights: &crate::variant::Weights,
         options: &EngineOptions,
     ) -> Result<Backend, Error> {
-        let game = VariantGame::new(weights);
+        let game = weights.game();
         let search = Search::new(game, weights.evaluator(), weights.wdl_model(), options)?;
         Ok(Backend::Variant(Box::new(search)))
     }

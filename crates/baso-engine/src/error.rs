@@ -39,6 +39,16 @@ impl From<Error> for oihan_search::Error {
     }
 }
 
+impl From<oihan_learn::Error> for Error {
+    fn from(error: oihan_learn::Error) -> Error {
+        match error {
+            oihan_learn::Error::Search(error) => error.into(),
+            oihan_learn::Error::Io(error) => Error::Io(error),
+            other => Error::InvalidData(other.to_string()),
+        }
+    }
+}
+
 impl From<oihan_files::FileError> for Error {
     fn from(error: oihan_files::FileError) -> Error {
         error.into_io().map_or_else(Error::InvalidData, Error::Io)

@@ -61,6 +61,19 @@ impl<B: Bitboard> StateOf<B> {
         self
     }
 
+    /// The same with left and right exchanged, on a board of this `width`.
+    #[must_use]
+    pub fn mirrored(&self, width: u8) -> Self {
+        let mut image = StateOf::bare(self.turn, self.quiet_plies, self.move_number);
+        for square in self.occupied().squares() {
+            let across = SquareOf::new(width - 1 - square.file(), square.rank());
+            if let Some(((colour, piece), across)) = self.piece_on(square).zip(across) {
+                image.toggle(colour, piece, across);
+            }
+        }
+        image
+    }
+
     /// Adds a piece, or removes it if it is there.
     #[inline(always)]
     pub(crate) fn toggle(&mut self, colour: Colour, piece: Piece, square: SquareOf<B>) {

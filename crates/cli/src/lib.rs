@@ -58,7 +58,7 @@ enum Command {
     Results(matches::results::Options),
     /// Score backgammon players on positions with known answers
     Suite(suite::Options),
-    /// Teach the engine a variant of Baso Xake from its own games
+    /// Teach the engine a classic or a variant of Baso Xake from its own games
     Learn(learn::Options),
     /// Run a game's engine over the Universal Game Interface
     Ugi(serve::UgiOptions),

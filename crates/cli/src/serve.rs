@@ -7,6 +7,7 @@ use oihan::arena::Error;
 use oihan::protocols::gnubg::{Server, ServerOptions};
 use oihan::protocols::ugi;
 
+use crate::input::classic::with_model;
 use crate::input::{EngineArgs, LevelArgs};
 use crate::output::{is_closed_pipe, say};
 use crate::{Result, interrupt};
@@ -64,13 +65,20 @@ pub struct UgiOptions {
     /// baso, or a classic with any options, such as othello or kalah:seeds=3
     #[arg(default_value = "baso")]
     game: String,
+    /// A classic plays with this file from `oihan learn`
+    #[arg(long, value_name = "FILE")]
+    model: Option<std::path::PathBuf>,
 }
 
 pub fn ugi(options: &UgiOptions) -> Result {
     let input = io::stdin().lock();
     let served = match options.game.as_str() {
+        "baso" if options.model.is_some() => return Err("--model is for the classics".into()),
         "baso" => ugi::serve_baso(input, io::stdout()),
-        name => ugi::serve_game(&oihan::games::named(name)?, input, io::stdout()),
+        name => {
+            let game = with_model(&oihan::games::named(name)?, options.model.as_deref())?;
+            ugi::serve_game(&game, input, io::stdout())
+        }
     };
 
     match served {

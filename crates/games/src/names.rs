@@ -1,9 +1,9 @@
 //! The games by name, as the command, records and pickles give them.
 
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use oihan_learn::{Learnable, Modelled, taking_models};
+use oihan_learn::{Learnable, Model, Modelled, taking_models};
 use oihan_search::any::{self, AnyGame, Drivers, Evaluation, State};
 use oihan_search::{Error, Notation};
 use oihan_text::quoted;
@@ -40,6 +40,22 @@ pub fn learnable(text: &str) -> Result<Learnable, Error> {
     classic(text).map(|(_, learnable)| learnable)
 }
 
+/// The model that comes with a classic, which only Othello has.
+pub fn built_in_model(game: &AnyGame) -> Option<Model> {
+    game.name().starts_with("Othello").then(Othello::model)
+}
+
+impl Othello {
+    /// The built-in model, which has the discs and the mobility as its features.
+    pub fn model() -> Model {
+        static MODEL: LazyLock<Model> = LazyLock::new(|| {
+            let bytes = include_bytes!("../data/othello.model");
+            Model::from_bytes(bytes).expect("the built-in model is valid")
+        });
+        MODEL.clone()
+    }
+}
+
 fn both<G: Notation<Dice> + Modelled<Dice>, Dice: 'static>(
     name: &str,
     game: G,
@@ -48,7 +64,10 @@ fn both<G: Notation<Dice> + Modelled<Dice>, Dice: 'static>(
 ) -> (AnyGame, Learnable) {
     let learnable = Learnable::new(game.clone(), start.clone());
     let drivers = taking_models(game.clone(), drivers);
-    (AnyGame::from_parts(name, State::new(game, start), drivers), learnable)
+    (
+        AnyGame::from_parts(name, State::new(game, start), drivers),
+        learnable,
+    )
 }
 
 fn classic(text: &str) -> Result<(AnyGame, Learnable), Error> {
@@ -71,7 +90,10 @@ fn classic(text: &str) -> Result<(AnyGame, Learnable), Error> {
         }
         "othello" | "reversi" => {
             let hints = options.take("hints", true)?;
-            let game = Othello { hints, mobility: hints };
+            let game = Othello {
+                hints,
+                mobility: hints,
+            };
             let ordering = move |position: &othello::Position| game.ordering(position);
             let drivers = any::drivers(game, othello::Evaluation, ordering);
             both(&options.after("Othello")?, game, game.start(), drivers)
@@ -94,7 +116,12 @@ fn classic(text: &str) -> Result<(AnyGame, Learnable), Error> {
         "pig" => {
             let game = Pig::new(options.take("goal", pig::USUAL_GOAL)?)?;
             let evaluate = move |scores: &pig::Position| game.evaluate(scores);
-            both(&options.after("Pig")?, game, game.start(), evaluate.drivers(game))
+            both(
+                &options.after("Pig")?,
+                game,
+                game.start(),
+                evaluate.drivers(game),
+            )
         }
         _ => {
             let known = NAMES.join(", ");

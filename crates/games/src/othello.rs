@@ -6,7 +6,9 @@
 //! A move is written as `d3` or `pass`. A position is 64 of `X`, `O` and `-` from a1 to h8, a space,
 //! and the side to move. X is Black, who starts. The moves played, as in `f5d6c3`, are read too.
 
-use oihan_search::{Evaluator, FeatureSet, Features, Game, Notation, Outcome, combined_key, legal_moves};
+use oihan_search::{
+    Evaluator, FeatureSet, Features, Game, Notation, Outcome, combined_key, legal_moves,
+};
 
 /// The move of a player who has no other.
 pub const PASS: u8 = 64;
@@ -35,7 +37,10 @@ pub struct Othello {
 /// With both.
 impl Default for Othello {
     fn default() -> Othello {
-        Othello { hints: true, mobility: true }
+        Othello {
+            hints: true,
+            mobility: true,
+        }
     }
 }
 

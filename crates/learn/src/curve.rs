@@ -47,6 +47,15 @@ impl Lead {
 }
 
 impl Checkpoint {
+    /// The one that the others are rated against.
+    pub(crate) fn first(games: u64) -> Checkpoint {
+        Checkpoint {
+            games,
+            is_kept: true,
+            ..Checkpoint::default()
+        }
+    }
+
     /// The checkpoint that has this `lead` over this one.
     pub(crate) fn followed_by(&self, lead: Lead, games: u64, is_kept: bool) -> Checkpoint {
         Checkpoint {
@@ -63,7 +72,9 @@ pub(crate) fn recent_gain(curve: &[Checkpoint]) -> Option<(f64, f64)> {
     let (last, earlier) = curve.split_last()?;
     let mut kept = earlier.iter().filter(|each| each.is_kept);
     let first = kept.next()?;
-    let base = kept.rfind(|each| each.games <= last.games / 3 * 2).unwrap_or(first);
+    let base = kept
+        .rfind(|each| each.games <= last.games / 3 * 2)
+        .unwrap_or(first);
 
     // Each rating rests on those that were kept before it, so their errors cancel.
     let variance = last.margin.powi(2) - base.margin.powi(2);
@@ -78,8 +89,14 @@ pub(crate) fn to_svg(curve: &[Checkpoint]) -> String {
     const BOTTOM: f64 = 250.0;
 
     let most_games = curve.last().map_or(1, |last| last.games.max(1));
-    let lowest = curve.iter().map(|it| it.rating - it.margin).fold(0.0, f64::min);
-    let highest = curve.iter().map(|it| it.rating + it.margin).fold(1.0, f64::max);
+    let lowest = curve
+        .iter()
+        .map(|it| it.rating - it.margin)
+        .fold(0.0, f64::min);
+    let highest = curve
+        .iter()
+        .map(|it| it.rating + it.margin)
+        .fold(1.0, f64::max);
     let y = |rating: f64| BOTTOM - (BOTTOM - TOP) * (rating - lowest) / (highest - lowest);
     let points = |margins: f64| {
         curve.iter().map(move |each| {
@@ -90,7 +107,11 @@ pub(crate) fn to_svg(curve: &[Checkpoint]) -> String {
 
     let mut grid = String::new();
     let decade = 10_f64.powf(((highest - lowest) / 2.0).max(1.0).log10().floor());
-    let step = if highest - lowest > 8.0 * decade { 2.0 * decade } else { decade };
+    let step = if highest - lowest > 8.0 * decade {
+        2.0 * decade
+    } else {
+        decade
+    };
     for line in (lowest / step).ceil() as i64..=(highest / step).floor() as i64 {
         let rating = line as f64 * step;
         let y = y(rating);

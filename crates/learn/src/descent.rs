@@ -3,8 +3,7 @@
 //! Each move is the one whose position looks best, with a little noise. At the end the values are
 //! backed up as in minimax: a position is worth its best move, where the move that was played is
 //! worth what came of it, and the others what they looked. So a mistake spoils no earlier lesson,
-//! and a position costs one evaluation for each move. Where the move that was played turned out
-//! worse than another looks, that one may be played out as well.
+//! and a position costs one evaluation for each move.
 //!
 //! With dice, a position is worth the mean over all its rolls, which leaves out the luck, and a
 //! share of what the move that was played turned out to gain or lose.
@@ -14,27 +13,40 @@ use oihan_search::support::{Rules, draw_roll, run_fastest};
 use oihan_search::{Error, Features, List};
 
 use crate::evaluator::{Child, Evaluator};
-use crate::lesson::Lesson;
-use crate::task::{Harvest, Task};
+use crate::lesson::Harvester;
+use crate::task::Task;
 use crate::value::Scale;
 
-/// A line goes no farther, and is worth what it then looks.
+/// A game goes no farther, and is worth what it then looks.
 pub const MAX_PLIES: usize = 1000;
 
-/// A game's side lines end once it has this many positions.
-const MAX_POSITIONS: u64 = 1000;
+/// The share of moves that are made at random.
+const RANDOM_SHARE: f32 = 0.02;
 
-/// A position on the line that is being played.
-struct Frame<P> {
+/// The others are drawn at a temperature of this over their number, up to a limit.
+const TOTAL_TEMPERATURE: f32 = 0.5;
+const MOST_TEMPERATURE: f32 = 0.03;
+
+/// With dice, the share of a later surprise that counts.
+const LAMBDA: f32 = 0.9;
+
+/// Each ply takes a little from a win, so that the winner makes progress.
+const DISCOUNT: f32 = 0.997;
+
+/// A position of the game, with what its children looked to be worth.
+struct Turn<P> {
     position: P,
     key: Option<u64>,
-    /// Where its children start. With dice, they are those of the roll that was thrown.
-    first: usize,
-    /// The child that is being played out.
-    chosen: usize,
-    /// Its value going by the looks of its children, and the best of those.
+    /// The best child's value, or with dice its mean over the rolls.
     expectation: f32,
-    best_look: f32,
+    /// The move that was played, if the game went on.
+    played: Option<Played>,
+}
+
+struct Played {
+    look: f32,
+    best_other: f32,
+    turn_passed: bool,
 }
 
 pub struct Descent<'a, G: Features<Dice>, Dice> {
@@ -42,11 +54,10 @@ pub struct Descent<'a, G: Features<Dice>, Dice> {
     task: &'a Task,
     evaluator: Evaluator<G, Dice>,
     rng: Rng,
-    line: Vec<Frame<G::Position>>,
+    turns: Vec<Turn<G::Position>>,
+    /// Those of the latest position. With dice, they are those of the roll that was thrown.
     children: Vec<Child<G::Position>>,
-    images: Vec<G::Position>,
-    pub harvest: Harvest,
-    k: [f32; 6],
+    pub harvester: Harvester<'a, G, Dice>,
 }
 
 impl<'a, G: Features<Dice>, Dice> Descent<'a, G, Dice> {
@@ -56,11 +67,9 @@ impl<'a, G: Features<Dice>, Dice> Descent<'a, G, Dice> {
             task,
             evaluator: Evaluator::new(game.clone(), task.player.clone()),
             rng: Rng::with_seed(0),
-            line: Vec::new(),
+            turns: Vec::new(),
             children: Vec::new(),
-            images: Vec::new(),
-            harvest: Harvest::default(),
-            k: [crate::knob("TEMP", 0.07), crate::knob("EPS", 0.02), crate::knob("RETRY", 2.0), crate::knob("LAMBDA", 0.7), crate::knob("DISCOUNT", 0.998), crate::knob("DEEP", 0.0)],
+            harvester: Harvester::new(game, task),
         }
     }
 
@@ -76,209 +85,157 @@ impl<'a, G: Features<Dice>, Dice> Descent<'a, G, Dice> {
             #[inline(always)]
             || self.play_out(&self.game.as_rules(), start, is_over),
         );
+        self.harvester.harvest.games += 1;
         self.evaluator.check().and(played)
     }
 
     #[inline(always)]
-    fn play_out<R>(
+    fn play_out<R: Rules<Position = G::Position, Move = G::Move>>(
         &mut self,
         rules: &R,
         start: G::Position,
         is_over: &dyn Fn() -> bool,
-    ) -> Result<(), Error>
-    where
-        R: Rules<Position = G::Position, Move = G::Move>,
-    {
-        const CHECK_EVERY: u64 = 16;
+    ) -> Result<(), Error> {
+        const CHECK_EVERY: usize = 16;
 
         let mut buffer = R::Buffer::default();
-        let mut positions = 0;
         let mut next = Some(start);
-        // How much of the main line is left, once it has reached its end.
-        let mut main_line = usize::MAX;
+        while let Some(position) = next.take() {
+            let expectation = self.look(rules, &position, &mut buffer)?;
+            self.turns.push(Turn {
+                expectation,
+                key: self.task.has_cycles.then(|| rules.key(&position)),
+                position,
+                played: None,
+            });
 
-        loop {
-            while let Some(position) = next.take() {
-                self.expand(rules, position, &mut buffer)?;
-                positions += 1;
-
-                let is_cut = self.line.len() == MAX_PLIES || positions % CHECK_EVERY == 0 && is_over();
-                if is_cut {
-                    positions = positions.max(MAX_POSITIONS);
-                } else {
-                    next = self.choose(rules);
-                }
-            }
-
-            let value = self.conclude::<R>();
-            let Some(parent) = self.line.last() else {
-                return Ok(());
-            };
-
-            let child = &mut self.children[parent.chosen];
-            child.value = if child.turn_passed { -value } else { value };
-            child.is_settled = true;
-            main_line = main_line.min(self.line.len());
-            if !R::HAS_DICE && positions < MAX_POSITIONS && (self.line.len() == main_line || self.k[5] > 0.0) {
-                next = self.retry(rules);
+            let plies = self.turns.len();
+            if plies < MAX_PLIES && !(plies.is_multiple_of(CHECK_EVERY) && is_over()) {
+                next = self.choose(rules);
             }
         }
+
+        self.back_up(R::HAS_DICE);
+        Ok(())
     }
 
-    /// Puts a position on the line, and values its children.
+    /// Values the position's children, and returns its expectation.
     #[inline(always)]
-    fn expand<R>(&mut self, rules: &R, position: G::Position, buffer: &mut R::Buffer) -> Result<(), Error>
-    where
-        R: Rules<Position = G::Position, Move = G::Move>,
-    {
-        let first = self.children.len();
+    fn look<R: Rules<Position = G::Position, Move = G::Move>>(
+        &mut self,
+        rules: &R,
+        position: &G::Position,
+        buffer: &mut R::Buffer,
+    ) -> Result<f32, Error> {
         let mut rolls = List::new();
-        rules.rolls(&position, &mut rolls)?;
+        rules.rolls(position, &mut rolls)?;
         let thrown = R::HAS_DICE.then(|| draw_roll(&rolls, &mut self.rng));
         let total: f64 = rolls.iter().map(|(_, weight)| weight).sum();
 
+        self.children.clear();
         let mut expectation = 0.0;
-        let mut best_look = 0.0;
         for index in 0..rolls.len().max(1) {
             let roll = rolls.get(index).map(|&(roll, _)| roll);
             let chance = rolls.get(index).map_or(1.0, |(_, weight)| weight / total);
-            let is_kept = roll == thrown && self.children.len() == first;
+            let is_kept = roll == thrown && self.children.is_empty();
 
-            let moves = rules.moves(&position, roll, buffer);
+            let moves = rules.moves(position, roll, buffer);
             let mut best = match moves {
-                [] => self.evaluator.final_value(&position, rules.stuck(&position)?),
+                [] => self.evaluator.final_value(position, rules.stuck(position)?),
                 _ => -1.0,
             };
             for &mv in moves {
-                let child = self.evaluator.child(&position, mv);
+                let child = self.evaluator.child(position, mv);
                 best = best.max(child.value);
                 if is_kept {
                     self.children.push(child);
                 }
             }
-
             expectation += chance as f32 * best;
-            if is_kept {
-                best_look = best;
-            }
         }
-
-        self.line.push(Frame {
-            key: self.task.has_cycles.then(|| rules.key(&position)),
-            position,
-            first,
-            chosen: first,
-            expectation,
-            best_look,
-        });
-        Ok(())
+        Ok(expectation)
     }
 
-    /// The position to go on to, unless the line ends here.
+    /// Makes a move in the latest position, and returns the next unless the game ends.
     #[inline(always)]
     fn choose<R: Rules<Position = G::Position>>(&mut self, rules: &R) -> Option<G::Position> {
-        let first = self.line.last()?.first;
-        let children = self.children.get(first..).filter(|all| !all.is_empty())?;
-
-        let mut chosen = if self.rng.f32() < self.k[1] {
-            self.rng.u32(..children.len() as u32) as usize
-        } else if R::HAS_DICE {
-            best_by(children, |child| child.value)
-        } else {
-            draw_by_value(children, self.k[0], &mut self.rng)
-        };
-
-        while self.ends_in_repetition(rules, first + chosen) {
-            chosen = best_by(&self.children[first..], |child| child.value);
-        }
-        self.enter(first + chosen)
-    }
-
-    /// Another move to play out, with a chance that grows with its lead over those already tried.
-    #[inline(always)]
-    fn retry<R: Rules<Position = G::Position>>(&mut self, rules: &R) -> Option<G::Position> {
-        let frame = self.line.last()?;
-        let children = &self.children[frame.first..];
-        let best = frame.first + best_by(children, |child| child.value);
-
-        let lead = self.children[best].value - self.children[frame.chosen].value;
-        if self.rng.f32() >= self.k[2] * lead {
+        if self.children.is_empty() {
             return None;
         }
-        self.ends_in_repetition(rules, best);
-        self.enter(best)
+        let best_of = |children: &[Child<_>]| best_by(children, |child| child.value);
+
+        let mut chosen = if self.rng.f32() < RANDOM_SHARE {
+            self.rng.u32(..self.children.len() as u32) as usize
+        } else if R::HAS_DICE {
+            best_of(&self.children)
+        } else {
+            draw_by_value(&self.children, &mut self.rng)
+        };
+
+        // A repetition is a draw, and a player who has better plays on.
+        while self.repeats(rules, &self.children[chosen]) {
+            self.children[chosen].value = 0.0;
+            self.children[chosen].is_settled = true;
+            chosen = best_of(&self.children);
+            self.turns.last_mut()?.expectation = self.children[chosen].value;
+        }
+
+        let child = self.children.swap_remove(chosen);
+        if child.is_settled {
+            return None;
+        }
+        self.turns.last_mut()?.played = Some(Played {
+            look: child.value,
+            best_other: (self.children.iter()).fold(-1.0, |best, other| other.value.max(best)),
+            turn_passed: child.turn_passed,
+        });
+        Some(child.position)
     }
 
     #[inline(always)]
-    fn enter(&mut self, index: usize) -> Option<G::Position> {
-        self.line.last_mut()?.chosen = index;
-        let child = &self.children[index];
-        (!child.is_settled).then(|| child.position.clone())
-    }
-
-    /// Settles a child as a draw if it is on the line already, and says whether it has.
-    #[inline(always)]
-    fn ends_in_repetition<R>(&mut self, rules: &R, index: usize) -> bool
+    fn repeats<R>(&self, rules: &R, child: &Child<G::Position>) -> bool
     where
         R: Rules<Position = G::Position>,
     {
-        let child = &mut self.children[index];
         if child.is_settled || !self.task.has_cycles {
             return false;
         }
-
         let key = Some(rules.key(&child.position));
         let reach = rules.reversible_plies(&child.position);
-        let repeats = self.line.iter().rev().take(reach).any(|frame| frame.key == key);
-        if repeats {
-            child.value = 0.0;
-            child.is_settled = true;
-        }
-        repeats
+        self.turns.iter().rev().take(reach).any(|it| it.key == key)
     }
 
-    /// Takes the last position off the line, makes its lessons, and returns its value.
+    /// Goes back through the game, and makes each position's lessons.
     #[inline(always)]
-    fn conclude<R: Rules>(&mut self) -> f32 {
-        let frame = self.line.pop().expect("the line has a position");
-        let children = &self.children[frame.first..];
+    fn back_up(&mut self, has_dice: bool) {
+        // A discount would put a margin in other units than the game's.
+        let is_discounted = !has_dice && matches!(self.evaluator.scale(), Scale::Linear(_));
+        let discount = if is_discounted { DISCOUNT } else { 1.0 };
 
-        let value = if children.is_empty() {
-            frame.expectation
-        } else if R::HAS_DICE {
-            // A move that was only tried says nothing of the position.
-            let others = (frame.first..self.children.len()).filter(|&index| index != frame.chosen);
-            let was_best = !others.into_iter().any(|index| self.children[index].value == frame.best_look);
-            let surprise = self.children[frame.chosen].value - frame.best_look;
-            frame.expectation + if was_best { self.k[3] * surprise } else { 0.0 }
-        } else {
-            let best = children.iter().map(|child| child.value).fold(-1.0, f32::max);
-            match self.evaluator.scale() {
-                Scale::Linear(_) => self.k[4] * best,
-                Scale::Squashed(_) => best,
-            }
+        let mut value = 0.0;
+        while let Some(turn) = self.turns.pop() {
+            value = discount * turn.value(value, has_dice);
+            self.harvester.teach(turn.position, value, &mut self.rng);
+        }
+    }
+}
+
+impl<P> Turn<P> {
+    /// Its value, where the next position has turned out to have the value `next`.
+    #[inline(always)]
+    fn value(&self, next: f32, has_dice: bool) -> f32 {
+        let Some(played) = &self.played else {
+            return self.expectation;
         };
+        let result = if played.turn_passed { -next } else { next };
 
-        self.children.truncate(frame.first);
-        self.teach(frame.position, value.clamp(-1.0, 1.0));
-        value
-    }
-
-    /// Makes lessons of some of the position's images.
-    #[inline(always)]
-    fn teach(&mut self, position: G::Position, value: f32) {
-        self.game.symmetries(&position, &mut self.images);
-        self.images.push(position);
-        self.harvest.positions += 1;
-
-        for _ in 0..self.images.len().min(self.task.images) {
-            let index = self.rng.u32(..self.images.len() as u32);
-            self.evaluator.describe(&self.images.swap_remove(index as usize));
-
-            let runner = &self.evaluator.runner;
-            (self.harvest.lessons).push(Lesson::new(&runner.features, runner.turned(value)));
+        if !has_dice {
+            result.max(played.best_other)
+        } else if played.look >= played.best_other {
+            self.expectation + LAMBDA * (result - played.look)
+        } else {
+            self.expectation
         }
-        self.images.clear();
     }
 }
 
@@ -294,12 +251,13 @@ pub fn best_by<T>(items: &[T], mut merit: impl FnMut(&T) -> f32) -> usize {
     best.0
 }
 
-/// Draws a child with a weight that falls by the factor e for each `temperature` of its value.
+/// Draws a child with a weight that falls by the factor e for each temperature of its value.
 #[inline(always)]
-fn draw_by_value<P>(children: &[Child<P>], temperature: f32, rng: &mut Rng) -> usize {
+fn draw_by_value<P>(children: &[Child<P>], rng: &mut Rng) -> usize {
     /// A move that is so many temperatures behind has no chance worth the logarithms.
     const HOPELESS: f32 = 6.0;
 
+    let temperature = (TOTAL_TEMPERATURE / children.len() as f32).min(MOST_TEMPERATURE);
     let best = children[best_by(children, |child| child.value)].value;
     best_by(children, |child| match (child.value - best) / temperature {
         lead if lead < -HOPELESS => f32::NEG_INFINITY,

@@ -3,9 +3,11 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use oihan_search::any::{self, Analysis, Board, Driver, Drivers, Engine, Evaluation, Progress, State};
+use oihan_search::any::{
+    self, Analysis, Board, Driver, Drivers, Engine, Evaluation, Progress, State,
+};
 use oihan_search::{DiceGame, Error, Features, Game, Limits, NoDice, Playable, WithDice};
-use oihan_search::{alphabeta, mcts, retrograde};
+use oihan_search::{mcts, retrograde};
 
 use crate::value::Scale;
 use crate::{Evaluator, Model, UNITS_PER_LOGIT};
@@ -25,23 +27,10 @@ where
         let game = evaluator.game.clone();
         let scale = evaluator.scale();
 
-        let driver = match driver {
-            Driver::Mcts(options) => {
-                let evaluator = evaluator.objective(options.objective);
-                return Ok(Box::new(mcts::Searcher::new(game, evaluator, options)?));
-            }
-            Driver::Best { threads, memory_mb } => {
-                let k = crate::knob;
-                let pruning = alphabeta::Pruning::default().reductions(k("LMR", 1.0) > 0.0)
-                    .futility(Some(k("FUT", 0.0) as i32).filter(|&it| it > 0))
-                    .late_moves(k("LATE", 0.0) > 0.0)
-                    .singular_extensions(k("SING", 0.0) > 0.0);
-                let mut options = alphabeta::Options::default().pruning(pruning).aspiration(k("ASP", 20.0) as i32);
-                options.table_mb = memory_mb.unwrap_or(options.table_mb);
-                Driver::AlphaBeta(options.threads(threads))
-            }
-            other => other,
-        };
+        if let Driver::Mcts(options) = driver {
+            let evaluator = evaluator.objective(options.objective);
+            return Ok(Box::new(mcts::Searcher::new(game, evaluator, options)?));
+        }
 
         let engine = any::drivers(game, evaluator.clone(), evaluator).engine(driver)?;
         Ok(Box::new(InPoints { engine, scale }))

@@ -62,31 +62,37 @@ pub fn play<G: Features<Dice>, Dice>(
         let ending = match rules.ending(&position) {
             Some(score) => score,
             None if is_over() => return Ok(None),
-            None => match rules.moves(&position, throw(&rules, &position, &mut rng)?, &mut buffer) {
-                [] => rules.stuck(&position)?,
-                moves => {
-                    if rules.reversible_plies(&position) > 0 {
-                        keys.push(rules.key(&position));
-                    }
+            None => {
+                match rules.moves(&position, throw(&rules, &position, &mut rng)?, &mut buffer) {
+                    [] => rules.stuck(&position)?,
+                    moves => {
+                        if rules.reversible_plies(&position) > 0 {
+                            keys.push(rules.key(&position));
+                        }
 
-                    // A repetition is a draw, which the player who is ahead must see and avoid.
-                    let repeats = |child: &G::Position| {
-                        rules.reversible_plies(child) > 0 && keys.contains(&rules.key(child))
-                    };
-                    let best = best_by(moves, |&mv| match players[mover].child(&position, mv) {
-                        child if !child.is_settled && repeats(&child.position) => 0.0,
-                        child => child.value,
-                    });
+                        // A repetition is a draw, which the player who is ahead must see and avoid.
+                        let repeats = |child: &G::Position| {
+                            rules.reversible_plies(child) > 0 && keys.contains(&rules.key(child))
+                        };
+                        let best =
+                            best_by(moves, |&mv| match players[mover].child(&position, mv) {
+                                child if !child.is_settled && repeats(&child.position) => 0.0,
+                                child => child.value,
+                            });
 
-                    let child = rules.play(&position, moves[best]);
-                    if rules.ending(&child).is_none() && repeats(&child) {
-                        break;
+                        let child = rules.play(&position, moves[best]);
+                        if rules.ending(&child).is_none() && repeats(&child) {
+                            break;
+                        }
+                        mover ^= usize::from(players_differ(
+                            rules.player(&position),
+                            rules.player(&child),
+                        ));
+                        position = child;
+                        continue;
                     }
-                    mover ^= usize::from(players_differ(rules.player(&position), rules.player(&child)));
-                    position = child;
-                    continue;
                 }
-            },
+            }
         };
 
         let result = if mover == first { ending } else { -ending };

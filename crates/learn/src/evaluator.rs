@@ -1,6 +1,5 @@
 //! A model as the evaluator of each driver.
 
-use std::cell::Cell;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -9,7 +8,7 @@ use oihan_search::mcts::{self, Leaf, Objective};
 use oihan_search::support::{Rules, players_differ};
 use oihan_search::{Error, Features, Game, NoDice, Playable};
 
-use crate::runner::Runner;
+use crate::runner::{Runner, score_on_this_thread};
 use crate::value::{Scale, ValueFunction};
 
 /// Alpha-beta's estimate is this times a logit, whose `tanh` runs from -1 for a loss to 1 for a win.
@@ -24,7 +23,7 @@ const PRIOR_TEMPERATURE: f32 = 0.3;
 /// For MCTS it values the position after each move, and takes the priors from that.
 pub struct Evaluator<G, Dice = NoDice> {
     pub(crate) game: G,
-    pub(crate) runner: Runner,
+    runner: Runner,
     objective: Objective,
     dice: PhantomData<fn() -> Dice>,
 }
@@ -73,21 +72,9 @@ impl<G: Features<Dice>, Dice> Evaluator<G, Dice> {
 
     /// [`Evaluator::value`] as a function that threads can share, for expectiminimax.
     pub fn into_function(self) -> impl Fn(&G::Position) -> f64 + Send + Sync {
-        thread_local! {
-            static RUNNER: Cell<Option<Box<Runner>>> = const { Cell::new(None) };
-        }
-
         move |position| {
-            let is_ours = |kept: &Runner| Arc::ptr_eq(&kept.function, &self.runner.function);
-            let kept = RUNNER.take().filter(|kept| is_ours(kept));
-            let mut runner = kept.unwrap_or_else(|| Box::new(self.runner.clone()));
-
-            runner.features.clear();
-            self.game.features(position, &mut runner.features);
-            let logit = runner.logit();
-
-            RUNNER.set(Some(runner));
-            self.scale().score_of_logit(logit)
+            let describe = |features: &mut _| self.game.features(position, features);
+            score_on_this_thread(&self.runner.function, describe)
         }
     }
 
@@ -96,16 +83,10 @@ impl<G: Features<Dice>, Dice> Evaluator<G, Dice> {
         self.runner.function.encoding.scale
     }
 
-    /// Leaves the position's features in the runner.
-    #[inline(always)]
-    pub(crate) fn describe(&mut self, position: &G::Position) {
-        self.runner.features.clear();
-        self.game.features(position, &mut self.runner.features);
-    }
-
     #[inline(always)]
     fn logit(&mut self, position: &G::Position) -> f32 {
-        self.describe(position);
+        self.runner.features.clear();
+        self.game.features(position, &mut self.runner.features);
         self.runner.logit()
     }
 

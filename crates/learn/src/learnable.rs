@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use fastrand::Rng;
-use oihan_search::any::State;
-use oihan_search::{Features, Flow, Stop, combined_key};
+use oihan_search::any::{AnyGame, State};
+use oihan_search::{FeatureSet, Features, Flow, Stop};
 
 use crate::descent::Descent;
 use crate::duel::{self, random_opening};
@@ -14,9 +14,9 @@ use crate::evaluator::Evaluator;
 use crate::probe::{Profile, fingerprint, probe};
 use crate::run::Run;
 use crate::task::{Harvest, Task};
-use crate::{Error, Model, Options, Progress};
+use crate::{Error, Model, Options, OwnEngine, Progress, own_engine};
 
-/// Teaches a network `game` by self-play from `start`, calling `progress` after each round. The
+/// Teaches a network `game` by self-play from `start`, calling `progress` every second or so. The
 /// [crate](crate) has an example.
 pub fn learn<G: Features<Dice>, Dice: 'static, R: Flow>(
     game: &G,
@@ -34,18 +34,43 @@ pub struct Learnable(pub(crate) Arc<dyn Plays>);
 impl Learnable {
     /// `game`, as it is played from `start`.
     pub fn new<G: Features<Dice>, Dice: 'static>(game: G, start: G::Position) -> Learnable {
-        let dice = PhantomData;
-        Learnable(Arc::new(Typed { game, start, dice }))
+        Learnable(Arc::new(Typed {
+            game,
+            usual_start: start.clone(),
+            start,
+            engine: None,
+            dice: PhantomData,
+        }))
     }
 
-    /// The same game from another start, unless `state` is of another game.
+    /// `game`, whose games an `engine` of its own plays.
+    pub fn played_by<G: Features<Dice>, Dice: 'static>(
+        game: G,
+        start: G::Position,
+        engine: impl OwnEngine<G::Position> + 'static,
+    ) -> Learnable {
+        Learnable(Arc::new(Typed {
+            game,
+            usual_start: start.clone(),
+            start,
+            engine: Some(Arc::new(engine)),
+            dice: PhantomData,
+        }))
+    }
+
+    /// The same game, with self-play from another start, unless `state` is of another type.
     pub fn starting_at(&self, state: &State) -> Option<Learnable> {
         self.0.starting_at(state)
     }
 
-    /// The features of an unfinished state, unless it is of another game.
-    pub fn features(&self, state: &State) -> Option<Vec<usize>> {
+    /// The features of an unfinished state, unless it is of another type.
+    pub fn features(&self, state: &State) -> Option<FeatureSet> {
         self.0.features(state)
+    }
+
+    /// The images of one of `game`'s states.
+    pub fn symmetries(&self, game: &AnyGame, state: &State) -> Vec<State> {
+        self.0.symmetries(game, state)
     }
 
     /// As [`learn`].
@@ -62,9 +87,15 @@ impl Learnable {
         Ok(self.0.perform(&Task::parse(task)?, stop)?.to_bytes())
     }
 
-    /// A number that changes with the rules and the features near the start.
-    pub fn fingerprint(&self) -> Result<u64, Error> {
-        Ok(self.0.fingerprint()?)
+    /// Fails if `model` was learnt for another game. Besides the name, this compares the features of
+    /// the positions near the start.
+    pub fn check(&self, model: &Model) -> Result<(), oihan_search::Error> {
+        model.check_game(&self.0.name())?;
+        if model.fingerprint != self.0.fingerprint()? {
+            let why = "the model was learnt with other rules, other features or another start";
+            return Err(oihan_search::Error::InvalidOption(why.into()));
+        }
+        Ok(())
     }
 }
 
@@ -77,22 +108,29 @@ pub(crate) trait Plays: Send + Sync {
     fn probe(&self, stop: &Stop) -> Played<Profile>;
     fn perform(&self, task: &Task, stop: &Stop) -> Played<Harvest>;
     fn starting_at(&self, state: &State) -> Option<Learnable>;
-    fn features(&self, state: &State) -> Option<Vec<usize>>;
+    fn features(&self, state: &State) -> Option<FeatureSet>;
+    fn symmetries(&self, game: &AnyGame, state: &State) -> Vec<State>;
 }
 
 struct Typed<G: Features<Dice>, Dice> {
     game: G,
+    /// Where the fingerprint is taken.
+    usual_start: G::Position,
     start: G::Position,
+    engine: Option<Arc<dyn OwnEngine<G::Position>>>,
     dice: PhantomData<fn() -> Dice>,
 }
 
 impl<G: Features<Dice>, Dice: 'static> Typed<G, Dice> {
     /// A game's first position, and the source of its later lots.
     fn opening(&self, task: &Task, number: u64) -> Played<(G::Position, Rng)> {
-        let mut rng = Rng::with_seed(combined_key(combined_key(task.seed, number), 0));
+        let mut rng = task.lots(number);
 
         // Without random moves, the games of a match would all be the same.
-        let fewest = task.rival.as_ref().map_or(0, |_| task.opening_plies.div_ceil(2));
+        let fewest = task
+            .rival
+            .as_ref()
+            .map_or(0, |_| task.opening_plies.div_ceil(2));
         let plies = rng.u32(fewest..=task.opening_plies);
         let position = random_opening(&self.game.as_rules(), &self.start, plies, &mut rng)?;
         Ok((position, rng))
@@ -105,11 +143,16 @@ impl<G: Features<Dice>, Dice: 'static> Plays for Typed<G, Dice> {
     }
 
     fn fingerprint(&self) -> Played<u64> {
-        fingerprint(&self.game, &self.start)
+        fingerprint(&self.game, &self.usual_start)
     }
 
     fn probe(&self, stop: &Stop) -> Played<Profile> {
-        probe(&self.game, &self.start, stop)
+        let mut profile = probe(&self.game, &self.start, stop)?;
+        if let Some(engine) = &self.engine {
+            profile.children = engine.nodes() as f64;
+            profile.has_own_engine = true;
+        }
+        Ok(profile)
     }
 
     fn perform(&self, task: &Task, stop: &Stop) -> Played<Harvest> {
@@ -117,23 +160,34 @@ impl<G: Features<Dice>, Dice: 'static> Plays for Typed<G, Dice> {
         let is_over = || stop.is_stopped() || started.elapsed().as_secs_f64() > task.seconds;
         let numbers = task.games.clone().take_while(|_| !is_over());
 
+        if let Some(engine) = &self.engine {
+            let lots = numbers.map(|number| task.lots(number));
+            return own_engine::perform(&self.game, &**engine, task, lots);
+        }
         let Some(rival) = &task.rival else {
             let mut descent = Descent::new(&self.game, task);
             for number in numbers {
                 let (position, rng) = self.opening(task, number)?;
                 descent.play(position, rng, &is_over)?;
-                descent.harvest.games += 1;
             }
-            return Ok(descent.harvest);
+            return descent.harvester.finish();
         };
 
-        let mut players = [&task.player, rival].map(|it| Evaluator::new(self.game.clone(), it.clone()));
+        let mut players =
+            [&task.player, rival].map(|it| Evaluator::new(self.game.clone(), it.clone()));
         let mut harvest = Harvest::default();
         for number in numbers {
             let (position, rng) = self.opening(task, number)?;
             let [own, rivals] = [0, 1].map(|first| {
                 let position = position.clone();
-                duel::play(&self.game, &mut players, first, position, rng.clone(), &is_over)
+                duel::play(
+                    &self.game,
+                    &mut players,
+                    first,
+                    position,
+                    rng.clone(),
+                    &is_over,
+                )
             });
 
             players.iter().try_for_each(Evaluator::check)?;
@@ -143,12 +197,24 @@ impl<G: Features<Dice>, Dice: 'static> Plays for Typed<G, Dice> {
     }
 
     fn starting_at(&self, state: &State) -> Option<Learnable> {
-        let start: &G::Position = state.position()?;
-        Some(Learnable::new(self.game.clone(), start.clone()))
+        Some(Learnable(Arc::new(Typed {
+            game: self.game.clone(),
+            usual_start: self.usual_start.clone(),
+            start: state.position::<G::Position>()?.clone(),
+            engine: None,
+            dice: PhantomData,
+        })))
     }
 
-    fn features(&self, state: &State) -> Option<Vec<usize>> {
-        let features = oihan_search::FeatureSet::of(&self.game, state.position()?).ok()?;
-        Some(features.iter().collect())
+    fn features(&self, state: &State) -> Option<FeatureSet> {
+        FeatureSet::of(&self.game, state.position()?).ok()
+    }
+
+    fn symmetries(&self, game: &AnyGame, state: &State) -> Vec<State> {
+        let mut images = Vec::new();
+        if let Some(position) = state.position() {
+            self.game.symmetries(position, &mut images);
+        }
+        images.iter().filter_map(|it| game.state_of(it)).collect()
     }
 }

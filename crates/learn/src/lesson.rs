@@ -1,7 +1,11 @@
 //! A position with the value that it should get.
 
-use oihan_search::FeatureSet;
+use fastrand::Rng;
+use oihan_search::{Error, FeatureSet, Features};
 use smallvec::SmallVec;
+
+use crate::task::{Harvest, Task};
+use crate::value::Encoding;
 
 /// A gap of this size leads to no feature, only to another gap.
 const LONG_GAP: u8 = u8::MAX;
@@ -37,6 +41,56 @@ impl Lesson {
             feature += usize::from(gap);
             (gap != LONG_GAP).then_some(feature)
         })
+    }
+}
+
+/// Turns a task's positions into lessons.
+pub struct Harvester<'a, G: Features<Dice>, Dice> {
+    game: &'a G,
+    encoding: &'a Encoding,
+    most_images: usize,
+    images: Vec<G::Position>,
+    features: FeatureSet,
+    pub harvest: Harvest,
+}
+
+impl<'a, G: Features<Dice>, Dice> Harvester<'a, G, Dice> {
+    pub fn new(game: &'a G, task: &'a Task) -> Self {
+        Harvester {
+            game,
+            encoding: &task.player.encoding,
+            most_images: task.images,
+            images: Vec::new(),
+            features: FeatureSet::default(),
+            harvest: Harvest::default(),
+        }
+    }
+
+    /// Makes lessons of some of the position's images.
+    #[inline(always)]
+    pub fn teach(&mut self, position: G::Position, value: f32, rng: &mut Rng) {
+        self.game.symmetries(&position, &mut self.images);
+        self.images.push(position);
+        self.harvest.positions += 1;
+
+        for _ in 0..self.images.len().min(self.most_images) {
+            let image = self
+                .images
+                .swap_remove(rng.u32(..self.images.len() as u32) as usize);
+            self.features.clear();
+            self.game.features(&image, &mut self.features);
+
+            let target = self.encoding.turned(&self.features, value.clamp(-1.0, 1.0));
+            self.harvest
+                .lessons
+                .push(Lesson::new(&self.features, target));
+        }
+        self.images.clear();
+    }
+
+    /// The harvest, unless a feature was out of range.
+    pub fn finish(self) -> Result<Harvest, Error> {
+        self.features.check().map(|()| self.harvest)
     }
 }
 

@@ -28,6 +28,7 @@ mod learnable;
 mod lesson;
 mod model;
 mod options;
+mod own_engine;
 mod probe;
 mod run;
 mod runner;
@@ -43,6 +44,7 @@ pub use learnable::{Learnable, learn};
 pub use model::Model;
 pub use oihan_search::{FeatureSet, Features};
 pub use options::{Options, Progress};
+pub use own_engine::OwnEngine;
 pub use samples::{Sample, Sampling, self_play};
 pub use task::Executor;
 
@@ -65,8 +67,4 @@ impl From<oihan_files::FileError> for Error {
     fn from(error: oihan_files::FileError) -> Error {
         error.into_io().map_or_else(Error::InvalidData, Error::Io)
     }
-}
-
-pub(crate) fn knob(name: &str, usual: f32) -> f32 {
-    std::env::var(name).map_or(usual, |text| text.parse().unwrap())
 }

@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use oihan_files::{at, printable, write_atomically};
 use oihan_nn::archive::{Archive, FileError, Kind};
+use oihan_nn::{Layer, gated};
 use oihan_search::any::AnyGame;
 use oihan_search::{FeatureSet, Features};
 
 use crate::curve::{self, Checkpoint};
-use crate::value::ValueFunction;
-use crate::{Error, Evaluator};
+use crate::runner;
+use crate::value::{COUNTS, Encoding, Scale, ValueFunction, Vocabulary};
+use crate::{Error, Evaluator, Learnable};
 
 pub(crate) const FILE: Kind = Kind {
     magic: *b"OIHAN-MD",
@@ -36,6 +38,7 @@ pub(crate) const FILE: Kind = Kind {
 #[derive(Clone, PartialEq)]
 pub struct Model {
     pub(crate) game: Arc<str>,
+    /// A hash of the features near the game's start.
     pub(crate) fingerprint: u64,
     pub(crate) function: Arc<ValueFunction>,
     /// The positions of self-play that it has learnt from.
@@ -46,12 +49,68 @@ pub struct Model {
 impl Model {
     /// Reads a model's file, of up to 256 MB.
     pub fn load(path: impl AsRef<Path>) -> Result<Model, Error> {
-        Ok(oihan_files::load(path.as_ref(), FILE.max_bytes, Model::from_bytes)?)
+        Ok(oihan_files::load(
+            path.as_ref(),
+            FILE.max_bytes,
+            Model::from_bytes,
+        )?)
     }
 
     /// Reads the contents of such a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Model, Error> {
         Ok(Model::read(&Archive::from_bytes(bytes, &FILE)?)?)
+    }
+
+    /// A model of a game with wins, draws and losses, from one hidden layer with ReLU that has a
+    /// row for each feature. Baso Xake's older weights are such.
+    #[doc(hidden)]
+    pub fn from_relu(game: &Learnable, layer: &Layer, outputs: &[f32]) -> Result<Model, Error> {
+        let mut vocabulary = Vocabulary::default();
+        let mut rows = vec![0.0; COUNTS * layer.width];
+        for feature in 0..layer.inputs() {
+            if layer.row(feature).iter().any(|&weight| weight != 0.0) {
+                vocabulary.add(feature);
+                rows.extend(layer.row(feature));
+            }
+        }
+        rows.extend(layer.biases());
+
+        let layer = Layer {
+            width: layer.width,
+            matrix: rows.as_slice().into(),
+        };
+        let function = ValueFunction {
+            network: gated::from_relu(&layer, outputs, &mut fastrand::Rng::with_seed(0)),
+            encoding: Encoding {
+                vocabulary,
+                scale: Scale::Linear(1.0),
+                turn_feature: None,
+            },
+        };
+        Ok(Model::new(
+            &game.0.name(),
+            game.0.fingerprint()?,
+            Arc::new(function),
+        ))
+    }
+
+    /// The same as the first point of a curve, so that more learning must beat it to replace it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn rated(self) -> Model {
+        let curve = Arc::new([Checkpoint::first(0)]);
+        Model { curve, ..self }
+    }
+
+    /// One with no history.
+    pub(crate) fn new(game: &str, fingerprint: u64, function: Arc<ValueFunction>) -> Model {
+        Model {
+            game: game.into(),
+            fingerprint,
+            function,
+            positions: 0,
+            curve: Arc::new([]),
+        }
     }
 
     /// Writes it to a file, replacing that in one step.
@@ -73,12 +132,6 @@ impl Model {
     /// The [name](Features::name) of its game.
     pub fn game(&self) -> &str {
         &self.game
-    }
-
-    /// The [fingerprint](crate::Learnable::fingerprint) of its game, from the start that it was
-    /// learnt from.
-    pub fn fingerprint(&self) -> u64 {
-        self.fingerprint
     }
 
     /// The games of self-play that it has learnt from.
@@ -129,11 +182,21 @@ impl Model {
         Ok(Evaluator::new(game, Arc::clone(&self.function)))
     }
 
+    /// The final score that the side to move can expect, where `describe` inserts the features of
+    /// its position. Nothing checks that they are of this game.
+    pub fn value_of(&self, describe: impl FnOnce(&mut FeatureSet)) -> f64 {
+        runner::score_on_this_thread(&self.function, describe)
+    }
+
     /// The same game with this model as its evaluation, for levels, review, play and the arena.
     /// Its drivers must be [`taking_models`](crate::taking_models), as those of the classics are.
     pub fn playing(&self, game: &AnyGame) -> Result<AnyGame, oihan_search::Error> {
         let drivers = game.drivers().with_model(self)?;
-        Ok(AnyGame::from_parts(game.name(), game.start().clone(), drivers))
+        Ok(AnyGame::from_parts(
+            game.name(),
+            game.start().clone(),
+            drivers,
+        ))
     }
 
     /// Fails if learning never met most of a position's `features`, as happens when a game's
@@ -154,7 +217,8 @@ impl Model {
         Ok(())
     }
 
-    pub(crate) fn check_game(&self, name: &str) -> Result<(), oihan_search::Error> {
+    /// Fails unless it was learnt for the game of this `name`.
+    pub fn check_game(&self, name: &str) -> Result<(), oihan_search::Error> {
         if name == self.game() {
             return Ok(());
         }
@@ -207,6 +271,6 @@ impl Model {
 
 impl fmt::Debug for Model {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Model({:?}, {} games, {} positions)", self.game, self.games(), self.positions)
+        write!(f, "Model({:?}, {} games)", self.game, self.games())
     }
 }

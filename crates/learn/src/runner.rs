@@ -4,6 +4,7 @@
 //! kept for two positions, and the nearer is brought up to date. That needs no word of the moves,
 //! and suits every driver.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use oihan_nn::gated::Change;
@@ -32,7 +33,8 @@ pub struct Runner {
     level: Level,
     accumulators: [Accumulator; 2],
     latest: usize,
-    changes: Vec<Change>,
+    /// Room for every input's change.
+    changes: Box<[Change]>,
 }
 
 impl Runner {
@@ -53,36 +55,29 @@ impl Runner {
             level: Level::best(),
             accumulators: [empty.clone(), empty],
             latest: 0,
-            changes: Vec::with_capacity(vocabulary.input_count()),
+            changes: vec![Change::default(); vocabulary.input_count() + 1].into(),
             function,
         }
     }
 
     /// The logit of the features, for the side to move.
     pub fn logit(&mut self) -> f32 {
-        run_fastest(
+        let count = run_fastest(
             #[inline(always)]
             || self.find_changes(),
         );
 
         let sums = &mut self.accumulators[self.latest].sums;
-        let logit = self.function.network.run(self.level, sums, &self.changes);
-        self.turned(logit)
+        let logit = self
+            .function
+            .network
+            .run(self.level, sums, &self.changes[..count]);
+        self.function.encoding.turned(&self.features, logit)
     }
 
-    /// Turns the network's output into one for the side to move, or the reverse.
+    /// Chooses an accumulator, lists the inputs that it must switch, and returns their number.
     #[inline(always)]
-    pub fn turned(&self, output: f32) -> f32 {
-        let word = |feature: usize| self.features.words().get(feature / WORD).unwrap_or(&0);
-        match self.function.encoding.turn_feature {
-            Some(feature) if word(feature) >> (feature % WORD) & 1 == 1 => -output,
-            _ => output,
-        }
-    }
-
-    /// Chooses an accumulator, and lists the inputs that it must switch.
-    #[inline(always)]
-    fn find_changes(&mut self) {
+    fn find_changes(&mut self) -> usize {
         let words = self.features.words();
         let [first, second] = &self.accumulators;
 
@@ -96,7 +91,11 @@ impl Runner {
 
         let nearer = usize::from(distances[1] < distances[0]);
         let starts_afresh = count < distances[nearer];
-        self.latest = if starts_afresh { 1 - self.latest } else { nearer };
+        self.latest = if starts_afresh {
+            1 - self.latest
+        } else {
+            nearer
+        };
 
         let accumulator = &mut self.accumulators[self.latest];
         if starts_afresh {
@@ -105,23 +104,34 @@ impl Runner {
             (accumulator.sums).copy_from_slice(self.function.network.biases());
         }
 
-        let changes = &mut self.changes;
-        changes.clear();
+        let changes = &mut *self.changes;
+        let mut listed = 0;
         let mut switch = |input: Option<u16>, sign| {
-            if let Some(input) = input {
-                changes.push(Change { input, sign });
-            }
+            changes[listed] = Change {
+                input: input.unwrap_or(0),
+                sign,
+            };
+            listed += usize::from(input.is_some());
         };
 
         let vocabulary = &self.function.encoding.vocabulary;
-        for (index, (old, &new)) in accumulator.words.iter_mut().zip(words).enumerate() {
-            let mut switched = *old ^ new;
-            *old = new;
-            while switched != 0 {
-                let bit = switched.trailing_zeros() as usize;
-                switched &= switched - 1;
-                let sign = 2 * (new >> bit & 1) as i16 - 1;
-                switch(vocabulary.input(index * WORD + bit), sign);
+        let blocks = accumulator.words.chunks_mut(WORD).zip(words.chunks(WORD));
+        for (block, (olds, news)) in blocks.enumerate() {
+            // Finding the changed words first saves a hard branch for each of the others.
+            let mut changed_words = 0;
+            for (index, (old, new)) in olds.iter().zip(news).enumerate() {
+                changed_words |= u64::from(old != new) << index;
+            }
+
+            for index in ones(changed_words) {
+                let new = news[index];
+                let first = (block * WORD + index) * WORD;
+                for bit in ones(std::mem::replace(&mut olds[index], new) ^ new) {
+                    switch(
+                        vocabulary.input(first + bit),
+                        2 * (new >> bit & 1) as i16 - 1,
+                    );
+                }
             }
         }
 
@@ -130,7 +140,40 @@ impl Runner {
             switch(count_input(count), 1);
             accumulator.count = count;
         }
+        listed
     }
+}
+
+/// The places of the bits that are on.
+#[inline(always)]
+fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(lowest)
+    })
+}
+
+/// The final score that some features expect, for a caller with nowhere to keep a [`Runner`].
+#[inline]
+pub fn score_on_this_thread(
+    function: &Arc<ValueFunction>,
+    describe: impl FnOnce(&mut FeatureSet),
+) -> f64 {
+    thread_local! {
+        static RUNNER: Cell<Option<Box<Runner>>> = const { Cell::new(None) };
+    }
+
+    let kept = RUNNER
+        .take()
+        .filter(|kept| Arc::ptr_eq(&kept.function, function));
+    let mut runner = kept.unwrap_or_else(|| Box::new(Runner::new(Arc::clone(function))));
+    runner.features.clear();
+    describe(&mut runner.features);
+
+    let logit = runner.logit();
+    RUNNER.set(Some(runner));
+    function.encoding.scale.score_of_logit(logit)
 }
 
 #[cfg(test)]

@@ -38,6 +38,8 @@ impl Default for Sampling {
 pub struct Sample {
     /// The position, after its roll in a game with dice.
     pub state: State,
+    /// In a game with dice, the state before the roll, and the action that was thrown there.
+    pub roll: Option<(State, usize)>,
     /// The simulations that began with each of its moves.
     pub visits: Vec<u32>,
     /// The search's value.
@@ -73,7 +75,10 @@ pub fn self_play(
     seed: u64,
 ) -> Result<Vec<Sample>, Error> {
     if !(sampling.temperature >= 0.0 && sampling.temperature.is_finite()) {
-        let why = format!("the temperature must be zero or more, not {}", sampling.temperature);
+        let why = format!(
+            "the temperature must be zero or more, not {}",
+            sampling.temperature
+        );
         return Err(Error::InvalidOption(why));
     }
 
@@ -133,10 +138,16 @@ fn search(
     });
     let drawn = merits.enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
 
+    let roll = board.states().iter().zip(board.actions()).next_back();
     Ok(Sample {
-        action: drawn.filter(|_| temperature > 0.0).map_or(best.pv[0], |it| it.0),
+        action: drawn
+            .filter(|_| temperature > 0.0)
+            .map_or(best.pv[0], |it| it.0),
         value: best.value,
         outcome: 0.0,
+        roll: roll
+            .filter(|(before, _)| before.is_before_roll())
+            .map(|(before, &roll)| (before.clone(), roll)),
         state,
         visits,
     })

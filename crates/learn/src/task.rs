@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use fastrand::Rng;
 use oihan_nn::archive::{Archive, FileError, Kind};
-use oihan_search::MAX_FEATURES;
+use oihan_search::{MAX_FEATURES, combined_key};
 
 use crate::Error;
 use crate::lesson::Lesson;
@@ -56,6 +57,11 @@ pub struct Harvest {
 }
 
 impl Task {
+    /// The source of the lots of the game with this `number`.
+    pub fn lots(&self, number: u64) -> Rng {
+        Rng::with_seed(combined_key(combined_key(self.seed, number), 0))
+    }
+
     /// Its games in up to `count` shares.
     pub fn divided(&self, count: usize) -> Vec<Task> {
         let Range { start, end } = self.games;
@@ -96,7 +102,8 @@ impl Task {
             return Err(FileError::Contents(why));
         }
 
-        let [seed, first, end, plies, images, cycles, seconds, rivals] = archive.get_one::<[u64; 8]>("numbers")?;
+        let [seed, first, end, plies, images, cycles, seconds, rivals] =
+            archive.get_one::<[u64; 8]>("numbers")?;
         let read = |name| ValueFunction::read(&archive, name).map(Arc::new);
         Ok(Task {
             player: read("player")?,

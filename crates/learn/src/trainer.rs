@@ -52,7 +52,7 @@ impl Trainer {
         let outputs = (batch / LESSONS_PER_ROTATED_OUTPUT).max(ALWAYS_ROTATED);
         Trainer {
             encoding,
-            optimiser: Optimiser::new(network, [crate::knob("ROT", MOST_ROTATED_INPUTS as f32) as usize, outputs]),
+            optimiser: Optimiser::new(network, [MOST_ROTATED_INPUTS, outputs]),
             buffer: Vec::new().into(),
             parts: Vec::new(),
             rng,

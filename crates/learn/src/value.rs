@@ -2,7 +2,7 @@
 
 use oihan_nn::archive::{Archive, FileError};
 use oihan_nn::gated::{Network, squash};
-use oihan_search::MAX_FEATURES;
+use oihan_search::{FeatureSet, MAX_FEATURES};
 
 /// The network's first inputs say how many features are on, modulo this. That is often the stage
 /// of the game, and its parity is hard to learn from the features themselves.
@@ -99,6 +99,17 @@ pub struct Encoding {
     /// If the other features see the board from one side, the feature that says whose turn it is.
     /// The network then speaks for one player, and its output changes sign where this is on.
     pub turn_feature: Option<usize>,
+}
+
+impl Encoding {
+    /// Turns the network's output into one for the side to move, or the reverse.
+    #[inline(always)]
+    pub fn turned(&self, features: &FeatureSet, output: f32) -> f32 {
+        match self.turn_feature {
+            Some(feature) if features.contains(feature) => -output,
+            _ => output,
+        }
+    }
 }
 
 #[derive(Clone, PartialEq, Debug)]

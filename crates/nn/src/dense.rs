@@ -97,7 +97,12 @@ impl Product<'_> {
         step: usize,
         strip: &[[S::Floats; N]],
     ) -> usize {
-        let Product { width, depth, height, .. } = *self;
+        let Product {
+            width,
+            depth,
+            height,
+            ..
+        } = *self;
         let place = |down: usize| (row + down) * width + column;
         let mut tile: [[S::Floats; N]; M] = bytemuck::Zeroable::zeroed();
         for (down, registers) in tile.iter_mut().enumerate() {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::PathBuf;
 
-use oihan::{RecordError, arena, backgammon, baso, search};
+use oihan::{RecordError, arena, backgammon, baso, learn, search};
 use pyo3::exceptions::PyOSError;
 use pyo3::import_exception;
 use pyo3::prelude::*;
@@ -138,6 +138,16 @@ impl Raise for search::Error {
             Self::BrokenGame(_) => InvalidGameError::new_err(message),
             Self::TooManyPositions { .. } => invalid_option(format!("{message}, its max_states")),
             _ => InvalidOptionError::new_err(message),
+        }
+    }
+}
+
+impl Raise for learn::Error {
+    fn raise(self) -> PyErr {
+        match self {
+            Self::Search(error) => error.raise(),
+            Self::Io(error) => error.raise(),
+            _ => InvalidFileError::new_err(self.to_string()),
         }
     }
 }

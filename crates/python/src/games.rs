@@ -5,6 +5,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::{Mutex, PoisonError};
 
+use oihan::learn::Learnable;
 use oihan::search::any::{self, Analysis, AnyGame, Driver, Engine, Line};
 use oihan::search::{Error, alphabeta, expectiminimax, retrograde, solve};
 use pyo3::IntoPyObjectExt;
@@ -13,6 +14,7 @@ use pyo3::types::{PyDict, PyString};
 
 use crate::arguments::Whole;
 use crate::errors::{InvalidPositionError, OrRaise, Raise, invalid_dice, invalid_option};
+use crate::learn::model::Model;
 use crate::limits::Limits;
 use crate::search::mcts::Settings;
 use crate::search::methods::Interval;
@@ -78,6 +80,10 @@ impl CompiledGame {
     fn wrap(&self, state: any::State) -> State {
         let game = self.0.clone();
         State { game, state }
+    }
+
+    pub fn learnable(&self) -> PyResult<Learnable> {
+        oihan::games::learnable(self.0.name()).or_raise()
     }
 
     /// The state in this game. One of the same game with other options is read from its text.
@@ -216,6 +222,25 @@ impl CompiledGame {
     fn evaluate<'py>(&self, py: Python<'py>, state: &State) -> Object<'py> {
         let value = self.0.drivers().evaluate(&self.adopt(state)?);
         Value(value.unwrap_or(0.0)).to_python(py)
+    }
+
+    fn features(&self, state: &State) -> PyResult<Vec<usize>> {
+        let features = self.learnable()?.features(&self.adopt(state)?);
+        Ok(features.unwrap_or_default().iter().collect())
+    }
+
+    fn symmetries(&self, state: &State) -> PyResult<Vec<State>> {
+        let images = self.learnable()?.symmetries(&self.0, &self.adopt(state)?);
+        Ok(images.into_iter().map(|image| self.wrap(image)).collect())
+    }
+
+    /// The same game with a model as its evaluation.
+    fn with_model(&self, model: &Model) -> PyResult<CompiledGame> {
+        model.0.playing(&self.0).map(CompiledGame).or_raise()
+    }
+
+    fn built_in_model(&self) -> Option<Model> {
+        oihan::games::built_in_model(&self.0).map(Model)
     }
 
     fn parse_move(&self, state: &State, text: &str) -> PyResult<String> {

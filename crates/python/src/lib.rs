@@ -11,6 +11,7 @@ mod errors;
 mod files;
 mod games;
 mod interpreter;
+mod learn;
 mod limits;
 mod pool;
 mod search;
@@ -55,6 +56,9 @@ mod native {
         baso::variant::BasoVariant,
         files::{read_bytes, write_export, write_text},
         games::{CompiledEngine, CompiledGame, State},
+        learn::model::Model,
+        learn::run::{learn_model, perform_task},
+        learn::samples::self_play_game,
         limits::Limits,
         main,
         search::alphabeta::search_alphabeta,

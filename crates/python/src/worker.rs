@@ -30,7 +30,7 @@ const SLICE: Duration = Duration::from_millis(20);
 /// >>> stop.is_stopped, lines[0].depth < 10
 /// (True, True)
 #[pyclass(frozen, module = "oihan")]
-pub struct Stop(oihan::Stop);
+pub struct Stop(pub oihan::Stop);
 
 #[pymethods]
 impl Stop {

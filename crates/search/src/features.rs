@@ -94,6 +94,28 @@ impl FeatureSet {
         }
     }
 
+    /// Switches on the bits of several bitboards. The first has features 0 to 63, the next 64 to
+    /// 127, and so on.
+    #[inline(always)]
+    pub fn insert_bitboards(&mut self, bitboards: &[u64]) {
+        match self.words.get_mut(..bitboards.len()) {
+            Some(words) => words
+                .iter_mut()
+                .zip(bitboards)
+                .for_each(|(word, bits)| *word |= bits),
+            None => (0..)
+                .zip(bitboards)
+                .for_each(|(index, &bits)| self.insert_word(index, bits)),
+        }
+    }
+
+    /// Whether a feature is on.
+    #[inline(always)]
+    pub fn contains(&self, feature: usize) -> bool {
+        let word = self.words.get(feature / WORD);
+        word.is_some_and(|word| word >> (feature % WORD) & 1 == 1)
+    }
+
     #[inline(always)]
     fn insert_word(&mut self, index: usize, bits: u64) {
         match self.words.get_mut(index) {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use oihan_files::{Lock, check_writable, write_atomically};
 use oihan_nn::archive::{Archive, FileError, Kind};
+use oihan_search::MAX_THREADS;
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -50,7 +51,7 @@ pub struct Options {
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
     /// Worker threads, 0 for one a core; the result does not depend on it
-    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u16).range(..=1024))]
+    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u16).range(..=MAX_THREADS as i64))]
     pub threads: u16,
     /// The highest learning rate
     #[arg(long, default_value_t = 0.0025)]

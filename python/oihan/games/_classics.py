@@ -1,10 +1,12 @@
 """The classics' names and options."""
 
 from numbers import Integral
+from typing import cast
 
 from oihan import _native
 from oihan._arguments import wrong_type
 from oihan.search._compiled import Compiled, CompiledWithDice
+from oihan.search._model import Model
 
 
 def _named(title: str, **options: int) -> _native.CompiledGame:
@@ -46,7 +48,8 @@ class Othello(Compiled):
 
     The outcome is the lead in discs, with the empty squares going to the winner. A
     position is 64 of `X`, `O` and `-` from a1 to h8, a space, and `X` or `O` to move;
-    the moves played are read too. Without `hints`, the solver gets no ordering.
+    the moves played are read too. Without `hints`, the solver gets no ordering, and
+    the features are the discs alone, without the squares where each side can play.
 
     >>> game = games.Othello()
     >>> game.moves(game.parse_position("f5d6"))
@@ -55,6 +58,11 @@ class Othello(Compiled):
 
     def __init__(self, *, hints: bool = True) -> None:
         super().__init__(_named("Othello", hints=_flag("hints", hints)))
+
+    @property
+    def model(self) -> Model:
+        """The built-in model, for any search's `evaluator`."""
+        return Model(cast(_native.Model, self._compiled.built_in_model()))
 
 
 class Breakthrough(Compiled):

@@ -27,34 +27,43 @@ from oihan.search._check import Checked, check
 from oihan.search._drivers import alphabeta, expectiminimax, mcts, solve
 from oihan.search._evaluator import Leaf
 from oihan.search._game import Game
+from oihan.search._learning import Learning, learn
 from oihan.search._memory import Memory
+from oihan.search._model import Checkpoint, Model
 from oihan.search._openspiel import OpenSpiel
 from oihan.search._play import choose, play
 from oihan.search._record import Record
 from oihan.search._reports import Choice, Report
 from oihan.search._retrograde import Exact, Table, retrograde
 from oihan.search._review import Review, review
+from oihan.search._self_play import Samples, self_play
 
 __all__ = [
     "Checked",
+    "Checkpoint",
     "Choice",
     "Exact",
     "Game",
     "Leaf",
+    "Learning",
     "Memory",
+    "Model",
     "OpenSpiel",
     "Record",
     "Report",
     "Review",
+    "Samples",
     "Table",
     "alphabeta",
     "check",
     "choose",
     "expectiminimax",
+    "learn",
     "mcts",
     "play",
     "retrograde",
     "review",
+    "self_play",
     "solve",
 ]
 

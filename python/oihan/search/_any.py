@@ -8,9 +8,10 @@ from oihan import _native
 from oihan._arguments import wrong_type
 from oihan.search._compiled import compiled_of
 from oihan.search._game import Methods, methods_of, snapshot
+from oihan.search._model import Model
 from oihan.search._notation import words_of
 
-Evaluate = Callable[[Any], float]
+Evaluate = Callable[[Any], float] | Model
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +24,28 @@ class AnyGame:
     """What a game in Python is called. A compiled game has its own name."""
 
 
+def compiled_with(game: object, evaluator: object) -> _native.CompiledGame | None:
+    """The game's compiled rules with this evaluator, unless either needs Python."""
+    compiled = compiled_of(game)
+    if compiled is None or evaluator is None:
+        return compiled
+    if isinstance(evaluator, Model):
+        return compiled.with_model(evaluator._native)
+    return None
+
+
+def methods_with(game: object, state: Any, evaluator: Evaluate | None) -> Methods:
+    """The game's methods, with an `evaluator` in the place of its `evaluate`."""
+    methods = methods_of(game, state)
+    if isinstance(evaluator, Model):
+        evaluator._evaluate_in(game, methods)
+    elif callable(evaluator):
+        methods.evaluate = evaluator
+    elif evaluator is not None:
+        raise wrong_type("evaluator", "callable, or a Model", evaluator)
+    return methods
+
+
 def any_game(
     game: object,
     start: Any,
@@ -33,18 +56,14 @@ def any_game(
 
     An `evaluator` takes the place of the game's `evaluate`.
     """
-    if evaluator is not None and not callable(evaluator):
-        raise wrong_type("evaluator", "callable", evaluator)
     if name is not None and not isinstance(name, str):
         raise wrong_type("name", "text", name)
 
-    compiled = compiled_of(game)
-    if compiled is not None and evaluator is None:
+    if compiled := compiled_with(game, evaluator):
         return AnyGame(rules=compiled, start=start, name=compiled.name())
 
-    methods = methods_of(game, start)
+    methods = methods_with(game, start, evaluator)
     methods.words = words_of(game)
-    methods.evaluate = evaluator or methods.evaluate
     return AnyGame(
         rules=methods,
         start=snapshot(game, start),

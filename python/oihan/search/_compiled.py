@@ -10,6 +10,7 @@ _PROTOCOL = (
     *("moves", "play", "outcome", "rolls", "player", "evaluate", "key", "max_score"),
     *("bounds", "exact", "promise", "plies_to_limit", "reversible_plies"),
     *("repetitions_to_draw", "write_move", "write_position", "parse_position"),
+    *("features", "symmetries"),
 )
 
 
@@ -59,6 +60,14 @@ class Compiled:
     def evaluate(self, state: State) -> float:
         """A hand-made guess at the value for the player to move."""
         return self._compiled.evaluate(state)
+
+    def features(self, state: State) -> list[int]:
+        """The numbers that `learn` sees, from the side of the player to move."""
+        return self._compiled.features(state)
+
+    def symmetries(self, state: State) -> list[State]:
+        """The state's mirror images and rotations."""
+        return self._compiled.symmetries(state)
 
     def write_move(self, state: State, move: str) -> str:
         """A legal move as one word."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
@@ -10,30 +10,30 @@ from oihan import _native
 from oihan._arguments import wrong_type
 from oihan._native import Controls, Limits, Stop
 from oihan.errors import InvalidDiceError, InvalidOptionError
-from oihan.search._compiled import compiled_of
+from oihan.search._any import Evaluate, compiled_with, methods_with
 from oihan.search._evaluator import Evaluator, checked
 from oihan.search._game import (
     Game,
     Methods,
     Request,
-    methods_of,
     snapshot,
     with_limit_in_key,
     without_dice,
 )
 from oihan.search._limits import MAX_ITEMS, bounded
 from oihan.search._memory import Memory, Purpose, borrow
+from oihan.search._model import Model
 from oihan.search._reports import Report
 
 _DEFAULT_SIMULATIONS = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
-class _MctsOptions:
+class MctsOptions:
     seed: int
     exploration: float
     objective: str
-    evaluator: Evaluator | None
+    evaluator: Evaluator | Model | None
     batch: int
     playout_plies: int
 
@@ -46,6 +46,7 @@ def alphabeta(
     time: float | None = None,
     nodes: int | None = None,
     multipv: int = 1,
+    evaluator: Evaluate | None = None,
     earlier: Iterable[Any] = (),
     threads: int = 1,
     memory: Memory | None = None,
@@ -58,6 +59,7 @@ def alphabeta(
     a forced win beats any evaluation. With no limit it goes on until the value is
     proved. `progress` is called after each depth.
 
+    An `evaluator` takes the place of `evaluate`: a `Model`, or a function of a state.
     `multipv` moves get a value and a line. `earlier` has the states before this one,
     oldest first, for a game with `repetitions_to_draw`.
 
@@ -67,12 +69,12 @@ def alphabeta(
     """
     limits = Limits(depth=depth, time=time, nodes=nodes)
     request = _request(game, state, earlier, limits, Controls(progress, stop))
-    purpose = Purpose(game, "alphabeta", multipv)
-    if compiled := _compiled(game, has_dice=False):
+    purpose = Purpose(game, "alphabeta", (multipv, evaluator))
+    if compiled := _compiled(game, evaluator, has_dice=False):
         with _engine(memory, purpose, compiled, threads) as engine:
             return engine.search(request, state, None, multipv)
 
-    methods = without_dice(methods_of(game, state), "alphabeta")
+    methods = without_dice(methods_with(game, state, evaluator), "alphabeta")
     with _searcher(memory, purpose, methods, threads) as searcher:
         return _native.search_alphabeta(searcher, request, multipv=multipv)
 
@@ -84,6 +86,7 @@ def solve(
     *,
     time: float | None = None,
     nodes: int | None = None,
+    evaluator: Evaluate | None = None,
     earlier: Iterable[Any] = (),
     threads: int = 1,
     memory: Memory | None = None,
@@ -94,7 +97,8 @@ def solve(
 
     Play that goes on for ever is a draw. If a limit comes first, the report has no
     value, but `least` and `most` are proved. `progress` is called when either moves.
-    With a `depth`, a win is proved only if it is forced within that many plies.
+    With a `depth`, a win is proved only if it is forced within that many plies. An
+    `evaluator`, such as a `Model`, only orders the moves.
 
     >>> report = search.solve(nim, 6)
     >>> report.value, report.move
@@ -104,12 +108,12 @@ def solve(
     """
     limits = Limits(depth=depth, time=time, nodes=nodes)
     request = _request(game, state, earlier, limits, Controls(progress, stop))
-    purpose = Purpose(game, "solve")
-    if compiled := _compiled(game, has_dice=False):
+    purpose = Purpose(game, "solve", evaluator)
+    if compiled := _compiled(game, evaluator, has_dice=False):
         with _engine(memory, purpose, compiled, threads) as engine:
             return engine.search(request, state, None, 1)
 
-    methods = without_dice(methods_of(game, state), "solve")
+    methods = without_dice(methods_with(game, state, evaluator), "solve")
     with _searcher(memory, purpose, methods, threads) as searcher:
         return _native.search_solve(searcher, request)
 
@@ -122,6 +126,7 @@ def expectiminimax(
     depth: int | None = None,
     time: float | None = None,
     nodes: int | None = None,
+    evaluator: Evaluate | None = None,
     threads: int = 1,
     memory: Memory | None = None,
     progress: Callable[[Report], object] | None = None,
@@ -132,6 +137,7 @@ def expectiminimax(
     Without a roll it gives the value before the dice are thrown, and no move; a state
     with only one roll needs none. A ply is a roll and a move. States at the depth limit
     are worth what the game's `evaluate` says, in the units of `outcome`, or else 0.
+    An `evaluator` takes its place: a `Model`, or a function of a state.
 
     >>> report = search.expectiminimax(dice_nim, 9, roll=4)
     >>> report.move, report.proved
@@ -141,12 +147,12 @@ def expectiminimax(
     """
     limits = Limits(depth=depth, time=time, nodes=nodes)
     request = _request(game, state, (), limits, Controls(progress, stop))
-    purpose = Purpose(game, "expectiminimax")
-    if compiled := _compiled(game, has_dice=True):
+    purpose = Purpose(game, "expectiminimax", evaluator)
+    if compiled := _compiled(game, evaluator, has_dice=True):
         with _engine(memory, purpose, compiled, threads) as engine:
             return engine.search(request, state, roll, MAX_ITEMS)
 
-    methods = with_limit_in_key(methods_of(game, state))
+    methods = with_limit_in_key(methods_with(game, state, evaluator))
     with _searcher(memory, purpose, methods, threads) as searcher:
         return _native.search_expectiminimax(searcher, request, roll=roll)
 
@@ -164,7 +170,7 @@ def mcts(
     exploration: float = 1.4,
     objective: Literal["score", "win"] = "score",
     playout_plies: int = 2000,
-    evaluator: Evaluator | None = None,
+    evaluator: Evaluator | Model | None = None,
     batch: int = 1,
     earlier: Iterable[Any] = (),
     threads: int = 1,
@@ -183,10 +189,10 @@ def mcts(
     outcome, or with `"win"` any win as 1 and any loss as -1. Random play that is not
     over after `playout_plies` counts as a draw.
 
-    An `evaluator` takes the place of random play. It gets a list of up to `batch` of
-    `Leaf`, and gives each a value for its player to move, or a pair of a value and
-    priors: a weight for each move, by which moves are then chosen (PUCT). A value of
-    `None` is left to random play.
+    An `evaluator` takes the place of random play. It is a `Model`, or a function that
+    gets a list of up to `batch` of `Leaf`, and gives each a value for its player to
+    move, or a pair of a value and priors: a weight for each move, by which moves are
+    then chosen (PUCT). A value of `None` is left to random play.
 
     >>> search.mcts(nim, 10, simulations=1000, seed=1).move
     2
@@ -206,7 +212,7 @@ def mcts(
 
     limits = Limits(depth=depth, time=time, nodes=nodes)
     request = _request(game, state, earlier, limits, Controls(progress, stop))
-    options = _MctsOptions(
+    options = MctsOptions(
         seed=seed,
         exploration=exploration,
         objective=objective,
@@ -216,21 +222,31 @@ def mcts(
     )
 
     purpose = Purpose(game, "mcts", options)
-    if evaluator is None and (compiled := compiled_of(game)):
+    if compiled := compiled_with(game, evaluator):
         with _engine(memory, purpose, compiled, threads, options) as engine:
             return engine.search(request, state, roll, MAX_ITEMS)
 
-    methods = methods_of(game, state)
+    methods = methods_for_mcts(game, state, evaluator)
     if roll is not None and methods.rolls is None:
         raise InvalidDiceError("invalid dice: the game has no rolls")
-    methods.evaluator = None if evaluator is None else checked(evaluator)
 
     with _searcher(memory, purpose, methods, threads) as searcher:
         return _native.search_mcts(searcher, request, options, roll=roll)
 
 
-def _compiled(game: Game, *, has_dice: bool) -> _native.CompiledGame | None:
-    compiled = compiled_of(game)
+def methods_for_mcts(
+    game: Game, state: Any, evaluator: Evaluator | Model | None
+) -> Methods:
+    """The game's methods, with a model or an evaluator of batches."""
+    if evaluator is None or isinstance(evaluator, Model):
+        return methods_with(game, state, evaluator)
+    return replace(methods_with(game, state, None), evaluator=checked(evaluator))
+
+
+def _compiled(
+    game: Game, evaluator: Evaluate | None, *, has_dice: bool
+) -> _native.CompiledGame | None:
+    compiled = compiled_with(game, evaluator)
     return compiled if compiled and compiled.has_dice() == has_dice else None
 
 
@@ -239,7 +255,7 @@ def _engine(
     purpose: Purpose,
     compiled: _native.CompiledGame,
     threads: int,
-    options: _MctsOptions | None = None,
+    options: MctsOptions | None = None,
 ) -> AbstractContextManager[_native.CompiledEngine]:
     new_engine = partial(compiled.engine, purpose.driver, threads, options)
     return borrow(memory, purpose.refined(threads), new_engine)

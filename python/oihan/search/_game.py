@@ -5,11 +5,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
+from types import ModuleType
 from typing import Any, Protocol
 
 from oihan import _native
 from oihan._arguments import wrong_type
-from oihan.errors import InvalidGameError
+from oihan.errors import InvalidGameError, InvalidOptionError
 from oihan.search import _dice, _mutation
 
 Method = Callable[..., Any]
@@ -61,6 +62,8 @@ class Methods:
     promise: Method | None
     plies_to_limit: Method | None
     reversible_plies: Method | None
+    features: Method | None
+    symmetries: Method | None
     may_be_stuck: bool
     max_score: float | None
     repetitions_to_draw: int | None
@@ -69,6 +72,9 @@ class Methods:
     play_takes_roll: bool = False
     watched_play: Method | None = None
     evaluator: Method | None = None
+    has_tensors: bool = False
+    model: _native.Model | None = None
+    model_name: str = ""
     words: Words | None = None
     variant: str | None = None
     """Which of an adapter's games it is."""
@@ -105,9 +111,13 @@ def methods_of(game: object, state: Any) -> Methods:
     """Finds what the game has, and checks it as far as can be done without playing."""
     if isinstance(game, Adapter):
         member = game._game_of(state)
-        return replace(_methods(member), variant=str(member))
+        name = str(member)
+        methods = replace(_methods(member), variant=name, model_name=name)
+        methods.has_tensors = member.has_tensors
+        return methods
 
     methods = _methods(game)
+    methods.model_name = _model_name(game) if methods.features else ""
     methods.watched_play = _mutation.watched(game, methods.play, methods.key, state)
     return methods
 
@@ -125,6 +135,8 @@ def _methods(game: object) -> Methods:
         promise=optional(game, "promise"),
         plies_to_limit=optional(game, "plies_to_limit"),
         reversible_plies=optional(game, "reversible_plies"),
+        features=optional(game, "features"),
+        symmetries=optional(game, "symmetries"),
         may_be_stuck=getattr(game, "may_be_stuck", True) is not False,
         max_score=_max_score(game),
         repetitions_to_draw=_count(game, "repetitions_to_draw", least=2),
@@ -140,6 +152,43 @@ def _methods(game: object) -> Methods:
         methods.play_takes_roll = play_with_roll is not None
         return with_limit_in_key(methods)
     return methods
+
+
+def _model_name(game: object) -> str:
+    """The game's `name`, or else its class with the plain settings it was made with."""
+    name = getattr(game, "name", None)
+    if isinstance(name, str):
+        return name
+    if isinstance(game, type | ModuleType):
+        return game.__name__
+
+    code = getattr(type(game).__init__, "__code__", None)
+    count = code.co_argcount + code.co_kwonlyargcount if code else 0
+    settings = [
+        f"{name}={value!r}"
+        for name in (code.co_varnames[1:count] if code else ())
+        if _is_plain(value := getattr(game, name, None))
+    ]
+    return type(game).__name__ + (f"({', '.join(settings)})" if settings else "")
+
+
+def _is_plain(value: object) -> bool:
+    if isinstance(value, tuple | list):
+        return all(map(_is_plain, value))
+    return type(value) in (bool, int, float, str)
+
+
+def usual_start(game: object) -> Any:
+    """The game's own `start`, which may be a method, or `None`."""
+    return _setting(game, "start")
+
+
+def start_of(game: object, start: Any) -> Any:
+    """The start that was given, or else the game's own."""
+    start = usual_start(game) if start is None else start
+    if start is None:
+        raise InvalidOptionError("invalid option: give the start of the game")
+    return start
 
 
 def with_limit_in_key(methods: Methods) -> Methods:

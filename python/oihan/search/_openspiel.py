@@ -43,6 +43,8 @@ class OpenSpiel(Adapter):
     The states are OpenSpiel's own, and the moves are its actions. `value_function`
     estimates the return of player 0 in an unfinished state.
 
+    `learn` takes its features from the observation tensor.
+
     A game with chance takes `expectiminimax` or `mcts`, with no `roll`. A value belongs
     to `player(state)`, which also names a player for a chance node and for the end.
 
@@ -108,6 +110,10 @@ class _Rules:
         else:
             self.key = _pig_key if short_name == "pig" else _history_key
 
+        self.has_tensors = not hasattr(adapter, "features")
+        if self.has_tensors and game.get_type().provides_observation_tensor:
+            self.features = self._observation
+
         if adapter.value_function is not None:
             self.evaluate = partial(self._value_for_mover, adapter.value_function)
 
@@ -127,6 +133,10 @@ class _Rules:
     def reversible_plies(self, state: Any) -> int:
         """A state is known by its history, unless its game never repeats one."""
         return 0
+
+    def _observation(self, state: Any) -> tuple[int, list[float]]:
+        player = self.player(state)
+        return player, state.observation_tensor(player)
 
     def _value_for_mover(self, value_function: ValueFunction, state: Any) -> float:
         value = value_function(state)

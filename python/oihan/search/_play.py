@@ -7,10 +7,9 @@ from typing import Any
 from oihan import _native
 from oihan._arguments import Path, as_list
 from oihan._native import Controls, Limits, Stop
-from oihan.errors import InvalidOptionError
 from oihan.search._any import Evaluate, any_game
-from oihan.search._game import Game, snapshot
-from oihan.search._record import Record, native_record, usual_start
+from oihan.search._game import Game, snapshot, start_of
+from oihan.search._record import Record, native_record
 
 
 def choose(
@@ -70,10 +69,7 @@ def play(
 
     >>> record = search.play(games.Othello(), level=5)  # doctest: +SKIP
     """
-    start = usual_start(game) if start is None else start
-    if start is None:
-        raise InvalidOptionError("invalid option: give the start of the game")
-
+    start = start_of(game, start)
     record = start if isinstance(start, Record) else Record(game, start)
     fields = _native.play_in_terminal(
         native_record(replace(record, game=game), evaluator),

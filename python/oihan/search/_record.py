@@ -9,7 +9,7 @@ from oihan import _native
 from oihan._arguments import Path, as_list, wrong_type
 from oihan.errors import InvalidFileError, InvalidOptionError
 from oihan.search._any import AnyGame, Evaluate, any_game
-from oihan.search._game import Game, optional
+from oihan.search._game import Game, optional, usual_start
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,12 +126,6 @@ def native_record(record: Record, evaluator: Evaluate | None = None) -> NativeRe
         comments=list(record.comments.items()),
         result=record.result,
     )
-
-
-def usual_start(game: Game) -> Any:
-    """The game's own `start`, which may be a method, or `None`."""
-    start = getattr(game, "start", None)
-    return start() if callable(start) else start
 
 
 def _first_start(game: Game, text: str) -> Any:

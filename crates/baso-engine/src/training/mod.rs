@@ -1,4 +1,4 @@
-//! Self-play, which both the usual game's trainer and a variant's learn from. It is an
+//! Self-play, from which both the usual game's network and a variant's learn. It is an
 //! implementation detail, and makes no promise of a stable interface.
 
 mod calibration;

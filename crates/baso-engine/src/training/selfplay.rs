@@ -51,8 +51,7 @@ pub struct SelfPlay<'a> {
 
 impl SelfPlay<'_> {
     pub fn game(&self, mut rng: Rng) -> Record {
-        let options = EngineOptions::new(self.evaluation.clone()).table_mb(TABLE_MB);
-        let mut engine = Engine::new(options).expect("the options are valid");
+        let mut engine = engine_with(self.evaluation);
         let limits = Limits::new().nodes(self.nodes);
 
         let mut board = opening(self.variant, &mut rng);
@@ -76,6 +75,32 @@ impl SelfPlay<'_> {
             None => Record::default(),
         }
     }
+
+    /// Plays both sides of one opening against a `rival`, and gives the half points won.
+    pub fn pair(&self, rival: &Evaluation, mut rng: Rng) -> u8 {
+        let limits = Limits::new().nodes(self.nodes);
+        let opening = opening(self.variant, &mut rng);
+
+        let half_points_as = |own: Colour| {
+            let mut engines = [self.evaluation, rival].map(engine_with);
+            let mut board = opening.clone();
+            let rivals_turn = |board: &Board| usize::from(board.position().turn() != own);
+            while let Ok(line) = engines[rivals_turn(&board)].play(&board, &limits) {
+                board
+                    .push(line.first_move())
+                    .expect("the engine's move is legal");
+            }
+
+            let winner = board.outcome().and_then(|outcome| outcome.winner);
+            (2.0 * points(outcome_for(own, winner))) as u8
+        };
+        Colour::ALL.into_iter().map(half_points_as).sum()
+    }
+}
+
+fn engine_with(evaluation: &Evaluation) -> Engine {
+    let options = EngineOptions::new(evaluation.clone()).table_mb(TABLE_MB);
+    Engine::new(options).expect("the options are valid")
 }
 
 fn opening(variant: &Variant, rng: &mut Rng) -> Board {

@@ -143,7 +143,7 @@ mod tests {
         fn under_the_usual_rules_it_is_the_usual_exchange(position in positions()) {
             let rules = Variant::usual().rules();
             let wide = oihan_baso::Position::from(position);
-            let survey = Survey::new(rules, *wide.state());
+            let survey = crate::variant::VariantGame::new(rules, [100; 5]).survey(*wide.state());
             prop_assume!(!is_crowded(&survey));
 
             // The usual game's captors go in order of rank, whatever they are worth.

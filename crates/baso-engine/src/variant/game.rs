@@ -4,10 +4,10 @@ use oihan_baso::backend::{Bitboard, State};
 use oihan_baso::variant::Rules;
 use oihan_baso::{DrawRules, Move, Piece, Position, Square};
 use oihan_nn::{Level, Simd, dispatch};
-use oihan_search::{Game, MOVE_CLASSES, Outcome};
+use oihan_search::{FeatureSet, Features, Game, MOVE_CLASSES, Outcome};
 
-use super::Weights;
 use super::exchange::Exchange;
+use super::inputs;
 use super::pair::Pair;
 use super::survey::Survey;
 use crate::backend::{Root, Searchable};
@@ -49,11 +49,12 @@ pub struct VariantGame {
 }
 
 impl VariantGame {
-    pub fn new(weights: &Weights) -> VariantGame {
+    /// Captures are ordered by the pieces' `values`.
+    pub fn new(rules: &Rules, values: [i32; 5]) -> VariantGame {
         VariantGame {
-            rules: *weights.variant().rules(),
+            rules: *rules,
             draw_rules: DrawRules::default(),
-            exchange: Exchange::new(Piece::ALL.map(|piece| weights.value(piece))),
+            exchange: Exchange::new(values),
             level: Level::best(),
         }
     }
@@ -63,7 +64,7 @@ impl VariantGame {
     }
 
     #[inline(always)]
-    fn survey(&self, state: State) -> Survey {
+    pub fn survey(&self, state: State) -> Survey {
         dispatch!(self.level, |simd| Survey::on(simd, &self.rules, state))
     }
 
@@ -240,12 +241,32 @@ impl Game for VariantGame {
     }
 }
 
+impl Features for VariantGame {
+    #[inline]
+    fn features(&self, survey: &Survey, features: &mut FeatureSet) {
+        dispatch!(self.level, |_| inputs::insert(
+            &self.rules,
+            survey,
+            features
+        ));
+    }
+
+    fn symmetries(&self, survey: &Survey, images: &mut Vec<Survey>) {
+        images.push(self.survey(survey.state.mirrored(self.rules.width())));
+    }
+
+    /// The weights know their variant.
+    fn name(&self) -> String {
+        "Baso Xake".into()
+    }
+}
+
 impl Searchable for VariantGame {
     fn adapted(&self, root: &Root) -> Option<VariantGame> {
         let draw_rules = root.draw_rules;
         (draw_rules != self.draw_rules).then_some(VariantGame {
             draw_rules,
-            ..*self
+            ..self.clone()
         })
     }
 

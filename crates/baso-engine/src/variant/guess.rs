@@ -1,21 +1,19 @@
 //! What an untrained network knows: a guess from the rules alone, the same for every variant.
 //!
-//! It is a sum of a weight for each input. Two hidden units carry it, one when it is positive and
-//! one when it is negative, which leaves the others free to learn.
+//! It is a sum of a weight for each input. Two hidden units of a [version 1](super::version1)
+//! network carry it, one when it is positive and one when it is negative.
 
 use oihan_baso::backend::Bitboard;
 use oihan_baso::variant::Rules;
 use oihan_baso::{Colour, Piece, Square};
 
-use super::floats::{Floats, OUTPUT};
 use super::inputs::{Count, piece_input};
+use super::version1::{OUTPUT, Row};
 use crate::UNITS_PER_LOGIT;
+use crate::network::{OUTPUT_SCALE, SUM_SCALE};
 use crate::survey::Side;
 
-/// The hidden units that the guess takes.
-pub const UNITS: usize = 2;
-
-/// Their output weight. A larger one leaves room for larger sums, and rounds more coarsely.
+/// The two units' output weight. A larger one leaves room for larger sums, and rounds more coarsely.
 const OUTPUT_WEIGHT: f32 = 2.0;
 
 /// The weights below are in the engine's units.
@@ -53,18 +51,22 @@ fn share(rules: &Rules, is_chosen: impl Fn(Piece) -> bool) -> f32 {
     chosen.flat_map(count).sum::<u32>() as f32 / all as f32
 }
 
-pub fn network(rules: &Rules) -> Floats {
-    let mut network = Floats::zeroed();
-    network.rows[OUTPUT][..UNITS].copy_from_slice(&[OUTPUT_WEIGHT, -OUTPUT_WEIGHT]);
+pub fn network(rules: &Rules) -> Vec<Row> {
+    let mut rows = vec![Row::default(); OUTPUT + 1];
+    let mut set = |row: usize, weight: f32, scale: i32| {
+        let rounded = (weight * scale as f32).round() as i16;
+        rows[row][..2].copy_from_slice(&[rounded, -rounded]);
+    };
 
+    set(OUTPUT, OUTPUT_WEIGHT, OUTPUT_SCALE);
     for (side, sign) in [(Side::Own, 1.0), (Side::Enemy, -1.0)] {
         for (input, units) in weights(rules, side) {
             // The board and its mirror image each count it.
             let weight = sign * units / (2.0 * OUTPUT_WEIGHT * UNITS_PER_LOGIT as f32);
-            network.rows[input][..UNITS].copy_from_slice(&[weight, -weight]);
+            set(input, weight, SUM_SCALE);
         }
     }
-    network
+    rows
 }
 
 /// One side's inputs, each with what it is worth to that side.

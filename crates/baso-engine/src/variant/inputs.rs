@@ -1,4 +1,4 @@
-//! A variant's position as network inputs. Weights files depend on this layout.
+//! A variant's position as features. Weights files depend on this layout.
 //!
 //! The side to move has seven planes of squares: its five kinds of piece, and then its pawns and
 //! its animals that can be captured. Its opponent's seven follow. Last, each side has a plane of
@@ -7,6 +7,7 @@
 use oihan_baso::backend::Bitboard;
 use oihan_baso::variant::Rules;
 use oihan_baso::{Colour, Piece, Square};
+use oihan_search::FeatureSet;
 
 use super::survey::Survey;
 use crate::network::unary::doublings;
@@ -17,8 +18,8 @@ const THREATENED_ANIMALS: usize = 6;
 const PLANES_PER_SIDE: usize = 7;
 const SQUARE_PLANES: usize = 2 * PLANES_PER_SIDE;
 
-pub const PLANES: usize = SQUARE_PLANES + 2;
-pub const PLANE_BITS: usize = u128::BITS as usize;
+const PLANES: usize = SQUARE_PLANES + 2;
+const PLANE_BITS: usize = u128::BITS as usize;
 pub const INPUTS: usize = PLANES * PLANE_BITS;
 
 /// Each number of squares in unary, as far as it fits. Looking it up is faster than working it out.
@@ -32,9 +33,8 @@ static ONES: [u32; PLANE_BITS + 1] = {
     ones
 };
 
-/// The inputs of one position, as bits. The squares are as White sees them, since turning wide sets
-/// round is slow; a [`View`] turns each input round as it is used.
-pub type Planes = [u128; PLANES];
+/// The inputs of one position, as bits, with the squares as White sees them.
+type Planes = [u128; PLANES];
 
 /// Something that is counted for each kind of piece of a side.
 #[derive(Clone, Copy, PartialEq)]
@@ -109,7 +109,7 @@ pub fn piece_input(side: Side, piece: Piece, square: Square) -> usize {
 }
 
 #[inline(always)]
-pub fn planes(rules: &Rules, survey: &Survey) -> Planes {
+fn planes(rules: &Rules, survey: &Survey) -> Planes {
     let mut planes = [0; PLANES];
     fill(&mut planes, rules, survey, Side::Own);
     fill(&mut planes, rules, survey, Side::Enemy);
@@ -153,48 +153,32 @@ fn push_counts(counts: &mut u128, rules: &Rules, survey: &Survey, side: Side, pi
     *counts = (*counts << all_widths) | u128::from(bits);
 }
 
-/// For each bit of the [`Planes`], the input that it stands for.
-pub struct View(Box<[u16; INPUTS]>);
-
-impl View {
-    /// The board from `colour`'s own end.
-    pub fn from_the_end_of(colour: Colour, rules: &Rules) -> View {
-        View::moving(rules, |square| match colour {
-            Colour::White => Some(square),
-            Colour::Black => Square::new(square.file(), rules.height() - 1 - square.rank()),
-        })
-    }
-
-    /// The board with left and right exchanged.
-    pub fn mirror(rules: &Rules) -> View {
-        View::moving(rules, |square| {
-            Square::new(rules.width() - 1 - square.file(), square.rank())
-        })
-    }
-
-    fn moving(rules: &Rules, moved: impl Fn(Square) -> Option<Square>) -> View {
-        let mut inputs = Box::new(std::array::from_fn(|input| input as u16));
-        for square in rules.squares().squares() {
-            let moved = moved(square).expect("the square stays on the board");
-            for first in (0..SQUARE_PLANES).map(|plane| PLANE_BITS * plane) {
-                inputs[first + square.index()] = (first + moved.index()) as u16;
-            }
+/// Inserts the features of a position as the side to move sees it. For Black the board is turned
+/// half round, which is faster than flipping it, and as good since left and right are alike.
+#[inline(always)]
+pub fn insert(rules: &Rules, survey: &Survey, features: &mut FeatureSet) {
+    let mut planes = planes(rules, survey);
+    if survey.state.turn() == Colour::Black {
+        let beyond_the_board = rules.squares().leading_zeros();
+        for plane in &mut planes[..SQUARE_PLANES] {
+            *plane = plane.reverse_bits() >> beyond_the_board;
         }
-        View(inputs)
     }
 
-    /// The remainders change nothing, but they let the compiler drop bounds checks.
-    #[inline(always)]
-    pub fn input(&self, bit: usize) -> usize {
-        usize::from(self.0[bit % INPUTS]) % INPUTS
-    }
+    let halves = planes.map(|plane| [plane as u64, (plane >> u64::BITS) as u64]);
+    features.insert_bitboards(halves.as_flattened());
+}
 
-    /// The inputs that are on.
-    pub fn active(&self, planes: &Planes) -> impl Iterator<Item = usize> {
-        planes.iter().enumerate().flat_map(move |(index, plane)| {
-            let bits = plane.squares().map(Square::index);
-            bits.map(move |bit| self.input(PLANE_BITS * index + bit))
-        })
+/// The input that stands for the same in the board's mirror image.
+pub fn mirrored(rules: &Rules, input: usize) -> usize {
+    let bit = input % PLANE_BITS;
+    let mut squares = rules.squares().squares();
+    match squares.find(|square| square.index() == bit) {
+        Some(square) if input / PLANE_BITS < SQUARE_PLANES => {
+            let file = usize::from(square.file());
+            input - file + (usize::from(rules.width()) - 1 - file)
+        }
+        _ => input,
     }
 }
 
@@ -202,6 +186,7 @@ impl View {
 mod tests {
     use oihan_baso::variant::Variant;
 
+    use super::super::VariantGame;
     use super::*;
 
     #[test]
@@ -209,9 +194,10 @@ mod tests {
         let variant: Variant = "pppbb/wwr1s/2P2/PS1BR/PPP1W w".parse().unwrap();
         let rules = variant.rules();
         let position = variant.position("pp1b1/wwr1s/2P2/PS1BR/P3W w").unwrap();
-        let survey = Survey::new(rules, *position.state());
-        let view = View::from_the_end_of(Colour::White, rules);
-        let active = Vec::from_iter(view.active(&planes(rules, &survey)));
+        let survey = VariantGame::new(rules, [100; 5]).survey(*position.state());
+        let mut features = FeatureSet::default();
+        insert(rules, &survey, &mut features);
+        let active = Vec::from_iter(features.iter());
 
         for side in [Side::Own, Side::Enemy] {
             for piece in Piece::ALL {

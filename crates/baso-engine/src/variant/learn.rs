@@ -1,45 +1,31 @@
-//! Learning a variant from self-play: rounds of fast games, each followed by fitting the network
-//! to the recent ones.
+//! Learning a variant: the engine plays the common learner's games, and then some more, which show
+//! what the pieces are worth and how often it draws.
 
-use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use oihan_baso::Piece;
 use oihan_baso::backend::{Bitboard, State};
 use oihan_baso::variant::Variant;
-use oihan_search::Stop;
-use rand::{Rng as _, SeedableRng};
-use rayon::prelude::*;
+use oihan_learn::{Learnable, Model, Options, OwnEngine};
+use oihan_search::{Evaluator, Stop};
+use rand::SeedableRng;
 
-use super::floats::{Encoder, Floats, HIDDEN, OUTPUT};
-use super::optimiser::{Lesson, Optimiser};
-use super::{Weights, guess};
+use super::survey::Survey;
+use super::{VariantGame, Weights, guess};
 use crate::training::{Record, Rng, SelfPlay, Tally};
-use crate::{Error, Evaluation, UNITS_PER_LOGIT};
+use crate::{Error, Evaluation};
 
-/// With no limit given, it learns for this long.
-const DEFAULT_TIME: Duration = Duration::from_secs(120);
-const MAX_THREADS: usize = 1024;
-
-const GAMES_PER_ROUND: u64 = 32;
 /// The nodes searched for each move. More games teach more than deeper ones do.
-const NODES: u64 = 300;
+const NODES: u64 = 150;
 /// How much of the later scores and the result goes into a target.
 const LAMBDA: f32 = 0.7;
 
-/// Lessons kept, lessons in a step, and how often each is used on average.
-const CAPACITY: usize = 200_000;
-const BATCH: usize = 256;
-const REUSE: usize = 4;
-/// The rate falls in a straight line from this to nothing.
-const FIRST_RATE: f32 = 0.002;
+/// At the end there is a trial game for so many that were learnt from, within these limits.
+const GAMES_PER_TRIAL: u64 = 20;
+const TRIALS: std::ops::RangeInclusive<u64> = 2..=300;
 
-/// The hidden units that the guess leaves free start with weights up to this.
-const NOISE: f32 = 0.05;
-
-/// The recent lessons in which the pieces' values are measured.
-const VALUE_SAMPLES: usize = 200;
-const FINAL_VALUE_SAMPLES: usize = 10_000;
+/// Fewer games than this say too little about the chances, which then stay as they were.
+const TELLING_TRIALS: u64 = 20;
 
 /// How long, and from where, [`learn`] learns. It stops at the first limit reached, and after two
 /// minutes if there is none.
@@ -114,35 +100,6 @@ impl LearnOptions {
         self.stop = Some(stop.clone());
         self
     }
-
-    fn check(&self, variant: &Variant) -> Result<(), Error> {
-        let refuse = |why: String| Err(Error::InvalidOption(why));
-        if !(1..=MAX_THREADS).contains(&self.threads) {
-            let threads = self.threads;
-            return refuse(format!(
-                "threads must be from 1 to {MAX_THREADS}, not {threads}"
-            ));
-        }
-        if self.games == Some(0) || self.time == Some(Duration::ZERO) {
-            return refuse("learning needs at least one game, and some time".into());
-        }
-        if let Some(made_for) = self.start.as_ref().map(Weights::variant)
-            && made_for.rules() != variant.rules()
-        {
-            return refuse(format!(
-                "the weights were made for {made_for}, not {variant}"
-            ));
-        }
-        Ok(())
-    }
-
-    /// The share of the nearest limit that has been used.
-    fn share_done(&self, games: u64, elapsed: Duration) -> f64 {
-        let time = self.time.or(self.games.is_none().then_some(DEFAULT_TIME));
-        let of_time = time.map_or(0.0, |time| elapsed.div_duration_f64(time));
-        let of_games = self.games.map_or(0.0, |most| games as f64 / most as f64);
-        of_time.max(of_games).min(1.0)
-    }
 }
 
 /// How far the learning has come.
@@ -155,166 +112,147 @@ pub struct Progress {
     pub elapsed: Duration,
     /// The share of the work that is done, from 0 to 1.
     pub share: f64,
-    /// The weights as they stand.
+    /// The best weights so far.
     pub weights: Weights,
 }
 
-/// Teaches a network the variant from its own games, calling `progress` after each few dozen. The
+pub(super) fn learnable(variant: &Variant) -> Learnable {
+    let game = VariantGame::new(variant.rules(), guess::values(variant.rules()));
+    let start = game.survey(*variant.start().state());
+    Learnable::new(game, start)
+}
+
+/// Teaches a network the variant from its own games, calling `progress` every second or so. The
 /// [module](super) has an example.
 pub fn learn(
     variant: &Variant,
     options: &LearnOptions,
     mut progress: impl FnMut(&Progress),
 ) -> Result<Weights, Error> {
-    options.check(variant)?;
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(options.threads)
-        .build()
-        .map_err(|error| Error::InvalidOption(error.to_string()))?;
-
-    let started = Instant::now();
-    let mut pupil = Pupil::new(variant, options);
-    let mut games = 0;
-    let mut share = 0.0;
-
-    let is_stopped = || options.stop.as_ref().is_some_and(Stop::is_stopped);
-    while share < 1.0 && !is_stopped() {
-        let games_left = options.games.map_or(u64::MAX, |most| most - games);
-        let round = games_left.min(GAMES_PER_ROUND);
-        let records = pool.install(|| pupil.play(round));
-        pupil.study(records, FIRST_RATE * (1.0 - share as f32));
-
-        games += round;
-        let elapsed = started.elapsed();
-        share = options.share_done(games, elapsed);
-        progress(&Progress {
-            games,
-            elapsed,
-            share,
-            weights: pupil.weights.clone(),
-        });
+    let start = options.start.clone();
+    let start = start.unwrap_or_else(|| Weights::untrained(variant));
+    let made_for = start.variant().clone();
+    if made_for.rules() != variant.rules() {
+        let why = format!("the weights were made for {made_for}, not {variant}");
+        return Err(Error::InvalidOption(why));
     }
 
-    Ok(pupil.conclusions(FINAL_VALUE_SAMPLES))
+    let mut common = Options::default()
+        .threads(options.threads)
+        .seed(options.seed);
+    common.time = options.time;
+    common.games = options.games;
+    common.stop = options.stop.clone().unwrap_or_default();
+    common.model = Some(start.model().clone());
+
+    // The model knows the start of the variant that it was first made for.
+    let game = start.game();
+    let first_start = game.survey(*made_for.start().state());
+    let pupil = Pupil {
+        variant: variant.clone(),
+        start,
+    };
+
+    let model =
+        Learnable::played_by(game, first_start, pupil.clone()).learn(&common, |so_far| {
+            progress(&Progress {
+                games: so_far.games,
+                elapsed: so_far.elapsed,
+                share: so_far.share,
+                weights: pupil.start.with_model(&so_far.model),
+            });
+        })?;
+    Ok(pupil.calibrated(model, options.seed))
 }
 
+/// The engine, with the `start`'s weights but for their network.
+#[derive(Clone)]
 struct Pupil {
     variant: Variant,
-    /// What the next games are played with.
-    weights: Weights,
-    encoder: Encoder,
-    optimiser: Optimiser,
-    lessons: VecDeque<Lesson>,
-    tally: Tally,
-    rng: Rng,
+    start: Weights,
 }
 
 impl Pupil {
-    fn new(variant: &Variant, options: &LearnOptions) -> Pupil {
-        let mut rng = Rng::seed_from_u64(options.seed);
-        let weights = options.start.clone();
-        let weights = weights.unwrap_or_else(|| Weights::untrained(variant));
-
-        let mut network = weights.to_floats();
-        wake_idle_units(&mut network, &mut rng);
-
-        Pupil {
-            variant: variant.clone(),
-            weights,
-            encoder: Encoder::new(variant.rules()),
-            optimiser: Optimiser::new(network),
-            lessons: VecDeque::new(),
-            tally: Tally::default(),
-            rng,
-        }
+    fn evaluation(&self, model: &Model) -> Evaluation {
+        Evaluation::Variant(self.start.with_model(model))
     }
 
-    fn play(&mut self, games: u64) -> Vec<Record> {
-        let self_play = SelfPlay {
+    fn playing<'a>(&'a self, evaluation: &'a Evaluation) -> SelfPlay<'a> {
+        SelfPlay {
             variant: &self.variant,
-            evaluation: &Evaluation::Variant(self.weights.clone()),
+            evaluation,
             nodes: NODES,
             lambda: LAMBDA,
+        }
+    }
+
+    fn game(&self, model: &Model, seed: u64) -> Record {
+        self.playing(&self.evaluation(model))
+            .game(Rng::seed_from_u64(seed))
+    }
+
+    /// Weights with their pieces' values and their chances measured anew.
+    fn calibrated(&self, model: Model, seed: u64) -> Weights {
+        let weights = self.start.with_model(&model);
+        let trials = (model.games() / GAMES_PER_TRIAL).clamp(*TRIALS.start(), *TRIALS.end());
+        let play = |number: u64| self.game(&model, seed.wrapping_add(number));
+        let records = Vec::from_iter((0..trials).map(play));
+
+        let mut tally = Tally::default();
+        tally.add_round(records.iter().flat_map(|record| &record.forecasts));
+        let wdl = match trials {
+            ..TELLING_TRIALS => weights.wdl_model(),
+            _ => tally.fit(),
         };
-        let seeds: Vec<u64> = (0..games).map(|_| self.rng.random()).collect();
-        let play = |seed| self_play.game(Rng::seed_from_u64(seed));
-        seeds.into_par_iter().map(play).collect()
-    }
 
-    fn study(&mut self, records: Vec<Record>, rate: f32) {
-        let forecasts = records.iter().flat_map(|record| &record.forecasts);
-        self.tally.add_round(forecasts);
-
-        let known = self.lessons.len();
-        for (position, target) in records.into_iter().flat_map(|record| record.lessons) {
-            let state = *position.state();
-            self.lessons.push_back(Lesson { state, target });
-        }
-        let steps = (REUSE * (self.lessons.len() - known)).div_ceil(BATCH);
-        self.lessons
-            .drain(..self.lessons.len().saturating_sub(CAPACITY));
-
-        for _ in 0..steps {
-            let mut draw = || self.lessons[self.rng.random_range(0..self.lessons.len())];
-            let batch: [Lesson; BATCH] = std::array::from_fn(|_| draw());
-            self.optimiser.step(&self.encoder, &batch, rate);
-        }
-        self.weights = self.conclusions(VALUE_SAMPLES);
-    }
-
-    /// The weights as they stand, with the pieces' values measured in so many lessons.
-    fn conclusions(&self, samples: usize) -> Weights {
-        if self.lessons.is_empty() {
-            return self.weights.clone();
-        }
-
-        // Neighbouring lessons come from one game, so the samples are spread out.
-        let spacing = self.lessons.len().div_ceil(samples);
-        let states = || {
-            self.lessons
-                .iter()
-                .step_by(spacing)
-                .map(|lesson| &lesson.state)
-        };
-        let value = |piece| self.value_in(states(), piece);
-        let values = Piece::ALL.map(|piece| value(piece).unwrap_or(self.weights.value(piece)));
-
-        let network = self.optimiser.network();
-        Weights::quantise(&self.variant, network, values, self.tally.fit())
-    }
-
-    /// How much the evaluation falls, on average, when the side to move loses such a piece. The
-    /// last pawns are worth far more than the rest, so it must have most of its pawns.
-    fn value_in<'a>(&self, states: impl Iterator<Item = &'a State>, piece: Piece) -> Option<i32> {
-        let logit = |state: &State| self.optimiser.network().logit(&self.encoder.images(state));
-
-        let mut total = 0.0;
-        let mut count = 0;
-        for state in states {
-            let pawns = state.pieces(state.turn(), Piece::Pawn).count();
-            let pieces = state.pieces(state.turn(), piece);
-            let has_most_pawns = 2 * pawns > self.variant.rules().army(state.turn(), Piece::Pawn);
-            if !has_most_pawns || pawns < 2 || pieces == 0 {
-                continue;
-            }
-
-            // The key picks one of the pieces as if at random.
-            let pick = state.key() % u64::from(pieces.count());
-            let square = pieces.squares().nth(pick as usize)?;
-            total += logit(state) - logit(&state.without(square));
-            count += 1;
-        }
-        (count > 0).then(|| (total * UNITS_PER_LOGIT as f32 / count as f32) as i32)
+        let lessons = records.iter().flat_map(|record| &record.lessons);
+        let states = Vec::from_iter(lessons.map(|(position, _)| *position.state()));
+        let value = |piece| value_in(&weights, &states, piece).unwrap_or(weights.value(piece));
+        Weights::new(weights.variant(), model, Piece::ALL.map(value), wdl)
     }
 }
 
-/// Gives each unit that has no say some small random weights, since with none it could not learn.
-fn wake_idle_units(network: &mut Floats, rng: &mut Rng) {
-    for unit in guess::UNITS..HIDDEN {
-        if network.rows[OUTPUT][unit] == 0.0 {
-            for row in &mut network.rows {
-                row[unit] = rng.random_range(-NOISE..NOISE);
-            }
-        }
+impl OwnEngine<Survey> for Pupil {
+    fn nodes(&self) -> u64 {
+        NODES
     }
+
+    fn self_play(&self, model: &Model, seed: u64) -> Vec<(Survey, f32)> {
+        let game = self.start.game();
+        let lessons = self.game(model, seed).lessons.into_iter();
+        lessons
+            .map(|(it, score)| (game.survey(*it.state()), 2.0 * score - 1.0))
+            .collect()
+    }
+
+    fn pair(&self, model: &Model, rival: &Model, seed: u64) -> u8 {
+        let [own, rival] = [model, rival].map(|model| self.evaluation(model));
+        self.playing(&own).pair(&rival, Rng::seed_from_u64(seed))
+    }
+}
+
+/// How much the evaluation falls, on average, when the side to move loses such a piece. The last
+/// pawns are worth far more than the rest, so it must have most of its pawns.
+fn value_in(weights: &Weights, states: &[State], piece: Piece) -> Option<i32> {
+    let game = weights.game();
+    let mut evaluator = weights.evaluator();
+    let mut evaluate = |state: State| i64::from(evaluator.evaluate(&game.survey(state)));
+
+    let mut total = 0;
+    let mut count = 0;
+    for state in states {
+        let pawns = state.pieces(state.turn(), Piece::Pawn).count();
+        let pieces = state.pieces(state.turn(), piece);
+        let has_most_pawns = 2 * pawns > game.rules().army(state.turn(), Piece::Pawn);
+        if !has_most_pawns || pawns < 2 || pieces == 0 {
+            continue;
+        }
+
+        // The key picks one of the pieces as if at random.
+        let pick = state.key() % u64::from(pieces.count());
+        let square = pieces.squares().nth(pick as usize)?;
+        total += evaluate(*state) - evaluate(state.without(square));
+        count += 1;
+    }
+    (count > 0).then(|| (total / count) as i32)
 }

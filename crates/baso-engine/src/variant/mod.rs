@@ -22,19 +22,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod evaluator;
 mod exchange;
-mod floats;
 mod game;
 mod guess;
 mod inputs;
 mod learn;
-mod optimiser;
 mod pair;
 mod survey;
+mod version1;
 mod weights;
 
-pub(crate) use evaluator::VariantEvaluator;
 pub(crate) use game::VariantGame;
 pub use learn::{LearnOptions, Progress, learn};
 pub use weights::Weights;
+
+pub(crate) type VariantEvaluator = oihan_learn::Evaluator<VariantGame>;

@@ -3,7 +3,7 @@
 use oihan_baso::backend::State;
 use oihan_baso::variant::Rules;
 use oihan_baso::{Colour, Piece};
-use oihan_nn::{Level, Simd, dispatch};
+use oihan_nn::Simd;
 
 use super::pair::Pair;
 use crate::survey::Side;
@@ -27,10 +27,6 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn new(rules: &Rules, state: State) -> Survey {
-        dispatch!(Level::best(), |simd| Survey::on(simd, rules, state))
-    }
-
     #[inline(always)]
     pub fn on<S: Simd>(simd: S, rules: &Rules, state: State) -> Survey {
         let empty = rules.empty(&state);

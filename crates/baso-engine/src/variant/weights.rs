@@ -1,27 +1,26 @@
-//! A variant's network in integers, and its file.
+//! A variant's model, with what the engine needs besides, and their file.
 
+use std::fmt;
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
-use std::{array, fmt};
+use std::sync::{Arc, LazyLock, OnceLock};
 
+use oihan_baso::Piece;
 use oihan_baso::variant::Variant;
-use oihan_baso::{Colour, Piece};
 use oihan_files::FileError;
-use oihan_nn::Aligned;
+use oihan_learn::Model;
 use oihan_nn::archive::{Archive, Kind};
 
-use super::floats::{Floats, HIDDEN, OUTPUT};
-use super::inputs::{INPUTS, View};
-use super::{VariantEvaluator, guess};
+use super::learn::learnable;
+use super::version1::{self, OUTPUT, Row};
+use super::{VariantEvaluator, VariantGame, guess};
 use crate::evaluation::HANDMADE_WDL;
 use crate::network::weights::{MAX_BYTES, checksum_of, parse_wdl};
-use crate::network::{OUTPUT_SCALE, SUM_SCALE};
 use crate::{Error, WdlModel};
 
 /// The version also covers the meaning of the inputs.
 const FILE: Kind = Kind {
     magic: *b"OIHAN-BV",
-    version: 1,
+    version: 2,
     name: "weights for a Baso Xake variant",
     max_bytes: MAX_BYTES,
 };
@@ -29,17 +28,13 @@ const FILE: Kind = Kind {
 /// What a piece's value is kept within, so that a capture always gains and no sum overflows.
 const VALUES: std::ops::RangeInclusive<i32> = 10..=5_000;
 
-/// A weight for each hidden unit, on the board as it is and then on its mirror image.
-pub(super) type Row = [i16; 2 * HIDDEN];
-
-pub(super) struct Network {
-    pub variant: Variant,
-    /// In the order of [`Floats::rows`].
-    pub rows: Aligned<Row>,
-    /// By side to move.
-    pub views: [View; 2],
+struct Contents {
+    variant: Variant,
+    model: Model,
     values: [i32; 5],
     wdl: WdlModel,
+    /// As they were read, since stored results know weights by their checksum.
+    file: OnceLock<Vec<u8>>,
 }
 
 /// A network for one variant's rules, from [`learn`](super::learn()) or from a file. Clones share
@@ -57,7 +52,7 @@ pub(super) struct Network {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
-pub struct Weights(Arc<Network>);
+pub struct Weights(Arc<Contents>);
 
 impl fmt::Debug for Weights {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -69,8 +64,22 @@ impl Weights {
     /// A guess from the rules alone: material, mobility and threats.
     pub fn untrained(variant: &Variant) -> Weights {
         let rules = variant.rules();
-        let network = guess::network(rules);
-        Weights::quantise(variant, &network, guess::values(rules), HANDMADE_WDL)
+        let rows = guess::network(rules);
+        let values = guess::values(rules);
+
+        // Results files know the guess by the checksum of this form.
+        let mut archive = common_entries(variant, values, HANDMADE_WDL);
+        archive.put("rows", &rows);
+        let file = archive.to_bytes(&Kind { version: 1, ..FILE });
+
+        let weights = Weights::new(
+            variant,
+            version1::converted(variant, &rows),
+            values,
+            HANDMADE_WDL,
+        );
+        weights.0.file.get_or_init(|| file);
+        weights
     }
 
     /// What an engine plays the variant with when it is given no weights.
@@ -107,19 +116,12 @@ impl Weights {
 
     /// The contents of a weights file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let network = self.network();
-
-        let mut archive = Archive::default();
-        archive.put("variant", network.variant.to_string().as_bytes());
-        archive.put("rows", &self.plain_rows());
-        archive.put("values", &network.values);
-        archive.put("wdl", &[network.wdl.threshold, network.wdl.scale]);
-        archive.to_bytes(&FILE)
+        self.file().into()
     }
 
     /// The file's checksum, which tells one set of weights from another.
     pub fn checksum(&self) -> u32 {
-        checksum_of(&self.to_bytes())
+        checksum_of(self.file())
     }
 
     /// The variant that they were made for. They serve any other with the same
@@ -134,6 +136,11 @@ impl Weights {
         self.0.values[piece as usize]
     }
 
+    /// The network, with the ratings of its earlier selves.
+    pub fn model(&self) -> &Model {
+        &self.0.model
+    }
+
     /// Whether these bytes are meant to be such weights.
     pub(crate) fn are_meant_by(bytes: &[u8]) -> bool {
         bytes.starts_with(&FILE.magic)
@@ -146,93 +153,83 @@ impl Weights {
         let variant = String::from_utf8_lossy(&text)
             .parse()
             .map_err(|error: oihan_baso::Error| FileError::Contents(error.to_string()))?;
-        let mut rows = vec![[0; HIDDEN]; OUTPUT + 1];
-        archive.get_into("rows", &mut rows)?;
-        let values = archive.get_one("values")?;
-        let wdl = parse_wdl(&archive)?;
 
-        Ok(Weights::assemble(&variant, &rows, values, wdl))
-    }
-
-    pub(super) fn quantise(
-        variant: &Variant,
-        network: &Floats,
-        values: [i32; 5],
-        wdl: WdlModel,
-    ) -> Weights {
-        let rounded = |(index, row): (usize, &[f32; HIDDEN])| {
-            row.map(|weight| (weight * scale_of(index)).round() as i16)
+        let model = if archive.version() == 1 {
+            let mut rows = vec![Row::default(); OUTPUT + 1];
+            archive.get_into("rows", &mut rows)?;
+            version1::converted(&variant, &rows).rated()
+        } else {
+            let invalid = |error: &dyn ToString| FileError::Contents(error.to_string());
+            let model = Model::from_bytes(&archive.get("model")?).map_err(|it| invalid(&it))?;
+            learnable(&variant)
+                .check(&model)
+                .map_err(|it| invalid(&it))?;
+            model
         };
-        let rows = Vec::from_iter(network.rows.iter().enumerate().map(rounded));
-        Weights::assemble(variant, &rows, values, wdl)
+
+        Ok(Weights(Arc::new(Contents {
+            variant,
+            model,
+            values: archive.get_one::<[i32; 5]>("values")?.map(in_range),
+            wdl: parse_wdl(&archive)?,
+            file: bytes.to_vec().into(),
+        })))
     }
 
-    /// The inverse of [`Weights::quantise`], for further training.
-    pub(super) fn to_floats(&self) -> Floats {
-        let unrounded = |(index, row): (usize, [i16; HIDDEN])| {
-            row.map(|weight| f32::from(weight) / scale_of(index))
-        };
-        let rows = self.plain_rows().into_iter().enumerate();
-        Floats {
-            rows: rows.map(unrounded).collect(),
-        }
-    }
-
-    fn assemble(
-        variant: &Variant,
-        rows: &[[i16; HIDDEN]],
-        values: [i32; 5],
-        wdl: WdlModel,
-    ) -> Weights {
-        let rules = variant.rules();
-        let mirror = View::mirror(rules);
-
-        let mut pairs: Aligned<Row> = Aligned::zeroed(rows.len());
-        for (index, pair) in pairs.iter_mut().enumerate() {
-            let is_an_input = index < INPUTS;
-            let mirrored = if is_an_input {
-                mirror.input(index)
-            } else {
-                index
-            };
-            pair[..HIDDEN].copy_from_slice(&rows[index]);
-            pair[HIDDEN..].copy_from_slice(&rows[mirrored]);
-        }
-
-        Weights(Arc::new(Network {
+    pub(super) fn new(variant: &Variant, model: Model, values: [i32; 5], wdl: WdlModel) -> Weights {
+        Weights(Arc::new(Contents {
             variant: variant.clone(),
-            rows: pairs,
-            views: Colour::ALL.map(|colour| View::from_the_end_of(colour, rules)),
-            values: values.map(|value| value.clamp(*VALUES.start(), *VALUES.end())),
+            model,
+            values: values.map(in_range),
             wdl,
+            file: OnceLock::new(),
         }))
     }
 
-    fn plain_rows(&self) -> Vec<[i16; HIDDEN]> {
-        let plain_half = |pair: &Row| array::from_fn(|unit| pair[unit]);
-        self.0.rows.iter().map(plain_half).collect()
+    /// The same with another network.
+    pub(super) fn with_model(&self, model: &Model) -> Weights {
+        Weights::new(
+            self.variant(),
+            model.clone(),
+            self.values(),
+            self.wdl_model(),
+        )
+    }
+
+    fn file(&self) -> &[u8] {
+        self.0.file.get_or_init(|| {
+            let mut archive = common_entries(self.variant(), self.values(), self.wdl_model());
+            archive.put("model", &self.model().to_bytes());
+            archive.to_bytes(&FILE)
+        })
+    }
+
+    fn values(&self) -> [i32; 5] {
+        self.0.values
+    }
+
+    pub(crate) fn game(&self) -> VariantGame {
+        VariantGame::new(self.variant().rules(), self.values())
     }
 
     pub(crate) fn evaluator(&self) -> VariantEvaluator {
-        VariantEvaluator::new(self.clone(), oihan_nn::Level::best())
+        let evaluator = self.model().evaluator(self.game());
+        evaluator.expect("the model has been checked")
     }
 
     pub(crate) fn wdl_model(&self) -> WdlModel {
         self.0.wdl
     }
-
-    #[inline(always)]
-    pub(super) fn network(&self) -> &Network {
-        &self.0
-    }
 }
 
-/// What stands for 1 in a row.
-fn scale_of(row: usize) -> f32 {
-    let scale = if row == OUTPUT {
-        OUTPUT_SCALE
-    } else {
-        SUM_SCALE
-    };
-    scale as f32
+fn in_range(value: i32) -> i32 {
+    value.clamp(*VALUES.start(), *VALUES.end())
+}
+
+fn common_entries(variant: &Variant, values: [i32; 5], wdl: WdlModel) -> Archive {
+    let mut archive = Archive::default();
+    archive.put("variant", variant.to_string().as_bytes());
+    archive.put("values", &values.map(in_range));
+    archive.put("wdl", &[wdl.threshold, wdl.scale]);
+    archive
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use oihan::any::{AnyGame, Board};
+use oihan::learn::Model;
 use oihan_files::{decode, read_bounded, trimmed};
 
 use super::source::{MAX_BYTES, read_standard_input};
@@ -13,6 +14,14 @@ pub fn named(word: &str) -> Option<Result<AnyGame>> {
     let (name, _options) = word.split_once(':').unwrap_or((word, ""));
     oihan::games::named(name).ok()?;
     Some(oihan::games::named(word).map_err(Into::into))
+}
+
+/// The game with the model in a file as its evaluation, if one is named.
+pub fn with_model(game: &AnyGame, path: Option<&Path>) -> Result<AnyGame> {
+    Ok(match path {
+        Some(path) => Model::load(path)?.playing(game)?,
+        None => game.clone(),
+    })
 }
 
 /// A game's name as it is typed, without its options.

@@ -6,6 +6,7 @@ use oihan::any::{AnyGame, Driver, Engine};
 use oihan::search::MAX_THREADS;
 use oihan::{backgammon, baso};
 
+use super::classic;
 use crate::Result;
 
 #[derive(clap::Args)]
@@ -14,7 +15,7 @@ pub struct EngineArgs {
     #[arg(long)]
     threads: Option<usize>,
     /// A weights file from the trainer or `oihan learn`, instead of the built-in network
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, visible_alias = "model", value_name = "FILE")]
     weights: Option<PathBuf>,
     /// Backgammon: a match equity table in GNU Backgammon's XML
     #[arg(long, value_name = "FILE")]
@@ -47,9 +48,10 @@ impl EngineArgs {
     }
 
     pub fn classic(&self, game: &AnyGame, memory_mb: Option<usize>) -> Result<Box<dyn Engine>> {
-        if self.files().next().is_some() {
-            return Err(format!("{} takes no --weights or --met", game.name()).into());
+        if self.met.is_some() {
+            return Err(format!("{} takes no --met", game.name()).into());
         }
+        let game = classic::with_model(game, self.weights.as_deref())?;
         let threads = self.threads.unwrap_or(1);
         Ok(game.engine(Driver::Best { threads, memory_mb })?)
     }

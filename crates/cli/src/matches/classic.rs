@@ -12,7 +12,7 @@ use crate::Result;
 
 const PLAYERS: &str = "\
 Players:
-  oihan[:time=S,depth=N,nodes=N,level=N,threads=N,hash=MB,name=TEXT]
+  oihan[:time=S,depth=N,nodes=N,level=N,model=FILE,threads=N,hash=MB,name=TEXT]
   alphabeta, expectiminimax (with dice) or mcts[:simulations=N,exploration=C], with the same
   ugi:COMMAND  or  ugi:[time=S,depth=N,timeout=S,option.NAME=VALUE,name=TEXT,]cmd=COMMAND
   uci:COMMAND and gtp:COMMAND, likewise; GTP fills in {depth}, {nodes} and {time}

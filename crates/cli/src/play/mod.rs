@@ -90,8 +90,8 @@ pub struct Options {
     fen: Option<String>,
     #[command(flatten)]
     variant: VariantArgs,
-    /// Baso Xake: the computer plays with these weights, such as from `oihan learn`
-    #[arg(long, value_name = "FILE")]
+    /// The computer plays with this file from `oihan learn`, except at backgammon
+    #[arg(long, visible_alias = "model", value_name = "FILE")]
     weights: Option<PathBuf>,
     /// Start from this position, given as for `oihan analyse`
     #[arg(long, conflicts_with_all = ["resume", "fen"], allow_hyphen_values = true)]
@@ -135,7 +135,6 @@ impl Options {
 
     fn start(&self) -> Result<Session> {
         let has_stakes = self.cube || self.stakes.length.is_some();
-        let has_baso_flags = self.variant.is_given() || self.weights.is_some();
         match self.game {
             GameName::Baso | GameName::Classic(_) if has_stakes => {
                 return Err("--cube and --length are for backgammon".into());
@@ -145,8 +144,11 @@ impl Options {
                     "--second, --black and --fen are for Baso Xake and the classics".into(),
                 );
             }
-            GameName::Backgammon | GameName::Classic(_) if has_baso_flags => {
-                return Err("--variant and --weights are for Baso Xake".into());
+            GameName::Backgammon | GameName::Classic(_) if self.variant.is_given() => {
+                return Err("--variant is for Baso Xake".into());
+            }
+            GameName::Backgammon if self.weights.is_some() => {
+                return Err("--weights is for Baso Xake and the classics".into());
             }
             _ => {}
         }
@@ -173,8 +175,14 @@ impl Options {
             (GameName::Classic(_), Record::Any(games))
                 if classic::word(games[0].board.game()) == self.game.word() =>
             {
-                let view = Box::new(TextView);
-                Ok(Box::new(NotatedGame::new(self, only(games)?, view)?))
+                let mut record = only(games)?;
+                let game = classic::with_model(record.board.game(), self.weights.as_deref())?;
+                record.board = game.parse_transcript(&record.board.transcript())?;
+                Ok(Box::new(NotatedGame::new(
+                    self,
+                    record,
+                    Box::new(TextView),
+                )?))
             }
             _ => Err("the file is a record of another game".into()),
         }

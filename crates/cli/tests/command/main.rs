@@ -6,6 +6,7 @@ mod classics;
 mod convert;
 mod folder;
 mod json;
+mod learning;
 mod losses;
 mod matches;
 mod play;

@@ -18,6 +18,9 @@ use viewpoint::Viewpoint;
 const PLIES: usize = 20_000;
 const INTERPRETED_PLIES: usize = 2_000;
 
+/// Even a run that is stopped at once plays these, or it would misjudge the features.
+const FEWEST_GAMES: usize = 3;
+
 /// Margins are squashed by this many times their typical size in random games.
 const MARGIN_REACH: f64 = 1.5;
 
@@ -31,6 +34,7 @@ pub struct Profile {
     pub images: usize,
     pub has_cycles: bool,
     pub is_interpreted: bool,
+    pub has_own_engine: bool,
     pub seconds_per_ply: f64,
 }
 
@@ -62,16 +66,17 @@ fn profile<G: Features<Dice>, Dice>(
 ) -> Result<Profile, Error> {
     let rules = game.as_rules();
     let is_interpreted = game.is_interpreted();
-    let enough = if is_interpreted { INTERPRETED_PLIES } else { PLIES };
+    let enough = if is_interpreted {
+        INTERPRETED_PLIES
+    } else {
+        PLIES
+    };
 
     let started = Instant::now();
     let mut rng = Rng::with_seed(1);
     let mut survey = Survey::default();
     let mut endgames = Vec::new();
-    while survey.plies < enough {
-        if stop.is_stopped() {
-            return Err(Error::Interrupted);
-        }
+    while survey.plies < enough && !(stop.is_stopped() && survey.games >= FEWEST_GAMES) {
         let line = survey.random_game(game, start, &mut rng)?;
         if line.is_empty() {
             return Err(Error::GameOver);
@@ -91,6 +96,7 @@ fn profile<G: Features<Dice>, Dice>(
         images: symmetry::check(game, endgames, enough)?,
         has_cycles: survey.has_cycles,
         is_interpreted,
+        has_own_engine: false,
         seconds_per_ply,
     })
 }
@@ -131,7 +137,10 @@ impl Survey {
             self.has_cycles |= rules.reversible_plies(&position) > 0;
 
             let child = rules.play(&position, moves[rng.u32(..moves.len() as u32) as usize]);
-            player ^= usize::from(players_differ(rules.player(&position), rules.player(&child)));
+            player ^= usize::from(players_differ(
+                rules.player(&position),
+                rules.player(&child),
+            ));
             line.push(std::mem::replace(&mut position, child));
         };
 
@@ -158,13 +167,19 @@ fn scale<R: Rules>(scores: &[f64], _: &R) -> Scale {
 }
 
 /// Each of an unfinished position's rolls, or `None` without dice, with its chance.
-fn chances<R: Rules>(rules: &R, position: &R::Position) -> Result<Vec<(Option<R::Roll>, f64)>, Error> {
+type Chances<Roll> = Vec<(Option<Roll>, f64)>;
+
+fn chances<R: Rules>(rules: &R, position: &R::Position) -> Result<Chances<R::Roll>, Error> {
     let mut rolls = List::new();
     rules.rolls(position, &mut rolls)?;
     let total: f64 = rolls.iter().map(|(_, weight)| weight).sum();
 
-    let chances = rolls.iter().map(|&(roll, weight)| (Some(roll), weight / total));
-    Ok(chances.chain((!R::HAS_DICE).then_some((None, 1.0))).collect())
+    let chances = rolls
+        .iter()
+        .map(|&(roll, weight)| (Some(roll), weight / total));
+    Ok(chances
+        .chain((!R::HAS_DICE).then_some((None, 1.0)))
+        .collect())
 }
 
 /// A hash of the features of `start` and of the positions soon after it. The order of the moves

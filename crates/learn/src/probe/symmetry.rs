@@ -76,7 +76,9 @@ fn minimax<G: Features<Dice>, Dice>(
         for &mv in rules.moves(position, roll, &mut buffer) {
             let child = rules.play(position, mv);
             let worth = match minimax(game, &child, depth - 1, nodes_left)? {
-                worth if players_differ(rules.player(position), rules.player(&child)) => 0.0 - worth,
+                worth if players_differ(rules.player(position), rules.player(&child)) => {
+                    0.0 - worth
+                }
                 worth => worth,
             };
             best = Some(best.map_or(worth, |best: f64| best.max(worth)));

@@ -75,8 +75,13 @@ impl Viewpoint {
     pub fn turn_feature(&self) -> Result<Option<usize>, Error> {
         let tallies = || self.tallies.values();
         if tallies().all(|tally| tally.seen == self.positions) && self.positions[1] > 0 {
-            let what = if self.tallies.is_empty() { "nothing" } else { "the same" };
-            let why = format!("features gave {what} for every position, so there is nothing to learn");
+            let what = if self.tallies.is_empty() {
+                "nothing"
+            } else {
+                "the same"
+            };
+            let why =
+                format!("features gave {what} for every position, so there is nothing to learn");
             return Err(Error::BrokenGame(why));
         }
 

@@ -26,6 +26,9 @@ use store::{Store, Unfinished};
 /// A kill loses no more than this.
 const SAVE_EVERY: Duration = Duration::from_secs(10);
 
+/// Progress is reported at each checkpoint, and this often between them.
+const REPORT_EVERY: Duration = Duration::from_secs(1);
+
 /// A network replaces one from its own run unless it trails by this many standard errors, since
 /// more learning nearly always helps. To replace a model that it was given, it must lead by so many.
 const MOST_DEFICIT: f64 = 1.0;
@@ -53,18 +56,25 @@ impl<'a> Run<'a> {
         let workers = Workers::new(game, options)?;
 
         let store = options.file.as_deref().map(Store::open).transpose()?;
-        let (stored, unfinished) = store.as_ref().map(Store::read).transpose()?.unwrap_or_default();
+        let (stored, unfinished) = store
+            .as_ref()
+            .map(Store::read)
+            .transpose()?
+            .unwrap_or_default();
         let given = stored.or_else(|| options.model.clone());
 
         let fingerprint = game.0.fingerprint()?;
         if let Some(model) = &given {
-            check_is_for(model, &game.0.name(), fingerprint)?;
+            game.check(model)?;
         }
         let profile = game.0.probe(&options.stop)?;
 
         let state = unfinished.or_else(|| given.as_ref().map(Unfinished::after));
         let state = state.map(|state| state.continued_with(options));
-        let (before, done) = state.as_ref().map(|it| (it.before, it.done)).unwrap_or_default();
+        let (before, done) = state
+            .as_ref()
+            .map(|it| (it.before, it.done))
+            .unwrap_or_default();
         let plan = Plan::new(&profile, options, workers.threads, before, done, started);
 
         let mut rng = Rng::with_seed(combined_key(options.seed, before.games + done.games));
@@ -72,13 +82,8 @@ impl<'a> Run<'a> {
         let trainer = new_trainer(latest, profile, &plan, &mut rng);
 
         Ok(Run {
-            model: given.unwrap_or_else(|| Model {
-                game: game.0.name().into(),
-                fingerprint,
-                function: trainer.function(),
-                positions: 0,
-                curve: Arc::new([]),
-            }),
+            model: given
+                .unwrap_or_else(|| Model::new(&game.0.name(), fingerprint, trainer.function())),
             is_inherited: state.is_some_and(|state| state.is_inherited),
             workers,
             plan,
@@ -100,6 +105,7 @@ impl<'a> Run<'a> {
 
     fn learn(&mut self, progress: Listener<Progress>) -> Result<(), Error> {
         let mut saved_at = Instant::now();
+        let mut reported_at = Instant::now();
         let mut unstudied = Harvest::default();
 
         while self.done.share < 1.0 && !self.workers.is_stopped() {
@@ -122,6 +128,10 @@ impl<'a> Run<'a> {
                 saved_at = Instant::now();
             }
 
+            if !is_due && reported_at.elapsed() < REPORT_EVERY {
+                continue;
+            }
+            reported_at = Instant::now();
             progress(&Progress {
                 share: self.done.share,
                 games: self.done.games,
@@ -135,7 +145,9 @@ impl<'a> Run<'a> {
     /// Plays some games while it studies the last ones.
     fn round(&mut self, unstudied: Harvest) -> Result<Harvest, Error> {
         let first = self.before.games + self.done.games;
-        let task = self.plan.self_play(self.trainer.function(), first, self.done);
+        let task = self
+            .plan
+            .self_play(self.trainer.function(), first, self.done);
 
         let regime = self.plan.regime(self.done, &unstudied);
         let is_over = || self.workers.is_stopped() || self.plan.is_overdue();
@@ -154,11 +166,7 @@ impl<'a> Run<'a> {
         let games = self.before.games + self.done.games;
 
         let checkpoint = if self.model.curve.is_empty() {
-            Checkpoint {
-                games,
-                is_kept: true,
-                ..Checkpoint::default()
-            }
+            Checkpoint::first(games)
         } else {
             let rival = Arc::clone(&self.model.function);
             let since = self.done.games - self.rated.games;
@@ -168,7 +176,11 @@ impl<'a> Run<'a> {
                 return Ok(());
             }
 
-            let needed = if self.is_inherited { LEAST_LEAD } else { -MOST_DEFICIT };
+            let needed = if self.is_inherited {
+                LEAST_LEAD
+            } else {
+                -MOST_DEFICIT
+            };
             let is_kept = lead.elo >= needed * lead.standard_error;
             self.model.latest_kept().followed_by(lead, games, is_kept)
         };
@@ -198,16 +210,12 @@ impl<'a> Run<'a> {
     }
 }
 
-fn check_is_for(model: &Model, name: &str, fingerprint: u64) -> Result<(), SearchError> {
-    model.check_game(name)?;
-    if model.fingerprint != fingerprint {
-        let why = "the model was learnt with other rules, other features or another start";
-        return Err(SearchError::InvalidOption(why.into()));
-    }
-    Ok(())
-}
-
-fn new_trainer(latest: Option<&ValueFunction>, profile: Profile, plan: &Plan, rng: &mut Rng) -> Trainer {
+fn new_trainer(
+    latest: Option<&ValueFunction>,
+    profile: Profile,
+    plan: &Plan,
+    rng: &mut Rng,
+) -> Trainer {
     let encoding = latest.map_or(profile.encoding, |latest| latest.encoding.clone());
     let inputs = encoding.vocabulary.input_count();
     let width = plan.width(inputs);
@@ -257,12 +265,18 @@ impl<'a> Workers<'a> {
                 task.seconds -= started.elapsed().as_secs_f64();
                 self.game.0.perform(&task, &self.options.stop)
             };
-            let tasks = task.divided(TASKS_PER_THREAD * self.threads).into_par_iter();
+            let tasks = task
+                .divided(TASKS_PER_THREAD * self.threads)
+                .into_par_iter();
             let play = || tasks.with_max_len(1).map(perform).collect::<Result<_, _>>();
             return Ok(Harvest::joined(self.pool.join(other, play).1?));
         };
 
-        let tasks = task.divided(executor.tasks()).iter().map(Task::to_bytes).collect();
+        let tasks = task
+            .divided(executor.tasks())
+            .iter()
+            .map(Task::to_bytes)
+            .collect();
         let answers = if self.threads == 1 {
             self.pool.install(other);
             executor.run(tasks)

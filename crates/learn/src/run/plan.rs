@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 
 use oihan_nn::gated::WIDTHS;
 
+use crate::Options;
 use crate::probe::Profile;
 use crate::task::{Harvest, Task};
 use crate::trainer::Regime;
 use crate::value::ValueFunction;
-use crate::{Options, knob};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(120);
 
@@ -30,6 +30,11 @@ const PAIRS: std::ops::RangeInclusive<u64> = 8..=5_000;
 
 /// The last lessons and the last match may run over the time by this share of it.
 const OVERTIME: f64 = 0.05;
+
+/// The highest learning rate. An engine's lessons are fewer and noisier, and soon learnt by heart.
+const RATE: f64 = 0.002;
+const OWN_ENGINE_RATE: f64 = 0.001;
+const OWN_ENGINE_REUSE: f64 = 6.0;
 
 /// The rate falls in a straight line over this last share of the run.
 const DECAY_SHARE: f64 = 0.7;
@@ -59,6 +64,7 @@ pub struct Plan {
 
     plies: f64,
     has_cycles: bool,
+    rate: f64,
     /// How often a position is learnt from, and in how many of its images.
     reuse: f64,
     images: usize,
@@ -82,8 +88,16 @@ impl Plan {
         let seconds = time.map(|time| time.as_secs_f64());
 
         // Playing and learning take about the same time.
-        let cost = profile.children * if profile.is_interpreted { INTERPRETED } else { 1.0 };
-        let reuse = knob("REUSE", (cost * EVALUATION_SECONDS / DRAW_SECONDS).clamp(1.5, 24.0) as f32) as f64;
+        let slowness = if profile.is_interpreted {
+            INTERPRETED
+        } else {
+            1.0
+        };
+        let balanced = profile.children * slowness * EVALUATION_SECONDS / DRAW_SECONDS;
+        let (rate, reuse) = match profile.has_own_engine {
+            true => (OWN_ENGINE_RATE, OWN_ENGINE_REUSE),
+            false => (RATE, balanced.clamp(1.5, 24.0)),
+        };
 
         let child_seconds = EVALUATION_SECONDS + profile.seconds_per_ply / 8.0;
         let position_seconds = profile.children * child_seconds + reuse * DRAW_SECONDS;
@@ -100,6 +114,7 @@ impl Plan {
             earlier_share: done.share,
             plies: profile.plies,
             has_cycles: profile.has_cycles,
+            rate,
             reuse,
             images: profile.images.min((reuse / 1.5).round() as usize).max(1),
             guessed_positions: by_time.into_iter().chain(by_games).fold(f64::MAX, f64::min),
@@ -158,7 +173,7 @@ impl Plan {
     }
 
     fn round_positions(&self, done: Work) -> f64 {
-        (self.positions(done) / knob("ROUNDS", ROUNDS as f32) as f64).min(LARGEST_ROUND)
+        (self.positions(done) / ROUNDS).min(LARGEST_ROUND)
     }
 
     /// The next round's games, which are numbered from `first`.
@@ -166,13 +181,15 @@ impl Plan {
         const MOST_OPENING_PLIES: f64 = 30.0;
 
         let wanted = (self.round_positions(done) / self.positions_per_game(done)).ceil() as u64;
-        let left = self.games.map_or(u64::MAX, |most| most.saturating_sub(done.games));
+        let left = self
+            .games
+            .map_or(u64::MAX, |most| most.saturating_sub(done.games));
         Task {
             player,
             rival: None,
             seed: self.seed,
             games: first..first + wanted.max(1).min(left),
-            opening_plies: (self.plies * knob("OPEN", 0.5) as f64).min(MOST_OPENING_PLIES) as u32,
+            opening_plies: (self.plies / 2.0).min(MOST_OPENING_PLIES) as u32,
             images: self.images,
             has_cycles: self.has_cycles,
             seconds: self.seconds_until(1.0),
@@ -200,7 +217,9 @@ impl Plan {
 
     pub fn is_checkpoint(&self, done: Work, rated: Work) -> bool {
         let games = self.positions(done) / self.positions_per_game(done);
-        let count = (games / FEWEST_GAMES).clamp(FEWEST_CHECKPOINTS, CHECKPOINTS).floor();
+        let count = (games / FEWEST_GAMES)
+            .clamp(FEWEST_CHECKPOINTS, CHECKPOINTS)
+            .floor();
 
         // One just before the end would leave the last match too few games.
         let is_due = done.share - rated.share >= 1.0 / count && done.share < 1.0 - 0.5 / count;
@@ -209,13 +228,16 @@ impl Plan {
 
     /// A longer run has both more steps and larger ones.
     pub fn batch(&self, done: Work) -> usize {
-        let batch = (self.positions(done) * self.reuse).sqrt() / knob("BATCH", 4.0) as f64;
+        let batch = (self.positions(done) * self.reuse).sqrt() / 4.0;
         (batch.clamp(64.0, 4096.0) as usize).next_multiple_of(64)
     }
 
     /// How to study a `harvest`.
     pub fn regime(&self, done: Work, harvest: &Harvest) -> Regime {
         const MOST_LESSONS: f64 = 1e6;
+        /// These are shares of the run's positions so far.
+        const WINDOW_PER_REUSE: f64 = 0.033;
+        const WIDEST_WINDOW: f64 = 0.3;
 
         let positions = self.positions(done);
 
@@ -224,11 +246,11 @@ impl Plan {
         let decay = ((1.0 - done.share) / DECAY_SHARE).clamp(0.01, 1.0);
 
         // Old lessons come from a weaker network, but a few that are used often are learnt by heart.
-        let recent = done.positions as f64 * (knob("WINDOW", 0.033) as f64 * self.reuse).min(knob("WMAX", 0.3) as f64);
+        let recent = done.positions as f64 * (WINDOW_PER_REUSE * self.reuse).min(WIDEST_WINDOW);
         let window = (recent + 2.0 * self.round_positions(done)) * self.images as f64;
 
         Regime {
-            rate: knob("RATE", 0.0025) * (novelty * decay) as f32,
+            rate: (self.rate * novelty * decay) as f32,
             batch: self.batch(done),
             draws: harvest.positions as f64 * self.reuse,
             window: (window.min(MOST_LESSONS) as usize).max(harvest.lessons.len()),

@@ -72,7 +72,9 @@ impl Store {
             let why = "a run needs an ordinary file, which it can read back".into();
             return Err(FileError::Contents(why).at(path).into());
         }
-        check_writable(path)?;
+        if path.metadata()?.len() == 0 {
+            check_writable(path)?;
+        }
 
         let path = path.into();
         Ok(Store { path, lock })

@@ -94,7 +94,11 @@ impl Backprop {
         for ((sums, products), inputs) in rows.zip(&self.inputs[..count]) {
             first.apply(simd, &self.ones, inputs, sums);
             let (lefts, rights) = sums.split_at_mut(products.len());
-            let halves = lefts.as_chunks_mut().0.iter_mut().zip(rights.as_chunks_mut().0);
+            let halves = lefts
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(rights.as_chunks_mut().0);
             for ((lefts, rights), products) in halves.zip(products.as_chunks_mut().0) {
                 [*lefts, *rights, *products] = gate(*lefts, *rights);
             }
@@ -179,7 +183,11 @@ impl Backprop {
         let rows = self.first.chunks_exact_mut(width).take(self.targets.len());
         for (sums, slopes) in rows.zip(self.slopes[0].chunks_exact(width / 2)) {
             let (lefts, rights) = sums.split_at_mut(slopes.len());
-            let halves = lefts.as_chunks_mut().0.iter_mut().zip(rights.as_chunks_mut().0);
+            let halves = lefts
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(rights.as_chunks_mut().0);
             for ((lefts, rights), slopes) in halves.zip(slopes.as_chunks().0) {
                 [*lefts, *rights] = gate_slopes(*lefts, *rights, *slopes);
             }

@@ -11,7 +11,7 @@ use crate::integer::rounded;
 use crate::simd::{load, store};
 use crate::{Aligned, Level, Mlp, Simd, dispatch};
 
-/// The bits of the first layer's weights and sums.
+/// The bits of a trained first layer's weights and sums.
 const FIRST_BITS: u32 = 9;
 /// The bits of the products of its halves, and of the later layers' weights.
 const PRODUCT_BITS: u32 = 12;
@@ -47,6 +47,8 @@ struct SmallLayer {
 #[derive(Clone, PartialEq, Debug)]
 pub struct Network {
     width: usize,
+    /// From [`FIRST_BITS`] to [`PRODUCT_BITS`].
+    first_bits: u32,
     /// A row for each input, and then the biases.
     first: Aligned<i16>,
     small: [SmallLayer; 2],
@@ -57,6 +59,12 @@ pub struct Network {
 impl Network {
     /// Rounds a network, and keeps only its first `inputs`.
     pub fn quantise(network: &Mlp, inputs: usize) -> Network {
+        Network::quantise_finely(network, inputs, FIRST_BITS)
+    }
+
+    /// The same with up to 12 bits in the first layer, whose sums then have less room.
+    pub fn quantise_finely(network: &Mlp, inputs: usize, first_bits: u32) -> Network {
+        let first_bits = first_bits.clamp(FIRST_BITS, PRODUCT_BITS);
         let weight = |index: usize, input: usize, output: usize| {
             rounded(network.layers[index].row(input)[output] * one(BITS[index].0))
         };
@@ -77,11 +85,12 @@ impl Network {
         let kept = [&layer.matrix[..inputs * layer.width], layer.biases()];
         let mut first = Aligned::zeroed((inputs + 1) * layer.width);
         for (rounding, weight) in first.iter_mut().zip(kept.concat()) {
-            *rounding = rounded(weight * one(FIRST_BITS));
+            *rounding = rounded(weight * one(first_bits));
         }
 
         Network {
             width: layer.width,
+            first_bits,
             first,
             small: [small(1), small(2)],
             last: std::array::from_fn(|input| weight(3, input, 0)),
@@ -94,7 +103,10 @@ impl Network {
         let mut network = zeroed(self.inputs(), self.width);
         let mut set = |index: usize, input: usize, output: usize, value: i32| {
             let layer = &mut network.layers[index];
-            let (weight_bits, sum_bits) = BITS[index];
+            let (weight_bits, sum_bits) = match index {
+                0 => (self.first_bits, self.first_bits),
+                _ => BITS[index],
+            };
             let is_bias = input == layer.inputs();
             let bits = if is_bias { sum_bits } else { weight_bits };
             layer.matrix[input * layer.width + output] = value as f32 / one(bits);
@@ -180,7 +192,7 @@ impl Network {
         let blocks = lefts.as_chunks().0.iter().zip(rights.as_chunks().0);
         let mut running = RunningSums::new(simd, second);
         for ((lefts, rights), pairs) in blocks.zip(second.pairs.as_chunks().0) {
-            running.add(&products(lefts, rights), pairs);
+            running.add(&products(lefts, rights, self.first_bits), pairs);
         }
         let sums = running.totals();
         let shortcut = sums[0] as f32 / one(BITS[1].1);
@@ -196,6 +208,7 @@ impl Network {
     /// Stores the network under `name`.
     pub fn write(&self, archive: &mut Archive, name: &str) {
         archive.put(&format!("{name}.width"), &[self.width as u32]);
+        archive.put(&format!("{name}.bits"), &[self.first_bits]);
         archive.put(&format!("{name}.0"), &self.first);
         for (index, small) in (1..).zip(&self.small) {
             archive.put(&format!("{name}.{index}"), &small.pairs);
@@ -212,6 +225,11 @@ impl Network {
             return fault(format!("the {name} network has a width of {width}"));
         }
 
+        let first_bits = archive.get_one(&format!("{name}.bits"))?;
+        if !(FIRST_BITS..=PRODUCT_BITS).contains(&first_bits) {
+            return fault(format!("the {name} network has {first_bits} bits"));
+        }
+
         let mut first = Aligned::zeroed((inputs + 1) * width);
         archive.get_into(&format!("{name}.0"), &mut first)?;
         let small = |index: usize, inputs: usize| {
@@ -223,6 +241,7 @@ impl Network {
 
         Ok(Network {
             width,
+            first_bits,
             first,
             small: [small(1, width / 2)?, small(2, HIDDEN)?],
             last: archive.get_one(&format!("{name}.3"))?,
@@ -238,11 +257,11 @@ fn one(bits: u32) -> f32 {
 }
 
 #[inline(always)]
-fn products(lefts: &[i16; HIDDEN], rights: &[i16; HIDDEN]) -> [i16; HIDDEN] {
-    /// With this, the high half of a product has the bits wanted, which is one instruction.
-    const LIFT: u32 = (PRODUCT_BITS + i16::BITS) / 2 - FIRST_BITS;
+fn products(lefts: &[i16; HIDDEN], rights: &[i16; HIDDEN], bits: u32) -> [i16; HIDDEN] {
+    // With this, the high half of a product has the bits wanted, which is one instruction.
+    let lift = (PRODUCT_BITS + i16::BITS) / 2 - bits;
 
-    let clipped = |sum: i16| i32::from(sum.clamp(0, 1 << FIRST_BITS) << LIFT);
+    let clipped = |sum: i16| i32::from(sum.max(0).min(1 << bits) << lift);
     let mut products = [0; HIDDEN];
     for unit in 0..HIDDEN {
         products[unit] = ((clipped(lefts[unit]) * clipped(rights[unit])) >> i16::BITS) as i16;

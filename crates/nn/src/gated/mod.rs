@@ -73,6 +73,46 @@ pub fn widened(network: &Mlp, width: usize, rng: &mut Rng) -> Mlp {
     Mlp { layers }
 }
 
+/// The network that gives the same logits as one hidden layer with ReLU, whose units have these
+/// `outputs`. That `layer` must be in steps of 1/512. Its sums count up to 4 at least, unless an
+/// output is 2 or more.
+///
+/// Each unit becomes one or more products whose second factor is 1, and those go straight to the
+/// output. The rest of the network is random and has no say yet, so that it can learn more.
+pub fn from_relu(layer: &Layer, outputs: &[f32], rng: &mut Rng) -> Network {
+    /// No weight of a small layer is as large as this.
+    const LARGEST: f32 = 8.0;
+    const MOST_PARTS: usize = 4;
+
+    let units = Vec::from_iter((0..outputs.len()).filter(|&unit| outputs[unit] != 0.0));
+    let width = WIDTHS.into_iter().find(|width| width / 2 >= units.len());
+    let half = width.expect("the layer has at most 512 units") / 2;
+
+    // A product runs from 0 to 1, and stands for this much of a unit's sum.
+    let largest = outputs.iter().fold(0.0, |most, it| it.abs().max(most));
+    let doublings = (0..4).rfind(|&it| largest * f32::from(1_u8 << it) < LARGEST);
+    let doublings = doublings.unwrap_or(0);
+    let span = f32::from(1_u8 << doublings);
+
+    let mut network = random(layer.inputs(), 2 * half, rng);
+    network.layers[3].matrix.fill(0.0);
+    let shortcuts = network.layers[1].matrix.iter_mut().step_by(HIDDEN);
+    shortcuts.for_each(|weight| *weight = 0.0);
+
+    let parts = (half / units.len().max(1)).min(MOST_PARTS);
+    for product in 0..units.len() * parts {
+        let unit = units[product / parts];
+        let rows = network.layers[0].matrix.chunks_exact_mut(2 * half);
+        for (input, row) in rows.enumerate() {
+            let is_bias = f32::from(input == layer.inputs());
+            row[product] = layer.row(input)[unit] / span - is_bias * (product % parts) as f32;
+            row[half + product] = is_bias;
+        }
+        network.layers[1].matrix[product * HIDDEN] = outputs[unit] * span;
+    }
+    Network::quantise_finely(&network, layer.inputs(), 9 + doublings)
+}
+
 /// `tanh` to about six digits. It is far faster than the system's, and the same on every machine.
 #[inline(always)]
 pub fn squash(logit: f32) -> f32 {

@@ -91,7 +91,7 @@ fn value_of(attempt: &Attempt, line: &Line<Move>) -> PyResult<f64> {
     let end = line.pv.iter().try_fold(Arc::clone(&attempt.root), play)?;
 
     if rules.outcome(&end)?.is_none() {
-        let whole = rules.estimate(&end)?;
+        let whole = game.estimate(&end)?;
         if estimate::encode(whole).abs() == rounded.abs() {
             return Ok(whole.copysign(rounded.into()));
         }

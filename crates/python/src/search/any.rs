@@ -1,5 +1,6 @@
 //! Any Python game object as an [`AnyGame`], for the arena, records, review and play.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use oihan::Limits;
@@ -11,12 +12,12 @@ use oihan::search::{Error, NoDice, WithDice};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use super::estimate;
 use super::game::PythonGame;
 use super::methods::brief;
 use super::node::{Move, Position};
 use super::rules::{Rules, Storing};
 use super::scale::Scale;
+use super::{estimate, mcts};
 use crate::errors::{IllegalMoveError, OrRaise, invalid_dice};
 use crate::games::{self, CompiledGame};
 use crate::interpreter;
@@ -51,11 +52,18 @@ impl<'py> FromPyObject<'_, 'py> for HostedGame {
             Ok(compiled) => HostedGame::compiled(compiled, &start),
             Err(_) => {
                 let name: String = object.getattr("name")?.extract()?;
-                let rules = Rules::new(object.py(), rules.extract()?, Storing::OutsidePlayouts)?;
-                HostedGame::in_python(&name, rules, &start)
+                let game = python_game(&rules, Storing::OutsidePlayouts)?;
+                HostedGame::in_python(&name, game, &start)
             }
         }
     }
+}
+
+/// A game cannot begin again as a search can, so its scale never changes.
+pub fn python_game(methods: &Bound<PyAny>, storing: Storing) -> PyResult<PythonGame> {
+    let rules = Rules::new(methods.py(), methods.extract()?, storing)?;
+    let scale = Scale::whole_points(rules.methods.max_score);
+    Ok(PythonGame::on_scale(Arc::new(rules), Arc::new(scale)))
 }
 
 impl HostedGame {
@@ -73,19 +81,16 @@ impl HostedGame {
         })
     }
 
-    /// A game cannot begin again as a search can, so its scale never changes.
-    fn in_python(name: &str, rules: Rules, start: &Bound<PyAny>) -> PyResult<HostedGame> {
-        let scale = Scale::whole_points(rules.methods.max_score);
-        let game = PythonGame::on_scale(Arc::new(rules), Arc::new(scale));
-
+    fn in_python(name: &str, game: PythonGame, start: &Bound<PyAny>) -> PyResult<HostedGame> {
         let start = game.rules.position(start)?;
-        let start = match game.rules.has_dice() {
-            true => State::new::<_, WithDice>(game.clone(), start),
-            false => State::new::<_, NoDice>(game.clone(), start),
-        };
+        game.check_model(&start)?;
+        let start = game.state(start);
         start.check().or_raise()?;
 
-        let drivers = Arc::new(PythonDrivers(game.clone()));
+        let drivers = Arc::new(PythonDrivers {
+            game: game.clone(),
+            start: start.clone(),
+        });
         Ok(HostedGame {
             board: AnyGame::from_parts(name, start, drivers).board(),
             source: Source::Python(game),
@@ -165,7 +170,10 @@ fn position(state: &State) -> &Position {
     state.position().expect("the state is of a game in Python")
 }
 
-struct PythonDrivers(PythonGame);
+struct PythonDrivers {
+    game: PythonGame,
+    start: State,
+}
 
 impl Drivers for PythonDrivers {
     fn engine(&self, driver: Driver) -> Result<Box<dyn Engine>, Error> {
@@ -184,8 +192,11 @@ impl Drivers for PythonDrivers {
         }
 
         // An exception in one search leaves the board and the other engines as they were.
-        let game = PythonGame::on_scale(Arc::clone(&self.0.rules), Arc::clone(&self.0.scale));
-        let has_evaluation = game.rules.methods.evaluate.is_some();
+        let game = PythonGame {
+            failure: Default::default(),
+            ..self.game.clone()
+        };
+        let has_evaluation = game.has_evaluation();
         let drivers = match (game.rules.has_dice(), has_evaluation) {
             (false, true) => any::drivers(game.clone(), game.evaluator(), game.evaluator()),
             (true, true) => Evaluation::<_, WithDice>::drivers(game.expectation(), game.clone()),
@@ -197,15 +208,29 @@ impl Drivers for PythonDrivers {
             && !game.rules.has_dice()
             && matches!(driver, Driver::Best { .. } | Driver::AlphaBeta(_));
         Ok(Box::new(PythonEngine {
-            engine: drivers.engine(driver)?,
+            engine: match driver {
+                Driver::Mcts(options) => mcts::engine(game.clone(), options)?,
+                other => drivers.engine(other)?,
+            },
             game,
             is_encoded,
         }))
     }
 
     fn evaluate(&self, state: &State) -> Option<f64> {
-        self.0.rules.methods.evaluate.as_ref()?;
-        self.0.ask(|rules| rules.estimate(position(state)))
+        let game = Some(&self.game).filter(|game| game.has_evaluation())?;
+        game.ask(|_| game.estimate(position(state)))
+    }
+
+    fn with_model(&self, model: &dyn Any) -> Result<Arc<dyn Drivers>, Error> {
+        let game = PythonGame {
+            model: model.downcast_ref().cloned(),
+            ..self.game.clone()
+        };
+        let start = self.start.clone();
+        game.check_model(position(&start))
+            .map_err(Error::callback)?;
+        Ok(Arc::new(PythonDrivers { game, start }))
     }
 }
 

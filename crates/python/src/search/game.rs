@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use oihan::search::{DiceGame, Error, Exact, Game, List, Outcome};
+use oihan::learn::Model;
+use oihan::search::any::State;
+use oihan::search::{DiceGame, Error, Exact, FeatureSet, Game, List, NoDice, Outcome, WithDice};
 use pyo3::prelude::*;
 
 use super::estimate;
@@ -12,7 +14,7 @@ use super::methods::brief;
 use super::node::{Move, Node, Position, Roll};
 use super::rules::Rules;
 use super::scale::{Ceiling, Scale};
-use crate::errors::{InvalidGameError, Raise, invalid_dice};
+use crate::errors::{InvalidGameError, OrRaise, Raise, invalid_dice};
 
 const DRAW: f64 = 0.0;
 
@@ -22,6 +24,8 @@ pub struct PythonGame {
     pub rules: Arc<Rules>,
     pub scale: Arc<Scale>,
     pub failure: Failure,
+    /// It takes the place of the game's `evaluate`.
+    pub model: Option<Model>,
 }
 
 impl PythonGame {
@@ -35,6 +39,7 @@ impl PythonGame {
     /// A game that has not failed.
     pub fn on_scale(rules: Arc<Rules>, scale: Arc<Scale>) -> PythonGame {
         PythonGame {
+            model: rules.methods.model.clone().map(|model| model.0),
             rules,
             scale,
             failure: Failure::default(),
@@ -57,11 +62,48 @@ impl PythonGame {
         answer.map_err(|error| self.failure.record(error)).ok()
     }
 
+    pub fn state(&self, position: Position) -> State {
+        match self.rules.has_dice() {
+            true => State::new::<_, WithDice>(self.clone(), position),
+            false => State::new::<_, NoDice>(self.clone(), position),
+        }
+    }
+
+    pub fn has_evaluation(&self) -> bool {
+        self.model.is_some() || self.rules.methods.evaluate.is_some()
+    }
+
+    /// What the model or else the game's `evaluate` says.
+    pub fn estimate(&self, position: &Node) -> PyResult<f64> {
+        let Some(model) = &self.model else {
+            return self.rules.estimate(position);
+        };
+        let mut described = Ok(());
+        let value = model.value_of(|features| described = self.rules.features(position, features));
+        described.map(|()| value)
+    }
+
+    /// Refuses a model that was learnt for another game, as far as one position can tell.
+    pub fn check_model(&self, position: &Node) -> PyResult<()> {
+        let Some(model) = &self.model else {
+            return Ok(());
+        };
+        model
+            .check_game(&self.rules.methods.model_name)
+            .or_raise()?;
+
+        let mut features = FeatureSet::default();
+        if self.rules.outcome(position)?.is_none() {
+            self.rules.features(position, &mut features)?;
+        }
+        model.check_features(&features).or_raise()
+    }
+
     /// The game's evaluation, for alpha-beta.
     pub fn evaluator(&self) -> impl Fn(&Position) -> i32 + Clone + Send + Sync + use<> {
         let game = self.clone();
         move |position| {
-            let estimate = game.ask(|rules| rules.estimate(position));
+            let estimate = game.ask(|_| game.estimate(position));
             estimate.map_or(0, estimate::encode)
         }
     }
@@ -70,8 +112,8 @@ impl PythonGame {
     pub fn expectation(&self) -> impl Fn(&Position) -> f64 + Send + Sync + use<> {
         let game = self.clone();
         move |position| {
-            let expected = game.ask(|rules| {
-                let estimate = rules.estimate(position)?;
+            let expected = game.ask(|_| {
+                let estimate = game.estimate(position)?;
                 if estimate.is_infinite() && game.scale.ceiling == Ceiling::Unknown {
                     return Err(cannot_average(position, estimate));
                 }
@@ -138,7 +180,7 @@ impl PythonGame {
 
     /// The outcome in the game's own units.
     #[inline]
-    fn raw_outcome(&self, position: &Node) -> Option<f64> {
+    pub fn raw_outcome(&self, position: &Node) -> Option<f64> {
         let outcome = self.ask(|rules| rules.outcome(position));
         outcome.unwrap_or(Some(DRAW))
     }

@@ -1,7 +1,9 @@
 //! `oihan.search.mcts`.
 
-use oihan::search::NoDice;
+use oihan::learn;
+use oihan::search::any::Engine;
 use oihan::search::mcts::{self, DiceSearcher, Evaluator, Leaf, Objective, Options};
+use oihan::search::{Error, Features, NoDice, WithDice};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
@@ -64,7 +66,7 @@ fn without_dice(searcher: &mut Searcher, request: &Request, options: &Options) -
     searcher.run(
         request,
         |game| {
-            let evaluator = Batches::new(game, options);
+            let evaluator = Batches::new(game, options).or_raise()?;
             mcts::Searcher::new(game.clone(), evaluator, options.clone()).or_raise()
         },
         |searcher, attempt| {
@@ -87,7 +89,7 @@ fn with_dice(
     searcher.run(
         request,
         |game| {
-            let evaluator = Batches::new(game, options);
+            let evaluator = Batches::new(game, options).or_raise()?;
             DiceSearcher::new(game.clone(), evaluator, options.clone()).or_raise()
         },
         |searcher, attempt| {
@@ -103,6 +105,17 @@ fn with_dice(
             describe(&found.or_raise()?)
         },
     )
+}
+
+/// The same search for the toolkit.
+pub fn engine(game: PythonGame, options: Options) -> Result<Box<dyn Engine>, Error> {
+    Ok(if game.rules.has_dice() {
+        let evaluator = Batches::new(&game, &options)?;
+        Box::new(DiceSearcher::new(game, evaluator, options)?)
+    } else {
+        let evaluator = Batches::new(&game, &options)?;
+        Box::new(mcts::Searcher::new(game, evaluator, options)?)
+    })
 }
 
 fn describe(attempt: &Attempt, options: &Options, found: &mcts::Report<Move>) -> PyResult<Report> {
@@ -142,25 +155,32 @@ fn describe(attempt: &Attempt, options: &Options, found: &mcts::Report<Move>) ->
 
 /// A roll of either kind of game.
 trait RollIndex: Copy {
+    type Dice: Clone;
+
     fn index(self) -> u32;
 }
 
 impl RollIndex for u32 {
+    type Dice = WithDice;
+
     fn index(self) -> u32 {
         self
     }
 }
 
 impl RollIndex for NoDice {
+    type Dice = NoDice;
+
     fn index(self) -> u32 {
         match self {}
     }
 }
 
-/// The user's evaluator. Without one, every leaf is left to a playout.
+/// The user's evaluator or model. Without one, every leaf is left to a playout.
 #[derive(Clone)]
-struct Batches {
+struct Batches<R: RollIndex> {
     game: PythonGame,
+    model: Option<learn::Evaluator<PythonGame, R::Dice>>,
     objective: Objective,
 }
 
@@ -171,12 +191,17 @@ struct Opinion {
     priors: Vec<f32>,
 }
 
-impl Batches {
-    fn new(game: &PythonGame, options: &Options) -> Batches {
-        Batches {
+impl<R: RollIndex> Batches<R>
+where
+    PythonGame: Features<R::Dice>,
+{
+    fn new(game: &PythonGame, options: &Options) -> Result<Self, Error> {
+        let model = game.model.as_ref().map(|it| it.evaluator(game.clone()));
+        Ok(Batches {
             game: game.clone(),
+            model: model.transpose()?.map(|it| it.objective(options.objective)),
             objective: options.objective,
-        }
+        })
     }
 
     fn show<'py>(
@@ -202,10 +227,8 @@ impl Batches {
             }
         )
     }
-}
 
-impl<R: RollIndex> Evaluator<Position, Move, R> for Batches {
-    fn evaluate(&mut self, leaves: &mut [Leaf<Position, Move, R>]) {
+    fn consult(&self, leaves: &mut [Leaf<Position, Move, R>]) {
         let Some(evaluator) = &self.game.rules.methods.evaluator else {
             return;
         };
@@ -219,10 +242,25 @@ impl<R: RollIndex> Evaluator<Position, Move, R> for Batches {
 
         for (leaf, opinion) in leaves.iter_mut().zip(opinions.unwrap_or_default()) {
             leaf.priors = opinion.priors;
-            leaf.value = opinion.value.map(|value| match self.objective {
-                Objective::Win => value,
-                _ => self.game.scale.expected_score(value),
-            });
+            leaf.value = opinion.value;
+        }
+    }
+}
+
+impl<R: RollIndex> Evaluator<Position, Move, R> for Batches<R>
+where
+    PythonGame: Features<R::Dice, Position = Position, Move = Move, Roll = R>,
+{
+    fn evaluate(&mut self, leaves: &mut [Leaf<Position, Move, R>]) {
+        match &mut self.model {
+            Some(model) => model.evaluate(leaves),
+            None => self.consult(leaves),
+        }
+
+        if self.objective != Objective::Win {
+            for value in leaves.iter_mut().filter_map(|leaf| leaf.value.as_mut()) {
+                *value = self.game.scale.expected_score(*value);
+            }
         }
     }
 }

@@ -9,6 +9,7 @@ use pyo3::{PyTraverseError, PyVisit};
 use super::notation::Words;
 use crate::errors::InvalidGameError;
 use crate::interpreter;
+use crate::learn::model::Model;
 use crate::values::Object;
 
 /// Longer texts are cut short in messages.
@@ -36,6 +37,14 @@ pub struct Methods {
     pub reversible_plies: Option<Py<PyAny>>,
     /// MCTS's evaluator of batches.
     pub evaluator: Option<Py<PyAny>>,
+    pub features: Option<Py<PyAny>>,
+    pub symmetries: Option<Py<PyAny>>,
+    /// Whether `features` gives one of OpenSpiel's players and tensors, and not a list of numbers.
+    pub has_tensors: bool,
+    /// What a model knows the game by.
+    pub model_name: String,
+    /// It takes the place of `evaluate`.
+    pub model: Option<Model>,
     /// For the arena.
     pub words: Option<Words>,
     play_takes_roll: bool,
@@ -80,15 +89,15 @@ impl Interval {
 }
 
 /// What a method returned.
-struct Answer<'a, 'py> {
+pub(super) struct Answer<'a, 'py> {
     method: &'static str,
     state: &'a Bound<'py, PyAny>,
-    value: Bound<'py, PyAny>,
+    pub value: Bound<'py, PyAny>,
 }
 
 impl<'a, 'py> Answer<'a, 'py> {
     /// Calls `function(state, *more)`.
-    fn of(
+    pub fn of(
         method: &'static str,
         function: &Py<PyAny>,
         state: &'a Bound<'py, PyAny>,
@@ -118,11 +127,11 @@ impl<'a, 'py> Answer<'a, 'py> {
         )
     }
 
-    fn wrong_type(&self, expected: &str) -> PyErr {
+    pub fn wrong_type(&self, expected: &str) -> PyErr {
         PyTypeError::new_err(self.complaint(expected))
     }
 
-    fn wrong_value(&self, expected: &str) -> PyErr {
+    pub fn wrong_value(&self, expected: &str) -> PyErr {
         InvalidGameError::new_err(self.complaint(expected))
     }
 
@@ -153,7 +162,7 @@ impl<'a, 'py> Answer<'a, 'py> {
         }
     }
 
-    fn items(&self) -> PyResult<Vec<Py<PyAny>>> {
+    pub fn items(&self) -> PyResult<Vec<Py<PyAny>>> {
         let items: Vec<_> = match self.value.cast_exact::<PyList>() {
             Ok(list) => list.iter().map(Bound::unbind).collect(),
             Err(_) => self.first_items()?.iter().map(Bound::unbind).collect(),
@@ -298,6 +307,8 @@ impl Methods {
             &self.exact,
             &self.promise,
             &self.evaluator,
+            &self.features,
+            &self.symmetries,
             &self.watched_play,
             &self.plies_to_limit,
             &self.reversible_plies,

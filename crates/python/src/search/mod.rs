@@ -4,7 +4,6 @@
 //! the GIL, and `rules` remembers each answer.
 
 pub mod alphabeta;
-#[allow(dead_code)]
 pub mod any;
 pub mod check;
 pub mod expectiminimax;
@@ -15,11 +14,12 @@ pub mod searcher;
 pub mod solve;
 
 mod estimate;
-mod game;
+mod features;
+pub mod game;
 pub mod methods;
 mod node;
 mod notation;
 pub mod report;
-mod rules;
+pub mod rules;
 mod scale;
 mod store;

@@ -180,10 +180,13 @@ fn attempt<R>(
     let earlier = earlier.collect::<PyResult<Vec<_>>>()?;
     let keys = earlier.iter().map(|position| rules.key(position));
 
+    let root = rules.position(&request.state)?;
+    game.check_model(&root)?;
+
     search(&Attempt {
         py: request.state.py(),
         game,
-        root: rules.position(&request.state)?,
+        root,
         earlier: keys.collect::<PyResult<_>>()?,
         limits: &request.limits.get().0,
         started,

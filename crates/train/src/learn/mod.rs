@@ -1,7 +1,6 @@
-//! Fitting a network to lessons from a replay buffer. Nothing here knows a game.
+//! The recipe for the engines' sparse networks, on the common optimiser and replay buffer.
 
 mod backprop;
-mod soap;
 mod sparsity;
 
 use std::collections::VecDeque;
@@ -9,13 +8,13 @@ use std::collections::VecDeque;
 use bytemuck::{Pod, Zeroable};
 use oihan_nn::Mlp;
 use oihan_nn::archive::{Archive, FileError};
+use oihan_nn::optimiser::{Optimiser, ReplayBuffer};
 use oihan_nn::sparse::WIDTH_STEP;
 use rand::Rng as _;
 use rayon::prelude::*;
 
 use crate::run::Rng;
 use backprop::{Backprop, add_each};
-use soap::Soap;
 
 /// Gradients are summed in this many fixed parts, so that the thread count cannot change the
 /// result.
@@ -29,8 +28,8 @@ pub const MAX_HIDDEN: usize = 7;
 const HIDDEN_REACH: f32 = 2.0;
 const OUTPUT_REACH: f32 = 0.3;
 
-/// The rate rises over this many steps, while the optimiser learns the gradient's scale.
-const WARM_UP_STEPS: f32 = 100.0;
+/// Self-play is so much dearer than the steps that every layer gets the optimiser's full work.
+const ALL_ROTATED: [usize; 2] = [usize::MAX; 2];
 
 /// A network from random weights changes fast. It gains more from many small steps, so its batch
 /// starts at this size and grows by a lesson every other step.
@@ -103,14 +102,10 @@ struct Errors {
 pub struct Learner<L> {
     name: String,
     settings: Settings,
-    network: Mlp,
+    optimiser: Optimiser,
     /// Whether the network was already trained when the run began.
     is_inherited: bool,
-    /// A moving average of the weights, which plays and is saved: it is free of most of the steps'
-    /// noise.
-    average: Mlp,
-    optimisers: Vec<Soap>,
-    buffer: VecDeque<L>,
+    buffer: ReplayBuffer<L>,
     counters: Counters,
     parts: Vec<Backprop>,
     errors: Errors,
@@ -128,32 +123,28 @@ impl<L: Lesson> Learner<L> {
 
     /// Starts from a `network` that is already trained, whatever sizes the settings give.
     pub fn inheriting(name: &str, settings: Settings, network: Mlp) -> Self {
-        let layers = network.layers.iter();
-        let optimisers = layers.map(|layer| Soap::new(layer.inputs() + 1, layer.width));
         Learner {
             name: name.to_owned(),
             settings,
             is_inherited: true,
-            average: network.clone(),
-            optimisers: optimisers.collect(),
-            buffer: VecDeque::new(),
+            buffer: Vec::new().into(),
             counters: Counters {
                 penalties: [sparsity::FIRST_PENALTY; MAX_HIDDEN],
                 ..Counters::zeroed()
             },
             parts: (0..PARTS).map(|_| Backprop::new(&network)).collect(),
             errors: Errors::default(),
-            network,
+            optimiser: Optimiser::new(network, ALL_ROTATED),
         }
     }
 
     pub fn average(&self) -> &Mlp {
-        &self.average
+        &self.optimiser.average
     }
 
     /// The lessons that are kept, the oldest first.
     pub fn lessons(&self) -> &VecDeque<L> {
-        &self.buffer
+        self.buffer.lessons()
     }
 
     pub fn retain_lessons(&mut self, keep: impl Fn(&L) -> bool) {
@@ -162,17 +153,14 @@ impl<L: Lesson> Learner<L> {
 
     /// Changes the network and its average alike.
     pub fn edit(&mut self, change: impl Fn(&mut Mlp)) {
-        change(&mut self.network);
-        change(&mut self.average);
+        change(&mut self.optimiser.network);
+        change(&mut self.optimiser.average);
     }
 
     /// Adds lessons to the buffer and takes the steps that they pay for.
     pub fn study(&mut self, lessons: impl IntoIterator<Item = L>, rate: f32, rng: &mut Rng) {
         for lesson in lessons {
-            while self.buffer.len() >= self.settings.capacity {
-                self.buffer.pop_front();
-            }
-            self.buffer.push_back(lesson);
+            self.buffer.push(lesson, self.settings.capacity);
 
             self.counters.lessons += 1;
             if !self.is_waiting() {
@@ -203,10 +191,9 @@ impl<L: Lesson> Learner<L> {
     /// How many of the newest lessons a batch is drawn from.
     fn window(&self) -> usize {
         if self.is_inherited {
-            return self.buffer.len();
+            return usize::MAX;
         }
-        let young = self.counters.lessons as usize / NEWEST_LESSONS + self.settings.batch;
-        young.min(self.buffer.len())
+        self.counters.lessons as usize / NEWEST_LESSONS + self.settings.batch
     }
 
     /// How far a step moves the average towards the network.
@@ -223,10 +210,10 @@ impl<L: Lesson> Learner<L> {
         self.find_gradient(&batch);
 
         self.counters.steps += 1;
-        let rate = rate * (self.counters.steps as f32 / WARM_UP_STEPS).min(1.0);
-        self.descend(rate);
         self.steer_densities(rate);
-        self.update_average();
+        let blend = self.blend();
+        self.optimiser
+            .step(&mut self.parts[0].totals.gradient, rate, blend);
 
         let figures = self.parts[0].totals.figures;
         add_each(&mut self.errors.sums, &figures.map(f64::from));
@@ -234,34 +221,22 @@ impl<L: Lesson> Learner<L> {
     }
 
     fn draw_batch(&self, rng: &mut Rng) -> Vec<L> {
-        let newest = self.buffer.len() - 1;
-        let window = self.window();
-        (0..self.batch_size())
-            .map(|_| self.buffer[newest - rng.random_range(0..window)])
-            .collect()
+        let mut rng = fastrand::Rng::with_seed(rng.random());
+        let draw = |_| *self.buffer.draw(self.window(), &mut rng);
+        (0..self.batch_size()).map(draw).collect()
     }
 
     /// Leaves the whole batch's totals in the first part.
     fn find_gradient(&mut self, batch: &[L]) {
         let shares = batch.par_chunks(batch.len().div_ceil(PARTS));
         let work = self.parts.par_iter_mut().zip(shares);
-        work.for_each(|(part, share)| part.run(&self.network, share, &self.counters.penalties));
+        let network = &self.optimiser.network;
+        work.for_each(|(part, share)| part.run(network, share, &self.counters.penalties));
 
         let (first, others) = self.parts.split_at_mut(1);
         for other in others {
             first[0].totals.add(&other.totals);
         }
-    }
-
-    fn descend(&mut self, rate: f32) {
-        let gradients = &self.parts[0].totals.gradient.layers;
-        let steps = self.counters.steps;
-        let layers = &mut self.network.layers;
-
-        let work = (layers, &mut self.optimisers, gradients).into_par_iter();
-        work.for_each(|(layer, optimiser, gradient)| {
-            optimiser.step(&mut layer.matrix, &gradient.matrix, rate, steps);
-        });
     }
 
     fn steer_densities(&mut self, rate: f32) {
@@ -271,17 +246,8 @@ impl<L: Lesson> Learner<L> {
             let penalty = &mut self.counters.penalties[index];
             *penalty = sparsity::steered(*penalty, totals.density(index), wanted);
 
-            let layer = &mut self.network.layers[index];
+            let layer = &mut self.optimiser.network.layers[index];
             sparsity::wake_idle_units(layer, uses, totals.positions, rate);
-        }
-    }
-
-    fn update_average(&mut self) {
-        let blend = self.blend();
-        for (average, layer) in self.average.layers.iter_mut().zip(&self.network.layers) {
-            for (average, weight) in average.matrix.iter_mut().zip(layer.matrix.iter()) {
-                *average += blend * (weight - *average);
-            }
         }
     }
 
@@ -308,22 +274,20 @@ impl<L: Lesson> Learner<L> {
 
     pub fn save(&self, archive: &mut Archive) {
         let name = &self.name;
-        self.network.write(archive, name);
-        self.average.write(archive, &format!("{name}.average"));
+        self.optimiser.save(archive, name);
 
         let is_inherited = u8::from(self.is_inherited);
         archive.put(&format!("{name}.inherited"), &[is_inherited]);
         archive.put(&format!("{name}.counters"), &[self.counters]);
-        archive.put(&format!("{name}.buffer"), &Vec::from(self.buffer.clone()));
-
-        for (index, optimiser) in self.optimisers.iter().enumerate() {
-            optimiser.save(archive, &format!("{name}.soap.{index}"));
-        }
+        archive.put(
+            &format!("{name}.buffer"),
+            &Vec::from(self.lessons().clone()),
+        );
     }
 
     /// Starts again with the layers of the saved learner, so that its state can be restored.
     pub fn reshape_as_saved(&mut self, archive: &Archive) -> Result<(), FileError> {
-        let network = Mlp::read(archive, &self.name, self.network.sizes()[0])?;
+        let network = Mlp::read(archive, &self.name, self.average().sizes()[0])?;
         *self = Learner::inheriting(&self.name, self.settings.clone(), network);
         Ok(())
     }
@@ -334,9 +298,6 @@ impl<L: Lesson> Learner<L> {
 
     /// Takes over the state that the learner called `name` saved.
     pub fn restore_from(&mut self, archive: &Archive, name: &str) -> Result<(), FileError> {
-        self.network = self.read_network(archive, name)?;
-        self.average = self.read_network(archive, &format!("{name}.average"))?;
-
         // In version 1 every run began from random weights.
         self.is_inherited = match archive.version() {
             1 => false,
@@ -344,23 +305,7 @@ impl<L: Lesson> Learner<L> {
         };
         self.counters = archive.get_one(&format!("{name}.counters"))?;
         self.buffer = archive.get::<L>(&format!("{name}.buffer"))?.into();
-
-        for (index, optimiser) in self.optimisers.iter_mut().enumerate() {
-            optimiser.restore(archive, &format!("{name}.soap.{index}"))?;
-        }
-        Ok(())
-    }
-
-    fn read_network(&self, archive: &Archive, name: &str) -> Result<Mlp, FileError> {
-        let expected = self.network.sizes();
-        let network = Mlp::read(archive, name, expected[0])?;
-        if network.sizes() != expected {
-            return Err(FileError::Contents(format!(
-                "the {name} network was started with sizes {:?}",
-                network.sizes()
-            )));
-        }
-        Ok(network)
+        self.optimiser.restore(archive, name, self.counters.steps)
     }
 }
 

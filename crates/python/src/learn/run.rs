@@ -1,0 +1,145 @@
+//! `oihan.search.learn`.
+
+use std::path::PathBuf;
+
+use oihan::learn::{self, Error, Executor, Learnable, Options};
+use oihan::search::{self, NoDice, WithDice};
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use super::model::Model;
+use crate::arguments::{Whole, whole};
+use crate::errors::OrRaise;
+use crate::games::{CompiledGame, State};
+use crate::interpreter;
+use crate::limits::Limits;
+use crate::search::any::python_game;
+use crate::search::rules::Storing;
+use crate::worker::{Controls, Progress, Stop};
+
+/// What `oihan.search._learning.Course` holds: a game, its usual start, and that of its self-play.
+pub struct Course(pub Learnable);
+
+impl<'py> FromPyObject<'_, 'py> for Course {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Course> {
+        let rules = object.getattr("rules")?;
+        let start = object.getattr("start")?;
+
+        let (learnable, start) = if let Ok(compiled) = rules.cast::<CompiledGame>() {
+            let compiled = compiled.get();
+            (
+                compiled.learnable()?,
+                compiled.adopt(start.cast::<State>()?.get())?,
+            )
+        } else {
+            // Self-play seldom meets a state twice.
+            let game = python_game(&rules, Storing::Nothing)?;
+            let usual = game.rules.position(&object.getattr("usual_start")?)?;
+            let start = game.rules.position(&start)?;
+
+            let learnable = match game.rules.has_dice() {
+                true => Learnable::new::<_, WithDice>(game.clone(), usual),
+                false => Learnable::new::<_, NoDice>(game.clone(), usual),
+            };
+            (learnable, game.state(start))
+        };
+        let learnable = learnable.starting_at(&start);
+        Ok(Course(learnable.expect("the state is of this game")))
+    }
+}
+
+/// The arguments of `learn`.
+#[derive(FromPyObject)]
+pub struct Request<'py> {
+    limits: Bound<'py, Limits>,
+    games: Option<Whole>,
+    threads: Option<Whole>,
+    seed: Whole,
+    file: Option<PathBuf>,
+    model: Option<Model>,
+    width: Option<Whole>,
+    /// It takes a list of tasks and a `Stop`, and gives their answers.
+    run_tasks: Option<Py<PyAny>>,
+    tasks: Whole,
+}
+
+struct PythonExecutor {
+    run_tasks: Py<PyAny>,
+    tasks: usize,
+    stop: oihan::Stop,
+}
+
+impl Executor for PythonExecutor {
+    fn tasks(&self) -> usize {
+        self.tasks
+    }
+
+    fn run(&self, tasks: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, Error> {
+        let answers = interpreter::attach(|py| {
+            let arguments = (tasks, Stop(self.stop.clone())).into_pyobject(py)?;
+            interpreter::call(self.run_tasks.bind(py), &arguments, None)?.extract()
+        });
+        Ok(answers.map_err(search::Error::callback)?)
+    }
+}
+
+struct SoFar(learn::Progress);
+
+impl Progress for SoFar {
+    fn arguments<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let SoFar(so_far) = self;
+        let model = Model(so_far.model.clone());
+        let seconds = so_far.elapsed.as_secs_f64();
+        (
+            so_far.share,
+            so_far.games,
+            seconds,
+            model,
+            so_far.to_string(),
+        )
+            .into_pyobject(py)
+    }
+}
+
+#[pyfunction]
+pub fn learn_model(course: Course, request: Request<'_>, controls: &Controls) -> PyResult<Model> {
+    let mut options = Options::default().seed(request.seed.get("seed")?);
+    options.time = request.limits.get().0.time;
+    options.games = whole(request.games, "games")?;
+    options.threads = whole(request.threads, "threads")?;
+    options.width = whole(request.width, "width")?;
+    options.file = request.file;
+    options.model = request.model.map(|model| model.0);
+
+    let tasks = request.tasks.get("tasks")?;
+    let run_tasks = request.run_tasks;
+    let model = controls.run(request.limits.py(), |job| {
+        let stop = job.stop.clone();
+        let mut options = options.stop(&stop);
+        if let Some(run_tasks) = run_tasks {
+            options = options.executor(PythonExecutor {
+                run_tasks,
+                tasks,
+                stop,
+            });
+        }
+        course
+            .0
+            .learn(&options, |so_far| job.report(SoFar(so_far.clone())))
+    })?;
+    model.map(Model).or_raise()
+}
+
+/// A game in Python keeps the GIL, since taking it for each call would cost more than the call.
+#[pyfunction]
+pub fn perform_task(course: &Bound<'_, PyAny>, task: &[u8], stop: &Stop) -> PyResult<Vec<u8>> {
+    let Course(learnable) = course.extract()?;
+    let perform = || learnable.perform(task, &stop.0);
+
+    match course.getattr("rules")?.is_instance_of::<CompiledGame>() {
+        true => course.py().detach(perform).or_raise(),
+        false => perform().or_raise(),
+    }
+}

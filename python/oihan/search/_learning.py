@@ -1,0 +1,148 @@
+"""Learning a game from its own play."""
+
+import os
+import sys
+from collections.abc import Callable
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from oihan import _native
+from oihan._arguments import Path, wrong_type
+from oihan._executors import run_tasks
+from oihan._native import Controls, Limits, Stop
+from oihan.search._game import Game, Methods, start_of
+from oihan.search._model import Course, Model, course_of
+
+_RunTasks = Callable[[list[bytes], Stop], list[bytes]]
+
+
+@dataclass(frozen=True)
+class Learning:
+    """How far `learn` has come. It prints as one line."""
+
+    share: float
+    """The share of the run that is done, from 0 to 1."""
+    games: int
+    """The games played in this run."""
+    seconds: float
+    """The time since the call began."""
+    model: Model
+    """The best model so far, with its curve."""
+    _line: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self._line
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Request:
+    limits: Limits
+    games: int | None
+    threads: int | None
+    seed: int
+    file: Path | None
+    model: _native.Model | None
+    width: int | None
+    run_tasks: _RunTasks | None
+    tasks: int
+
+
+def learn(
+    game: Game,
+    start: Any = None,
+    *,
+    time: float | None = None,
+    games: int | None = None,
+    threads: int | None = None,
+    seed: int = 0,
+    file: Path | None = None,
+    model: Model | None = None,
+    width: int | None = None,
+    executor: Executor | None = None,
+    tasks: int | None = None,
+    progress: Callable[[Learning], object] | None = None,
+    stop: Stop | None = None,
+) -> Model:
+    """Teaches a network the game by self-play from `start`, by default its own.
+
+    The game needs `features(state)`: the integers from 0 to 59,999 that are on in a
+    state, as the player to move sees it. It may have `symmetries(state)`: the state's
+    mirror images and rotations.
+
+    The run ends after `time` seconds or so many `games`, or else after two minutes.
+    With `games` alone, a `seed` gives the same model on any `threads` and `executor`.
+
+    A `file` holds the best model as the run goes. After a kill or Ctrl-C, the same call
+    finishes the run. If the file holds a finished one, or a `model` is given, that
+    learns more, and is replaced only by one that beats it.
+
+    There is a thread for each core by default, but a game in Python plays on only one.
+    An `executor` such as a `ProcessPoolExecutor` plays each round's games as so many
+    `tasks`, by default two for each core here. The `width` of the network, from 64 to
+    1,024, by default grows with the run.
+
+    `progress` is called about once a second. Without it, a terminal shows the progress.
+
+    >>> game = games.Pig(goal=20)
+    >>> model = search.learn(game, games=2000)
+    >>> state = game.parse_position("0 0 14 1")
+    >>> search.expectiminimax(game, state, 6, depth=1, evaluator=model).move
+    'hold+6'
+    """
+    start = start_of(game, start)
+    course = course_of(game, start)
+    if model is not None and not isinstance(model, Model):
+        raise wrong_type("model", "a Model", model)
+    if progress is not None and not callable(progress):
+        raise wrong_type("progress", "callable", progress)
+
+    run: _RunTasks | None = None
+    if executor is not None:
+        run = partial(_run_on, executor, (game, course.start))
+    elif isinstance(course.rules, Methods):
+        run = partial(_run_here, course)
+        tasks = 1
+
+    request = _Request(
+        limits=Limits(time=time),
+        games=games,
+        threads=threads,
+        seed=seed,
+        file=file,
+        model=model and model._native,
+        width=width,
+        run_tasks=run,
+        tasks=2 * (os.cpu_count() or 1) if tasks is None else tasks,
+    )
+    if progress is None and sys.stderr is not None and sys.stderr.isatty():
+        progress = _show
+
+    def report(share: float, games: int, seconds: float, *more: Any) -> None:
+        if progress is not None:
+            progress(Learning(share, games, seconds, Model(more[0]), more[1]))
+
+    return Model(_native.learn_model(course, request, Controls(report, stop)))
+
+
+def _show(learning: Learning) -> None:
+    end = "\n" if learning.share == 1 else ""
+    print(f"\r{learning!s:79}", end=end, file=sys.stderr, flush=True)
+
+
+def _run_here(course: Course, tasks: list[bytes], stop: Stop) -> list[bytes]:
+    return [_native.perform_task(course, task, stop) for task in tasks]
+
+
+def _run_on(
+    executor: Executor, game: tuple[Game, Any], tasks: list[bytes], stop: Stop
+) -> list[bytes]:
+    answers = run_tasks(executor, _perform, game, tasks, Controls(stop=stop))
+    with closing(answers):
+        return list(answers)
+
+
+def _perform(game: tuple[Game, Any], task: bytes, *, stop: Stop) -> bytes:
+    return _native.perform_task(course_of(*game), task, stop)
