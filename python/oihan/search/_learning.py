@@ -112,7 +112,7 @@ def learn(
         threads=threads,
         seed=seed,
         file=file,
-        model=model and model._native,
+        model=None if model is None else model._native,
         width=width,
         run_tasks=run,
         tasks=2 * (os.cpu_count() or 1) if tasks is None else tasks,
