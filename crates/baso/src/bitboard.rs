@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use crate::square::SquareOf;
 
-/// A set of squares, with bit `n` for the square of [`SquareOf::index`] `n`: `u128` for any
+/// A set of squares, with bit `n` for the square of index `n`: `u128` for any
 /// board, which lies in the a1 corner of an 11×11 frame, and `u64` for the [usual](crate::usual) one.
 ///
 /// ```
