@@ -4,6 +4,7 @@
 //! caller waits in short slices without the GIL. Between slices it checks for Ctrl-C and calls the
 //! user's `progress`, which therefore always runs on the thread that made the call.
 
+use std::marker::PhantomData;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 use std::{panic, thread};
@@ -52,12 +53,12 @@ impl Stop {
 }
 
 /// What a `progress` callback is called with. Any value with a Python form is one argument.
-pub trait Progress: Send {
+pub trait Progress: Send + 'static {
     /// The callback's arguments.
     fn arguments<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>>;
 }
 
-impl<T: ToPython + Send> Progress for T {
+impl<T: ToPython + Send + 'static> Progress for T {
     fn arguments<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         PyTuple::new(py, [self.to_python(py)?])
     }
@@ -76,19 +77,30 @@ impl Progress for Count {
 }
 
 /// A report on its way to the caller. Dropping it lets the work go on.
-struct Delivery<P> {
-    progress: P,
+struct Delivery {
+    progress: Box<dyn Progress>,
     _resume: Sender<()>,
 }
+
+type Work<'a> = Box<dyn FnOnce(oihan::Stop, Option<Sender<Delivery>>) + Send + 'a>;
 
 /// The work's side of a long call.
 pub struct Job<P> {
     /// Set by the user's `Stop`, by Ctrl-C, and by an exception in `progress`.
     pub stop: oihan::Stop,
-    outbox: Option<Sender<Delivery<P>>>,
+    outbox: Option<Sender<Delivery>>,
+    reports: PhantomData<fn(P)>,
 }
 
-impl<P> Job<P> {
+impl<P: Progress> Job<P> {
+    fn new(stop: oihan::Stop, outbox: Option<Sender<Delivery>>) -> Job<P> {
+        Job {
+            stop,
+            outbox,
+            reports: PhantomData,
+        }
+    }
+
     /// Whether anyone listens, for work whose reports cost time to make.
     pub fn wants_progress(&self) -> bool {
         self.outbox.is_some()
@@ -103,7 +115,7 @@ impl<P> Job<P> {
 
         let (resume, resumed) = channel();
         let delivery = Delivery {
-            progress,
+            progress: Box::new(progress),
             _resume: resume,
         };
         if outbox.send(delivery).is_ok() {
@@ -185,7 +197,7 @@ impl Controls {
     }
 
     /// Calls the user's `progress`, if there is one, on this thread.
-    pub fn report(&self, py: Python<'_>, progress: &impl Progress) -> PyResult<()> {
+    pub fn report(&self, py: Python<'_>, progress: &dyn Progress) -> PyResult<()> {
         if let Some(callback) = &self.progress {
             interpreter::call(callback.bind(py), &progress.arguments(py)?, None)?;
         }
@@ -200,21 +212,27 @@ impl Controls {
         py: Python<'_>,
         work: impl FnOnce(&Job<P>) -> R + Send,
     ) -> PyResult<R> {
+        let mut result = None;
+        let work = |stop, outbox| result = Some(work(&Job::new(stop, outbox)));
+        self.supervise(py, Box::new(work))?;
+        Ok(result.expect("the work has run"))
+    }
+
+    /// Not generic, so that the thread's machinery is compiled once rather than for every call.
+    fn supervise(&self, py: Python<'_>, work: Work<'_>) -> PyResult<()> {
         // The job has a flag of its own, since Ctrl-C must not set one that the user may reuse.
         let stop = oihan::Stop::new();
         self.pass_on_stop(&stop);
 
         let (outbox, mut inbox) = channel();
-        let job = Job {
-            stop: stop.clone(),
-            outbox: self.progress.is_some().then(|| outbox.clone()),
-        };
+        let job_stop = stop.clone();
+        let job_outbox = self.progress.is_some().then(|| outbox.clone());
 
         thread::scope(|scope| {
             let worker = thread::Builder::new().spawn_scoped(scope, move || {
                 // The channel closes when the work ends, even by a panic.
                 let _open = outbox;
-                work(&job)
+                work(job_stop, job_outbox);
             })?;
 
             let waited = self.wait(py, &mut inbox, &stop);
@@ -223,7 +241,7 @@ impl Controls {
             stop.stop();
             drop(inbox);
             match py.detach(|| worker.join()) {
-                Ok(result) => waited.map(|()| result),
+                Ok(()) => waited,
                 Err(payload) => panic::resume_unwind(payload),
             }
         })
@@ -241,10 +259,7 @@ impl Controls {
             return self.run(py, work);
         }
 
-        let job = Job {
-            stop: self.stop.clone().unwrap_or_default(),
-            outbox: None,
-        };
+        let job = Job::new(self.stop.clone().unwrap_or_default(), None);
         Ok(py.detach(|| work(&job)))
     }
 
@@ -255,10 +270,10 @@ impl Controls {
     }
 
     /// Delivers reports until the work ends or Python raises.
-    fn wait<P: Progress>(
+    fn wait(
         &self,
         py: Python<'_>,
-        inbox: &mut Receiver<Delivery<P>>,
+        inbox: &mut Receiver<Delivery>,
         stop: &oihan::Stop,
     ) -> PyResult<()> {
         loop {
@@ -267,7 +282,7 @@ impl Controls {
             match py.detach(move || inbox.recv_timeout(SLICE)) {
                 Ok(delivery) => {
                     // The flag is set before the delivery is dropped, and the work goes on.
-                    let reported = self.report(py, &delivery.progress);
+                    let reported = self.report(py, &*delivery.progress);
                     reported.inspect_err(|_| stop.stop())?;
                     self.pass_on_stop(stop);
                 }

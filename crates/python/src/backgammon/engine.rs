@@ -60,7 +60,7 @@ impl BackgammonEngine {
     }
 
     /// [`BackgammonEngine::run`] for one question, which may be over too soon to need a thread.
-    fn ask<A: ToPython + Send>(
+    fn ask<A: ToPython + Progress>(
         &self,
         py: Python<'_>,
         settings: &SearchSettings,
@@ -76,7 +76,7 @@ impl BackgammonEngine {
     }
 
     /// [`BackgammonEngine::ask`] for a question that has no progress reports of its own.
-    fn ask_by_ply<'py, A: ToPython + Clone + Send>(
+    fn ask_by_ply<'py, A: ToPython + Progress + Clone>(
         &self,
         py: Python<'py>,
         settings: &SearchSettings,
@@ -91,7 +91,7 @@ impl BackgammonEngine {
 
     /// [`BackgammonEngine::ask_by_ply`] for a tool, which asks many questions and so is never
     /// quick.
-    fn study<'py, A: ToPython + Clone + Send>(
+    fn study<'py, A: ToPython + Progress + Clone>(
         &self,
         py: Python<'py>,
         settings: &SearchSettings,
@@ -106,7 +106,7 @@ impl BackgammonEngine {
 }
 
 /// Asks once, or for a progress callback at each depth in turn.
-fn answer<A: Clone>(
+fn answer<A: Progress + Clone>(
     job: &Job<A>,
     settings: Settings,
     mut question: impl FnMut(&Settings) -> Result<A, EngineError>,

@@ -74,7 +74,7 @@ impl Attempt<'_, '_> {
 
     /// Calls the user's `progress`, if there is one. Its exception is the game's failure, so that
     /// beginning again on a new scale cannot lose it.
-    pub fn report<P: ToPython + Send>(&self, describe: impl FnOnce() -> PyResult<P>) {
+    pub fn report<P: ToPython + Send + 'static>(&self, describe: impl FnOnce() -> PyResult<P>) {
         // Describing a proof can show that the scale is too coarse.
         if self.controls.wants_progress()
             && let Some(progress) = self.game.ask(|_| describe())

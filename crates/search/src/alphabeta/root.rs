@@ -230,7 +230,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             };
             scored.push(RootMove { line, nodes: 0 });
         }
-        scored.sort_by_key(|root| Reverse(root.line.score));
+        scored.sort_by_cached_key(|root| Reverse(root.line.score));
 
         self.check_budget();
         scored
@@ -270,7 +270,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             }
         }
 
-        moves[..wanted].sort_by_key(|root| Reverse(root.line.score));
+        moves[..wanted].sort_by_cached_key(|root| Reverse(root.line.score));
         dependencies
     }
 

@@ -465,7 +465,7 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
 /// Moves need not be hashable, but equal ones lead to equal keys.
 fn has_a_turn_twice<R: Rules>(successors: &[Successor<R>]) -> bool {
     let mut by_key: Vec<_> = successors.iter().collect();
-    by_key.sort_by_key(|successor| successor.key);
+    by_key.sort_by_cached_key(|successor| successor.key);
 
     by_key.iter().enumerate().any(|(index, successor)| {
         let earlier = by_key[..index].iter().rev().take(MOST_COMPARED);

@@ -133,7 +133,7 @@ impl<G: DiceGame + Send, F: Fn(&G::Position) -> f64 + Sync> DiceSearcher<G, F> {
 
             match convert_with_dice(game, position, roll, best.mv, luck, &budget, most_nodes)? {
                 Conversion::Quickest { line, .. } => {
-                    report.result[..tied].sort_by_key(|choice| choice.mv != line[0]);
+                    report.result[..tied].sort_by_cached_key(|choice| choice.mv != line[0]);
                 }
                 Conversion::Unfinished if best.value >= game.max_score().into() => {
                     report.proved = false;

@@ -69,7 +69,7 @@ impl ThreadPool {
         });
 
         let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
-        results.sort_by_key(|&(index, _)| index);
+        results.sort_by_cached_key(|&(index, _)| index);
         let is_complete = results.len() == tasks.len();
         is_complete.then(|| results.into_iter().map(|(_, result)| result).collect())
     }

@@ -73,7 +73,8 @@ impl<M: Copy + Eq> Report<M> {
                 choice.value = value.value.into();
                 choice.proved = self.proved;
 
-                self.choices.sort_by_key(|choice| Reverse(choice.visits));
+                self.choices
+                    .sort_by_cached_key(|choice| Reverse(choice.visits));
                 self.choices.insert(0, choice);
                 self.value = choice.value;
                 self.pv = line;
