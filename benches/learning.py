@@ -14,6 +14,7 @@ from typing import Any
 import pyspiel
 from figures import add_run_options, measure_each
 from oihan import arena, baso, games, search
+from openspiel_peer import mcts_bot
 
 GAMES = 400
 SECONDS_A_MOVE = 0.02
@@ -27,8 +28,6 @@ OTHELLO_RANDOM_PLIES = 6
 OPENSPIEL_GAMES = {"hex": "hex(board_size=7)", "pentago": "pentago"}
 OUR_SIMULATIONS = 200
 THEIR_SIMULATIONS = 1000
-# Our default, in both programs.
-EXPLORATION = 1.4
 
 UR_DEPTH = 2
 UR_GAMES = 2000
@@ -120,16 +119,7 @@ def openspiel(folder: Path, name: str) -> str:
         report = search.mcts(game, state, simulations=OUR_SIMULATIONS, evaluator=model)
         return report.move
 
-    bot = pyspiel.MCTSBot(
-        rules,
-        pyspiel.RandomRolloutEvaluator(n_rollouts=1, seed=1),
-        uct_c=EXPLORATION,
-        max_simulations=THEIR_SIMULATIONS,
-        max_memory_mb=1000,
-        solve=True,
-        seed=1,
-        verbose=False,
-    )
+    bot = mcts_bot(rules, THEIR_SIMULATIONS)
     players = [arena.Player("oihan", ours), arena.Player("MCTSBot", bot.step)]
     return score(arena.Referee(game, start, random_plies=2), players)
 
@@ -153,8 +143,8 @@ def variant(folder: Path, peer: str) -> str:
         subprocess.run([*shlex.split(peer), "learn", theirs, *options], check=True)
 
     referee = arena.BasoXake(variant=VARIANT, time=VARIANT_SECONDS_A_MOVE)
-    server = f"{peer} ugi --weights {shlex.quote(str(theirs))}"
-    return score(referee, [f"oihan:weights={ours}", f"ugi:{server}"])
+    server = f"ugi:option.Weights={theirs},cmd={peer} ugi"
+    return score(referee, [f"oihan:weights={ours}", server])
 
 
 def jobs(options: argparse.Namespace) -> dict[str, Callable[[], Any]]:

@@ -25,6 +25,7 @@ from figures import (
     table_row,
 )
 from oihan import games, search
+from openspiel_peer import EXPLORATION, mcts_bot
 
 Figure = dict[str, Any]
 
@@ -47,8 +48,6 @@ MATCH_GAMES = 1000
 
 SIMULATIONS = 200_000
 MCTS_ROUNDS = 5
-# Our default, in both programs.
-EXPLORATION = 1.4
 
 UR_DEPTHS = (5, 7)
 
@@ -115,16 +114,7 @@ def solve_from_plain_rules(path: Path, count: int) -> Figure:
 
 def openspiel_simulations_a_second() -> float:
     game = pyspiel.load_game("connect_four")
-    bot = pyspiel.MCTSBot(
-        game,
-        pyspiel.RandomRolloutEvaluator(n_rollouts=1, seed=1),
-        uct_c=EXPLORATION,
-        max_simulations=SIMULATIONS,
-        max_memory_mb=1000,
-        solve=True,
-        seed=1,
-        verbose=False,
-    )
+    bot = mcts_bot(game, SIMULATIONS)
 
     started = time.perf_counter()
     root = bot.mcts_search(game.new_initial_state())
