@@ -8,7 +8,7 @@ use oihan_search::Limits;
 use oihan_search::alphabeta::{Game, Options, Outcome, Searcher};
 
 use crate::backend::{Root, Searchable};
-use crate::variant::Weights;
+use crate::variant::VariantGame;
 use crate::{BasoXake, Engine, EngineOptions, Error};
 
 /// The longest proof that can be asked for. Its plies must fit the search's greatest depth.
@@ -193,7 +193,7 @@ impl Task<'_> {
         if variant.has_usual_rules() {
             self.prove_in(BasoXake::default(), progress)
         } else {
-            self.prove_in(Weights::untrained(variant).game(), progress)
+            self.prove_in(VariantGame::untrained(variant.rules()), progress)
         }
     }
 

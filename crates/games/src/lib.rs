@@ -39,7 +39,7 @@ pub use breakthrough::Breakthrough;
 pub use connect_four::ConnectFour;
 pub use kalah::Kalah;
 #[cfg(not(target_family = "wasm"))]
-pub use names::{NAMES, built_in_model, learnable, named};
+pub use names::{NAMES, learnable, named};
 pub use othello::Othello;
 pub use pig::Pig;
 pub use ur::Ur;

@@ -40,11 +40,6 @@ pub fn learnable(text: &str) -> Result<Learnable, Error> {
     classic(text).map(|(_, learnable)| learnable)
 }
 
-/// The model that comes with a classic, which only Othello has.
-pub fn built_in_model(game: &AnyGame) -> Option<Model> {
-    game.name().starts_with("Othello").then(Othello::model)
-}
-
 impl Othello {
     /// The built-in model, which has the discs and the mobility as its features.
     pub fn model() -> Model {

@@ -13,7 +13,7 @@ use oihan_search::support::{Rules, draw_roll, run_fastest};
 use oihan_search::{Error, Features, List};
 
 use crate::evaluator::{Child, Evaluator};
-use crate::lesson::Harvester;
+use crate::lesson::LessonCollector;
 use crate::task::Task;
 use crate::value::Scale;
 
@@ -57,7 +57,7 @@ pub struct Descent<'a, G: Features<Dice>, Dice> {
     turns: Vec<Turn<G::Position>>,
     /// Those of the latest position. With dice, they are those of the roll that was thrown.
     children: Vec<Child<G::Position>>,
-    pub harvester: Harvester<'a, G, Dice>,
+    pub collector: LessonCollector<'a, G, Dice>,
 }
 
 impl<'a, G: Features<Dice>, Dice> Descent<'a, G, Dice> {
@@ -69,7 +69,7 @@ impl<'a, G: Features<Dice>, Dice> Descent<'a, G, Dice> {
             rng: Rng::with_seed(0),
             turns: Vec::new(),
             children: Vec::new(),
-            harvester: Harvester::new(game, task),
+            collector: LessonCollector::new(game, task),
         }
     }
 
@@ -85,7 +85,7 @@ impl<'a, G: Features<Dice>, Dice> Descent<'a, G, Dice> {
             #[inline(always)]
             || self.play_out(&self.game.as_rules(), start, is_over),
         );
-        self.harvester.harvest.games += 1;
+        self.collector.experience.games += 1;
         self.evaluator.check().and(played)
     }
 
@@ -215,7 +215,7 @@ impl<'a, G: Features<Dice>, Dice> Descent<'a, G, Dice> {
         let mut value = 0.0;
         while let Some(turn) = self.turns.pop() {
             value = discount * turn.value(value, has_dice);
-            self.harvester.teach(turn.position, value, &mut self.rng);
+            self.collector.teach(turn.position, value, &mut self.rng);
         }
     }
 }

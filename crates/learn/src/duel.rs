@@ -58,45 +58,43 @@ pub fn play<G: Features<Dice>, Dice>(
     let mut keys = Vec::new();
     let mut mover = first;
 
+    let half_points = |score: i32, mover: usize| {
+        let result = if mover == first { score } else { -score };
+        DRAW.saturating_add_signed(result.signum() as i8)
+    };
+
     for _ in 0..MAX_PLIES {
-        let ending = match rules.ending(&position) {
-            Some(score) => score,
-            None if is_over() => return Ok(None),
-            None => {
-                match rules.moves(&position, throw(&rules, &position, &mut rng)?, &mut buffer) {
-                    [] => rules.stuck(&position)?,
-                    moves => {
-                        if rules.reversible_plies(&position) > 0 {
-                            keys.push(rules.key(&position));
-                        }
+        if let Some(score) = rules.ending(&position) {
+            return Ok(Some(half_points(score, mover)));
+        }
+        if is_over() {
+            return Ok(None);
+        }
 
-                        // A repetition is a draw, which the player who is ahead must see and avoid.
-                        let repeats = |child: &G::Position| {
-                            rules.reversible_plies(child) > 0 && keys.contains(&rules.key(child))
-                        };
-                        let best =
-                            best_by(moves, |&mv| match players[mover].child(&position, mv) {
-                                child if !child.is_settled && repeats(&child.position) => 0.0,
-                                child => child.value,
-                            });
+        let moves = rules.moves(&position, throw(&rules, &position, &mut rng)?, &mut buffer);
+        if moves.is_empty() {
+            return Ok(Some(half_points(rules.stuck(&position)?, mover)));
+        }
+        if rules.reversible_plies(&position) > 0 {
+            keys.push(rules.key(&position));
+        }
 
-                        let child = rules.play(&position, moves[best]);
-                        if rules.ending(&child).is_none() && repeats(&child) {
-                            break;
-                        }
-                        mover ^= usize::from(players_differ(
-                            rules.player(&position),
-                            rules.player(&child),
-                        ));
-                        position = child;
-                        continue;
-                    }
-                }
-            }
+        // A repetition is a draw, which the player who is ahead must see and avoid.
+        let repeats = |child: &G::Position| {
+            rules.reversible_plies(child) > 0 && keys.contains(&rules.key(child))
         };
+        let best = best_by(moves, |&mv| match players[mover].child(&position, mv) {
+            child if !child.is_settled && repeats(&child.position) => 0.0,
+            child => child.value,
+        });
 
-        let result = if mover == first { ending } else { -ending };
-        return Ok(Some(DRAW.saturating_add_signed(result.signum() as i8)));
+        let child = rules.play(&position, moves[best]);
+        if rules.ending(&child).is_none() && repeats(&child) {
+            break;
+        }
+        let turn_passed = players_differ(rules.player(&position), rules.player(&child));
+        mover ^= usize::from(turn_passed);
+        position = child;
     }
     Ok(Some(DRAW))
 }

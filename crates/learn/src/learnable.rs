@@ -13,7 +13,7 @@ use crate::duel::{self, random_opening};
 use crate::evaluator::Evaluator;
 use crate::probe::{Profile, fingerprint, probe};
 use crate::run::Run;
-use crate::task::{Harvest, Task};
+use crate::task::{Experience, Task};
 use crate::{Error, Model, Options, OwnEngine, Progress, own_engine};
 
 /// Teaches a network `game` by self-play from `start`, calling `progress` every second or so. The
@@ -34,13 +34,7 @@ pub struct Learnable(pub(crate) Arc<dyn Plays>);
 impl Learnable {
     /// `game`, as it is played from `start`.
     pub fn new<G: Features<Dice>, Dice: 'static>(game: G, start: G::Position) -> Learnable {
-        Learnable(Arc::new(Typed {
-            game,
-            usual_start: start.clone(),
-            start,
-            engine: None,
-            dice: PhantomData,
-        }))
+        Learnable(Arc::new(Typed::new(game, start, None)))
     }
 
     /// `game`, whose games an `engine` of its own plays.
@@ -49,13 +43,7 @@ impl Learnable {
         start: G::Position,
         engine: impl OwnEngine<G::Position> + 'static,
     ) -> Learnable {
-        Learnable(Arc::new(Typed {
-            game,
-            usual_start: start.clone(),
-            start,
-            engine: Some(Arc::new(engine)),
-            dice: PhantomData,
-        }))
+        Learnable(Arc::new(Typed::new(game, start, Some(Arc::new(engine)))))
     }
 
     /// The same game, with self-play from another start, unless `state` is of another type.
@@ -106,7 +94,7 @@ pub(crate) trait Plays: Send + Sync {
     fn name(&self) -> String;
     fn fingerprint(&self) -> Played<u64>;
     fn probe(&self, stop: &Stop) -> Played<Profile>;
-    fn perform(&self, task: &Task, stop: &Stop) -> Played<Harvest>;
+    fn perform(&self, task: &Task, stop: &Stop) -> Played<Experience>;
     fn starting_at(&self, state: &State) -> Option<Learnable>;
     fn features(&self, state: &State) -> Option<FeatureSet>;
     fn symmetries(&self, game: &AnyGame, state: &State) -> Vec<State>;
@@ -122,9 +110,19 @@ struct Typed<G: Features<Dice>, Dice> {
 }
 
 impl<G: Features<Dice>, Dice: 'static> Typed<G, Dice> {
-    /// A game's first position, and the source of its later lots.
+    fn new(game: G, start: G::Position, engine: Option<Arc<dyn OwnEngine<G::Position>>>) -> Self {
+        Typed {
+            game,
+            usual_start: start.clone(),
+            start,
+            engine,
+            dice: PhantomData,
+        }
+    }
+
+    /// A game's first position, and the source of its later random choices.
     fn opening(&self, task: &Task, number: u64) -> Played<(G::Position, Rng)> {
-        let mut rng = task.lots(number);
+        let mut rng = task.rng(number);
 
         // Without random moves, the games of a match would all be the same.
         let fewest = task
@@ -155,14 +153,14 @@ impl<G: Features<Dice>, Dice: 'static> Plays for Typed<G, Dice> {
         Ok(profile)
     }
 
-    fn perform(&self, task: &Task, stop: &Stop) -> Played<Harvest> {
+    fn perform(&self, task: &Task, stop: &Stop) -> Played<Experience> {
         let started = Instant::now();
         let is_over = || stop.is_stopped() || started.elapsed().as_secs_f64() > task.seconds;
         let numbers = task.games.clone().take_while(|_| !is_over());
 
         if let Some(engine) = &self.engine {
-            let lots = numbers.map(|number| task.lots(number));
-            return own_engine::perform(&self.game, &**engine, task, lots);
+            let rngs = numbers.map(|number| task.rng(number));
+            return own_engine::perform(&self.game, &**engine, task, rngs);
         }
         let Some(rival) = &task.rival else {
             let mut descent = Descent::new(&self.game, task);
@@ -170,12 +168,12 @@ impl<G: Features<Dice>, Dice: 'static> Plays for Typed<G, Dice> {
                 let (position, rng) = self.opening(task, number)?;
                 descent.play(position, rng, &is_over)?;
             }
-            return descent.harvester.finish();
+            return descent.collector.finish();
         };
 
         let mut players =
             [&task.player, rival].map(|it| Evaluator::new(self.game.clone(), it.clone()));
-        let mut harvest = Harvest::default();
+        let mut experience = Experience::default();
         for number in numbers {
             let (position, rng) = self.opening(task, number)?;
             let [own, rivals] = [0, 1].map(|first| {
@@ -191,18 +189,15 @@ impl<G: Features<Dice>, Dice: 'static> Plays for Typed<G, Dice> {
             });
 
             players.iter().try_for_each(Evaluator::check)?;
-            (harvest.pairs).extend(own?.zip(rivals?).map(|(own, rivals)| own + 2 - rivals));
+            (experience.pairs).extend(own?.zip(rivals?).map(|(own, rivals)| own + 2 - rivals));
         }
-        Ok(harvest)
+        Ok(experience)
     }
 
     fn starting_at(&self, state: &State) -> Option<Learnable> {
         Some(Learnable(Arc::new(Typed {
-            game: self.game.clone(),
-            usual_start: self.usual_start.clone(),
             start: state.position::<G::Position>()?.clone(),
-            engine: None,
-            dice: PhantomData,
+            ..Typed::new(self.game.clone(), self.usual_start.clone(), None)
         })))
     }
 

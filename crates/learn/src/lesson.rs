@@ -4,7 +4,7 @@ use fastrand::Rng;
 use oihan_search::{Error, FeatureSet, Features};
 use smallvec::SmallVec;
 
-use crate::task::{Harvest, Task};
+use crate::task::{Experience, Task};
 use crate::value::Encoding;
 
 /// A gap of this size leads to no feature, only to another gap.
@@ -45,24 +45,24 @@ impl Lesson {
 }
 
 /// Turns a task's positions into lessons.
-pub struct Harvester<'a, G: Features<Dice>, Dice> {
+pub struct LessonCollector<'a, G: Features<Dice>, Dice> {
     game: &'a G,
     encoding: &'a Encoding,
     most_images: usize,
     images: Vec<G::Position>,
     features: FeatureSet,
-    pub harvest: Harvest,
+    pub experience: Experience,
 }
 
-impl<'a, G: Features<Dice>, Dice> Harvester<'a, G, Dice> {
+impl<'a, G: Features<Dice>, Dice> LessonCollector<'a, G, Dice> {
     pub fn new(game: &'a G, task: &'a Task) -> Self {
-        Harvester {
+        LessonCollector {
             game,
             encoding: &task.player.encoding,
             most_images: task.images,
             images: Vec::new(),
             features: FeatureSet::default(),
-            harvest: Harvest::default(),
+            experience: Experience::default(),
         }
     }
 
@@ -71,7 +71,7 @@ impl<'a, G: Features<Dice>, Dice> Harvester<'a, G, Dice> {
     pub fn teach(&mut self, position: G::Position, value: f32, rng: &mut Rng) {
         self.game.symmetries(&position, &mut self.images);
         self.images.push(position);
-        self.harvest.positions += 1;
+        self.experience.positions += 1;
 
         for _ in 0..self.images.len().min(self.most_images) {
             let image = self
@@ -81,16 +81,16 @@ impl<'a, G: Features<Dice>, Dice> Harvester<'a, G, Dice> {
             self.game.features(&image, &mut self.features);
 
             let target = self.encoding.turned(&self.features, value.clamp(-1.0, 1.0));
-            self.harvest
+            self.experience
                 .lessons
                 .push(Lesson::new(&self.features, target));
         }
         self.images.clear();
     }
 
-    /// The harvest, unless a feature was out of range.
-    pub fn finish(self) -> Result<Harvest, Error> {
-        self.features.check().map(|()| self.harvest)
+    /// The experience, unless a feature was out of range.
+    pub fn finish(self) -> Result<Experience, Error> {
+        self.features.check().map(|()| self.experience)
     }
 }
 

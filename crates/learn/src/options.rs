@@ -28,7 +28,7 @@ pub struct Options {
     pub games: Option<u64>,
     /// Threads to work on; by default one for each core.
     pub threads: Option<usize>,
-    /// Decides the first weights and all the games' lots.
+    /// Decides the first weights and all the games' random choices.
     pub seed: u64,
     /// Where the model is kept as the run goes. If that holds an unfinished run with the same limits
     /// and seed, the run is finished. If it holds any other model of the game, that learns more.

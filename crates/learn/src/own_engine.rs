@@ -6,8 +6,8 @@ use fastrand::Rng;
 use oihan_search::{Error, Features};
 
 use crate::Model;
-use crate::lesson::Harvester;
-use crate::task::{Harvest, Task};
+use crate::lesson::LessonCollector;
+use crate::task::{Experience, Task};
 use crate::value::ValueFunction;
 
 /// An engine that plays a run's games in the learner's place, by
@@ -27,33 +27,33 @@ pub trait OwnEngine<Position>: Send + Sync {
     fn pair(&self, model: &Model, rival: &Model, seed: u64) -> u8;
 }
 
-/// Plays one of the task's games for each of the `lots`.
+/// Plays one of the task's games for each of the `rngs`.
 pub fn perform<G: Features<Dice>, Dice>(
     game: &G,
     engine: &dyn OwnEngine<G::Position>,
     task: &Task,
-    lots: impl Iterator<Item = Rng>,
-) -> Result<Harvest, Error> {
+    rngs: impl Iterator<Item = Rng>,
+) -> Result<Experience, Error> {
     let model_of =
         |function: &Arc<ValueFunction>| Model::new(&game.name(), 0, Arc::clone(function));
     let model = model_of(&task.player);
     let rival = task.rival.as_ref().map(model_of);
 
-    let mut harvester = Harvester::new(game, task);
-    for mut rng in lots {
+    let mut collector = LessonCollector::new(game, task);
+    for mut rng in rngs {
         let seed = rng.u64(..);
         if let Some(rival) = &rival {
-            harvester
-                .harvest
+            collector
+                .experience
                 .pairs
                 .push(engine.pair(&model, rival, seed));
             continue;
         }
 
         for (position, value) in engine.self_play(&model, seed) {
-            harvester.teach(position, value, &mut rng);
+            collector.teach(position, value, &mut rng);
         }
-        harvester.harvest.games += 1;
+        collector.experience.games += 1;
     }
-    harvester.finish()
+    collector.finish()
 }

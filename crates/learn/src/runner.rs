@@ -10,7 +10,7 @@ use std::sync::Arc;
 use oihan_nn::gated::Change;
 use oihan_nn::{Aligned, Level};
 use oihan_search::FeatureSet;
-use oihan_search::support::run_fastest;
+use oihan_search::support::{ones, run_fastest};
 
 use crate::value::{ValueFunction, count_input};
 
@@ -142,16 +142,6 @@ impl Runner {
         }
         listed
     }
-}
-
-/// The places of the bits that are on.
-#[inline(always)]
-fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(lowest)
-    })
 }
 
 /// The final score that some features expect, for a caller with nowhere to keep a [`Runner`].

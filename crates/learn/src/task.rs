@@ -36,7 +36,7 @@ pub struct Task {
     /// With a rival, each game is a pair of games against it, and teaches nothing.
     pub rival: Option<Arc<ValueFunction>>,
     pub seed: u64,
-    /// A game's number decides all its lots, so it does not matter who plays it.
+    /// A game's number decides all its random choices, so it does not matter who plays it.
     pub games: Range<u64>,
     /// The most random plies that open a game.
     pub opening_plies: u32,
@@ -48,7 +48,7 @@ pub struct Task {
 }
 
 #[derive(Default)]
-pub struct Harvest {
+pub struct Experience {
     pub games: u64,
     pub positions: u64,
     pub lessons: Vec<Lesson>,
@@ -57,8 +57,8 @@ pub struct Harvest {
 }
 
 impl Task {
-    /// The source of the lots of the game with this `number`.
-    pub fn lots(&self, number: u64) -> Rng {
+    /// The random numbers of the game with this `number`.
+    pub fn rng(&self, number: u64) -> Rng {
         Rng::with_seed(combined_key(combined_key(self.seed, number), 0))
     }
 
@@ -118,17 +118,17 @@ impl Task {
     }
 }
 
-impl Harvest {
-    pub fn joined(harvests: Vec<Harvest>) -> Harvest {
-        let mut all = Harvest::default();
-        let lessons = harvests.iter().map(|each| each.lessons.len());
+impl Experience {
+    pub fn joined(parts: Vec<Experience>) -> Experience {
+        let mut all = Experience::default();
+        let lessons = parts.iter().map(|each| each.lessons.len());
         all.lessons.reserve(lessons.sum());
 
-        for harvest in harvests {
-            all.games += harvest.games;
-            all.positions += harvest.positions;
-            all.lessons.extend(harvest.lessons);
-            all.pairs.extend(harvest.pairs);
+        for experience in parts {
+            all.games += experience.games;
+            all.positions += experience.positions;
+            all.lessons.extend(experience.lessons);
+            all.pairs.extend(experience.pairs);
         }
         all
     }
@@ -147,7 +147,7 @@ impl Harvest {
         archive.to_bytes(&MESSAGE)
     }
 
-    pub fn parse(bytes: &[u8]) -> Result<Harvest, FileError> {
+    pub fn parse(bytes: &[u8]) -> Result<Experience, FileError> {
         let archive = Archive::from_bytes(bytes, &MESSAGE)?;
         let [games, positions] = archive.get_one::<[u64; 2]>("counts")?;
         let lengths = archive.get::<u32>("lengths")?;
@@ -163,7 +163,7 @@ impl Harvest {
         let lessons = lengths.into_iter().zip(archive.get("targets")?).map(lesson);
         let lessons = lessons.collect::<Option<_>>();
 
-        Ok(Harvest {
+        Ok(Experience {
             games,
             positions,
             lessons: lessons.ok_or(FileError::Contents("a lesson is not valid".into()))?,

@@ -239,10 +239,6 @@ impl CompiledGame {
         model.0.playing(&self.0).map(CompiledGame).or_raise()
     }
 
-    fn built_in_model(&self) -> Option<Model> {
-        oihan::games::built_in_model(&self.0).map(Model)
-    }
-
     fn parse_move(&self, state: &State, text: &str) -> PyResult<String> {
         let (state, action) = self.find_move(state, text)?;
         Ok(state.write(action))

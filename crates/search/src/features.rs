@@ -144,14 +144,8 @@ impl FeatureSet {
     /// The features that are on, from the least.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = usize> {
-        self.words.iter().enumerate().flat_map(|(index, &word)| {
-            let mut left = word;
-            std::iter::from_fn(move || {
-                let lowest = (left != 0).then(|| left.trailing_zeros() as usize)?;
-                left &= left - 1;
-                Some(index * WORD + lowest)
-            })
-        })
+        let words = self.words.iter().enumerate();
+        words.flat_map(|(index, &word)| ones(word).map(move |bit| index * WORD + bit))
     }
 
     /// A bit for each feature, 64 to a word. Those beyond the last word are off.
@@ -180,6 +174,16 @@ impl Extend<usize> for FeatureSet {
     fn extend<I: IntoIterator<Item = usize>>(&mut self, features: I) {
         features.into_iter().for_each(|each| self.insert(each));
     }
+}
+
+/// The places of the bits that are on, from the lowest.
+#[inline(always)]
+pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(lowest)
+    })
 }
 
 #[cfg(test)]

@@ -1,7 +1,6 @@
 """The classics' names and options."""
 
 from numbers import Integral
-from typing import cast
 
 from oihan import _native
 from oihan._arguments import wrong_type
@@ -62,7 +61,7 @@ class Othello(Compiled):
     @property
     def model(self) -> Model:
         """The built-in model, for any search's `evaluator`."""
-        return Model(cast(_native.Model, self._compiled.built_in_model()))
+        return Model(_native.Model.othello())
 
 
 class Breakthrough(Compiled):

@@ -112,9 +112,12 @@ def methods_of(game: object, state: Any) -> Methods:
     if isinstance(game, Adapter):
         member = game._game_of(state)
         name = str(member)
-        methods = replace(_methods(member), variant=name, model_name=name)
-        methods.has_tensors = member.has_tensors
-        return methods
+        return replace(
+            _methods(member),
+            variant=name,
+            model_name=name,
+            has_tensors=member.has_tensors,
+        )
 
     methods = _methods(game)
     methods.model_name = _model_name(game) if methods.features else ""

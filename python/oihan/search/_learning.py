@@ -14,7 +14,7 @@ from oihan._arguments import Path, wrong_type
 from oihan._executors import run_tasks
 from oihan._native import Controls, Limits, Stop
 from oihan.search._game import Game, Methods, start_of
-from oihan.search._model import Course, Model, course_of
+from oihan.search._model import Learnable, Model, learnable_of
 
 _RunTasks = Callable[[list[bytes], Stop], list[bytes]]
 
@@ -93,7 +93,7 @@ def learn(
     'hold+6'
     """
     start = start_of(game, start)
-    course = course_of(game, start)
+    learnable = learnable_of(game, start)
     if model is not None and not isinstance(model, Model):
         raise wrong_type("model", "a Model", model)
     if progress is not None and not callable(progress):
@@ -101,9 +101,9 @@ def learn(
 
     run: _RunTasks | None = None
     if executor is not None:
-        run = partial(_run_on, executor, (game, course.start))
-    elif isinstance(course.rules, Methods):
-        run = partial(_run_here, course)
+        run = partial(_run_on, executor, (game, learnable.start))
+    elif isinstance(learnable.rules, Methods):
+        run = partial(_run_here, learnable)
         tasks = 1
 
     request = _Request(
@@ -120,11 +120,13 @@ def learn(
     if progress is None and sys.stderr is not None and sys.stderr.isatty():
         progress = _show
 
-    def report(share: float, games: int, seconds: float, *more: Any) -> None:
+    def report(
+        share: float, games: int, seconds: float, best: _native.Model, line: str
+    ) -> None:
         if progress is not None:
-            progress(Learning(share, games, seconds, Model(more[0]), more[1]))
+            progress(Learning(share, games, seconds, Model(best), line))
 
-    return Model(_native.learn_model(course, request, Controls(report, stop)))
+    return Model(_native.learn_model(learnable, request, Controls(report, stop)))
 
 
 def _show(learning: Learning) -> None:
@@ -132,8 +134,8 @@ def _show(learning: Learning) -> None:
     print(f"\r{learning!s:79}", end=end, file=sys.stderr, flush=True)
 
 
-def _run_here(course: Course, tasks: list[bytes], stop: Stop) -> list[bytes]:
-    return [_native.perform_task(course, task, stop) for task in tasks]
+def _run_here(learnable: Learnable, tasks: list[bytes], stop: Stop) -> list[bytes]:
+    return [_native.perform_task(learnable, task, stop) for task in tasks]
 
 
 def _run_on(
@@ -145,4 +147,4 @@ def _run_on(
 
 
 def _perform(game: tuple[Game, Any], task: bytes, *, stop: Stop) -> bytes:
-    return _native.perform_task(course_of(*game), task, stop)
+    return _native.perform_task(learnable_of(*game), task, stop)

@@ -11,7 +11,7 @@ from oihan.search._game import Game, Methods, methods_of, snapshot, usual_start
 
 
 @dataclass(frozen=True, kw_only=True)
-class Course:
+class Learnable:
     """A game that is to be learnt, as the native module takes it."""
 
     rules: _native.CompiledGame | Methods
@@ -20,10 +20,10 @@ class Course:
     start: Any
 
 
-def course_of(game: object, start: Any) -> Course:
+def learnable_of(game: object, start: Any) -> Learnable:
     """Refuses a game with no features."""
     usual = usual_start(game)
-    return Course(
+    return Learnable(
         rules=compiled_of(game) or _with_features(methods_of(game, start)),
         usual_start=snapshot(game, start if usual is None else usual),
         start=snapshot(game, start),
@@ -129,7 +129,7 @@ class Model:
         _with_features(methods)
         start = usual_start(game)
         if start is not None and game is not self._checked_game:
-            self._native.check(course_of(game, start))
+            self._native.check(learnable_of(game, start))
             self._checked_game = game
 
         methods.model = self._native

@@ -8,7 +8,7 @@ from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from oihan import _native
 from oihan._arguments import Progress, wrong_type
@@ -25,8 +25,14 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-# A state, its roll and its moves, their visits, the search's value and the outcome.
-_Row = tuple[Any, Any, list[Any], list[int], float, float]
+
+class _Row(NamedTuple):
+    state: Any
+    roll: Any
+    moves: list[Any]
+    visits: list[int]
+    estimate: float
+    outcome: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,7 +162,8 @@ def _play(request: _Request, number: int, *, stop: Stop | None) -> list[_Row]:
     seed = random.Random(f"{request.search.seed} {number}").getrandbits(64)
 
     hosted = AnyGame(rules=rules, start=start, name="")
-    return _native.self_play_game(hosted, request, seed, Controls(stop=stop))
+    rows = _native.self_play_game(hosted, request, seed, Controls(stop=stop))
+    return [_Row(*fields) for fields in rows]
 
 
 def _as_arrays(
@@ -168,24 +175,25 @@ def _as_arrays(
     import numpy as np
 
     rows = [row for game in played for row in game]
-    states = [row[0] for row in rows]
+    states = [row.state for row in rows]
     columns = _columns(request, rows) if moves is None else list(moves)
     places = {move: place for place, move in enumerate(columns)}
 
     visits = np.zeros((len(rows), len(columns)), dtype=np.int64)
     legal = np.zeros(visits.shape, dtype=np.bool_)
-    for index, (_, _, legal_moves, counts, _, _) in enumerate(rows):
-        if missing := [move for move in legal_moves if move not in places]:
+    for index, row in enumerate(rows):
+        if missing := [move for move in row.moves if move not in places]:
             raise InvalidOptionError(f"invalid option: moves lacks {missing[0]!r}")
-        visits[index, [places[move] for move in legal_moves]] = counts
-        legal[index, [places[move] for move in legal_moves]] = True
+        legal_places = [places[move] for move in row.moves]
+        visits[index, legal_places] = row.visits
+        legal[index, legal_places] = True
 
     return Samples(
         states=states,
-        rolls=[row[1] for row in rows],
+        rolls=[row.roll for row in rows],
         positions=_positions(request, states, width),
-        values=np.array([row[5] for row in rows], dtype=np.float32),
-        estimates=np.array([row[4] for row in rows], dtype=np.float32),
+        values=np.array([row.outcome for row in rows], dtype=np.float32),
+        estimates=np.array([row.estimate for row in rows], dtype=np.float32),
         visits=visits,
         legal=legal,
         moves=columns,
@@ -194,7 +202,7 @@ def _as_arrays(
 
 
 def _columns(request: _Request, rows: list[_Row]) -> list[Any]:
-    met = dict.fromkeys(move for row in rows for move in row[2])
+    met = dict.fromkeys(move for row in rows for move in row.moves)
     if methods_of(request.game, request.start).variant:
         actions = range(request.start.num_distinct_actions())
         return [*actions, *([None] if None in met else [])]

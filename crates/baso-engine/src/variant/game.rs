@@ -7,9 +7,9 @@ use oihan_nn::{Level, Simd, dispatch};
 use oihan_search::{FeatureSet, Features, Game, MOVE_CLASSES, Outcome};
 
 use super::exchange::Exchange;
-use super::inputs;
 use super::pair::Pair;
 use super::survey::Survey;
+use super::{guess, inputs};
 use crate::backend::{Root, Searchable};
 use crate::game::{outcome_for_mover, promise};
 use crate::survey::Side;
@@ -57,6 +57,11 @@ impl VariantGame {
             exchange: Exchange::new(values),
             level: Level::best(),
         }
+    }
+
+    /// With the pieces' values guessed from the rules.
+    pub fn untrained(rules: &Rules) -> VariantGame {
+        VariantGame::new(rules, guess::values(rules))
     }
 
     pub fn rules(&self) -> &Rules {

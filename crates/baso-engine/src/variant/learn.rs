@@ -11,7 +11,7 @@ use oihan_search::{Evaluator, Stop};
 use rand::SeedableRng;
 
 use super::survey::Survey;
-use super::{VariantGame, Weights, guess};
+use super::{VariantGame, Weights};
 use crate::training::{Record, Rng, SelfPlay, Tally};
 use crate::{Error, Evaluation};
 
@@ -117,7 +117,7 @@ pub struct Progress {
 }
 
 pub(super) fn learnable(variant: &Variant) -> Learnable {
-    let game = VariantGame::new(variant.rules(), guess::values(variant.rules()));
+    let game = VariantGame::untrained(variant.rules());
     let start = game.survey(*variant.start().state());
     Learnable::new(game, start)
 }
@@ -148,31 +148,31 @@ pub fn learn(
     // The model knows the start of the variant that it was first made for.
     let game = start.game();
     let first_start = game.survey(*made_for.start().state());
-    let pupil = Pupil {
+    let engine = SelfPlayEngine {
         variant: variant.clone(),
         start,
     };
 
     let model =
-        Learnable::played_by(game, first_start, pupil.clone()).learn(&common, |so_far| {
+        Learnable::played_by(game, first_start, engine.clone()).learn(&common, |so_far| {
             progress(&Progress {
                 games: so_far.games,
                 elapsed: so_far.elapsed,
                 share: so_far.share,
-                weights: pupil.start.with_model(&so_far.model),
+                weights: engine.start.with_model(&so_far.model),
             });
         })?;
-    Ok(pupil.calibrated(model, options.seed))
+    Ok(engine.calibrated(model, options.seed))
 }
 
 /// The engine, with the `start`'s weights but for their network.
 #[derive(Clone)]
-struct Pupil {
+struct SelfPlayEngine {
     variant: Variant,
     start: Weights,
 }
 
-impl Pupil {
+impl SelfPlayEngine {
     fn evaluation(&self, model: &Model) -> Evaluation {
         Evaluation::Variant(self.start.with_model(model))
     }
@@ -212,7 +212,7 @@ impl Pupil {
     }
 }
 
-impl OwnEngine<Survey> for Pupil {
+impl OwnEngine<Survey> for SelfPlayEngine {
     fn nodes(&self) -> u64 {
         NODES
     }

@@ -72,14 +72,8 @@ impl Weights {
         archive.put("rows", &rows);
         let file = archive.to_bytes(&Kind { version: 1, ..FILE });
 
-        let weights = Weights::new(
-            variant,
-            version1::converted(variant, &rows),
-            values,
-            HANDMADE_WDL,
-        );
-        weights.0.file.get_or_init(|| file);
-        weights
+        let model = version1::converted(variant, &rows);
+        Weights::new(variant, model, values, HANDMADE_WDL).stored_as(file)
     }
 
     /// What an engine plays the variant with when it is given no weights.
@@ -167,13 +161,14 @@ impl Weights {
             model
         };
 
-        Ok(Weights(Arc::new(Contents {
-            variant,
-            model,
-            values: archive.get_one::<[i32; 5]>("values")?.map(in_range),
-            wdl: parse_wdl(&archive)?,
-            file: bytes.to_vec().into(),
-        })))
+        let values = archive.get_one("values")?;
+        let wdl = parse_wdl(&archive)?;
+        Ok(Weights::new(&variant, model, values, wdl).stored_as(bytes.to_vec()))
+    }
+
+    fn stored_as(self, file: Vec<u8>) -> Weights {
+        self.0.file.get_or_init(|| file);
+        self
     }
 
     pub(super) fn new(variant: &Variant, model: Model, values: [i32; 5], wdl: WdlModel) -> Weights {

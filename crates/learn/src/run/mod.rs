@@ -16,7 +16,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::curve::{Checkpoint, Lead};
 use crate::probe::Profile;
-use crate::task::{Harvest, Task};
+use crate::task::{Experience, Task};
 use crate::trainer::Trainer;
 use crate::value::ValueFunction;
 use crate::{Error, Learnable, Model, Options, Progress};
@@ -63,10 +63,10 @@ impl<'a> Run<'a> {
             .unwrap_or_default();
         let given = stored.or_else(|| options.model.clone());
 
-        let fingerprint = game.0.fingerprint()?;
-        if let Some(model) = &given {
-            game.check(model)?;
-        }
+        let fingerprint = match &given {
+            Some(model) => game.check(model).map(|()| model.fingerprint)?,
+            None => game.0.fingerprint()?,
+        };
         let profile = game.0.probe(&options.stop)?;
 
         let state = unfinished.or_else(|| given.as_ref().map(Unfinished::after));
@@ -106,7 +106,7 @@ impl<'a> Run<'a> {
     fn learn(&mut self, progress: Listener<Progress>) -> Result<(), Error> {
         let mut saved_at = Instant::now();
         let mut reported_at = Instant::now();
-        let mut unstudied = Harvest::default();
+        let mut unstudied = Experience::default();
 
         while self.done.share < 1.0 && !self.workers.is_stopped() {
             unstudied = self.round(unstudied)?;
@@ -143,7 +143,7 @@ impl<'a> Run<'a> {
     }
 
     /// Plays some games while it studies the last ones.
-    fn round(&mut self, unstudied: Harvest) -> Result<Harvest, Error> {
+    fn round(&mut self, unstudied: Experience) -> Result<Experience, Error> {
         let first = self.before.games + self.done.games;
         let task = self
             .plan
@@ -152,12 +152,12 @@ impl<'a> Run<'a> {
         let regime = self.plan.regime(self.done, &unstudied);
         let is_over = || self.workers.is_stopped() || self.plan.is_overdue();
         let study = || self.trainer.study(unstudied.lessons, regime, &is_over);
-        let harvest = self.workers.play_beside(&task, study)?;
+        let experience = self.workers.play_beside(&task, study)?;
 
-        self.done.games += harvest.games;
-        self.done.positions += harvest.positions;
+        self.done.games += experience.games;
+        self.done.positions += experience.positions;
         self.done.share = self.plan.share(self.done.games);
-        Ok(harvest)
+        Ok(experience)
     }
 
     /// Rates the network as it stands, and keeps it unless it is weaker.
@@ -255,7 +255,7 @@ impl<'a> Workers<'a> {
 
     /// Plays the task's games, and does the `other` work at the same time if there are threads for
     /// both.
-    fn play_beside(&self, task: &Task, other: impl FnOnce() + Send) -> Result<Harvest, Error> {
+    fn play_beside(&self, task: &Task, other: impl FnOnce() + Send) -> Result<Experience, Error> {
         /// Small tasks keep every thread busy to the end of a round.
         const TASKS_PER_THREAD: usize = 8;
 
@@ -269,7 +269,7 @@ impl<'a> Workers<'a> {
                 .divided(TASKS_PER_THREAD * self.threads)
                 .into_par_iter();
             let play = || tasks.with_max_len(1).map(perform).collect::<Result<_, _>>();
-            return Ok(Harvest::joined(self.pool.join(other, play).1?));
+            return Ok(Experience::joined(self.pool.join(other, play).1?));
         };
 
         let tasks = task
@@ -287,7 +287,7 @@ impl<'a> Workers<'a> {
             })
         };
 
-        let harvests: Result<_, _> = answers?.iter().map(|it| Harvest::parse(it)).collect();
-        Ok(Harvest::joined(harvests?))
+        let parts: Result<_, _> = answers?.iter().map(|it| Experience::parse(it)).collect();
+        Ok(Experience::joined(parts?))
     }
 }

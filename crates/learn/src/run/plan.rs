@@ -9,7 +9,7 @@ use oihan_nn::gated::WIDTHS;
 
 use crate::Options;
 use crate::probe::Profile;
-use crate::task::{Harvest, Task};
+use crate::task::{Experience, Task};
 use crate::trainer::Regime;
 use crate::value::ValueFunction;
 
@@ -35,6 +35,10 @@ const OVERTIME: f64 = 0.05;
 const RATE: f64 = 0.002;
 const OWN_ENGINE_RATE: f64 = 0.001;
 const OWN_ENGINE_REUSE: f64 = 6.0;
+
+/// How often a position is learnt from, at least and at most. The least also holds for each image.
+const LEAST_REUSE: f64 = 1.5;
+const MOST_REUSE: f64 = 24.0;
 
 /// The rate falls in a straight line over this last share of the run.
 const DECAY_SHARE: f64 = 0.7;
@@ -96,7 +100,7 @@ impl Plan {
         let balanced = profile.children * slowness * EVALUATION_SECONDS / DRAW_SECONDS;
         let (rate, reuse) = match profile.has_own_engine {
             true => (OWN_ENGINE_RATE, OWN_ENGINE_REUSE),
-            false => (RATE, balanced.clamp(1.5, 24.0)),
+            false => (RATE, balanced.clamp(LEAST_REUSE, MOST_REUSE)),
         };
 
         let child_seconds = EVALUATION_SECONDS + profile.seconds_per_ply / 8.0;
@@ -116,7 +120,10 @@ impl Plan {
             has_cycles: profile.has_cycles,
             rate,
             reuse,
-            images: profile.images.min((reuse / 1.5).round() as usize).max(1),
+            images: profile
+                .images
+                .min((reuse / LEAST_REUSE).round() as usize)
+                .max(1),
             guessed_positions: by_time.into_iter().chain(by_games).fold(f64::MAX, f64::min),
         }
     }
@@ -232,8 +239,8 @@ impl Plan {
         (batch.clamp(64.0, 4096.0) as usize).next_multiple_of(64)
     }
 
-    /// How to study a `harvest`.
-    pub fn regime(&self, done: Work, harvest: &Harvest) -> Regime {
+    /// How to study `experience`.
+    pub fn regime(&self, done: Work, experience: &Experience) -> Regime {
         const MOST_LESSONS: f64 = 1e6;
         /// These are shares of the run's positions so far.
         const WINDOW_PER_REUSE: f64 = 0.033;
@@ -252,8 +259,8 @@ impl Plan {
         Regime {
             rate: (self.rate * novelty * decay) as f32,
             batch: self.batch(done),
-            draws: harvest.positions as f64 * self.reuse,
-            window: (window.min(MOST_LESSONS) as usize).max(harvest.lessons.len()),
+            draws: experience.positions as f64 * self.reuse,
+            window: (window.min(MOST_LESSONS) as usize).max(experience.lessons.len()),
         }
     }
 }

@@ -12,9 +12,9 @@ use crate::simd::{load, store};
 use crate::{Aligned, Level, Mlp, Simd, dispatch};
 
 /// The bits of a trained first layer's weights and sums.
-const FIRST_BITS: u32 = 9;
+pub(super) const FIRST_BITS: u32 = 9;
 /// The bits of the products of its halves, and of the later layers' weights.
-const PRODUCT_BITS: u32 = 12;
+pub(super) const PRODUCT_BITS: u32 = 12;
 const WEIGHT_BITS: u32 = 12;
 /// The bits of the small layers' units.
 const UNIT_BITS: u32 = 10;
@@ -63,8 +63,7 @@ impl Network {
     }
 
     /// The same with up to 12 bits in the first layer, whose sums then have less room.
-    pub fn quantise_finely(network: &Mlp, inputs: usize, first_bits: u32) -> Network {
-        let first_bits = first_bits.clamp(FIRST_BITS, PRODUCT_BITS);
+    pub(super) fn quantise_finely(network: &Mlp, inputs: usize, first_bits: u32) -> Network {
         let weight = |index: usize, input: usize, output: usize| {
             rounded(network.layers[index].row(input)[output] * one(BITS[index].0))
         };

@@ -14,6 +14,7 @@ use crate::sparse::WIDTH_STEP;
 use crate::{Layer, Mlp};
 pub use backprop::Backprop;
 pub use integer::{Change, Network};
+use integer::{FIRST_BITS, PRODUCT_BITS};
 
 /// The widths that the first layer may have.
 pub const WIDTHS: [usize; 5] = [64, 128, 256, 512, 1024];
@@ -90,7 +91,8 @@ pub fn from_relu(layer: &Layer, outputs: &[f32], rng: &mut Rng) -> Network {
 
     // A product runs from 0 to 1, and stands for this much of a unit's sum.
     let largest = outputs.iter().fold(0.0, |most, it| it.abs().max(most));
-    let doublings = (0..4).rfind(|&it| largest * f32::from(1_u8 << it) < LARGEST);
+    let doublings =
+        (0..=PRODUCT_BITS - FIRST_BITS).rfind(|&it| largest * f32::from(1_u8 << it) < LARGEST);
     let doublings = doublings.unwrap_or(0);
     let span = f32::from(1_u8 << doublings);
 
@@ -110,7 +112,7 @@ pub fn from_relu(layer: &Layer, outputs: &[f32], rng: &mut Rng) -> Network {
         }
         network.layers[1].matrix[product * HIDDEN] = outputs[unit] * span;
     }
-    Network::quantise_finely(&network, layer.inputs(), 9 + doublings)
+    Network::quantise_finely(&network, layer.inputs(), FIRST_BITS + doublings)
 }
 
 /// `tanh` to about six digits. It is far faster than the system's, and the same on every machine.

@@ -6,7 +6,7 @@ use oihan::search::Error;
 use oihan::{Record, learn};
 use pyo3::prelude::*;
 
-use super::run::Course;
+use super::run::HostedLearnable;
 use crate::arguments::Source;
 use crate::errors::{OrRaise, Raise};
 use crate::search::any::HostedGame;
@@ -24,6 +24,11 @@ impl Model {
             Source::Bytes(data) => learn::Model::from_bytes(&data),
         };
         model.map(Model).or_raise()
+    }
+
+    #[staticmethod]
+    fn othello() -> Model {
+        Model(oihan::games::Othello::model())
     }
 
     fn to_bytes(&self) -> Vec<u8> {
@@ -65,8 +70,8 @@ impl Model {
     }
 
     /// Refuses a game whose features near its usual start are not those that were learnt.
-    fn check(&self, course: Course) -> PyResult<()> {
-        course.0.check(&self.0).or_raise()
+    fn check(&self, game: HostedLearnable) -> PyResult<()> {
+        game.0.check(&self.0).or_raise()
     }
 
     /// The value of the start of a game that has this model as its evaluation.

@@ -17,13 +17,13 @@ use crate::search::any::python_game;
 use crate::search::rules::Storing;
 use crate::worker::{Controls, Progress, Stop};
 
-/// What `oihan.search._learning.Course` holds: a game, its usual start, and that of its self-play.
-pub struct Course(pub Learnable);
+/// What `oihan.search._model.Learnable` holds: a game, its usual start, and that of its self-play.
+pub struct HostedLearnable(pub Learnable);
 
-impl<'py> FromPyObject<'_, 'py> for Course {
+impl<'py> FromPyObject<'_, 'py> for HostedLearnable {
     type Error = PyErr;
 
-    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Course> {
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<HostedLearnable> {
         let rules = object.getattr("rules")?;
         let start = object.getattr("start")?;
 
@@ -46,7 +46,9 @@ impl<'py> FromPyObject<'_, 'py> for Course {
             (learnable, game.state(start))
         };
         let learnable = learnable.starting_at(&start);
-        Ok(Course(learnable.expect("the state is of this game")))
+        Ok(HostedLearnable(
+            learnable.expect("the state is of this game"),
+        ))
     }
 }
 
@@ -104,7 +106,11 @@ impl Progress for SoFar {
 }
 
 #[pyfunction]
-pub fn learn_model(course: Course, request: Request<'_>, controls: &Controls) -> PyResult<Model> {
+pub fn learn_model(
+    game: HostedLearnable,
+    request: Request<'_>,
+    controls: &Controls,
+) -> PyResult<Model> {
     let mut options = Options::default().seed(request.seed.get("seed")?);
     options.time = request.limits.get().0.time;
     options.games = whole(request.games, "games")?;
@@ -125,8 +131,7 @@ pub fn learn_model(course: Course, request: Request<'_>, controls: &Controls) ->
                 stop,
             });
         }
-        course
-            .0
+        game.0
             .learn(&options, |so_far| job.report(SoFar(so_far.clone())))
     })?;
     model.map(Model).or_raise()
@@ -134,12 +139,12 @@ pub fn learn_model(course: Course, request: Request<'_>, controls: &Controls) ->
 
 /// A game in Python keeps the GIL, since taking it for each call would cost more than the call.
 #[pyfunction]
-pub fn perform_task(course: &Bound<'_, PyAny>, task: &[u8], stop: &Stop) -> PyResult<Vec<u8>> {
-    let Course(learnable) = course.extract()?;
+pub fn perform_task(game: &Bound<'_, PyAny>, task: &[u8], stop: &Stop) -> PyResult<Vec<u8>> {
+    let HostedLearnable(learnable) = game.extract()?;
     let perform = || learnable.perform(task, &stop.0);
 
-    match course.getattr("rules")?.is_instance_of::<CompiledGame>() {
-        true => course.py().detach(perform).or_raise(),
+    match game.getattr("rules")?.is_instance_of::<CompiledGame>() {
+        true => game.py().detach(perform).or_raise(),
         false => perform().or_raise(),
     }
 }
