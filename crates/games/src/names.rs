@@ -1,11 +1,12 @@
 //! The games by name, as the command, records and pickles give them.
 
+use std::any::Any;
 use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
 use oihan_learn::{Learnable, Model, Modelled, taking_models};
-use oihan_search::any::{self, AnyGame, Drivers, Evaluation, State};
-use oihan_search::{Error, Notation};
+use oihan_search::any::{self, AnyGame, Driver, Drivers, Engine, Evaluation, Progress, State};
+use oihan_search::{Error, Limits, Notation, retrograde};
 use oihan_text::quoted;
 
 use crate::{Breakthrough, ConnectFour, Kalah, Othello, Pig, Ur};
@@ -51,6 +52,36 @@ impl Othello {
     }
 }
 
+/// Othello's drivers, of which the best uses the built-in model.
+struct WithOthelloModel(Arc<dyn Drivers>);
+
+impl Drivers for WithOthelloModel {
+    fn engine(&self, driver: Driver) -> Result<Box<dyn Engine>, Error> {
+        match driver {
+            Driver::Best { .. } => self.with_model(&Othello::model())?.engine(driver),
+            _ => self.0.engine(driver),
+        }
+    }
+
+    fn evaluate(&self, state: &State) -> Option<f64> {
+        self.0.evaluate(state)
+    }
+
+    fn with_model(&self, model: &dyn Any) -> Result<Arc<dyn Drivers>, Error> {
+        self.0.with_model(model)
+    }
+
+    fn retrograde(
+        &self,
+        start: &State,
+        options: &retrograde::Options,
+        limits: &Limits,
+        progress: Progress<retrograde::Progress>,
+    ) -> Result<retrograde::Table, Error> {
+        self.0.retrograde(start, options, limits, progress)
+    }
+}
+
 fn both<G: Notation<Dice> + Modelled<Dice>, Dice: 'static>(
     name: &str,
     game: G,
@@ -91,7 +122,15 @@ fn classic(text: &str) -> Result<(AnyGame, Learnable), Error> {
             };
             let ordering = move |position: &othello::Position| game.ordering(position);
             let drivers = any::drivers(game, othello::Evaluation, ordering);
-            both(&options.after("Othello")?, game, game.start(), drivers)
+            let name = options.after("Othello")?;
+            let (plain, learnable) = both(&name, game, game.start(), drivers);
+            if !hints {
+                return Ok((plain, learnable));
+            }
+
+            let drivers = Arc::new(WithOthelloModel(Arc::clone(plain.drivers())));
+            let start = plain.start().clone();
+            (AnyGame::from_parts(&name, start, drivers), learnable)
         }
         "breakthrough" => {
             let game = Breakthrough;

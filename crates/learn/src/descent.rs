@@ -27,6 +27,9 @@ const RANDOM_SHARE: f32 = 0.02;
 const TOTAL_TEMPERATURE: f32 = 0.5;
 const MOST_TEMPERATURE: f32 = 0.03;
 
+/// Moves differ less in their margins than in their chances, so the temperature is this much lower.
+const MARGIN_COOLING: f32 = 0.3;
+
 /// With dice, the share of a later surprise that counts.
 const LAMBDA: f32 = 0.9;
 
@@ -169,7 +172,7 @@ impl<'a, G: Features<Dice>, Dice> Descent<'a, G, Dice> {
         } else if R::HAS_DICE {
             best_of(&self.children)
         } else {
-            draw_by_value(&self.children, &mut self.rng)
+            draw_by_value(&self.children, self.evaluator.scale(), &mut self.rng)
         };
 
         // A repetition is a draw, and a player who has better plays on.
@@ -253,11 +256,15 @@ pub fn best_by<T>(items: &[T], mut merit: impl FnMut(&T) -> f32) -> usize {
 
 /// Draws a child with a weight that falls by the factor e for each temperature of its value.
 #[inline(always)]
-fn draw_by_value<P>(children: &[Child<P>], rng: &mut Rng) -> usize {
+fn draw_by_value<P>(children: &[Child<P>], scale: Scale, rng: &mut Rng) -> usize {
     /// A move that is so many temperatures behind has no chance worth the logarithms.
     const HOPELESS: f32 = 6.0;
 
     let temperature = (TOTAL_TEMPERATURE / children.len() as f32).min(MOST_TEMPERATURE);
+    let temperature = match scale {
+        Scale::Linear(_) => temperature,
+        Scale::Squashed(_) => temperature * MARGIN_COOLING,
+    };
     let best = children[best_by(children, |child| child.value)].value;
     best_by(children, |child| match (child.value - best) / temperature {
         lead if lead < -HOPELESS => f32::NEG_INFINITY,

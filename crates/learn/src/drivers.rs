@@ -7,7 +7,7 @@ use oihan_search::any::{
     self, Analysis, Board, Driver, Drivers, Engine, Evaluation, Progress, State,
 };
 use oihan_search::{DiceGame, Error, Features, Game, Limits, NoDice, Playable, WithDice};
-use oihan_search::{mcts, retrograde};
+use oihan_search::{alphabeta, mcts, retrograde};
 
 use crate::value::Scale;
 use crate::{Evaluator, Model, UNITS_PER_LOGIT};
@@ -32,9 +32,26 @@ where
             return Ok(Box::new(mcts::Searcher::new(game, evaluator, options)?));
         }
 
+        let driver = match driver {
+            Driver::Best { threads, memory_mb } => {
+                let mut options = alphabeta::Options::default().pruning(pruning(scale));
+                options.table_mb = memory_mb.unwrap_or(options.table_mb);
+                Driver::AlphaBeta(options.threads(threads))
+            }
+            other => other,
+        };
         let engine = any::drivers(game, evaluator.clone(), evaluator).engine(driver)?;
         Ok(Box::new(InPoints { engine, scale }))
     }
+}
+
+/// A model's units mean the same in every game, so one futility margin serves all that are only won
+/// or lost, and one all that have margins of victory.
+fn pruning(scale: Scale) -> alphabeta::Pruning {
+    alphabeta::Pruning::all(match scale {
+        Scale::Linear(_) => 100,
+        Scale::Squashed(_) => 30,
+    })
 }
 
 impl<G> Modelled<WithDice> for G

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use oihan_nn::gated::squash;
 use oihan_search::mcts::{self, Leaf, Objective};
 use oihan_search::support::{Rules, players_differ};
-use oihan_search::{Error, Features, Game, NoDice, Playable};
+use oihan_search::{Error, Features, Game, NoDice, Playable, combined_key};
 
 use crate::runner::{Runner, score_on_this_thread};
 use crate::value::{Scale, ValueFunction};
@@ -17,6 +17,10 @@ pub const UNITS_PER_LOGIT: i32 = 400;
 /// A move whose value is less by this has a prior that is smaller by the factor e.
 const PRIOR_TEMPERATURE: f32 = 0.3;
 
+/// Alpha-beta evaluates a position to order it, to prune it, and again at each depth. So this many
+/// bits of its key choose a place for its estimate.
+const CACHE_BITS: u32 = 13;
+
 /// A [`Model`](crate::Model) with its game, for alpha-beta, the solver and MCTS. Each thread needs
 /// its own clone.
 ///
@@ -25,7 +29,15 @@ pub struct Evaluator<G, Dice = NoDice> {
     pub(crate) game: G,
     runner: Runner,
     objective: Objective,
+    /// It is empty until a search begins.
+    cache: Vec<Cached>,
     dice: PhantomData<fn() -> Dice>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cached {
+    key: u64,
+    estimate: Option<i32>,
 }
 
 impl<G: Clone, Dice> Clone for Evaluator<G, Dice> {
@@ -33,6 +45,7 @@ impl<G: Clone, Dice> Clone for Evaluator<G, Dice> {
         Evaluator {
             game: self.game.clone(),
             runner: self.runner.clone(),
+            cache: Vec::new(),
             ..*self
         }
     }
@@ -54,6 +67,7 @@ impl<G: Features<Dice>, Dice> Evaluator<G, Dice> {
             game,
             runner: Runner::new(function),
             objective: Objective::default(),
+            cache: Vec::new(),
             dice: PhantomData,
         }
     }
@@ -154,7 +168,23 @@ where
 {
     #[inline(always)]
     fn evaluate(&mut self, position: &<G as Game>::Position) -> i32 {
-        (self.logit(position) * UNITS_PER_LOGIT as f32) as i32
+        let key = Game::key(&self.game, position);
+        let place = (combined_key(key, 0) >> (u64::BITS - CACHE_BITS)) as usize;
+        let cached = self.cache.get(place).filter(|cached| cached.key == key);
+        if let Some(estimate) = cached.and_then(|cached| cached.estimate) {
+            return estimate;
+        }
+
+        let estimate = (self.logit(position) * UNITS_PER_LOGIT as f32) as i32;
+        if let Some(cached) = self.cache.get_mut(place) {
+            cached.key = key;
+            cached.estimate = Some(estimate);
+        }
+        estimate
+    }
+
+    fn reset(&mut self, _: &<G as Game>::Position) {
+        self.cache.resize(1 << CACHE_BITS, Cached::default());
     }
 
     #[inline(always)]

@@ -5,8 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use oihan_files::{at, printable, write_atomically};
+use oihan_nn::Layer;
 use oihan_nn::archive::{Archive, FileError, Kind};
-use oihan_nn::{Layer, gated};
+use oihan_nn::gated::{self, Views};
 use oihan_search::any::AnyGame;
 use oihan_search::{FeatureSet, Features};
 
@@ -62,25 +63,34 @@ impl Model {
     }
 
     /// A model of a game with wins, draws and losses, from one hidden layer with ReLU that has a
-    /// row for each feature. Baso Xake's older weights are such.
+    /// row for each feature, and is applied to the board and to its mirror image. Baso Xake's older
+    /// weights are such.
     #[doc(hidden)]
-    pub fn from_relu(game: &Learnable, layer: &Layer, outputs: &[f32]) -> Result<Model, Error> {
+    pub fn from_relu(
+        game: &Learnable,
+        layer: &Layer,
+        outputs: &[f32],
+        mirrored: &dyn Fn(usize) -> usize,
+    ) -> Result<Model, Error> {
         let mut vocabulary = Vocabulary::default();
         let mut rows = vec![0.0; COUNTS * layer.width];
         for feature in 0..layer.inputs() {
-            if layer.row(feature).iter().any(|&weight| weight != 0.0) {
+            let has_weights = layer.row(feature).iter().any(|&weight| weight != 0.0);
+            if has_weights || mirrored(feature) != feature {
                 vocabulary.add(feature);
                 rows.extend(layer.row(feature));
             }
         }
         rows.extend(layer.biases());
 
+        let images = (0..layer.inputs()).filter_map(|it| vocabulary.input(mirrored(it)));
+        let views = Views::new(vec![(0..COUNTS as u16).chain(images).collect()]);
         let layer = Layer {
             width: layer.width,
             matrix: rows.as_slice().into(),
         };
         let function = ValueFunction {
-            network: gated::from_relu(&layer, outputs, &mut fastrand::Rng::with_seed(0)),
+            network: gated::from_relu(&layer, outputs, views, &mut fastrand::Rng::with_seed(0)),
             encoding: Encoding {
                 vocabulary,
                 scale: Scale::Linear(1.0),
@@ -141,7 +151,7 @@ impl Model {
 
     /// The size of its network's first layer.
     pub fn width(&self) -> usize {
-        self.function.network.biases().len()
+        self.function.network.width()
     }
 
     /// The ratings of its selves, the earliest first.

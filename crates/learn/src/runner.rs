@@ -169,7 +169,7 @@ pub fn score_on_this_thread(
 #[cfg(test)]
 mod tests {
     use fastrand::Rng;
-    use oihan_nn::gated::{Network, random};
+    use oihan_nn::gated::{Network, Views, random};
 
     use super::*;
     use crate::value::{Encoding, Scale, Vocabulary};
@@ -181,8 +181,9 @@ mod tests {
         (0..200).step_by(2).for_each(|even| vocabulary.add(even));
 
         let inputs = vocabulary.input_count();
+        let network = random(inputs, 64, &Views::default(), &mut rng);
         let function = Arc::new(ValueFunction {
-            network: Network::quantise(&random(inputs, 64, &mut rng), inputs),
+            network: Network::quantise(&network, Views::default(), inputs),
             encoding: Encoding {
                 vocabulary,
                 scale: Scale::Linear(1.0),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use oihan_nn::Mlp;
-use oihan_nn::gated::{Backprop, Network};
+use oihan_nn::gated::{Backprop, Network, Views};
 use oihan_nn::optimiser::{Optimiser, ReplayBuffer};
 use rayon::prelude::*;
 
@@ -39,6 +39,7 @@ pub struct Regime {
 
 pub struct Trainer {
     encoding: Encoding,
+    views: Views,
     optimiser: Optimiser,
     buffer: ReplayBuffer<Lesson>,
     parts: Vec<Backprop>,
@@ -48,10 +49,11 @@ pub struct Trainer {
 }
 
 impl Trainer {
-    pub fn new(encoding: Encoding, network: Mlp, batch: usize, rng: Rng) -> Trainer {
+    pub fn new(encoding: Encoding, views: Views, network: Mlp, batch: usize, rng: Rng) -> Trainer {
         let outputs = (batch / LESSONS_PER_ROTATED_OUTPUT).max(ALWAYS_ROTATED);
         Trainer {
             encoding,
+            views,
             optimiser: Optimiser::new(network, [MOST_ROTATED_INPUTS, outputs]),
             buffer: Vec::new().into(),
             parts: Vec::new(),
@@ -66,7 +68,7 @@ impl Trainer {
         let inputs = self.encoding.vocabulary.input_count();
         Arc::new(ValueFunction {
             encoding: self.encoding.clone(),
-            network: Network::quantise(&self.optimiser.average, inputs),
+            network: Network::quantise(&self.optimiser.average, self.views.clone(), inputs),
         })
     }
 
@@ -103,7 +105,8 @@ impl Trainer {
         let network = &self.optimiser.network;
         let most_parts = MOST_WEIGHTS / network.layers[0].matrix.len();
         let count = (regime.batch / PART).min(most_parts).max(1);
-        self.parts.resize_with(count, || Backprop::new(network));
+        self.parts
+            .resize_with(count, || Backprop::new(network, &self.views));
 
         let draws = (0..regime.batch).map(|_| self.buffer.draw(regime.window, &mut self.rng));
         let batch = Vec::from_iter(draws);

@@ -247,3 +247,71 @@ fn a_games_own_engine_gives_the_lessons() {
     seeds.dedup();
     assert_eq!(seeds.len(), 500);
 }
+
+/// Two heaps, of which one is taken from. Equal heaps are lost.
+#[derive(Clone)]
+struct Heaps {
+    features: fn([u8; 2]) -> [usize; 2],
+}
+
+impl Game for Heaps {
+    type Position = [u8; 2];
+    type Move = [u8; 2];
+
+    fn moves(&self, &[first, second]: &[u8; 2], moves: &mut Vec<[u8; 2]>) {
+        moves.extend((0..first).map(|left| [left, second]));
+        moves.extend((0..second).map(|left| [first, left]));
+    }
+
+    fn play(&self, _: &[u8; 2], heaps: [u8; 2]) -> [u8; 2] {
+        heaps
+    }
+
+    fn outcome(&self, heaps: &[u8; 2]) -> Option<Outcome> {
+        (*heaps == [0, 0]).then_some(Outcome::Loss)
+    }
+
+    fn key(&self, heaps: &[u8; 2]) -> u64 {
+        u16::from_le_bytes(*heaps).into()
+    }
+}
+
+impl Features for Heaps {
+    fn features(&self, &heaps: &[u8; 2], features: &mut FeatureSet) {
+        features.extend((self.features)(heaps));
+    }
+
+    fn symmetries(&self, &[first, second]: &[u8; 2], images: &mut Vec<[u8; 2]>) {
+        images.push([second, first]);
+    }
+}
+
+/// The values of each position that can be reached, and of its image.
+fn heap_values(features: fn([u8; 2]) -> [usize; 2]) -> Vec<[f64; 2]> {
+    let game = Heaps { features };
+    let learnt = learn(&game, &[4, 6], &games(40_000), |_| {}).unwrap();
+    let model = Model::from_bytes(&learnt.to_bytes()).unwrap();
+    let mut evaluator = model.evaluator(game).unwrap();
+
+    let mut values = Vec::new();
+    for (first, second) in (1..=4).flat_map(|first| (0..=6).map(move |second| (first, second))) {
+        let both = [[first, second], [second, first]].map(|it| evaluator.value(&it).unwrap());
+        let is_right = both.iter().all(|&value| (value < 0.0) == (first == second));
+        assert!(is_right, "{first}, {second}: {both:?}");
+        values.push(both);
+    }
+    values
+}
+
+#[test]
+fn images_that_move_the_features_about_are_worth_exactly_the_same() {
+    // Only images have a first heap of more than four.
+    let values = heap_values(|[first, second]| [first.into(), 10 + usize::from(second)]);
+    assert!(values.iter().all(|[own, image]| own == image));
+}
+
+#[test]
+fn other_images_are_learnt_as_positions_of_their_own() {
+    let values = heap_values(|[first, second]| [first.into(), 20 + usize::from(first + second)]);
+    assert!(values.iter().any(|[own, image]| own != image));
+}

@@ -81,7 +81,7 @@ def learn(
 
     There is a thread for each core by default, but a game in Python plays on only one.
     An `executor` such as a `ProcessPoolExecutor` plays each round's games as so many
-    `tasks`, by default two for each core here. The `width` of the network, from 64 to
+    `tasks`, by default two for each core here. The `width` of the network, from 32 to
     1,024, by default grows with the run.
 
     `progress` is called about once a second. Without it, a terminal shows the progress.

@@ -20,16 +20,14 @@ pub type Row = [i16; HIDDEN];
 pub const OUTPUT: usize = INPUTS + 1;
 
 pub fn converted(variant: &Variant, rows: &[Row]) -> Model {
-    let mut layer = Layer::zeroed(INPUTS, 2 * HIDDEN);
-    for (index, row) in layer.matrix.chunks_exact_mut(2 * HIDDEN).enumerate() {
-        let twin = &rows[mirrored(variant.rules(), index)];
-        for (weight, &old) in row.iter_mut().zip(rows[index].iter().chain(twin)) {
-            *weight = f32::from(old) / SUM_SCALE as f32;
-        }
+    let mut layer = Layer::zeroed(INPUTS, HIDDEN);
+    for (weight, &old) in layer.matrix.iter_mut().zip(rows.as_flattened()) {
+        *weight = f32::from(old) / SUM_SCALE as f32;
     }
 
     // A model's logit is half the log-odds.
     let outputs = rows[OUTPUT].map(|weight| f32::from(weight) / (2 * OUTPUT_SCALE) as f32);
-    let model = Model::from_relu(&learnable(variant), &layer, [outputs; 2].as_flattened());
+    let mirrored = |input| mirrored(variant.rules(), input);
+    let model = Model::from_relu(&learnable(variant), &layer, &outputs, &mirrored);
     model.expect("the game and its features are sound")
 }

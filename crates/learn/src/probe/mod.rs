@@ -1,17 +1,20 @@
 //! What some random games show of a game, and whether its features can be learnt from.
 
+mod images;
 mod symmetry;
 mod viewpoint;
 
 use std::time::Instant;
 
 use fastrand::Rng;
+use oihan_nn::gated::Views;
 use oihan_search::support::{Rules, players_differ};
 use oihan_search::{Error, FeatureSet, Features, List, Stop, combined_key};
 
 use crate::descent::MAX_PLIES;
 use crate::duel::throw;
 use crate::value::{Encoding, Scale, Vocabulary};
+use images::Images;
 use viewpoint::Viewpoint;
 
 /// Random games are played until they have this many plies between them.
@@ -26,6 +29,7 @@ const MARGIN_REACH: f64 = 1.5;
 
 pub struct Profile {
     pub encoding: Encoding,
+    pub views: Views,
     /// The mean length of a random game.
     pub plies: f64,
     /// The mean number of a position's children, over all its rolls.
@@ -75,22 +79,31 @@ fn profile<G: Features<Dice>, Dice>(
     let started = Instant::now();
     let mut rng = Rng::with_seed(1);
     let mut survey = Survey::default();
-    let mut endgames = Vec::new();
+    let mut lines = Vec::new();
     while survey.plies < enough && !(stop.is_stopped() && survey.games >= FEWEST_GAMES) {
         let line = survey.random_game(game, start, &mut rng)?;
         if line.is_empty() {
             return Err(Error::GameOver);
         }
-        endgames.extend(line.into_iter().rev().take(symmetry::DEPTH).enumerate());
+        lines.push(line);
     }
     let seconds_per_ply = started.elapsed().as_secs_f64() / survey.plies as f64;
 
+    let mut images = Images::default();
+    let mut endgames = Vec::new();
+    for line in lines {
+        line.iter().try_for_each(|it| images.observe(game, it))?;
+        endgames.extend(line.into_iter().rev().take(symmetry::DEPTH).enumerate());
+    }
+
+    let mut encoding = Encoding {
+        scale: scale(&survey.scores, &rules),
+        turn_feature: survey.viewpoint.turn_feature()?,
+        vocabulary: survey.vocabulary,
+    };
     Ok(Profile {
-        encoding: Encoding {
-            scale: scale(&survey.scores, &rules),
-            turn_feature: survey.viewpoint.turn_feature()?,
-            vocabulary: survey.vocabulary,
-        },
+        views: images.views(&mut encoding).unwrap_or_default(),
+        encoding,
         plies: survey.plies as f64 / survey.games as f64,
         children: survey.children as f64 / survey.plies as f64,
         images: symmetry::check(game, endgames, enough)?,

@@ -67,7 +67,7 @@ impl<'a> Run<'a> {
             Some(model) => game.check(model).map(|()| model.fingerprint)?,
             None => game.0.fingerprint()?,
         };
-        let profile = game.0.probe(&options.stop)?;
+        let mut profile = game.0.probe(&options.stop)?;
 
         let state = unfinished.or_else(|| given.as_ref().map(Unfinished::after));
         let state = state.map(|state| state.continued_with(options));
@@ -75,11 +75,16 @@ impl<'a> Run<'a> {
             .as_ref()
             .map(|it| (it.before, it.done))
             .unwrap_or_default();
+
+        let latest = state.as_ref().map(|state| &*state.latest);
+        if let Some(latest) = latest {
+            profile.encoding = latest.encoding.clone();
+            profile.views = latest.network.views().clone();
+        }
         let plan = Plan::new(&profile, options, workers.threads, before, done, started);
 
         let mut rng = Rng::with_seed(combined_key(options.seed, before.games + done.games));
-        let latest = state.as_ref().map(|state| &*state.latest);
-        let trainer = new_trainer(latest, profile, &plan, &mut rng);
+        let trainer = new_trainer(latest, profile, &plan, &mut rng)?;
 
         Ok(Run {
             model: given
@@ -215,17 +220,20 @@ fn new_trainer(
     profile: Profile,
     plan: &Plan,
     rng: &mut Rng,
-) -> Trainer {
-    let encoding = latest.map_or(profile.encoding, |latest| latest.encoding.clone());
+) -> Result<Trainer, SearchError> {
+    let Profile {
+        encoding, views, ..
+    } = profile;
     let inputs = encoding.vocabulary.input_count();
-    let width = plan.width(inputs);
+    let width = plan.width(inputs)?;
 
     let network = match latest.map(|latest| Network::to_floats(&latest.network)) {
         Some(old) if old.layers[0].width < width => gated::widened(&old, width, rng),
         Some(old) => old,
-        None => gated::random(inputs, width, rng),
+        None => gated::random(inputs, width, &views, rng),
     };
-    Trainer::new(encoding, network, plan.batch(Work::default()), rng.fork())
+    let batch = plan.batch(Work::default());
+    Ok(Trainer::new(encoding, views, network, batch, rng.fork()))
 }
 
 /// Where the games are played.

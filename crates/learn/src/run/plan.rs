@@ -5,7 +5,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use oihan_nn::gated::WIDTHS;
+use oihan_nn::gated::{MAX_UNITS, WIDTHS};
+use oihan_search::Error;
 
 use crate::Options;
 use crate::probe::Profile;
@@ -67,6 +68,7 @@ pub struct Plan {
     earlier_share: f64,
 
     plies: f64,
+    views: usize,
     has_cycles: bool,
     rate: f64,
     /// How often a position is learnt from, and in how many of its images.
@@ -117,11 +119,11 @@ impl Plan {
             earlier_positions: before.positions as f64,
             earlier_share: done.share,
             plies: profile.plies,
+            views: profile.views.count(),
             has_cycles: profile.has_cycles,
             rate,
             reuse,
-            images: profile
-                .images
+            images: (profile.images / profile.views.count())
                 .min((reuse / LEAST_REUSE).round() as usize)
                 .max(1),
             guessed_positions: by_time.into_iter().chain(by_games).fold(f64::MAX, f64::min),
@@ -153,17 +155,34 @@ impl Plan {
     }
 
     /// A wider network learns more in the end, but needs more lessons and plays more slowly.
-    pub fn width(&self, inputs: usize) -> usize {
+    pub fn width(&self, inputs: usize) -> Result<usize, Error> {
         /// The first layer has no more weights than this, unless the caller chose its width.
         const MOST_WEIGHTS: usize = 1 << 21;
+        /// More would slow a search by more than they teach it.
+        const MOST_UNITS: usize = 1024;
+        /// With so many views, the weights that they share learn fast enough for twice the units.
+        const MANY_VIEWS: usize = 4;
 
-        let wanted = match self.earlier_positions + self.guessed_positions {
+        let units = match self.earlier_positions + self.guessed_positions {
             ..2e6 => 128,
             ..1e8 => 256,
-            _ => 512,
+            ..5e8 => 512,
+            _ => MOST_UNITS,
         };
-        let fits = |&width: &usize| width <= wanted && width * inputs <= MOST_WEIGHTS;
-        (self.width).unwrap_or(WIDTHS.into_iter().rfind(fits).unwrap_or(WIDTHS[0]))
+        let units = if self.views < MANY_VIEWS {
+            units
+        } else {
+            MOST_UNITS.min(2 * units)
+        };
+        let views = self.views;
+        let fits = |&width: &usize| width * views <= units.min(MOST_WEIGHTS / inputs);
+        let width = (self.width).unwrap_or(WIDTHS.into_iter().rfind(fits).unwrap_or(WIDTHS[0]));
+
+        if width * views > MAX_UNITS {
+            let why = format!("a width of {width} is too large for {views} images of a position");
+            return Err(Error::InvalidOption(why));
+        }
+        Ok(width)
     }
 
     /// The positions of the whole run, going by what has been `done`.
@@ -233,9 +252,11 @@ impl Plan {
         is_due || done.share >= 1.0
     }
 
-    /// A longer run has both more steps and larger ones.
+    /// A longer run has both more steps and larger ones. Each view of a lesson adds to a gradient, so
+    /// with more of them a smaller batch is as steady.
     pub fn batch(&self, done: Work) -> usize {
-        let batch = (self.positions(done) * self.reuse).sqrt() / 4.0;
+        let batch =
+            (self.positions(done) * self.reuse).sqrt() / 4.0 / (self.views as f64).sqrt().sqrt();
         (batch.clamp(64.0, 4096.0) as usize).next_multiple_of(64)
     }
 

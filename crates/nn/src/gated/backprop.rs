@@ -1,6 +1,6 @@
 //! The gradient of the cross-entropy between a network's values and their targets.
 
-use super::{HIDDEN, squash};
+use super::{HIDDEN, Views, squash};
 use crate::dense::{Left, add_product, transpose};
 use crate::optimiser::dot;
 use crate::sparse::add_rows;
@@ -16,13 +16,16 @@ pub struct Backprop {
     /// The sum of their squared errors.
     pub squared_error: f32,
 
+    views: Views,
     targets: Vec<f32>,
     inputs: Vec<Vec<u16>>,
+    /// One position's inputs in one view.
+    images: Vec<u16>,
     /// For each input, the positions in which it is on.
     positions: Vec<Vec<u16>>,
     ones: Vec<f32>,
 
-    /// The first layer's clipped sums, and then their gradients.
+    /// For each view, the first layer's clipped sums, and then their gradients.
     first: Aligned<f32>,
     /// What each later layer takes in, and the gradient of that.
     values: [Aligned<f32>; 3],
@@ -33,17 +36,19 @@ pub struct Backprop {
 
 impl Backprop {
     /// Memory for networks with the layers of this one.
-    pub fn new(network: &Mlp) -> Backprop {
+    pub fn new(network: &Mlp, views: &Views) -> Backprop {
         let first = &network.layers[0];
         let buffers = [first.width / 2, HIDDEN, HIDDEN].map(|width| Aligned::zeroed(CHUNK * width));
         Backprop {
             gradient: network.clone(),
             squared_error: 0.0,
+            views: views.clone(),
             targets: Vec::new(),
+            images: Vec::new(),
             inputs: vec![Vec::new(); CHUNK],
             positions: vec![Vec::new(); first.inputs()],
             ones: vec![1.0; first.inputs().max(CHUNK)],
-            first: Aligned::zeroed(CHUNK * first.width),
+            first: Aligned::zeroed(views.count() * CHUNK * first.width),
             values: buffers.clone(),
             slopes: buffers,
             transposed: [1, 2].map(|index| network.layers[index].weights().into()),
@@ -86,23 +91,8 @@ impl Backprop {
     #[inline(always)]
     fn forward<S: Simd>(&mut self, simd: S, network: &Mlp, logits: &mut [f32; CHUNK]) {
         let count = self.targets.len();
-        let first = &network.layers[0];
+        self.find_products(simd, &network.layers[0]);
         let [products, second, third] = &mut self.values;
-
-        let rows = self.first.chunks_exact_mut(first.width);
-        let rows = rows.zip(products.chunks_exact_mut(first.width / 2));
-        for ((sums, products), inputs) in rows.zip(&self.inputs[..count]) {
-            first.apply(simd, &self.ones, inputs, sums);
-            let (lefts, rights) = sums.split_at_mut(products.len());
-            let halves = lefts
-                .as_chunks_mut()
-                .0
-                .iter_mut()
-                .zip(rights.as_chunks_mut().0);
-            for ((lefts, rights), products) in halves.zip(products.as_chunks_mut().0) {
-                [*lefts, *rights, *products] = gate(*lefts, *rights);
-            }
-        }
 
         apply(&network.layers[1], products, &mut second[..count * HIDDEN]);
         for (logit, sums) in logits.iter_mut().zip(second.chunks_exact(HIDDEN)) {
@@ -111,6 +101,28 @@ impl Backprop {
         relu(second);
         apply(&network.layers[2], second, &mut third[..count * HIDDEN]);
         relu(third);
+    }
+
+    #[inline(always)]
+    fn find_products<S: Simd>(&mut self, simd: S, first: &Layer) {
+        let count = self.targets.len();
+        self.values[0].fill(0.0);
+
+        for (view, sums) in self.first.chunks_exact_mut(CHUNK * first.width).enumerate() {
+            let rows = sums.chunks_exact_mut(first.width);
+            let rows = rows.zip(self.values[0].chunks_exact_mut(first.width / 2));
+
+            for ((sums, totals), inputs) in rows.zip(&self.inputs[..count]) {
+                let image = |&input: &u16| self.views.image(view, input.into()) as u16;
+                self.images.clear();
+                self.images.extend(inputs.iter().map(image));
+                first.apply(simd, &self.ones, &self.images, sums);
+
+                for ((lefts, rights), totals) in halves(sums).zip(totals.as_chunks_mut().0) {
+                    [*lefts, *rights, *totals] = gate(*lefts, *rights, *totals);
+                }
+            }
+        }
     }
 
     /// Finishes the logits, and takes their errors back through the last layer.
@@ -180,16 +192,12 @@ impl Backprop {
     #[inline(always)]
     fn undo_products(&mut self) {
         let width = self.gradient.layers[0].width;
-        let rows = self.first.chunks_exact_mut(width).take(self.targets.len());
-        for (sums, slopes) in rows.zip(self.slopes[0].chunks_exact(width / 2)) {
-            let (lefts, rights) = sums.split_at_mut(slopes.len());
-            let halves = lefts
-                .as_chunks_mut()
-                .0
-                .iter_mut()
-                .zip(rights.as_chunks_mut().0);
-            for ((lefts, rights), slopes) in halves.zip(slopes.as_chunks().0) {
-                [*lefts, *rights] = gate_slopes(*lefts, *rights, *slopes);
+        for view in self.first.chunks_exact_mut(CHUNK * width) {
+            let rows = view.chunks_exact_mut(width).take(self.targets.len());
+            for (sums, slopes) in rows.zip(self.slopes[0].chunks_exact(width / 2)) {
+                for ((lefts, rights), slopes) in halves(sums).zip(slopes.as_chunks().0) {
+                    [*lefts, *rights] = gate_slopes(*lefts, *rights, *slopes);
+                }
             }
         }
     }
@@ -206,31 +214,39 @@ impl Backprop {
 
         let Layer { width, matrix } = &mut self.gradient.layers[0];
         let (weights, biases) = matrix.split_at_mut(self.positions.len() * *width);
-        for (row, positions) in weights.chunks_exact_mut(*width).zip(&mut self.positions) {
-            if !positions.is_empty() {
-                add_rows(simd, row, &self.first, positions, &self.ones);
-                positions.clear();
-            }
-        }
-
         let all: [u16; CHUNK] = std::array::from_fn(|position| position as u16);
-        add_rows(simd, biases, &self.first, &all[..count], &self.ones);
+
+        for (view, slopes) in self.first.chunks_exact(CHUNK * *width).enumerate() {
+            let used = self.positions.iter().enumerate();
+            for (input, positions) in used.filter(|(_, positions)| !positions.is_empty()) {
+                let row = &mut weights[self.views.image(view, input) * *width..][..*width];
+                add_rows(simd, row, slopes, positions, &self.ones);
+            }
+            add_rows(simd, biases, slopes, &all[..count], &self.ones);
+        }
+        self.positions.iter_mut().for_each(Vec::clear);
     }
 }
 
 /// As many units as fill a register. The compiler makes vectors of a few that are taken by value.
 type Units = [f32; 16];
 
-/// Both halves clipped, and their products.
 #[inline(always)]
-fn gate(mut lefts: Units, mut rights: Units) -> [Units; 3] {
-    let mut products = Units::default();
-    for unit in 0..products.len() {
+fn halves(sums: &mut [f32]) -> impl Iterator<Item = (&mut Units, &mut Units)> {
+    let (lefts, rights) = sums.split_at_mut(sums.len() / 2);
+    let lefts = lefts.as_chunks_mut().0.iter_mut();
+    lefts.zip(rights.as_chunks_mut().0)
+}
+
+/// Both halves clipped, and the `totals` with their products.
+#[inline(always)]
+fn gate(mut lefts: Units, mut rights: Units, mut totals: Units) -> [Units; 3] {
+    for unit in 0..totals.len() {
         lefts[unit] = lefts[unit].clamp(0.0, 1.0);
         rights[unit] = rights[unit].clamp(0.0, 1.0);
-        products[unit] = lefts[unit] * rights[unit];
+        totals[unit] += lefts[unit] * rights[unit];
     }
-    [lefts, rights, products]
+    [lefts, rights, totals]
 }
 
 /// The slopes of both halves, from those of their products.

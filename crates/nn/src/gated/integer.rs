@@ -5,7 +5,7 @@
 
 use bytemuck::Zeroable;
 
-use super::{HIDDEN, WIDTHS, zeroed};
+use super::{HIDDEN, MAX_UNITS, Views, WIDTHS, zeroed};
 use crate::archive::{Archive, FileError, fault};
 use crate::integer::rounded;
 use crate::simd::{load, store};
@@ -27,6 +27,9 @@ const BITS: [(u32, u32); 4] = [
     (WEIGHT_BITS, WEIGHT_BITS + UNIT_BITS),
 ];
 
+/// A small layer takes in this many values at a time.
+const BLOCK: usize = 16;
+
 /// An input that has been switched.
 #[derive(Clone, Copy, Default)]
 pub struct Change {
@@ -47,9 +50,10 @@ struct SmallLayer {
 #[derive(Clone, PartialEq, Debug)]
 pub struct Network {
     width: usize,
+    views: Views,
     /// From [`FIRST_BITS`] to [`PRODUCT_BITS`].
     first_bits: u32,
-    /// A row for each input, and then the biases.
+    /// A row for each input, and then the biases. It has the weights of each view in turn.
     first: Aligned<i16>,
     small: [SmallLayer; 2],
     last: [i16; HIDDEN],
@@ -58,12 +62,17 @@ pub struct Network {
 
 impl Network {
     /// Rounds a network, and keeps only its first `inputs`.
-    pub fn quantise(network: &Mlp, inputs: usize) -> Network {
-        Network::quantise_finely(network, inputs, FIRST_BITS)
+    pub fn quantise(network: &Mlp, views: Views, inputs: usize) -> Network {
+        Network::quantise_finely(network, views, inputs, FIRST_BITS)
     }
 
     /// The same with up to 12 bits in the first layer, whose sums then have less room.
-    pub(super) fn quantise_finely(network: &Mlp, inputs: usize, first_bits: u32) -> Network {
+    pub(super) fn quantise_finely(
+        network: &Mlp,
+        views: Views,
+        inputs: usize,
+        first_bits: u32,
+    ) -> Network {
         let weight = |index: usize, input: usize, output: usize| {
             rounded(network.layers[index].row(input)[output] * one(BITS[index].0))
         };
@@ -82,15 +91,14 @@ impl Network {
 
         let layer = &network.layers[0];
         let kept = [&layer.matrix[..inputs * layer.width], layer.biases()];
-        let mut first = Aligned::zeroed((inputs + 1) * layer.width);
-        for (rounding, weight) in first.iter_mut().zip(kept.concat()) {
-            *rounding = rounded(weight * one(first_bits));
-        }
+        let plain = kept.concat().into_iter();
+        let plain = Vec::from_iter(plain.map(|weight| rounded(weight * one(first_bits))));
 
         Network {
             width: layer.width,
             first_bits,
-            first,
+            first: in_all_views(&plain, layer.width, &views),
+            views,
             small: [small(1), small(2)],
             last: std::array::from_fn(|input| weight(3, input, 0)),
             last_bias: bias(3, 0),
@@ -111,7 +119,7 @@ impl Network {
             layer.matrix[input * layer.width + output] = value as f32 / one(bits);
         };
 
-        for (place, &weight) in self.first.iter().enumerate() {
+        for (place, &weight) in self.plain_rows().iter().enumerate() {
             set(0, place / self.width, place % self.width, weight.into());
         }
         for (index, small) in (1..).zip(&self.small) {
@@ -133,13 +141,33 @@ impl Network {
 
     /// The number of inputs.
     pub fn inputs(&self) -> usize {
-        self.first.len() / self.width - 1
+        self.first.len() / self.columns() - 1
+    }
+
+    /// The units of the first layer, in one view.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The ways in which it looks at a position.
+    pub fn views(&self) -> &Views {
+        &self.views
+    }
+
+    #[inline(always)]
+    fn columns(&self) -> usize {
+        self.width * self.views.count()
+    }
+
+    fn plain_rows(&self) -> Vec<i16> {
+        let rows = self.first.chunks_exact(self.columns());
+        rows.flat_map(|row| &row[..self.width]).copied().collect()
     }
 
     /// The first layer's sums with no input on.
     #[inline]
     pub fn biases(&self) -> &[i16] {
-        &self.first[self.first.len() - self.width..]
+        &self.first[self.first.len() - self.columns()..]
     }
 
     /// Applies the `changes` to the first layer's `sums`, and returns the logit.
@@ -158,46 +186,66 @@ impl Network {
         let lanes = size_of::<S::Shorts>() / size_of::<i16>();
 
         // Each pass over the changes takes as many columns as the registers can hold.
-        match (self.width / lanes).min(S::SUMS) {
-            16.. => self.update_by::<S, 16>(simd, sums, changes),
-            8.. => self.update_by::<S, 8>(simd, sums, changes),
-            4.. => self.update_by::<S, 4>(simd, sums, changes),
-            _ => self.update_by::<S, 2>(simd, sums, changes),
+        let mut done = 0;
+        while done < sums.len() {
+            let sums = &mut sums[done..];
+            done += match (sums.len() / lanes).min(S::SUMS) {
+                16.. => self.update_by::<S, 16>(simd, sums, done, changes),
+                8.. => self.update_by::<S, 8>(simd, sums, done, changes),
+                4.. => self.update_by::<S, 4>(simd, sums, done, changes),
+                2.. => self.update_by::<S, 2>(simd, sums, done, changes),
+                _ => self.update_by::<S, 1>(simd, sums, done, changes),
+            };
         }
     }
 
+    /// Handles `N` registers of `sums`, which start at `column`, and returns how many that was.
     #[inline(always)]
-    fn update_by<S: Simd, const N: usize>(&self, simd: S, sums: &mut [i16], changes: &[Change]) {
-        let columns = size_of::<[S::Shorts; N]>() / size_of::<i16>();
-        for (pass, sums) in sums.chunks_exact_mut(columns).enumerate() {
-            let weights = &self.first[pass * columns..];
-            let mut registers: [S::Shorts; N] = load(sums, 0);
+    fn update_by<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        sums: &mut [i16],
+        column: usize,
+        changes: &[Change],
+    ) -> usize {
+        let count = size_of::<[S::Shorts; N]>() / size_of::<i16>();
+        let weights = &self.first[column..];
+        let mut registers: [S::Shorts; N] = load(sums, 0);
 
-            for change in changes {
-                let row = &weights[usize::from(change.input) * self.width..][..columns];
-                for (index, register) in registers.iter_mut().enumerate() {
-                    *register = simd.add(*register, simd.times(load(row, index), change.sign));
-                }
+        for change in changes {
+            let row = &weights[usize::from(change.input) * self.columns()..][..count];
+            for (index, register) in registers.iter_mut().enumerate() {
+                *register = simd.add(*register, simd.times(load(row, index), change.sign));
             }
-            store(sums, 0, registers);
         }
+        store(sums, 0, registers);
+        count
     }
 
     #[inline(always)]
     fn logit<S: Simd>(&self, simd: S, sums: &[i16]) -> f32 {
         let [second, third] = &self.small;
+        let blocks = sums.as_chunks::<BLOCK>().0;
+        let half = self.width / 2 / BLOCK;
 
-        let (lefts, rights) = sums.split_at(self.width / 2);
-        let blocks = lefts.as_chunks().0.iter().zip(rights.as_chunks().0);
         let mut running = RunningSums::new(simd, second);
-        for ((lefts, rights), pairs) in blocks.zip(second.pairs.as_chunks().0) {
-            running.add(&products(lefts, rights, self.first_bits), pairs);
+        for (index, pairs) in second.pairs.as_chunks().0.iter().enumerate() {
+            let mut totals = [0; BLOCK];
+            let mut left = index;
+            while left + half < blocks.len() {
+                totals = add_products(totals, blocks[left], blocks[left + half], self.first_bits);
+                left += 2 * half;
+            }
+            running.add(&totals, pairs);
         }
         let sums = running.totals();
         let shortcut = sums[0] as f32 / one(BITS[1].1);
 
         let mut running = RunningSums::new(simd, third);
-        running.add(&units(sums, BITS[1].1), &third.pairs.as_chunks().0[0]);
+        let inputs = units(sums, BITS[1].1);
+        for (inputs, pairs) in inputs.as_chunks().0.iter().zip(third.pairs.as_chunks().0) {
+            running.add(inputs, pairs);
+        }
         let units = units(running.totals(), BITS[2].1);
 
         let terms = (0..HIDDEN).map(|unit| i32::from(units[unit]) * i32::from(self.last[unit]));
@@ -208,7 +256,8 @@ impl Network {
     pub fn write(&self, archive: &mut Archive, name: &str) {
         archive.put(&format!("{name}.width"), &[self.width as u32]);
         archive.put(&format!("{name}.bits"), &[self.first_bits]);
-        archive.put(&format!("{name}.0"), &self.first);
+        archive.put(&format!("{name}.0"), &self.plain_rows());
+        self.views.write(archive, name);
         for (index, small) in (1..).zip(&self.small) {
             archive.put(&format!("{name}.{index}"), &small.pairs);
             archive.put(&format!("{name}.{index}.biases"), &small.biases);
@@ -229,8 +278,13 @@ impl Network {
             return fault(format!("the {name} network has {first_bits} bits"));
         }
 
-        let mut first = Aligned::zeroed((inputs + 1) * width);
-        archive.get_into(&format!("{name}.0"), &mut first)?;
+        let views = Views::read(archive, name, inputs)?;
+        if width * views.count() > MAX_UNITS {
+            return fault(format!("the {name} network is too large"));
+        }
+
+        let mut plain = vec![0; (inputs + 1) * width];
+        archive.get_into(&format!("{name}.0"), &mut plain)?;
         let small = |index: usize, inputs: usize| {
             let mut pairs = Aligned::zeroed(inputs / 2);
             archive.get_into(&format!("{name}.{index}"), &mut pairs)?;
@@ -241,12 +295,23 @@ impl Network {
         Ok(Network {
             width,
             first_bits,
-            first,
+            first: in_all_views(&plain, width, &views),
+            views,
             small: [small(1, width / 2)?, small(2, HIDDEN)?],
             last: archive.get_one(&format!("{name}.3"))?,
             last_bias: archive.get_one(&format!("{name}.3.biases"))?,
         })
     }
+}
+
+/// The first layer's `plain` rows, each followed by those that take its place in the other views.
+fn in_all_views(plain: &[i16], width: usize, views: &Views) -> Aligned<i16> {
+    let mut first = Aligned::zeroed(plain.len() * views.count());
+    for (index, row) in first.chunks_exact_mut(width).enumerate() {
+        let input = views.image(index % views.count(), index / views.count());
+        row.copy_from_slice(&plain[input * width..][..width]);
+    }
+    first
 }
 
 /// The integer that stands for 1.
@@ -256,16 +321,21 @@ fn one(bits: u32) -> f32 {
 }
 
 #[inline(always)]
-fn products(lefts: &[i16; HIDDEN], rights: &[i16; HIDDEN], bits: u32) -> [i16; HIDDEN] {
+fn add_products(
+    mut totals: [i16; BLOCK],
+    lefts: [i16; BLOCK],
+    rights: [i16; BLOCK],
+    bits: u32,
+) -> [i16; BLOCK] {
     // With this, the high half of a product has the bits wanted, which is one instruction.
     let lift = (PRODUCT_BITS + i16::BITS) / 2 - bits;
 
     let clipped = |sum: i16| i32::from(sum.max(0).min(1 << bits) << lift);
-    let mut products = [0; HIDDEN];
-    for unit in 0..HIDDEN {
-        products[unit] = ((clipped(lefts[unit]) * clipped(rights[unit])) >> i16::BITS) as i16;
+    for unit in 0..BLOCK {
+        let product = (clipped(lefts[unit]) * clipped(rights[unit])) >> i16::BITS;
+        totals[unit] = totals[unit].saturating_add(product as i16);
     }
-    products
+    totals
 }
 
 #[inline(always)]
@@ -297,12 +367,12 @@ impl<S: Simd> RunningSums<S> {
     }
 
     #[inline(always)]
-    fn add(&mut self, inputs: &[i16; HIDDEN], pairs: &[[[i16; 2]; HIDDEN]; HIDDEN / 2]) {
+    fn add(&mut self, inputs: &[i16; BLOCK], pairs: &[[[i16; 2]; HIDDEN]; BLOCK / 2]) {
         // Reading each pair from memory is free, but taking it out of a register is not.
         let factors = std::hint::black_box(inputs).as_chunks::<2>().0;
         let weights = pairs.as_flattened();
 
-        for first in (0..HIDDEN / 2 * Self::EACH).step_by(8) {
+        for first in (0..BLOCK / 2 * Self::EACH).step_by(8) {
             for (index, register) in (first..).zip(&mut self.registers) {
                 let factors = factors[index / Self::EACH];
                 *register = (self.simd).add_pairs(*register, load(weights, index), factors);

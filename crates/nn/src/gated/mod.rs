@@ -1,12 +1,17 @@
 //! The value network that any game can learn. Each of its inputs is on or off.
 //!
 //! The first layer's sums are clipped to between 0 and 1, and its two halves are multiplied
-//! together. One unit can then stand for two patterns that come together, as board games need. Two
-//! small layers with ReLU follow, and then one output, a *logit*, whose `tanh` is the value. The first
-//! of the small layers' sums is added to the output too, so that simple counts need no detour.
+//! together. One unit can then stand for two patterns that come together, as board games need.
+//!
+//! That is done for each of the position's [`Views`], and the products are added up. So a pattern is
+//! learnt once for all the places that symmetry takes it to.
+//!
+//! Two small layers with ReLU follow, and then one output, a *logit*, whose `tanh` is the value. The
+//! first of the small layers' sums is added to the output too, so that simple counts need no detour.
 
 mod backprop;
 mod integer;
+mod views;
 
 use fastrand::Rng;
 
@@ -15,9 +20,13 @@ use crate::{Layer, Mlp};
 pub use backprop::Backprop;
 pub use integer::{Change, Network};
 use integer::{FIRST_BITS, PRODUCT_BITS};
+pub use views::{MAX_VIEWS, Views};
 
 /// The widths that the first layer may have.
-pub const WIDTHS: [usize; 5] = [64, 128, 256, 512, 1024];
+pub const WIDTHS: [usize; 6] = [32, 64, 128, 256, 512, 1024];
+
+/// The most units that it may have in all its views.
+pub const MAX_UNITS: usize = 4096;
 
 /// The width of each small layer.
 const HIDDEN: usize = 32;
@@ -44,11 +53,12 @@ fn zeroed(inputs: usize, width: usize) -> Mlp {
 }
 
 /// A network that knows nothing, with a first layer of one of the [`WIDTHS`].
-pub fn random(inputs: usize, width: usize, rng: &mut Rng) -> Mlp {
+pub fn random(inputs: usize, width: usize, views: &Views, rng: &mut Rng) -> Mlp {
     let mut network = zeroed(inputs, width);
     for (index, layer) in network.layers.iter_mut().enumerate() {
         let reach = match index {
-            1 | 2 => HIDDEN_REACH / (layer.inputs() as f32).sqrt(),
+            1 => HIDDEN_REACH / ((layer.inputs() * views.count()) as f32).sqrt(),
+            2 => HIDDEN_REACH / (layer.inputs() as f32).sqrt(),
             _ => SMALL_REACH,
         };
         let weights = layer.weights().len();
@@ -62,7 +72,9 @@ pub fn random(inputs: usize, width: usize, rng: &mut Rng) -> Mlp {
 /// A network with a wider first layer and the same answers: its new units have no say yet.
 pub fn widened(network: &Mlp, width: usize, rng: &mut Rng) -> Mlp {
     let old = &network.layers[0];
-    let mut first = random(old.inputs(), width, rng).layers.swap_remove(0);
+    let mut first = random(old.inputs(), width, &Views::default(), rng)
+        .layers
+        .swap_remove(0);
 
     let halves = first.matrix.chunks_mut(width / 2);
     for (half, old_half) in halves.zip(old.matrix.chunks(old.width / 2)) {
@@ -75,12 +87,12 @@ pub fn widened(network: &Mlp, width: usize, rng: &mut Rng) -> Mlp {
 }
 
 /// The network that gives the same logits as one hidden layer with ReLU, whose units have these
-/// `outputs`. That `layer` must be in steps of 1/512. Its sums count up to 4 at least, unless an
-/// output is 2 or more.
+/// `outputs`, added up over the `views`. That `layer` must be in steps of 1/512. Its sums count up
+/// to 4 at least, unless an output is 2 or more.
 ///
 /// Each unit becomes one or more products whose second factor is 1, and those go straight to the
 /// output. The rest of the network is random and has no say yet, so that it can learn more.
-pub fn from_relu(layer: &Layer, outputs: &[f32], rng: &mut Rng) -> Network {
+pub fn from_relu(layer: &Layer, outputs: &[f32], views: Views, rng: &mut Rng) -> Network {
     /// No weight of a small layer is as large as this.
     const LARGEST: f32 = 8.0;
     const MOST_PARTS: usize = 4;
@@ -96,7 +108,7 @@ pub fn from_relu(layer: &Layer, outputs: &[f32], rng: &mut Rng) -> Network {
     let doublings = doublings.unwrap_or(0);
     let span = f32::from(1_u8 << doublings);
 
-    let mut network = random(layer.inputs(), 2 * half, rng);
+    let mut network = random(layer.inputs(), 2 * half, &views, rng);
     network.layers[3].matrix.fill(0.0);
     let shortcuts = network.layers[1].matrix.iter_mut().step_by(HIDDEN);
     shortcuts.for_each(|weight| *weight = 0.0);
@@ -112,7 +124,7 @@ pub fn from_relu(layer: &Layer, outputs: &[f32], rng: &mut Rng) -> Network {
         }
         network.layers[1].matrix[product * HIDDEN] = outputs[unit] * span;
     }
-    Network::quantise_finely(&network, layer.inputs(), FIRST_BITS + doublings)
+    Network::quantise_finely(&network, views, layer.inputs(), FIRST_BITS + doublings)
 }
 
 /// `tanh` to about six digits. It is far faster than the system's, and the same on every machine.

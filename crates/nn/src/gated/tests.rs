@@ -3,9 +3,15 @@ use crate::{Aligned, Level};
 
 const INPUTS: usize = 40;
 
+/// Three views, which fill no whole number of registers. The last inputs are the same in all.
+fn views() -> Views {
+    let rotated = |by: u16| (0..30).map(|input| (input + by) % 30).collect();
+    Views::new(vec![rotated(10), rotated(20)])
+}
+
 fn trained_looking(width: usize) -> Mlp {
     let mut rng = Rng::with_seed(1);
-    let mut network = random(INPUTS, width, &mut rng);
+    let mut network = random(INPUTS, width, &views(), &mut rng);
     for weight in network
         .layers
         .iter_mut()
@@ -35,10 +41,19 @@ fn logit(network: &Mlp, inputs: &[u16]) -> f64 {
         sums
     };
 
-    let on = (0..INPUTS as u16).map(|input| f64::from(inputs.contains(&input)));
-    let first = Vec::from_iter(apply(0, on.collect()).iter().map(|sum| sum.clamp(0.0, 1.0)));
-    let (lefts, rights) = first.split_at(first.len() / 2);
-    let second = apply(1, lefts.iter().zip(rights).map(|(a, b)| a * b).collect());
+    let mut products = vec![0.0; network.layers[1].inputs()];
+    for view in 0..views().count() {
+        let mut on = vec![0.0; INPUTS];
+        for &input in inputs {
+            on[views().image(view, input.into())] = 1.0;
+        }
+        let first = Vec::from_iter(apply(0, on).iter().map(|sum| sum.clamp(0.0, 1.0)));
+        let (lefts, rights) = first.split_at(first.len() / 2);
+        for ((product, left), right) in products.iter_mut().zip(lefts).zip(rights) {
+            *product += left * right;
+        }
+    }
+    let second = apply(1, products);
     second[0] + apply(3, apply(2, second))[0]
 }
 
@@ -53,7 +68,7 @@ fn the_gradient_matches_finite_differences() {
     };
 
     // The second run must not be affected by the first.
-    let mut backprop = Backprop::new(&network);
+    let mut backprop = Backprop::new(&network, &views());
     for lessons in [&positions[..7], &positions] {
         backprop.run(&network, lessons, |lesson, inputs| {
             inputs.extend(lesson);
@@ -79,9 +94,9 @@ fn the_gradient_matches_finite_differences() {
 #[test]
 fn every_level_gives_the_logits_of_the_floats() {
     for width in WIDTHS {
-        let network = Network::quantise(&trained_looking(width), INPUTS);
+        let network = Network::quantise(&trained_looking(width), views(), INPUTS);
         let floats = network.to_floats();
-        assert_eq!(Network::quantise(&floats, INPUTS), network);
+        assert_eq!(Network::quantise(&floats, views(), INPUTS), network);
 
         let run = |level| {
             let mut sums = Aligned::from(network.biases());
