@@ -5,6 +5,7 @@ It prints the figures of docs/learning.md, and leaves out those whose peer is no
 
 import argparse
 import shlex
+import shutil
 import subprocess
 from collections.abc import Callable
 from functools import partial
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import pyspiel
-from figures import add_run_options, measure_each
+from figures import add_run_options, cargo_bench, measure_each
 from oihan import arena, baso, games, search
 from openspiel_peer import mcts_bot
 
@@ -32,6 +33,8 @@ THEIR_SIMULATIONS = 1000
 UR_DEPTH = 2
 UR_GAMES = 2000
 
+BACKGAMMON_GAMES = 4000
+
 VARIANT = "usual B=2"
 VARIANT_SECONDS_A_MOVE = 0.005
 
@@ -48,6 +51,9 @@ def learnt(folder: Path, name: str, game: Any, minutes: int, start: Any = None) 
 
 def score(referee: Any, players: list[Any], count: int = GAMES) -> str:
     matchup = arena.run(referee, players, games=count).matchups[0]
+    if any(matchup.forfeits):
+        raise RuntimeError(f"games were forfeited: {matchup}")
+
     share = matchup.score
     ours, theirs = (1000 * seconds for seconds in matchup.seconds_per_move)
     return (
@@ -92,14 +98,11 @@ def othello_at_equal_depth(folder: Path, peer: str) -> str:
     return score(referee, [f"alphabeta:model={model}", f"gtp:{peer}"])
 
 
-def othello_at_equal_time(folder: Path, peer: str) -> str:
-    game = games.Othello()
-    model = folder / "built-in.model"
-    game.model.save(model)
+def othello_at_equal_time(_: Path, peer: str) -> str:
     referee = arena.Referee(
-        game, time=SECONDS_A_MOVE, random_plies=OTHELLO_RANDOM_PLIES
+        games.Othello(), time=SECONDS_A_MOVE, random_plies=OTHELLO_RANDOM_PLIES
     )
-    return score(referee, [f"oihan:model={model}", f"gtp:{peer}"])
+    return score(referee, ["oihan", f"gtp:{peer}"])
 
 
 def breakthrough(folder: Path, peer: str) -> str:
@@ -147,6 +150,11 @@ def variant(folder: Path, peer: str) -> str:
     return score(referee, [f"oihan:weights={ours}", server])
 
 
+def backgammon() -> str:
+    mean, low, high = cargo_bench("learn_backgammon", 600, BACKGAMMON_GAMES)
+    return f"{mean:+.3f} ({low:+.3f} to {high:+.3f}) points a game against gnubg"
+
+
 def jobs(options: argparse.Namespace) -> dict[str, Callable[[], Any]]:
     needing = {
         "connect-four-10": (partial(connect_four, minutes=10), options.sets),
@@ -159,6 +167,8 @@ def jobs(options: argparse.Namespace) -> dict[str, Callable[[], Any]]:
         "variant": (variant, options.release),
     }
     found: dict[str, Callable[[], Any]] = {"ur": partial(ur, options.folder)}
+    if shutil.which("gnubg"):
+        found["backgammon"] = backgammon
     for name, (job, argument) in needing.items():
         if argument is not None:
             found[name] = partial(job, options.folder, argument)

@@ -110,12 +110,12 @@ fn a_seed_gives_the_same_weights_on_any_number_of_threads() {
 fn learning_stops_and_goes_on() {
     let variant = variant(SMALL);
     let stop = Stop::new();
-    let mut games = 0;
-    let stopped = learn(&variant, &LearnOptions::default().stop(&stop), |progress| {
-        games = progress.games;
+    let mut reports = 0;
+    let stopped = learn(&variant, &LearnOptions::default().stop(&stop), |_| {
+        reports += 1;
         stop.stop();
     });
-    assert!((1..100_000).contains(&games), "{games}");
+    assert_eq!(reports, 1);
 
     let options = LearnOptions::default().games(1).start(stopped.unwrap());
     assert!(learn(&variant, &options, |_| {}).is_ok());

@@ -236,8 +236,9 @@ impl Features for Othello {
     }
 
     fn with_features_named(self, name: &str) -> Othello {
-        let mobility = name == "Othello";
-        Othello { mobility, ..self }
+        let mobility = !self.mobility;
+        let other = Othello { mobility, ..self };
+        if other.name() == name { other } else { self }
     }
 }
 

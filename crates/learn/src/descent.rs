@@ -31,7 +31,7 @@ const MOST_TEMPERATURE: f32 = 0.03;
 const MARGIN_COOLING: f32 = 0.3;
 
 /// With dice, the share of a later surprise that counts.
-const LAMBDA: f32 = 0.9;
+const DICE_LAMBDA: f32 = 0.9;
 
 /// Each ply takes a little from a win, so that the winner makes progress.
 const DISCOUNT: f32 = 0.997;
@@ -217,7 +217,7 @@ impl<'a, G: Features<Dice>, Dice> Descent<'a, G, Dice> {
 
         let mut value = 0.0;
         while let Some(turn) = self.turns.pop() {
-            value = discount * turn.value(value, has_dice);
+            value = discount * turn.value(value, has_dice, self.task.lambda);
             self.collector.teach(turn.position, value, &mut self.rng);
         }
     }
@@ -226,16 +226,16 @@ impl<'a, G: Features<Dice>, Dice> Descent<'a, G, Dice> {
 impl<P> Turn<P> {
     /// Its value, where the next position has turned out to have the value `next`.
     #[inline(always)]
-    fn value(&self, next: f32, has_dice: bool) -> f32 {
+    fn value(&self, next: f32, has_dice: bool, lambda: f32) -> f32 {
         let Some(played) = &self.played else {
             return self.expectation;
         };
         let result = if played.turn_passed { -next } else { next };
 
         if !has_dice {
-            result.max(played.best_other)
+            lambda * result.max(played.best_other) + (1.0 - lambda) * self.expectation
         } else if played.look >= played.best_other {
-            self.expectation + LAMBDA * (result - played.look)
+            self.expectation + DICE_LAMBDA * (result - played.look)
         } else {
             self.expectation
         }

@@ -42,6 +42,8 @@ pub struct Task {
     pub opening_plies: u32,
     /// How many of a position's symmetric images become lessons.
     pub images: usize,
+    /// Without dice, how much of a position's target comes from the play that followed.
+    pub lambda: f32,
     pub has_cycles: bool,
     /// The time after which it is left unfinished.
     pub seconds: f64,
@@ -80,6 +82,7 @@ impl Task {
             self.games.end,
             self.opening_plies.into(),
             self.images as u64,
+            self.lambda.to_bits().into(),
             self.has_cycles.into(),
             self.seconds.to_bits(),
             self.rival.is_some().into(),
@@ -102,8 +105,17 @@ impl Task {
             return Err(FileError::Contents(why));
         }
 
-        let [seed, first, end, plies, images, cycles, seconds, rivals] =
-            archive.get_one::<[u64; 8]>("numbers")?;
+        let [
+            seed,
+            first,
+            end,
+            plies,
+            images,
+            lambda,
+            cycles,
+            seconds,
+            rivals,
+        ] = archive.get_one::<[u64; 9]>("numbers")?;
         let read = |name| ValueFunction::read(&archive, name).map(Arc::new);
         Ok(Task {
             player: read("player")?,
@@ -112,6 +124,7 @@ impl Task {
             games: first..end,
             opening_plies: plies as u32,
             images: images as usize,
+            lambda: f32::from_bits(lambda as u32),
             has_cycles: cycles > 0,
             seconds: f64::from_bits(seconds),
         })

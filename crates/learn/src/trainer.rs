@@ -30,6 +30,7 @@ const MOST_WEIGHTS: usize = 1 << 23;
 #[derive(Clone, Copy)]
 pub struct Regime {
     pub rate: f32,
+    pub weight_decay: f32,
     pub batch: usize,
     /// The lessons to draw.
     pub draws: f64,
@@ -81,6 +82,7 @@ impl Trainer {
             self.buffer.push(lesson, regime.window);
         }
         self.make_room();
+        self.optimiser.weight_decay = regime.weight_decay;
 
         self.draws_owed += regime.draws;
         while self.draws_owed >= regime.batch as f64 && !is_over() {

@@ -18,7 +18,7 @@ use crate::{Error, Evaluation};
 /// The nodes searched for each move. More games teach more than deeper ones do.
 const NODES: u64 = 150;
 /// How much of the later scores and the result goes into a target.
-const LAMBDA: f32 = 0.7;
+const LAMBDA: f32 = 0.6;
 
 /// At the end there is a trial game for so many that were learnt from, within these limits.
 const GAMES_PER_TRIAL: u64 = 20;

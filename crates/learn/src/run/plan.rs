@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use oihan_nn::gated::{MAX_UNITS, WIDTHS};
+use oihan_nn::optimiser::LEAST_WEIGHT_DECAY;
 use oihan_search::Error;
 
 use crate::Options;
@@ -40,6 +41,10 @@ const OWN_ENGINE_REUSE: f64 = 6.0;
 /// How often a position is learnt from, at least and at most. The least also holds for each image.
 const LEAST_REUSE: f64 = 1.5;
 const MOST_REUSE: f64 = 24.0;
+
+/// Where lessons are scarcest, a target is only this much the result of the play that followed.
+/// The rest is what the position looked worth, which is steadier.
+const LEAST_LAMBDA: f64 = 0.7;
 
 /// The rate falls in a straight line over this last share of the run.
 const DECAY_SHARE: f64 = 0.7;
@@ -207,6 +212,7 @@ impl Plan {
         const MOST_OPENING_PLIES: f64 = 30.0;
 
         let wanted = (self.round_positions(done) / self.positions_per_game(done)).ceil() as u64;
+        let scarcity = (self.reuse - LEAST_REUSE) / (MOST_REUSE - LEAST_REUSE);
         let left = self
             .games
             .map_or(u64::MAX, |most| most.saturating_sub(done.games));
@@ -217,6 +223,7 @@ impl Plan {
             games: first..first + wanted.max(1).min(left),
             opening_plies: (self.plies / 2.0).min(MOST_OPENING_PLIES) as u32,
             images: self.images,
+            lambda: (1.0 - scarcity * (1.0 - LEAST_LAMBDA)) as f32,
             has_cycles: self.has_cycles,
             seconds: self.seconds_until(1.0),
         }
@@ -277,8 +284,12 @@ impl Plan {
         let recent = done.positions as f64 * (WINDOW_PER_REUSE * self.reuse).min(WIDEST_WINDOW);
         let window = (recent + 2.0 * self.round_positions(done)) * self.images as f64;
 
+        // The more often lessons are used, the faster their noise must be forgotten.
+        let forgetting = self.reuse / LEAST_REUSE * RATE / self.rate;
+
         Regime {
             rate: (self.rate * novelty * decay) as f32,
+            weight_decay: LEAST_WEIGHT_DECAY * forgetting as f32,
             batch: self.batch(done),
             draws: experience.positions as f64 * self.reuse,
             window: (window.min(MOST_LESSONS) as usize).max(experience.lessons.len()),

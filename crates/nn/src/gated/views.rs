@@ -53,3 +53,25 @@ impl Views {
         Ok(views)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stored_views_must_fit_the_network() {
+        let read = |count: u32, images: &[u16]| {
+            let mut archive = Archive::default();
+            archive.put("value.views", &[count]);
+            archive.put("value.images", images);
+            Views::read(&archive, "value", 3)
+        };
+        assert_eq!(read(2, &[1, 0]).unwrap(), Views::new(vec![vec![1, 0]]));
+
+        assert!(read(0, &[]).is_err());
+        assert!(read(2, &[3, 0]).is_err());
+        assert!(read(2, &[1, 0, 2, 2]).is_err());
+        assert!(read(3, &[1, 0, 2]).is_err());
+        assert!(read(17, &[0; 16]).is_err());
+    }
+}

@@ -11,12 +11,18 @@ pub use replay::ReplayBuffer;
 use soap::Soap;
 pub(crate) use soap::dot;
 
+/// Enough to keep the weights small, so that a step of a given size goes on mattering.
+pub const LEAST_WEIGHT_DECAY: f32 = 0.02;
+
 /// A network in training.
 pub struct Optimiser {
     /// The weights that take the steps.
     pub network: Mlp,
     /// Their moving average, which plays and is saved: it is free of most of the steps' noise.
     pub average: Mlp,
+    /// Each step takes this times the rate from every weight. More keeps lessons from being learnt
+    /// by heart.
+    pub weight_decay: f32,
     layers: Vec<Soap>,
     most_rotated: [usize; 2],
 }
@@ -30,6 +36,7 @@ impl Optimiser {
             layers: layers.map(|layer| soap_for(layer, most_rotated)).collect(),
             average: network.clone(),
             network,
+            weight_decay: LEAST_WEIGHT_DECAY,
             most_rotated,
         }
     }
@@ -41,7 +48,12 @@ impl Optimiser {
         let work = (weights, &mut self.layers, &mut gradient.layers).into_par_iter();
 
         work.for_each(|((layer, average), soap, gradient)| {
-            soap.step(&mut layer.matrix, &mut gradient.matrix, rate);
+            soap.step(
+                &mut layer.matrix,
+                &mut gradient.matrix,
+                rate,
+                self.weight_decay,
+            );
             for (average, weight) in average.matrix.iter_mut().zip(layer.matrix.iter()) {
                 *average += blend * (weight - *average);
             }

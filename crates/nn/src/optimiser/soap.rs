@@ -18,9 +18,6 @@ const VARIANCE_DECAY: f32 = 0.99;
 /// What each update keeps of a covariance.
 const COVARIANCE_DECAY: f32 = 0.97;
 
-/// Keeps the weights small, so that a step of a given size goes on mattering.
-const WEIGHT_DECAY: f32 = 0.02;
-
 /// The rate rises over this many steps, while the optimiser learns the gradient's scale.
 const WARM_UP_STEPS: f32 = 50.0;
 
@@ -227,7 +224,13 @@ impl Soap {
     }
 
     /// Takes a step, and overwrites the `gradient`, whose scale does not matter.
-    pub fn step(&mut self, weights: &mut [f32], gradient: &mut Aligned<f32>, rate: f32) {
+    pub fn step(
+        &mut self,
+        weights: &mut [f32],
+        gradient: &mut Aligned<f32>,
+        rate: f32,
+        decay: f32,
+    ) {
         self.steps += 1;
         let steps = self.steps;
 
@@ -246,7 +249,7 @@ impl Soap {
 
         let rate = rate * (steps as f32 / WARM_UP_STEPS).min(1.0);
         for (weight, update) in weights.iter_mut().zip(gradient.iter()) {
-            *weight -= rate * (update + WEIGHT_DECAY * *weight);
+            *weight -= rate * (update + decay * *weight);
         }
     }
 
