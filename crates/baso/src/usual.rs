@@ -40,6 +40,15 @@ impl Position {
         })
     }
 
+    /// These pieces, which must be on different squares, with White to move.
+    pub fn of_pieces(pieces: impl IntoIterator<Item = (Colour, Piece, Square)>) -> Position {
+        let mut position = Position::bare(Colour::White, 0, 1);
+        for (colour, piece, square) in pieces {
+            position.toggle(colour, piece, square);
+        }
+        position
+    }
+
     /// The same on the sets that hold any board.
     #[inline]
     pub fn widened(&self) -> State {

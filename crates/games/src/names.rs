@@ -52,13 +52,15 @@ impl Othello {
     }
 }
 
-/// Othello's drivers, of which the best uses the built-in model.
+/// Othello's drivers, of which the best and the solver use the built-in model.
 struct WithOthelloModel(Arc<dyn Drivers>);
 
 impl Drivers for WithOthelloModel {
     fn engine(&self, driver: Driver) -> Result<Box<dyn Engine>, Error> {
         match driver {
-            Driver::Best { .. } => self.with_model(&Othello::model())?.engine(driver),
+            Driver::Best { .. } | Driver::Solve(_) => {
+                self.with_model(&Othello::model())?.engine(driver)
+            }
             _ => self.0.engine(driver),
         }
     }
@@ -77,7 +79,7 @@ impl Drivers for WithOthelloModel {
         options: &retrograde::Options,
         limits: &Limits,
         progress: Progress<retrograde::Progress>,
-    ) -> Result<retrograde::Table, Error> {
+    ) -> Result<any::Table, Error> {
         self.0.retrograde(start, options, limits, progress)
     }
 }
@@ -120,8 +122,7 @@ fn classic(text: &str) -> Result<(AnyGame, Learnable), Error> {
                 hints,
                 mobility: hints,
             };
-            let ordering = move |position: &othello::Position| game.ordering(position);
-            let drivers = any::drivers(game, othello::Evaluation, ordering);
+            let drivers = any::drivers(game, othello::Evaluation, |_: &othello::Position| 0);
             let name = options.after("Othello")?;
             let (plain, learnable) = both(&name, game, game.start(), drivers);
             if !hints {

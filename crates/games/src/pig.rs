@@ -6,7 +6,9 @@
 //! `roll+5` goes on, and `bust` follows a 1. A position is both scores, the turn's total and the
 //! player to roll: `42 37 9 1`.
 
-use oihan_search::{DiceGame, Error, FeatureSet, Features, List, Notation, Outcome, WithDice};
+use oihan_search::{
+    DiceGame, Error, FeatureSet, Features, List, Notation, Numbering, Outcome, WithDice,
+};
 
 /// The score that usually wins.
 pub const USUAL_GOAL: u32 = 100;
@@ -143,6 +145,91 @@ impl DiceGame for Pig {
     fn player(&self, position: &Position) -> Option<usize> {
         Some(position.player.into())
     }
+
+    #[inline]
+    fn numbering(&self) -> Option<&dyn Numbering<Position>> {
+        Some(self)
+    }
+}
+
+/// Banked points are never lost, so a stage has the positions in which the players need the same
+/// total. Within it they go by the mover's need, and then by what that would be after holding.
+impl Numbering<Position> for Pig {
+    fn count(&self) -> u64 {
+        self.positions_below(2 * u64::from(self.goal) + 1)
+    }
+
+    #[inline]
+    fn number_of(&self, position: &Position) -> Option<u64> {
+        let [own, other] = [position.own, position.other].map(|it| u64::from(self.goal - it));
+        let within = (own - 1).checked_sub(position.turn_total.into())?;
+        (other > 0).then(|| self.first_number(own, own + other) + within)
+    }
+
+    fn position_of(&self, number: u64) -> Option<Position> {
+        let goal = u64::from(self.goal);
+        let total = last_where(2, 2 * goal, |total| self.positions_below(total) <= number);
+        let needs = [self.least_need(total), goal.min(total - 1)];
+        let own = last_where(needs[0], needs[1], |own| {
+            self.first_number(own, total) <= number
+        });
+
+        Some(Position {
+            own: (goal - own) as u16,
+            other: (goal + own - total) as u16,
+            turn_total: (own - 1).checked_sub(number - self.first_number(own, total))? as u16,
+            player: 0,
+        })
+    }
+
+    fn stage_ends(&self) -> Vec<u64> {
+        let totals = 2..=2 * u64::from(self.goal);
+        totals
+            .map(|total| self.positions_below(total + 1))
+            .collect()
+    }
+}
+
+impl Pig {
+    /// The positions in which both players together need less than `total`. A mover who needs `n`
+    /// has `n` totals of the turn.
+    #[inline]
+    fn positions_below(&self, total: u64) -> u64 {
+        let tetrahedral = |n: u64| n.saturating_sub(1) * n * (n + 1) / 6;
+        let goal = u64::from(self.goal);
+
+        // Nobody needs more than the goal.
+        let excess = (total - 1).saturating_sub(goal);
+        tetrahedral(total - 1) - 2 * tetrahedral(excess) - goal * pairs(excess)
+    }
+
+    #[inline]
+    fn least_need(&self, total: u64) -> u64 {
+        total.saturating_sub(self.goal.into()).max(1)
+    }
+
+    #[inline]
+    fn first_number(&self, own_need: u64, total: u64) -> u64 {
+        self.positions_below(total) + pairs(own_need) - pairs(self.least_need(total))
+    }
+}
+
+#[inline]
+fn pairs(count: u64) -> u64 {
+    count * count.saturating_sub(1) / 2
+}
+
+/// The last number from `first` to `last` that passes, where all before it do too.
+fn last_where(mut first: u64, mut last: u64, passes: impl Fn(u64) -> bool) -> u64 {
+    while first < last {
+        let middle = (first + last).div_ceil(2);
+        if passes(middle) {
+            first = middle;
+        } else {
+            last = middle - 1;
+        }
+    }
+    first
 }
 
 impl Position {

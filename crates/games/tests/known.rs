@@ -1,10 +1,9 @@
 //! The classics against counts and values that others have published.
 
-use std::collections::HashMap;
-
-use oihan_games::named;
-use oihan_search::Limits;
+use oihan_games::{Pig, Ur, named};
 use oihan_search::any::{Driver, State};
+use oihan_search::retrograde::DiceTable;
+use oihan_search::{DiceGame, Limits};
 
 fn perft(state: &State, depth: u32) -> usize {
     match depth {
@@ -27,51 +26,17 @@ fn solved(game: &str, position: Option<&str>) -> f64 {
     analysis.unwrap().value.unwrap()
 }
 
-/// The first player's chance in a game with dice, by value iteration.
-fn solved_with_dice(game: &str) -> f64 {
-    let mut states = vec![named(game).unwrap().start().clone()];
-    let mut numbers = HashMap::from([(states[0].key(), 0)]);
-    let mut turns = Vec::new();
-
-    while let Some(state) = states.get(turns.len()).cloned() {
-        let mut follow = |rolled: &State, action| {
-            let child = rolled.after(action);
-            let sign = if child.player() == state.player() {
-                1.0
-            } else {
-                -1.0
-            };
-            let number = *numbers.entry(child.key()).or_insert(states.len());
-            states.extend((number == states.len()).then_some(child));
-            (number, sign)
-        };
-
-        let mut rolls: Vec<(f64, Vec<(usize, f64)>)> = Vec::new();
-        for (roll, weight) in state.roll_weights().into_iter().enumerate() {
-            let rolled = state.after(roll);
-            let children = (0..rolled.actions()).map(|action| follow(&rolled, action));
-            rolls.push((weight, children.collect()));
-        }
-        turns.push(rolls);
-    }
-
-    let mut values = vec![-1.0; states.len()];
-    for _ in 0..200 {
-        for (number, rolls) in turns
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|(_, it)| !it.is_empty())
-        {
-            let mut sum = 0.0;
-            for (weight, children) in rolls {
-                let each = children.iter().map(|&(child, sign)| sign * values[child]);
-                sum += weight * each.fold(-1.0, f64::max);
-            }
-            values[number] = sum / rolls.iter().map(|(weight, _)| weight).sum::<f64>();
-        }
-    }
-    (1.0 + values[0]) / 2.0
+/// The first player's chance, and the number of positions.
+fn solved_with_dice<G: DiceGame>(game: &G, start: G::Position) -> (f64, usize) {
+    let table = DiceTable::build(
+        game,
+        [start.clone()],
+        &Default::default(),
+        &Limits::new(),
+        |_| {},
+    );
+    let table = table.unwrap();
+    (0.5 + 0.5 * table.get(game, &start).unwrap(), table.len())
 }
 
 #[test]
@@ -97,8 +62,40 @@ fn hints_change_no_value() {
 
 #[test]
 fn ur_with_two_pieces_has_its_known_value() {
-    let chance = solved_with_dice("ur:pieces=2");
-    assert!((chance - 0.518_572_907_5).abs() < 1e-9, "{chance}");
+    let ur = Ur::new(2).unwrap();
+    let (chance, positions) = solved_with_dice(&ur, ur.start());
+    assert!((chance - 0.518_572_907_5).abs() < 5e-7, "{chance}");
+    assert_eq!(positions, 12_990);
+}
+
+#[test]
+fn the_whole_of_ur_has_its_known_size() {
+    assert_eq!(Ur::default().numbering().unwrap().count(), 137_892_016);
+}
+
+#[test]
+fn pig_has_its_known_value() {
+    let pig = Pig::default();
+    let (chance, positions) = solved_with_dice(&pig, pig.start());
+    assert!((chance - 0.5306).abs() < 5e-5, "{chance}");
+    assert_eq!(positions, 505_000);
+}
+
+#[test]
+fn hints_change_no_value_at_othello() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for plies in (45..59).cycle().take(70) {
+        let mut state = named("othello").unwrap().start().clone();
+        for _ in 0..plies {
+            if state.final_score().is_none() {
+                state = state.after(rng.usize(..state.actions()));
+            }
+        }
+
+        let text = state.to_string();
+        let [hinted, plain] = ["othello", "othello:hints=false"].map(|it| solved(it, Some(&text)));
+        assert_eq!(hinted, plain, "{text}");
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use oihan_search::any::{
     self, Analysis, Board, Driver, Drivers, Engine, Evaluation, Progress, State,
 };
-use oihan_search::{DiceGame, Error, Features, Game, Limits, NoDice, Playable, WithDice};
+use oihan_search::{DiceGame, Error, Features, Game, Limits, NoDice, Playable, Stop, WithDice};
 use oihan_search::{alphabeta, mcts, retrograde};
 
 use crate::value::Scale;
@@ -110,6 +110,10 @@ impl Engine for InPoints {
     fn reset(&mut self, seed: u64) {
         self.engine.reset(seed);
     }
+
+    fn perform(&mut self, board: &Board, task: &[u8], stop: &Stop) -> Result<Vec<u8>, Error> {
+        self.engine.perform(board, task, stop)
+    }
 }
 
 /// A game's `drivers`, able to take a model too: by [`Model::playing`], or as the arena's `model=`.
@@ -161,7 +165,7 @@ impl<G: Modelled<Dice>, Dice: 'static> Drivers for TakingModels<G, Dice> {
         options: &retrograde::Options,
         limits: &Limits,
         progress: Progress<retrograde::Progress>,
-    ) -> Result<retrograde::Table, Error> {
+    ) -> Result<any::Table, Error> {
         self.drivers.retrograde(start, options, limits, progress)
     }
 }

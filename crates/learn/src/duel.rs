@@ -19,7 +19,7 @@ pub fn throw<R: Rules>(
 }
 
 /// The position after up to `plies` random moves that leave the game unfinished.
-pub fn random_opening<R: Rules>(
+pub fn random_opening<R: Rules<Position: Clone>>(
     rules: &R,
     start: &R::Position,
     plies: u32,

@@ -183,6 +183,10 @@ where
         estimate
     }
 
+    fn expected_score(&self, estimate: i32) -> Option<f64> {
+        Some((self.scale()).score_of_logit(estimate as f32 / UNITS_PER_LOGIT as f32))
+    }
+
     fn reset(&mut self, _: &<G as Game>::Position) {
         self.cache.resize(1 << CACHE_BITS, Cached::default());
     }

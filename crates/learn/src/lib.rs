@@ -42,11 +42,11 @@ pub use drivers::{Modelled, taking_models};
 pub use evaluator::{Evaluator, UNITS_PER_LOGIT};
 pub use learnable::{Learnable, learn};
 pub use model::Model;
+pub use oihan_search::Executor;
 pub use oihan_search::{FeatureSet, Features};
 pub use options::{Options, Progress};
 pub use own_engine::OwnEngine;
 pub use samples::{Sample, Sampling, self_play};
-pub use task::Executor;
 
 /// Why a model could not be learnt, stored or used.
 #[derive(Debug, thiserror::Error)]

@@ -1,4 +1,4 @@
-//! Some games to play, and what came of them. Both travel as bytes to and from an [`Executor`].
+//! Some games to play, and what came of them. Both travel as bytes to and from an executor.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,7 +7,6 @@ use fastrand::Rng;
 use oihan_nn::archive::{Archive, FileError, Kind};
 use oihan_search::{MAX_FEATURES, combined_key};
 
-use crate::Error;
 use crate::lesson::Lesson;
 use crate::value::ValueFunction;
 
@@ -19,16 +18,6 @@ const MESSAGE: Kind = Kind {
     max_bytes: u64::MAX,
 };
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
-
-/// Plays a run's games somewhere else, such as in other processes.
-pub trait Executor: Send + Sync {
-    /// Into how many tasks the games of a round are divided.
-    fn tasks(&self) -> usize;
-
-    /// Gives each task to [`Learnable::perform`](crate::Learnable::perform) of the same game, and
-    /// returns the answers in order. Once the run is stopped, it may leave out the last.
-    fn run(&self, tasks: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, Error>;
-}
 
 #[derive(Clone)]
 pub struct Task {

@@ -141,9 +141,9 @@ impl Executor for Elsewhere {
         5
     }
 
-    fn run(&self, tasks: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, Error> {
-        let perform = |task: &Vec<u8>| self.0.perform(task, &Stop::new());
-        tasks.iter().map(perform).collect()
+    fn run(&self, tasks: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, oihan_search::Error> {
+        let perform = |task: &Vec<u8>| self.0.perform(task, &Stop::new()).unwrap();
+        Ok(tasks.iter().map(perform).collect())
     }
 }
 

@@ -5,6 +5,7 @@ use std::io;
 use std::path::PathBuf;
 
 use oihan::{RecordError, arena, backgammon, baso, learn, search};
+use oihan_files::{FileError, OsError};
 use pyo3::exceptions::PyOSError;
 use pyo3::import_exception;
 use pyo3::prelude::*;
@@ -47,13 +48,15 @@ pub fn invalid_dice(why: impl Display) -> PyErr {
 
 impl Raise for io::Error {
     fn raise(self) -> PyErr {
-        let Some(error) = oihan_files::os_error(&self) else {
-            return self.into();
-        };
+        oihan_files::os_error(&self).map_or_else(|| self.into(), Raise::raise)
+    }
+}
 
+impl Raise for OsError {
+    fn raise(self) -> PyErr {
         // Given a number, `OSError` makes the subclass that fits it, such as `FileNotFoundError`.
-        let path = error.path.map(PathBuf::into_os_string);
-        PyOSError::new_err((error.number, error.reason, path))
+        let path = self.path.map(PathBuf::into_os_string);
+        PyOSError::new_err((self.number, self.reason, path))
     }
 }
 
@@ -136,6 +139,11 @@ impl Raise for search::Error {
             Self::GameOver => GameOverError::new_err(message),
             Self::InvalidText(_) => IllegalMoveError::new_err(message),
             Self::BrokenGame(_) => InvalidGameError::new_err(message),
+            Self::File(error) => match error.downcast_ref() {
+                Some(FileError::Io(error)) => oihan_files::os_error(error)
+                    .map_or_else(|| PyOSError::new_err(message), Raise::raise),
+                _ => InvalidFileError::new_err(message),
+            },
             Self::TooManyPositions { .. } => invalid_option(format!("{message}, its max_states")),
             _ => InvalidOptionError::new_err(message),
         }

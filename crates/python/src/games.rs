@@ -3,24 +3,27 @@
 //! In Python a move is its word in the game's notation, and a roll is its number.
 
 use std::hash::{Hash, Hasher};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use oihan::learn::Learnable;
 use oihan::search::any::{self, Analysis, AnyGame, Driver, Engine, Line};
-use oihan::search::{Error, alphabeta, expectiminimax, retrograde, solve};
+use oihan::search::{Error, alphabeta, expectiminimax};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
 use crate::arguments::Whole;
 use crate::errors::{InvalidPositionError, OrRaise, Raise, invalid_dice, invalid_option};
+use crate::executor::PythonExecutor;
 use crate::learn::model::Model;
 use crate::limits::Limits;
 use crate::search::mcts::Settings;
 use crate::search::methods::Interval;
 use crate::search::report::{Choice, Report, Value};
-use crate::values::{Object, ToPython, dataclass};
-use crate::worker::Controls;
+use crate::search::retrograde::{self, StoredTable};
+use crate::search::solve;
+use crate::values::{Object, ToPython};
+use crate::worker::{Controls, Stop};
 
 /// A position of one of `oihan.games`. It prints as a diagram, and can be compared, hashed and
 /// pickled.
@@ -268,59 +271,42 @@ impl CompiledGame {
         let driver = match (driver, settings) {
             (_, Some(settings)) => Driver::Mcts(settings.options()?.threads(threads)),
             ("alphabeta", _) => Driver::AlphaBeta(alphabeta::Options::default().threads(threads)),
-            ("solve", _) => Driver::Solve(solve::Options::default().threads(threads)),
             _ => {
                 let options = expectiminimax::Options::default().threads(threads);
                 Driver::Expectiminimax(options.selection(expectiminimax::Selection::Star1))
             }
         };
 
-        Ok(CompiledEngine {
-            game: CompiledGame(self.0.clone()),
-            engine: Mutex::new(self.0.engine(driver.clone()).or_raise()?),
-            driver,
-        })
+        CompiledEngine::new(self, driver, None)
     }
 
-    /// Each key with its `Exact`, or `None` if a limit was reached first.
-    fn retrograde<'py>(
+    fn solver(&self, threads: Whole, settings: solve::Settings) -> PyResult<CompiledEngine> {
+        let (options, executor) = settings.options()?;
+        let driver = Driver::Solve(options.threads(threads.get("threads")?));
+        CompiledEngine::new(self, driver, executor)
+    }
+
+    fn table_key(&self, state: &State) -> PyResult<Option<u64>> {
+        Ok(self.adopt(state)?.table_key())
+    }
+
+    /// It is `None` if a limit was reached first.
+    fn retrograde(
         &self,
-        py: Python<'py>,
+        request: Request,
         state: &State,
-        max_states: Whole,
-        limits: &Limits,
-        controls: &Controls,
-    ) -> PyResult<Option<Bound<'py, PyDict>>> {
+        settings: retrograde::Settings,
+    ) -> PyResult<Option<StoredTable>> {
         let start = self.adopt(state)?;
-        let options = retrograde::Options::default().max_positions(max_states.get("max_states")?);
-        let built = controls.run(py, |job| {
-            let mut progress = |so_far: &retrograde::Progress| {
+        let options = settings.options()?;
+        let limits = request.limits.get();
+
+        StoredTable::of(request.controls.get().run(request.limits.py(), |job| {
+            (self.0.drivers()).retrograde(&start, &options, &limits.of(job), &mut |so_far| {
                 job.report(Value(so_far.positions as f64));
                 Ok(())
-            };
-            (self.0.drivers()).retrograde(&start, &options, &limits.of(job), &mut progress)
-        })?;
-        if matches!(built, Err(Error::Interrupted)) {
-            return Ok(None);
-        }
-
-        // Millions of states have a few hundred values between them.
-        let mut objects = std::collections::HashMap::new();
-        let entries = PyDict::new(py);
-        for (key, exact) in built.or_raise()?.entries() {
-            if !objects.contains_key(&exact) {
-                let object = dataclass!(
-                    py,
-                    search::Exact {
-                        value: exact.value,
-                        plies: exact.plies
-                    }
-                );
-                objects.extend([(exact, object?)]);
-            }
-            entries.set_item(key, &objects[&exact])?;
-        }
-        Ok(Some(entries))
+            })
+        })?)
     }
 }
 
@@ -330,6 +316,32 @@ pub struct CompiledEngine {
     game: CompiledGame,
     driver: Driver,
     engine: Mutex<Box<dyn Engine>>,
+    executor: Option<PythonExecutor>,
+}
+
+impl CompiledEngine {
+    fn new(
+        game: &CompiledGame,
+        driver: Driver,
+        executor: Option<PythonExecutor>,
+    ) -> PyResult<Self> {
+        Ok(CompiledEngine {
+            game: CompiledGame(game.0.clone()),
+            engine: Mutex::new(game.0.engine(driver.clone()).or_raise()?),
+            driver,
+            executor,
+        })
+    }
+
+    /// A solver with an executor is made for each search, whose stop must end its tasks.
+    fn engine_until(&self, stop: &oihan::Stop) -> Result<MutexGuard<'_, Box<dyn Engine>>, Error> {
+        let mut engine = self.engine.lock().unwrap_or_else(PoisonError::into_inner);
+        if let (Driver::Solve(options), Some(executor)) = (&self.driver, &self.executor) {
+            let options = options.clone().executor(executor.until(stop));
+            *engine = self.game.0.engine(Driver::Solve(options))?;
+        }
+        Ok(engine)
+    }
 }
 
 /// The arguments that every search has.
@@ -377,13 +389,25 @@ impl CompiledEngine {
             analysis: analysis.clone(),
         };
         let analysis = request.controls.get().run(py, |job| {
-            let mut engine = self.engine.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut engine = self.engine_until(&job.stop)?;
             engine.think(&board, &limits.stop(&job.stop), lines, &mut |so_far| {
                 job.report(found(so_far));
                 Ok(())
             })
         })?;
         found(&analysis.or_raise()?).to_python(py)
+    }
+
+    fn perform(
+        &self,
+        py: Python<'_>,
+        state: &State,
+        task: &[u8],
+        stop: &Stop,
+    ) -> PyResult<Vec<u8>> {
+        let board = self.game.0.board_at(self.game.adopt(state)?);
+        let perform = || self.engine_until(&stop.0)?.perform(&board, task, &stop.0);
+        py.detach(perform).or_raise()
     }
 }
 

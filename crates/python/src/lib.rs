@@ -8,6 +8,7 @@ mod arguments;
 mod backgammon;
 mod baso;
 mod errors;
+mod executor;
 mod files;
 mod games;
 mod interpreter;
@@ -65,9 +66,9 @@ mod native {
         search::check::search_check,
         search::expectiminimax::search_expectiminimax,
         search::mcts::search_mcts,
-        search::retrograde::search_retrograde,
+        search::retrograde::{StoredTable, search_retrograde},
         search::searcher::Searcher,
-        search::solve::search_solve,
+        search::solve::{perform_solve_task, search_solve},
         toolkit::play::{choose_at_level, play_in_terminal},
         toolkit::record::{first_position, last_state, parse_records},
         toolkit::record::{read_record_text, write_record},

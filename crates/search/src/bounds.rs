@@ -3,7 +3,8 @@
 use crate::Game;
 
 /// The values that a position may have.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Bounds {
     pub least: i32,
     pub most: i32,

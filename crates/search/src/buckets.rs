@@ -108,6 +108,13 @@ impl Buckets {
         self.0.len() * PLACES
     }
 
+    /// Each key with its data.
+    pub fn entries(&self) -> impl Iterator<Item = [u64; 2]> + Clone {
+        let places = self.0.iter().flat_map(|bucket| &bucket.0);
+        let used = places.filter(|place| place.data() != 0);
+        used.map(|place| [place.key(place.data()), place.data()])
+    }
+
     pub fn can_grow(&self) -> bool {
         self.0.len() < self.0.capacity()
     }

@@ -128,6 +128,10 @@ impl<'a> Budget<'a> {
         self.stopwatch.elapsed()
     }
 
+    pub fn time_left(&self) -> Option<Duration> {
+        Some(self.deadline?.saturating_sub(self.elapsed()))
+    }
+
     pub fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
     }

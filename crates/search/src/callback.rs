@@ -37,7 +37,7 @@ impl<E: Into<Box<dyn StdError + Send + Sync>>> Flow for Result<(), E> {
 
 /// The error that a callback returned. Clones are equal.
 #[derive(Clone, Debug)]
-pub struct CallbackError(Arc<dyn StdError + Send + Sync>);
+pub struct CallbackError(pub(crate) Arc<dyn StdError + Send + Sync>);
 
 impl CallbackError {
     /// The error as it was returned, if it is an `E`.

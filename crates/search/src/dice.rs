@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::{Error, Outcome};
+use crate::{Error, Numbering, Outcome};
 
 /// A list of rolls or moves. Up to 32 items stay on the stack.
 pub type List<T> = SmallVec<[T; 32]>;
@@ -93,6 +93,11 @@ pub trait DiceGame: Sync {
     /// The expected final score with perfect play, from a table. It is not called on a finished
     /// game.
     fn exact(&self, _position: &Self::Position) -> Option<f64> {
+        None
+    }
+
+    /// As [`Game::numbering`](crate::Game::numbering).
+    fn numbering(&self) -> Option<&dyn Numbering<Self::Position>> {
         None
     }
 

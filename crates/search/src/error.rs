@@ -1,5 +1,7 @@
 use std::ops::RangeInclusive;
 
+use oihan_files::FileError;
+
 use crate::CallbackError;
 
 /// Why a search was not started, or could not finish.
@@ -21,6 +23,17 @@ pub enum Error {
         /// The most that were allowed.
         limit: usize,
     },
+    /// A table would not fit.
+    #[error("the table needs {needed_mb} MB of memory, and {available_mb} MB are available")]
+    NotEnoughMemory {
+        /// What it would take to build it, in megabytes.
+        needed_mb: u64,
+        /// What the machine has free, or the options allow.
+        available_mb: u64,
+    },
+    /// A file could not be read or written. This holds a [`FileError`].
+    #[error("{0}")]
+    File(CallbackError),
     /// A limit ended work that has no partial result.
     #[error("a limit was reached before the work was done")]
     Interrupted,
@@ -30,6 +43,12 @@ pub enum Error {
     /// The game, an evaluator or a progress callback failed.
     #[error("{0}")]
     Callback(CallbackError),
+}
+
+impl From<FileError> for Error {
+    fn from(error: FileError) -> Error {
+        Error::File(CallbackError(std::sync::Arc::new(error)))
+    }
 }
 
 pub fn check_range(name: &str, value: usize, range: RangeInclusive<usize>) -> Result<(), Error> {

@@ -16,6 +16,11 @@ pub trait Evaluator<G: Game>: Clone + Send {
         Ok(self.evaluate(position))
     }
 
+    /// The final score that an estimate stands for, if that is known. The solver starts from it.
+    fn expected_score(&self, _estimate: i32) -> Option<f64> {
+        None
+    }
+
     /// A search starts at `root`.
     fn reset(&mut self, _root: &G::Position) {}
 

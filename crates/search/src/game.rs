@@ -6,9 +6,9 @@ use std::fmt::Display;
 use std::hash::Hash;
 use std::ops::RangeInclusive;
 
-use crate::Error;
 use crate::error::check_range;
 use crate::hashing::{quick_hash, tagged};
+use crate::{Error, Numbering};
 
 /// The greatest [`Game::max_score`].
 pub const MAX_SCORE: i32 = 10_000;
@@ -194,6 +194,14 @@ pub trait Game: Sync {
         None
     }
 
+    /// A bound that tells whether the side to move can score at least `target`: a lower bound that
+    /// reaches it, or an upper bound below it. Unlike [`Game::bounds`] it sees the solver's question,
+    /// and can skip work that would not answer it. It is not called on a position that has an
+    /// outcome.
+    fn cutoff(&self, _position: &Self::Position, _target: i32) -> Option<i32> {
+        None
+    }
+
     /// Appends the moves that the solver must try, and that MCTS's playouts choose from: any legal
     /// moves among which is a best one. Leave out those that are sure to be no better, such as
     /// moves that ignore a threat. With none, all legal moves are tried.
@@ -214,6 +222,26 @@ pub trait Game: Sync {
     /// after a move that can never be undone, and so everywhere if no position can recur.
     fn reversible_plies(&self, _position: &Self::Position) -> usize {
         usize::MAX
+    }
+
+    /// About how many plies are left, in a game that nearly always runs its full length, as one
+    /// that fills its board does. The solver then suits its effort to the size of the tree: the
+    /// last plies get no table, the last twelve no evaluator, and earlier moves are ordered by a
+    /// shallow search.
+    fn plies_left(&self, _position: &Self::Position) -> Option<u32> {
+        None
+    }
+
+    /// How hard it is to refute the side to move, in evaluation units, such as by its number of
+    /// moves. The solver tries a move later by this much if it leads here.
+    fn difficulty(&self, _position: &Self::Position) -> i32 {
+        0
+    }
+
+    /// A number for each position, with which [`retrograde`](crate::retrograde) analysis needs only
+    /// a few bytes for each.
+    fn numbering(&self) -> Option<&dyn Numbering<Self::Position>> {
+        None
     }
 
     /// Appends the legal moves that change the evaluation sharply, such as captures. Alpha-beta

@@ -1,7 +1,7 @@
 //! Noticing that a line has come back to a position.
 
 use crate::Game;
-use crate::hashing::slot;
+use crate::hashing::{slot, tagged};
 
 /// Far more than a line has positions, and small enough to stay in the fastest cache.
 const SLOTS: usize = 1024;
@@ -79,6 +79,11 @@ impl History {
     #[inline(always)]
     pub fn draws(&self, key: u64) -> bool {
         self.drawn.binary_search(&key).is_ok()
+    }
+
+    /// The `fingerprint` of a game and a position, with these draws too.
+    pub fn added_to(&self, fingerprint: u64) -> u64 {
+        self.drawn.iter().copied().fold(fingerprint, tagged)
     }
 
     /// Whether what was proved after one history holds after the other.

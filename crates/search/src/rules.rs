@@ -3,7 +3,7 @@
 use crate::bounds::Bounds;
 use crate::dice::{self, check_rolls, no_move_after_roll};
 use crate::game::{ending_value, list_sensible, stuck_value, value_key};
-use crate::{DiceGame, Error, Exact, Game, List};
+use crate::{DiceGame, Error, Exact, Game, List, Numbering};
 
 /// The type of a roll in a game without dice. It has no values.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -67,7 +67,7 @@ impl Known {
 /// The methods of [`Game`] and [`DiceGame`] in one form.
 #[allow(missing_docs, reason = "those traits say what each means")]
 pub trait Rules: Sync {
-    type Position: Clone + Sync;
+    type Position: Sync;
     type Roll: Copy + Eq + Send + Sync;
     type Move: Copy + Eq + Send + Sync;
     /// Room for a list of moves.
@@ -119,6 +119,16 @@ pub trait Rules: Sync {
         self.key(position)
     }
 
+    fn numbering(&self) -> Option<&dyn Numbering<Self::Position>>;
+
+    /// What a table of [`retrograde`](crate::retrograde) analysis has the position under.
+    fn table_key(&self, position: &Self::Position) -> Option<u64> {
+        match self.numbering() {
+            Some(numbering) => numbering.number_of(position),
+            None => Some(self.value_key(position)),
+        }
+    }
+
     fn player(&self, position: &Self::Position) -> Option<usize>;
 
     fn max_score(&self) -> i32;
@@ -136,7 +146,7 @@ pub trait Rules: Sync {
 /// A [`Game`] as [`Rules`].
 pub struct Plain<'a, G>(pub &'a G);
 
-impl<G: Game<Position: Clone>> Rules for Plain<'_, G> {
+impl<G: Game> Rules for Plain<'_, G> {
     type Position = G::Position;
     type Roll = NoDice;
     type Move = G::Move;
@@ -201,6 +211,11 @@ impl<G: Game<Position: Clone>> Rules for Plain<'_, G> {
 
     fn value_key(&self, position: &G::Position) -> u64 {
         value_key(self.0, position)
+    }
+
+    #[inline(always)]
+    fn numbering(&self) -> Option<&dyn Numbering<G::Position>> {
+        self.0.numbering()
     }
 
     #[inline(always)]
@@ -284,6 +299,11 @@ impl<G: DiceGame> Rules for Rolled<'_, G> {
     #[inline(always)]
     fn key(&self, position: &G::Position) -> u64 {
         self.0.key(position)
+    }
+
+    #[inline(always)]
+    fn numbering(&self) -> Option<&dyn Numbering<G::Position>> {
+        self.0.numbering()
     }
 
     #[inline(always)]

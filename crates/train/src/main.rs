@@ -48,7 +48,7 @@ impl Command {
             }
             Command::Endings { file } => {
                 let table = oihan_baso_engine::endings::solve();
-                Ok(oihan_files::write_atomically(&file, &table)?)
+                Ok(oihan_files::write_atomically(&file, &table.to_bytes())?)
             }
         }
     }

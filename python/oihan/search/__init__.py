@@ -24,7 +24,7 @@ may be taken.
 
 from oihan._publish import publish
 from oihan.search._check import Checked, check
-from oihan.search._drivers import alphabeta, expectiminimax, mcts, solve
+from oihan.search._drivers import alphabeta, expectiminimax, mcts
 from oihan.search._evaluator import Leaf
 from oihan.search._game import Game
 from oihan.search._learning import Learning, learn
@@ -37,6 +37,7 @@ from oihan.search._reports import Choice, Report
 from oihan.search._retrograde import Exact, Table, retrograde
 from oihan.search._review import Review, review
 from oihan.search._self_play import Samples, self_play
+from oihan.search._solve import solve
 
 __all__ = [
     "Checked",

@@ -10,7 +10,7 @@ _PROTOCOL = (
     *("moves", "play", "outcome", "rolls", "player", "evaluate", "key", "max_score"),
     *("bounds", "exact", "promise", "plies_to_limit", "reversible_plies"),
     *("repetitions_to_draw", "write_move", "write_position", "parse_position"),
-    *("features", "symmetries"),
+    *("features", "symmetries", "numbering"),
 )
 
 
@@ -21,7 +21,7 @@ class Compiled:
     """
 
     max_states = 10_000_000
-    """The most states that `retrograde` may list."""
+    """The most states that `retrograde` may list, in a game that does not number them."""
 
     def __init__(self, compiled: _native.CompiledGame) -> None:
         self._compiled = compiled

@@ -1,4 +1,4 @@
-"""The four searches."""
+"""The searches that estimate, and what they share with the solver."""
 
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
@@ -68,54 +68,15 @@ def alphabeta(
     (2, 1, True, 5)
     """
     limits = Limits(depth=depth, time=time, nodes=nodes)
-    request = _request(game, state, earlier, limits, Controls(progress, stop))
+    request = request_for(game, state, earlier, limits, Controls(progress, stop))
     purpose = Purpose(game, "alphabeta", (multipv, evaluator))
-    if compiled := _compiled(game, evaluator, has_dice=False):
+    if compiled := compiled_for(game, evaluator, has_dice=False):
         with _engine(memory, purpose, compiled, threads) as engine:
             return engine.search(request, state, None, multipv)
 
     methods = without_dice(methods_with(game, state, evaluator), "alphabeta")
-    with _searcher(memory, purpose, methods, threads) as searcher:
+    with searcher_in(memory, purpose, methods, threads) as searcher:
         return _native.search_alphabeta(searcher, request, multipv=multipv)
-
-
-def solve(
-    game: Game,
-    state: Any,
-    depth: int | None = None,
-    *,
-    time: float | None = None,
-    nodes: int | None = None,
-    evaluator: Evaluate | None = None,
-    earlier: Iterable[Any] = (),
-    threads: int = 1,
-    memory: Memory | None = None,
-    progress: Callable[[Report], object] | None = None,
-    stop: Stop | None = None,
-) -> Report:
-    """The value with perfect play, and a line that keeps it.
-
-    Play that goes on for ever is a draw. If a limit comes first, the report has no
-    value, but `least` and `most` are proved. `progress` is called when either moves.
-    With a `depth`, a win is proved only if it is forced within that many plies. An
-    `evaluator`, such as a `Model`, only orders the moves.
-
-    >>> report = search.solve(nim, 6)
-    >>> report.value, report.move
-    (1, 2)
-    >>> print(search.solve(nim, 1000, nodes=10).value)
-    None
-    """
-    limits = Limits(depth=depth, time=time, nodes=nodes)
-    request = _request(game, state, earlier, limits, Controls(progress, stop))
-    purpose = Purpose(game, "solve", evaluator)
-    if compiled := _compiled(game, evaluator, has_dice=False):
-        with _engine(memory, purpose, compiled, threads) as engine:
-            return engine.search(request, state, None, 1)
-
-    methods = without_dice(methods_with(game, state, evaluator), "solve")
-    with _searcher(memory, purpose, methods, threads) as searcher:
-        return _native.search_solve(searcher, request)
 
 
 def expectiminimax(
@@ -146,14 +107,14 @@ def expectiminimax(
     0.667
     """
     limits = Limits(depth=depth, time=time, nodes=nodes)
-    request = _request(game, state, (), limits, Controls(progress, stop))
+    request = request_for(game, state, (), limits, Controls(progress, stop))
     purpose = Purpose(game, "expectiminimax", evaluator)
-    if compiled := _compiled(game, evaluator, has_dice=True):
+    if compiled := compiled_for(game, evaluator, has_dice=True):
         with _engine(memory, purpose, compiled, threads) as engine:
             return engine.search(request, state, roll, MAX_ITEMS)
 
     methods = with_limit_in_key(methods_with(game, state, evaluator))
-    with _searcher(memory, purpose, methods, threads) as searcher:
+    with searcher_in(memory, purpose, methods, threads) as searcher:
         return _native.search_expectiminimax(searcher, request, roll=roll)
 
 
@@ -211,7 +172,7 @@ def mcts(
         nodes = _DEFAULT_SIMULATIONS
 
     limits = Limits(depth=depth, time=time, nodes=nodes)
-    request = _request(game, state, earlier, limits, Controls(progress, stop))
+    request = request_for(game, state, earlier, limits, Controls(progress, stop))
     options = MctsOptions(
         seed=seed,
         exploration=exploration,
@@ -230,7 +191,7 @@ def mcts(
     if roll is not None and methods.rolls is None:
         raise InvalidDiceError("invalid dice: the game has no rolls")
 
-    with _searcher(memory, purpose, methods, threads) as searcher:
+    with searcher_in(memory, purpose, methods, threads) as searcher:
         return _native.search_mcts(searcher, request, options, roll=roll)
 
 
@@ -243,7 +204,7 @@ def methods_for_mcts(
     return replace(methods_with(game, state, None), evaluator=checked(evaluator))
 
 
-def _compiled(
+def compiled_for(
     game: Game, evaluator: Evaluate | None, *, has_dice: bool
 ) -> _native.CompiledGame | None:
     compiled = compiled_with(game, evaluator)
@@ -261,7 +222,7 @@ def _engine(
     return borrow(memory, purpose.refined(threads), new_engine)
 
 
-def _searcher(
+def searcher_in(
     memory: Memory | None, purpose: Purpose, methods: Methods, threads: int
 ) -> AbstractContextManager[_native.Searcher]:
     if threads != 1:
@@ -274,7 +235,7 @@ def _searcher(
     return borrow(memory, purpose.refined(kind), new_searcher)
 
 
-def _request(
+def request_for(
     game: Game, state: Any, earlier: Iterable[Any], limits: Limits, controls: Controls
 ) -> Request:
     if isinstance(earlier, str | bytes) or not isinstance(earlier, Iterable):

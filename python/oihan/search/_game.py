@@ -12,6 +12,7 @@ from oihan import _native
 from oihan._arguments import wrong_type
 from oihan.errors import InvalidGameError, InvalidOptionError
 from oihan.search import _dice, _mutation
+from oihan.search._numbering import Numbers
 
 Method = Callable[..., Any]
 
@@ -72,6 +73,8 @@ class Methods:
     play_takes_roll: bool = False
     watched_play: Method | None = None
     evaluator: Method | None = None
+    numbering: Numbers | None = None
+    digest: Method | None = None
     has_tensors: bool = False
     model: _native.Model | None = None
     model_name: str = ""
@@ -209,7 +212,7 @@ def without_dice(methods: Methods, driver: str) -> Methods:
     if methods.rolls is not None:
         raise InvalidGameError(
             f"the game has rolls, which {driver} cannot search; "
-            "use expectiminimax or mcts"
+            "use expectiminimax, mcts or retrograde"
         )
     return methods
 

@@ -1,22 +1,18 @@
 """Learning a game from its own play."""
 
-import os
 import sys
 from collections.abc import Callable
 from concurrent.futures import Executor
-from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from oihan import _native
 from oihan._arguments import Path, wrong_type
-from oihan._executors import run_tasks
 from oihan._native import Controls, Limits, Stop
 from oihan.search._game import Game, Methods, start_of
 from oihan.search._model import Learnable, Model, learnable_of
-
-_RunTasks = Callable[[list[bytes], Stop], list[bytes]]
+from oihan.search._tasks import Tasks, tasks_on
 
 
 @dataclass(frozen=True)
@@ -46,8 +42,7 @@ class _Request:
     file: Path | None
     model: _native.Model | None
     width: int | None
-    run_tasks: _RunTasks | None
-    tasks: int
+    tasks: Tasks | None
 
 
 def learn(
@@ -99,12 +94,11 @@ def learn(
     if progress is not None and not callable(progress):
         raise wrong_type("progress", "callable", progress)
 
-    run: _RunTasks | None = None
+    elsewhere = None
     if executor is not None:
-        run = partial(_run_on, executor, (game, learnable.start))
+        elsewhere = tasks_on(executor, _perform, (game, learnable.start), tasks)
     elif isinstance(learnable.rules, Methods):
-        run = partial(_run_here, learnable)
-        tasks = 1
+        elsewhere = Tasks(partial(_run_here, learnable), 1)
 
     request = _Request(
         limits=Limits(time=time),
@@ -114,8 +108,7 @@ def learn(
         file=file,
         model=None if model is None else model._native,
         width=width,
-        run_tasks=run,
-        tasks=2 * (os.cpu_count() or 1) if tasks is None else tasks,
+        tasks=elsewhere,
     )
     if progress is None and sys.stderr is not None and sys.stderr.isatty():
         progress = _show
@@ -136,14 +129,6 @@ def _show(learning: Learning) -> None:
 
 def _run_here(learnable: Learnable, tasks: list[bytes], stop: Stop) -> list[bytes]:
     return [_native.perform_task(learnable, task, stop) for task in tasks]
-
-
-def _run_on(
-    executor: Executor, game: tuple[Game, Any], tasks: list[bytes], stop: Stop
-) -> list[bytes]:
-    answers = run_tasks(executor, _perform, game, tasks, Controls(stop=stop))
-    with closing(answers):
-        return list(answers)
 
 
 def _perform(game: tuple[Game, Any], task: bytes, *, stop: Stop) -> bytes:

@@ -43,9 +43,9 @@ class Report:
     """The moves, the best first: `multipv` of them for `alphabeta`, none for `solve`,
     and otherwise all."""
     win_in: int | None
-    """For `alphabeta`, the plies to a forced win."""
+    """For `alphabeta`, and `solve` with `shortest`, the plies to a forced win."""
     loss_in: int | None
-    """For `alphabeta`, the plies to a forced loss."""
+    """The same for a forced loss."""
     least: float | None
     """For `solve`, the value is proved to be no less than this."""
     most: float | None

@@ -17,23 +17,28 @@
 //! # Ok::<(), oihan_baso::Error>(())
 //! ```
 
-mod index;
+mod numbering;
 mod retrograde;
+
+use std::sync::LazyLock;
 
 use oihan_baso::usual::{Move, Position};
 use oihan_baso::{DrawRules, Piece};
 use oihan_search::Exact;
+use oihan_search::retrograde::Table;
 
-use index::index;
 #[doc(hidden)]
 pub use retrograde::solve;
 
 /// The most pieces, of both sides together, in an ending that is solved.
 const MAX_PIECES: u32 = 3;
 
-/// By [`index`], the plies to the end. None of the endings is drawn, and the loser is the side that
-/// is to move at the end, so the side to move wins if the number is odd.
-static PLIES: &[u8; index::COUNT] = include_bytes!("../../data/endings.bin");
+/// None of the endings is drawn, and the loser is the side that is to move at the end, so the side
+/// to move wins if the plies are odd.
+static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    Table::from_bytes(include_bytes!("../../data/endings.bin"))
+        .expect("the built-in table is valid")
+});
 
 /// The result for the side to move under these draw rules, if the table shows it. It supposes that
 /// no position of the ending has occurred before.
@@ -130,7 +135,10 @@ impl Probe {
 
 /// The length of an ending that has no outcome.
 fn plies(position: &Position) -> u8 {
-    PLIES[index(position)]
+    let exact = TABLE.probe(numbering::number(position));
+    exact
+        .and_then(|it| it.plies)
+        .expect("every ending is decided") as u8
 }
 
 /// A move that shortens an ending by one ply, which is the best that either side can do.
@@ -152,6 +160,6 @@ fn best_move(position: &Position) -> Move {
 mod tests {
     #[test]
     fn the_built_in_table_is_what_the_analysis_finds() {
-        assert!(super::solve() == super::PLIES);
+        assert_eq!(super::solve(), *super::TABLE);
     }
 }

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use oihan::learn::{self, Error, Executor, Learnable, Options};
-use oihan::search::{self, NoDice, WithDice};
+use oihan::learn::{self, Learnable, Options};
+use oihan::search::{NoDice, WithDice};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use super::model::Model;
 use crate::arguments::{Whole, whole};
 use crate::errors::OrRaise;
+use crate::executor::Tasks;
 use crate::games::{CompiledGame, State};
-use crate::interpreter;
 use crate::limits::Limits;
 use crate::search::any::python_game;
 use crate::search::rules::Storing;
@@ -62,29 +62,7 @@ pub struct Request<'py> {
     file: Option<PathBuf>,
     model: Option<Model>,
     width: Option<Whole>,
-    /// It takes a list of tasks and a `Stop`, and gives their answers.
-    run_tasks: Option<Py<PyAny>>,
-    tasks: Whole,
-}
-
-struct PythonExecutor {
-    run_tasks: Py<PyAny>,
-    tasks: usize,
-    stop: oihan::Stop,
-}
-
-impl Executor for PythonExecutor {
-    fn tasks(&self) -> usize {
-        self.tasks
-    }
-
-    fn run(&self, tasks: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, Error> {
-        let answers = interpreter::attach(|py| {
-            let arguments = (tasks, Stop(self.stop.clone())).into_pyobject(py)?;
-            interpreter::call(self.run_tasks.bind(py), &arguments, None)?.extract()
-        });
-        Ok(answers.map_err(search::Error::callback)?)
-    }
+    tasks: Option<Tasks>,
 }
 
 struct SoFar(learn::Progress);
@@ -119,17 +97,11 @@ pub fn learn_model(
     options.file = request.file;
     options.model = request.model.map(|model| model.0);
 
-    let tasks = request.tasks.get("tasks")?;
-    let run_tasks = request.run_tasks;
+    let executor = request.tasks.map(Tasks::checked).transpose()?;
     let model = controls.run(request.limits.py(), |job| {
-        let stop = job.stop.clone();
-        let mut options = options.stop(&stop);
-        if let Some(run_tasks) = run_tasks {
-            options = options.executor(PythonExecutor {
-                run_tasks,
-                tasks,
-                stop,
-            });
+        let mut options = options.stop(&job.stop);
+        if let Some(executor) = executor {
+            options = options.executor(executor.until(&job.stop));
         }
         game.0
             .learn(&options, |so_far| job.report(SoFar(so_far.clone())))

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use oihan::learn::Model;
 use oihan::search::any::State;
-use oihan::search::{DiceGame, Error, Exact, FeatureSet, Game, List, NoDice, Outcome, WithDice};
+use oihan::search::{
+    DiceGame, Error, Exact, FeatureSet, Game, List, MAX_SCORE, NoDice, Numbering, Outcome, WithDice,
+};
 use pyo3::prelude::*;
 
 use super::estimate;
@@ -67,6 +69,17 @@ impl PythonGame {
             true => State::new::<_, WithDice>(self.clone(), position),
             false => State::new::<_, NoDice>(self.clone(), position),
         }
+    }
+
+    /// Refuses to go on if scores are kept or sent, and would mean something else there.
+    pub fn check_scores_last(&self) -> PyResult<()> {
+        let methods = &self.rules.methods;
+        if (methods.digest.is_some() || methods.numbering.is_some()) && self.scale.is_rounding() {
+            return Err(InvalidGameError::new_err(format!(
+                "a file, an executor or a numbering needs outcomes that are whole numbers up to {MAX_SCORE}"
+            )));
+        }
+        Ok(())
     }
 
     pub fn has_evaluation(&self) -> bool {
@@ -260,6 +273,10 @@ impl Game for PythonGame {
         self.ask(|rules| rules.promise(position, mv)).unwrap_or(0)
     }
 
+    fn numbering(&self) -> Option<&dyn Numbering<Position>> {
+        self.rules.methods.numbering.as_ref().map(|_| self as _)
+    }
+
     fn move_id(&self, mv: Move) -> u16 {
         mv.id
     }
@@ -318,6 +335,10 @@ impl DiceGame for PythonGame {
 
     fn max_score(&self) -> i32 {
         self.scale.max_score()
+    }
+
+    fn numbering(&self) -> Option<&dyn Numbering<Position>> {
+        Game::numbering(self)
     }
 
     fn failure(&self) -> Option<Error> {

@@ -7,6 +7,7 @@ use pyo3::types::{PyIterator, PyList, PyTuple};
 use pyo3::{PyTraverseError, PyVisit};
 
 use super::notation::Words;
+use super::numbering::Numbers;
 use crate::errors::InvalidGameError;
 use crate::interpreter;
 use crate::learn::model::Model;
@@ -35,6 +36,9 @@ pub struct Methods {
     pub promise: Option<Py<PyAny>>,
     pub plies_to_limit: Option<Py<PyAny>>,
     pub reversible_plies: Option<Py<PyAny>>,
+    pub numbering: Option<Numbers>,
+    /// It turns an identity into a key that is the same in every process.
+    pub digest: Option<Py<PyAny>>,
     /// MCTS's evaluator of batches.
     pub evaluator: Option<Py<PyAny>>,
     pub features: Option<Py<PyAny>>,
@@ -312,6 +316,7 @@ impl Methods {
             &self.watched_play,
             &self.plies_to_limit,
             &self.reversible_plies,
+            &self.digest,
         ];
         [&self.moves, &self.play, &self.outcome]
             .into_iter()

@@ -19,6 +19,7 @@ pub mod game;
 pub mod methods;
 mod node;
 mod notation;
+mod numbering;
 pub mod report;
 pub mod rules;
 mod scale;

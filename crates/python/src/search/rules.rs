@@ -76,12 +76,12 @@ impl Rules {
         let identity = node.recall(&node.identity, |state| {
             let object = self.methods.identity(state)?;
             let number = self.number(&object)?;
-            let stored = self.store.get(number);
-
-            Ok(Identity {
-                object: object.unbind(),
-                key: stored.map_or(number, |stored| key_of_stored(&stored)),
-            })
+            let key = match self.store.get(number) {
+                Some(stored) => key_of_stored(&stored),
+                None => self.new_key(&object, number)?,
+            };
+            let object = object.unbind();
+            Ok(Identity { object, key })
         })?;
         Ok(identity.key)
     }
@@ -302,7 +302,7 @@ impl Rules {
 
         let identity = self.methods.identity(&state)?;
         let mut number = self.number(&identity)?;
-        let mut key = number;
+        let key;
         let mut facts = Facts::default();
 
         if let Some(position) = self.store.get(number) {
@@ -316,6 +316,8 @@ impl Rules {
             if self.methods.plies_to_limit.is_none() {
                 facts = position.facts.clone();
             }
+        } else {
+            key = self.new_key(&identity, number)?;
         }
 
         let position = Node::new(state, facts);
@@ -323,6 +325,13 @@ impl Rules {
         position.identity.get_or_init(|| Identity { object, key });
         self.store.put(number, &position);
         Ok(Stored { position, number })
+    }
+
+    fn new_key(&self, identity: &Bound<'_, PyAny>, number: u64) -> PyResult<u64> {
+        match &self.methods.digest {
+            Some(digest) => call(digest.bind(identity.py()), [identity])?.extract(),
+            None => Ok(number),
+        }
     }
 
     fn number(&self, identity: &Bound<'_, PyAny>) -> PyResult<u64> {

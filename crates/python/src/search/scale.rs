@@ -66,6 +66,10 @@ impl Scale {
         Scale::new(Ceiling::Imposed(most as i32))
     }
 
+    pub fn is_rounding(&self) -> bool {
+        self.rounded.is_some()
+    }
+
     #[inline]
     pub fn successor(&self) -> Option<&Arc<Scale>> {
         self.successor.get()

@@ -30,6 +30,12 @@ pub struct Request<'py> {
     controls: Bound<'py, Controls>,
 }
 
+impl Request<'_> {
+    pub fn stop(&self) -> oihan::Stop {
+        self.controls.get().stop_flag().cloned().unwrap_or_default()
+    }
+}
+
 /// One try at a search, on one scale.
 pub struct Attempt<'a, 'py> {
     pub py: Python<'py>,
@@ -174,6 +180,7 @@ fn attempt<R>(
     search: impl FnOnce(&Attempt) -> PyResult<R>,
 ) -> PyResult<R> {
     let rules = &game.rules;
+    game.check_scores_last()?;
 
     // While these are held, the store keeps their keys.
     let earlier = request.earlier.iter().map(|state| rules.position(state));

@@ -1,5 +1,7 @@
 //! `oihan.search.solve`.
 
+use std::path::PathBuf;
+
 use oihan::search::Evaluator;
 use oihan::search::solve::{self, Options, Solver};
 use pyo3::prelude::*;
@@ -8,16 +10,42 @@ use super::game::PythonGame;
 use super::node::{Move, Position};
 use super::report::Report;
 use super::searcher::{Attempt, Request, Searcher, table_mb};
+use crate::arguments::Flag;
 use crate::errors::OrRaise;
+use crate::executor::{PythonExecutor, Tasks};
 use crate::values::{Object, ToPython};
+
+/// The options as arguments.
+#[derive(FromPyObject)]
+pub struct Settings {
+    shortest: Flag,
+    file: Option<PathBuf>,
+    tasks: Option<Tasks>,
+}
+
+impl Settings {
+    /// The executor is apart, since it needs the search's stop handle.
+    pub fn options(self) -> PyResult<(Options, Option<PythonExecutor>)> {
+        let mut options = Options::default().shortest(self.shortest.0);
+        options.file = self.file;
+        Ok((options, self.tasks.map(Tasks::checked).transpose()?))
+    }
+}
 
 #[pyfunction]
 pub fn search_solve<'py>(
     py: Python<'py>,
     searcher: &mut Searcher,
     request: Request<'py>,
+    settings: Settings,
 ) -> Object<'py> {
-    let report = searcher.run(&request, solver, |solver, attempt| {
+    let options = match settings.options()? {
+        (options, Some(executor)) => options.executor(executor.until(&request.stop())),
+        (options, None) => options,
+    };
+
+    let build = |game: &PythonGame| solver(game, options.clone());
+    let report = searcher.run(&request, build, |solver, attempt| {
         let progress = |so_far: &_| attempt.report(|| describe(attempt, so_far));
         let found = solver.solve(&attempt.root, &attempt.earlier, &attempt.limits(), progress);
         describe(attempt, &found.or_raise()?)
@@ -25,14 +53,31 @@ pub fn search_solve<'py>(
     report.to_python(py)
 }
 
-fn solver(game: &PythonGame) -> PyResult<Solver<PythonGame, impl Evaluator<PythonGame> + use<>>> {
+#[pyfunction]
+pub fn perform_solve_task(
+    searcher: &mut Searcher,
+    request: Request<'_>,
+    task: &[u8],
+) -> PyResult<Vec<u8>> {
+    let stop = request.stop();
+    let build = |game: &PythonGame| solver(game, Options::default());
+    searcher.run(&request, build, |solver, attempt| {
+        solver
+            .perform(&attempt.root, &attempt.earlier, task, &stop)
+            .or_raise()
+    })
+}
+
+fn solver(
+    game: &PythonGame,
+    options: Options,
+) -> PyResult<Solver<PythonGame, impl Evaluator<PythonGame> + use<>>> {
     // The solver would add the two to order its moves, and they are not on one scale.
     let has_promise = game.rules.methods.promise.is_some();
     let evaluate = game.evaluator();
     let ordering = move |position: &Position| if has_promise { 0 } else { evaluate(position) };
 
-    let options = Options::default().table_mb(table_mb(game));
-    Solver::new(game.clone(), ordering, options).or_raise()
+    Solver::new(game.clone(), ordering, options.table_mb(table_mb(game))).or_raise()
 }
 
 fn describe(attempt: &Attempt, found: &solve::Report<Move>) -> PyResult<Report> {
@@ -49,6 +94,8 @@ fn describe(attempt: &Attempt, found: &solve::Report<Move>) -> PyResult<Report> 
         nodes: found.nodes,
         seconds: attempt.seconds(),
         bounds: Some(bounds),
+        win_in: found.plies.filter(|_| found.least > 0),
+        loss_in: found.plies.filter(|_| found.least < 0),
         ..Report::default()
     })
 }

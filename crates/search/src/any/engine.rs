@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::{Board, State};
 use crate::alphabeta::{self, Score};
 use crate::callback::Progress;
-use crate::{DiceGame, Error, Evaluator, Exact, Game, Limits, expectiminimax, mcts, solve};
+use crate::{DiceGame, Error, Evaluator, Exact, Game, Limits, Stop, expectiminimax, mcts, solve};
 
 /// An expected final score is given as a [`Score`] in hundredths.
 const SCORE_PER_POINT: f64 = 100.0;
@@ -129,6 +129,11 @@ pub trait Engine: Send {
 
     /// Forgets earlier searches, as before a new game. Any lots are then drawn from `seed`.
     fn reset(&mut self, seed: u64);
+
+    /// As [`Solver::perform`](solve::Solver::perform). Only a solver has such tasks.
+    fn perform(&mut self, _board: &Board, _task: &[u8], _stop: &Stop) -> Result<Vec<u8>, Error> {
+        Err(Error::InvalidOption("the engine is not a solver".into()))
+    }
 }
 
 impl Engine for Box<dyn Engine> {
@@ -144,6 +149,10 @@ impl Engine for Box<dyn Engine> {
 
     fn reset(&mut self, seed: u64) {
         (**self).reset(seed);
+    }
+
+    fn perform(&mut self, board: &Board, task: &[u8], stop: &Stop) -> Result<Vec<u8>, Error> {
+        (**self).perform(board, task, stop)
     }
 }
 
@@ -228,6 +237,11 @@ where
         Ok(of_solve(state, &report))
     }
 
+    fn perform(&mut self, board: &Board, task: &[u8], stop: &Stop) -> Result<Vec<u8>, Error> {
+        let position = position_of::<_, G::Move>(board.state())?;
+        self.perform(position, board.earlier(), task, stop)
+    }
+
     fn reset(&mut self, _: u64) {
         self.clear();
     }
@@ -236,7 +250,11 @@ where
 fn of_solve<M: Copy + Eq + 'static>(state: &State, report: &solve::Report<M>) -> Analysis {
     let pv = state.actions_of(&report.pv);
     let depth = pv.len() as u32;
-    let line = (!pv.is_empty()).then(|| Line::new(pv, Exact::new(report.least).into(), depth));
+    let exact = Exact {
+        value: report.least,
+        plies: report.plies,
+    };
+    let line = (!pv.is_empty()).then(|| Line::new(pv, exact.into(), depth));
 
     let lines = line.into_iter().map(|line| match report.value() {
         Some(points) => line.proved_at(points),

@@ -57,6 +57,15 @@ impl Driver {
     }
 }
 
+/// The values of a game's states, each under its [`State::table_key`].
+#[derive(Clone, Debug)]
+pub enum Table {
+    /// Without dice.
+    Exact(retrograde::Table),
+    /// With dice.
+    Expected(retrograde::DiceTable),
+}
+
 /// Makes the engines of one game. Implement it for a game that has an engine of its own.
 pub trait Drivers: Send + Sync {
     /// A new engine.
@@ -74,14 +83,14 @@ pub trait Drivers: Send + Sync {
         Err(Error::InvalidOption(why.into()))
     }
 
-    /// As [`retrograde::Table::build`].
+    /// As [`retrograde::Table::build`], with or without dice.
     fn retrograde(
         &self,
         _start: &State,
         _options: &retrograde::Options,
         _limits: &Limits,
         _progress: Progress<retrograde::Progress>,
-    ) -> Result<retrograde::Table, Error> {
+    ) -> Result<Table, Error> {
         let why = "retrograde cannot search this game";
         Err(Error::InvalidOption(why.into()))
     }
@@ -169,9 +178,9 @@ where
         options: &retrograde::Options,
         limits: &Limits,
         progress: Progress<retrograde::Progress>,
-    ) -> Result<retrograde::Table, Error> {
+    ) -> Result<Table, Error> {
         let start = position_of::<G::Position, G::Move>(start)?.clone();
-        retrograde::Table::build(&self.game, [start], options, limits, progress)
+        retrograde::Table::build(&self.game, [start], options, limits, progress).map(Table::Exact)
     }
 }
 
@@ -218,6 +227,18 @@ where
     fn evaluate(&self, state: &State) -> Option<f64> {
         state.position().map(&*self.evaluate)
     }
+
+    fn retrograde(
+        &self,
+        start: &State,
+        options: &retrograde::Options,
+        limits: &Limits,
+        progress: Progress<retrograde::Progress>,
+    ) -> Result<Table, Error> {
+        let start = position_of::<G::Position, G::Move>(start)?.clone();
+        retrograde::DiceTable::build(&self.game, [start], options, limits, progress)
+            .map(Table::Expected)
+    }
 }
 
 /// The drivers of a game whose evaluation knows nothing, so that MCTS plays it best.
@@ -240,7 +261,7 @@ impl Drivers for Unevaluated {
         options: &retrograde::Options,
         limits: &Limits,
         progress: Progress<retrograde::Progress>,
-    ) -> Result<retrograde::Table, Error> {
+    ) -> Result<Table, Error> {
         self.0.retrograde(start, options, limits, progress)
     }
 }

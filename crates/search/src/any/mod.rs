@@ -29,7 +29,7 @@ mod state;
 
 pub use board::{Board, Ending};
 pub use engine::{Analysis, Engine, Line};
-pub use game::{AnyGame, Blind, Driver, Drivers, Evaluation, drivers};
+pub use game::{AnyGame, Blind, Driver, Drivers, Evaluation, Table, drivers};
 pub use level::Level;
 pub use state::State;
 

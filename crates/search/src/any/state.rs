@@ -97,6 +97,11 @@ impl State {
         self.0.key()
     }
 
+    /// What a [`Table`](super::Table) has the position under: its number, or else its key.
+    pub fn table_key(&self) -> Option<u64> {
+        self.0.table_key()
+    }
+
     /// Fails if the game has failed, or has broken its contract here.
     pub fn check(&self) -> Result<(), Error> {
         self.0.check()
@@ -195,6 +200,7 @@ pub(super) trait Node: Send + Sync {
     fn player(&self) -> usize;
     fn final_score(&self) -> Option<i32>;
     fn key(&self) -> u64;
+    fn table_key(&self) -> Option<u64>;
     fn reversible_plies(&self) -> usize;
     fn check(&self) -> Result<(), Error>;
     fn traits(&self) -> Traits;
@@ -367,6 +373,10 @@ impl<G: Playable<Dice>, Dice: 'static> Node for Typed<G, Dice> {
 
     fn key(&self) -> u64 {
         self.shared.game.as_rules().key(&self.position)
+    }
+
+    fn table_key(&self) -> Option<u64> {
+        self.shared.game.as_rules().table_key(&self.position)
     }
 
     fn reversible_plies(&self) -> usize {

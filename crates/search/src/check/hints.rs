@@ -117,7 +117,8 @@ fn check_knowledge<G: Game>(
     position: &G::Position,
     moves: &[G::Move],
 ) -> Result<(), Finding> {
-    if game.exact(position).is_none() && game.bounds(position).is_none() {
+    let claimed = claim(game, position);
+    if claimed == Bounds::within(game.max_score()) {
         return Ok(());
     }
 
@@ -132,20 +133,28 @@ fn check_knowledge<G: Game>(
     let best = moves.iter().map(after).reduce(Bounds::best_of);
     let following = best.unwrap_or_else(|| Bounds::point(stuck_value(game, position)));
 
-    let claimed = claim(game, position);
     let common = claimed.and(following);
     require(
         common.least <= common.most,
         FlawKind::Knowledge,
         format_args!(
-            "bounds or exact gave {} to {}, but what follows is worth {} to {}",
+            "bounds, exact or cutoff gave {} to {}, but what follows is worth {} to {}",
             claimed.least, claimed.most, following.least, following.most
         ),
     )
 }
 
 fn claim<G: Game>(game: &G, position: &G::Position) -> Bounds {
-    let bounds = Bounds::of_position(game, position);
+    /// Of the targets, this many are tried.
+    const TARGETS: i32 = 16;
+
+    let most = game.max_score();
+    let mut bounds = Bounds::of_position(game, position);
+    for target in (1 - most..=most).step_by((2 * most / TARGETS) as usize | 1) {
+        if let Some(bound) = game.cutoff(position, target) {
+            bounds = bounds.with_bound(bound, target);
+        }
+    }
     match game.exact(position) {
         Some(exact) => bounds.and(Bounds::point(exact.value)),
         None => bounds,

@@ -22,7 +22,7 @@ type TurnOf<R> = Turn<<R as Rules>::Roll, <R as Rules>::Move>;
 type FlawOf<R> = Flaw<TurnOf<R>>;
 
 /// A position with the way to it.
-struct Visit<R: Rules> {
+struct Visit<R: Rules<Position: Clone>> {
     position: R::Position,
     /// The last link of its line, unless it is the start.
     link: Option<usize>,
@@ -30,7 +30,7 @@ struct Visit<R: Rules> {
     is_starters_turn: bool,
 }
 
-impl<R: Rules> Visit<R> {
+impl<R: Rules<Position: Clone>> Visit<R> {
     fn start(position: &R::Position) -> Self {
         Visit {
             position: position.clone(),
@@ -49,13 +49,13 @@ impl<R: Rules> Visit<R> {
 }
 
 /// One turn of a line. Lines share their beginnings.
-struct Link<R: Rules> {
+struct Link<R: Rules<Position: Clone>> {
     turn: TurnOf<R>,
     previous: Option<usize>,
 }
 
 /// One way on from a position.
-struct Successor<R: Rules> {
+struct Successor<R: Rules<Position: Clone>> {
     turn: TurnOf<R>,
     position: R::Position,
     key: u64,
@@ -63,7 +63,7 @@ struct Successor<R: Rules> {
 }
 
 /// All that the rules say about a position.
-struct Expansion<R: Rules> {
+struct Expansion<R: Rules<Position: Clone>> {
     final_score: Option<i32>,
     rolls: List<(R::Roll, f64)>,
     successors: Vec<Successor<R>>,
@@ -83,7 +83,7 @@ struct FirstVisit {
     plies: usize,
 }
 
-pub struct Walk<R: Rules, F> {
+pub struct Walk<R: Rules<Position: Clone>, F> {
     rules: R,
     /// The checks that only one kind of game has.
     inspect: F,
@@ -94,7 +94,7 @@ pub struct Walk<R: Rules, F> {
     checked: Checked,
 }
 
-impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
+impl<R: Rules<Position: Clone>, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
     pub fn new(rules: R, inspect: F) -> Self {
         Walk {
             rules,
@@ -463,7 +463,7 @@ impl<R: Rules, F: Fn(&R::Position) -> Result<(), Finding>> Walk<R, F> {
 }
 
 /// Moves need not be hashable, but equal ones lead to equal keys.
-fn has_a_turn_twice<R: Rules>(successors: &[Successor<R>]) -> bool {
+fn has_a_turn_twice<R: Rules<Position: Clone>>(successors: &[Successor<R>]) -> bool {
     let mut by_key: Vec<_> = successors.iter().collect();
     by_key.sort_by_cached_key(|successor| successor.key);
 

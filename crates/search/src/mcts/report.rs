@@ -93,7 +93,7 @@ struct ProofOrder {
     effort_rank: i64,
 }
 
-impl<R: Rules> Shared<'_, R> {
+impl<R: Rules<Position: Clone>> Shared<'_, R> {
     pub fn report(&self) -> Report<R::Move> {
         let root = Cursor::new(self.position, self.roll);
         let best = self.best_child(ROOT, &root).expect("the root has moves");

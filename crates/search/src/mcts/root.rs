@@ -146,7 +146,10 @@ impl<P: Clone, M: Copy + Eq, R: Copy, E: Evaluator<P, M, R>> Engine<P, M, R, E> 
     }
 }
 
-fn check_has_moves<G: Rules>(rules: &G, root: &Root<G::Position, G::Roll>) -> Result<(), Error> {
+fn check_has_moves<G: Rules<Position: Clone>>(
+    rules: &G,
+    root: &Root<G::Position, G::Roll>,
+) -> Result<(), Error> {
     let position = &root.position;
     if rules.ending(position).is_some() {
         return Err(Error::GameOver);
@@ -161,7 +164,7 @@ fn check_has_moves<G: Rules>(rules: &G, root: &Root<G::Position, G::Roll>) -> Re
 }
 
 /// Sees that the root has its children, and that it knows what they know.
-fn prepare_root<G: Rules, E: Evaluator<G::Position, G::Move, G::Roll>>(
+fn prepare_root<G: Rules<Position: Clone>, E: Evaluator<G::Position, G::Move, G::Roll>>(
     shared: &mut Shared<G>,
     thread: &mut ThreadData<E>,
 ) -> Result<(), Error> {
@@ -204,7 +207,7 @@ fn prepare_root<G: Rules, E: Evaluator<G::Position, G::Move, G::Roll>>(
 }
 
 /// Runs the threads until the search is finished. They pause whenever the tree must grow.
-fn simulate<G: Rules, E: Evaluator<G::Position, G::Move, G::Roll>>(
+fn simulate<G: Rules<Position: Clone>, E: Evaluator<G::Position, G::Move, G::Roll>>(
     shared: &mut Shared<G>,
     threads: &mut [ThreadData<E>],
     progress: &mut dyn FnMut(&Report<G::Move>),
@@ -246,7 +249,7 @@ struct Candidate {
 }
 
 /// The most visited node for `wanted`, in a tree whose root is `old_root`.
-fn find_subtree<R: Rules>(
+fn find_subtree<R: Rules<Position: Clone>>(
     rules: &R,
     tree: &Tree<R::Move, R::Roll>,
     old_root: &Root<R::Position, R::Roll>,
@@ -288,7 +291,7 @@ fn find_subtree<R: Rules>(
 }
 
 /// A key may treat mirror images as one, but a tree's moves are for one of them.
-fn has_same_moves<R: Rules>(rules: &R, a: &Cursor<R>, b: &Cursor<R>) -> bool {
+fn has_same_moves<R: Rules<Position: Clone>>(rules: &R, a: &Cursor<R>, b: &Cursor<R>) -> bool {
     let moves_with_keys = |cursor: &Cursor<R>| -> Vec<_> {
         let mut buffer = R::Buffer::default();
         let moves = rules.moves(&cursor.position, cursor.roll, &mut buffer);

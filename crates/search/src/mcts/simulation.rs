@@ -27,7 +27,7 @@ const CHECK_EVERY: usize = 32;
 const MAX_VISITS: u32 = 4_000_000_000;
 
 /// What all threads of a search share.
-pub struct Shared<'a, R: Rules> {
+pub struct Shared<'a, R: Rules<Position: Clone>> {
     pub rules: &'a R,
     pub position: &'a R::Position,
     pub roll: Option<R::Roll>,
@@ -41,7 +41,7 @@ pub struct Shared<'a, R: Rules> {
     pub is_concurrent: bool,
 }
 
-impl<R: Rules> Shared<'_, R> {
+impl<R: Rules<Position: Clone>> Shared<'_, R> {
     /// What the game knows of a position that has just been reached, with an ending as an exact
     /// value at no distance.
     #[inline(always)]
@@ -126,7 +126,7 @@ impl<E> ThreadData<E> {
     }
 }
 
-pub struct Worker<'a, R: Rules, E> {
+pub struct Worker<'a, R: Rules<Position: Clone>, E> {
     shared: &'a Shared<'a, R>,
     thread: &'a mut ThreadData<E>,
     updates: UpdateBuffer,
@@ -136,13 +136,13 @@ pub struct Worker<'a, R: Rules, E> {
 }
 
 /// The leaves that wait for the evaluator, each with its path. Both lists keep their buffers.
-struct Batch<R: Rules> {
+struct Batch<R: Rules<Position: Clone>> {
     leaves: Vec<LeafOf<R>>,
     paths: Vec<Path>,
     len: usize,
 }
 
-impl<R: Rules> Batch<R> {
+impl<R: Rules<Position: Clone>> Batch<R> {
     fn new(size: usize, any_position: &R::Position) -> Self {
         Batch {
             leaves: (0..size).map(|_| Leaf::new(any_position.clone())).collect(),
@@ -153,14 +153,14 @@ impl<R: Rules> Batch<R> {
 }
 
 /// A place in the game: a position, and in a game with dice the roll once it is made.
-pub struct Cursor<R: Rules> {
+pub struct Cursor<R: Rules<Position: Clone>> {
     pub position: R::Position,
     pub roll: Option<R::Roll>,
     /// The side to move is the one at the root.
     pub is_roots_turn: bool,
 }
 
-impl<R: Rules> Cursor<R> {
+impl<R: Rules<Position: Clone>> Cursor<R> {
     #[inline(always)]
     pub fn new(position: &R::Position, roll: Option<R::Roll>) -> Self {
         Cursor {
@@ -225,7 +225,7 @@ impl Path {
     }
 }
 
-impl<'a, R: Rules, E: Evaluator<R::Position, R::Move, R::Roll>> Worker<'a, R, E> {
+impl<'a, R: Rules<Position: Clone>, E: Evaluator<R::Position, R::Move, R::Roll>> Worker<'a, R, E> {
     pub fn new(shared: &'a Shared<'a, R>, thread: &'a mut ThreadData<E>) -> Self {
         Worker {
             shared,

@@ -95,6 +95,7 @@ impl Graph {
             if is_report_due {
                 progress(&Progress {
                     positions: explorer.graph.keys.len() as u64,
+                    total: None,
                     elapsed: budget.elapsed(),
                 });
             }

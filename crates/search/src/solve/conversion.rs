@@ -6,15 +6,16 @@
 
 use std::collections::HashMap;
 
-use super::line::{Successor, move_with_id};
-use super::root::Driver;
-use super::search::{Horizon, MAX_PLIES, Oracle, TestResult, ThreadData};
+use super::driver::Driver;
+use super::oracle::Oracle;
+use super::search::ThreadData;
+use super::shortest::Quickest;
 use super::table::Table;
 use crate::budget::Budget;
 use crate::callback::unless_failed;
 use crate::game::value_key;
 use crate::repetition::History;
-use crate::{Error, Evaluator, Exact, Game, final_value, legal_moves, retrograde};
+use crate::{Error, Evaluator, Exact, Game, final_value, legal_moves};
 
 /// The look for a cycle plays a move for each so many nodes of the search before it.
 const NODES_PER_LOOK: u64 = 8;
@@ -23,8 +24,6 @@ const FEWEST_LOOKS: u64 = 256;
 /// And this many where the game's knowledge or a depth limit has cut the search short.
 const FEWEST_BLIND_LOOKS: u64 = 4096;
 
-/// The nodes of each method's first turn. Each turn has twice those of the one before.
-const FIRST_TURN: u64 = 256;
 /// A depth limit does not bound the way to a known win, so it stands for this many nodes.
 const NODES_FOR_A_DEPTH_LIMIT: u64 = 1 << 18;
 /// The table of a conversion for another driver. It is taken as it is needed.
@@ -53,8 +52,8 @@ pub enum Conversion<M> {
     Unfinished,
 }
 
-/// [`Driver::convert`] for the other drivers, within `most_nodes` and the time of `budget`. It also
-/// gives the nodes that it took.
+/// Sees that playing the move of each search of another driver in turn ends the game, within
+/// `most_nodes` and the time of `budget`. It also gives the nodes that it took.
 pub fn convert<G: Game>(
     game: &G,
     history: &History,
@@ -77,89 +76,23 @@ pub fn convert<G: Game>(
         oracle,
         table: &mut Table::new(TABLE_MB)?,
         threads: &mut [ThreadData::new(|_: &G::Position| 0)],
+        executor: None,
+        route: Vec::new(),
     };
-    let conversion = driver.quickest(win);
+    let conversion = match driver.quickest(win.root, win.score, &mut 1) {
+        Some(Quickest { line, plies }) => Conversion::Quickest {
+            line,
+            value: Exact::new(win.score).plies(plies),
+        },
+        None => Conversion::Unfinished,
+    };
     unless_failed(budget.check_fault(), game.failure())?;
     Ok((conversion, budget.nodes()))
 }
 
 impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
-    /// Sees that playing the move of each such search in turn ends the game.
-    pub fn convert(&mut self, win: &Win<G::Position, G::Move>) -> Conversion<G::Move> {
-        if may_go_round(self.oracle, win) {
-            self.quickest(win)
-        } else {
-            Conversion::Unchanged
-        }
-    }
-
-    /// Retrograde analysis suits a long win in a small game, and iterative deepening a short one in
-    /// a large game, so they take turns.
-    fn quickest(&mut self, win: &Win<G::Position, G::Move>) -> Conversion<G::Move> {
-        let Oracle {
-            game,
-            history,
-            budget,
-        } = self.oracle;
-        let mut plies = 1;
-        let mut nodes = FIRST_TURN;
-
-        while budget.may_go_on() {
-            if let Some(table) = retrograde::Table::after(game, win.root, history, nodes, budget) {
-                return match table.best(game, win.root) {
-                    Some((mv, value)) if value.value >= win.score => Conversion::Quickest {
-                        line: table.line(game, win.root, mv, MAX_PLIES),
-                        value,
-                    },
-                    _ => Conversion::Unfinished,
-                };
-            }
-
-            let last_node = budget.nodes().saturating_add(nodes);
-            if let Some(conversion) = self.deepen(win, &mut plies, last_node) {
-                return conversion;
-            }
-            nodes = nodes.saturating_mul(2);
-        }
-        Conversion::Unfinished
-    }
-
-    /// Asks for the win within ever more `plies`, and gives nothing if `last_node` comes first.
-    fn deepen(
-        &mut self,
-        win: &Win<G::Position, G::Move>,
-        plies: &mut usize,
-        last_node: u64,
-    ) -> Option<Conversion<G::Move>> {
-        while *plies <= MAX_PLIES {
-            let horizon = Horizon {
-                last_node,
-                ..Horizon::strict(Some(*plies))
-            };
-            match self.test(win.root, win.score, horizon) {
-                TestResult::Stopped => return None,
-                TestResult::OutOfDepth(_) => *plies += 1,
-                TestResult::Proved(answer) if answer.bound < win.score => break,
-                TestResult::Proved(answer) => {
-                    let mv = move_with_id(self.oracle.game, win.root, answer.move_id);
-                    let line = vec![mv.or_else(|| self.move_within(win, *plies))?];
-                    let value = Exact::new(win.score).plies(*plies as u32);
-                    return Some(Conversion::Quickest { line, value });
-                }
-            }
-        }
-        Some(Conversion::Unfinished)
-    }
-
-    fn move_within(&mut self, win: &Win<G::Position, G::Move>, plies: usize) -> Option<G::Move> {
-        let below = Horizon::strict(Some(plies - 1));
-        let game = self.oracle.game;
-        let moves = legal_moves(game, win.root).into_iter();
-        let mut successors = moves.map(|mv| Successor::new(game, win.root, mv));
-
-        let successor =
-            successors.find(|successor| self.keeps_value(successor, win.score, below))?;
-        Some(successor.mv)
+    pub fn may_go_round(&self, win: &Win<G::Position, G::Move>) -> bool {
+        may_go_round(self.oracle, win)
     }
 }
 

@@ -3,17 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::conversion::{Conversion, Win};
-use super::root::{Driver, Proof};
-use super::search::{Horizon, TestResult, target_after};
+use super::conversion::Win;
+use super::driver::Driver;
+use super::root::Proof;
+use super::shortest::Quickest;
+use super::test::{Answer, Horizon, TestResult, for_mover, target_after};
 use crate::bounds::Bounds;
 use crate::{Evaluator, Game, legal_moves, passes_turn};
 
 /// A move and where it leads.
 pub struct Successor<G: Game> {
     pub mv: G::Move,
-    position: G::Position,
-    turn_passed: bool,
+    pub position: G::Position,
+    pub turn_passed: bool,
 }
 
 impl<G: Game> Successor<G> {
@@ -66,7 +68,8 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
         }
 
         let score = proof.bounds.least;
-        let shown = move_with_id(self.oracle.game, root, proof.move_id);
+        let move_id = proof.move_id.filter(|_| !self.table.is_imported);
+        let shown = move_with_id(self.oracle.game, root, move_id);
         let horizon = self.horizon_after(proof, 0, score);
         let mv = self.best_successor(root, score, shown, horizon)?.mv;
         if score <= 0 {
@@ -80,21 +83,30 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
             nodes: self.oracle.budget.nodes(),
             has_met_cycle: self.table.has_cycles(),
         };
-        match self.convert(&win) {
-            Conversion::Unchanged => Some(self.best_line(root, mv, proof, most_plies)),
-            Conversion::Quickest { mut line, .. } if line.len() > 1 => {
+        if !self.may_go_round(&win) {
+            return Some(self.best_line(root, mv, proof, most_plies));
+        }
+        if let Some(mv) = self.forcing_move(&win) {
+            let unhurried = Proof {
+                win_within: None,
+                ..*proof
+            };
+            return Some(self.best_line(root, mv, &unhurried, most_plies));
+        }
+
+        match self.quickest(root, score, &mut 1) {
+            Some(Quickest { mut line, .. }) if line.len() > 1 => {
                 line.truncate(most_plies);
                 Some(line)
             }
-            Conversion::Quickest { line, value } => {
-                let win_within = value.plies.map(|plies| plies as usize);
+            Some(Quickest { line, plies }) => {
                 let quickest = Proof {
-                    win_within,
+                    win_within: Some(plies as usize),
                     ..*proof
                 };
                 Some(self.best_line(root, line[0], &quickest, most_plies))
             }
-            Conversion::Unfinished => None,
+            None => None,
         }
     }
 
@@ -118,12 +130,14 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
         {
             value = Bounds::point(value).for_mover(successor.turn_passed).least;
             let horizon = self.horizon_after(proof, line.len(), value);
+            self.route.push(oracle.key(&successor.position, None));
             let Some(next) = self.best_successor(&successor.position, value, None, horizon) else {
                 break;
             };
             line.push(next.mv);
             successor = next;
         }
+        self.route.truncate(1);
         line
     }
 
@@ -207,17 +221,29 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
     }
 
     pub fn keeps_value(&mut self, successor: &Successor<G>, value: i32, horizon: Horizon) -> bool {
-        let bound = match self.oracle.ending(&successor.position) {
-            Some(final_score) => final_score,
-            None => match self.test(
-                &successor.position,
-                target_after(value, successor.turn_passed),
-                horizon,
-            ) {
-                TestResult::Proved(answer) => answer.bound,
-                TestResult::OutOfDepth(_) | TestResult::Stopped => return false,
-            },
+        self.reaches(successor, value, horizon) == Some(true)
+    }
+
+    /// Whether the move is proved to score at least `value`, or proved not to.
+    pub fn reaches(
+        &mut self,
+        successor: &Successor<G>,
+        value: i32,
+        horizon: Horizon,
+    ) -> Option<bool> {
+        let target = target_after(value, successor.turn_passed);
+        self.route.push(self.oracle.key(&successor.position, None));
+        let result = match self.oracle.ending(&successor.position) {
+            Some(final_score) => TestResult::Proved(Answer::proved(final_score)),
+            None => self.test(&successor.position, target, horizon),
         };
-        Bounds::point(bound).for_mover(successor.turn_passed).least >= value
+        self.route.pop();
+
+        match result {
+            TestResult::Proved(answer) => {
+                Some(for_mover(answer.bound, successor.turn_passed) >= value)
+            }
+            TestResult::OutOfDepth(_) | TestResult::Stopped => None,
+        }
     }
 }

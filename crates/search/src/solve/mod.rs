@@ -3,13 +3,19 @@
 //! The solver narrows the value with null-window searches, each a test of whether the side to move
 //! can reach some score. It needs only the rules, and gets much faster with what a game knows:
 //!
-//! - [`Game::bounds`] and [`Game::exact`] answer tests without a search.
+//! - [`Game::bounds`], [`Game::exact`] and [`Game::cutoff`] answer tests without a search.
 //! - [`Game::sensible_moves`] leaves out moves that cannot be best.
-//! - The [`Evaluator`] and [`Game::promise`] order the moves. They never change the value.
+//! - The [`Evaluator`], [`Game::promise`] and [`Game::difficulty`] order the moves. They never
+//!   change the value.
+//! - [`Game::plies_left`] tells where a node should be cheap, and where a good order is worth a
+//!   search.
 //!
-//! Play that goes on for ever is a draw. Near endings are found by iterative deepening and far ones
-//! depth first, which needs a game with finitely many positions; if they are few and cycles are
-//! many, [`retrograde`](crate::retrograde) is faster and also finds the quickest wins.
+//! Play that goes on for ever is a draw. Near endings are found by iterative deepening, narrow ones
+//! by proof-number search, and the rest depth first, which needs a game with finitely many
+//! positions. If they are few and cycles are many, [`retrograde`](crate::retrograde) is faster.
+//!
+//! A solve that a limit has stopped goes on when it is asked for again. A long one can keep a
+//! [file](Options::file), and use an [executor](Options::executor).
 //!
 //! ```
 #![doc = include_str!("../doc/stones.md")]
@@ -30,83 +36,41 @@
 //! ```
 
 pub(crate) mod conversion;
+mod driver;
+mod endgame;
+mod file;
+mod forcing;
 mod line;
+mod options;
+mod oracle;
+mod ordering;
+mod path;
+mod pause;
+mod proof_numbers;
 mod root;
 mod search;
+mod sharing;
+mod shortest;
 mod table;
+mod test;
 
 use std::time::Duration;
 
 use crate::bounds::Bounds;
-use crate::buckets::check_table_size;
 use crate::budget::Budget;
-use crate::callback::{Flow, unless_failed};
-use crate::error::check_range;
+use crate::callback::{Flow, Progress, unless_failed};
 use crate::game::check_max_score;
 use crate::repetition::History;
-use crate::{Error, Evaluator, Game, Limits, MAX_THREADS, final_value};
+use crate::{Error, Evaluator, Game, Limits, Stop, final_value};
+use driver::Driver;
+use file::SolveFile;
 use line::move_with_id;
-use root::{Driver, Proof};
-use search::{Oracle, ThreadData};
+pub use options::Options;
+use oracle::Oracle;
+use root::{Agenda, Narrowing, Proof};
+use search::ThreadData;
+use sharing::Message;
 use table::Table;
-
-/// How a [`Solver`] searches.
-///
-/// ```
-/// use oihan_search::solve::Options;
-///
-/// let value_only = Options::default().table_mb(1024).line_plies(0);
-/// assert_eq!(value_only.threads, 1);
-/// ```
-#[derive(Clone, PartialEq, Eq, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(default))]
-#[non_exhaustive]
-pub struct Options {
-    /// Threads to search on; 1 by default.
-    pub threads: usize,
-    /// The most memory for the table of proofs, in megabytes; 256 by default, which holds 16
-    /// million. It is taken as it is needed.
-    pub table_mb: usize,
-    /// The most moves of the best line to work out; by default all. 1 gives only the best move, and
-    /// 0 only the value.
-    pub line_plies: usize,
-}
-
-impl Default for Options {
-    fn default() -> Options {
-        Options {
-            threads: 1,
-            table_mb: 256,
-            line_plies: usize::MAX,
-        }
-    }
-}
-
-impl Options {
-    /// Sets the number of threads.
-    #[must_use]
-    pub fn threads(self, threads: usize) -> Options {
-        Options { threads, ..self }
-    }
-
-    /// Sets the size of the table.
-    #[must_use]
-    pub fn table_mb(self, table_mb: usize) -> Options {
-        Options { table_mb, ..self }
-    }
-
-    /// Sets the length of the line.
-    #[must_use]
-    pub fn line_plies(self, line_plies: usize) -> Options {
-        Options { line_plies, ..self }
-    }
-
-    fn check(&self) -> Result<(), Error> {
-        check_range("the number of threads", self.threads, 1..=MAX_THREADS)?;
-        check_table_size(self.table_mb)
-    }
-}
 
 /// What is proved about a position's value, which is the final score of the side to move with
 /// perfect play: 1, 0 or -1, unless the game has a [`Game::final_score`].
@@ -125,7 +89,11 @@ pub struct Report<M> {
     /// [`Options::line_plies`] is reached. Without a proof it has at most one move, which scores
     /// at least [`Report::least`].
     pub pv: Vec<M>,
-    /// Positions whose moves were generated, by all threads.
+    /// The length of the shortest win of either side, if [`Options::shortest`] asks for it and no
+    /// limit has come first. The line is then that win.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub plies: Option<u32>,
+    /// Positions whose moves were generated, by all threads, but for those of shallow searches.
     pub nodes: u64,
     /// Time since the start.
     pub elapsed: Duration,
@@ -139,6 +107,7 @@ impl<M: Copy> Report<M> {
             most: bounds.most,
             proved: bounds.is_point(),
             pv: Vec::new(),
+            plies: None,
             nodes: budget.nodes(),
             elapsed: budget.elapsed(),
         }
@@ -163,6 +132,8 @@ pub struct Solver<G: Game, E> {
     table: Table,
     /// The history that the table's proofs allow for.
     history: History,
+    /// That of the latest position.
+    agenda: Option<Agenda>,
     threads: Vec<ThreadData<G, E>>,
 }
 
@@ -181,6 +152,7 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
             table: Table::new(options.table_mb)?,
             options,
             history: History::default(),
+            agenda: None,
             threads,
         })
     }
@@ -198,6 +170,8 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
     /// Forgets earlier proofs. On one thread without a time limit, a search then repeats exactly.
     pub fn clear(&mut self) {
         self.table.clear();
+        self.agenda = None;
+        self.threads.iter_mut().for_each(ThreadData::clear);
     }
 
     /// Solves `position`, calling `progress` whenever a bound moves. A finished game has its final
@@ -211,7 +185,7 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
         position: &G::Position,
         earlier: &[u64],
         limits: &Limits,
-        progress: impl FnMut(&Report<G::Move>) -> R,
+        mut progress: impl FnMut(&Report<G::Move>) -> R,
     ) -> Result<Report<G::Move>, Error> {
         let budget = Budget::start(limits, 1)?;
         if let Some(value) = final_value(&self.game, position) {
@@ -219,56 +193,143 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
             return unless_failed(Ok(report), self.game.failure());
         }
 
+        self.allow_for(position, earlier);
+        let report = self.solve_within(position, &budget, &mut |it| progress(it).into_result());
+
+        // The table may hold what was deduced from the wrong answer.
+        unless_failed(report, self.game.failure()).inspect_err(|_| self.clear())
+    }
+
+    /// Does a `task` of an [`Executor`](crate::Executor), and returns its answer. The `position`
+    /// and the `earlier` keys are those that the solve was given. A worker that keeps its solver
+    /// from one task to the next is faster.
+    pub fn perform(
+        &mut self,
+        position: &G::Position,
+        earlier: &[u64],
+        task: &[u8],
+        stop: &Stop,
+    ) -> Result<Vec<u8>, Error> {
+        let job = Message::parse(task)?;
+        let limits = Limits::new().time(job.time).nodes(job.nodes).stop(stop);
+        let budget = Budget::start(&limits, 1)?;
+
+        self.allow_for(position, earlier);
+        let mut driver = self.driver(position, &budget);
+        driver.executor = None;
+        let answer = driver.perform(position, job);
+
+        let answer = budget.check_fault().and(answer).map(|it| it.to_bytes());
+        unless_failed(answer, self.game.failure()).inspect_err(|_| self.clear())
+    }
+
+    fn allow_for(&mut self, position: &G::Position, earlier: &[u64]) {
         let history = History::new(&self.game, position, earlier);
         if !history.has_same_draws(&self.history) {
             self.clear();
         }
         self.history = history;
+    }
 
-        let game = &self.game;
+    fn driver<'a>(&'a mut self, root: &G::Position, budget: &'a Budget<'a>) -> Driver<'a, G, E> {
+        let oracle = Oracle {
+            game: &self.game,
+            history: &self.history,
+            budget,
+        };
+        Driver {
+            oracle,
+            table: &mut self.table,
+            threads: &mut self.threads,
+            executor: self.options.executor.as_ref().map(|shared| &*shared.0),
+            route: vec![oracle.key(root, None)],
+        }
+    }
+
+    fn solve_within(
+        &mut self,
+        position: &G::Position,
+        budget: &Budget,
+        progress: Progress<Report<G::Move>>,
+    ) -> Result<Report<G::Move>, Error> {
+        let options = self.options.clone();
+        let kept = self.agenda.take();
+        let mut driver = self.driver(position, budget);
+        let game = driver.oracle.game;
+
+        let key = driver.oracle.key(position, driver.full_horizon().within(0));
+        let is_of_root = |agenda: &Agenda| agenda.root == key;
+        let mut agenda = kept.filter(is_of_root);
+        let mut file = None;
+        if let Some(path) = &options.file {
+            let opened = SolveFile::new(path, &driver, position)?;
+            if agenda.is_none() {
+                agenda = opened.read(&mut driver)?.filter(is_of_root);
+            }
+            file = Some(opened);
+        }
+        let mut agenda = agenda.unwrap_or_else(|| driver.agenda(position));
+
         let mut progress = budget.listening(progress);
-        let line_plies = self.options.line_plies;
         let unfinished = |proof: &Proof| {
-            let shown = proof.move_id.filter(|_| line_plies > 0);
+            let shown = proof.move_id.filter(|_| options.line_plies > 0);
             let pv = move_with_id(game, position, shown).into_iter().collect();
             budget.poll(game.failure());
 
             Report {
                 proved: false,
                 pv,
-                ..Report::new(proof.bounds, &budget)
+                ..Report::new(proof.bounds, budget)
             }
         };
 
-        let mut driver = Driver {
-            oracle: Oracle {
-                game,
-                history: &self.history,
-                budget: &budget,
+        let mut narrowing = Narrowing {
+            root: position,
+            proof: driver.proof(&agenda),
+            agenda: &mut agenda,
+            progress: &mut |proof| {
+                if !proof.bounds.is_point() {
+                    progress(&unfinished(proof));
+                }
             },
-            table: &mut self.table,
-            threads: &mut self.threads,
         };
-        let proof = driver.narrow(position, &mut |proof| {
-            if !proof.bounds.is_point() {
-                progress(&unfinished(proof));
-            }
-        });
+        match &file {
+            None => driver.narrow(&mut narrowing, u64::MAX),
+            Some(file) => file.narrow(&mut driver, &mut narrowing)?,
+        }
+        let proof = narrowing.proof;
 
-        let report = match driver.proved_line(position, &proof, line_plies) {
+        let mut report = match driver.proved_line(position, &proof, options.line_plies) {
             Some(pv) => Report {
                 pv,
-                ..Report::new(proof.bounds, &budget)
+                ..Report::new(proof.bounds, budget)
             },
             None => unfinished(&proof),
         };
+        if options.shortest && report.proved && report.least != 0 {
+            agenda.shortest = agenda.shortest.max(1);
+            let found = driver.shortest(
+                position,
+                report.least,
+                &mut agenda.shortest,
+                options.line_plies,
+            );
+            report = Report {
+                plies: found.as_ref().map(|it| it.plies),
+                pv: found.map_or(report.pv, |it| it.line),
+                ..Report::new(proof.bounds, budget)
+            };
+        }
+
         budget.poll(game.failure());
         if report.proved {
             progress(&report);
         }
-
-        // The table may hold what was deduced from the wrong answer.
-        unless_failed(budget.check_fault(), game.failure()).inspect_err(|_| self.table.clear())?;
+        budget.check_fault()?;
+        if let Some(file) = &file {
+            file.write(&mut driver, &agenda)?;
+        }
+        self.agenda = Some(agenda);
         Ok(report)
     }
 }

@@ -1,24 +1,123 @@
-//! The root: which null-window tests to make, to pin a value down with the least search.
+//! The root: which tests to make, and by which method, to pin a value down with the least search.
 //!
-//! A depth-first search is the fastest way to a far ending, but can wander for ever past a near
-//! one. So it takes turns with iterative deepening, unless the game's bounds do that job.
+//! A depth-first search is the fastest way to a far ending, but can wander for ever past a near or
+//! a narrow one. So it takes turns with iterative deepening and with proof-number search, unless
+//! the game's knowledge guides it.
 
-use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
+use bytemuck::{Pod, Zeroable};
 
-use super::search::{Answer, Horizon, Oracle, Test, TestResult, ThreadData, Worker};
-use super::table::Table;
+use super::driver::Driver;
+use super::ordering::{self, ShallowSearch, UNBOUNDED};
+use super::proof_numbers::ProofSearch;
+use super::test::{Answer, Horizon, TestResult};
 use crate::bounds::Bounds;
-use crate::budget::EndOnDrop;
-use crate::threads::with_helpers;
-use crate::{Evaluator, Game, final_value};
+use crate::{Evaluator, Game};
 
-/// The nodes of the first depth-first turn. Each turn has twice those of the one before.
+/// The nodes of the first depth-first turn. Each round of turns has twice those of the one before.
 const FIRST_TURN: u64 = 512;
 /// Deepening gets turns as long as that up to this many nodes. After it a near ending is unlikely,
 /// and it gets a share.
 const EQUAL_TURNS_UP_TO: u64 = 1 << 15;
 const LATER_SHARE: u64 = 4;
+
+/// Proof-number search counts every child, so a turn of its own is like one with this many times
+/// the nodes. It gets that where it looks promising, and otherwise a share.
+const NARROW_FACTOR: u64 = 8;
+const WIDE_SHARE: u64 = 4;
+
+/// The search for a first guess is this much deeper than the one that orders the root's moves.
+const GUESS_DEPTH: u32 = 3;
+
+const PATIENT: u32 = 8;
+
+/// In the order of their turns.
+const METHODS: [Method; 4] = [
+    Method::DepthFirst,
+    Method::Deepening,
+    Method::ProofNumbers { side: 0 },
+    Method::ProofNumbers { side: 1 },
+];
+
+#[derive(Clone, Copy)]
+enum Method {
+    DepthFirst,
+    Deepening,
+    /// For a win of the side to move, which is 0, or of its opponent.
+    ProofNumbers {
+        side: usize,
+    },
+}
+
+/// How far the solve of one position has come. A solve's file holds it as it is.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Agenda {
+    /// The position's key in the table.
+    pub root: u64,
+    pub proved: Bounds,
+    /// The values still worth asking about. A depth limit can rule out more than it proves.
+    open: Bounds,
+    guess: i32,
+    answers: u32,
+
+    turns: u32,
+    /// The next depth of iterative deepening.
+    plies: u32,
+    nodes_of_turn: u64,
+
+    /// It marks the notes of proof-number search.
+    salt: u64,
+    /// By side, the nodes that it has had, and the root's latest proof number.
+    proof_nodes: [u64; 2],
+    proof_numbers: [u32; 2],
+
+    /// The proved win takes no fewer plies than this.
+    pub shortest: u64,
+}
+
+impl Agenda {
+    pub fn is_done(&self) -> bool {
+        self.open.is_point()
+    }
+
+    fn rule_out(&mut self, bound: i32, target: i32) {
+        self.open = self.open.with_bound(bound, target);
+        self.answers += 1;
+    }
+
+    /// The question whether a side can win by more than it is known to, unless it cannot.
+    fn target_of_win(&self, side: usize) -> Option<i32> {
+        match side {
+            0 => (self.open.most > 0).then_some(self.open.least.max(0) + 1),
+            _ => (self.open.least < 0).then_some(self.open.most.min(0)),
+        }
+    }
+
+    fn method(&self) -> Method {
+        METHODS[self.turns as usize % METHODS.len()]
+    }
+
+    /// The nodes that the present turn may take.
+    fn allowance(&self) -> u64 {
+        const MOST_DOUBLINGS: u32 = 48;
+
+        let nodes = FIRST_TURN << (self.turns / METHODS.len() as u32).min(MOST_DOUBLINGS);
+        match self.method() {
+            Method::DepthFirst => nodes,
+            Method::Deepening => nodes.min(EQUAL_TURNS_UP_TO).max(nodes / LATER_SHARE),
+            Method::ProofNumbers { side } if self.looks_narrow(side) => nodes * NARROW_FACTOR,
+            Method::ProofNumbers { .. } => nodes / WIDE_SHARE,
+        }
+    }
+
+    /// Where there are forcing lines, the proof number stays small however long they are followed.
+    fn looks_narrow(&self, side: usize) -> bool {
+        const NODES_PER_SQUARE: u64 = 64;
+
+        let number = u64::from(self.proof_numbers[side]);
+        number.pow(2) < self.proof_nodes[side] / NODES_PER_SQUARE
+    }
+}
 
 /// What is proved of the root's value.
 #[derive(Clone, Copy)]
@@ -30,21 +129,22 @@ pub struct Proof {
     pub win_within: Option<usize>,
 }
 
-/// What is known of the root's value so far.
-struct Narrowing<'a> {
-    proof: Proof,
-    /// The values still worth asking about. A depth limit can rule out more than it proves.
-    open: Bounds,
-    answers: u32,
-    progress: &'a mut dyn FnMut(&Proof),
+/// The root in one call of the solver.
+pub struct Narrowing<'a, P> {
+    pub root: &'a P,
+    pub agenda: &'a mut Agenda,
+    pub proof: Proof,
+    pub progress: &'a mut dyn FnMut(&Proof),
 }
 
-impl Narrowing<'_> {
+impl<P> Narrowing<'_, P> {
     fn prove(&mut self, answer: Answer, target: i32, horizon: Horizon) {
-        self.rule_out(answer.bound, target);
+        self.agenda.rule_out(answer.bound, target);
 
         let proof = &mut self.proof;
         proof.bounds = proof.bounds.with_bound(answer.bound, target);
+        self.agenda.proved = proof.bounds;
+
         let is_reached = answer.bound >= target;
         if is_reached {
             proof.move_id = answer.move_id;
@@ -54,215 +154,182 @@ impl Narrowing<'_> {
         }
         (self.progress)(proof);
     }
-
-    fn rule_out(&mut self, bound: i32, target: i32) {
-        self.open = self.open.with_bound(bound, target);
-        self.answers += 1;
-    }
-}
-
-/// The next depth of iterative deepening.
-struct Deepening {
-    plies: usize,
-    salt: u64,
-}
-
-impl Deepening {
-    /// A better win for the side to move at odd depths, and for the opponent at even ones, which is
-    /// where they lie when turns alternate.
-    fn target(&self, open: Bounds) -> Option<i32> {
-        if self.plies % 2 == 1 {
-            (open.most > 0).then_some(open.least.max(0) + 1)
-        } else {
-            (open.least < 0).then_some(open.most.min(0))
-        }
-    }
-}
-
-/// One call of the solver.
-pub struct Driver<'a, G: Game, E> {
-    pub oracle: Oracle<'a, G>,
-    pub table: &'a mut Table,
-    pub threads: &'a mut [ThreadData<G, E>],
 }
 
 impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
-    /// Narrows the root's value until it is known or a limit is reached.
-    pub fn narrow(&mut self, root: &G::Position, progress: &mut dyn FnMut(&Proof)) -> Proof {
+    /// The plan for a position that no earlier call has left one for.
+    pub fn agenda(&mut self, root: &G::Position) -> Agenda {
         let within = self.full_horizon().within(0);
         let known = self.oracle.of_unfinished(root, within);
-        let mut narrowing = Narrowing {
-            proof: Proof {
-                bounds: known,
-                move_id: None,
-                win_within: within,
-            },
+        Agenda {
+            root: self.oracle.key(root, within),
+            proved: known,
             open: known,
-            answers: 0,
-            progress,
-        };
-
-        if within.is_none() && self.oracle.game.bounds(root).is_some() {
-            let target = |narrowing: &Narrowing| from_the_outside(narrowing.open);
-            self.test_to_full_depth(root, &mut narrowing, target, u64::MAX);
-        } else {
-            self.take_turns(root, &mut narrowing);
-        }
-        narrowing.proof
-    }
-
-    /// As far as the depth limit allows.
-    pub fn full_horizon(&self) -> Horizon {
-        let depth_limit = self.oracle.budget.depth_limit;
-        Horizon::strict(depth_limit.map(|depth| depth as usize))
-    }
-
-    fn take_turns(&mut self, root: &G::Position, narrowing: &mut Narrowing) {
-        let target = |narrowing: &Narrowing| from_the_middle(narrowing.open, narrowing.answers);
-        let mut deepening = Deepening {
+            guess: self.guess(root).unwrap_or(0),
             plies: 1,
             salt: self.table.fresh_salt(),
-        };
-        let mut nodes = FIRST_TURN;
-
-        while self.is_worth_testing(narrowing) {
-            self.test_to_full_depth(root, narrowing, target, nodes);
-
-            let share = nodes.min(EQUAL_TURNS_UP_TO).max(nodes / LATER_SHARE);
-            self.test_ever_deeper(root, narrowing, &mut deepening, share);
-            nodes = nodes.saturating_mul(2);
+            ..Agenda::zeroed()
         }
     }
 
-    fn is_worth_testing(&self, narrowing: &Narrowing) -> bool {
-        !narrowing.open.is_point() && self.oracle.budget.may_go_on()
+    /// What the evaluator expects, if it can say that as a score.
+    fn guess(&mut self, root: &G::Position) -> Option<i32> {
+        let thread = &mut self.threads[0];
+        thread.evaluator.expected_score(0)?;
+        thread.evaluator.reset(root);
+
+        let mut shallow = ShallowSearch {
+            oracle: self.oracle,
+            evaluator: &mut thread.evaluator,
+        };
+        let plies_left = self.oracle.game.plies_left(root);
+        let estimate = match plies_left.and(ordering::lookahead(plies_left)) {
+            Some(depth) => {
+                let window = [-UNBOUNDED, UNBOUNDED];
+                shallow.value(root, depth + GUESS_DEPTH, window, &mut thread.plies)
+            }
+            None => shallow.evaluate(root),
+        };
+
+        let most = f64::from(self.oracle.game.max_score());
+        let score = thread.evaluator.expected_score(estimate)?;
+        Some(score.clamp(-most, most).round() as i32)
     }
 
-    /// Makes tests to the full depth, for up to `nodes`.
+    /// What the agenda has of the root, with the table's move.
+    pub fn proof(&self, agenda: &Agenda) -> Proof {
+        let entry = self.table.probe(agenda.root);
+        let entry = entry.filter(|entry| entry.bounds.least == agenda.proved.least);
+        Proof {
+            bounds: agenda.proved,
+            move_id: entry.and_then(|entry| entry.move_id),
+            win_within: self.full_horizon().within(0),
+        }
+    }
+
+    /// Narrows the root's value until it is known, a limit is reached or the nodes get to
+    /// `last_node`.
+    pub fn narrow(&mut self, narrowing: &mut Narrowing<G::Position>, last_node: u64) {
+        let game = self.oracle.game;
+        let budget = self.oracle.budget;
+        let root = narrowing.root;
+
+        if budget.depth_limit.is_none()
+            && game.bounds(root).is_some()
+            && game.plies_left(root).is_none()
+        {
+            return self.test_to_full_depth(narrowing, from_the_outside, last_node);
+        }
+        if budget.depth_limit.is_none() && game.plies_left(root).is_some() {
+            return self.test_to_full_depth(narrowing, from_the_guess, last_node);
+        }
+
+        while self.is_worth_testing(narrowing) && budget.nodes() < last_node {
+            let first_node = budget.nodes();
+            let method = narrowing.agenda.method();
+            let allowed = match method {
+                Method::DepthFirst => narrowing.agenda.allowance(),
+                _ => narrowing.agenda.allowance() / self.executor.map_or(1, |it| it.tasks()) as u64,
+            };
+            let turns_end = first_node + allowed.saturating_sub(narrowing.agenda.nodes_of_turn);
+            let until = last_node.min(turns_end);
+
+            match method {
+                Method::DepthFirst => self.test_to_full_depth(narrowing, from_the_guess, until),
+                Method::Deepening => self.test_ever_deeper(narrowing, until),
+                Method::ProofNumbers { side } => self.test_narrow_lines(narrowing, side, until),
+            }
+
+            let agenda = &mut narrowing.agenda;
+            agenda.nodes_of_turn += budget.nodes() - first_node;
+            let was_cut_short = budget.nodes() >= last_node || !budget.may_go_on();
+            if budget.nodes() >= turns_end || !was_cut_short {
+                agenda.turns += 1;
+                agenda.nodes_of_turn = 0;
+            }
+        }
+    }
+
+    fn is_worth_testing(&self, narrowing: &Narrowing<G::Position>) -> bool {
+        !narrowing.agenda.is_done() && self.oracle.budget.may_go_on()
+    }
+
     fn test_to_full_depth(
         &mut self,
-        root: &G::Position,
-        narrowing: &mut Narrowing,
-        next_target: impl Fn(&Narrowing) -> i32,
-        nodes: u64,
+        narrowing: &mut Narrowing<G::Position>,
+        next_target: fn(&Agenda) -> i32,
+        last_node: u64,
     ) {
         let horizon = Horizon {
-            last_node: self.oracle.budget.nodes().saturating_add(nodes),
+            last_node,
             ..self.full_horizon()
         };
 
         while self.is_worth_testing(narrowing) {
-            let target = next_target(narrowing);
-            match self.test(root, target, horizon) {
+            let target = next_target(narrowing.agenda);
+            match self.test(narrowing.root, target, horizon) {
                 TestResult::Proved(answer) => narrowing.prove(answer, target, horizon),
-                TestResult::OutOfDepth(bound) => narrowing.rule_out(bound, target),
+                TestResult::OutOfDepth(bound) => narrowing.agenda.rule_out(bound, target),
                 TestResult::Stopped => return,
             }
         }
     }
 
-    /// Asks for wins ever farther away, for up to `nodes`.
-    fn test_ever_deeper(
-        &mut self,
-        root: &G::Position,
-        narrowing: &mut Narrowing,
-        next: &mut Deepening,
-        nodes: u64,
-    ) {
-        let last_node = self.oracle.budget.nodes().saturating_add(nodes);
-        let deepest = self.oracle.budget.last_depth() as usize;
+    /// Asks for wins ever farther away: of the side to move at odd depths, and of the opponent at
+    /// even ones, which is where they lie when turns alternate.
+    fn test_ever_deeper(&mut self, narrowing: &mut Narrowing<G::Position>, last_node: u64) {
+        let deepest = self.oracle.budget.last_depth();
 
-        while next.plies < deepest && self.is_worth_testing(narrowing) {
-            if let Some(target) = next.target(narrowing.open) {
+        while narrowing.agenda.plies < deepest && self.is_worth_testing(narrowing) {
+            let plies = narrowing.agenda.plies as usize;
+            if let Some(target) = narrowing.agenda.target_of_win(1 - plies % 2) {
                 let horizon = Horizon {
-                    plies: Some(next.plies),
+                    plies: Some(plies),
                     last_node,
-                    salt: Some(next.salt),
                     ..self.full_horizon()
                 };
-                match self.test(root, target, horizon) {
+                match self.test(narrowing.root, target, horizon) {
                     TestResult::Proved(answer) => narrowing.prove(answer, target, horizon),
                     TestResult::OutOfDepth(_) => {}
                     TestResult::Stopped => return,
                 }
             }
-
-            next.plies += 1;
-            next.salt = self.table.fresh_salt();
+            narrowing.agenda.plies += 1;
         }
     }
 
-    /// Can the side to move in `position` score at least `target`?
-    pub fn test(&mut self, position: &G::Position, target: i32, horizon: Horizon) -> TestResult {
-        let oracle = self.oracle;
-        oracle.budget.poll(oracle.game.failure());
-        if oracle.budget.check_fault().is_err() {
-            return TestResult::Stopped;
-        }
-
-        let within = horizon.within(0);
-        let known = oracle.of_unfinished(position, within);
-
-        let stored = self.table.probe(oracle.key(position, within));
-        let bounds = stored.map_or(known, |entry| entry.bounds.and(known));
-        if let Some(bound) = bounds.answer(target) {
-            let shown = stored.filter(|entry| entry.bounds.least >= bound);
-            return TestResult::Proved(Answer {
-                move_id: shown.and_then(|entry| entry.move_id),
-                ..Answer::proved(bound)
-            });
-        }
-
-        if within == Some(0) {
-            return match final_value(oracle.game, position) {
-                Some(score) => TestResult::Proved(Answer::proved(score)),
-                None => TestResult::OutOfDepth(Answer::assumption(target).bound),
-            };
-        }
-
+    fn test_narrow_lines(
+        &mut self,
+        narrowing: &mut Narrowing<G::Position>,
+        side: usize,
+        last_node: u64,
+    ) {
         let budget = self.oracle.budget;
-        loop {
-            let nodes_before = budget.nodes();
-            let table_full_at = nodes_before.saturating_add(self.table.room());
-            let last_node = horizon.last_node.min(table_full_at);
-            let until_full = Horizon {
-                last_node,
-                ..horizon
-            };
+        let horizon = Horizon {
+            last_node,
+            ..self.full_horizon()
+        };
 
-            let result = self.search(position, target, until_full);
-            self.table.make_room_after(budget.nodes() - nodes_before);
+        while budget.nodes() < last_node
+            && self.is_worth_testing(narrowing)
+            && let Some(target) = narrowing.agenda.target_of_win(side)
+        {
+            let first_node = budget.nodes();
+            let search = ProofSearch::new(self.oracle, self.table, horizon, narrowing.agenda.salt);
+            let numbers = search.run(narrowing.root, target);
+            self.table.make_room();
+            narrowing.agenda.proof_nodes[side] += budget.nodes() - first_node;
+            narrowing.agenda.proof_numbers[side] = numbers.proof;
 
-            // After a pause for the table to grow, its proofs lead straight back to where it was.
-            let may_resume = budget.nodes() < horizon.last_node && budget.is_within_limits();
-            if !(matches!(result, TestResult::Stopped) && may_resume) {
-                return result;
+            if numbers.is_refuted() {
+                return;
+            }
+            if numbers.proof == 0
+                && let TestResult::Proved(answer) = self.test(narrowing.root, target, horizon)
+            {
+                narrowing.prove(answer, target, horizon);
             }
         }
-    }
-
-    /// All threads search from the root, sharing the table, and the first answer ends the others.
-    fn search(&mut self, position: &G::Position, target: i32, horizon: Horizon) -> TestResult {
-        let test = Test {
-            oracle: self.oracle,
-            table: self.table,
-            root: position,
-            target,
-            horizon,
-            is_shared: self.threads.len() > 1,
-            answered: AtomicBool::new(false),
-        };
-
-        let first = OnceLock::new();
-        let run = |thread: &mut ThreadData<G, E>| {
-            let _ends_the_others = EndOnDrop(&test.answered);
-            let result = Worker::new(&test, thread).run();
-            if !matches!(result, TestResult::Stopped) {
-                first.get_or_init(|| result);
-            }
-        };
-        with_helpers(self.threads, |thread, _| run(thread), run);
-        first.into_inner().unwrap_or(TestResult::Stopped)
     }
 }
 
@@ -270,7 +337,7 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
 ///
 /// When the game has bounds, they cut off a search for an extreme score within a few plies. So
 /// those tests are cheap, and fill the table for the harder ones, as iterative deepening does.
-fn from_the_outside(open: Bounds) -> i32 {
+fn from_the_outside(&Agenda { open, .. }: &Agenda) -> i32 {
     let middle = open.least + (open.most - open.least) / 2;
     let beaten = if middle <= 0 {
         middle.min(open.least / 2)
@@ -280,17 +347,26 @@ fn from_the_outside(open: Bounds) -> i32 {
     beaten + 1
 }
 
-/// First "who wins?", and then a target just beyond the bound that is nearer zero.
+/// First whether the guess can be beaten, and then a target just beyond the bound that is nearer it.
 ///
-/// Without bounds no test is much cheaper than another, and most values are near zero. The
-/// stride doubles every other answer, so that a far value is still reached in few.
-fn from_the_middle(open: Bounds, answers: u32) -> i32 {
-    let stride = (1 << (answers / 2).min(16)).min((open.most - open.least + 1) / 2);
-    if open.least > 0 {
+/// Tests near the value cost the most, and it takes two of them to prove it. With no better guess
+/// than zero, the first asks who wins. The stride doubles every other answer, so that a far value
+/// is still reached in few.
+fn from_the_guess(
+    &Agenda {
+        open,
+        guess,
+        answers,
+        ..
+    }: &Agenda,
+) -> i32 {
+    let stride =
+        (1 << (answers.saturating_sub(PATIENT) / 2).min(16)).min((open.most - open.least + 1) / 2);
+    if open.least > guess {
         open.least + stride
-    } else if open.most < 0 {
+    } else if open.most < guess {
         open.most + 1 - stride
     } else {
-        open.most.min(1)
+        open.most.min(guess + 1)
     }
 }

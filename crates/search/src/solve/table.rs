@@ -5,6 +5,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use super::sharing::Splits;
 use crate::Error;
 use crate::bounds::Bounds;
 use crate::buckets::Buckets;
@@ -12,6 +13,9 @@ use crate::hashing::{slot, spread};
 
 /// Far more than the positions that threads are working on near the root.
 const BUSY_SLOTS: usize = 1024;
+
+/// The effort of a proof that a depth-first search might never find again.
+pub const PRECIOUS: u8 = 20;
 
 #[derive(Clone, Copy)]
 pub struct Entry {
@@ -29,6 +33,11 @@ impl Entry {
     const HAS_MOVE: u32 = 48;
     /// The effort is highest, so the packed entry that is cheapest to prove again is the smallest.
     const EFFORT: u32 = 56;
+
+    #[inline(always)]
+    pub fn effort_of(nodes: u64) -> u8 {
+        nodes.max(1).ilog2() as u8 + 1
+    }
 
     #[inline(always)]
     fn pack(self) -> u64 {
@@ -72,31 +81,38 @@ impl Entry {
 
 pub struct Table {
     buckets: Buckets,
-    /// Searched since it was cleared. Each has stored at most one entry.
-    nodes: u64,
+    /// Stored since it was cleared, some of them in the place of others.
+    entries: AtomicU64,
     /// The keys of positions that some thread is searching.
     busy: Vec<AtomicU64>,
     salts_issued: AtomicU64,
     /// Some line has come back to a position.
     has_cycles: AtomicBool,
+    /// Some entries come from another process, which may have other IDs for its moves.
+    pub is_imported: bool,
+    pub splits: Splits,
 }
 
 impl Table {
     pub fn new(megabytes: usize) -> Result<Table, Error> {
         Ok(Table {
             buckets: Buckets::small(megabytes)?,
-            nodes: 0,
+            entries: AtomicU64::new(0),
             busy: (0..BUSY_SLOTS).map(|_| AtomicU64::new(0)).collect(),
             salts_issued: AtomicU64::new(0),
             has_cycles: AtomicBool::new(false),
+            is_imported: false,
+            splits: Splits::default(),
         })
     }
 
     pub fn clear(&mut self) {
         self.buckets.clear_and_shrink();
-        self.nodes = 0;
+        self.entries = AtomicU64::new(0);
         self.salts_issued = AtomicU64::new(0);
         self.has_cycles = AtomicBool::new(false);
+        self.is_imported = false;
+        self.splits = Splits::default();
     }
 
     #[cold]
@@ -111,20 +127,20 @@ impl Table {
         self.has_cycles.load(Relaxed)
     }
 
-    /// The nodes that may be searched before it should grow.
-    pub fn room(&self) -> u64 {
-        if !self.buckets.can_grow() {
-            return u64::MAX;
+    pub fn count_entries(&self, count: u64) {
+        if self.buckets.can_grow() {
+            self.entries.fetch_add(count, Relaxed);
         }
-        // Fuller than this, many buckets overflow.
-        let comfortable = self.buckets.place_count() as u64 * 3 / 4;
-        comfortable.saturating_sub(self.nodes)
     }
 
-    /// Counts the nodes of a search, and grows if they have used up the room.
-    pub fn make_room_after(&mut self, nodes: u64) {
-        self.nodes += nodes;
-        while self.room() == 0 {
+    pub fn should_grow(&self) -> bool {
+        // Fuller than this, many buckets overflow.
+        let comfortable = self.buckets.place_count() as u64 * 3 / 4;
+        self.buckets.can_grow() && self.entries.load(Relaxed) >= comfortable
+    }
+
+    pub fn make_room(&mut self) {
+        while self.should_grow() {
             self.buckets.grow();
         }
     }
@@ -144,9 +160,31 @@ impl Table {
         self.buckets.find(key).map(Entry::unpack)
     }
 
-    /// Adds to the position's own entry if it has one, and otherwise replaces the cheapest.
+    /// Adds to the position's own entry if it has one.
     #[inline(always)]
     pub fn store(&self, key: u64, entry: Entry) {
+        self.write(key, |old| match old {
+            Some(old) => entry.merged_with(Entry::unpack(old)).pack(),
+            None => entry.pack(),
+        });
+    }
+
+    /// What [`Table::store_note`] has kept.
+    pub fn note(&self, salted_key: u64) -> Option<u64> {
+        Some(self.buckets.find(salted_key)? % (1 << Entry::EFFORT))
+    }
+
+    /// Keeps 56 bits that are no proof.
+    pub fn store_note(&self, salted_key: u64, note: u64, effort: u8) {
+        self.write(salted_key, |old| {
+            let effort = old.map_or(effort, |old| effort.max(Entry::unpack(old).effort));
+            note | u64::from(effort) << Entry::EFFORT
+        });
+    }
+
+    /// Replaces the key's own data if it has any, and otherwise the cheapest.
+    #[inline(always)]
+    fn write(&self, key: u64, updated: impl FnOnce(Option<u64>) -> u64) {
         let places = self.buckets.places(key);
         let mut victim = &places[0];
         let mut cheapest = u64::MAX;
@@ -154,15 +192,42 @@ impl Table {
         for place in places {
             let data = place.data();
             if place.holds(key, data) {
-                place.write(key, entry.merged_with(Entry::unpack(data)).pack());
-                return;
+                return place.write(key, updated(Some(data)));
             }
             if data < cheapest {
                 victim = place;
                 cheapest = data;
             }
         }
-        victim.write(key, entry.pack());
+        victim.write(key, updated(None));
+    }
+
+    /// Each key with its data, notes too.
+    pub fn exported(&self) -> impl Iterator<Item = [u64; 2]> + Clone {
+        self.buckets.entries()
+    }
+
+    /// The key with its data, if it has any.
+    pub fn export(&self, key: u64) -> Option<[u64; 2]> {
+        Some([key, self.buckets.find(key)?])
+    }
+
+    /// Adds a proof of another table's.
+    pub fn import(&mut self, [key, data]: [u64; 2]) {
+        self.is_imported = true;
+        self.count_entries(1);
+        self.make_room();
+        self.store(key, Entry::unpack(data));
+    }
+
+    /// Puts back what has been exported, and counted already.
+    pub fn restore(&mut self, [key, data]: [u64; 2]) {
+        self.is_imported = true;
+        self.write(key, |_| data);
+    }
+
+    pub fn salts_issued(&mut self) -> &mut u64 {
+        self.salts_issued.get_mut()
     }
 
     pub fn is_busy(&self, key: u64) -> bool {

@@ -2,15 +2,18 @@
 
 mod any;
 mod check;
+mod chess;
 mod expectiminimax;
 mod failure;
 mod levels;
+mod long_solves;
 mod mcts;
 mod screens;
 #[cfg(feature = "serde")]
 mod serde;
 mod solve;
 mod stones;
+mod tables;
 
 use oihan_games::ConnectFour;
 use oihan_search::Game;

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 use oihan_search::alphabeta::Score;
-use oihan_search::{Exact, Game, Outcome, passes_turn};
+use oihan_search::{Exact, Game, Numbering, Outcome, passes_turn};
 use proptest::prelude::*;
 
 pub const ROOT: usize = 0;
@@ -19,7 +19,8 @@ pub struct Recipe {
     pub has_extra_turns: bool,
     /// Some moves lead back to earlier layers. Otherwise all lead to the next.
     pub has_cycles: bool,
-    /// The game supplies true bounds, exact values and sensible moves here and there.
+    /// The game supplies true bounds, cutoffs, exact values and sensible moves here and there, and
+    /// sometimes wild guesses at the plies that are left.
     pub has_knowledge: bool,
     pub draws_by_repetition: bool,
 }
@@ -72,6 +73,8 @@ struct Vertex {
     estimate: i32,
     bounds: Option<RangeInclusive<i32>>,
     is_in_table: bool,
+    has_cutoffs: bool,
+    plies_left: Option<u32>,
 }
 
 /// A position is a vertex's number, and a move the number of the vertex that it leads to.
@@ -81,6 +84,7 @@ pub struct Graph {
     vertices: Vec<Vertex>,
     /// The value of each position with perfect play.
     pub values: Vec<i32>,
+    pub is_numbered: bool,
 }
 
 impl Graph {
@@ -95,6 +99,7 @@ impl Graph {
             recipe,
             vertices,
             values: Vec::new(),
+            is_numbered: false,
         };
         graph.values = graph.perfect_values();
         if recipe.has_knowledge {
@@ -227,6 +232,12 @@ impl Graph {
             }
             vertex.is_in_table = rng.u8(..8) == 0;
         }
+
+        let guesses_plies = rng.bool();
+        for vertex in &mut self.vertices {
+            vertex.has_cutoffs = rng.u8(..6) == 0;
+            vertex.plies_left = guesses_plies.then(|| rng.u32(..20));
+        }
     }
 }
 
@@ -322,6 +333,23 @@ impl Game for Graph {
         is_in_table.then(|| Exact::new(self.values[position]))
     }
 
+    fn cutoff(&self, &position: &usize, target: i32) -> Option<i32> {
+        let bound = if self.values[position] >= target {
+            target
+        } else {
+            target - 1
+        };
+        self.vertices[position].has_cutoffs.then_some(bound)
+    }
+
+    fn plies_left(&self, &position: &usize) -> Option<u32> {
+        self.vertices[position].plies_left
+    }
+
+    fn numbering(&self) -> Option<&dyn Numbering<usize>> {
+        self.is_numbered.then_some(self)
+    }
+
     /// A pass leads to an unrelated position, so any position may be a zugzwang.
     fn pass(&self, &position: &usize) -> Option<usize> {
         Some((position * 7 + 3) % self.vertices.len())
@@ -333,5 +361,27 @@ impl Game for Graph {
         if self.recipe.has_knowledge {
             moves.retain(|&to| to % 2 == 1 || self.value_of_move(from, to) == self.values[from]);
         }
+    }
+}
+
+/// From the last layer to the first, with every other number unused.
+impl Numbering<usize> for Graph {
+    fn count(&self) -> u64 {
+        2 * self.vertices.len() as u64
+    }
+
+    fn number_of(&self, &position: &usize) -> Option<u64> {
+        Some(self.count() - 1 - 2 * position as u64)
+    }
+
+    fn position_of(&self, number: u64) -> Option<usize> {
+        (number % 2 == 1).then_some((self.count() - number) as usize / 2)
+    }
+
+    fn stage_ends(&self) -> Vec<u64> {
+        let layers = (1..self.recipe.layers).filter(|_| !self.recipe.has_cycles);
+        layers
+            .map(|it| (2 * it * self.recipe.width) as u64)
+            .collect()
     }
 }

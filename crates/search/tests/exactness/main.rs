@@ -5,6 +5,7 @@ mod alphabeta;
 mod cycles;
 mod dice;
 mod dice_cycles;
+mod dice_tables;
 mod graph;
 mod mcts;
 mod retrograde;

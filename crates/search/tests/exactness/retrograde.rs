@@ -1,6 +1,6 @@
 use oihan_search::alphabeta::Score;
 use oihan_search::retrograde::{Options, Table};
-use oihan_search::{CheckOptions, Limits, check};
+use oihan_search::{CheckOptions, Exact, Limits, check};
 use proptest::prelude::*;
 
 use crate::graph::{Graph, ROOT, Recipe, recipes};
@@ -22,6 +22,21 @@ proptest! {
             prop_assert_eq!(table.probe(from as u64).unwrap().value, graph.values[from]);
             let best = table.best_move(&graph, &from).map(|to| graph.value_of_move(from, to));
             prop_assert_eq!(best, (!graph.is_over(from)).then_some(graph.values[from]));
+        }
+    }
+
+    #[test]
+    fn a_numbering_changes_no_value_and_no_distance(recipe in recipes()) {
+        let graph = Graph::new(recipe);
+        let mut numbered = graph.clone();
+        numbered.is_numbered = true;
+
+        let [by_key, by_number] = [&graph, &numbered].map(table);
+        prop_assert_eq!(by_number.len(), by_key.len());
+        for position in graph.positions() {
+            let [expected, found] = [by_key.get(&graph, &position), by_number.get(&numbered, &position)];
+            let plain = |it: Exact| (it.value, it.plies.filter(|_| it.value != 0));
+            prop_assert_eq!(found.map(plain), expected.map(plain));
         }
     }
 

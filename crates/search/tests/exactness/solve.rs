@@ -56,6 +56,41 @@ proptest! {
     }
 
     #[test]
+    fn a_solve_in_slices_gets_to_the_value(recipe in recipes(), nodes in 2..12u64) {
+        let graph = Graph::new(recipe);
+        let evaluate = |&position: &usize| graph.estimate(position);
+        let options = Options::default().table_mb(1).line_plies(0);
+        let mut solver = Solver::new(graph.clone(), evaluate, options).unwrap();
+
+        let slice = |_| solver.solve(&ROOT, &[], &Limits::new().nodes(nodes), |_| {}).unwrap();
+        let value = (0..20_000).map(slice).find_map(|report| report.value());
+        prop_assert_eq!(value, Some(graph.values[ROOT]));
+    }
+
+    #[test]
+    fn the_shortest_win_meets_the_longest_defence(recipe in recipes()) {
+        let graph = Graph::new(Recipe { has_knowledge: false, max_score: 1, ..recipe });
+        let options = Options::default().table_mb(1).shortest(true);
+        let mut solver = Solver::new(graph.clone(), |_: &usize| 0, options).unwrap();
+        let is_won_within = |from: usize, plies: usize| {
+            let forced = graph.forced_within(from, plies);
+            forced.start() == forced.end()
+        };
+
+        let decided = graph.positions().filter(|&it| graph.values[it] != 0 && !graph.is_over(it));
+        for from in decided.take(6) {
+            let report = solver.solve(&from, &[], &Limits::new(), |_| {}).unwrap();
+            prop_assert_eq!(report.plies, Some(report.pv.len() as u32));
+            prop_assert!(graph.is_over(follow_best_line(&graph, from, &report)));
+
+            let line = [from].into_iter().chain(report.pv.iter().copied());
+            for (position, left) in line.zip((1..=report.pv.len()).rev()) {
+                prop_assert!(is_won_within(position, left) && !is_won_within(position, left - 1));
+            }
+        }
+    }
+
+    #[test]
     fn a_depth_limit_proves_the_wins_within_it(recipe in recipes(), depth in 1..8u32) {
         let graph = Graph::new(Recipe { has_knowledge: false, ..recipe });
         let limits = Limits::new().depth(depth);

@@ -6,29 +6,23 @@
 //! A move is written as `d3` or `pass`. A position is 64 of `X`, `O` and `-` from a1 to h8, a space,
 //! and the side to move. X is Black, who starts. The moves played, as in `f5d6c3`, are read too.
 
+mod bitboards;
+mod endgame;
+
 use oihan_search::{
     Evaluator, FeatureSet, Features, Game, Notation, Outcome, combined_key, legal_moves,
 };
+
+use bitboards::{flips, neighbours, playable, transposed};
 
 /// The move of a player who has no other.
 pub const PASS: u8 = 64;
 
 const CORNERS: u64 = 0x8100_0000_0000_0081;
-const INNER_FILES: u64 = 0x7e7e_7e7e_7e7e_7e7e;
-
-/// The step along each kind of line, with the squares that can be turned without running off the
-/// side of the board.
-const LINES: [(u32, u64); 4] = [
-    (1, INNER_FILES),
-    (7, INNER_FILES),
-    (8, !0),
-    (9, INNER_FILES),
-];
-
 /// The rules.
 #[derive(Clone, Copy, Debug)]
 pub struct Othello {
-    /// Whether searches are told which moves to try first.
+    /// Whether searches are told which moves to try first, and what is known near the end.
     pub hints: bool,
     /// Whether the features have the squares where each side can play, besides the discs.
     pub mobility: bool,
@@ -54,33 +48,6 @@ pub struct Position {
     player: u8,
 }
 
-/// The unbroken runs of `through` that start next to `from`: upwards, and downwards.
-#[inline(always)]
-fn runs(from: u64, through: u64, step: u32) -> (u64, u64) {
-    let mut up = from << step & through;
-    let mut down = from >> step & through;
-    up |= up << step & through;
-    down |= down >> step & through;
-
-    // A run has at most six discs, and the other four are found two at a time.
-    let pairs = through & through << step;
-    for _ in 0..2 {
-        up |= up << (2 * step) & pairs;
-        down |= down >> (2 * step) & pairs >> step;
-    }
-    (up, down)
-}
-
-#[inline(always)]
-fn playable(own: u64, other: u64) -> u64 {
-    let mut ends = 0;
-    for (step, turnable) in LINES {
-        let (up, down) = runs(own, other & turnable, step);
-        ends |= up << step | down >> step;
-    }
-    ends & !(own | other)
-}
-
 impl Position {
     #[inline(always)]
     fn new(own: u64, other: u64, player: u8) -> Position {
@@ -92,31 +59,20 @@ impl Position {
         }
     }
 
-    /// The discs that a new one on `square` turns over.
-    #[inline(always)]
-    fn flips(&self, square: u64) -> u64 {
-        let mut flips = 0;
-        for (step, turnable) in LINES {
-            let (up, down) = runs(square, self.other & turnable, step);
-            flips |= if up << step & self.own != 0 { up } else { 0 };
-            flips |= if down >> step & self.own != 0 {
-                down
-            } else {
-                0
-            };
-        }
-        flips
-    }
-
     #[inline(always)]
     fn is_over(&self) -> bool {
         self.playable == 0 && playable(self.other, self.own) == 0
     }
 
     #[inline(always)]
+    fn empty(&self) -> u64 {
+        !(self.own | self.other)
+    }
+
+    #[inline(always)]
     fn margin(&self) -> i32 {
         let lead = self.own.count_ones() as i32 - self.other.count_ones() as i32;
-        lead + lead.signum() * (self.own | self.other).count_zeros() as i32
+        lead + lead.signum() * self.empty().count_ones() as i32
     }
 }
 
@@ -124,14 +80,6 @@ impl Othello {
     /// The four central discs, with Black to move.
     pub fn start(&self) -> Position {
         Position::new(1 << 28 | 1 << 35, 1 << 27 | 1 << 36, 0)
-    }
-
-    /// The solver's order of moves: first the one that leaves the fewest replies, with a corner
-    /// counting twice.
-    #[inline(always)]
-    pub fn ordering(&self, position: &Position) -> i32 {
-        let replies = position.playable.count_ones() + (position.playable & CORNERS).count_ones();
-        if self.hints { replies as i32 } else { 0 }
     }
 }
 
@@ -156,7 +104,7 @@ impl Game for Othello {
     #[inline(always)]
     fn play(&self, position: &Position, square: u8) -> Position {
         let disc = 1_u64.checked_shl(square.into()).unwrap_or(0);
-        let flips = position.flips(disc);
+        let flips = flips(position.own, position.other, square);
         let movers = position.own | disc | flips;
         Position::new(position.other ^ flips, movers, 1 - position.player)
     }
@@ -193,11 +141,67 @@ impl Game for Othello {
         0
     }
 
-    /// A corner can never be turned over.
     #[inline(always)]
-    fn promise(&self, _: &Position, square: u8) -> i32 {
-        let is_corner = CORNERS.checked_shr(square.into()).unwrap_or(0) & 1 == 1;
-        i32::from(self.hints && is_corner)
+    fn cutoff(&self, position: &Position, target: i32) -> Option<i32> {
+        match self.hints {
+            true => endgame::cutoff(position, target),
+            false => None,
+        }
+    }
+
+    /// All the moves, but first those that may be the last in their quarter of the board.
+    #[inline(always)]
+    fn sensible_moves(&self, position: &Position, moves: &mut Vec<u8>) {
+        let odd = endgame::odd_quarters(position.empty());
+        let mut first = if self.hints {
+            position.playable & odd
+        } else {
+            0
+        };
+        let mut rest = position.playable ^ first;
+        loop {
+            let squares = if first != 0 { first } else { rest };
+            moves.push(squares.trailing_zeros() as u8);
+
+            let lowest = squares & squares.wrapping_neg();
+            first &= !lowest;
+            rest &= !lowest;
+            if first | rest == 0 {
+                return;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn plies_left(&self, position: &Position) -> Option<u32> {
+        self.hints.then(|| position.empty().count_ones())
+    }
+
+    /// Its moves, with a corner counting twice, and the squares where it may have one later.
+    #[inline(always)]
+    fn difficulty(&self, position: &Position) -> i32 {
+        const PER_MOVE: u32 = 24;
+        const PER_CORNER_MOVE: u32 = 24;
+        const PER_FRONTIER: u32 = 8;
+
+        let frontier = neighbours(position.other) & position.empty();
+        let difficulty = PER_MOVE * position.playable.count_ones()
+            + PER_CORNER_MOVE * (position.playable & CORNERS).count_ones()
+            + PER_FRONTIER * frontier.count_ones();
+        if self.hints { difficulty as i32 } else { 0 }
+    }
+
+    /// A corner can never be turned over, and nor can most of a quarter's last move.
+    #[inline(always)]
+    fn promise(&self, position: &Position, square: u8) -> i32 {
+        const CORNER_BONUS: i32 = 16;
+        const ODD_BONUS: i32 = 8;
+
+        let is_among =
+            |squares: u64| i32::from(squares.checked_shr(square.into()).unwrap_or(0) & 1 == 1);
+        let odd = endgame::odd_quarters(position.empty());
+        let promise = CORNER_BONUS * is_among(CORNERS) + ODD_BONUS * is_among(odd);
+        if self.hints { promise } else { 0 }
     }
 
     #[inline(always)]
@@ -240,21 +244,6 @@ impl Features for Othello {
         let other = Othello { mobility, ..self };
         if other.name() == name { other } else { self }
     }
-}
-
-/// Exchanges ranks and files, in blocks of one, two and four squares.
-#[inline(always)]
-fn transposed(mut squares: u64) -> u64 {
-    let blocks = [
-        (7, 0x00aa_00aa_00aa_00aa),
-        (14, 0x0000_cccc_0000_cccc),
-        (28, 0x0000_0000_f0f0_f0f0),
-    ];
-    for (distance, lower) in blocks {
-        let differing = (squares ^ squares >> distance) & lower;
-        squares ^= differing | differing << distance;
-    }
-    squares
 }
 
 /// Having more moves than the opponent, holding corners, and keeping away from empty ones.

@@ -7,9 +7,13 @@
 //! A move is written as `3-5` or `pass`. Pieces wait on square 0 and finish on 15. A position is the
 //! squares of Light's pieces, those of Dark's, and the side to move: `0,0,3,15 0,0,0,8 L`.
 
+mod numbering;
+
 use std::iter::repeat_n;
 
-use oihan_search::{DiceGame, Error, FeatureSet, Features, List, Notation, Outcome, WithDice};
+use oihan_search::{
+    DiceGame, Error, FeatureSet, Features, List, Notation, Numbering, Outcome, WithDice,
+};
 
 /// The pieces that each player usually has, and the most.
 pub const USUAL_PIECES: u32 = 7;
@@ -165,6 +169,10 @@ impl DiceGame for Ur {
     #[inline]
     fn player(&self, position: &Position) -> Option<usize> {
         Some(position.player.into())
+    }
+
+    fn numbering(&self) -> Option<&dyn Numbering<Position>> {
+        Some(numbering::of(self.pieces))
     }
 }
 
