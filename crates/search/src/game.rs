@@ -226,8 +226,8 @@ pub trait Game: Sync {
 
     /// About how many plies are left, in a game that nearly always runs its full length, as one
     /// that fills its board does. The solver then suits its effort to the size of the tree: the
-    /// last plies get no table, the last twelve no evaluator, and earlier moves are ordered by a
-    /// shallow search.
+    /// last plies get a cheap search with no evaluator, and earlier moves are ordered by a shallow
+    /// search.
     fn plies_left(&self, _position: &Self::Position) -> Option<u32> {
         None
     }

@@ -2,14 +2,12 @@
 
 use std::hint::select_unpredictable;
 
-use super::Position;
 use super::bitboards::{flips, last_flips, stable};
+use super::{CORNERS, Position};
 
 const SQUARES: i32 = 64;
 
-/// Stable discs seldom settle a target that is below this, plus so much for each empty square.
-const STABILITY_BASE: i32 = 0;
-const STABILITY_SLOPE: i32 = 2;
+const NO_MOVE: i32 = i32::MIN;
 
 #[inline(always)]
 pub fn cutoff(position: &Position, target: i32) -> Option<i32> {
@@ -23,11 +21,14 @@ pub fn cutoff(position: &Position, target: i32) -> Option<i32> {
         _ => {}
     }
 
+    // Stable discs seldom settle a low target, and there are few without a corner.
     let most_beside = |kept: u64| SQUARES - 2 * kept.count_ones() as i32;
-    if target <= STABILITY_BASE + STABILITY_SLOPE * count || most_beside(position.other) >= target {
+    let is_enough = |kept: u64| most_beside(kept) < target;
+    if target <= 2 * count || !is_enough(position.other) || position.other & CORNERS == 0 {
         return None;
     }
-    Some(most_beside(stable(position.other, empty))).filter(|&most| most < target)
+    let kept = stable(position.other, empty);
+    is_enough(kept).then(|| most_beside(kept))
 }
 
 /// The final score of `own`, who is to move.
@@ -57,8 +58,6 @@ fn last_two([own, other]: [u64; 2], empty: u64) -> i32 {
     }
 }
 
-const NO_MOVE: i32 = i32::MIN;
-
 #[inline(always)]
 fn best_of_two([own, other]: [u64; 2], empty: u64) -> i32 {
     let first = empty & empty.wrapping_neg();
@@ -71,34 +70,40 @@ fn best_of_two([own, other]: [u64; 2], empty: u64) -> i32 {
     best
 }
 
+/// A bound on one side of the target.
 #[inline(always)]
 fn last_three(position: &Position, target: i32) -> i32 {
     let Position {
-        mut own,
-        mut other,
-        mut playable,
+        own,
+        other,
+        playable,
         ..
     } = *position;
-    let empty = position.empty();
-    let (mut sign, mut target) = (1, target);
-    if playable == 0 {
-        (own, other, playable, target, sign) =
-            (other, own, super::playable(other, own), 1 - target, -1);
-    }
 
+    // The game is not over, so one of the players can move.
+    let (sign, [own, other], mut squares, target) = match playable {
+        0 => (-1, [other, own], super::playable(other, own), 1 - target),
+        _ => (1, [own, other], playable, target),
+    };
+
+    let empty = position.empty();
     let odd = odd_quarters(empty);
     let mut best = NO_MOVE;
-    while playable != 0 && best < target {
-        let pool = select_unpredictable(playable & odd != 0, playable & odd, playable);
-        let square = pool & pool.wrapping_neg();
-        playable ^= square;
-        let flips = flips(own, other, pool.trailing_zeros() as u8);
-        best = best.max(-last_two(
-            [other ^ flips, own | square | flips],
-            empty ^ square,
-        ));
+    while squares != 0 && best < target {
+        let square = next_square(squares, odd);
+        let disc = 1 << square;
+        squares ^= disc;
+
+        let flips = flips(own, other, square);
+        best = best.max(-last_two([other ^ flips, own | disc | flips], empty ^ disc));
     }
     sign * best
+}
+
+/// The first of the `squares` that is in an `odd` quarter, or else the first of all.
+#[inline(always)]
+pub fn next_square(squares: u64, odd: u64) -> u8 {
+    select_unpredictable(squares & odd != 0, squares & odd, squares).trailing_zeros() as u8
 }
 
 /// The quarters of the board that have an odd number of `empty` squares.

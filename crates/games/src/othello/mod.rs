@@ -19,6 +19,7 @@ use bitboards::{flips, neighbours, playable, transposed};
 pub const PASS: u8 = 64;
 
 const CORNERS: u64 = 0x8100_0000_0000_0081;
+const EDGES: u64 = 0xff81_8181_8181_81ff;
 /// The rules.
 #[derive(Clone, Copy, Debug)]
 pub struct Othello {
@@ -152,21 +153,17 @@ impl Game for Othello {
     /// All the moves, but first those that may be the last in their quarter of the board.
     #[inline(always)]
     fn sensible_moves(&self, position: &Position, moves: &mut Vec<u8>) {
-        let odd = endgame::odd_quarters(position.empty());
-        let mut first = if self.hints {
-            position.playable & odd
+        let odd = if self.hints {
+            endgame::odd_quarters(position.empty())
         } else {
             0
         };
-        let mut rest = position.playable ^ first;
+        let mut squares = position.playable;
         loop {
-            let squares = if first != 0 { first } else { rest };
-            moves.push(squares.trailing_zeros() as u8);
-
-            let lowest = squares & squares.wrapping_neg();
-            first &= !lowest;
-            rest &= !lowest;
-            if first | rest == 0 {
+            let square = endgame::next_square(squares, odd);
+            moves.push(square);
+            squares &= !1_u64.wrapping_shl(square.into());
+            if squares == 0 {
                 return;
             }
         }
@@ -177,18 +174,25 @@ impl Game for Othello {
         self.hints.then(|| position.empty().count_ones())
     }
 
-    /// Its moves, with a corner counting twice, and the squares where it may have one later.
+    /// Its moves, with a corner counting twice, and the squares where it may have one later. The
+    /// opponent's corners, and the discs beside them, count against it. The units are a model's.
     #[inline(always)]
     fn difficulty(&self, position: &Position) -> i32 {
-        const PER_MOVE: u32 = 24;
-        const PER_CORNER_MOVE: u32 = 24;
-        const PER_FRONTIER: u32 = 8;
+        const PER_MOVE: i32 = 24;
+        const PER_FRONTIER: i32 = 8;
+        const PER_ANCHORED: i32 = 10;
 
-        let frontier = neighbours(position.other) & position.empty();
-        let difficulty = PER_MOVE * position.playable.count_ones()
-            + PER_CORNER_MOVE * (position.playable & CORNERS).count_ones()
-            + PER_FRONTIER * frontier.count_ones();
-        if self.hints { difficulty as i32 } else { 0 }
+        let count = |squares: u64| squares.count_ones() as i32;
+        let Position {
+            other, playable, ..
+        } = *position;
+        let frontier = neighbours(other) & position.empty();
+        let anchored = neighbours(other & CORNERS) & other & EDGES;
+
+        let difficulty = PER_MOVE * (count(playable) + count(playable & CORNERS))
+            + PER_FRONTIER * count(frontier)
+            - PER_ANCHORED * count(anchored);
+        if self.hints { difficulty } else { 0 }
     }
 
     /// A corner can never be turned over, and nor can most of a quarter's last move.

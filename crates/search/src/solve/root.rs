@@ -26,9 +26,10 @@ const NARROW_FACTOR: u64 = 8;
 const WIDE_SHARE: u64 = 4;
 
 /// The search for a first guess is this much deeper than the one that orders the root's moves.
-const GUESS_DEPTH: u32 = 3;
+const GUESS_DEPTH: u32 = 7;
 
-const PATIENT: u32 = 8;
+/// A test just beyond the value costs as much as one at it, so this many go a step at a time.
+const SHORT_STRIDES: u32 = 8;
 
 /// In the order of their turns.
 const METHODS: [Method; 4] = [
@@ -350,7 +351,7 @@ fn from_the_outside(&Agenda { open, .. }: &Agenda) -> i32 {
 /// First whether the guess can be beaten, and then a target just beyond the bound that is nearer it.
 ///
 /// Tests near the value cost the most, and it takes two of them to prove it. With no better guess
-/// than zero, the first asks who wins. The stride doubles every other answer, so that a far value
+/// than zero, the first asks who wins. Later the stride doubles every other answer, so that a far value
 /// is still reached in few.
 fn from_the_guess(
     &Agenda {
@@ -360,8 +361,8 @@ fn from_the_guess(
         ..
     }: &Agenda,
 ) -> i32 {
-    let stride =
-        (1 << (answers.saturating_sub(PATIENT) / 2).min(16)).min((open.most - open.least + 1) / 2);
+    let stride = (1 << (answers.saturating_sub(SHORT_STRIDES) / 2).min(16))
+        .min((open.most - open.least + 1) / 2);
     if open.least > guess {
         open.least + stride
     } else if open.most < guess {
