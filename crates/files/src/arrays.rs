@@ -180,7 +180,7 @@ pub struct Array {
 
 impl Array {
     /// The number of its items.
-    pub fn len<T>(&self) -> usize {
+    pub fn count<T>(&self) -> usize {
         self.length / size_of::<T>()
     }
 
@@ -194,7 +194,7 @@ impl Array {
 
     /// Each item, as [`Array::get`] gives it.
     pub fn iter<T: Pod>(&self) -> impl ExactSizeIterator<Item = Result<T, FileError>> {
-        (0..self.len::<T>()).map(|index| self.get(index))
+        (0..self.count::<T>()).map(|index| self.get(index))
     }
 
     /// All the items, of any size.
@@ -291,7 +291,7 @@ mod tests {
         bytes[BLOCK + 100] ^= 1;
 
         let Arrays([empty, numbers]) = FORMAT.parse(&bytes).unwrap();
-        assert_eq!((empty.len::<u32>(), numbers.len::<u32>()), (0, 40_000));
+        assert_eq!((empty.count::<u32>(), numbers.count::<u32>()), (0, 40_000));
         assert_eq!(numbers.get::<u32>(39_999).unwrap(), 39_999);
         assert!(numbers.get::<u32>(20_000).is_err());
         assert!(numbers.get::<u32>(40_000).is_err());

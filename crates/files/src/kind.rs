@@ -36,7 +36,7 @@ pub(crate) fn refuse_other_kind(target: &Path, new: &File) -> io::Result<()> {
         opened => Kind::of(&opened?)?,
     };
     let work = match old {
-        Kind::Archive(_) => "weights, a rollout or a checkpoint",
+        Kind::Archive(_) => "weights, a rollout, a checkpoint or a table",
         Kind::Results => "the results of a match",
         Kind::Other => return Ok(()),
     };

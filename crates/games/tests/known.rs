@@ -99,6 +99,18 @@ fn hints_change_no_value_at_othello() {
 }
 
 #[test]
+fn othello_keeps_to_limits_far_from_its_end() {
+    let game = named("othello").unwrap();
+    for limits in [Limits::new().nodes(1000), Limits::new().depth(4)] {
+        let mut solver = game.engine(Driver::Solve(Default::default())).unwrap();
+        let analysis = solver
+            .think(&game.board(), &limits, 1, &mut |_| Ok(()))
+            .unwrap();
+        assert!(!analysis.proved && analysis.nodes <= 1000, "{analysis:?}");
+    }
+}
+
+#[test]
 fn a_wrong_name_or_option_is_named() {
     for (text, cause) in [
         ("go", "none of the games"),

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use oihan_learn::{Error, Executor, Learnable, Model, Options, OwnEngine, learn};
+use oihan_learn::{Executor, Learnable, Model, Options, OwnEngine, learn};
 use oihan_search::{DiceGame, FeatureSet, Features, Game, List, Outcome, Stop, WithDice};
 use oihan_search::{Limits, alphabeta, expectiminimax, mcts, solve};
 

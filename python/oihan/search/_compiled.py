@@ -21,7 +21,7 @@ class Compiled:
     """
 
     max_states = 10_000_000
-    """The most states that `retrograde` may list, in a game that does not number them."""
+    """The most states that `retrograde` may list, unless the game numbers them."""
 
     def __init__(self, compiled: _native.CompiledGame) -> None:
         self._compiled = compiled

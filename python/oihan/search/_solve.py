@@ -55,7 +55,9 @@ class _Problem:
 
         methods = methods_with(self.game, self.state, self.evaluator)
         methods.digest = digest if has_lasting_keys else None
-        return searcher_in(memory, purpose, without_dice(methods, "solve"), self.threads)
+        return searcher_in(
+            memory, purpose, without_dice(methods, "solve"), self.threads
+        )
 
 
 def solve(

@@ -1,5 +1,6 @@
-//! Sets of squares. The four kinds of line are worked on side by side, which the compiler turns into
-//! vector instructions.
+//! Sets of squares.
+
+use oihan_search::support::scalar;
 
 use super::PASS;
 
@@ -64,7 +65,7 @@ pub fn playable(own: u64, other: u64) -> u64 {
             up |= up << (2 * step) & pairs;
             down |= down >> (2 * step) & pairs >> step;
         }
-        ends |= up << step | down >> step;
+        ends |= scalar(up << step | down >> step);
     }
     ends & !(own | other)
 }
@@ -77,16 +78,14 @@ pub fn flips(own: u64, other: u64, square: u8) -> u64 {
     // The first square of a ray that is not the opponent's ends a run, and must be one's own.
     let mut flips = 0;
     for line in 0..4 {
-        let ends = ups[line] & !other;
+        let ends = scalar(ups[line] & !other);
         let below = (ends & ends.wrapping_neg() & own).wrapping_sub(1);
         let up = ups[line] & below & !((below as i64 >> 63) as u64);
 
-        let ends = downs[line] & !other;
+        let ends = scalar(downs[line] & !other);
         let end = (1_u64 << 63).wrapping_shr(ends.leading_zeros()) & downs[line] & own;
         let down = downs[line] & (end << 1).wrapping_neg();
-
-        // Two ways to join them keep the compiler from making vectors, which are slower here.
-        flips = (flips | up) ^ down;
+        flips |= scalar(up) | scalar(down);
     }
     flips
 }

@@ -62,11 +62,11 @@ impl Store {
     }
 
     fn places(&self) -> usize {
-        self.cells.len::<u8>() / self.width.max(1)
+        self.cells.count::<u8>() / self.width.max(1)
     }
 
     pub fn is_numbered(&self) -> bool {
-        self.keys.len::<u64>() == 0
+        self.keys.count::<u64>() == 0
     }
 
     /// The cell of a key or a number, unless there is none or that part of the file is damaged.

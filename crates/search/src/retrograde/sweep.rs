@@ -199,10 +199,12 @@ impl Values {
             })?;
             swept();
 
-            let is_close = self.has_dice && tally.gap <= enough;
-            if is_close
-                || !tally.has_changed && !(self.has_dice && self.allow_for_endless_play(stage)?)
-            {
+            let goes_on = match self.has_dice {
+                true if tally.gap <= enough => false,
+                true => tally.has_changed || self.allow_for_endless_play(stage)?,
+                false => tally.has_changed,
+            };
+            if !goes_on {
                 break;
             }
         }

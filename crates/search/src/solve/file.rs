@@ -136,7 +136,7 @@ impl<'a> SolveFile<'a> {
 
         // The entries are in the order of the buckets, so a table that grew as they came would
         // overflow at one end.
-        table.count_entries(entries.len::<[u64; 2]>() as u64);
+        table.count_entries(entries.count::<[u64; 2]>() as u64);
         table.make_room();
         for entry in entries.iter() {
             table.restore(entry?);

@@ -5,6 +5,7 @@ use std::hint::select_unpredictable;
 
 use super::oracle::Oracle;
 use super::test::for_mover;
+use crate::budget::Budget;
 use crate::{Evaluator, Game, machine, passes_turn};
 
 /// With fewer plies left, an evaluation costs more than it saves.
@@ -40,6 +41,19 @@ pub fn lookahead(plies_left: Option<u32>) -> Option<u32> {
             Some(DEEPEST.min(1 + (plies - FEWEST_SEARCHED) / PLIES_PER_DEPTH))
         }
         _ => Some(0),
+    }
+}
+
+/// Shallow searches are not counted, so under a limit of depth or of nodes they must stay small.
+pub fn affordable(depth: u32, budget: &Budget) -> u32 {
+    /// A search takes about this many times as long as one that is a ply less deep.
+    const GROWTH: u64 = 3;
+    /// Each ply of the first line has one, so it may take only one part in so many of the limit.
+    const SHARE: u64 = 256;
+
+    match budget.depth_limit {
+        Some(_) => 0,
+        None => depth.min((budget.nodes_left() / SHARE).max(1).ilog(GROWTH)),
     }
 }
 

@@ -25,7 +25,7 @@ const LATER_SHARE: u64 = 4;
 const NARROW_FACTOR: u64 = 8;
 const WIDE_SHARE: u64 = 4;
 
-/// The search for a first guess is this much deeper than the one that orders the root's moves.
+/// The search for a first guess is up to this much deeper than the one that orders the root's moves.
 const GUESS_DEPTH: u32 = 7;
 
 /// A test just beyond the value costs as much as one at it, so this many go a step at a time.
@@ -184,12 +184,11 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
             evaluator: &mut thread.evaluator,
         };
         let plies_left = self.oracle.game.plies_left(root);
-        let estimate = match plies_left.and(ordering::lookahead(plies_left)) {
-            Some(depth) => {
-                let window = [-UNBOUNDED, UNBOUNDED];
-                shallow.value(root, depth + GUESS_DEPTH, window, &mut thread.plies)
-            }
-            None => shallow.evaluate(root),
+        let wanted = plies_left.and(ordering::lookahead(plies_left));
+        let wanted = wanted.map_or(0, |depth| depth + GUESS_DEPTH.min(2 * depth + 2));
+        let estimate = match ordering::affordable(wanted, self.oracle.budget) {
+            0 => shallow.evaluate(root),
+            depth => shallow.value(root, depth, [-UNBOUNDED, UNBOUNDED], &mut thread.plies),
         };
 
         let most = f64::from(self.oracle.game.max_score());

@@ -375,7 +375,14 @@ impl<'a, G: Game, E: Evaluator<G>> Worker<'a, G, E> {
         let frame = self.thread.path.top();
         frame.is_unordered = false;
         let position = position_of(frame.own, &self.children, self.test.root);
-        self.order_children(ordering::lookahead(self.oracle.game.plies_left(position)));
+        let wanted = ordering::lookahead(self.oracle.game.plies_left(position));
+
+        // A search to a depth never gets near the end.
+        let depth = wanted.filter(|_| self.test.horizon.plies.is_none());
+        self.order_children(Some(ordering::affordable(
+            depth.unwrap_or(0),
+            self.oracle.budget,
+        )));
     }
 
     /// Orders the top frame's children that are still to be searched.

@@ -290,6 +290,7 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
             let mut sensible = Vec::new();
             self.oracle.moves(position, None, &mut sensible);
             let depth = ordering::lookahead(game.plies_left(position)).unwrap_or(0);
+            let depth = ordering::affordable(depth, self.oracle.budget);
 
             let mut ranked = Vec::new();
             for (key, child) in children.iter().filter(|(_, it)| sensible.contains(&it.mv)) {

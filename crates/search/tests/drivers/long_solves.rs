@@ -140,7 +140,7 @@ fn workers_prove_the_value_and_a_line_that_keeps_it() {
             .pv
             .iter()
             .fold(after(&game, columns), |grid, &mv| game.play(&grid, mv));
-        let sign = if report.pv.len() % 2 == 0 { 1 } else { -1 };
+        let sign = [1, -1][report.pv.len() % 2];
         assert_eq!(
             oihan_search::final_value(&game, &end).map(|it| sign * it),
             report.value()
