@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from oihan import errors, games, search
 
-MIDDLE_GAME = "44444412"
+MIDDLE_GAME = "4444441233"
 
 
 class Words:
@@ -73,7 +73,7 @@ def test_the_shortest_win_is_that_of_retrograde():
 def test_a_solve_goes_on_in_processes_whose_sets_have_other_orders(tmp_path):
     script = (
         "from test_solving import *\n"
-        "report = search.solve(Words(), Words.start, nodes=400, file=sys.argv[1])\n"
+        "report = search.solve(Words(), Words.start, nodes=150, file=sys.argv[1])\n"
         "after = report.proved and search.solve(Words(), Words.start - report.move)\n"
         "print(report.value, after and -after.value)"
     )
@@ -136,7 +136,7 @@ def test_a_game_in_python_is_shared_out():
             self.tasks += 1
             return super().submit(*arguments)
 
-    words = frozenset(a + b for a in "abc" for b in "vwxyz") - {"av"}
+    words = frozenset(a + b for a in "abcd" for b in "wxyz")
     with Counting(2) as pool:
         report = search.solve(Words(), words, executor=pool)
     assert report.value == search.solve(Words(), words).value
