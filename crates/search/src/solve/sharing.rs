@@ -115,14 +115,11 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
 
         let budget = self.oracle.budget;
         let last_node = horizon.last_node.min(budget.nodes() + LOCAL_NODES);
-        let result = self.test_here(
-            position,
-            target,
-            Horizon {
-                last_node,
-                ..horizon
-            },
-        );
+        let briefly = Horizon {
+            last_node,
+            ..horizon
+        };
+        let result = self.test_here(position, target, briefly);
         if !matches!(result, TestResult::Stopped) {
             return result;
         }
@@ -149,16 +146,21 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
 
     fn run(&mut self, executor: &dyn Executor, round: Round) -> Result<(), Error> {
         let tasks = round.jobs.iter().map(Message::to_bytes).collect();
-        for (job, answer) in round.jobs.iter().zip(executor.run(tasks)?) {
+        let answers = executor.run(tasks)?;
+        if answers.len() < round.jobs.len() && !self.oracle.budget.is_interrupted() {
+            let why = "the executor gave fewer answers than it had tasks";
+            return Err(Error::InvalidOption(why.into()));
+        }
+
+        for (job, answer) in round.jobs.iter().zip(answers) {
             let answer = Message::parse(&answer)?;
             self.oracle.budget.count(answer.nodes.max(1));
             if answer.has_cycles {
                 self.table.note_cycle();
             }
-            answer
-                .proofs
-                .into_iter()
-                .for_each(|it| self.table.import(it));
+            for proof in answer.proofs {
+                self.table.import(proof);
+            }
 
             if let Some(&key) = answer.route.first() {
                 round.splits.entry((key, job.target)).or_default();
