@@ -227,9 +227,10 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
         while self.is_worth_testing(narrowing) && budget.nodes() < last_node {
             let first_node = budget.nodes();
             let method = narrowing.agenda.method();
+            let tasks = self.executor.map_or(1, |it| it.tasks().max(1));
             let allowed = match method {
                 Method::DepthFirst => narrowing.agenda.allowance(),
-                _ => narrowing.agenda.allowance() / self.executor.map_or(1, |it| it.tasks()) as u64,
+                _ => narrowing.agenda.allowance() / tasks as u64,
             };
             let turns_end = first_node + allowed.saturating_sub(narrowing.agenda.nodes_of_turn);
             let until = last_node.min(turns_end);
