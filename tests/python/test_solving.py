@@ -142,6 +142,9 @@ def test_a_game_in_python_is_shared_out():
     assert report.value == search.solve(Words(), words).value
     assert pool.tasks > 0
 
+    with pytest.raises(ValueError, match="tasks must be at least 1"):
+        search.solve(Words(), words, executor=pool, tasks=0)
+
 
 @pytest.mark.parametrize("game", [Race(), NumberedRace()])
 @pytest.mark.parametrize("is_saved", [False, True])

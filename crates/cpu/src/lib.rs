@@ -40,6 +40,7 @@ impl InstructionSet {
     ];
 
     /// The set to use. It is never one that the processor lacks, and it is fixed at the first call.
+    #[inline]
     pub fn chosen() -> InstructionSet {
         static CHOSEN: LazyLock<InstructionSet> = LazyLock::new(|| {
             let wanted = std::env::var("OIHAN_SIMD").unwrap_or_default();
@@ -98,6 +99,20 @@ impl InstructionSet {
             None => self,
         }
     }
+}
+
+/// The same bits, in a way that keeps the compiler from working on them in a vector. Where each step
+/// waits for the last, moving in and out of vectors costs more than they save.
+#[inline(always)]
+#[allow(unsafe_code, reason = "an empty piece of assembly has no safe form")]
+#[allow(unused_mut, reason = "only x86 needs the hint")]
+pub fn scalar(mut bits: u64) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: there is no instruction.
+    unsafe {
+        std::arch::asm!("/* {0} */", inout(reg) bits, options(pure, nomem, nostack, preserves_flags));
+    }
+    bits
 }
 
 #[cfg(test)]

@@ -35,8 +35,8 @@ pub struct Options {
     pub file: Option<PathBuf>,
     /// A model that learns more, unless the file holds one.
     pub model: Option<Model>,
-    /// The size of the network's first layer: 64, 128, 256, 512 or 1,024. By default it grows with
-    /// the length of the run. A model never gets narrower.
+    /// The size of the network's first layer: a power of two from 32 to 1,024. By default it grows
+    /// with the length of the run. A model never gets narrower.
     pub width: Option<usize>,
     /// Where the games are played, if not on the threads.
     pub executor: Option<Arc<dyn Executor>>,

@@ -6,6 +6,7 @@ use oihan::search::{Error, Executor};
 use pyo3::prelude::*;
 
 use crate::arguments::Whole;
+use crate::errors::invalid_option;
 use crate::interpreter;
 use crate::worker::Stop;
 
@@ -19,9 +20,13 @@ pub struct Tasks {
 
 impl Tasks {
     pub fn checked(self) -> PyResult<PythonExecutor> {
+        let tasks = self.count.get("tasks")?;
+        if tasks == 0 {
+            return Err(invalid_option("tasks must be at least 1".into()));
+        }
         Ok(PythonExecutor {
             run: self.run.into(),
-            tasks: self.count.get("tasks")?,
+            tasks,
             stop: oihan::Stop::new(),
         })
     }

@@ -381,9 +381,13 @@ pub fn players_differ(before: Option<usize>, after: Option<usize>) -> bool {
 
 /// Turns a value for the side to move into one for the side that has just moved.
 #[inline(always)]
-pub(crate) fn for_mover(value: f64, turn_passed: bool) -> f64 {
+pub(crate) fn for_mover<V: Default + std::ops::Sub<Output = V>>(value: V, turn_passed: bool) -> V {
     // Subtracting from zero cannot give a negative zero, which would rank below a positive one.
-    if turn_passed { 0.0 - value } else { value }
+    if turn_passed {
+        V::default() - value
+    } else {
+        value
+    }
 }
 
 /// The final score of a position that ended with `outcome`.

@@ -96,19 +96,6 @@ pub fn run_fastest<R>(body: impl FnOnce() -> R) -> R {
     body()
 }
 
-/// The same bits, in a way that keeps the compiler from working on them in a vector. Where each step
-/// waits for the last, moving in and out of vectors costs more than they save.
-#[inline(always)]
-#[allow(unused_mut, reason = "only x86 needs the hint")]
-pub fn scalar(mut bits: u64) -> u64 {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: there is no instruction.
-    unsafe {
-        std::arch::asm!("/* {0} */", inout(reg) bits, options(pure, nomem, nostack, preserves_flags));
-    }
-    bits
-}
-
 /// Starts loading `value` into the cache.
 #[inline(always)]
 #[allow(unused_variables, reason = "only x86 has a stable intrinsic")]

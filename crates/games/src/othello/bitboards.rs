@@ -1,22 +1,23 @@
 //! Sets of squares.
 
-use oihan_search::support::scalar;
+use oihan_cpu::scalar;
 
 use super::PASS;
 
 /// A set for each kind of line: ranks, falling diagonals, files and rising diagonals.
-type Lines = [u64; 4];
+pub type Lines = [u64; 4];
 
 /// The step along each.
-const STEPS: Lines = [1, 7, 8, 9];
+pub const STEPS: Lines = [1, 7, 8, 9];
 
-const NOT_FILE_A: u64 = 0xfefe_fefe_fefe_fefe;
+const FILE_A: u64 = 0x0101_0101_0101_0101;
+const NOT_FILE_A: u64 = !FILE_A;
 const NOT_FILE_H: u64 = 0x7f7f_7f7f_7f7f_7f7f;
 const INNER_FILES: u64 = NOT_FILE_A & NOT_FILE_H;
 const INNER_RANKS: u64 = 0x00ff_ffff_ffff_ff00;
 
 /// The squares that have a neighbour on either side.
-const INNER: Lines = [
+pub const INNER: Lines = [
     INNER_FILES,
     INNER_FILES & INNER_RANKS,
     INNER_RANKS,
@@ -50,6 +51,17 @@ static RAYS: [[Lines; 2]; PASS as usize + 1] = {
 /// Where `own` can play.
 #[inline(always)]
 pub fn playable(own: u64, other: u64) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(ends) = super::avx2::run_ends(own, other) {
+        return ends & !(own | other);
+    }
+    run_ends(own, other) & !(own | other)
+}
+
+/// The squares just beyond the runs of `other` discs that begin at one of `own`.
+#[cfg_attr(target_arch = "x86_64", inline(never), cold)]
+#[cfg_attr(not(target_arch = "x86_64"), inline(always))]
+pub fn run_ends(own: u64, other: u64) -> u64 {
     let mut ends = 0;
     for line in 0..4 {
         let step = STEPS[line];
@@ -65,9 +77,9 @@ pub fn playable(own: u64, other: u64) -> u64 {
             up |= up << (2 * step) & pairs;
             down |= down >> (2 * step) & pairs >> step;
         }
-        ends |= scalar(up << step | down >> step);
+        ends |= up << step | down >> step;
     }
-    ends & !(own | other)
+    ends
 }
 
 /// The discs that one of `own` on `square` turns over.
@@ -93,7 +105,6 @@ pub fn flips(own: u64, other: u64, square: u8) -> u64 {
 /// How many discs one of `own` on the last empty `square` turns over.
 #[inline(always)]
 pub fn last_flips(own: u64, square: u8) -> u8 {
-    const FILE_A: u64 = 0x0101_0101_0101_0101;
     /// Multiplying by this gathers the first file in the last rank, as `FILE_A` does a diagonal.
     const FILE_TO_RANK: u64 = 0x0102_0408_1020_4080;
 
@@ -135,31 +146,64 @@ static FLIPS_IN_FULL_LINE: [[u8; 256]; 8] = {
 /// or beside such a disc, or the line is full.
 #[inline(always)]
 pub fn stable(discs: u64, empty: u64) -> u64 {
-    let mut safe = [0; 4];
-    for line in 0..4 {
-        let [mut up, mut down] = [empty; 2];
-        let [mut into_up, mut into_down] = [ENTERED[0][line], ENTERED[1][line]];
-        for doublings in 0..3 {
-            let step = STEPS[line] << doublings;
-            up |= up << step & into_up;
-            down |= down >> step & into_down;
-            into_up &= into_up << step;
-            into_down &= into_down >> step;
-        }
-        safe[line] = !(up | down) | !INNER[line];
-    }
+    let open = [
+        open_ranks(empty),
+        open_diagonals(empty, 1),
+        open_files(empty),
+        open_diagonals(empty, 3),
+    ];
+    let safe: Lines = std::array::from_fn(|line| scalar(!(open[line] & INNER[line])));
 
     let mut stable = 0;
     loop {
         let mut more = discs;
         for line in 0..4 {
-            more &= safe[line] | stable << STEPS[line] | stable >> STEPS[line];
+            more &= scalar(safe[line] | stable << STEPS[line] | stable >> STEPS[line]);
         }
         if more == stable {
             return stable;
         }
         stable = more;
     }
+}
+
+/// The ranks that have an `empty` square.
+#[inline(always)]
+fn open_ranks(mut empty: u64) -> u64 {
+    for step in [1, 2, 4] {
+        empty |= empty >> step;
+    }
+    (empty & FILE_A) * 0xff
+}
+
+#[inline(always)]
+fn open_files(mut empty: u64) -> u64 {
+    for step in [8, 16, 32] {
+        empty |= empty.rotate_left(step);
+    }
+    empty
+}
+
+#[inline(always)]
+fn open_diagonals(empty: u64, line: usize) -> u64 {
+    let [mut up, mut down] = [empty; 2];
+    let [mut into_up, mut into_down] = [ENTERED[0][line], ENTERED[1][line]];
+    for doublings in 0..3 {
+        let step = STEPS[line] << doublings;
+        up |= up << step & into_up;
+        down |= down >> step & into_down;
+        into_up &= into_up << step;
+        into_down &= into_down >> step;
+    }
+    scalar(up) | down
+}
+
+/// The `empty` squares that touch no other.
+#[inline(always)]
+pub fn isolated(empty: u64) -> u64 {
+    let beside = empty << 1 & NOT_FILE_A | empty >> 1 & NOT_FILE_H;
+    let wide = beside | empty;
+    empty & !(beside | wide << 8 | wide >> 8)
 }
 
 /// The `squares` and all that touch them.

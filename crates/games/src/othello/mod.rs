@@ -6,9 +6,12 @@
 //! A move is written as `d3` or `pass`. A position is 64 of `X`, `O` and `-` from a1 to h8, a space,
 //! and the side to move. X is Black, who starts. The moves played, as in `f5d6c3`, are read too.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod bitboards;
 mod endgame;
 
+use oihan_cpu::scalar;
 use oihan_search::{
     Evaluator, FeatureSet, Features, Game, Notation, Outcome, combined_key, legal_moves,
 };
@@ -150,17 +153,16 @@ impl Game for Othello {
         }
     }
 
-    /// All the moves, but first those that may be the last in their quarter of the board.
+    /// All the moves, with the likeliest first.
     #[inline(always)]
     fn sensible_moves(&self, position: &Position, moves: &mut Vec<u8>) {
-        let odd = if self.hints {
-            endgame::odd_quarters(position.empty())
-        } else {
-            0
-        };
+        if !self.hints {
+            return self.moves(position, moves);
+        }
+        let preferred = endgame::preferred_squares(position.empty());
         let mut squares = position.playable;
         loop {
-            let square = endgame::next_square(squares, odd);
+            let square = endgame::first_among(squares, preferred);
             moves.push(square);
             squares &= !1_u64.wrapping_shl(square.into());
             if squares == 0 {
@@ -174,38 +176,41 @@ impl Game for Othello {
         self.hints.then(|| position.empty().count_ones())
     }
 
-    /// Its moves, with a corner counting twice, and the squares where it may have one later. The
-    /// opponent's corners, and the discs beside them, count against it. The units are a model's.
+    /// Its moves, with more for a corner, and the squares where it may have one later. Its own
+    /// discs count against it, and so do the opponent's corners and the discs beside them. The units
+    /// are a model's.
     #[inline(always)]
     fn difficulty(&self, position: &Position) -> i32 {
         const PER_MOVE: i32 = 24;
+        const PER_CORNER_MOVE: i32 = 16;
         const PER_FRONTIER: i32 = 8;
-        const PER_ANCHORED: i32 = 10;
+        const PER_DISC: i32 = 2;
+        const PER_ANCHORED: i32 = 14;
 
-        let count = |squares: u64| squares.count_ones() as i32;
-        let Position {
-            other, playable, ..
-        } = *position;
-        let frontier = neighbours(other) & position.empty();
-        let anchored = neighbours(other & CORNERS) & other & EDGES;
+        let count = |squares: u64| scalar(squares.count_ones().into()) as i32;
+        let frontier = neighbours(position.other) & position.empty();
+        let anchored = neighbours(position.other & CORNERS) & position.other & EDGES;
 
-        let difficulty = PER_MOVE * (count(playable) + count(playable & CORNERS))
+        let difficulty = PER_MOVE * count(position.playable)
+            + PER_CORNER_MOVE * count(position.playable & CORNERS)
             + PER_FRONTIER * count(frontier)
+            - PER_DISC * count(position.own)
             - PER_ANCHORED * count(anchored);
         if self.hints { difficulty } else { 0 }
     }
 
-    /// A corner can never be turned over, and nor can most of a quarter's last move.
     #[inline(always)]
     fn promise(&self, position: &Position, square: u8) -> i32 {
-        const CORNER_BONUS: i32 = 16;
-        const ODD_BONUS: i32 = 8;
+        const BONUSES: [i32; 3] = [14, 4, 16];
 
-        let is_among =
-            |squares: u64| i32::from(squares.checked_shr(square.into()).unwrap_or(0) & 1 == 1);
-        let odd = endgame::odd_quarters(position.empty());
-        let promise = CORNER_BONUS * is_among(CORNERS) + ODD_BONUS * is_among(odd);
-        if self.hints { promise } else { 0 }
+        let disc = 1_u64.checked_shl(square.into()).unwrap_or(0);
+        let preferred = endgame::preferred_squares(position.empty());
+        let bonus = |index: usize| BONUSES[index] * i32::from(preferred[index] & disc != 0);
+        if self.hints {
+            bonus(0) + bonus(1) + bonus(2)
+        } else {
+            0
+        }
     }
 
     #[inline(always)]

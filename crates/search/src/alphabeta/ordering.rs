@@ -1,9 +1,9 @@
 //! Move ordering: a picker hands out a node's moves, most promising first, and generates each group
 //! only if the search gets that far.
 
-use super::score::{INFINITE, for_mover, of_ending};
+use super::score::{INFINITE, of_ending};
 use super::worker::Worker;
-use crate::game::ending_value;
+use crate::game::{ending_value, for_mover};
 use crate::machine::Instructions;
 use crate::{Evaluator, Game, MOVE_CLASSES, passes_turn};
 

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::score::{INFINITE, MAX_PLY, for_mover, is_decided};
+use super::score::{INFINITE, MAX_PLY, is_decided};
 use super::search::Node;
 use super::worker::{Dependencies, Worker};
 use super::{Line, Report, Score};
+use crate::game::for_mover;
 use crate::machine::Instructions;
 use crate::repetition::History;
 use crate::retrograde::{Table, merit};

@@ -35,12 +35,6 @@ pub(super) fn of_exact(exact: Exact, ply: usize) -> i32 {
     of_ending(exact.value, ply + plies)
 }
 
-/// Turns a score for the side to move into one for the side that has just moved.
-#[inline(always)]
-pub(super) fn for_mover(score: i32, turn_passed: bool) -> i32 {
-    if turn_passed { -score } else { score }
-}
-
 /// An estimate or a forced result, for the side to move. Greater final scores, faster wins and
 /// slower losses compare as greater.
 ///

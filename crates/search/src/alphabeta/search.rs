@@ -9,10 +9,11 @@ use smallvec::SmallVec;
 
 use super::ordering::{FEW_MOVES, MoveKey};
 use super::pruning::SingularTest;
-use super::score::{INFINITE, for_mover, is_decided, of_ending};
+use super::score::{INFINITE, is_decided, of_ending};
 use super::table::{Bound, Entry};
 use super::worker::{Dependencies, Worker};
 use crate::bounds::Bounds;
+use crate::game::for_mover;
 use crate::machine::Instructions;
 use crate::{Evaluator, Game, passes_turn};
 

@@ -3,21 +3,22 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 use std::path::Path;
-use std::time::Duration;
 
 use foldhash::fast::FixedState;
 use oihan_files::arrays::Array;
 
 use super::links::{CHUNK, Chunk, Scratch, Target};
-use super::numbered::{self, REPORT_EVERY, TOLERANCE};
+use super::numbered::{self, TOLERANCE};
 use super::store::Store;
 use super::sweep::{GREATEST, Stage, Values};
-use super::{MAX_POSITIONS, Options, Progress};
-use crate::budget::Budget;
+use super::{MAX_POSITIONS, Options, Progress, Reporter, build_store};
 use crate::callback::{Flow, unless_failed};
-use crate::game::{check_max_score, for_mover, players_differ};
+use crate::game::{for_mover, players_differ};
 use crate::rules::{Rolled, Rules};
 use crate::{DiceGame, Error, Limits, List, dice};
+
+/// Flipping this bit moves the signed values up to unsigned cells, and leaves zero free.
+const OFFSET: i32 = i32::MIN;
 
 /// What each position's side to move can expect to score, when both sides play perfectly.
 ///
@@ -50,32 +51,20 @@ impl DiceTable {
         limits: &Limits,
         progress: impl FnMut(&Progress) -> R,
     ) -> Result<DiceTable, Error> {
-        let budget = Budget::start(limits, 0)?;
-        check_max_score(game.max_score())?;
-        options.check()?;
-
         let rules = Rolled(game);
-        let mut progress = budget.listening(progress);
-        let solve = |starts: Vec<_>| match numbered::covered_stages(&rules, &starts)? {
-            Some(ends) => {
-                let values = numbered::solve(&rules, &ends, options, &budget, &mut progress)?;
+        let solve = |starts, stage_ends: Option<Vec<u64>>, reporter: &mut Reporter| {
+            if let Some(ends) = stage_ends {
+                let values = numbered::solve(&rules, &ends, options, reporter)?;
                 let places = ends.last().map_or(0, |&end| end as usize);
-                Ok(store_of(&values, Array::default(), 0..places))
+                return Ok(store_of(&values, Array::default(), 0..places));
             }
-            None => {
-                let (places, chunks) = explore(&rules, starts, options, &budget, &mut progress)?;
-                solve_explored(places, chunks, options, &budget, &mut progress)
-            }
+            let (places, chunks) = explore(&rules, starts, options, reporter)?;
+            solve_explored(places, chunks, options, reporter)
         };
 
-        let store = Store::kept_in(
-            options.file.as_deref(),
-            &rules,
-            Vec::from_iter(starts),
-            solve,
-        );
-        unless_failed(budget.check_fault(), game.failure())?;
-        Ok(DiceTable { store: store? })
+        let starts = Vec::from_iter(starts);
+        let store = build_store(&rules, starts, options, limits, progress, solve)?;
+        Ok(DiceTable { store })
     }
 
     /// As [`Table::open`](super::Table::open).
@@ -98,7 +87,7 @@ impl DiceTable {
     /// [`DiceTable::get`] by the [`DiceGame::key`], or by the number if the game has a
     /// [`DiceGame::numbering`].
     pub fn probe(&self, key: u64) -> Option<f64> {
-        let share = f64::from(self.store.cell(key)? as i32 ^ i32::MIN) / f64::from(GREATEST);
+        let share = f64::from(self.store.cell(key)? as i32 ^ OFFSET) / f64::from(GREATEST);
         Some(share * f64::from_bits(self.store.legend.first()?[0]))
     }
 
@@ -174,7 +163,7 @@ fn store_of(values: &Values, keys: Array, places: impl Iterator<Item = usize>) -
     let cells = places.map(|place| {
         values
             .expectation(place)
-            .map_or(0, |it| (it ^ i32::MIN) as u32)
+            .map_or(0, |it| (it ^ OFFSET) as u32)
     });
     let legend = vec![[values.reach.to_bits(), values.error().to_bits()]];
     Store::new(true, keys, cells, u32::MAX, legend)
@@ -188,9 +177,9 @@ fn explore<R: Rules>(
     rules: &R,
     starts: Vec<R::Position>,
     options: &Options,
-    budget: &Budget,
-    progress: &mut dyn FnMut(&Progress),
+    reporter: &mut Reporter,
 ) -> Result<(Places, Vec<Chunk>), Error> {
+    let budget = reporter.budget;
     let limit = options.max_positions.min(MAX_POSITIONS);
     let place_of = |position, places: &mut Places, waiting: &mut VecDeque<_>| {
         let fresh = places.len();
@@ -214,7 +203,6 @@ fn explore<R: Rules>(
     let mut chunks = Vec::new();
     let mut chunk = Chunk::default();
     let mut scratch = Scratch::default();
-    let mut due = Duration::ZERO;
     let mut next_check = 0;
 
     while let Some(position) = waiting.pop_front() {
@@ -224,7 +212,7 @@ fn explore<R: Rules>(
                 return Err(Error::Interrupted);
             }
             next_check = budget.nodes() + budget.nodes_until_check();
-            report(places.len(), &mut due, budget, progress);
+            reporter.report(places.len(), None);
         }
 
         let find = |child| place_of(child, &mut places, &mut waiting).map(Target::Place);
@@ -239,28 +227,11 @@ fn explore<R: Rules>(
     unless_failed(Ok((places, chunks)), rules.failure())
 }
 
-fn report(
-    positions: usize,
-    due: &mut Duration,
-    budget: &Budget,
-    progress: &mut dyn FnMut(&Progress),
-) {
-    if budget.elapsed() >= *due {
-        *due = budget.elapsed() + REPORT_EVERY;
-        progress(&Progress {
-            positions: positions as u64,
-            total: None,
-            elapsed: budget.elapsed(),
-        });
-    }
-}
-
 fn solve_explored(
     places: Places,
     chunks: Vec<Chunk>,
     options: &Options,
-    budget: &Budget,
-    progress: &mut dyn FnMut(&Progress),
+    reporter: &mut Reporter,
 ) -> Result<Store, Error> {
     let leaves = chunks.iter().flat_map(|chunk| &chunk.leaves);
     let reach = leaves
@@ -275,11 +246,10 @@ fn solve_explored(
         list: &|_, _| unreachable!("every chunk is kept"),
         is_downwards: true,
         threads: options.thread_count(),
-        budget,
+        budget: reporter.budget,
     };
-    let mut due = budget.elapsed();
     values.settle(&stage, TOLERANCE, &mut || {
-        report(places.len(), &mut due, budget, progress)
+        reporter.report(places.len(), None)
     })?;
 
     let mut entries = Vec::from_iter(places);

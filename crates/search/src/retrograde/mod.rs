@@ -35,9 +35,14 @@ mod table;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::budget::Budget;
+use crate::callback::{Flow, unless_failed};
 use crate::error::check_range;
-use crate::{Error, MAX_THREADS};
+use crate::game::check_max_score;
+use crate::rules::Rules;
+use crate::{Error, Limits, MAX_THREADS};
 pub use dice_table::DiceTable;
+use store::Store;
 pub use table::Table;
 pub(crate) use table::merit;
 
@@ -135,4 +140,54 @@ pub struct Progress {
     pub total: Option<u64>,
     /// Time since the start.
     pub elapsed: Duration,
+}
+
+/// Passes progress on, but not too often.
+struct Reporter<'a> {
+    budget: &'a Budget<'a>,
+    progress: &'a mut dyn FnMut(&Progress),
+    due: Duration,
+}
+
+impl Reporter<'_> {
+    const INTERVAL: Duration = Duration::from_millis(100);
+
+    fn report(&mut self, positions: usize, total: Option<u64>) {
+        let elapsed = self.budget.elapsed();
+        if elapsed >= self.due {
+            self.due = elapsed + Reporter::INTERVAL;
+            (self.progress)(&Progress {
+                positions: positions as u64,
+                total,
+                elapsed,
+            });
+        }
+    }
+}
+
+/// What building either kind of table takes. `solve` is given the starts, and the ends of the stages
+/// if the game has a numbering.
+fn build_store<R: Rules, F: Flow>(
+    rules: &R,
+    starts: Vec<R::Position>,
+    options: &Options,
+    limits: &Limits,
+    progress: impl FnMut(&Progress) -> F,
+    solve: impl FnOnce(Vec<R::Position>, Option<Vec<u64>>, &mut Reporter) -> Result<Store, Error>,
+) -> Result<Store, Error> {
+    let budget = Budget::start(limits, 0)?;
+    check_max_score(rules.max_score())?;
+    options.check()?;
+
+    let mut reporter = Reporter {
+        budget: &budget,
+        progress: &mut budget.listening(progress),
+        due: Duration::ZERO,
+    };
+    let store = Store::kept_in(options.file.as_deref(), rules, starts, |starts| {
+        let stage_ends = numbered::covered_stages(rules, &starts)?;
+        solve(starts, stage_ends, &mut reporter)
+    });
+    unless_failed(budget.check_fault(), rules.failure())?;
+    store
 }

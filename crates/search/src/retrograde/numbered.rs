@@ -3,12 +3,10 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
 
 use super::links::{CHUNK, Chunk, Leaf, Scratch, Target};
 use super::sweep::{Stage, Values, each_chunk};
-use super::{MAX_POSITIONS, Options, Progress};
-use crate::budget::Budget;
+use super::{MAX_POSITIONS, Options, Reporter};
 use crate::callback::unless_failed;
 use crate::rules::Rules;
 use crate::{Error, Numbering, machine};
@@ -21,10 +19,8 @@ pub const TOLERANCE: f64 = 1e-6;
 const KEPT_PER_VALUE: u64 = 2;
 const LEAST_KEPT: u64 = 128 << 20;
 
-pub const REPORT_EVERY: Duration = Duration::from_millis(100);
-
 /// The ends of the stages up to the last that one of the `starts` is in, if the game has a
-/// numbering that is of any use for them.
+/// numbering.
 pub fn covered_stages<R: Rules>(
     rules: &R,
     starts: &[R::Position],
@@ -62,8 +58,7 @@ pub fn solve<R: Rules>(
     rules: &R,
     ends: &[u64],
     options: &Options,
-    budget: &Budget,
-    progress: &mut dyn FnMut(&Progress),
+    reporter: &mut Reporter,
 ) -> Result<Values, Error> {
     let numbering = rules.numbering().expect("the game has stages");
     let list = |places: Range<usize>, end: usize, chunk: &mut Chunk| {
@@ -74,7 +69,7 @@ pub fn solve<R: Rules>(
         unless_failed(listed, rules.failure())
     };
     let game = (R::HAS_DICE, rules.max_score());
-    solve_stages(game, ends, &list, options, budget, progress)
+    solve_stages(game, ends, &list, options, reporter)
 }
 
 type Lister<'a> = &'a (dyn Fn(Range<usize>, usize, &mut Chunk) -> Result<(), Error> + Sync);
@@ -84,9 +79,9 @@ fn solve_stages(
     ends: &[u64],
     list: Lister,
     options: &Options,
-    budget: &Budget,
-    progress: &mut dyn FnMut(&Progress),
+    reporter: &mut Reporter,
 ) -> Result<Values, Error> {
+    let budget = reporter.budget;
     let total = ends.last().copied().unwrap_or(0);
     let room = room_for_moves(has_dice, total, options)?;
     if total > budget.nodes_left() {
@@ -95,7 +90,6 @@ fn solve_stages(
 
     let values = Values::new(has_dice, total as usize, max_score.into())?;
     let threads = options.thread_count();
-    let mut due = Duration::ZERO;
     let mut start = 0;
 
     for (solved, &end) in (1..).zip(ends) {
@@ -125,20 +119,10 @@ fn solve_stages(
             budget,
         };
         // A stage inherits the error of those that it leads to.
-        values.settle(
-            &stage,
-            TOLERANCE * f64::from(solved) / ends.len() as f64,
-            &mut || {
-                if budget.elapsed() >= due {
-                    due = budget.elapsed() + REPORT_EVERY;
-                    progress(&Progress {
-                        positions: start as u64,
-                        total: Some(total),
-                        elapsed: budget.elapsed(),
-                    });
-                }
-            },
-        )?;
+        let tolerance = TOLERANCE * f64::from(solved) / ends.len() as f64;
+        values.settle(&stage, tolerance, &mut || {
+            reporter.report(start, Some(total))
+        })?;
         start = end;
     }
     Ok(values)

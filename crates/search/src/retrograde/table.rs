@@ -10,10 +10,10 @@ use oihan_files::arrays::Array;
 use super::graph::Graph;
 use super::store::Store;
 use super::sweep::{UNUSED, Values};
-use super::{Options, Progress, analysis, numbered};
+use super::{Options, Progress, Reporter, analysis, build_store, numbered};
 use crate::budget::Budget;
-use crate::callback::{Flow, unless_failed};
-use crate::game::{check_max_score, value_key};
+use crate::callback::Flow;
+use crate::game::value_key;
 use crate::repetition::History;
 use crate::rules::Plain;
 use crate::{Error, Exact, Game, Limits, final_value, legal_moves, passes_turn};
@@ -41,42 +41,21 @@ impl Table {
         limits: &Limits,
         progress: impl FnMut(&Progress) -> R,
     ) -> Result<Table, Error> {
-        let budget = Budget::start(limits, 0)?;
-        check_max_score(game.max_score())?;
-        options.check()?;
-
         let rules = Plain(game);
-        let mut progress = budget.listening(progress);
-        let solve = |starts: Vec<_>| match numbered::covered_stages(&rules, &starts)? {
-            Some(ends) => of_values(&numbered::solve(
-                &rules,
-                &ends,
-                options,
-                &budget,
-                &mut progress,
-            )?),
-            None => {
-                let most = options.max_positions;
-                let graph = Graph::explore(
-                    game,
-                    &History::default(),
-                    starts,
-                    most,
-                    &budget,
-                    &mut progress,
-                )?;
-                Ok(Table::of(graph, &budget)?.store)
+        let solve = |starts, stage_ends: Option<Vec<u64>>, reporter: &mut Reporter| {
+            if let Some(ends) = stage_ends {
+                return of_values(&numbered::solve(&rules, &ends, options, reporter)?);
             }
+            let Reporter {
+                budget, progress, ..
+            } = reporter;
+            let most = options.max_positions;
+            let graph = Graph::explore(game, &History::default(), starts, most, budget, *progress)?;
+            Ok(Table::of(graph, budget)?.store)
         };
 
-        let store = Store::kept_in(
-            options.file.as_deref(),
-            &rules,
-            Vec::from_iter(starts),
-            solve,
-        );
-        unless_failed(budget.check_fault(), game.failure())?;
-        Ok(Table { store: store? })
+        let starts = Vec::from_iter(starts);
+        build_store(&rules, starts, options, limits, progress, solve).map(|store| Table { store })
     }
 
     /// Maps the [file](Options::file) of a table that was built from `starts`, and reads only the
@@ -161,7 +140,7 @@ impl Table {
     }
 
     /// What a move is worth to the player who makes it, with the move counted in its distance.
-    pub(crate) fn value_of_move<G: Game>(
+    pub fn value_of_move<G: Game>(
         &self,
         game: &G,
         position: &G::Position,

@@ -3,8 +3,9 @@
 
 use super::oracle::Oracle;
 use super::ordering::{Ply, promise};
-use super::test::{for_mover, target_after};
+use super::test::target_after;
 use crate::bounds::Bounds;
+use crate::game::for_mover;
 use crate::hashing::slot;
 use crate::machine::{self, Instructions};
 use crate::{Game, passes_turn};
@@ -95,6 +96,18 @@ impl<G: Game> Endgame<'_, G> {
         }
     }
 
+    /// A move that is known to reach the target comes first.
+    #[inline(always)]
+    fn priority(&self, position: &G::Position, mv: G::Move, target: i32) -> i32 {
+        let game = self.oracle.game;
+        let child = game.play(position, mv);
+        let known = self.cached(self.oracle.key(&child, None));
+        if known.for_mover(passes_turn(game, position, &child)).least >= target {
+            return i32::MAX;
+        }
+        promise(game, position, mv, &child)
+    }
+
     #[inline(always)]
     fn search(
         &mut self,
@@ -116,7 +129,7 @@ impl<G: Game> Endgame<'_, G> {
         if is_ordered {
             ply.rank(
                 #[inline(always)]
-                |mv| promise(game, position, mv, &game.play(position, mv)),
+                |mv| self.priority(position, mv, target),
             );
         }
 

@@ -1,4 +1,4 @@
-//! The file of a solve: the table, the agenda, and where the depth-first searches were.
+//! The file of a solve: the table, the schedule, and where the depth-first searches were.
 
 use std::path::Path;
 use std::time::Duration;
@@ -7,8 +7,8 @@ use oihan_files::FileError;
 use oihan_files::arrays::{Arrays, Format};
 
 use super::driver::Driver;
-use super::pause::{Assumptions, Pause, Pauses, Question, Waypoint};
-use super::root::{Agenda, Narrowing};
+use super::pause::{Assumptions, Pause, PausedFrame, Pauses, Question};
+use super::root::{Narrowing, Schedule};
 use super::search::ThreadData;
 use super::table::Table;
 use crate::fingerprint::{check_fingerprint, fingerprint};
@@ -59,10 +59,10 @@ impl<'a> SolveFile<'a> {
         let mut due = SAVE_EVERY;
         let mut slice = FIRST_SLICE_NODES;
 
-        while !narrowing.agenda.is_done() && budget.may_go_on() {
+        while !narrowing.schedule.is_done() && budget.may_go_on() {
             if budget.elapsed() >= due {
                 let started = budget.elapsed();
-                self.write(driver, narrowing.agenda)?;
+                self.write(driver, narrowing.schedule)?;
                 let taken = budget.elapsed() - started;
                 due = started + SAVE_EVERY.max(taken * TIME_PER_SAVING_TIME);
             }
@@ -78,13 +78,13 @@ impl<'a> SolveFile<'a> {
     pub fn write<G: Game, E>(
         &self,
         driver: &mut Driver<G, E>,
-        agenda: &Agenda,
+        schedule: &Schedule,
     ) -> Result<(), Error> {
-        Ok(self.write_parts(driver.table, &driver.threads[0].pauses, agenda)?)
+        Ok(self.write_parts(driver.table, &driver.threads[0].pauses, schedule)?)
     }
 
     /// Replaces the driver's proofs with the file's, if there is one.
-    pub fn read<G: Game, E>(&self, driver: &mut Driver<G, E>) -> Result<Option<Agenda>, Error> {
+    pub fn read<G: Game, E>(&self, driver: &mut Driver<G, E>) -> Result<Option<Schedule>, Error> {
         if !self.path.exists() {
             oihan_files::check_writable(self.path).map_err(FileError::from)?;
             return Ok(None);
@@ -92,28 +92,28 @@ impl<'a> SolveFile<'a> {
 
         driver.threads.iter_mut().for_each(ThreadData::clear);
         let arrays = FORMAT.open(self.path)?;
-        let agenda = self.read_parts(arrays, driver.table, &mut driver.threads[0].pauses);
-        Ok(Some(agenda.map_err(|error| error.at(self.path))?))
+        let schedule = self.read_parts(arrays, driver.table, &mut driver.threads[0].pauses);
+        Ok(Some(schedule.map_err(|error| error.at(self.path))?))
     }
 
     fn write_parts(
         &self,
         table: &mut Table,
         pauses: &Pauses,
-        agenda: &Agenda,
+        schedule: &Schedule,
     ) -> Result<(), FileError> {
         let header = [
             self.fingerprint,
             *table.salts_issued(),
             table.has_cycles().into(),
         ];
-        let waypoints = pauses.0.iter().flat_map(|pause| &pause.line);
+        let frames = pauses.0.iter().flat_map(|pause| &pause.line);
 
         FORMAT.save(self.path, |out| {
             out.put(header.into_iter())?;
-            out.put(bytemuck::bytes_of(agenda).iter().copied())?;
+            out.put(bytemuck::bytes_of(schedule).iter().copied())?;
             out.put(pauses.0.iter().flat_map(words_of_pause))?;
-            out.put(waypoints.clone().flat_map(words_of_waypoint))?;
+            out.put(frames.clone().flat_map(words_of_frame))?;
             out.put(table.exported())
         })
     }
@@ -123,8 +123,8 @@ impl<'a> SolveFile<'a> {
         arrays: Arrays<5>,
         table: &mut Table,
         pauses: &mut Pauses,
-    ) -> Result<Agenda, FileError> {
-        let Arrays([header, agenda, stored_pauses, waypoints, entries]) = arrays;
+    ) -> Result<Schedule, FileError> {
+        let Arrays([header, schedule, stored_pauses, frames, entries]) = arrays;
         let [fingerprint, salts, has_cycles] = header.only::<[u64; 3]>()?;
         check_fingerprint(fingerprint, self.fingerprint)?;
 
@@ -142,12 +142,10 @@ impl<'a> SolveFile<'a> {
             table.restore(entry?);
         }
 
-        let mut waypoints = waypoints.to_vec()?.into_iter().map(waypoint_of);
+        let mut frames = frames.to_vec()?.into_iter().map(frame_of);
         let stored_pauses = stored_pauses.to_vec()?.into_iter();
-        pauses.0 = stored_pauses
-            .map(|it| pause_of(it, &mut waypoints))
-            .collect();
-        agenda.only()
+        pauses.0 = stored_pauses.map(|it| pause_of(it, &mut frames)).collect();
+        schedule.only()
     }
 }
 
@@ -169,7 +167,7 @@ fn words_of_pause(
     ]
 }
 
-fn pause_of(words: [u64; 7], waypoints: impl Iterator<Item = Waypoint>) -> Pause {
+fn pause_of(words: [u64; 7], frames: impl Iterator<Item = PausedFrame>) -> Pause {
     let [
         key,
         target,
@@ -190,16 +188,16 @@ fn pause_of(words: [u64; 7], waypoints: impl Iterator<Item = Waypoint>) -> Pause
             contradicted: contradicted != 0,
             reached_depth_limit: reached_depth_limit != 0,
         },
-        line: waypoints.take(length as usize).collect(),
+        line: frames.take(length as usize).collect(),
     }
 }
 
-fn words_of_waypoint(waypoint: &Waypoint) -> [u64; 3] {
-    [waypoint.key, waypoint.nodes, waypoint.recurred.into()]
+fn words_of_frame(frame: &PausedFrame) -> [u64; 3] {
+    [frame.key, frame.nodes, frame.recurred.into()]
 }
 
-fn waypoint_of([key, nodes, recurred]: [u64; 3]) -> Waypoint {
-    Waypoint {
+fn frame_of([key, nodes, recurred]: [u64; 3]) -> PausedFrame {
+    PausedFrame {
         key,
         nodes,
         recurred: recurred != 0,

@@ -10,9 +10,9 @@
 
 use super::conversion::Win;
 use super::driver::Driver;
-use super::table::{Entry, PRECIOUS};
-use super::test::{Answer, Horizon, is_attacker, target_after};
-use crate::hashing::spread;
+use super::oracle::Oracle;
+use super::table::{Entry, Table};
+use super::test::{Horizon, is_attacker, target_after};
 use crate::{Evaluator, Game, legal_moves, passes_turn, retrograde};
 
 const NEAR_PLIES: usize = 5;
@@ -28,15 +28,12 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
                 return None;
             }
         }
-        if retrograde::Table::after(
-            oracle.game,
-            win.root,
-            oracle.history,
-            FEW_POSITIONS,
-            oracle.budget,
-        )
-        .is_some()
-        {
+        let Oracle {
+            game,
+            history,
+            budget,
+        } = oracle;
+        if retrograde::Table::after(game, win.root, history, FEW_POSITIONS, budget).is_some() {
             return None;
         }
 
@@ -70,7 +67,8 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
         }
 
         let moves = &mut self.threads[0].plies[0].moves;
-        oracle.moves(&position, Some(0), moves);
+        moves.clear();
+        oracle.game.moves(&position, moves);
         oracle.budget.count(1);
         if moves.is_empty() {
             return succeeds(oracle.stuck(&position));
@@ -85,7 +83,7 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
         };
 
         let key = oracle.key(&position, None);
-        let note_key = spread(key) ^ spread(salt.wrapping_add(target as u64));
+        let note_key = Table::note_key(key, target, salt);
         let [fails_below, wins_from] = unpacked(self.table.note(note_key));
         if cost < fails_below || cost >= wins_from {
             return Some(cost >= wins_from);
@@ -105,14 +103,9 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
 
         let wins = decisive.is_some() == is_attacker(target);
         if wins {
-            let entry = Entry {
-                bounds: oracle
-                    .any()
-                    .with_bound(Answer::success(target).bound, target),
-                move_id: decisive.map(|mv| oracle.game.move_id(mv)),
-                effort: PRECIOUS,
-            };
-            self.table.store(key, entry);
+            let move_id = decisive.map(|mv| oracle.game.move_id(mv));
+            self.table
+                .store_success(key, oracle.any(), target, move_id, 0);
         }
         let known = if wins {
             [fails_below, cost]

@@ -7,8 +7,9 @@ use super::conversion::Win;
 use super::driver::Driver;
 use super::root::Proof;
 use super::shortest::Quickest;
-use super::test::{Answer, Horizon, TestResult, for_mover, target_after};
+use super::test::{Answer, Horizon, TestResult, target_after};
 use crate::bounds::Bounds;
+use crate::game::for_mover;
 use crate::{Evaluator, Game, legal_moves, passes_turn};
 
 /// A move and where it leads.

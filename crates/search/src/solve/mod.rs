@@ -67,7 +67,7 @@ use file::SolveFile;
 use line::move_with_id;
 pub use options::Options;
 use oracle::Oracle;
-use root::{Agenda, Narrowing, Proof};
+use root::{Narrowing, Proof, Schedule};
 use search::ThreadData;
 use sharing::Message;
 use table::Table;
@@ -133,7 +133,7 @@ pub struct Solver<G: Game, E> {
     /// The history that the table's proofs allow for.
     history: History,
     /// That of the latest position.
-    agenda: Option<Agenda>,
+    schedule: Option<Schedule>,
     threads: Vec<ThreadData<G, E>>,
 }
 
@@ -152,7 +152,7 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
             table: Table::new(options.table_mb)?,
             options,
             history: History::default(),
-            agenda: None,
+            schedule: None,
             threads,
         })
     }
@@ -170,7 +170,7 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
     /// Forgets earlier proofs. On one thread without a time limit, a search then repeats exactly.
     pub fn clear(&mut self) {
         self.table.clear();
-        self.agenda = None;
+        self.schedule = None;
         self.threads.iter_mut().for_each(ThreadData::clear);
     }
 
@@ -253,22 +253,22 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
         progress: Progress<Report<G::Move>>,
     ) -> Result<Report<G::Move>, Error> {
         let options = self.options.clone();
-        let kept = self.agenda.take();
+        let kept = self.schedule.take();
         let mut driver = self.driver(position, budget);
         let game = driver.oracle.game;
 
         let key = driver.oracle.key(position, driver.full_horizon().within(0));
-        let is_of_root = |agenda: &Agenda| agenda.root == key;
-        let mut agenda = kept.filter(is_of_root);
+        let is_of_root = |schedule: &Schedule| schedule.root == key;
+        let mut schedule = kept.filter(is_of_root);
         let mut file = None;
         if let Some(path) = &options.file {
             let opened = SolveFile::new(path, &driver, position)?;
-            if agenda.is_none() {
-                agenda = opened.read(&mut driver)?.filter(is_of_root);
+            if schedule.is_none() {
+                schedule = opened.read(&mut driver)?.filter(is_of_root);
             }
             file = Some(opened);
         }
-        let mut agenda = agenda.unwrap_or_else(|| driver.agenda(position));
+        let mut schedule = schedule.unwrap_or_else(|| driver.schedule(position));
 
         let mut progress = budget.listening(progress);
         let unfinished = |proof: &Proof| {
@@ -285,8 +285,8 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
 
         let mut narrowing = Narrowing {
             root: position,
-            proof: driver.proof(&agenda),
-            agenda: &mut agenda,
+            proof: driver.proof(&schedule),
+            schedule: &mut schedule,
             progress: &mut |proof| {
                 if !proof.bounds.is_point() {
                     progress(&unfinished(proof));
@@ -307,11 +307,11 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
             None => unfinished(&proof),
         };
         if options.shortest && report.proved && report.least != 0 {
-            agenda.shortest = agenda.shortest.max(1);
+            schedule.shortest = schedule.shortest.max(1);
             let found = driver.shortest(
                 position,
                 report.least,
-                &mut agenda.shortest,
+                &mut schedule.shortest,
                 options.line_plies,
             );
             report = Report {
@@ -327,9 +327,9 @@ impl<G: Game, E: Evaluator<G>> Solver<G, E> {
         }
         budget.check_fault()?;
         if let Some(file) = &file {
-            file.write(&mut driver, &agenda)?;
+            file.write(&mut driver, &schedule)?;
         }
-        self.agenda = Some(agenda);
+        self.schedule = Some(schedule);
         Ok(report)
     }
 }

@@ -4,15 +4,14 @@ use std::cmp::Reverse;
 use std::hint::select_unpredictable;
 
 use super::oracle::Oracle;
-use super::test::for_mover;
 use crate::budget::Budget;
+use crate::game::for_mover;
 use crate::{Evaluator, Game, machine, passes_turn};
 
 /// With fewer plies left, an evaluation costs more than it saves.
 const FEWEST_EVALUATED: u32 = 14;
-/// From here on there is a search, which goes a ply deeper for so many more plies that are left.
+/// From here on there is a search, which goes two plies deeper for every three more that are left.
 const FEWEST_SEARCHED: u32 = 17;
-const PLIES_PER_DEPTH: u32 = 2;
 const DEEPEST: u32 = 12;
 
 /// A move that looks this far behind the best needs no exact value.
@@ -38,7 +37,7 @@ pub fn lookahead(plies_left: Option<u32>) -> Option<u32> {
     match plies_left {
         Some(plies) if plies < FEWEST_EVALUATED => None,
         Some(plies) if plies >= FEWEST_SEARCHED => {
-            Some(DEEPEST.min(1 + (plies - FEWEST_SEARCHED) / PLIES_PER_DEPTH))
+            Some(DEEPEST.min(1 + (plies - FEWEST_SEARCHED) * 2 / 3))
         }
         _ => Some(0),
     }
@@ -55,6 +54,60 @@ pub fn affordable(depth: u32, budget: &Budget) -> u32 {
         Some(_) => 0,
         None => depth.min((budget.nodes_left() / SHARE).max(1).ilog(GROWTH)),
     }
+}
+
+/// The estimates that matter in a test. A move that looks far short of the target will fail anyway,
+/// and of those that look far beyond it the easiest to prove is best.
+#[derive(Clone, Copy)]
+pub struct Aim {
+    hopeless: i32,
+    safe: i32,
+    certain: i32,
+}
+
+impl Aim {
+    pub fn new<G: Game>(game: &G, evaluator: &impl Evaluator<G>, target: i32) -> Aim {
+        // Each margin is a share of the greatest score.
+        let estimate_beyond = |margin: f64| {
+            let score = f64::from(target) + margin * f64::from(game.max_score());
+            estimate_of(evaluator, score)
+        };
+        let hopeless = estimate_beyond(-0.1).unwrap_or(-UNBOUNDED);
+        Aim {
+            hopeless,
+            safe: estimate_beyond(0.125).unwrap_or(UNBOUNDED),
+            certain: estimate_beyond(0.25).unwrap_or(UNBOUNDED).max(hopeless + 1),
+        }
+    }
+
+    /// For a move that is of no interest if it looks worth less than `least`.
+    #[inline(always)]
+    pub fn window(self, least: i32) -> [i32; 2] {
+        [least.clamp(self.hopeless, self.certain - 1), self.certain]
+    }
+
+    /// What an estimate adds to a move's priority.
+    #[inline(always)]
+    pub fn priority(self, estimate: i32) -> i32 {
+        const BEYOND_SAFE: i32 = 3;
+        estimate.min(self.safe) + (estimate - self.safe).max(0) / BEYOND_SAFE
+    }
+}
+
+/// The estimate that expects `score`, if the evaluator has one that is not extreme.
+fn estimate_of<G: Game>(evaluator: &impl Evaluator<G>, score: f64) -> Option<i32> {
+    const REACH: i32 = 1 << 12;
+    const PRECISION: i32 = 8;
+
+    let [mut low, mut high] = [-REACH, REACH];
+    while high - low > PRECISION {
+        let middle = low.midpoint(high);
+        match evaluator.expected_score(middle)? < score {
+            true => low = middle,
+            false => high = middle,
+        }
+    }
+    (low > -REACH && high < REACH).then_some(low)
 }
 
 /// What the game says of a move, with no evaluation.

@@ -23,7 +23,7 @@ pub struct Assumptions {
 
 /// A position of the line.
 #[derive(Clone, Copy)]
-pub struct Waypoint {
+pub struct PausedFrame {
     pub key: u64,
     /// Spent on it so far.
     pub nodes: u64,
@@ -35,7 +35,7 @@ pub struct Pause {
     pub question: Question,
     pub assumptions: Assumptions,
     /// From the root on.
-    pub line: Vec<Waypoint>,
+    pub line: Vec<PausedFrame>,
 }
 
 /// One thread's latest pauses, the newest last.
@@ -51,7 +51,7 @@ impl Pauses {
     /// The keys of the newest line, which begins with `key` even if the search never did.
     pub fn latest_line(&self, key: u64) -> Vec<u64> {
         match self.0.last().filter(|pause| pause.question.key == key) {
-            Some(pause) => pause.line.iter().map(|waypoint| waypoint.key).collect(),
+            Some(pause) => pause.line.iter().map(|frame| frame.key).collect(),
             None => vec![key],
         }
     }

@@ -8,9 +8,8 @@
 //! hide a win but never make one up, so only the attacker's successes are believed.
 
 use super::oracle::Oracle;
-use super::table::{Entry, PRECIOUS, Table};
-use super::test::{Answer, Horizon, is_attacker, target_after};
-use crate::hashing::spread;
+use super::table::{Entry, Table};
+use super::test::{Horizon, is_attacker, target_after};
 use crate::{Game, passes_turn};
 
 /// No line is followed farther, since each ply takes some of the call stack.
@@ -119,7 +118,7 @@ impl<'a, G: Game> ProofSearch<'a, G> {
         let key = self
             .oracle
             .key(position, self.horizon.within(self.path.len()));
-        let note_key = self.note_key(key, target);
+        let note_key = Table::note_key(key, target, self.salt);
         self.path.push(note_key);
 
         let mut children = self.children_of(position, target);
@@ -156,15 +155,9 @@ impl<'a, G: Game> ProofSearch<'a, G> {
         self.table.count_entries(1);
         if numbers.proof == 0 {
             let mv = best_move.filter(|_| is_attacker(target));
-            let entry = Entry {
-                bounds: self
-                    .oracle
-                    .any()
-                    .with_bound(Answer::success(target).bound, target),
-                move_id: mv.map(|mv| self.oracle.game.move_id(mv)),
-                effort: effort.max(PRECIOUS),
-            };
-            self.table.store(key, entry);
+            let move_id = mv.map(|mv| self.oracle.game.move_id(mv));
+            self.table
+                .store_success(key, self.oracle.any(), target, move_id, effort);
         } else {
             let note = u64::from(numbers.proof) << BITS | u64::from(numbers.disproof);
             self.table.store_note(note_key, note, effort);
@@ -210,7 +203,7 @@ impl<'a, G: Game> ProofSearch<'a, G> {
             return Numbers::of_bound(bound, target);
         }
 
-        let note_key = self.note_key(key, target);
+        let note_key = Table::note_key(key, target, self.salt);
         if self.path.contains(&note_key) {
             self.table.note_cycle();
             return Numbers::REFUTED;
@@ -230,10 +223,6 @@ impl<'a, G: Game> ProofSearch<'a, G> {
             _ if is_too_deep => Numbers::REFUTED,
             count => Numbers::of_mover([1, count.min(INFINITE as usize - 1) as u32], target),
         }
-    }
-
-    fn note_key(&self, key: u64, target: i32) -> u64 {
-        spread(key) ^ spread(self.salt.wrapping_add(target as u64))
     }
 
     fn may_go_on(&mut self) -> bool {

@@ -27,23 +27,29 @@ const WIDE_SHARE: u64 = 4;
 
 /// The search for a first guess is up to this much deeper than the one that orders the root's moves.
 const GUESS_DEPTH: u32 = 7;
+/// A small solve cannot pay for that, and gets about this many times the depth.
+const GUESS_FACTOR: u32 = 3;
 
 /// A test just beyond the value costs as much as one at it, so this many go a step at a time.
 const SHORT_STRIDES: u32 = 8;
+
+/// The two sides, as the root sees them.
+const MOVER: usize = 0;
+const OPPONENT: usize = 1;
 
 /// In the order of their turns.
 const METHODS: [Method; 4] = [
     Method::DepthFirst,
     Method::Deepening,
-    Method::ProofNumbers { side: 0 },
-    Method::ProofNumbers { side: 1 },
+    Method::ProofNumbers { side: MOVER },
+    Method::ProofNumbers { side: OPPONENT },
 ];
 
 #[derive(Clone, Copy)]
 enum Method {
     DepthFirst,
     Deepening,
-    /// For a win of the side to move, which is 0, or of its opponent.
+    /// For a win of this side.
     ProofNumbers {
         side: usize,
     },
@@ -52,7 +58,7 @@ enum Method {
 /// How far the solve of one position has come. A solve's file holds it as it is.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Agenda {
+pub struct Schedule {
     /// The position's key in the table.
     pub root: u64,
     pub proved: Bounds,
@@ -76,7 +82,7 @@ pub struct Agenda {
     pub shortest: u64,
 }
 
-impl Agenda {
+impl Schedule {
     pub fn is_done(&self) -> bool {
         self.open.is_point()
     }
@@ -89,7 +95,7 @@ impl Agenda {
     /// The question whether a side can win by more than it is known to, unless it cannot.
     fn target_of_win(&self, side: usize) -> Option<i32> {
         match side {
-            0 => (self.open.most > 0).then_some(self.open.least.max(0) + 1),
+            MOVER => (self.open.most > 0).then_some(self.open.least.max(0) + 1),
             _ => (self.open.least < 0).then_some(self.open.most.min(0)),
         }
     }
@@ -133,18 +139,18 @@ pub struct Proof {
 /// The root in one call of the solver.
 pub struct Narrowing<'a, P> {
     pub root: &'a P,
-    pub agenda: &'a mut Agenda,
+    pub schedule: &'a mut Schedule,
     pub proof: Proof,
     pub progress: &'a mut dyn FnMut(&Proof),
 }
 
 impl<P> Narrowing<'_, P> {
     fn prove(&mut self, answer: Answer, target: i32, horizon: Horizon) {
-        self.agenda.rule_out(answer.bound, target);
+        self.schedule.rule_out(answer.bound, target);
 
         let proof = &mut self.proof;
         proof.bounds = proof.bounds.with_bound(answer.bound, target);
-        self.agenda.proved = proof.bounds;
+        self.schedule.proved = proof.bounds;
 
         let is_reached = answer.bound >= target;
         if is_reached {
@@ -159,17 +165,17 @@ impl<P> Narrowing<'_, P> {
 
 impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
     /// The plan for a position that no earlier call has left one for.
-    pub fn agenda(&mut self, root: &G::Position) -> Agenda {
+    pub fn schedule(&mut self, root: &G::Position) -> Schedule {
         let within = self.full_horizon().within(0);
         let known = self.oracle.of_unfinished(root, within);
-        Agenda {
+        Schedule {
             root: self.oracle.key(root, within),
             proved: known,
             open: known,
             guess: self.guess(root).unwrap_or(0),
             plies: 1,
             salt: self.table.fresh_salt(),
-            ..Agenda::zeroed()
+            ..Schedule::zeroed()
         }
     }
 
@@ -185,7 +191,9 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
         };
         let plies_left = self.oracle.game.plies_left(root);
         let wanted = plies_left.and(ordering::lookahead(plies_left));
-        let wanted = wanted.map_or(0, |depth| depth + GUESS_DEPTH.min(2 * depth + 2));
+        let wanted = wanted.map_or(0, |depth| {
+            (depth + GUESS_DEPTH).min(GUESS_FACTOR * depth + 2)
+        });
         let estimate = match ordering::affordable(wanted, self.oracle.budget) {
             0 => shallow.evaluate(root),
             depth => shallow.value(root, depth, [-UNBOUNDED, UNBOUNDED], &mut thread.plies),
@@ -196,12 +204,12 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
         Some(score.clamp(-most, most).round() as i32)
     }
 
-    /// What the agenda has of the root, with the table's move.
-    pub fn proof(&self, agenda: &Agenda) -> Proof {
-        let entry = self.table.probe(agenda.root);
-        let entry = entry.filter(|entry| entry.bounds.least == agenda.proved.least);
+    /// What the schedule has of the root, with the table's move.
+    pub fn proof(&self, schedule: &Schedule) -> Proof {
+        let entry = self.table.probe(schedule.root);
+        let entry = entry.filter(|entry| entry.bounds.least == schedule.proved.least);
         Proof {
-            bounds: agenda.proved,
+            bounds: schedule.proved,
             move_id: entry.and_then(|entry| entry.move_id),
             win_within: self.full_horizon().within(0),
         }
@@ -226,13 +234,13 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
 
         while self.is_worth_testing(narrowing) && budget.nodes() < last_node {
             let first_node = budget.nodes();
-            let method = narrowing.agenda.method();
+            let method = narrowing.schedule.method();
             let tasks = self.executor.map_or(1, |it| it.tasks().max(1));
             let allowed = match method {
-                Method::DepthFirst => narrowing.agenda.allowance(),
-                _ => narrowing.agenda.allowance() / tasks as u64,
+                Method::DepthFirst => narrowing.schedule.allowance(),
+                _ => narrowing.schedule.allowance() / tasks as u64,
             };
-            let turns_end = first_node + allowed.saturating_sub(narrowing.agenda.nodes_of_turn);
+            let turns_end = first_node + allowed.saturating_sub(narrowing.schedule.nodes_of_turn);
             let until = last_node.min(turns_end);
 
             match method {
@@ -241,24 +249,24 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
                 Method::ProofNumbers { side } => self.test_narrow_lines(narrowing, side, until),
             }
 
-            let agenda = &mut narrowing.agenda;
-            agenda.nodes_of_turn += budget.nodes() - first_node;
+            let schedule = &mut narrowing.schedule;
+            schedule.nodes_of_turn += budget.nodes() - first_node;
             let was_cut_short = budget.nodes() >= last_node || !budget.may_go_on();
             if budget.nodes() >= turns_end || !was_cut_short {
-                agenda.turns += 1;
-                agenda.nodes_of_turn = 0;
+                schedule.turns += 1;
+                schedule.nodes_of_turn = 0;
             }
         }
     }
 
     fn is_worth_testing(&self, narrowing: &Narrowing<G::Position>) -> bool {
-        !narrowing.agenda.is_done() && self.oracle.budget.may_go_on()
+        !narrowing.schedule.is_done() && self.oracle.budget.may_go_on()
     }
 
     fn test_to_full_depth(
         &mut self,
         narrowing: &mut Narrowing<G::Position>,
-        next_target: fn(&Agenda) -> i32,
+        next_target: fn(&Schedule) -> i32,
         last_node: u64,
     ) {
         let horizon = Horizon {
@@ -267,10 +275,10 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
         };
 
         while self.is_worth_testing(narrowing) {
-            let target = next_target(narrowing.agenda);
+            let target = next_target(narrowing.schedule);
             match self.test(narrowing.root, target, horizon) {
                 TestResult::Proved(answer) => narrowing.prove(answer, target, horizon),
-                TestResult::OutOfDepth(bound) => narrowing.agenda.rule_out(bound, target),
+                TestResult::OutOfDepth(bound) => narrowing.schedule.rule_out(bound, target),
                 TestResult::Stopped => return,
             }
         }
@@ -281,9 +289,10 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
     fn test_ever_deeper(&mut self, narrowing: &mut Narrowing<G::Position>, last_node: u64) {
         let deepest = self.oracle.budget.last_depth();
 
-        while narrowing.agenda.plies < deepest && self.is_worth_testing(narrowing) {
-            let plies = narrowing.agenda.plies as usize;
-            if let Some(target) = narrowing.agenda.target_of_win(1 - plies % 2) {
+        while narrowing.schedule.plies < deepest && self.is_worth_testing(narrowing) {
+            let plies = narrowing.schedule.plies as usize;
+            let side = if plies % 2 == 1 { MOVER } else { OPPONENT };
+            if let Some(target) = narrowing.schedule.target_of_win(side) {
                 let horizon = Horizon {
                     plies: Some(plies),
                     last_node,
@@ -295,7 +304,7 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
                     TestResult::Stopped => return,
                 }
             }
-            narrowing.agenda.plies += 1;
+            narrowing.schedule.plies += 1;
         }
     }
 
@@ -313,14 +322,15 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
 
         while budget.nodes() < last_node
             && self.is_worth_testing(narrowing)
-            && let Some(target) = narrowing.agenda.target_of_win(side)
+            && let Some(target) = narrowing.schedule.target_of_win(side)
         {
             let first_node = budget.nodes();
-            let search = ProofSearch::new(self.oracle, self.table, horizon, narrowing.agenda.salt);
+            let search =
+                ProofSearch::new(self.oracle, self.table, horizon, narrowing.schedule.salt);
             let numbers = search.run(narrowing.root, target);
             self.table.make_room();
-            narrowing.agenda.proof_nodes[side] += budget.nodes() - first_node;
-            narrowing.agenda.proof_numbers[side] = numbers.proof;
+            narrowing.schedule.proof_nodes[side] += budget.nodes() - first_node;
+            narrowing.schedule.proof_numbers[side] = numbers.proof;
 
             if numbers.is_refuted() {
                 return;
@@ -338,7 +348,7 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
 ///
 /// When the game has bounds, they cut off a search for an extreme score within a few plies. So
 /// those tests are cheap, and fill the table for the harder ones, as iterative deepening does.
-fn from_the_outside(&Agenda { open, .. }: &Agenda) -> i32 {
+fn from_the_outside(&Schedule { open, .. }: &Schedule) -> i32 {
     let middle = open.least + (open.most - open.least) / 2;
     let beaten = if middle <= 0 {
         middle.min(open.least / 2)
@@ -354,12 +364,12 @@ fn from_the_outside(&Agenda { open, .. }: &Agenda) -> i32 {
 /// than zero, the first asks who wins. Later the stride doubles every other answer, so that a far value
 /// is still reached in few.
 fn from_the_guess(
-    &Agenda {
+    &Schedule {
         open,
         guess,
         answers,
         ..
-    }: &Agenda,
+    }: &Schedule,
 ) -> i32 {
     let stride = (1 << (answers.saturating_sub(SHORT_STRIDES) / 2).min(16))
         .min((open.most - open.least + 1) / 2);

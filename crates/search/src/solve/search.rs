@@ -11,13 +11,13 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::endgame::{self, ENDGAME_PLIES};
 use super::oracle::Oracle;
-use super::ordering::{self, Ply, ShallowSearch, UNBOUNDED};
+use super::ordering::{self, Aim, Ply, ShallowSearch, UNBOUNDED};
 use super::path::{Frame, Path};
-use super::pause::{Assumptions, Pause, Pauses, Question, Waypoint};
+use super::pause::{Assumptions, Pause, PausedFrame, Pauses, Question};
 use super::table::{Entry, Table};
-use super::test::{Answer, Horizon, TestResult, for_mover, is_attacker, target_after};
+use super::test::{Answer, Horizon, TestResult, is_attacker, target_after};
 use crate::bounds::Bounds;
-use crate::game::is_stuck;
+use crate::game::{for_mover, is_stuck};
 use crate::hashing::spread;
 use crate::{Evaluator, Game, machine, passes_turn};
 
@@ -82,9 +82,11 @@ pub struct Worker<'a, G: Game, E> {
     thread: &'a mut ThreadData<G, E>,
     /// The children of every frame on the path, each frame's after its parent's.
     children: Vec<Child<G>>,
+    /// For the root's side, and for its opponent.
+    aims: [Aim; 2],
     assumptions: Assumptions,
     /// What is left of the way back to where the test was paused, the next position last.
-    way_back: Vec<Waypoint>,
+    way_back: Vec<PausedFrame>,
     nodes: u64,
     reported_nodes: u64,
     unreported_entries: u64,
@@ -93,7 +95,9 @@ pub struct Worker<'a, G: Game, E> {
 
 impl<'a, G: Game, E: Evaluator<G>> Worker<'a, G, E> {
     pub fn new(test: &'a Test<'a, G>, thread: &'a mut ThreadData<G, E>) -> Self {
+        let aim = |target| Aim::new(test.oracle.game, &thread.evaluator, target);
         Worker {
+            aims: [test.target, target_after(test.target, true)].map(aim),
             test,
             oracle: test.oracle,
             table: test.table,
@@ -151,7 +155,7 @@ impl<'a, G: Game, E: Evaluator<G>> Worker<'a, G, E> {
         let mut line = Vec::new();
         while let Some(frame) = self.thread.path.pop() {
             self.table.mark_busy(frame.key, false);
-            line.push(Waypoint {
+            line.push(PausedFrame {
                 key: frame.key,
                 nodes: self.nodes.wrapping_sub(frame.nodes_before),
                 recurred: frame.recurred,
@@ -222,7 +226,7 @@ impl<'a, G: Game, E: Evaluator<G>> Worker<'a, G, E> {
     #[inline(always)]
     fn open(&mut self, own: Option<usize>, key: u64, known: Bounds, target: i32) -> Option<Answer> {
         // A position on the way back has been counted before.
-        let earlier = self.way_back.pop_if(|waypoint| waypoint.key == key);
+        let earlier = self.way_back.pop_if(|frame| frame.key == key);
         if earlier.is_none() && !self.way_back.is_empty() {
             self.leave_way_back();
         }
@@ -391,6 +395,7 @@ impl<'a, G: Game, E: Evaluator<G>> Worker<'a, G, E> {
         let frame = self.thread.path.top();
         let (earlier, children) = self.children.split_at_mut(frame.next_child);
         let position = position_of(frame.own, earlier, self.test.root);
+        let aim = self.aims[usize::from(frame.target != self.test.target)];
         let mut shallow = ShallowSearch {
             oracle: self.oracle,
             evaluator: &mut self.thread.evaluator,
@@ -401,13 +406,11 @@ impl<'a, G: Game, E: Evaluator<G>> Worker<'a, G, E> {
             child.priority =
                 ordering::promise(self.oracle.game, position, child.mv, &child.position);
             if let Some(depth) = lookahead {
-                let alpha = best
-                    .saturating_sub(child.priority)
-                    .saturating_sub(ordering::SLACK);
-                let window = [alpha.clamp(-UNBOUNDED, UNBOUNDED - 1), UNBOUNDED];
+                let least = best.saturating_sub(child.priority);
+                let window = aim.window(least.saturating_sub(ordering::SLACK));
                 let step = (position, child.mv, &child.position);
                 let value = shallow.value_of_move(step, depth, window, &mut self.thread.plies);
-                child.priority = child.priority.saturating_add(value);
+                child.priority = child.priority.saturating_add(aim.priority(value));
                 best = best.max(child.priority);
             }
         }

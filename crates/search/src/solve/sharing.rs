@@ -13,8 +13,9 @@ use oihan_files::arrays::{Array, Arrays, Format};
 use super::driver::Driver;
 use super::line::Successor;
 use super::ordering::{self, ShallowSearch, UNBOUNDED};
-use super::table::{Entry, PRECIOUS};
-use super::test::{Answer, Horizon, TestResult, for_mover, target_after};
+use super::table::{Entry, HIGH_EFFORT};
+use super::test::{Answer, Horizon, TestResult, target_after};
+use crate::game::for_mover;
 use crate::{Error, Evaluator, Executor, Game, legal_moves};
 
 /// Nothing stores these, so only the release that wrote one reads it.
@@ -231,7 +232,7 @@ impl<G: Game, E: Evaluator<G>> Driver<'_, G, E> {
         let entry = Entry {
             bounds: self.oracle.any().with_bound(bound, target),
             move_id: None,
-            effort: 2 * PRECIOUS,
+            effort: 2 * HIGH_EFFORT,
         };
         self.table.store(key, entry);
     }

@@ -3,7 +3,8 @@
 use super::driver::Driver;
 use super::line::{Successor, move_with_id};
 use super::search::MAX_PLIES;
-use super::test::{Horizon, TestResult, for_mover};
+use super::test::{Horizon, TestResult};
+use crate::game::for_mover;
 use crate::{Evaluator, Game, final_value, legal_moves, retrograde};
 
 /// The nodes of each method's first turn. Each turn has twice those of the one before.

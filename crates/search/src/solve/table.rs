@@ -6,6 +6,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::sharing::Splits;
+use super::test::Answer;
 use crate::Error;
 use crate::bounds::Bounds;
 use crate::buckets::Buckets;
@@ -15,7 +16,7 @@ use crate::hashing::{slot, spread};
 const BUSY_SLOTS: usize = 1024;
 
 /// The effort of a proof that a depth-first search might never find again.
-pub const PRECIOUS: u8 = 20;
+pub const HIGH_EFFORT: u8 = 20;
 
 #[derive(Clone, Copy)]
 pub struct Entry {
@@ -167,6 +168,28 @@ impl Table {
             Some(old) => entry.merged_with(Entry::unpack(old)).pack(),
             None => entry.pack(),
         });
+    }
+
+    /// Keeps the attacker's success in a test, which a search of narrow lines has proved.
+    pub fn store_success(
+        &self,
+        key: u64,
+        any: Bounds,
+        target: i32,
+        move_id: Option<u16>,
+        effort: u8,
+    ) {
+        let entry = Entry {
+            bounds: any.with_bound(Answer::success(target).bound, target),
+            move_id,
+            effort: effort.max(HIGH_EFFORT),
+        };
+        self.store(key, entry);
+    }
+
+    /// The key of a note on one test of a position, for the search that drew this `salt`.
+    pub fn note_key(key: u64, target: i32, salt: u64) -> u64 {
+        spread(key) ^ spread(salt.wrapping_add(target as u64))
     }
 
     /// What [`Table::store_note`] has kept.

@@ -96,9 +96,3 @@ pub fn is_attacker(target: i32) -> bool {
 pub fn target_after(target: i32, turn_passed: bool) -> i32 {
     if turn_passed { 1 - target } else { target }
 }
-
-/// A bound for the side to move, as one for the side that has just moved.
-#[inline(always)]
-pub fn for_mover(bound: i32, turn_passed: bool) -> i32 {
-    if turn_passed { -bound } else { bound }
-}

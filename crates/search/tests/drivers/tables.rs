@@ -33,6 +33,25 @@ fn a_table_opens_for_its_own_game_alone() {
 }
 
 #[test]
+fn a_damaged_table_never_gives_a_wrong_value() {
+    let ur = Ur::new(1).unwrap();
+    let table = dice_table(&ur, ur.start(), &Options::default()).unwrap();
+    let bytes = table.to_bytes();
+
+    for place in 0..bytes.len() {
+        let mut changed = bytes.clone();
+        changed[place] ^= 0x10;
+        for damaged in [&changed[..], &bytes[..place]] {
+            let Ok(read) = DiceTable::from_bytes(damaged) else {
+                continue;
+            };
+            let is_right = |key| read.probe(key).is_none() || read.probe(key) == table.probe(key);
+            assert!((0..table.len() as u64).all(is_right), "byte {place}");
+        }
+    }
+}
+
+#[test]
 fn a_table_that_would_not_fit_is_refused_at_once() {
     let huge = Pig::new(10_000).unwrap();
     let error = dice_table(&huge, huge.start(), &Options::default());
