@@ -1,26 +1,42 @@
-"""Measures `oihan.search` against easyAI and OpenSpiel, in CPU time and in one run.
+"""Measures `oihan.search` against searches in Python, in CPU time and in one run.
 
-It needs a release build, and `pip install easyAI open_spiel`. Both sides get the same
-rules, evaluation and depth, and must find the same values.
+It needs a release build, and `pip install chess easyAI open_spiel`. Both sides get the
+same rules, evaluation and depth, and must find the same values.
 """
 
 import math
 import random
+import resource
+import sys
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
+import chess
 import easyAI
 import numpy as np
 import pyspiel
 from oihan import search
 from open_spiel.python.algorithms import mcts, minimax
 
+sys.path.append(str(Path(__file__).parents[1] / "python/examples"))
+import python_chess  # noqa: E402
+
 REPEATS = 3
 STARTS = 3
 SIMULATIONS = 1000
+
+CHESS_DEPTH = 5
+MIDDLE_GAMES = (
+    "r1bq1rk1/ppp1npbp/3p1np1/3Pp3/2P1P3/2N2N2/PP2BPPP/R1BQ1RK1 w - - 1 9",
+    "r2q1rk1/pp1bppbp/2np1np1/8/3NP3/2N1BP2/PPPQ2PP/2KR1B1R w - - 5 10",
+    "r1b2rk1/pp1nqppp/2p1p3/3n4/2BP4/2N1PN2/PP3PPP/2RQK2R w K - 0 11",
+    "r1bq1rk1/2p1bppp/p1np1n2/1p2p3/4P3/1BP2N1P/PP1P1PP1/RNBQR1K1 b - - 0 9",
+    "rnb1k2r/ppq1nppp/4p3/2ppP3/3P2Q1/P1P5/2P2PPP/R1B1KBNR w KQkq - 3 8",
+)
 
 # To easyAI a win is an evaluation beyond all others.
 WIN = 10**6
@@ -204,6 +220,41 @@ def against_easyai() -> Iterator[Contest]:
             )
 
 
+class CapturesFirst(python_chess.Rules):
+    def promise(self, board: chess.Board, move: chess.Move) -> int:
+        """The most valuable victim, by the least valuable piece."""
+        victim = board.piece_type_at(move.to_square)
+        return 10 * victim - board.piece_type_at(move.from_square) if victim else 0
+
+
+def negamax(
+    game: CapturesFirst, board: chess.Board, depth: int, alpha: float, beta: float
+) -> float:
+    outcome = game.outcome(board)
+    if outcome is not None:
+        return WIN * outcome
+    if depth == 0:
+        return game.evaluate(board)
+
+    for move in sorted(board.legal_moves, key=lambda it: -game.promise(board, it)):
+        board.push(move)
+        alpha = max(alpha, -negamax(game, board, depth - 1, -beta, -alpha))
+        board.pop()
+        if alpha >= beta:
+            break
+    return alpha
+
+
+def against_negamax() -> Contest:
+    game = CapturesFirst()
+    return Contest(
+        f"Chess, depth {CHESS_DEPTH}: a plain negamax",
+        [chess.Board(fen) for fen in MIDDLE_GAMES],
+        partial(our_value, game, CHESS_DEPTH),
+        lambda board: negamax(game, board, CHESS_DEPTH, -math.inf, math.inf),
+    )
+
+
 def spiel_states(name: str, plies: int) -> list[Any]:
     start = pyspiel.load_game(name).new_initial_state()
     return after_random_play(search.OpenSpiel(), start, plies)
@@ -264,8 +315,12 @@ def against_openspiel() -> Iterator[Contest]:
 def main() -> None:
     print("| Task and peer | oihan (s) | Peer (s) | Ratio |")
     print("|---|---|---|---|")
+    print(against_negamax().run(), flush=True)
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+
     for contest in [*against_easyai(), *against_openspiel()]:
         print(contest.run(), flush=True)
+    print(f"\nAfter chess, the process had peaked at {megabytes} MB.")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ pub use oihan_backgammon_engine::{
 pub use oihan_records::backgammon::{self as record, Match};
 pub use oihan_review::backgammon::{
     Candidate, CardOptions, CubeAtScore, CubeByScore, CubeError, CubeLevel, CubeTable, Decision,
-    EffectivePips, Failure, GamePhase, Index, Judgement, Kind, MarketLoser, MarketLosers,
-    MatchResult, Mistake, Performance, PipCount, PlayedRoll, PlayerSeason, Review, ReviewSettings,
-    RollMap, Season, SeasonError, TakePoint, TakePoints, Tally, svg,
+    EffectivePips, Failure, Figures, GamePhase, Index, Judgement, Kind, MarketLoser, MarketLosers,
+    MatchResult, Mistake, Performance, PipCount, PlayedRoll, PlayerSeason, PositionKind, Review,
+    ReviewSettings, RollMap, Season, SeasonError, TakePoint, TakePoints, Tally, svg,
 };

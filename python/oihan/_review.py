@@ -12,7 +12,8 @@ from oihan._arguments import Path
 _NESTED = ("candidates", "cube")
 
 
-def _flat(decision: dict[str, Any]) -> dict[str, Any]:
+def flat(decision: dict[str, Any]) -> dict[str, Any]:
+    """A decision without its tables."""
     return {key: value for key, value in decision.items() if key not in _NESTED}
 
 
@@ -27,7 +28,7 @@ class Report:
     def rows(self) -> list[dict[str, Any]]:
         """One flat dictionary for each decision, ready for `pandas.DataFrame`."""
         decisions = json.loads(self._json)["decisions"]
-        return [_flat(decision) for decision in decisions]
+        return [flat(decision) for decision in decisions]
 
     def to_json(self) -> str:
         """The totals and every decision as JSON."""

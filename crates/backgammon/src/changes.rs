@@ -32,6 +32,9 @@ pub struct Changes {
     pub doubled: Option<bool>,
     /// The points needed to win a match, or 0 for money play.
     pub length: Option<u16>,
+    /// The points that the player on roll still needs, and the opponent. It takes the place of
+    /// `score`. The match keeps its length if that is enough, and otherwise gets the least that is.
+    pub away: Option<[u16; 2]>,
     /// The points won so far, indexed by [`Player::index`].
     pub score: Option<[u16; 2]>,
     /// Whether this is the Crawford game. It stops being so if nobody is left one point from the
@@ -50,6 +53,29 @@ pub struct Changes {
 }
 
 impl Changes {
+    /// The same changes, with `away` turned into a length and a score.
+    fn by_seat(mut self, old: &Stakes, turn: Player) -> Result<Changes, Error> {
+        let Some(mut away) = self.away else {
+            return Ok(self);
+        };
+        let most = away[0].max(away[1]);
+        let length = self.length.unwrap_or(old.match_length().max(most));
+
+        if self.score.is_some() {
+            return Err(impossible("give the score or the points away, not both"));
+        }
+        if away.contains(&0) || most > length {
+            return Err(impossible(&format!(
+                "the points away must be from 1 to the match's length, {length}"
+            )));
+        }
+
+        away.rotate_left(turn.index());
+        self.length = Some(length);
+        self.score = Some(away.map(|needed| length - needed));
+        Ok(self)
+    }
+
     fn stakes(&self, old: &Stakes) -> Result<Stakes, Error> {
         let score = self.score.unwrap_or(old.score());
         let format = match self.length.unwrap_or(old.match_length()) {
@@ -111,7 +137,8 @@ impl Position {
     pub fn changed(&self, changes: &Changes) -> Result<Position, Error> {
         let turn = changes.turn.unwrap_or(self.turn);
         let board = changes.board.unwrap_or(self.board_seen_by(turn));
-        let position = Position::new(board, turn, changes.stakes(&self.stakes)?);
+        let stakes = changes.by_seat(&self.stakes, turn)?.stakes(&self.stakes)?;
+        let position = Position::new(board, turn, stakes);
 
         let keeps_offer = self.offer.is_some() && turn == self.turn && changes.dice.is_none();
         if changes.doubled.unwrap_or(keeps_offer) {

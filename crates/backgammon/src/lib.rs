@@ -25,6 +25,7 @@ mod game;
 mod gnubg_id;
 mod movegen;
 mod notation;
+mod ogid;
 mod pasted;
 mod play;
 mod position;
@@ -32,6 +33,7 @@ mod referee;
 mod routes;
 mod rules;
 mod side;
+mod snowie;
 mod stakes;
 mod xgid;
 

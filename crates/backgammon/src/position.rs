@@ -12,8 +12,8 @@ pub enum Offer {
 
 /// A board with whose turn it is, the dice, the cube and the score: everything that an ID holds.
 ///
-/// It parses from an XGID, from GNU Backgammon's position ID with or without its match ID, or from
-/// any text that holds one position in those forms. It displays as a diagram.
+/// It parses from an XGID, from GNU Backgammon's position ID with or without its match ID, from
+/// an OGID or Snowie's text, or from any text that holds one position in those forms. It displays as a diagram.
 ///
 /// ```
 /// use oihan_backgammon::Position;

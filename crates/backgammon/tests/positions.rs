@@ -314,3 +314,53 @@ fn a_position_draws_itself() {
 +12-11-10--9--8--7-+---+-6--5--4--3--2--1-+";
     assert_eq!(diagram, expected);
 }
+
+const OGID: &str = "0cchhhjjjjjkkmm:55666688dddddop:B1N:25:B:R:2:4:7:12";
+const SNOWIE: &str = "7;0;0;0;1;Ane Mendi;Jon;0;2;4;2;-1;-1;-1;0;2;0;2;5;0;3;0;0;0;-5;2;0;0;0;-2;0;-4;-2;0;0;0;0;1;5;2;";
+const SAME_AS_XGID: &str = "XGID=aa-B-BE-C---eB---b-db----A:1:-1:1:52:2:4:0:7:10";
+
+#[test]
+fn ogids_and_snowies_text_are_read_alone_and_in_prose() {
+    for id in [OGID, SNOWIE, SNOWIE.trim_end_matches(';')] {
+        for text in [
+            id.to_owned(),
+            format!("What now?\r\n{id} Thanks."),
+            format!("{id}\n{SAME_AS_XGID}"),
+        ] {
+            assert_eq!(position(&text).xgid(), SAME_AS_XGID, "{text}");
+        }
+    }
+    for label in ["OGID=", "ogid:", "https://example.org/position/"] {
+        assert_eq!(position(&format!("{label}{OGID}")).xgid(), SAME_AS_XGID);
+    }
+}
+
+#[test]
+fn an_ogid_names_who_acted_last() {
+    let start = "11ccccchhhjjjjj:66666888dddddoo";
+    for (fields, expected) in [
+        ("N0N:31:W:R:6:1:7C", "0:0:-1:31:6:1:1:7:10"),
+        ("W1O::W:D:0:0:0", "1:1:1:D:0:0:0:0:10"),
+        ("N0N::W:IW", "0:0:1:00:0:0:0:0:10"),
+    ] {
+        let read = position(&format!("{start}:{fields}"));
+        assert_eq!(read.xgid(), format!("XGID={BOARD}:{expected}"));
+    }
+}
+
+#[test]
+fn a_damaged_id_is_blamed_on_its_own_format() {
+    for (text, blame) in [
+        (OGID.replace(":B:", ":X:"), "OGID's colour"),
+        (OGID.replacen('0', "p", 1), "OGID's checkers"),
+        (format!("{OGID}:3"), "OGID's game has 3 checkers"),
+        (
+            SNOWIE.replacen(";0;0;0;-5", "", 1),
+            "Snowie's text has 36 fields",
+        ),
+        (SNOWIE.replacen("-5", "x", 1), "Snowie's text has"),
+    ] {
+        let error = text.parse::<Position>().unwrap_err().to_string();
+        assert!(error.contains(blame), "{error}");
+    }
+}

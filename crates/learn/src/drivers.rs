@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use oihan_search::any::{
-    self, Analysis, Board, Driver, Drivers, Engine, Evaluation, Progress, State,
+    self, Analysis, Board, Driver, Drivers, Engine, Evaluation, Progress, State, Tree,
 };
 use oihan_search::{DiceGame, Error, Features, Game, Limits, NoDice, Playable, Stop, WithDice};
 use oihan_search::{alphabeta, mcts, retrograde};
@@ -109,6 +109,10 @@ impl Engine for InPoints {
 
     fn reset(&mut self, seed: u64) {
         self.engine.reset(seed);
+    }
+
+    fn tree(&self) -> Option<Box<dyn Tree>> {
+        self.engine.tree()
     }
 
     fn perform(&mut self, board: &Board, task: &[u8], stop: &Stop) -> Result<Vec<u8>, Error> {

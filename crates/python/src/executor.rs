@@ -22,7 +22,7 @@ impl Tasks {
     pub fn checked(self) -> PyResult<PythonExecutor> {
         let tasks = self.count.get("tasks")?;
         if tasks == 0 {
-            return Err(invalid_option("tasks must be at least 1".into()));
+            return Err(invalid_option("tasks must be at least 1"));
         }
         Ok(PythonExecutor {
             run: self.run.into(),

@@ -17,11 +17,14 @@ use crate::errors::{InvalidPositionError, OrRaise, Raise, invalid_dice, invalid_
 use crate::executor::PythonExecutor;
 use crate::learn::model::Model;
 use crate::limits::Limits;
+use crate::plugin::{self, Handle, PluginLearnable};
+use crate::search::alphabeta::Pruning;
 use crate::search::mcts::Settings;
 use crate::search::methods::Interval;
 use crate::search::report::{Choice, Report, Value};
 use crate::search::retrograde::{self, StoredTable};
 use crate::search::solve;
+use crate::search::tree::KeptTree;
 use crate::values::{Object, ToPython};
 use crate::worker::{Controls, Stop};
 
@@ -58,12 +61,12 @@ impl State {
 #[pymethods]
 impl State {
     #[new]
-    fn new(game: &str, position: &str) -> PyResult<State> {
+    fn new(game: &Bound<PyAny>, position: &str) -> PyResult<State> {
         CompiledGame::new(game)?.parse_position(position)
     }
 
-    fn __getnewargs__(&self) -> (&str, String) {
-        self.arguments()
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, String)> {
+        Ok((source_of(py, &self.game)?, self.state.to_string()))
     }
 
     fn __str__(&self) -> String {
@@ -76,6 +79,14 @@ impl State {
     }
 }
 
+/// What a game is made from: the name of a classic, or a plugin's recipe.
+fn source_of<'py>(py: Python<'py>, game: &AnyGame) -> Object<'py> {
+    match game.start().position::<Handle>() {
+        Some(handle) => Ok(handle.plugin.recipe.bind(py).clone()),
+        None => game.name().into_bound_py_any(py),
+    }
+}
+
 #[pyclass(frozen, module = "oihan._native")]
 pub struct CompiledGame(pub AnyGame);
 
@@ -83,6 +94,14 @@ impl CompiledGame {
     fn wrap(&self, state: any::State) -> State {
         let game = self.0.clone();
         State { game, state }
+    }
+
+    /// The state as Python has it, which leaves out the roll.
+    pub fn before_roll(&self, state: &any::State) -> PyResult<State> {
+        match self.0.has_dice() && !state.is_before_roll() && state.final_score().is_none() {
+            true => self.parse_position(&state.to_string()),
+            false => Ok(self.wrap(state.clone())),
+        }
     }
 
     pub fn learnable(&self) -> PyResult<Learnable> {
@@ -105,6 +124,13 @@ impl CompiledGame {
             return Err(InvalidPositionError::new_err(why));
         }
         Ok(self.parse_position(&state.state.to_string())?.state)
+    }
+
+    fn keys(&self, states: &[Bound<PyAny>]) -> PyResult<Vec<u64>> {
+        states
+            .iter()
+            .map(|state| self.key(state.cast::<State>()?.get()))
+            .collect()
     }
 
     /// The state after `roll`, if one is given.
@@ -157,12 +183,16 @@ pub fn roll_object<'py>(py: Python<'py>, word: &str) -> Object<'py> {
 #[pymethods]
 impl CompiledGame {
     #[new]
-    fn new(name: &str) -> PyResult<CompiledGame> {
-        oihan::games::named(name).map(CompiledGame).or_raise()
+    fn new(source: &Bound<PyAny>) -> PyResult<CompiledGame> {
+        let game = match source.is_callable() {
+            true => plugin::load(source),
+            false => oihan::games::named(source.extract()?),
+        };
+        game.map(CompiledGame).or_raise()
     }
 
-    fn __getnewargs__(&self) -> (&str,) {
-        (self.name(),)
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>,)> {
+        Ok((source_of(py, &self.0)?,))
     }
 
     fn name(&self) -> &str {
@@ -207,7 +237,9 @@ impl CompiledGame {
 
     fn play(&self, state: &State, mv: &str) -> PyResult<State> {
         let (state, action) = self.find_move(state, mv)?;
-        Ok(self.wrap(state.after(action)))
+        let child = state.after(action);
+        child.check().or_raise()?;
+        Ok(self.wrap(child))
     }
 
     fn outcome(&self, state: &State) -> PyResult<Option<i32>> {
@@ -228,12 +260,24 @@ impl CompiledGame {
     }
 
     fn features(&self, state: &State) -> PyResult<Vec<usize>> {
-        let features = self.learnable()?.features(&self.adopt(state)?);
-        Ok(features.unwrap_or_default().iter().collect())
+        let state = self.adopt(state)?;
+        if let Some(game) = PluginLearnable::starting_at(&state) {
+            return game.features_of_start().or_raise();
+        }
+        Ok(self
+            .learnable()?
+            .features(&state)
+            .unwrap_or_default()
+            .iter()
+            .collect())
     }
 
     fn symmetries(&self, state: &State) -> PyResult<Vec<State>> {
-        let images = self.learnable()?.symmetries(&self.0, &self.adopt(state)?);
+        let state = self.adopt(state)?;
+        let images = match PluginLearnable::starting_at(&state) {
+            Some(game) => game.symmetries_of_start().or_raise()?,
+            None => self.learnable()?.symmetries(&self.0, &state),
+        };
         Ok(images.into_iter().map(|image| self.wrap(image)).collect())
     }
 
@@ -260,17 +304,22 @@ impl CompiledGame {
         }
     }
 
-    /// `settings` are those of MCTS.
+    /// `settings` are those of MCTS, and `pruning` is alpha-beta's.
     fn engine(
         &self,
         driver: &str,
         threads: Whole,
         settings: Option<Settings>,
+        pruning: Option<Pruning>,
     ) -> PyResult<CompiledEngine> {
         let threads = threads.get("threads")?;
         let driver = match (driver, settings) {
             (_, Some(settings)) => Driver::Mcts(settings.options()?.threads(threads)),
-            ("alphabeta", _) => Driver::AlphaBeta(alphabeta::Options::default().threads(threads)),
+            ("alphabeta", _) => {
+                let pruning = pruning.map(|it| it.with_margin(|margin| margin.round() as i32));
+                let options = alphabeta::Options::default().pruning(pruning.unwrap_or_default());
+                Driver::AlphaBeta(options.threads(threads))
+            }
             _ => {
                 let options = expectiminimax::Options::default().threads(threads);
                 Driver::Expectiminimax(options.selection(expectiminimax::Selection::Star1))
@@ -349,6 +398,7 @@ impl CompiledEngine {
 pub struct Request<'py> {
     limits: Bound<'py, Limits>,
     controls: Bound<'py, Controls>,
+    earlier: Vec<Bound<'py, PyAny>>,
 }
 
 #[pymethods]
@@ -364,7 +414,8 @@ impl CompiledEngine {
         let board = self
             .game
             .0
-            .board_at(self.game.rolled(state, roll.as_ref())?);
+            .board_at(self.game.rolled(state, roll.as_ref())?)
+            .with_earlier(self.game.keys(&request.earlier)?);
         let lines = lines.get("multipv")?;
         if board.state().is_before_roll() && matches!(self.driver, Driver::Mcts(_)) {
             return Err(invalid_dice(
@@ -398,14 +449,29 @@ impl CompiledEngine {
         found(&analysis.or_raise()?).to_python(py)
     }
 
+    fn tree(&self) -> Option<KeptTree> {
+        let tree = self
+            .engine
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .tree()?;
+        Some(KeptTree {
+            tree: tree.into(),
+            points: 1.0,
+            mean_points: 1.0,
+        })
+    }
+
     fn perform(
         &self,
         py: Python<'_>,
         state: &State,
+        earlier: Vec<Bound<PyAny>>,
         task: &[u8],
         stop: &Stop,
     ) -> PyResult<Vec<u8>> {
         let board = self.game.0.board_at(self.game.adopt(state)?);
+        let board = board.with_earlier(self.game.keys(&earlier)?);
         let perform = || self.engine_until(&stop.0)?.perform(&board, task, &stop.0);
         py.detach(perform).or_raise()
     }

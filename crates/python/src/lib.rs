@@ -14,6 +14,7 @@ mod games;
 mod interpreter;
 mod learn;
 mod limits;
+mod plugin;
 mod pool;
 mod search;
 mod toolkit;
@@ -42,6 +43,7 @@ mod native {
         arena::tournament::{Plan, Tournament},
         backgammon::engine::BackgammonEngine,
         backgammon::evaluator::{BackgammonEvaluator, checker_counts},
+        backgammon::packed::{pack_ranking, unpack_ranking},
         backgammon::play::Play,
         backgammon::position::Position,
         backgammon::record::{MatchRecord, read_positions},
@@ -65,10 +67,11 @@ mod native {
         search::alphabeta::search_alphabeta,
         search::check::search_check,
         search::expectiminimax::search_expectiminimax,
-        search::mcts::search_mcts,
+        search::mcts::{mcts_tree, search_mcts},
         search::retrograde::{StoredTable, search_retrograde},
         search::searcher::Searcher,
         search::solve::{perform_solve_task, search_solve},
+        search::tree::{KeptTree, TreeNode},
         toolkit::play::{choose_at_level, play_in_terminal},
         toolkit::record::{first_position, last_state, parse_records},
         toolkit::record::{read_record_text, write_record},

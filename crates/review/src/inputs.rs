@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use oihan_files::at;
 
-const RECORD_EXTENSIONS: [&str; 5] = ["mat", "txt", "sgf", "pgn", "xg"];
+const RECORD_EXTENSIONS: [&str; 6] = ["mat", "gam", "txt", "sgf", "pgn", "xg"];
 
 /// The paths, with each folder replaced by its `.mat`, `.txt`, `.sgf`, `.pgn` and `.xg` files in
 /// order of name. Folders within it are not searched, and a folder with no such file is an error.

@@ -87,6 +87,10 @@ impl<'a> Budget<'a> {
         })
     }
 
+    pub fn is_limited_by_depth_alone(&self) -> bool {
+        self.node_limit.is_none() && self.deadline.is_none()
+    }
+
     pub fn unlimited() -> Budget<'a> {
         Budget {
             depth_limit: None,

@@ -212,6 +212,12 @@ pub trait Game: Sync {
 
     // Speed.
 
+    /// Whether its methods take nearly all of a search's time, as those in an interpreter do.
+    /// Alpha-beta then does more work of its own to spare them.
+    fn has_costly_rules(&self) -> bool {
+        false
+    }
+
     /// Whether a position with no outcome might have no move. Return `false` where there surely is
     /// one, and alpha-beta need not generate moves at its depth limit to find out.
     fn may_be_stuck(&self, _position: &Self::Position) -> bool {

@@ -2,9 +2,10 @@
 
 from oihan._native import Play, Position
 from oihan._publish import publish
+from oihan.backgammon._batch_results import CubeDecisions, Rankings
 from oihan.backgammon._engine import Engine
 from oihan.backgammon._learning import checker_counts
-from oihan.backgammon._match import Game, Match, Turn, read_match
+from oihan.backgammon._match import Game, Match, Turn, XgCube, XgPlay, read_match
 from oihan.backgammon._match_equity import MatchEquityTable
 from oihan.backgammon._positions import read_positions
 from oihan.backgammon._review import Performance, Review
@@ -37,6 +38,7 @@ __all__ = [
     "CubeAtScore",
     "CubeByScore",
     "CubeDecision",
+    "CubeDecisions",
     "CubeLevel",
     "EffectivePips",
     "Engine",
@@ -56,6 +58,7 @@ __all__ = [
     "Probabilities",
     "RankedPlay",
     "Ranking",
+    "Rankings",
     "Review",
     "RollMap",
     "Rollout",
@@ -65,6 +68,8 @@ __all__ = [
     "TakePoints",
     "Tally",
     "Turn",
+    "XgCube",
+    "XgPlay",
     "checker_counts",
     "effective_pips",
     "read_match",

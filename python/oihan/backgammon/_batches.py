@@ -1,13 +1,15 @@
-"""Many positions, shared out on an executor."""
+"""Many positions at once, here or shared out on an executor."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from typing import TypeVar
 
 from oihan._arguments import Progress
 from oihan._executors import run_tasks
 from oihan._native import Controls, Position, Stop
+from oihan.backgammon._positions import of_item
+from oihan.errors import OihanError
 
 Answers = TypeVar("Answers")
 
@@ -34,3 +36,20 @@ def answer_in_slices(
             if progress is not None:
                 progress(min(size * len(answers), total), total)
     return answers
+
+
+@contextmanager
+def naming_the_item(
+    positions: Sequence[Position], glance: Callable[[Position], object]
+) -> Iterator[None]:
+    """Adds to an error the first position at which a quick `glance` gives it too."""
+    try:
+        yield
+    except OihanError as error:
+        for item, position in enumerate(positions):
+            try:
+                glance(position)
+            except OihanError as own:
+                if type(own) is type(error) and own.args == error.args:
+                    raise of_item(item, own) from None
+        raise

@@ -16,7 +16,8 @@ from oihan import _native
 from oihan._arguments import Path, Progress, as_list, weakly, wrong_type
 from oihan._executors import Cached
 from oihan._native import Controls, Play, Position, Stop
-from oihan.backgammon._batches import answer_in_slices
+from oihan.backgammon._batch_results import CubeDecisions, Rankings
+from oihan.backgammon._batches import answer_in_slices, naming_the_item
 from oihan.backgammon._learning import Evaluator, native_evaluator
 from oihan.backgammon._match import Match, read_match
 from oihan.backgammon._match_equity import MatchEquityTable
@@ -290,25 +291,11 @@ class Engine:
         # NumPy takes longer to import than the whole of this package.
         import numpy as np
 
-        batch = as_positions(positions)
         plies = _plies_or_0(plies, level, time)
-        settings: dict[str, Any] = dict(
-            plies=plies, level=level, time=time, cubeful=cubeful
-        )
-        if executor is None:
-            data = self._engine.evaluate_many(batch, settings, Controls(progress, stop))
-            return np.frombuffer(bytearray(data), dtype="<f8").reshape(-1, _COLUMNS)
-
-        parts = answer_in_slices(
-            executor,
-            partial(Engine.evaluate_many, **settings),
-            self._for_tasks(),
-            batch,
-            size=self._engine.slice(settings),
-            progress=progress,
-            stop=stop,
-        )
-        return np.concatenate([np.empty((0, _COLUMNS)), *parts])
+        settings = dict(plies=plies, level=level, time=time, cubeful=cubeful)
+        parts = self._many("evaluate", positions, settings, progress, stop, executor)
+        data = bytearray().join(parts)
+        return np.frombuffer(data, dtype="<f8").reshape(-1, _COLUMNS)
 
     def analyse_many(
         self,
@@ -322,28 +309,73 @@ class Engine:
         progress: Progress | None = None,
         stop: Stop | None = None,
         executor: Executor | None = None,
-    ) -> list[Ranking]:
+    ) -> Rankings:
         """`analyse` for each position, which must have dice.
 
         `progress` gets the number done and the total. If stopped, the list ends early.
         """
-        batch = as_positions(positions)
-        settings: dict[str, Any] = dict(
+        settings = dict(
             plies=plies, level=level, time=time, cubeful=cubeful, candidates=candidates
         )
-        if executor is None:
-            return self._engine.analyse_many(batch, settings, Controls(progress, stop))
+        parts = self._many("analyse", positions, settings, progress, stop, executor)
+        return Rankings(chain.from_iterable(parts))
 
-        parts = answer_in_slices(
-            executor,
-            partial(Engine.analyse_many, **settings),
-            self._for_tasks(),
-            batch,
-            size=self._engine.slice(settings),
-            progress=progress,
-            stop=stop,
-        )
-        return list(chain.from_iterable(parts))
+    def cube_many(
+        self,
+        positions: Iterable[Position | str],
+        plies: int | None = None,
+        *,
+        level: str | None = None,
+        time: float | None = None,
+        progress: Progress | None = None,
+        stop: Stop | None = None,
+        executor: Executor | None = None,
+    ) -> CubeDecisions:
+        """`cube` for each position.
+
+        `progress` gets the number done and the total. If stopped, the list ends early.
+        """
+        settings = dict(plies=plies, level=level, time=time)
+        parts = self._many("cube", positions, settings, progress, stop, executor)
+        return CubeDecisions(chain.from_iterable(parts))
+
+    def _many(
+        self,
+        question: str,
+        positions: Iterable[Position | str],
+        settings: dict[str, Any],
+        progress: Progress | None,
+        stop: Stop | None,
+        executor: Executor | None,
+    ) -> list[Any]:
+        """The native answers to a `question`, for each slice of the positions."""
+        batch = as_positions(positions)
+        ask = partial(Engine._ask_many, question=question, settings=settings)
+
+        with naming_the_item(batch, partial(getattr(self, question), plies=0)):
+            if executor is None:
+                return [ask(self, batch, progress=progress, stop=stop)]
+            return answer_in_slices(
+                executor,
+                ask,
+                self._for_tasks(),
+                batch,
+                size=self._engine.slice(settings),
+                progress=progress,
+                stop=stop,
+            )
+
+    def _ask_many(
+        self,
+        batch: list[Position],
+        *,
+        question: str,
+        settings: dict[str, Any],
+        progress: Progress | None = None,
+        stop: Stop | None = None,
+    ) -> Any:
+        method = getattr(self._engine, f"{question}_many")
+        return method(batch, settings, Controls(progress, stop))
 
     def rollout(
         self,

@@ -1,14 +1,41 @@
 """Match records."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from oihan import _native
 from oihan._arguments import Path
 from oihan._native import Play, Position
+from oihan.backgammon._values import Probabilities
 from oihan.errors import InvalidFileError
+
+
+@dataclass(frozen=True)
+class XgPlay(Probabilities):
+    """A play as eXtreme Gammon valued it, for the player who makes it."""
+
+    play: Play
+    """The play."""
+    equity: float
+    """Its cubeful, normalised equity."""
+    level: str
+    """In XG's own words, such as `3-ply` or `XG Roller+`. Its 1-ply is our 0-ply."""
+
+
+@dataclass(frozen=True)
+class XgCube(Probabilities):
+    """A cube decision as eXtreme Gammon valued it, for the player who may double."""
+
+    no_double: float
+    """The equity if the player rolls."""
+    double_take: float
+    """The equity if a double is taken."""
+    double_pass: float
+    """The equity if it is passed."""
+    level: str
+    """As for `XgPlay`."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +59,10 @@ class Turn:
     """Where it stands in the file."""
     comment: str
     """What the file says about it."""
+    xg_plays: tuple[XgPlay, ...] = field(default=(), repr=False)
+    """The plays in an `.xg` file's own analysis, its choice first."""
+    xg_cube: XgCube | None = field(default=None, repr=False)
+    """Its cube decision before the roll, or that of a double and its answer."""
 
 
 @dataclass(frozen=True)

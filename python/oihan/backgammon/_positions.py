@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from oihan import _native
 from oihan._arguments import Path, as_list, wrong_type
 from oihan._native import Position
+from oihan.errors import OihanError
 
 Dice = Sequence[int] | str
 
@@ -18,7 +19,18 @@ def as_position(position: Position | str, dice: Dice | None = None) -> Position:
 
 
 def as_positions(positions: Iterable[Position | str]) -> list[Position]:
-    return [as_position(position) for position in as_list(positions, "positions")]
+    batch = []
+    for item, position in enumerate(as_list(positions, "positions")):
+        try:
+            batch.append(as_position(position))
+        except (OihanError, TypeError) as error:
+            raise of_item(item, error) from None
+    return batch
+
+
+def of_item(item: int, error: Exception) -> Exception:
+    """The same error, about one position of a batch."""
+    return type(error)(f"positions[{item}]: {error}")
 
 
 def read_positions(path: Path) -> list[Position]:

@@ -8,7 +8,7 @@ import os
 import uuid
 from concurrent.futures import Executor
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,7 @@ from oihan import _native
 from oihan._arguments import Path, Progress
 from oihan._executors import run_tasks
 from oihan._native import Controls, Stop
+from oihan._review import flat
 from oihan.errors import InvalidOptionError, OihanError
 
 if TYPE_CHECKING:
@@ -64,6 +65,8 @@ class PlayerSeason:
     """Each match with its file, date, opponent, score and totals, in order of date."""
     worst: list[dict[str, Any]]
     """The ten worst decisions, each with a link to its place in a report."""
+    by_position_kind: dict[str, Tally] = field(default_factory=dict)
+    """The decisions in each kind of position, such as `blitz`."""
 
 
 def _tally(totals: dict[str, Any]) -> Tally:
@@ -91,6 +94,7 @@ def _player_season(player: dict[str, Any]) -> PlayerSeason:
         luck=player["luck"],
         by_kind=_tallies(player["by_kind"]),
         by_phase=_tallies(player["by_phase"]),
+        by_position_kind=_tallies(player["by_position_kind"]),
         by_month=_tallies(player["by_month"]),
         matches=player["matches"],
         worst=player["worst"],
@@ -136,6 +140,25 @@ class Season:
         self.failures = {each["file"]: each["error"] for each in index["failures"]}
         self.repeats = index["repeats"]
         self.analysed = index["analysed"]
+
+    def rows(self) -> list[dict[str, Any]]:
+        """`Review.rows` for every match, ready for `pandas.DataFrame`.
+
+        Each row also has its `match`, counted from 1, and that match's `file`, `date`
+        and `event`, and the `opponent`.
+        """
+        rows: list[dict[str, Any]] = []
+        for number, (file, text) in enumerate(self._folder.reviews(self._index), 1):
+            review = json.loads(text)
+            names = [player["name"] for player in review["players"]]
+            about = dict(
+                match=number, file=file, date=review["date"], event=review["event"]
+            )
+            rows.extend(
+                about | {"opponent": names[1 - decision["player"]]} | flat(decision)
+                for decision in review["decisions"]
+            )
+        return rows
 
     def save_csv(self, path: Path) -> None:
         """Writes every decision as a row, with its file, date and opponent."""

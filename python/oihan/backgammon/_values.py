@@ -1,8 +1,9 @@
 """The backgammon engine's answers."""
 
 from dataclasses import dataclass, field
+from typing import Any, SupportsIndex
 
-from oihan._native import Play
+from oihan._native import Play, pack_ranking, unpack_ranking
 from oihan._tables import Table, Tabular, figure, percent
 
 
@@ -99,6 +100,13 @@ class Ranking(Tabular, list[RankedPlay]):
             for ranked in self
         ]
         return Table(rows, note="" if rows else "There is no legal play.")
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        """One block of bytes is many times as fast as an object for each play."""
+        packed = pack_ranking(self) if type(self) is Ranking else None
+        if packed is None:
+            return super().__reduce_ex__(protocol)
+        return unpack_ranking, packed, vars(self) or None
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ from oihan.search._check import Checked, check
 from oihan.search._drivers import alphabeta, expectiminimax, mcts
 from oihan.search._evaluator import Leaf
 from oihan.search._game import Game
+from oihan.search._hints import Pruning
 from oihan.search._learning import Learning, learn
 from oihan.search._memory import Memory
 from oihan.search._model import Checkpoint, Model
@@ -38,6 +39,7 @@ from oihan.search._retrograde import Exact, Table, retrograde
 from oihan.search._review import Review, review
 from oihan.search._self_play import Samples, self_play
 from oihan.search._solve import solve
+from oihan.search._tree import Node
 
 __all__ = [
     "Checked",
@@ -49,7 +51,9 @@ __all__ = [
     "Learning",
     "Memory",
     "Model",
+    "Node",
     "OpenSpiel",
+    "Pruning",
     "Record",
     "Report",
     "Review",

@@ -39,7 +39,8 @@ def check(
 ) -> Checked:
     """Plays random games from `state`, and raises `InvalidGameError` at a mistake.
 
-    The rules must give the same answer twice, and `play` must leave its state as it is.
+    The rules must give the same answer twice, and `play` must leave its state as it is,
+    or `pop` undo `push`.
     States with one `key` must have the same outcome and successors, however many moves
     led to them. `bounds` and `exact` must agree with what follows, and no optional
     method may be misspelt.
@@ -53,5 +54,7 @@ def check(
     request = Request(snapshot(game, state), controls=Controls(progress, stop))
     methods = methods_of(game, state)
     methods.play = methods.watched_play or methods.play
+    if methods.board:
+        methods.board.watches_all = True
     check_spelling(game)
     return _native.search_check(methods, request, games=games, seed=seed)

@@ -1,16 +1,19 @@
 """Games whose rules are compiled, so that their searches never enter Python."""
 
+from dataclasses import fields
 from typing import Any
 
 from oihan import _native
 from oihan._native import State
+from oihan.search._hints import Hints
 
 # A game that has its own of any of these has other rules than the compiled ones.
 _PROTOCOL = (
     *("moves", "play", "outcome", "rolls", "player", "evaluate", "key", "max_score"),
-    *("bounds", "exact", "promise", "plies_to_limit", "reversible_plies"),
+    *("bounds", "exact", "outcome_without_moves", "plies_to_limit", "reversible_plies"),
     *("repetitions_to_draw", "write_move", "write_position", "parse_position"),
     *("features", "symmetries", "numbering"),
+    *(hint.name for hint in fields(Hints)),
 )
 
 

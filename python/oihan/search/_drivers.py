@@ -20,10 +20,12 @@ from oihan.search._game import (
     with_limit_in_key,
     without_dice,
 )
+from oihan.search._hints import Pruning, pruning_of
 from oihan.search._limits import MAX_ITEMS, bounded
 from oihan.search._memory import Memory, Purpose, borrow
 from oihan.search._model import Model
 from oihan.search._reports import Report
+from oihan.search._tree import with_tree
 
 _DEFAULT_SIMULATIONS = 1000
 
@@ -47,6 +49,7 @@ def alphabeta(
     nodes: int | None = None,
     multipv: int = 1,
     evaluator: Evaluate | None = None,
+    pruning: Pruning | None = None,
     earlier: Iterable[Any] = (),
     threads: int = 1,
     memory: Memory | None = None,
@@ -61,7 +64,8 @@ def alphabeta(
 
     An `evaluator` takes the place of `evaluate`: a `Model`, or a function of a state.
     `multipv` moves get a value and a line. `earlier` has the states before this one,
-    oldest first, for a game with `repetitions_to_draw`.
+    oldest first, for a game with `repetitions_to_draw`. Without `pruning`, by default
+    the game's own, the value is that of plain minimax.
 
     >>> report = search.alphabeta(nim, 10, depth=8)
     >>> report.move, report.value, report.proved, report.win_in
@@ -69,12 +73,14 @@ def alphabeta(
     """
     limits = Limits(depth=depth, time=time, nodes=nodes)
     request = request_for(game, state, earlier, limits, Controls(progress, stop))
-    purpose = Purpose(game, "alphabeta", (multipv, evaluator))
+    pruning = pruning_of(game, pruning)
+    purpose = Purpose(game, "alphabeta", (multipv, evaluator, pruning))
     if compiled := compiled_for(game, evaluator, has_dice=False):
-        with _engine(memory, purpose, compiled, threads) as engine:
+        with _engine(memory, purpose, compiled, threads, pruning=pruning) as engine:
             return engine.search(request, state, None, multipv)
 
     methods = without_dice(methods_with(game, state, evaluator), "alphabeta")
+    methods.pruning = pruning
     with searcher_in(memory, purpose, methods, threads) as searcher:
         return _native.search_alphabeta(searcher, request, multipv=multipv)
 
@@ -133,6 +139,7 @@ def mcts(
     playout_plies: int = 2000,
     evaluator: Evaluator | Model | None = None,
     batch: int = 1,
+    tree: bool = False,
     earlier: Iterable[Any] = (),
     threads: int = 1,
     memory: Memory | None = None,
@@ -154,6 +161,8 @@ def mcts(
     gets a list of up to `batch` of `Leaf`, and gives each a value for its player to
     move, or a pair of a value and priors: a weight for each move, by which moves are
     then chosen (PUCT). A value of `None` is left to random play.
+
+    With `tree`, the report has a copy of the search's tree, to walk or to draw.
 
     >>> search.mcts(nim, 10, simulations=1000, seed=1).move
     2
@@ -185,14 +194,17 @@ def mcts(
     purpose = Purpose(game, "mcts", options)
     if compiled := compiled_with(game, evaluator):
         with _engine(memory, purpose, compiled, threads, options) as engine:
-            return engine.search(request, state, roll, MAX_ITEMS)
+            report = engine.search(request, state, roll, MAX_ITEMS)
+            return with_tree(report, engine.tree() if tree else None, game, state, roll)
 
     methods = methods_for_mcts(game, state, evaluator)
     if roll is not None and methods.rolls is None:
         raise InvalidDiceError("invalid dice: the game has no rolls")
 
     with searcher_in(memory, purpose, methods, threads) as searcher:
-        return _native.search_mcts(searcher, request, options, roll=roll)
+        report = _native.search_mcts(searcher, request, options, roll=roll)
+        kept = _native.mcts_tree(searcher, options) if tree else None
+        return with_tree(report, kept, game, state, roll)
 
 
 def methods_for_mcts(
@@ -217,8 +229,9 @@ def _engine(
     compiled: _native.CompiledGame,
     threads: int,
     options: MctsOptions | None = None,
+    pruning: Pruning | None = None,
 ) -> AbstractContextManager[_native.CompiledEngine]:
-    new_engine = partial(compiled.engine, purpose.driver, threads, options)
+    new_engine = partial(compiled.engine, purpose.driver, threads, options, pruning)
     return borrow(memory, purpose.refined(threads), new_engine)
 
 

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
 from types import ModuleType
 from typing import Any, Protocol
@@ -12,28 +12,34 @@ from oihan import _native
 from oihan._arguments import wrong_type
 from oihan.errors import InvalidGameError, InvalidOptionError
 from oihan.search import _dice, _mutation
+from oihan.search._boards import BoardMethods, copier
+from oihan.search._hints import Hints, Pruning, pruning_of
 from oihan.search._numbering import Numbers
 
 Method = Callable[..., Any]
 
 _MAX_STATES = 1_000_000
 
+# A game that moves one board about is written to spare memory, and its keys are large.
+_STORED_BOARDS = 60_000
+
+_HINTS = tuple(each.name for each in fields(Hints))
+
 # Positions are numbered in 31 bits.
 _LARGEST_COUNT = 2**31 - 1
 
 
 class Game(Protocol):
-    """The rules of a game. Any object with these three methods is one.
+    """The rules of a game. Any object with these two methods and `play` is one.
 
-    A state is anything hashable, and is never changed. A move is any object.
+    `play(state, move)` gives the state after a legal move. A state is anything
+    hashable, and is never changed. A move is any object. In the place of `play`, a game
+    may have `push(board, move)`, `pop(board)` and `key(board)`.
     docs/python-search.md has the optional methods, for extra turns, dice and speed.
     """
 
     def moves(self, state: Any, /, *args: Any, **kwargs: Any) -> Iterable[Any]:
         """The legal moves of a state that has no outcome. With none, it is a draw."""
-
-    def play(self, state: Any, move: Any, /, *args: Any, **kwargs: Any) -> Any:
-        """A new state: the one after a legal move."""
 
     def outcome(self, state: Any, /) -> float | None:
         """`None` while play goes on; else 1, 0, -1 or a margin for the side to move."""
@@ -60,7 +66,10 @@ class Methods:
     key: Method | None
     bounds: Method | None
     exact: Method | None
-    promise: Method | None
+    outcome_without_moves: Method | None
+    hints: Hints
+    pruning: Pruning | None
+    board: BoardMethods | None
     plies_to_limit: Method | None
     reversible_plies: Method | None
     features: Method | None
@@ -69,6 +78,7 @@ class Methods:
     max_score: float | None
     repetitions_to_draw: int | None
     max_states: int
+    stored_states: int
     rolls: Method | None = None
     play_takes_roll: bool = False
     watched_play: Method | None = None
@@ -124,21 +134,28 @@ def methods_of(game: object, state: Any) -> Methods:
 
     methods = _methods(game)
     methods.model_name = _model_name(game) if methods.features else ""
-    methods.watched_play = _mutation.watched(game, methods.play, methods.key, state)
+    if methods.board is None:
+        methods.watched_play = _mutation.watched(game, methods.play, methods.key, state)
     return methods
 
 
 def _methods(game: object) -> Methods:
+    moves = _required(game, "moves")
+    board = _board_methods(game)
+    max_states = _count(game, "max_states", least=1)
     methods = Methods(
-        moves=_required(game, "moves"),
-        play=_required(game, "play"),
+        moves=moves,
+        play=board.play if board else _required(game, "play"),
+        board=board,
         outcome=_required(game, "outcome"),
         player=optional(game, "player"),
         evaluate=optional(game, "evaluate"),
         key=optional(game, "key"),
         bounds=optional(game, "bounds"),
         exact=optional(game, "exact"),
-        promise=optional(game, "promise"),
+        outcome_without_moves=optional(game, "outcome_without_moves"),
+        hints=Hints(**{name: optional(game, name) for name in _HINTS}),
+        pruning=pruning_of(game),
         plies_to_limit=optional(game, "plies_to_limit"),
         reversible_plies=optional(game, "reversible_plies"),
         features=optional(game, "features"),
@@ -146,18 +163,34 @@ def _methods(game: object) -> Methods:
         may_be_stuck=getattr(game, "may_be_stuck", True) is not False,
         max_score=_max_score(game),
         repetitions_to_draw=_count(game, "repetitions_to_draw", least=2),
-        max_states=_count(game, "max_states", least=1) or _MAX_STATES,
+        max_states=max_states or _MAX_STATES,
+        stored_states=max_states or (_STORED_BOARDS if board else _MAX_STATES),
     )
 
     rolls = getattr(game, "rolls", None)
     if rolls is not None:
         _dice.check_moves(methods.moves)
-        play_with_roll = _dice.play_with_roll(methods.play)
         methods.rolls = _dice.weighted_rolls(rolls)
-        methods.play = play_with_roll or methods.play
+        play_with_roll = _dice.play_with_roll(board.push if board else methods.play)
+        if board:
+            board.push = play_with_roll or board.push
+        else:
+            methods.play = play_with_roll or methods.play
         methods.play_takes_roll = play_with_roll is not None
         return with_limit_in_key(methods)
     return methods
+
+
+def _board_methods(game: object) -> BoardMethods | None:
+    """Those of a game that has `push` in the place of `play`."""
+    if optional(game, "play") is not None or optional(game, "push") is None:
+        return None
+    return BoardMethods(
+        push=_required(game, "push"),
+        pop=_required(game, "pop"),
+        key=_required(game, "key"),
+        copy=copier(game, optional(game, "copy")),
+    )
 
 
 def _model_name(game: object) -> str:

@@ -1,7 +1,10 @@
 """What searches find."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from oihan.search._tree import Node
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,3 +53,5 @@ class Report:
     """For `solve`, the value is proved to be no less than this."""
     most: float | None
     """For `solve`, the value is proved to be no more than this."""
+    tree: "Node | None" = field(default=None, repr=False, compare=False)
+    """For `mcts` with `tree`, the root."""

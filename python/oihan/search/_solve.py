@@ -121,7 +121,7 @@ def _perform(problem: _Problem, task: bytes, *, stop: Stop) -> bytes:
     memory = problem.memories.setdefault(threading.get_ident(), Memory())
     with problem.solver(memory, _Settings(), has_lasting_keys=True) as solver:
         if isinstance(solver, _native.CompiledEngine):
-            return solver.perform(problem.state, task, stop)
+            return solver.perform(problem.state, problem.earlier, task, stop)
 
         request = Request(problem.state, problem.earlier, controls=Controls(stop=stop))
         return _native.perform_solve_task(solver, request, task)

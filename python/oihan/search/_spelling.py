@@ -10,11 +10,15 @@ _METHODS = (
     "bounds",
     "evaluate",
     "exact",
+    "is_threatened",
     "key",
+    "noisy_moves",
+    "outcome_without_moves",
     "player",
     "plies_to_limit",
     "promise",
     "reversible_plies",
+    "sensible_moves",
 )
 _SETTINGS = ("max_score", "max_states", "may_be_stuck", "repetitions_to_draw")
 

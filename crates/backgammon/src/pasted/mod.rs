@@ -34,7 +34,7 @@ impl Position {
     /// Every position in a text, in order and without repeats.
     ///
     /// The text may be eXtreme Gammon's or GNU Backgammon's copied analysis in any language, a
-    /// forum post, or a list of IDs. One position given in several forms counts once, in its
+    /// forum post, or a list of IDs, which may be OpenGammon's or Snowie's too. One position given in several forms counts once, in its
     /// fullest form. It fails if there is no position, if an ID is damaged, or past 64 MB.
     ///
     /// ```

@@ -6,7 +6,7 @@ use oihan_text::{is_blank, numbered_lines, quoted, trimmed};
 use super::cut;
 use crate::gnubg_id::{is_base64, is_match_id, parse_match_id, recognise_position_id};
 use crate::xgid::{self, BOARD_CHARACTERS};
-use crate::{Board, Error, Position};
+use crate::{Board, Error, Position, ogid, snowie};
 
 /// After a label or in a list, a shorter word than this is prose, as in `Position ID: none`.
 const SHORTEST_DAMAGED_ID: usize = 11;
@@ -30,9 +30,9 @@ pub struct Found {
     pub detail: Detail,
 }
 
-/// An XGID, or one half of a GNU Backgammon ID.
+/// A whole position, or one half of a GNU Backgammon ID.
 enum Id<'a> {
-    Xgid(Position),
+    Whole(Position, Detail),
     Board(Board),
     Match(&'a str),
 }
@@ -107,7 +107,7 @@ fn join(id: Id, other_half: Option<Id>) -> Result<Found, Error> {
         (Id::Board(board), Some(Id::Match(state))) | (Id::Match(state), Some(Id::Board(board))) => {
             found(parse_match_id(board, state)?, Detail::GnubgId)
         }
-        (Id::Xgid(position), _) => found(position, Detail::Xgid),
+        (Id::Whole(position, detail), _) => found(position, detail),
         (Id::Board(board), _) => found(board.into(), Detail::Board),
         (Id::Match(state), _) => Err(Error::InvalidId(format!(
             "the match ID {} has no whole position ID beside it",
@@ -126,9 +126,26 @@ fn ids(text: &str) -> Result<Vec<Id<'_>>, Error> {
     let mut follows_board = false;
     let is_list = numbered_lines(text).all(|(_, line)| !trimmed(line).contains(is_blank));
 
+    let mut read_up_to = 0;
     for stretch in all.split(text, |c| is_base64(c) || c == ':' || c == '-') {
-        if let Some(position) = xgid_in(stretch, text)? {
-            ids.push(Id::Xgid(position));
+        if stretch.before.len() < read_up_to {
+            continue;
+        }
+
+        // Neither of the first two says all that an XGID does. In a match file, Snowie's text is in
+        // brackets, and stands for an illegal play.
+        let snowie =
+            snowie::at_start(stretch.onwards).filter(|_| !stretch.before.ends_with(['(', ';']));
+        let whole = if let Some(fields) = snowie {
+            read_up_to = stretch.before.len() + fields.len();
+            Some(Id::Whole(snowie::parse(fields)?, Detail::GnubgId))
+        } else if let Some(id) = ogid::within(stretch.text) {
+            Some(Id::Whole(ogid::parse(id)?, Detail::GnubgId))
+        } else {
+            xgid_in(stretch, text)?.map(|position| Id::Whole(position, Detail::Xgid))
+        };
+        if let Some(id) = whole {
+            ids.push(id);
             follows_board = false;
             continue;
         }

@@ -25,6 +25,9 @@ pub struct EditArgs {
     /// The match length, or 0 for money play
     #[arg(long)]
     length: Option<u16>,
+    /// The points that X and O still need, such as 5-3; the match gets long enough
+    #[arg(long, value_name = "X-O", value_parser = score, conflicts_with = "score")]
+    away: Option<Score>,
     /// The points that X and O have won, such as 2-4
     #[arg(long, value_name = "X-O", value_parser = score)]
     score: Option<Score>,
@@ -95,6 +98,7 @@ impl EditArgs {
         changes.board = Some(self.board(&position.board_seen_by(on_roll))?);
         changes.dice = self.dice.map(|Roll(dice)| dice);
         changes.length = self.length;
+        changes.away = self.away.map(|away| [away.on_roll, away.opponent]);
         changes.score = self.score.map(|score| score.by_player(on_roll));
         changes.cube = self.cube;
         changes.cube_owner = self.owner.map(|owner| owner.player(on_roll));

@@ -73,14 +73,24 @@ pub struct Ranking {
     pub plays: Vec<RankedPlay>,
 }
 
+/// An empty `Ranking`.
+pub fn new_ranking(py: Python<'_>) -> PyResult<Bound<'_, PyList>> {
+    static RANKING: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    Ok(RANKING
+        .import(py, "oihan.backgammon", "Ranking")?
+        .call0()?
+        .cast_into()?)
+}
+
+pub fn ranked_play_class(py: Python<'_>) -> PyResult<&Bound<'_, PyType>> {
+    static RANKED_PLAY: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    RANKED_PLAY.import(py, "oihan.backgammon", "RankedPlay")
+}
+
 impl ToPython for Ranking {
     fn to_python<'py>(&self, py: Python<'py>) -> Object<'py> {
-        static RANKING: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-        static RANKED_PLAY: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-
-        let list = RANKING.import(py, "oihan.backgammon", "Ranking")?.call0()?;
-        let list = list.cast_into::<PyList>()?;
-        let class = RANKED_PLAY.import(py, "oihan.backgammon", "RankedPlay")?;
+        let list = new_ranking(py)?;
+        let class = ranked_play_class(py)?;
 
         for ranked in &self.plays {
             let fields = evaluation_fields(py, &ranked.evaluation)?;

@@ -295,6 +295,23 @@ impl BackgammonEngine {
         rankings.to_python(py)
     }
 
+    fn cube_many<'py>(
+        &self,
+        py: Python<'py>,
+        positions: Vec<PyRef<'_, Position>>,
+        settings: SearchSettings,
+        controls: &Controls,
+    ) -> Object<'py> {
+        let positions = unwrapped(&positions);
+
+        let decisions = self.run(py, controls, |engine, job| {
+            job.in_slices(&positions, self.slice_of(&settings), |slice| {
+                engine.cube_many(slice, &settings.of(job))
+            })
+        })?;
+        decisions.to_python(py)
+    }
+
     fn rollout_candidates<'py>(
         &self,
         py: Python<'py>,

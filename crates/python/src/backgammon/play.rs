@@ -97,6 +97,10 @@ pub struct Play {
 }
 
 impl Play {
+    pub fn parts(&self) -> (&rules::Board, rules::Play) {
+        (&self.board, self.play)
+    }
+
     pub fn new(position: &rules::Position, play: rules::Play) -> Play {
         Play {
             play,

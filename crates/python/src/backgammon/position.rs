@@ -13,8 +13,8 @@ use crate::values::{Object, ToPython};
 
 /// A backgammon position with its dice, cube and score.
 ///
-/// `id` is an XGID, GNU Backgammon's IDs, or any pasted text that holds one position, such as
-/// either program's analysis or a forum post. With none, it is the start of a money game.
+/// `id` is an XGID, GNU Backgammon's IDs, an OGID, Snowie's text, or any pasted text that holds one
+/// position, such as a program's analysis or a forum post. With none, it is the start of a money game.
 ///
 /// A position never changes. `print(position)` draws it, and so does a notebook.
 ///
@@ -98,12 +98,15 @@ impl Position {
     /// `checkers` is a pair, of the player then on roll and the opponent, as `from_checkers` takes
     /// them. When `turn` changes, each player keeps their checkers, score and cube.
     ///
-    /// >>> match = bg.Position().replace(match_length=7, score=(2, 4), dice=(3, 1))
+    /// `away` is the points that the player on roll and the opponent still need, and makes the match
+    /// long enough for them. `score` is the points won, by seat: player 0's and then player 1's.
+    ///
+    /// >>> match = bg.Position().replace(match_length=7, away=(3, 5), dice=(3, 1))
     /// >>> match.replace(cube_value=2, cube_owner=0).xgid
     /// 'XGID=-b----E-C---eE---c-e----B-:1:-1:1:31:4:2:0:7:10'
     #[pyo3(signature = (
         *, checkers = None, turn = None, dice = Given::No, is_doubled = None, match_length = None,
-        score = None, is_crawford = None, jacoby = None, beavers = None, cube_value = None,
+        away = None, score = None, is_crawford = None, jacoby = None, beavers = None, cube_value = None,
         cube_owner = Given::No,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
@@ -114,6 +117,7 @@ impl Position {
         dice: Given<Roll>,
         is_doubled: Option<Flag>,
         match_length: Option<Whole>,
+        away: Option<Score>,
         score: Option<Score>,
         is_crawford: Option<Flag>,
         jacoby: Option<Flag>,
@@ -128,6 +132,7 @@ impl Position {
         changes.doubled = is_doubled.map(|flag| flag.0);
 
         changes.length = whole(match_length, "match_length")?;
+        changes.away = away.map(|away| away.0);
         changes.score = score.map(|score| score.0);
         changes.crawford = is_crawford.map(|flag| flag.0);
         changes.jacoby = jacoby.map(|flag| flag.0);
@@ -202,6 +207,21 @@ impl Position {
     #[getter]
     fn is_doubled(&self) -> bool {
         self.0.offer().is_some()
+    }
+
+    /// The points that the player on roll and the opponent still need, or `None` for money play.
+    #[getter]
+    fn away(&self) -> Option<(u16, u16)> {
+        let away = |player| self.0.stakes().away(player);
+        away(self.0.turn()).zip(away(self.0.turn().other()))
+    }
+
+    /// What players would call it, such as `blitz`, `holding game` or `race`.
+    ///
+    /// docs/review.md has all the kinds.
+    #[getter]
+    fn kind(&self) -> String {
+        rules::PositionKind::of(self.0.board()).to_string()
     }
 
     /// The scores of players 0 and 1.

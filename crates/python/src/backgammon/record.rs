@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use oihan::backgammon::record::{Ending, Game, Turn, load_positions};
-use oihan::backgammon::{Action, Match, Player};
+use oihan::backgammon::record::{Ending, Game, Turn, XgCube, XgPlay, load_positions};
+use oihan::backgammon::{Action, Match, Player, Position};
 use pyo3::prelude::*;
 
+use super::answers::probability_fields;
 use super::play::Play;
 use crate::errors::OrRaise;
 use crate::values::{Object, ToPython, dataclass, pair, tuple};
@@ -20,6 +21,38 @@ fn ending_name(ending: Ending) -> &'static str {
     }
 }
 
+struct XgPlayAt<'a>(&'a Position, &'a XgPlay);
+
+impl ToPython for XgPlayAt<'_> {
+    fn to_python<'py>(&self, py: Python<'py>) -> Object<'py> {
+        let XgPlayAt(position, stored) = self;
+        dataclass!(
+            py,
+            backgammon::XgPlay {
+                play: Play::new(position, stored.play),
+                equity: stored.equity,
+                level: &stored.level,
+                ..probability_fields(py, &stored.chances.into())?
+            }
+        )
+    }
+}
+
+impl ToPython for XgCube {
+    fn to_python<'py>(&self, py: Python<'py>) -> Object<'py> {
+        dataclass!(
+            py,
+            backgammon::XgCube {
+                no_double: self.no_double,
+                double_take: self.double_take,
+                double_pass: self.double_pass,
+                level: &self.level,
+                ..probability_fields(py, &self.chances.into())?
+            }
+        )
+    }
+}
+
 impl ToPython for Turn {
     fn to_python<'py>(&self, py: Python<'py>) -> Object<'py> {
         let play = self
@@ -30,6 +63,7 @@ impl ToPython for Turn {
             Action::IllegalPlay(play) => Some(&play.reason),
             _ => None,
         };
+        let xg_plays = Vec::from_iter(self.xg.plays.iter().map(|it| XgPlayAt(&self.position, it)));
 
         dataclass!(
             py,
@@ -41,6 +75,8 @@ impl ToPython for Turn {
                 fault: fault,
                 line: self.line,
                 comment: &self.comment,
+                xg_plays: tuple(py, &xg_plays)?,
+                xg_cube: self.xg.cube.to_python(py)?,
             }
         )
     }

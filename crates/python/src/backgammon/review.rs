@@ -1,6 +1,6 @@
 //! The exports of one review, and the reviews of a season.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use oihan::backgammon::{
     self as rules, CardOptions, EngineOptions, Index, Review, ReviewSettings, SeasonError,
@@ -155,6 +155,19 @@ impl SeasonFolder {
             season.update(&files, |done, total| job.report(Count { done, total }))
         })?;
         Ok(index.map(SeasonIndex))
+    }
+
+    /// Each match's file, and its review as JSON.
+    fn reviews(&self, py: Python<'_>, index: &SeasonIndex) -> PyResult<Vec<(String, String)>> {
+        let reviews = self.run(py, &Controls::default(), |season, _| {
+            let as_text =
+                |(file, review): (&Path, _)| Ok((file.to_string_lossy().into(), to_json(&review)?));
+            season
+                .reviews(&index.0)
+                .map(|reviewed| reviewed.map(as_text))
+                .collect::<Result<Vec<_>, _>>()
+        })?;
+        reviews.into_iter().flatten().collect()
     }
 
     fn save_csv(&self, py: Python<'_>, index: &SeasonIndex, path: PathBuf) -> PyResult<()> {

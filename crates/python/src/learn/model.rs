@@ -71,7 +71,7 @@ impl Model {
 
     /// Refuses a game whose features near its usual start are not those that were learnt.
     fn check(&self, game: HostedLearnable) -> PyResult<()> {
-        game.0.check(&self.0).or_raise()
+        game.check(&self.0)
     }
 
     /// The value of the start of a game that has this model as its evaluation.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use oihan::learn::{self, Learnable, Options};
 use oihan::search::{NoDice, WithDice};
+use oihan_plugin::wire::Learning;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
@@ -13,12 +14,32 @@ use crate::errors::OrRaise;
 use crate::executor::Tasks;
 use crate::games::{CompiledGame, State};
 use crate::limits::Limits;
+use crate::plugin::PluginLearnable;
 use crate::search::any::python_game;
 use crate::search::rules::Storing;
 use crate::worker::{Controls, Progress, Stop};
 
 /// What `oihan.search._model.Learnable` holds: a game, its usual start, and that of its self-play.
-pub struct HostedLearnable(pub Learnable);
+pub enum HostedLearnable {
+    Here(Learnable),
+    InPlugin(PluginLearnable),
+}
+
+impl HostedLearnable {
+    pub fn check(&self, model: &learn::Model) -> PyResult<()> {
+        match self {
+            HostedLearnable::Here(game) => game.check(model).or_raise(),
+            HostedLearnable::InPlugin(game) => game.check(model).or_raise(),
+        }
+    }
+
+    fn perform(&self, task: &[u8], stop: &oihan::Stop) -> Result<Vec<u8>, learn::Error> {
+        match self {
+            HostedLearnable::Here(game) => game.perform(task, stop),
+            HostedLearnable::InPlugin(game) => Ok(game.perform(task, stop)?),
+        }
+    }
+}
 
 impl<'py> FromPyObject<'_, 'py> for HostedLearnable {
     type Error = PyErr;
@@ -29,10 +50,11 @@ impl<'py> FromPyObject<'_, 'py> for HostedLearnable {
 
         let (learnable, start) = if let Ok(compiled) = rules.cast::<CompiledGame>() {
             let compiled = compiled.get();
-            (
-                compiled.learnable()?,
-                compiled.adopt(start.cast::<State>()?.get())?,
-            )
+            let start = compiled.adopt(start.cast::<State>()?.get())?;
+            if let Some(game) = PluginLearnable::starting_at(&start) {
+                return Ok(HostedLearnable::InPlugin(game));
+            }
+            (compiled.learnable()?, start)
         } else {
             // Self-play seldom meets a state twice.
             let game = python_game(&rules, Storing::Nothing)?;
@@ -46,7 +68,7 @@ impl<'py> FromPyObject<'_, 'py> for HostedLearnable {
             (learnable, game.state(start))
         };
         let learnable = learnable.starting_at(&start);
-        Ok(HostedLearnable(
+        Ok(HostedLearnable::Here(
             learnable.expect("the state is of this game"),
         ))
     }
@@ -65,19 +87,18 @@ pub struct Request<'py> {
     tasks: Option<Tasks>,
 }
 
-struct SoFar(learn::Progress);
+struct SoFar(Learning, learn::Model);
 
 impl Progress for SoFar {
     fn arguments<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let SoFar(so_far) = self;
-        let model = Model(so_far.model.clone());
+        let SoFar(so_far, model) = self;
         let seconds = so_far.elapsed.as_secs_f64();
         (
             so_far.share,
             so_far.games,
             seconds,
-            model,
-            so_far.to_string(),
+            Model(model.clone()),
+            &so_far.line,
         )
             .into_pyobject(py)
     }
@@ -103,8 +124,13 @@ pub fn learn_model(
         if let Some(executor) = executor {
             options = options.executor(executor.until(&job.stop));
         }
-        game.0
-            .learn(&options, |so_far| job.report(SoFar(so_far.clone())))
+        let report = |learning, model| job.report(SoFar(learning, model));
+        match &game {
+            HostedLearnable::Here(game) => game.learn(&options, |so_far| {
+                report(so_far.into(), so_far.model.clone())
+            }),
+            HostedLearnable::InPlugin(game) => game.learn(&options, &report),
+        }
     })?;
     model.map(Model).or_raise()
 }
@@ -112,7 +138,7 @@ pub fn learn_model(
 /// A game in Python keeps the GIL, since taking it for each call would cost more than the call.
 #[pyfunction]
 pub fn perform_task(game: &Bound<'_, PyAny>, task: &[u8], stop: &Stop) -> PyResult<Vec<u8>> {
-    let HostedLearnable(learnable) = game.extract()?;
+    let learnable: HostedLearnable = game.extract()?;
     let perform = || learnable.perform(task, &stop.0);
 
     match game.getattr("rules")?.is_instance_of::<CompiledGame>() {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use oihan::search::alphabeta::{self, Line, Options};
 use pyo3::prelude::*;
 
-use super::estimate;
+use super::estimate::MARGIN;
+use super::game::PythonGame;
 use super::methods::Interval;
 use super::node::{Move, Position};
 use super::report::{Choice, Report};
@@ -13,6 +14,44 @@ use super::searcher::{Attempt, Request, Searcher, table_mb};
 use crate::arguments::Whole;
 use crate::errors::OrRaise;
 use crate::values::{Object, ToPython};
+
+/// What `oihan.search.Pruning` holds.
+#[derive(Clone, Copy, FromPyObject)]
+pub struct Pruning {
+    null_move: bool,
+    unverified_depth: u32,
+    reductions: bool,
+    /// In the units of the game's evaluation.
+    pub futility: Option<f64>,
+    late_moves: bool,
+    singular_extensions: bool,
+}
+
+impl Pruning {
+    /// With a futility margin in the search's own units.
+    pub fn with_margin(self, margin: impl FnOnce(f64) -> i32) -> alphabeta::Pruning {
+        alphabeta::Pruning::default()
+            .null_move(self.null_move)
+            .unverified_depth(self.unverified_depth)
+            .reductions(self.reductions)
+            .futility(self.futility.map(margin))
+            .late_moves(self.late_moves)
+            .singular_extensions(self.singular_extensions)
+    }
+}
+
+/// The options that suit a game in Python, with its own pruning.
+pub fn options_for(game: &PythonGame) -> Options {
+    let pruning = game
+        .rules
+        .methods
+        .pruning
+        .map(|it| it.with_margin(|_| MARGIN));
+    Options::default()
+        .table_mb(table_mb(game))
+        .aspiration(game.units().aspiration())
+        .pruning(pruning.unwrap_or_default())
+}
 
 #[pyfunction]
 #[pyo3(signature = (searcher, request, *, multipv))]
@@ -22,17 +61,20 @@ pub fn search_alphabeta<'py>(
     request: Request<'py>,
     multipv: Whole,
 ) -> Object<'py> {
-    let options = Options::default()
-        .multipv(multipv.get("multipv")?)
-        .aspiration(estimate::OCTAVE);
-
+    let multipv = multipv.get("multipv")?;
     let report = searcher.run(
         &request,
         |game| {
-            let options = options.clone().table_mb(table_mb(game));
+            let options = options_for(game).multipv(multipv);
             alphabeta::Searcher::new(game.clone(), game.evaluator(), options).or_raise()
         },
         |searcher, attempt| {
+            let options = searcher
+                .options()
+                .clone()
+                .skips_depths(!attempt.is_watched());
+            searcher.set_options(options).or_raise()?;
+
             let progress = |so_far: &_| attempt.report(|| describe(attempt, so_far));
             let found =
                 searcher.search(&attempt.root, &attempt.earlier, &attempt.limits(), progress);
@@ -92,9 +134,9 @@ fn value_of(attempt: &Attempt, line: &Line<Move>) -> PyResult<f64> {
 
     if rules.outcome(&end)?.is_none() {
         let whole = game.estimate(&end)?;
-        if estimate::encode(whole).abs() == rounded.abs() {
+        if game.units().encode(whole).abs() == rounded.abs() {
             return Ok(whole.copysign(rounded.into()));
         }
     }
-    Ok(estimate::decode(rounded))
+    Ok(game.units().decode(rounded))
 }

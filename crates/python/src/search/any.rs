@@ -12,12 +12,13 @@ use oihan::search::{Error, NoDice, WithDice};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
+use super::estimate::Units;
 use super::game::PythonGame;
 use super::methods::brief;
 use super::node::{Move, Position};
 use super::rules::{Rules, Storing};
 use super::scale::Scale;
-use super::{estimate, mcts};
+use super::{alphabeta, mcts};
 use crate::errors::{IllegalMoveError, OrRaise, invalid_dice};
 use crate::games::{self, CompiledGame};
 use crate::interpreter;
@@ -115,10 +116,8 @@ impl HostedGame {
     /// A state as Python has it, which leaves out the roll.
     pub fn state_object<'py>(&self, py: Python<'py>, state: &State) -> Object<'py> {
         match &self.source {
-            Source::Compiled(game) => {
-                (game.bind(py)).call_method1("parse_position", (state.to_string(),))
-            }
-            Source::Python(_) => Ok(position(state).state.bind(py).clone()),
+            Source::Compiled(game) => game.get().before_roll(state)?.into_bound_py_any(py),
+            Source::Python(_) => position(state).state.object(py),
         }
     }
 
@@ -194,11 +193,12 @@ impl Drivers for PythonDrivers {
         // An exception in one search leaves the board and the other engines as they were.
         let game = PythonGame {
             failure: Default::default(),
+            is_for_solver: matches!(driver, Driver::Solve(_)),
             ..self.game.clone()
         };
         let has_evaluation = game.has_evaluation();
         let drivers = match (game.rules.has_dice(), has_evaluation) {
-            (false, true) => any::drivers(game.clone(), game.evaluator(), game.evaluator()),
+            (false, true) => any::drivers(game.clone(), game.evaluator(), game.ordering()),
             (true, true) => Evaluation::<_, WithDice>::drivers(game.expectation(), game.clone()),
             (false, false) => Blind::<NoDice>::blind_drivers(game.clone()),
             (true, false) => Blind::<WithDice>::blind_drivers(game.clone()),
@@ -207,8 +207,12 @@ impl Drivers for PythonDrivers {
         let is_encoded = has_evaluation
             && !game.rules.has_dice()
             && matches!(driver, Driver::Best { .. } | Driver::AlphaBeta(_));
+        let own_pruning = game.rules.methods.pruning.filter(|_| is_encoded);
         Ok(Box::new(PythonEngine {
             engine: match driver {
+                Driver::Best { .. } if own_pruning.is_some() => {
+                    drivers.engine(Driver::AlphaBeta(alphabeta::options_for(&game)))?
+                }
                 Driver::Mcts(options) => mcts::engine(game.clone(), options)?,
                 other => drivers.engine(other)?,
             },
@@ -238,7 +242,7 @@ impl Drivers for PythonDrivers {
 struct PythonEngine {
     engine: Box<dyn Engine>,
     game: PythonGame,
-    /// Whether its estimates are as [`estimate::encode`] gives them.
+    /// Whether its estimates are in the game's [`Units`].
     is_encoded: bool,
 }
 
@@ -250,8 +254,11 @@ impl Engine for PythonEngine {
         lines: usize,
         progress: Progress<Analysis>,
     ) -> Result<Analysis, Error> {
-        let is_encoded = self.is_encoded;
-        let readable = |found: Analysis| if is_encoded { decoded(found) } else { found };
+        let units = self.is_encoded.then(|| self.game.units());
+        let readable = |found: Analysis| match units {
+            Some(units) => decoded(found, units),
+            None => found,
+        };
 
         let found = interpreter::attach(|_| {
             let mut progress = |so_far: &Analysis| progress(&readable(so_far.clone()));
@@ -270,10 +277,10 @@ impl Engine for PythonEngine {
 }
 
 /// The same analysis in the units of the game's `evaluate`.
-fn decoded(mut analysis: Analysis) -> Analysis {
+fn decoded(mut analysis: Analysis, units: Units) -> Analysis {
     for line in analysis.lines.iter_mut().filter(|line| !line.proved) {
         if let Some(encoded) = line.score.estimate() {
-            line.value = estimate::decode(encoded);
+            line.value = units.decode(encoded);
             line.score = Score::from_estimate((SCORE_PER_UNIT * line.value).round() as i32);
         }
     }

@@ -1,7 +1,7 @@
 //! Real numbers of any size as alpha-beta's integer estimates.
 //!
-//! The search only compares and negates estimates. So a number's leading bits can stand for it, and
-//! no game has to say how large its evaluations are. Six digits are kept, from 1e-12 to 1e16.
+//! Without margins, the search only compares and negates estimates. So a number's leading bits can
+//! stand for it, and no game has to say how large its evaluations are.
 
 use oihan::search::alphabeta::Score;
 
@@ -10,19 +10,46 @@ const DROPPED_BITS: u32 = 32;
 /// The leading bits of 2^-40. Anything smaller counts as zero.
 const SMALLEST: i64 = (1023 - 40) << 20;
 
-/// The step between a number and its double, roughly: the widest aspiration window there is.
-pub const OCTAVE: i32 = 1_000_000;
+/// A margin is this many estimates.
+pub const MARGIN: i32 = 1000;
 
-pub fn encode(number: f64) -> i32 {
-    let leading_bits = (number.abs().to_bits() >> DROPPED_BITS) as i64;
-    let size = (leading_bits - SMALLEST).clamp(0, Score::MAX_ESTIMATE.into()) as i32;
-    if number < 0.0 { -size } else { size }
+#[derive(Clone, Copy)]
+pub enum Units {
+    /// Six digits are kept, from 1e-12 to 1e16.
+    LeadingBits,
+    /// For a search that adds them. This number is a [`MARGIN`].
+    Linear(f64),
 }
 
-pub fn decode(estimate: i32) -> f64 {
-    if estimate == 0 {
-        return 0.0;
+impl Units {
+    pub fn encode(self, number: f64) -> i32 {
+        let size = match self {
+            Units::LeadingBits => (number.abs().to_bits() >> DROPPED_BITS) as i64 - SMALLEST,
+            Units::Linear(margin) => (number.abs() / margin * f64::from(MARGIN)).round() as i64,
+        };
+        let size = size.clamp(0, Score::MAX_ESTIMATE.into()) as i32;
+        if number < 0.0 { -size } else { size }
     }
-    let leading_bits = i64::from(estimate.abs()) + SMALLEST;
-    f64::from_bits((leading_bits as u64) << DROPPED_BITS).copysign(estimate.into())
+
+    pub fn decode(self, estimate: i32) -> f64 {
+        match self {
+            _ if estimate == 0 => 0.0,
+            Units::LeadingBits => {
+                let leading_bits = i64::from(estimate.abs()) + SMALLEST;
+                f64::from_bits((leading_bits as u64) << DROPPED_BITS).copysign(estimate.into())
+            }
+            Units::Linear(margin) => f64::from(estimate) * margin / f64::from(MARGIN),
+        }
+    }
+
+    /// Half the width of the first aspiration window.
+    pub fn aspiration(self) -> i32 {
+        /// The step between a number and its double, roughly: the widest window there is.
+        const OCTAVE: i32 = 1_000_000;
+
+        match self {
+            Units::LeadingBits => OCTAVE,
+            Units::Linear(_) => MARGIN / 4,
+        }
+    }
 }

@@ -9,7 +9,6 @@ use super::methods::Answer;
 use super::node::{Facts, Node, Position};
 use super::rules::Rules;
 use crate::errors::InvalidGameError;
-use crate::interpreter;
 
 impl<Dice> Features<Dice> for PythonGame
 where
@@ -23,11 +22,14 @@ where
         let Some(method) = &self.rules.methods.symmetries else {
             return;
         };
-        self.ask(|_| {
-            interpreter::attach(|py| {
-                let answer = Answer::of("symmetries", method, position.state.bind(py), &[])?;
-                let states = answer.items()?.into_iter();
-                images.extend(states.map(|it| Node::new(it.into_bound(py), Facts::default())));
+        self.ask(|rules| {
+            position.ask(|state| {
+                for image in Answer::of("symmetries", method, state, &[])?.items()? {
+                    images.push(Node::new(
+                        rules.hold(image.bind(state.py()))?,
+                        Facts::default(),
+                    ));
+                }
                 Ok(())
             })
         });
@@ -54,8 +56,8 @@ impl Rules {
             ));
         };
 
-        interpreter::attach(|py| {
-            let answer = Answer::of("features", method, position.state.bind(py), &[])?;
+        position.ask(|state| {
+            let answer = Answer::of("features", method, state, &[])?;
             match self.methods.has_tensors {
                 true => read_tensor(&answer.value, features),
                 false => read_numbers(&answer, features),

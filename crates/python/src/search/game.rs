@@ -10,15 +10,18 @@ use oihan::search::{
 };
 use pyo3::prelude::*;
 
-use super::estimate;
+use super::estimate::Units;
 use super::failure::Failure;
 use super::methods::brief;
-use super::node::{Move, Node, Position, Roll};
-use super::rules::Rules;
+use super::node::{Move, NOISY, Node, Position, Roll};
+use super::rules::{Rules, Storing};
 use super::scale::{Ceiling, Scale};
 use crate::errors::{InvalidGameError, OrRaise, Raise, invalid_dice};
 
 const DRAW: f64 = 0.0;
+
+/// What the most promising move of a state adds to alpha-beta's statistics.
+const GREATEST_PROMISE: f32 = 20_000.0;
 
 /// Clones share their memory of the game's answers, and their failure.
 #[derive(Clone)]
@@ -28,6 +31,8 @@ pub struct PythonGame {
     pub failure: Failure,
     /// It takes the place of the game's `evaluate`.
     pub model: Option<Model>,
+    /// The solver has only the game's word for the order of moves. Alpha-beta has its statistics.
+    pub is_for_solver: bool,
 }
 
 impl PythonGame {
@@ -45,6 +50,7 @@ impl PythonGame {
             rules,
             scale,
             failure: Failure::default(),
+            is_for_solver: false,
         }
     }
 
@@ -112,12 +118,31 @@ impl PythonGame {
         model.check_features(&features).or_raise()
     }
 
+    /// How its evaluations, and what is added to them, become integers.
+    pub fn units(&self) -> Units {
+        let methods = &self.rules.methods;
+        let margin = match self.is_for_solver {
+            true => methods.hints.difficulty.as_ref().map(|_| 1.0),
+            false => methods.pruning.and_then(|pruning| pruning.futility),
+        };
+        margin.map_or(Units::LeadingBits, Units::Linear)
+    }
+
+    /// The game's evaluation, for the solver.
+    pub fn ordering(&self) -> impl Fn(&Position) -> i32 + Clone + Send + Sync + use<> {
+        // The solver adds it to a promise, which leading bits do not allow.
+        let has_promise = self.rules.methods.hints.promise.is_some();
+        let is_used = !has_promise || matches!(self.units(), Units::Linear(_));
+        let evaluate = self.evaluator();
+        move |position| if is_used { evaluate(position) } else { 0 }
+    }
+
     /// The game's evaluation, for alpha-beta.
     pub fn evaluator(&self) -> impl Fn(&Position) -> i32 + Clone + Send + Sync + use<> {
         let game = self.clone();
         move |position| {
             let estimate = game.ask(|_| game.estimate(position));
-            estimate.map_or(0, estimate::encode)
+            estimate.map_or(0, |estimate| game.units().encode(estimate))
         }
     }
 
@@ -170,14 +195,23 @@ impl PythonGame {
 
         // Only positions that alpha-beta or the solver may order are worth the hashing.
         let is_ordered = position.identity.get().is_some() && !self.rules.has_dice();
-        let ids = is_ordered
-            .then(|| self.rules.move_ids(position, list))
-            .transpose()?;
+        let ids = is_ordered.then(|| self.rules.move_ids(list)).transpose()?;
 
         moves.extend((0..list.edges.len()).map(|index| Move {
             roll,
             index: index as u32,
             id: ids.map_or(index as u16, |ids| ids[index]),
+        }));
+        Ok(())
+    }
+
+    /// Appends the moves at these `places` among all.
+    fn list_some(&self, position: &Node, places: &[u32], moves: &mut Vec<Move>) -> PyResult<()> {
+        let ids = self.rules.move_ids(self.rules.move_list(position, 0)?)?;
+        moves.extend(places.iter().map(|&index| Move {
+            roll: 0,
+            index,
+            id: ids[index as usize],
         }));
         Ok(())
     }
@@ -269,8 +303,82 @@ impl Game for PythonGame {
         self.ask(|rules| rules.is_stuck(position)).unwrap_or(true)
     }
 
+    fn has_costly_rules(&self) -> bool {
+        true
+    }
+
     fn promise(&self, position: &Position, mv: Move) -> i32 {
-        self.ask(|rules| rules.promise(position, mv)).unwrap_or(0)
+        match self.ask(|rules| rules.promise(position, mv)).flatten() {
+            Some(promise) if self.is_for_solver => self.units().encode(promise.value),
+            Some(promise) => (GREATEST_PROMISE * promise.standing) as i32,
+            None => 0,
+        }
+    }
+
+    fn noisy_moves(&self, position: &Position, moves: &mut Vec<Move>) {
+        if self.rules.methods.hints.noisy_moves.is_none() {
+            return;
+        }
+        // Moves of the whole list can be compared with any others, as lines and checks need.
+        let is_listed = position.moves.get().is_some() || self.rules.storing == Storing::Nothing;
+        self.ask(|rules| match is_listed {
+            true => self.list_some(position, rules.noisy_places(position)?, moves),
+            false => self.list_moves(position, NOISY, moves),
+        });
+    }
+
+    fn quiet_moves(&self, position: &Position, noisy: &[Move], moves: &mut Vec<Move>) {
+        Game::moves(self, position, moves);
+        if !noisy.is_empty() {
+            let places = self
+                .ask(|rules| rules.noisy_places(position))
+                .unwrap_or_default();
+            moves.retain(|mv| !places.contains(&mv.index));
+        }
+    }
+
+    fn gain(&self, position: &Position, mv: Move) -> i32 {
+        let gain = self.ask(|rules| rules.gain(position, mv));
+        gain.map_or(0, |gain| self.units().encode(gain))
+    }
+
+    fn is_threatened(&self, position: &Position) -> bool {
+        self.ask(|rules| rules.is_threatened(position))
+            .unwrap_or(false)
+    }
+
+    fn pass(&self, position: &Position) -> Option<Position> {
+        self.ask(|rules| rules.pass(position))?
+    }
+
+    fn move_class(&self, position: &Position, mv: Move) -> usize {
+        let class = self.ask(|rules| rules.move_class(position, mv)).flatten();
+        class.unwrap_or(mv.id.into())
+    }
+
+    fn sensible_moves(&self, position: &Position, moves: &mut Vec<Move>) {
+        let Some(method) = &self.rules.methods.hints.sensible_moves else {
+            return Game::moves(self, position, moves);
+        };
+        self.ask(|rules| self.list_some(position, rules.sensible_places(position, method)?, moves));
+    }
+
+    /// A rounded score is no target that the game could answer.
+    fn cutoff(&self, position: &Position, target: i32) -> Option<i32> {
+        if self.scale.is_rounding() {
+            return None;
+        }
+        let bound = self.ask(|rules| rules.cutoff(position, target))??;
+        Some(self.scale.score(bound))
+    }
+
+    fn plies_left(&self, position: &Position) -> Option<u32> {
+        self.ask(|rules| rules.plies_left(position))?
+    }
+
+    fn difficulty(&self, position: &Position) -> i32 {
+        let difficulty = self.ask(|rules| rules.difficulty(position));
+        difficulty.map_or(0, |difficulty| self.units().encode(difficulty))
     }
 
     fn numbering(&self) -> Option<&dyn Numbering<Position>> {
@@ -355,8 +463,8 @@ impl DiceGame for PythonGame {
 
 #[cold]
 fn blocked(position: &Node, roll: Option<&Roll>) -> PyErr {
+    let state = position.state.brief();
     Python::attach(|py| {
-        let state = brief(position.state.bind(py));
         let after = roll.map(|roll| format!(" and the roll {}", brief(roll.object.bind(py))));
         InvalidGameError::new_err(format!(
             "the game's moves gave nothing for the state {state}{}; \
@@ -368,7 +476,7 @@ fn blocked(position: &Node, roll: Option<&Roll>) -> PyErr {
 
 #[cold]
 fn cannot_average(position: &Node, estimate: f64) -> PyErr {
-    let state = Python::attach(|py| brief(position.state.bind(py)));
+    let state = position.state.brief();
     InvalidGameError::new_err(format!(
         "the game's evaluate gave {estimate} for the state {state}, which cannot be averaged \
          with outcomes; give a finite number, or a max_score for it to stand for"

@@ -12,6 +12,7 @@ use super::methods::{Interval, call};
 use super::node::{Move, Position};
 use super::report::{Choice, Report};
 use super::searcher::{Attempt, Request, Searcher};
+use super::tree::KeptTree;
 use crate::arguments::{Real, Whole};
 use crate::errors::{OrRaise, invalid_dice, invalid_option};
 use crate::interpreter;
@@ -105,6 +106,32 @@ fn with_dice(
             describe(&found.or_raise()?)
         },
     )
+}
+
+/// The tree that [`search_mcts`] has left in the `searcher`.
+#[pyfunction]
+pub fn mcts_tree(searcher: &mut Searcher, settings: Settings) -> PyResult<KeptTree> {
+    let points = searcher.points_per_score();
+    let mean_points = if settings.options()?.objective == Objective::Win {
+        1.0
+    } else {
+        points
+    };
+
+    let tree = match searcher.has_dice() {
+        true => searcher
+            .kept::<DiceSearcher<PythonGame, Batches<u32>>>()
+            .and_then(Engine::tree),
+        false => searcher
+            .kept::<mcts::Searcher<PythonGame, Batches<NoDice>>>()
+            .and_then(Engine::tree),
+    };
+    let tree = tree.ok_or_else(|| invalid_option("a tree needs a board that can be copied"))?;
+    Ok(KeptTree {
+        tree: tree.into(),
+        points,
+        mean_points,
+    })
 }
 
 /// The same search for the toolkit.
@@ -221,7 +248,7 @@ where
         dataclass!(
             py,
             search::Leaf {
-                state: &position.state,
+                state: position.state.object(py)?,
                 moves: PyList::new(py, moves)?,
                 roll: roll.map(|roll| &roll.object),
             }

@@ -1,11 +1,16 @@
 //! Calling a Python game's methods, and checking their answers.
 
+use std::iter::once;
+
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyIterator, PyList, PyTuple};
-use pyo3::{PyTraverseError, PyVisit};
+use pyo3::{PyTraverseError, PyVisit, intern};
 
+use super::alphabeta::Pruning;
+use super::board::BoardMethods;
+use super::hints::HintMethods;
 use super::notation::Words;
 use super::numbering::Numbers;
 use crate::errors::InvalidGameError;
@@ -25,7 +30,12 @@ pub struct Methods {
     play: Py<PyAny>,
     /// `play` with a look at whether it changes its state, unless that cannot be.
     pub watched_play: Option<Py<PyAny>>,
+    /// If the game changes its states in place. [`Rules`](super::rules::Rules) takes them over.
+    pub board: Option<BoardMethods>,
     outcome: Py<PyAny>,
+    pub outcome_without_moves: Option<Py<PyAny>>,
+    pub hints: HintMethods,
+    pub pruning: Option<Pruning>,
     pub player: Option<Py<PyAny>>,
     pub evaluate: Option<Py<PyAny>>,
     pub key: Option<Py<PyAny>>,
@@ -33,7 +43,6 @@ pub struct Methods {
     pub rolls: Option<Py<PyAny>>,
     pub bounds: Option<Py<PyAny>>,
     pub exact: Option<Py<PyAny>>,
-    pub promise: Option<Py<PyAny>>,
     pub plies_to_limit: Option<Py<PyAny>>,
     pub reversible_plies: Option<Py<PyAny>>,
     pub numbering: Option<Numbers>,
@@ -51,11 +60,12 @@ pub struct Methods {
     pub model: Option<Model>,
     /// For the arena.
     pub words: Option<Words>,
-    play_takes_roll: bool,
+    pub play_takes_roll: bool,
     pub may_be_stuck: bool,
     pub max_score: Option<f64>,
     pub repetitions_to_draw: Option<u32>,
     pub max_states: usize,
+    pub stored_states: usize,
 }
 
 /// What `moves` gave, as far as it has been read.
@@ -140,7 +150,7 @@ impl<'a, 'py> Answer<'a, 'py> {
     }
 
     /// The answer, or a part of it, as a number.
-    fn number(&self, part: &Bound<'py, PyAny>, expected: &str) -> PyResult<f64> {
+    pub fn number(&self, part: &Bound<'py, PyAny>, expected: &str) -> PyResult<f64> {
         let number: f64 = part.extract().map_err(|_| self.wrong_type(expected))?;
         if number.is_nan() {
             return Err(self.wrong_value(expected));
@@ -148,7 +158,7 @@ impl<'a, 'py> Answer<'a, 'py> {
         Ok(number)
     }
 
-    fn final_score(&self, part: &Bound<'py, PyAny>, max_score: Option<f64>) -> PyResult<f64> {
+    pub fn final_score(&self, part: &Bound<'py, PyAny>, max_score: Option<f64>) -> PyResult<f64> {
         const EXPECTED: &str = "None or a finite number, such as 1, 0 or -1";
 
         // `False` for "not over yet" would pass for a draw.
@@ -224,22 +234,40 @@ impl Methods {
         Answer::of("moves", &self.moves, state, roll.as_slice())?.items()
     }
 
-    /// Reads no more of `moves` than shows whether there is one.
-    pub fn peek_at_moves(&self, state: &Bound<'_, PyAny>) -> PyResult<Listing> {
+    /// Reads no more of `moves` than shows whether there is one. A board's `key` is given, since a
+    /// generator may be holding a move on the board when it yields.
+    pub fn peek_at_moves(
+        &self,
+        state: &Bound<'_, PyAny>,
+        key: Option<&Py<PyAny>>,
+    ) -> PyResult<Listing> {
+        static ITER: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
         static NEXT: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
 
-        let answer = Answer::of("moves", &self.moves, state, &[])?;
-        if !answer.value.is_instance_of::<PyIterator>() {
+        let py = state.py();
+        let mut answer = Answer::of("moves", &self.moves, state, &[])?;
+        let is_lazy = answer.value.is_instance_of::<PyIterator>()
+            || !answer.value.hasattr(intern!(py, "__len__"))?
+                && answer.value.hasattr(intern!(py, "__iter__"))?;
+        if !is_lazy {
             return answer.items().map(Listing::Whole);
         }
 
         // The generator stands for its own end, since it is surely not a move.
-        let next = NEXT.import(state.py(), "builtins", "next")?;
-        let first = call(next, [&answer.value, &answer.value])?;
+        answer.value = call(ITER.import(py, "builtins", "iter")?, [&answer.value])?;
+        let first = call(
+            NEXT.import(py, "builtins", "next")?,
+            [&answer.value, &answer.value],
+        )?;
         if first.is(&answer.value) {
             return Ok(Listing::Whole(Vec::new()));
         }
-        Ok(Listing::NotEmpty)
+        match key {
+            Some(key) if self.identity(state)?.ne(key)? => Ok(Listing::Whole(
+                once(first.unbind()).chain(answer.items()?).collect(),
+            )),
+            _ => Ok(Listing::NotEmpty),
+        }
     }
 
     pub fn play<'py>(
@@ -309,7 +337,7 @@ impl Methods {
             &self.rolls,
             &self.bounds,
             &self.exact,
-            &self.promise,
+            &self.outcome_without_moves,
             &self.evaluator,
             &self.features,
             &self.symmetries,
@@ -321,6 +349,7 @@ impl Methods {
         [&self.moves, &self.play, &self.outcome]
             .into_iter()
             .chain(optional.into_iter().flatten())
+            .chain(self.hints.all())
             .try_for_each(|method| visit.call(method))
     }
 }
@@ -350,11 +379,6 @@ pub fn plies(name: &'static str, method: &Py<PyAny>, state: &Bound<'_, PyAny>) -
 
 pub fn evaluate(method: &Py<PyAny>, state: &Bound<'_, PyAny>) -> PyResult<f64> {
     let answer = Answer::of("evaluate", method, state, &[])?;
-    answer.number(&answer.value, "a number")
-}
-
-pub fn promise(method: &Py<PyAny>, state: &Bound<'_, PyAny>, mv: &Py<PyAny>) -> PyResult<f64> {
-    let answer = Answer::of("promise", method, state, &[mv])?;
     answer.number(&answer.value, "a number")
 }
 

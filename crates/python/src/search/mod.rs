@@ -12,10 +12,13 @@ pub mod mcts;
 pub mod retrograde;
 pub mod searcher;
 pub mod solve;
+pub mod tree;
 
+mod board;
 mod estimate;
 mod features;
 pub mod game;
+mod hints;
 pub mod methods;
 mod node;
 mod notation;

@@ -7,16 +7,22 @@ use std::sync::{Arc, OnceLock};
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 
-use super::methods::{Interval, KnownValue};
+use super::board::Line;
+use super::hints::{Hints, Promise};
+use super::methods::{Interval, KnownValue, brief};
 use crate::interpreter;
+use crate::values::Object;
 
 /// What the search takes for a position.
 pub type Position = Arc<Node>;
 
+/// In the place of a roll, for a move that is in a position's own list of noisy moves.
+pub const NOISY: u32 = u32::MAX;
+
 /// What the search takes for a move: its place in a position's lists.
 #[derive(Clone, Copy)]
 pub struct Move {
-    /// It is 0 in a game without dice.
+    /// It is 0 in a game without dice, or [`NOISY`].
     pub roll: u32,
     pub index: u32,
     /// The same for equal moves in different positions, for the search's statistics.
@@ -38,9 +44,44 @@ impl Hash for Move {
     }
 }
 
+/// A state of the game.
+pub enum Held {
+    /// One that never changes.
+    Value(Py<PyAny>),
+    Board(Arc<Line>),
+}
+
+impl Held {
+    /// Asks about the state, which the `question` must not keep.
+    #[inline]
+    pub fn visit<'py, T>(
+        &self,
+        py: Python<'py>,
+        question: impl FnOnce(&Bound<'py, PyAny>) -> PyResult<T>,
+    ) -> PyResult<T> {
+        match self {
+            Held::Value(state) => question(state.bind(py)),
+            Held::Board(line) => line.visit(py, question),
+        }
+    }
+
+    /// The state for the user to keep.
+    pub fn object<'py>(&self, py: Python<'py>) -> Object<'py> {
+        match self {
+            Held::Value(state) => Ok(state.bind(py).clone()),
+            Held::Board(line) => line.board(py),
+        }
+    }
+
+    /// The state in a message.
+    pub fn brief(&self) -> String {
+        Python::attach(|py| self.visit(py, |state| Ok(brief(state)))).unwrap_or_default()
+    }
+}
+
 /// Each answer is asked for when it is first needed.
 pub struct Node {
-    pub state: Py<PyAny>,
+    pub state: Held,
     pub identity: OnceLock<Identity>,
     pub facts: Facts,
     /// A key may leave these three out.
@@ -49,6 +90,10 @@ pub struct Node {
     pub reversible_plies: OnceLock<u32>,
     pub moves: OnceLock<MoveList>,
     pub rolls: OnceLock<Box<[Roll]>>,
+    /// Boxed, since few games have any.
+    pub hints: OnceLock<Box<Hints>>,
+    /// One of its moves has been played.
+    pub is_expanded: AtomicBool,
     /// The search has asked for its key, which a random playout never does.
     pub is_in_tree: AtomicBool,
 }
@@ -85,7 +130,7 @@ pub struct Roll {
 pub struct MoveList {
     pub edges: Box<[Edge]>,
     pub ids: OnceLock<Box<[u16]>>,
-    pub promises: OnceLock<Box<[i32]>>,
+    pub promises: OnceLock<Box<[Promise]>>,
 }
 
 pub struct Edge {
@@ -95,9 +140,9 @@ pub struct Edge {
 }
 
 impl Node {
-    pub fn new(state: Bound<'_, PyAny>, facts: Facts) -> Position {
+    pub fn new(state: Held, facts: Facts) -> Position {
         Arc::new(Node {
-            state: state.unbind(),
+            state,
             identity: OnceLock::new(),
             facts,
             player: OnceLock::new(),
@@ -105,6 +150,8 @@ impl Node {
             reversible_plies: OnceLock::new(),
             moves: OnceLock::new(),
             rolls: OnceLock::new(),
+            hints: OnceLock::new(),
+            is_expanded: AtomicBool::new(false),
             is_in_tree: AtomicBool::new(false),
         })
     }
@@ -121,13 +168,21 @@ impl Node {
         }
 
         // Asking inside `get_or_init` would block a thread that holds the GIL, which the asker needs.
-        let answer = interpreter::attach(|py| question(self.state.bind(py)))?;
+        let answer = self.ask(question)?;
         Ok(cell.get_or_init(|| answer))
+    }
+
+    #[inline]
+    pub fn ask<T>(&self, question: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>) -> PyResult<T> {
+        interpreter::attach(|py| self.state.visit(py, question))
     }
 
     /// Shows Python's collector all the objects that it holds.
     pub fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
-        visit.call(&self.state)?;
+        // A board is shared among positions, and must not be counted for each.
+        if let Held::Value(state) = &self.state {
+            visit.call(state)?;
+        }
         visit.call(self.identity.get().map(|identity| &identity.object))?;
 
         let rolls = self.rolls.get().map_or(&[][..], |rolls| rolls);

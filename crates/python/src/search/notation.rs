@@ -70,7 +70,10 @@ where
         self.write(|py| {
             let mv = self.rules.edge(position, mv)?.object.bind(py);
             let write = self.words().write_move.bind(py);
-            call(write, [position.state.bind(py), mv])?.extract()
+            position
+                .state
+                .visit(py, |state| call(write, [state, mv]))?
+                .extract()
         })
     }
 
@@ -84,13 +87,23 @@ where
 
     fn write_position(&self, position: &Position) -> String {
         let write = &self.words().write_position;
-        self.write(|py| call(write.bind(py), [position.state.bind(py)])?.extract())
+        self.write(|py| {
+            position
+                .state
+                .visit(py, |state| call(write.bind(py), [state]))?
+                .extract()
+        })
     }
 
     fn diagram(&self, position: &Position) -> String {
         let words = self.words();
         let draw = words.diagram.as_ref().unwrap_or(&words.write_position);
-        self.write(|py| call(draw.bind(py), [position.state.bind(py)])?.extract())
+        self.write(|py| {
+            position
+                .state
+                .visit(py, |state| call(draw.bind(py), [state]))?
+                .extract()
+        })
     }
 
     fn parse_position(&self, text: &str) -> Result<Position, String> {
@@ -115,7 +128,9 @@ where
 
         let found = self.parse(|py| {
             let text = text.into_pyobject(py)?;
-            let named = call(parse.bind(py), [position.state.bind(py), text.as_any()])?;
+            let named = position
+                .state
+                .visit(py, |state| call(parse.bind(py), [state, text.as_any()]))?;
             for &mv in legal {
                 if named.eq(&self.rules.edge(position, mv)?.object)? {
                     return Ok(Some(mv));

@@ -30,17 +30,12 @@ impl Numbering<Position> for PythonGame {
     }
 
     fn number_of(&self, position: &Position) -> Option<u64> {
-        let number = |py: Python| {
-            let answer = Answer::of(
-                "number_of",
-                &self.numbers().number_of,
-                position.state.bind(py),
-                &[],
-            )?;
+        let number = |state: &Bound<PyAny>| {
+            let answer = Answer::of("number_of", &self.numbers().number_of, state, &[])?;
             let number = answer.value.extract::<Option<u64>>();
             number.map_err(|_| answer.wrong_value("None or a whole number of zero or more"))
         };
-        self.ask(|_| interpreter::attach(number))?
+        self.ask(|_| position.ask(number))?
     }
 
     fn position_of(&self, number: u64) -> Option<Position> {
@@ -49,7 +44,10 @@ impl Numbering<Position> for PythonGame {
                 self.numbers().position_of.bind(py),
                 [number.into_pyobject(py)?.as_any()],
             )?;
-            Ok((!state.is_none()).then(|| Node::new(state, Facts::default())))
+            let held = (!state.is_none())
+                .then(|| self.rules.hold(&state))
+                .transpose()?;
+            Ok(held.map(|state| Node::new(state, Facts::default())))
         };
         self.ask(|_| interpreter::attach(position))?
     }

@@ -3,14 +3,16 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyException, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::{PyTraverseError, PyVisit};
 
-use super::estimate;
-use super::methods::{self, Listing, Methods, call};
-use super::node::{Edge, Facts, Identity, Knowledge, Move, MoveList, Node, Position, Roll};
+use super::board::{BoardMethods, Line, Step};
+use super::methods::{self, Answer, Listing, Methods, call};
+use super::node::{
+    Edge, Facts, Held, Identity, Knowledge, Move, MoveList, NOISY, Node, Position, Roll,
+};
 use super::store::{Numbering, Store};
 use crate::errors::InvalidGameError;
 use crate::interpreter;
@@ -19,10 +21,13 @@ use crate::values::Object;
 /// Moves between chances for Ctrl-C and other threads, when every answer comes from memory.
 const BREATHE_EVERY: u32 = 1024;
 
-/// Watching whether `play` changes its state can cost more than the move. So a search watches the
+/// Watching what `play` or `pop` does to a state can cost more than the move. So a search watches the
 /// first calls, and then one in so many; a prime keeps that out of step with the lists of moves.
-const FIRST_WATCHED: u32 = 256;
-const WATCHED_EVERY: u32 = 17;
+pub fn is_watched(earlier_calls: u32) -> bool {
+    const FIRST_WATCHED: u32 = 256;
+    const WATCHED_EVERY: u32 = 17;
+    earlier_calls < FIRST_WATCHED || earlier_calls.is_multiple_of(WATCHED_EVERY)
+}
 
 /// Which of the states that moves lead to are stored.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +41,8 @@ pub enum Storing {
 pub struct Rules {
     pub methods: Methods,
     pub store: Store,
-    storing: Storing,
+    pub storing: Storing,
+    board: Option<Arc<BoardMethods>>,
     move_ids: Numbering,
     moves_played: AtomicU32,
     calls_of_play: AtomicU32,
@@ -49,8 +55,9 @@ struct Stored {
 }
 
 impl Rules {
-    pub fn new(py: Python<'_>, methods: Methods, storing: Storing) -> PyResult<Rules> {
+    pub fn new(py: Python<'_>, mut methods: Methods, storing: Storing) -> PyResult<Rules> {
         Ok(Rules {
+            board: methods.board.take().map(Arc::new),
             methods,
             store: Store::new(py)?,
             storing,
@@ -60,9 +67,31 @@ impl Rules {
         })
     }
 
+    /// A state that the caller or the game gave. A board is copied.
+    pub fn hold(&self, state: &Bound<'_, PyAny>) -> PyResult<Held> {
+        match &self.board {
+            Some(methods) => Line::copying(methods, state).map(Held::Board),
+            None => Ok(Held::Value(state.clone().unbind())),
+        }
+    }
+
     /// The position of a state that the caller gave.
     pub fn position(&self, state: &Bound<'_, PyAny>) -> PyResult<Position> {
-        let position = self.find_or_store(state.clone())?.position;
+        self.stored(self.hold(state)?)
+    }
+
+    /// The same for one search on the caller's thread, which borrows a board that has no copy.
+    pub fn root(&self, state: &Bound<'_, PyAny>) -> PyResult<Position> {
+        match (self.hold(state), &self.board) {
+            (Err(error), Some(methods)) if error.is_instance_of::<PyException>(state.py()) => {
+                self.stored(Held::Board(Line::borrowing(methods, state)))
+            }
+            (held, _) => self.stored(held?),
+        }
+    }
+
+    pub fn stored(&self, state: Held) -> PyResult<Position> {
+        let position = interpreter::attach(|py| self.find_or_store(py, state))?.position;
         position.is_in_tree.store(true, Relaxed);
         Ok(position)
     }
@@ -89,7 +118,18 @@ impl Rules {
     #[inline]
     pub fn outcome(&self, node: &Node) -> PyResult<Option<f64>> {
         let ask = |state: &Bound<_>| self.methods.outcome(state);
-        node.recall(&node.facts.outcome, ask).copied()
+        match (
+            *node.recall(&node.facts.outcome, ask)?,
+            &self.methods.outcome_without_moves,
+        ) {
+            (None, Some(method)) if !self.has_dice() && self.is_stuck(node)? => node.ask(|state| {
+                let answer = Answer::of("outcome_without_moves", method, state, &[])?;
+                answer
+                    .final_score(&answer.value, self.methods.max_score)
+                    .map(Some)
+            }),
+            (outcome, _) => Ok(outcome),
+        }
     }
 
     pub fn player(&self, node: &Node) -> PyResult<Option<usize>> {
@@ -150,12 +190,20 @@ impl Rules {
             return Ok(list.edges.is_empty());
         }
 
-        let has_move = |state: &Bound<'_, PyAny>| match self.methods.peek_at_moves(state)? {
-            Listing::NotEmpty => Ok(true),
-            Listing::Whole(moves) => {
-                let list = self.listed(node, moves);
-                Ok(!node.moves.get_or_init(|| list).edges.is_empty())
+        let has_move = |state: &Bound<'_, PyAny>| {
+            if !self.may_be_stuck(state)? {
+                return Ok(true);
             }
+            let key = match (&self.board, node.identity.get()) {
+                (None, _) => None,
+                (_, Some(known)) => Some(known.object.clone_ref(state.py())),
+                (_, None) => Some(self.methods.identity(state)?.unbind()),
+            };
+            let Listing::Whole(moves) = self.methods.peek_at_moves(state, key.as_ref())? else {
+                return Ok(true);
+            };
+            let list = self.listed(node, moves);
+            Ok(!node.moves.get_or_init(|| list).edges.is_empty())
         };
         Ok(self.methods.may_be_stuck && !*node.recall(&node.facts.has_move, has_move)?)
     }
@@ -183,6 +231,9 @@ impl Rules {
 
     /// The moves after the roll with this index, which is 0 in a game without dice.
     pub fn move_list<'a>(&self, node: &'a Node, roll: u32) -> PyResult<&'a MoveList> {
+        if roll == NOISY {
+            return self.noisy_list(node);
+        }
         let roll = self.roll(node, roll)?;
         let cell = roll.map_or(&node.moves, |roll| &roll.moves);
 
@@ -194,9 +245,11 @@ impl Rules {
 
     /// Numbers that are equal for equal moves. They only steer the order of moves, so a move that
     /// cannot be hashed makes do with its index.
-    pub fn move_ids<'a>(&self, node: &Node, list: &'a MoveList) -> PyResult<&'a [u16]> {
-        let ids = node.recall::<Box<[u16]>>(&list.ids, |state| {
-            let py = state.py();
+    pub fn move_ids<'a>(&self, list: &'a MoveList) -> PyResult<&'a [u16]> {
+        if let Some(ids) = list.ids.get() {
+            return Ok(ids);
+        }
+        let ids = interpreter::attach(|py| {
             let known = self.move_ids.dictionary.bind(py);
             if known.len() + list.edges.len() > u16::MAX.into() {
                 known.clear();
@@ -212,23 +265,7 @@ impl Rules {
             };
             list.edges.iter().enumerate().map(id).collect()
         })?;
-        Ok(ids)
-    }
-
-    pub fn promise(&self, node: &Node, mv: Move) -> PyResult<i32> {
-        let Some(method) = &self.methods.promise else {
-            return Ok(0);
-        };
-
-        let list = self.move_list(node, mv.roll)?;
-        let promises: &[i32] = node.recall::<Box<[i32]>>(&list.promises, |state| {
-            let promise = |edge: &Edge| methods::promise(method, state, &edge.object);
-            list.edges
-                .iter()
-                .map(|edge| promise(edge).map(estimate::encode))
-                .collect()
-        })?;
-        listed_at(promises, mv.index, "moves").copied()
+        Ok(list.ids.get_or_init(|| ids))
     }
 
     pub fn roll<'a>(&self, node: &'a Node, index: u32) -> PyResult<Option<&'a Roll>> {
@@ -245,18 +282,33 @@ impl Rules {
     pub fn play(&self, node: &Node, mv: Move) -> PyResult<Position> {
         self.breathe()?;
         let edge = self.edge(node, mv)?;
-        if let Some(child) = self.store.get(edge.child.load(Relaxed)) {
+        if let number @ 1.. = edge.child.load(Relaxed)
+            && let Some(child) = self.store.get(number)
+        {
             return Ok(child);
         }
 
+        node.is_expanded.store(true, Relaxed);
         interpreter::attach(|py| {
             let roll = self.roll(node, mv.roll)?.map(|roll| &roll.object);
-            let state = self.call_play(node.state.bind(py), roll, &edge.object)?;
+            let state = match &node.state {
+                Held::Value(state) => {
+                    Held::Value(self.call_play(state.bind(py), roll, &edge.object)?.unbind())
+                }
+                Held::Board(line) => Held::Board(
+                    line.then(Step::Move {
+                        roll: roll
+                            .filter(|_| self.methods.play_takes_roll)
+                            .map(|it| it.clone_ref(py)),
+                        mv: edge.object.clone_ref(py),
+                    }),
+                ),
+            };
             if !self.stores_children_of(node) {
                 return Ok(Node::new(state, Facts::default()));
             }
 
-            let child = self.find_or_store(state)?;
+            let child = self.find_or_store(py, state)?;
             check_unchanged(node, &child.position)?;
             edge.child.store(child.number, Relaxed);
             Ok(child.position)
@@ -276,8 +328,7 @@ impl Rules {
         roll: Option<&Py<PyAny>>,
         mv: &Py<PyAny>,
     ) -> Object<'py> {
-        let calls = self.calls_of_play.fetch_add(1, Relaxed);
-        let is_watched = calls < FIRST_WATCHED || calls.is_multiple_of(WATCHED_EVERY);
+        let is_watched = is_watched(self.calls_of_play.fetch_add(1, Relaxed));
         let child = self.methods.play(state, roll, mv, is_watched)?;
 
         // The same object again is either a pass or a change in place.
@@ -295,12 +346,12 @@ impl Rules {
         }
     }
 
-    fn find_or_store(&self, state: Bound<'_, PyAny>) -> PyResult<Stored> {
+    fn find_or_store(&self, py: Python, state: Held) -> PyResult<Stored> {
         if self.storing != Storing::Nothing {
-            self.store.make_room(state.py(), self.methods.max_states)?;
+            self.store.make_room(py, self.methods.stored_states)?;
         }
 
-        let identity = self.methods.identity(&state)?;
+        let identity = state.visit(py, |state| self.methods.identity(state))?;
         let mut number = self.number(&identity)?;
         let key;
         let mut facts = Facts::default();
@@ -339,7 +390,7 @@ impl Rules {
         number.map_err(|error| self.methods.unhashable(identity.py(), error))
     }
 
-    fn listed(&self, node: &Node, moves: Vec<Py<PyAny>>) -> MoveList {
+    pub fn listed(&self, node: &Node, moves: Vec<Py<PyAny>>) -> MoveList {
         self.count_moves(node, moves.len());
         MoveList::new(moves)
     }
@@ -371,7 +422,7 @@ fn key_of_stored(position: &Position) -> u64 {
 }
 
 /// An index is out of range only if a state was asked about again, and its list has shrunk.
-fn listed_at<'a, T>(items: &'a [T], index: u32, method: &str) -> PyResult<&'a T> {
+pub fn listed_at<'a, T>(items: &'a [T], index: u32, method: &str) -> PyResult<&'a T> {
     items.get(index as usize).ok_or_else(|| {
         let why = format!("the game's {method} gave different lists for states with one key");
         InvalidGameError::new_err(why)
@@ -380,7 +431,10 @@ fn listed_at<'a, T>(items: &'a [T], index: u32, method: &str) -> PyResult<&'a T>
 
 fn check_unchanged(parent: &Node, child: &Position) -> PyResult<()> {
     let key = |node: &Node| node.identity.get().map(|identity| identity.key);
-    if child.state.is(&parent.state) && key(parent) != key(Arc::as_ref(child)) {
+    if let (Held::Value(before), Held::Value(after)) = (&parent.state, &child.state)
+        && after.is(before)
+        && key(parent) != key(Arc::as_ref(child))
+    {
         let why =
             "the game's play must return a new state, but it changed the one that it was given";
         return Err(InvalidGameError::new_err(why));

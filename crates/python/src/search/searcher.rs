@@ -10,7 +10,7 @@ use pyo3::{PyTraverseError, PyVisit};
 
 use super::game::PythonGame;
 use super::methods::Methods;
-use super::node::{Move, Position};
+use super::node::{Held, Move, Position};
 use super::rules::{Rules, Storing};
 use super::scale::Scale;
 use crate::arguments::Flag;
@@ -56,6 +56,11 @@ impl Attempt<'_, '_> {
         limits.time = limits.time.map(|time| time.saturating_sub(spent));
         limits.stop = self.controls.stop_flag().cloned();
         limits
+    }
+
+    /// Whether the caller may want an answer before the search is over.
+    pub fn is_watched(&self) -> bool {
+        self.controls.wants_progress() || self.controls.stop_flag().is_some()
     }
 
     /// The time since the first try began.
@@ -129,6 +134,20 @@ impl Searcher {
         self.game.scale = Arc::new(scale);
     }
 
+    /// The searcher that the last search has left, if it is an `S`.
+    pub(super) fn kept<S: 'static>(&mut self) -> Option<&S> {
+        let kept = self
+            .driver
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner);
+        kept.as_ref()?.downcast_ref()
+    }
+
+    /// The points that one of the search's scores stands for.
+    pub(super) fn points_per_score(&self) -> f64 {
+        self.game.scale.points(1.0)
+    }
+
     pub(super) fn has_dice(&self) -> bool {
         self.game.rules.has_dice()
     }
@@ -150,15 +169,23 @@ impl Searcher {
                 Some(driver) => driver,
                 None => Box::new(build(game)?),
             };
-            let result = attempt(game, request, started, |attempt| {
+            let root = game.rules.root(&request.state)?;
+            let mut result = attempt(game, request, &root, started, |attempt| {
                 search(&mut driver, attempt)
             });
+
+            let is_borrowed = matches!(&root.state, Held::Board(line) if line.is_borrowed());
+            if is_borrowed {
+                let put_back = root.ask(|_| Ok(()));
+                result = result.and_then(|found| put_back.map(|()| found));
+            }
 
             if let Some(exception) = game.failure.take() {
                 return Err(exception);
             }
             let Some(successor) = game.scale.successor() else {
-                *kept = Some(driver as Box<dyn Any + Send>);
+                // A tree would go on from a board that the caller has moved since.
+                *kept = Some(driver as Box<dyn Any + Send>).filter(|_| !is_borrowed);
                 return result;
             };
             self.game.scale = Arc::clone(successor);
@@ -176,24 +203,25 @@ impl Searcher {
 fn attempt<R>(
     game: &PythonGame,
     request: &Request<'_>,
+    root: &Position,
     started: Instant,
     search: impl FnOnce(&Attempt) -> PyResult<R>,
 ) -> PyResult<R> {
     let rules = &game.rules;
     game.check_scores_last()?;
 
-    // While these are held, the store keeps their keys.
-    let earlier = request.earlier.iter().map(|state| rules.position(state));
+    // While these are held, the store keeps their keys. Nothing else is asked of them.
+    let hold = |state: &Bound<PyAny>| rules.stored(Held::Value(state.clone().unbind()));
+    let earlier = request.earlier.iter().map(hold);
     let earlier = earlier.collect::<PyResult<Vec<_>>>()?;
     let keys = earlier.iter().map(|position| rules.key(position));
 
-    let root = rules.position(&request.state)?;
-    game.check_model(&root)?;
+    game.check_model(root)?;
 
     search(&Attempt {
         py: request.state.py(),
         game,
-        root,
+        root: Arc::clone(root),
         earlier: keys.collect::<PyResult<_>>()?,
         limits: &request.limits.get().0,
         started,

@@ -7,7 +7,7 @@ use oihan::search::solve::{self, Options, Solver};
 use pyo3::prelude::*;
 
 use super::game::PythonGame;
-use super::node::{Move, Position};
+use super::node::Move;
 use super::report::Report;
 use super::searcher::{Attempt, Request, Searcher, table_mb};
 use crate::arguments::Flag;
@@ -72,12 +72,12 @@ fn solver(
     game: &PythonGame,
     options: Options,
 ) -> PyResult<Solver<PythonGame, impl Evaluator<PythonGame> + use<>>> {
-    // The solver would add the two to order its moves, and they are not on one scale.
-    let has_promise = game.rules.methods.promise.is_some();
-    let evaluate = game.evaluator();
-    let ordering = move |position: &Position| if has_promise { 0 } else { evaluate(position) };
-
-    Solver::new(game.clone(), ordering, options.table_mb(table_mb(game))).or_raise()
+    let game = PythonGame {
+        is_for_solver: true,
+        ..game.clone()
+    };
+    let options = options.table_mb(table_mb(&game));
+    Solver::new(game.clone(), game.ordering(), options).or_raise()
 }
 
 fn describe(attempt: &Attempt, found: &solve::Report<Move>) -> PyResult<Report> {

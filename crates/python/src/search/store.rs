@@ -5,6 +5,7 @@
 //! store is full and forgets states, the search's tables only miss.
 
 use std::mem;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
@@ -120,8 +121,9 @@ impl Store {
         self.slots().load += count;
     }
 
-    /// Once `max_states` more have come, forgets all but the positions that the search is holding.
-    /// Those keep their keys, so that it still sees when a line returns to one.
+    /// Once there are `max_states`, forgets most of them. It keeps those that the search is holding,
+    /// so that it still sees when a line returns to one. It keeps the first of those with children
+    /// too, since the search's table knows their best moves.
     pub fn make_room(&self, py: Python<'_>, max_states: usize) -> PyResult<()> {
         let mut slots = self.slots();
         if slots.load / MOVES_PER_STATE < max_states {
@@ -132,15 +134,21 @@ impl Store {
         drop(slots);
 
         self.numbering.dictionary.bind(py).clear();
+        let mut load = 0;
         for position in positions.into_iter().flatten() {
-            if Arc::strong_count(&position) > 1
+            let is_wanted =
+                position.is_expanded.load(Relaxed) && load / MOVES_PER_STATE < max_states / 2;
+            if is_wanted {
+                load += MOVES_PER_STATE + position.moves.get().map_or(0, |list| list.edges.len());
+            }
+            if (is_wanted || Arc::strong_count(&position) > 1)
                 && let Some(identity) = position.identity.get()
             {
                 self.put(self.number(identity.object.bind(py))?, &position);
             }
         }
 
-        self.slots().load = 0;
+        self.slots().load = load.min(max_states / 2 * MOVES_PER_STATE);
         Ok(())
     }
 

@@ -4,6 +4,8 @@ use oihan_backgammon::{
     self as rules, Action, Board, Cube, Dice, IllegalPlay, Play, Player, Position,
 };
 
+use super::XgAnalysis;
+
 /// The legal play that reaches `result`, or else an illegal one that has the `reason`.
 pub(super) fn action_reaching(
     board: &Board,
@@ -42,6 +44,8 @@ pub struct Turn {
     pub line: usize,
     /// The file's comment on it.
     pub comment: String,
+    /// What eXtreme Gammon stored about it, if the file is one of its own.
+    pub xg: XgAnalysis,
 }
 
 impl Turn {

@@ -215,3 +215,16 @@ fn unreadable_files_name_the_line_and_cause() {
         assert!(refusal(&text).contains(cause), "{}", refusal(&text));
     }
 }
+
+#[test]
+fn a_gam_file_is_one_game_under_two_names() {
+    let rows = format!(
+        "  1) 31: 8/5 6/5{RIGHT}Doubles => 2\n  2)  Drops{RIGHT}Wins 1 point and the match\n"
+    );
+    let record = read(&format!(" Ane Mendi{RIGHT}Jon\n{rows}"));
+
+    assert_eq!(record.players, ["Ane Mendi", "Jon"]);
+    assert_eq!((record.length, record.score()), (0, [0, 1]));
+    assert!(record.warnings[0].contains("money play"));
+    assert!(refusal(&rows).contains("no `Game 1` line"));
+}

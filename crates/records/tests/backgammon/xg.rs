@@ -225,3 +225,43 @@ fn its_names_are_not_written_to() {
         assert!(!path.exists());
     }
 }
+
+#[test]
+fn the_stored_analysis_goes_with_its_turn() {
+    let singles = |values: &[f32]| Vec::from_iter(values.iter().flat_map(|it| it.to_le_bytes()));
+    let chances = [0.01, 0.125, 0.45, 0.55, 0.25, 0.02];
+
+    let file = XgFile::new(5)
+        .game([0, 0])
+        .roll(FIRST, START, 0, [3, 1])
+        .played(POINT_MADE)
+        .integers(188, &[2])
+        .board(192, POINT_MADE)
+        .board(218, START)
+        .integers(1280, &[1001])
+        .bytes(1408, &singles(&[&chances[..], &[0.5]].concat()))
+        .cube(SECOND, POINT_MADE, 0, [1, 1, 0, 0])
+        .integers(92, &[3])
+        .bytes(152, &singles(&[-0.25, -0.75, 1.0]))
+        .roll(SECOND, POINT_MADE, 1, [6, 5]);
+    let record = opened(&file);
+    let [play, double, take, roll] = &record.games[0].turns[..] else {
+        panic!("there are four turns");
+    };
+
+    // The second candidate is no legal play.
+    let [best] = &play.xg.plays[..] else {
+        panic!("one candidate is left");
+    };
+    assert_eq!(best.play.to_string(), "8/5 6/5");
+    assert_eq!((best.equity, &*best.level), (0.5, "XG Roller+"));
+    assert_eq!(best.chances, [0.55, 0.25, 0.02, 0.125, 0.01]);
+
+    let cube = double.xg.cube.as_ref().unwrap();
+    assert_eq!(
+        (cube.no_double, cube.double_take, &*cube.level),
+        (-0.25, -0.75, "4-ply")
+    );
+    assert_eq!(take.xg, double.xg);
+    assert_eq!(roll.xg, Default::default());
+}

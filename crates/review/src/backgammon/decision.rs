@@ -6,7 +6,7 @@ use oihan_records::backgammon::Match;
 use serde::{Deserialize, Serialize};
 
 use super::analysis::Finding;
-use super::{Candidate, CubeError, CubeTable, GamePhase, Kind};
+use super::{Candidate, CubeError, CubeTable, Figures, GamePhase, Kind};
 use crate::Grade;
 use crate::text::shown;
 
@@ -64,6 +64,9 @@ pub struct Decision {
     pub phase: GamePhase,
     /// What kind of mistake it was, if it was a wrong cube decision.
     pub cube_error: Option<CubeError>,
+    /// More columns, which serialise among the others.
+    #[serde(flatten)]
+    pub figures: Figures,
     /// The best few choices, best first, and the one that was made.
     pub candidates: Vec<Candidate>,
     /// The equities of a cube decision, unless the cube is unavailable.
@@ -128,7 +131,7 @@ impl Decision {
         let match_winning_chance =
             match_winning_chance(table, &position, turn.player, judgement.played_equity);
 
-        Decision {
+        let mut decision = Decision {
             game: place.game + 1,
             turn: place.turn + 1,
             line: turn.line,
@@ -154,7 +157,10 @@ impl Decision {
             cube_error: judgement.cube_error,
             candidates: judgement.candidates,
             cube: judgement.cube,
-        }
+            figures: Figures::default(),
+        };
+        decision.figures = Figures::of(&decision, record);
+        decision
     }
 
     /// The player's name, safe to print.

@@ -2,19 +2,14 @@
 
 use std::fmt;
 
-use oihan_backgammon::{BAR, Board, Side};
+use oihan_backgammon::{Board, Side};
 use oihan_records::backgammon::Game;
 use serde::{Deserialize, Serialize};
 
+use super::position_kind::{HOME, PositionKind};
+
 /// The opening is each player's first three rolls.
 const OPENING_ROLLS: usize = 6;
-
-/// A player's home board is the points up to this.
-const HOME: u8 = 6;
-
-/// Two anchors make a backgame only for a player who is too far behind to think of racing.
-const BACKGAME_ANCHORS: usize = 2;
-const BACKGAME_DEFICIT: u16 = 60;
 
 /// The part of a game that a decision belongs to. It displays and serialises in words.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
@@ -60,30 +55,20 @@ impl GamePhase {
     }
 
     fn of_board(board: &Board) -> GamePhase {
-        let mover = board.mover();
-        let opponent = board.opponent();
-
-        if !board.has_contact() && mover.rearmost() <= HOME {
-            GamePhase::BearOff
-        } else if !board.has_contact() {
-            GamePhase::Race
-        } else if plays_a_backgame(mover, opponent) || plays_a_backgame(opponent, mover) {
-            GamePhase::Backgame
-        } else if is_bearing_off(mover) || is_bearing_off(opponent) {
-            GamePhase::LateContact
-        } else {
-            GamePhase::MiddleGame
+        match PositionKind::of(board) {
+            PositionKind::BearOff => GamePhase::BearOff,
+            PositionKind::Race => GamePhase::Race,
+            PositionKind::Backgame => GamePhase::Backgame,
+            _ if is_bearing_off(board.mover()) || is_bearing_off(board.opponent()) => {
+                GamePhase::LateContact
+            }
+            _ => GamePhase::MiddleGame,
         }
     }
 }
 
 fn is_bearing_off(side: &Side) -> bool {
     side.off() > 0 || side.rearmost() <= HOME
-}
-
-fn plays_a_backgame(side: &Side, other: &Side) -> bool {
-    let anchors = (BAR - HOME..BAR).filter(|&point| side.on(point) >= 2);
-    anchors.count() >= BACKGAME_ANCHORS && side.pips() >= other.pips() + BACKGAME_DEFICIT
 }
 
 #[cfg(test)]

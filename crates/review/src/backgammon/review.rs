@@ -6,7 +6,7 @@ use oihan_records::backgammon::Match;
 use serde::{Deserialize, Serialize};
 
 use super::analysis::{Finding, analyse};
-use super::{Decision, Performance, ReviewSettings};
+use super::{Decision, Figures, Performance, ReviewSettings};
 
 /// Every decision of a match, judged. It displays as a summary.
 ///
@@ -121,8 +121,13 @@ impl Review {
     /// Reads a serialised review of `record`. The JSON alone has everything but the turns in which
     /// nothing was judged, and the record's tags.
     pub fn from_json(json: &str, record: Match) -> Result<Review, Error> {
-        let review: Review = serde_json::from_str(json)
+        let mut review: Review = serde_json::from_str(json)
             .map_err(|error| Error::InvalidData(format!("this is not a review: {error}")))?;
+
+        // Earlier releases wrote none.
+        for decision in &mut review.decisions {
+            decision.figures = Figures::of(decision, &record);
+        }
         Ok(Review { record, ..review })
     }
 

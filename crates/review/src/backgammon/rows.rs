@@ -63,8 +63,8 @@ impl<W: Write> RowWriter<W> {
     pub fn add(&mut self, file: &str, review: &Review) -> io::Result<()> {
         self.matches += 1;
         for decision in &review.decisions {
-            self.csv
-                .serialize(row(self.matches, file, review, decision))?;
+            let row = row(self.matches, file, review, decision);
+            self.csv.serialize((row, &decision.figures))?;
         }
         self.csv.flush()
     }

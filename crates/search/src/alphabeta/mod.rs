@@ -226,6 +226,9 @@ pub struct Options {
     pub aspiration: i32,
     /// The unsound pruning to use.
     pub pruning: Pruning,
+    /// Whether a search without pruning may leave out depths below its limit, if it has no limit of
+    /// another kind. They then get no report.
+    pub skips_depths: bool,
 }
 
 impl Default for Options {
@@ -236,6 +239,7 @@ impl Default for Options {
             multipv: 1,
             aspiration: 20,
             pruning: Pruning::default(),
+            skips_depths: false,
         }
     }
 }
@@ -269,6 +273,15 @@ impl Options {
     #[must_use]
     pub fn pruning(self, pruning: Pruning) -> Options {
         Options { pruning, ..self }
+    }
+
+    /// Lets depths be left out.
+    #[must_use]
+    pub fn skips_depths(self, skips_depths: bool) -> Options {
+        Options {
+            skips_depths,
+            ..self
+        }
     }
 
     fn check(&self) -> Result<(), Error> {

@@ -61,7 +61,7 @@ pub struct MovePicker<M> {
     /// The last two quiet moves that caused a cut-off at this ply.
     pub killers: [Option<u16>; 2],
     pub wants_quiets: bool,
-    /// The node's depth in a full-width search, and otherwise 0.
+    /// The node's depth in a full-width search of cheap rules, and otherwise 0.
     pub full_width_depth: i32,
     pub noisy: MoveList<M, 8, false>,
     pub quiet: MoveList<M, 32, true>,

@@ -11,7 +11,7 @@ use crate::machine::Instructions;
 use crate::repetition::History;
 use crate::retrograde::{Table, merit};
 use crate::solve::conversion::{Conversion, Win, convert};
-use crate::{Evaluator, Game, passes_turn};
+use crate::{Evaluator, Game, legal_moves, passes_turn};
 
 /// Below this depth, scores swing too much from one depth to the next for a narrow window to pay.
 const ASPIRATION_DEPTH: i32 = 4;
@@ -89,6 +89,24 @@ fn best_lines<M: Clone>(moves: &[RootMove<M>], wanted: usize) -> Vec<Line<M>> {
     best.iter().map(|root| root.line.clone()).collect()
 }
 
+/// Whether the game is over after so many `plies` of the moves that `pick` chooses.
+fn ends_within<G: Game>(
+    game: &G,
+    root: &G::Position,
+    plies: u32,
+    pick: fn(&[G::Move]) -> Option<&G::Move>,
+) -> bool {
+    let mut reached = None;
+    for _ in 0..=plies {
+        let position = reached.as_ref().unwrap_or(root);
+        match pick(&legal_moves(game, position)) {
+            Some(&mv) => reached = Some(game.play(position, mv)),
+            None => return true,
+        }
+    }
+    false
+}
+
 /// The edge of a window that reaches `step` beyond `score`. Forced results get an open one.
 fn window_edge(score: i32, step: i32) -> i32 {
     if is_decided(score) || is_decided(score + step) {
@@ -113,8 +131,11 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
 
         let mut growth = Growth::default();
         let mut attempts = ProofAttempts::default();
-        for depth in 1..=self.budget.last_depth() {
-            if self.may_skip_depths() && growth.makes_needless(depth) {
+        let last_depth = self.budget.last_depth();
+        let stride = self.stride(position, moves.len());
+        for depth in 1..=last_depth {
+            let is_on_the_way = (last_depth - depth).is_multiple_of(stride);
+            if !is_on_the_way || self.may_skip_depths() && growth.makes_needless(depth) {
                 continue;
             }
 
@@ -166,6 +187,30 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             }
         }
         self.check_budget();
+    }
+
+    /// How many plies deeper each search is than the one before.
+    ///
+    /// A depth of the other parity favours other moves, so it teaches less than it costs. And where
+    /// a small tree runs to the end of the game, evaluations on the way teach nothing.
+    fn stride(&self, root: &G::Position, moves: usize) -> u32 {
+        const SMALL_TREE: f64 = 65_536.0;
+
+        let may_skip = self.options.skips_depths && self.options.pruning.is_off();
+        let Some(depth) = self
+            .budget
+            .depth_limit
+            .filter(|_| may_skip && self.budget.is_limited_by_depth_alone())
+        else {
+            return 1;
+        };
+        let is_small = (moves as f64).powf(f64::from(depth) / 2.0) <= SMALL_TREE;
+        let ends = |pick| ends_within(self.game, root, depth, pick);
+        if is_small && ends(<[_]>::first) && ends(<[_]>::last) {
+            depth.max(1)
+        } else {
+            2
+        }
     }
 
     /// A depth limit is answered with a report at every depth, and skipping moves needs each

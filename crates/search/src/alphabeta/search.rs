@@ -13,7 +13,7 @@ use super::score::{INFINITE, is_decided, of_ending};
 use super::table::{Bound, Entry};
 use super::worker::{Dependencies, Worker};
 use crate::bounds::Bounds;
-use crate::game::for_mover;
+use crate::game::{for_mover, stuck_value};
 use crate::machine::Instructions;
 use crate::{Evaluator, Game, passes_turn};
 
@@ -176,6 +176,7 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
 
         if self.is_full_width
             && node.depth == 1
+            && !self.game.has_costly_rules()
             && let Some(score) = self.search_frontier::<PV>(position, node)
         {
             return score;
@@ -262,7 +263,8 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
         let ceiling = self.quiet_ceiling(&node, info).filter(|_| !PV);
         let picker = &mut self.thread.stack[ply].picker;
         picker.start(table_move, ceiling.is_none());
-        picker.full_width_depth = if self.is_full_width { node.depth } else { 0 };
+        let may_evaluate_all = self.is_full_width && !game.has_costly_rules();
+        picker.full_width_depth = if may_evaluate_all { node.depth } else { 0 };
 
         let mut so_far = BestSoFar::new(ceiling.unwrap_or(-INFINITE));
         let mut failed_quiets = FailedQuiets::new();
@@ -513,7 +515,8 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             Break(score) => return score,
             Continue(bounds) => bounds,
         };
-        if self.is_stuck(position, node.ply) {
+        let asks_last = self.game.has_costly_rules();
+        if !asks_last && self.is_stuck(position, node.ply) {
             return self.stuck_score(position, node.ply);
         }
 
@@ -523,7 +526,30 @@ impl<G: Game, E: Evaluator<G>, I: Instructions> Worker<'_, G, E, I> {
             self.stand_pat_or_capture::<PV>(position, node)
         };
         self.dependencies = Dependencies::ESTIMATE;
-        clamp(score, bounds)
+
+        let score = clamp(score, bounds);
+        if asks_last {
+            return self.unless_stuck(position, &node, score);
+        }
+        score
+    }
+
+    /// The `score` of a leaf that may have no move. Its moves are asked for only if that could put
+    /// it on the other side of the window.
+    fn unless_stuck(&mut self, position: &G::Position, node: &Node, score: i32) -> i32 {
+        let if_stuck = of_ending(stuck_value(self.game, position), node.ply);
+        let [least, most] = [score.min(if_stuck), score.max(if_stuck)];
+
+        // Where the two agree there may be no evaluation at all, and a proof is worth more.
+        if least < most && least >= node.beta {
+            least
+        } else if least < most && most <= node.alpha {
+            most
+        } else if self.is_stuck(position, node.ply) {
+            self.stuck_score(position, node.ply)
+        } else {
+            score
+        }
     }
 
     /// The better of the evaluation and the noisy moves.

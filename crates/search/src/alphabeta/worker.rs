@@ -173,9 +173,10 @@ impl<'a, G: Game, E: Evaluator<G>, I: Instructions> Worker<'a, G, E, I> {
 
     /// At full width, a node at depth 1 costs little more than a look at the table. And its
     /// move, being merely the first that was good enough, would spoil the next depth's order.
+    /// Neither holds where the rules are costly.
     #[inline(always)]
     pub fn uses_table(&self, depth: i32) -> bool {
-        depth > i32::from(self.is_full_width)
+        depth > i32::from(self.is_full_width && !self.game.has_costly_rules())
     }
 
     /// The key of the position at `ply` in the table. A pruned search gains more from joining

@@ -4,7 +4,7 @@ use std::any::type_name;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::{Board, State};
+use super::{Board, State, Tree};
 use crate::alphabeta::{self, Score};
 use crate::callback::Progress;
 use crate::{DiceGame, Error, Evaluator, Exact, Game, Limits, Stop, expectiminimax, mcts, solve};
@@ -14,6 +14,7 @@ const SCORE_PER_POINT: f64 = 100.0;
 
 /// A move with its worth to the player who makes it.
 #[derive(Clone, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Line {
     /// The play expected, as the actions of one state after another. It is never empty.
@@ -76,6 +77,7 @@ impl Line {
 
 /// What an [`Engine`] has found, so far or at its end.
 #[derive(Clone, PartialEq, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Analysis {
     /// The best lines, best first. There are none before a roll, or where the solver has no move.
@@ -130,6 +132,11 @@ pub trait Engine: Send {
     /// Forgets earlier searches, as before a new game. Any lots are then drawn from `seed`.
     fn reset(&mut self, seed: u64);
 
+    /// A copy of the tree that the last search left. Only MCTS has one.
+    fn tree(&self) -> Option<Box<dyn Tree>> {
+        None
+    }
+
     /// As [`Solver::perform`](solve::Solver::perform). Only a solver has such tasks.
     fn perform(&mut self, _board: &Board, _task: &[u8], _stop: &Stop) -> Result<Vec<u8>, Error> {
         Err(Error::InvalidOption("the engine is not a solver".into()))
@@ -149,6 +156,10 @@ impl Engine for Box<dyn Engine> {
 
     fn reset(&mut self, seed: u64) {
         (**self).reset(seed);
+    }
+
+    fn tree(&self) -> Option<Box<dyn Tree>> {
+        (**self).tree()
     }
 
     fn perform(&mut self, board: &Board, task: &[u8], stop: &Stop) -> Result<Vec<u8>, Error> {
@@ -292,6 +303,10 @@ where
     fn reset(&mut self, seed: u64) {
         self.set_seed(seed);
     }
+
+    fn tree(&self) -> Option<Box<dyn Tree>> {
+        Some(Box::new(self.tree()))
+    }
 }
 
 impl<G, E> Engine for mcts::DiceSearcher<G, E>
@@ -326,6 +341,10 @@ where
 
     fn reset(&mut self, seed: u64) {
         self.set_seed(seed);
+    }
+
+    fn tree(&self) -> Option<Box<dyn Tree>> {
+        Some(Box::new(self.tree()))
     }
 }
 

@@ -13,6 +13,7 @@ use crate::{alphabeta, expectiminimax, mcts, retrograde, solve};
 
 /// Which search an [`Engine`] makes.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Driver {
     /// The one that plays the game best: alpha-beta or expectiminimax if it has an evaluation, and

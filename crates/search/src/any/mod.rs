@@ -26,11 +26,15 @@ mod engine;
 mod game;
 mod level;
 mod state;
+mod tree;
 
 pub use board::{Board, Ending};
 pub use engine::{Analysis, Engine, Line};
 pub use game::{AnyGame, Blind, Driver, Drivers, Evaluation, Table, drivers};
 pub use level::Level;
 pub use state::State;
+#[doc(hidden)]
+pub use state::{Node, Traits};
+pub use tree::{Branch, Tree};
 
 pub use crate::callback::Progress;

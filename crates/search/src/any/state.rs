@@ -161,7 +161,14 @@ impl State {
         actions
     }
 
-    pub(super) fn node(&self) -> &dyn Node {
+    /// For a game whose positions are kept in another library.
+    #[doc(hidden)]
+    pub fn from_node(node: impl Node + 'static) -> State {
+        State(Arc::new(node))
+    }
+
+    #[doc(hidden)]
+    pub fn node(&self) -> &dyn Node {
         &*self.0
     }
 }
@@ -182,14 +189,18 @@ impl fmt::Debug for State {
 
 /// What holds for every state of a game.
 #[derive(Clone, Copy)]
-pub(super) struct Traits {
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[doc(hidden)]
+pub struct Traits {
     pub has_dice: bool,
     pub has_notation: bool,
     pub max_score: i32,
     pub repetitions_to_draw: Option<u32>,
 }
 
-pub(super) trait Node: Send + Sync {
+/// What is behind a [`State`].
+#[doc(hidden)]
+pub trait Node: Send + Sync {
     fn position(&self) -> &dyn Any;
     fn roll(&self) -> &dyn Any;
     fn moves(&self) -> &dyn Any;

@@ -28,11 +28,13 @@ mod options;
 mod report;
 mod root;
 mod simulation;
+mod snapshot;
 mod tree;
 
 pub use evaluator::{Evaluator, Leaf, Playouts};
 pub use options::{Objective, Options};
 pub use report::{Choice, Report};
+pub use snapshot::{Branch, Snapshot, Statistics};
 
 use crate::budget::Budget;
 use crate::callback::Flow;
@@ -65,6 +67,11 @@ impl<G: Game<Position: Clone>, E: Evaluator<G::Position, G::Move>> Searcher<G, E
     /// The current options.
     pub fn options(&self) -> &Options {
         &self.engine.options
+    }
+
+    /// A copy of the tree that the last search left.
+    pub fn tree(&self) -> Snapshot<G::Move, NoDice> {
+        Snapshot::of(&self.engine.tree)
     }
 
     /// Forgets the tree and goes back to the seed. On one thread without a time limit, searches
@@ -143,6 +150,11 @@ impl<G: DiceGame, E: Evaluator<G::Position, G::Move, G::Roll>> DiceSearcher<G, E
     /// The current options.
     pub fn options(&self) -> &Options {
         &self.engine.options
+    }
+
+    /// A copy of the tree that the last search left.
+    pub fn tree(&self) -> Snapshot<G::Move, G::Roll> {
+        Snapshot::of(&self.engine.tree)
     }
 
     /// Forgets the tree and goes back to the seed. On one thread without a time limit, searches

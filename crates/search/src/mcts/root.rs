@@ -42,7 +42,7 @@ pub struct Root<P, R> {
 /// All that a searcher holds besides its game.
 pub struct Engine<P, M, R, E> {
     pub options: Options,
-    tree: Tree<M, R>,
+    pub tree: Tree<M, R>,
     /// What the tree was grown for.
     last: Option<Root<P, R>>,
     threads: Vec<ThreadData<E>>,

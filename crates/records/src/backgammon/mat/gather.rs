@@ -73,6 +73,10 @@ pub struct Gathered<'a> {
     /// The few tags that are rules. They are among the record's tags too.
     pub rules: Vec<Tag>,
     has_length: bool,
+    /// The last line of prose before any game, with its number.
+    prose: Option<(usize, &'a str)>,
+    /// It is one game with no heading and no score, as in a `.gam` file.
+    is_lone_game: bool,
     /// A position that was set up before its game's heading.
     early_position: Option<Item<'a>>,
 }
@@ -83,6 +87,8 @@ pub fn gather(text: &str) -> Result<Gathered<'_>, Error> {
         games: Vec::new(),
         rules: Vec::new(),
         has_length: false,
+        prose: None,
+        is_lone_game: false,
         early_position: None,
     };
 
@@ -99,7 +105,10 @@ pub fn gather(text: &str) -> Result<Gathered<'_>, Error> {
         let what = "no game follows this set position";
         gathered.record.warn(unused.line, what);
     }
-    if !gathered.has_length {
+    if gathered.is_lone_game {
+        let what = "the game has no score and no match length, so it is read as money play";
+        gathered.record.warn(gathered.games[0].line, what);
+    } else if !gathered.has_length {
         let Some(first) = gathered.games.first() else {
             return Err(Error::at(last_line, why_not_a_match(text)));
         };
@@ -189,6 +198,23 @@ impl<'a> Gathered<'a> {
         });
     }
 
+    /// Starts a game, if the line before its moves has two names.
+    fn start_lone_game(&mut self) {
+        if let Some((line, text)) = self.prose
+            && let Some((left, right)) = trimmed(text).split_once("  ")
+        {
+            self.is_lone_game = true;
+            self.start_game(line);
+            self.add_score(
+                line,
+                &ScoreLine {
+                    names: [left, right].map(trimmed),
+                    score: [0; 2],
+                },
+            );
+        }
+    }
+
     fn add_score(&mut self, line: usize, score_line: &ScoreLine) {
         let ScoreLine { names, mut score } = *score_line;
         if self.games.len() == 1 {
@@ -225,9 +251,15 @@ impl<'a> Gathered<'a> {
 
     fn add_row(&mut self, line: usize, text: &'a str) -> Result<(), String> {
         let cells = row::parse(text);
+        let has_moves = cells
+            .as_ref()
+            .is_ok_and(|cells| cells.iter().any(is_checker_play));
+        if has_moves && self.games.is_empty() && !self.has_length {
+            self.start_lone_game();
+        }
+
         let Some(game) = self.games.last_mut() else {
             // Before the first game this is probably prose, unless it really has moves.
-            let has_moves = cells.is_ok_and(|cells| cells.iter().any(is_checker_play));
             return if has_moves {
                 Err("these moves have no `Game 1` line before them".into())
             } else {
@@ -246,10 +278,10 @@ impl<'a> Gathered<'a> {
     }
 
     /// Prose may come before the games or after a result, but not among the moves.
-    fn pass_over(&mut self, line: usize, text: &str) -> Result<(), String> {
-        let text = quoted(trimmed(text));
+    fn pass_over(&mut self, line: usize, prose: &'a str) -> Result<(), String> {
+        let text = quoted(trimmed(prose));
         match self.games.last() {
-            None => {}
+            None => self.prose = Some((line, prose)),
             Some(game) if game.has_wins_line => {
                 self.record
                     .warn(line, format!("{text} is not part of a game"));

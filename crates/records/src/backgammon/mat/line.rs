@@ -103,8 +103,15 @@ fn parse_length(length: &str) -> Result<u16, String> {
     length.parse().map_err(too_long)
 }
 
-pub fn has_match_length(text: &str) -> bool {
-    numbered_lines(text).any(|(_, line)| written_length(trimmed(line)).is_some())
+/// Whether it has a match's length, or a game's first row of moves.
+pub fn is_match_file(text: &str) -> bool {
+    let is_telling = |line: &str| {
+        let is_first_row = line
+            .strip_prefix("1)")
+            .is_some_and(|row| row.contains(':') && row.contains('/'));
+        is_first_row || written_length(line).is_some()
+    };
+    numbered_lines(text).any(|(_, line)| is_telling(trimmed(line)))
 }
 
 /// `Game 1`, also as `Game #1` or `Game1`.

@@ -1,4 +1,5 @@
-//! Jellyfish-style match files: `.mat` and `.txt`, with a numbered row for each two turns.
+//! Jellyfish-style match files: `.mat` and `.txt`, with a numbered row for each two turns. A `.gam`
+//! file is the same for one game, with only the names above it.
 //!
 //! Reading goes in steps: [`line`] tells what each line is, [`gather`] sorts the lines into games,
 //! [`replay`] plays each game's entries, and [`result`] decides who won it.
@@ -18,7 +19,7 @@ mod write;
 use oihan_backgammon::Player;
 
 use super::agreement::{BEAVER_TAG, JACOBY_TAG};
-pub(super) use line::has_match_length;
+pub(super) use line::is_match_file;
 pub(super) use read::read;
 pub(super) use write::{continued, descriptive_tags, write};
 

@@ -4,6 +4,7 @@ use oihan_backgammon::{Board, Dice, Player};
 use time::{Date, Duration, Month, PrimitiveDateTime};
 
 use super::Fields;
+use super::analysis::{self, Reached, XgCube};
 
 pub const ENTRY_BYTES: usize = 2560;
 
@@ -61,6 +62,7 @@ pub struct CubeTurn {
     pub is_doubled: bool,
     /// The answers to the double, a beaver and a raccoon: 0 passes, 1 takes and 2 redoubles.
     pub answers: [i32; 3],
+    pub analysis: Option<XgCube>,
     pub comment: Comment,
 }
 
@@ -69,6 +71,7 @@ pub struct CheckerTurn {
     pub dice: Option<Dice>,
     /// The board after the play, seen by the player who made it. `None` if it was not played.
     pub result: Option<Board>,
+    pub candidates: Vec<Reached>,
     pub comment: Comment,
 }
 
@@ -117,7 +120,7 @@ impl MatchHeader {
             jacoby: fields.flag(101),
             beavers: fields.flag(102),
             most_doublings: fields.integer(612),
-            date: date(f64::from_le_bytes(fields.array(128))),
+            date: date(fields.double(128)),
             event: text(136, 128, 622),
             site: text(283, 128, 1396),
             round: text(417, 128, 1654),
@@ -153,7 +156,7 @@ fn game_header(fields: Fields, version: i32) -> GameHeader {
     GameHeader {
         score: [fields.integer(12), fields.integer(16)],
         is_crawford_game: fields.flag(20),
-        board: Board::from_counts(counts(fields, 21)).ok(),
+        board: Board::from_counts(fields.counts(21)).ok(),
         automatic_doubles: match version {
             AUTOMATIC_DOUBLES_VERSION.. => fields.integer(64),
             _ => 0,
@@ -166,11 +169,12 @@ fn cube_turn(fields: Fields) -> CubeTurn {
     CubeTurn {
         before: Situation {
             player: player(fields, 12),
-            counts: counts(fields, 36),
+            counts: fields.counts(36),
             cube: fields.integer(32),
         },
         is_doubled: fields.integer(16) == 1,
         answers: [20, 24, 28].map(|at| fields.integer(at)),
+        analysis: analysis::cube(fields),
         comment: comment(fields, 292),
     }
 }
@@ -182,13 +186,14 @@ fn checker_turn(fields: Fields) -> CheckerTurn {
     CheckerTurn {
         before: Situation {
             player: player(fields, 64),
-            counts: counts(fields, 9),
+            counts: fields.counts(9),
             cube: fields.integer(108),
         },
         dice: Dice::new(die(100), die(104)).ok(),
-        result: Board::from_counts(counts(fields, 35))
+        result: Board::from_counts(fields.counts(35))
             .ok()
             .filter(|_| is_played),
+        candidates: analysis::candidates(fields),
         comment: comment(fields, 2524),
     }
 }
@@ -199,10 +204,6 @@ fn player(fields: Fields, at: usize) -> Option<Player> {
         -1 => Some(Player::One),
         _ => None,
     }
-}
-
-fn counts(fields: Fields, at: usize) -> [i8; 26] {
-    fields.array(at).map(u8::cast_signed)
 }
 
 fn comment(fields: Fields, at: usize) -> Comment {

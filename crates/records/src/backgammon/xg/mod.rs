@@ -2,19 +2,21 @@
 //! the layout as `xg_format.pas`.
 //!
 //! A file is a header, a thumbnail and an [`archive`]. One member of the archive is a list of
-//! fixed-size [`entry`]s, and another holds the comments in [`rtf`]. XG's analysis is not read.
+//! fixed-size [`entry`]s, and another holds the comments in [`rtf`].
 
+mod analysis;
 mod archive;
 mod entry;
 mod read;
 mod rtf;
 
+pub use analysis::{XgAnalysis, XgCube, XgPlay};
 pub(crate) use archive::is_binary;
 pub(super) use read::read;
 
 /// Little-endian fields at fixed places, in bytes whose length the caller has checked.
 #[derive(Clone, Copy)]
-struct Fields<'a>(&'a [u8]);
+pub(super) struct Fields<'a>(&'a [u8]);
 
 impl<'a> Fields<'a> {
     fn array<const N: usize>(self, at: usize) -> [u8; N] {
@@ -35,6 +37,19 @@ impl<'a> Fields<'a> {
 
     fn unsigned(self, at: usize) -> u32 {
         u32::from_le_bytes(self.array(at))
+    }
+
+    fn single(self, at: usize) -> f32 {
+        f32::from_le_bytes(self.array(at))
+    }
+
+    fn double(self, at: usize) -> f64 {
+        f64::from_le_bytes(self.array(at))
+    }
+
+    /// The checkers on each of a board's places.
+    fn counts(self, at: usize) -> [i8; 26] {
+        self.array(at).map(u8::cast_signed)
     }
 
     /// A size or a place in the file. A negative one is larger than any file.

@@ -1,7 +1,8 @@
 //! Replaying the entries of an XG file into a match.
 
-use oihan_backgammon::{Board, Cube, Player};
+use oihan_backgammon::{Board, Cube, Player, Position};
 
+use super::analysis::{self, Reached, XgAnalysis, XgCube};
 use super::archive::Archive;
 use super::entry::{
     CheckerTurn, Comment, CubeTurn, ENTRY_BYTES, Entry, GameFooter, GameHeader, MatchHeader,
@@ -78,6 +79,8 @@ struct Reader<'a> {
     awaits_set_up: bool,
     /// The comment on a double that was not made, which goes to the roll after it.
     waiting_comment: String,
+    /// The same for its analysis, with the position that it is of.
+    waiting_cube: Option<(Position, XgCube)>,
 }
 
 impl<'a> Reader<'a> {
@@ -122,6 +125,7 @@ impl<'a> Reader<'a> {
             automatic_doubles: 0,
             awaits_set_up: false,
             waiting_comment: String::new(),
+            waiting_cube: None,
         })
     }
 
@@ -139,7 +143,7 @@ impl<'a> Reader<'a> {
         match entry {
             Entry::GameHeader(header) => self.start_game(&header),
             Entry::Cube(turn) => self.add_cube(&turn),
-            Entry::Checkers(turn) => self.add_checkers(&turn),
+            Entry::Checkers(turn) => self.add_checkers(turn),
             Entry::GameFooter(footer) => self.settle(&footer),
             Entry::Unneeded => Ok(()),
         }
@@ -212,14 +216,25 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
 
-        let mut player = self.arrive_at(&turn.before)?;
+        let player = self.arrive_at(&turn.before)?;
         if !turn.is_doubled {
+            self.waiting_cube = Some(self.game()?.position).zip(turn.analysis.clone());
             return Ok(());
         }
         self.game()?.push_cube(player, Action::Double, 0)?;
         self.place_comment()?;
 
-        for answer in turn.answers {
+        let double = self.game()?.turns.len() - 1;
+        self.add_answers(player, turn.answers)?;
+        for made in self.game()?.turns[double..].iter_mut().take(2) {
+            made.xg.cube.clone_from(&turn.analysis);
+        }
+        Ok(())
+    }
+
+    fn add_answers(&mut self, doubler: Player, answers: [i32; 3]) -> Result<(), Fault> {
+        let mut player = doubler;
+        for answer in answers {
             player = player.other();
             match answer {
                 0 => return Ok(self.game()?.push_cube(player, Action::Pass, 0)?),
@@ -231,7 +246,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn add_checkers(&mut self, turn: &CheckerTurn) -> Result<(), Fault> {
+    fn add_checkers(&mut self, turn: CheckerTurn) -> Result<(), Fault> {
         self.comments
             .move_into(turn.comment, &mut self.waiting_comment);
         let game = self.game()?;
@@ -242,16 +257,33 @@ impl<'a> Reader<'a> {
                 let player = self.arrive_at(&turn.before)?;
                 self.game()?
                     .push_reaching(player, dice, result.flipped(), 0)?;
+                self.place_analysis(turn.candidates)?;
             }
             (Some(dice), None) if may_roll => {
                 let player = self.arrive_at(&turn.before)?;
                 self.game()?.push_roll(player, dice, 0)?;
+                self.place_analysis(turn.candidates)?;
             }
             (None, Some(_)) => return Err("a play has no dice".into()),
             // The entry was made ready for a roll that never came.
             (_, None) => {}
         }
         self.place_comment()
+    }
+
+    /// Gives the last roll its analysis.
+    fn place_analysis(&mut self, candidates: Vec<Reached>) -> Result<(), Fault> {
+        let cube = self.waiting_cube.take();
+        if let Some(turn) = self.game()?.turns.last_mut()
+            && let Some(dice) = turn.position.dice()
+        {
+            let cube = cube.filter(|(position, _)| *position == turn.position.with_dice(None));
+            turn.xg = XgAnalysis {
+                plays: analysis::plays(turn.position.board(), dice, candidates),
+                cube: cube.map(|(_, cube)| cube),
+            };
+        }
+        Ok(())
     }
 
     fn place_comment(&mut self) -> Result<(), Fault> {

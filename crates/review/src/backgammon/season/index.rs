@@ -14,7 +14,7 @@ use super::SeasonError;
 use super::store::Store;
 use crate::backgammon::review::{iso_date, made_by};
 use crate::backgammon::steps::step_id;
-use crate::backgammon::{Decision, GamePhase, Kind, Review, Tally};
+use crate::backgammon::{Decision, GamePhase, Kind, PositionKind, Review, Tally};
 
 /// How many of each player's worst decisions are kept.
 const WORST: usize = 10;
@@ -89,6 +89,8 @@ pub struct PlayerSeason {
     pub by_kind: BTreeMap<String, Tally>,
     /// The decisions in each phase of the game.
     pub by_phase: BTreeMap<GamePhase, Tally>,
+    /// The decisions in each kind of position.
+    pub by_position_kind: BTreeMap<PositionKind, Tally>,
     /// The decisions in each month, such as `2026-01`. Matches with no date are in none.
     pub by_month: BTreeMap<String, Tally>,
     /// The matches in order of date, and then those with none.
@@ -243,6 +245,9 @@ impl PlayerSeason {
             .merged(all().filter(|made| !is_play(made)).collect());
 
         add_by(&mut self.by_phase, all(), |made| made.phase);
+        add_by(&mut self.by_position_kind, all(), |made| {
+            made.figures.position_kind
+        });
         add_by(&mut self.by_kind, mistakes(), Decision::fault);
         self.worst
             .extend(mistakes().map(|made| Mistake::new(made, result)));

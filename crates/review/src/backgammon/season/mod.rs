@@ -256,13 +256,22 @@ impl Season {
         })
     }
 
+    /// The file and the review of each of the index's matches, read one at a time.
+    pub fn reviews<'a>(
+        &'a mut self,
+        index: &'a Index,
+    ) -> impl Iterator<Item = Result<(&'a Path, Review), SeasonError>> {
+        self.use_store_of(index);
+        let files = index.counted.iter();
+        files.map(|file| Ok((&**file, self.reviewer.review(&mut self.engine, file)?)))
+    }
+
     /// Writes every decision of the index's matches as CSV; see [`Review::to_csv`].
     pub fn save_csv(&mut self, index: &Index, path: impl AsRef<Path>) -> Result<(), SeasonError> {
-        self.use_store_of(index);
         export(index, path.as_ref(), |out| {
             let mut rows = RowWriter::new(out)?;
-            for file in &index.counted {
-                let review = self.reviewer.review(&mut self.engine, file)?;
+            for reviewed in self.reviews(index) {
+                let (file, review) = reviewed?;
                 rows.add(&file.to_string_lossy(), &review)?;
             }
             Ok(())
@@ -276,11 +285,10 @@ impl Season {
         options: &CardOptions,
         path: impl AsRef<Path>,
     ) -> Result<(), SeasonError> {
-        self.use_store_of(index);
         export(index, path.as_ref(), |out| {
             let mut cards = CardWriter::new(out, options)?;
-            for file in &index.counted {
-                cards.add(&self.reviewer.review(&mut self.engine, file)?)?;
+            for reviewed in self.reviews(index) {
+                cards.add(&reviewed?.1)?;
             }
             Ok(())
         })

@@ -181,6 +181,8 @@ fn section(player: &PlayerSeason) -> Markup {
         }
         h3 { "By phase of the game" }
         (ratings("Phase", &player.by_phase))
+        h3 { "By kind of position" }
+        (ratings("Kind", &player.by_position_kind))
 
         @if !player.worst.is_empty() {
             h3 { "Mistakes by kind" }
