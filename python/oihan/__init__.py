@@ -3,7 +3,8 @@
 `oihan.backgammon` and `oihan.baso` have each game's rules, engine, records and review.
 `oihan.search` takes any game that is written in Python, and `oihan.games` has six
 classics.
-`oihan.arena` plays engines against each other.
+`oihan.arena` plays engines against each other, and `oihan.board` opens a board in the
+browser.
 
 Every long call releases the GIL, honours Ctrl-C, and takes `progress` and `stop`. Bad
 input raises a subclass of `ValueError`, and a wrong type raises `TypeError`.
@@ -15,17 +16,20 @@ the total.
 """
 
 from oihan import arena, backgammon, baso, errors, games, search
+from oihan._board import BoardServer, board
 from oihan._native import VERSION as __version__
 from oihan._native import Stop
 from oihan.errors import OihanError
 
 __all__ = [
+    "BoardServer",
     "OihanError",
     "Stop",
     "__version__",
     "arena",
     "backgammon",
     "baso",
+    "board",
     "errors",
     "games",
     "search",

@@ -1,13 +1,14 @@
 """The Baso Xake study, in miniature."""
 
-import random
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from statistics import mean
 
 import baso_study
 import pytest
 from oihan import baso
-from study import candidates, estimates, games, stages
+from oihan.baso import study
+from study import candidates, stages
 from study.journal import Journal
 
 
@@ -17,31 +18,19 @@ def test_there_are_forty_different_variants_and_the_usual_game():
     assert baso.Variant() in variants
 
 
-def test_a_thinned_set_up_keeps_its_variants_army():
-    variant = candidates.Candidate("1RWBBWR1/PPPPPPPP", 10, "").variant
-    board = games.thinned(variant, random.Random(1))
-    whole = baso.Board(variant=variant).pieces
+def test_the_library_plays_the_same_game_for_a_seed_and_estimates_from_it():
+    weights = baso.Weights.untrained("rwbwr/ppppp/5/5/PPPPP/RWBWR w")
+    games = [study.play_thinned(weights, 200, seed) for seed in range(30)]
 
-    assert board.variant == variant
-    assert board.pieces.items() < whole.items()
+    assert study.play_thinned(weights, 200, 7).plies == games[7].plies
+    assert len({game.surplus for game in games}) > 10
+    assert study.piece_values(games)["P"].value > 0
 
-
-def test_the_lead_changes_only_when_it_is_clear():
-    assert games.lead_changes([0.5, 0.6, 0.48, 0.7, 0.3, 0.52, 0.2, 0.9]) == 2
-
-
-def test_the_fit_finds_the_values_that_decided_the_games():
-    rng = random.Random(1)
-    played = []
-    for _ in range(2000):
-        pieces = "".join(rng.choices("PpWw", k=8))
-        elo = sum({"P": 50, "p": -50, "W": 150, "w": -150}[each] for each in pieces)
-        played.append((pieces, float(rng.random() < 1 / (1 + 10 ** (-elo / 400)))))
-
-    values = estimates.piece_values(played, "PW")
-    assert values["P"].value == pytest.approx(50, abs=values["P"].margin)
-    assert values["W"].value == pytest.approx(150, abs=values["W"].margin)
-    assert values["W"].margin < 20
+    character = study.Character.of(games)
+    assert character.plies.value == pytest.approx(mean(game.plies for game in games))
+    assert "long" not in character.faults(character)
+    with pytest.raises(ValueError, match="two games"):
+        study.Character.of([])
 
 
 def test_the_journal_keeps_what_was_done_before_a_failure(tmp_path):

@@ -2,8 +2,13 @@
 //!
 //! Each subcommand has a module, which parses its options, calls the library and prints the result.
 
+// Parts of the games in progress that only the board uses.
+#![cfg_attr(not(feature = "board"), allow(dead_code, unused_imports))]
+
 mod analyse;
 mod bench;
+#[cfg(feature = "board")]
+pub mod board;
 mod convert;
 mod input;
 mod interrupt;
@@ -15,7 +20,9 @@ mod play;
 mod position;
 mod review;
 mod rollout;
+mod rules;
 mod serve;
+mod study;
 mod suite;
 mod tools;
 
@@ -51,6 +58,11 @@ enum Command {
     Convert(convert::Options),
     /// Play against the computer or another person
     Play(play::Options),
+    /// Play, set up and analyse with the mouse, in a browser
+    #[cfg(feature = "board")]
+    Board(board::Options),
+    /// Tell the rules of Baso Xake, or of a variant
+    Rules(input::ChosenVariant),
     /// Play engines against each other
     #[command(subcommand)]
     Match(matches::Game),
@@ -60,6 +72,8 @@ enum Command {
     Suite(suite::Options),
     /// Teach the engine a classic or a variant of Baso Xake from its own games
     Learn(learn::Options),
+    /// Tell whether a variant of Baso Xake is any good, beside the usual game
+    Study(study::Options),
     /// Run a game's engine over the Universal Game Interface
     Ugi(serve::UgiOptions),
     /// Listen as an external player for GNU Backgammon
@@ -80,6 +94,10 @@ impl Command {
             Command::Review(options) => review::run(&options),
             Command::Convert(options) => convert::run(&options),
             Command::Play(options) => play::run(&options),
+            #[cfg(feature = "board")]
+            Command::Board(options) => board::run(&options),
+            Command::Rules(variant) => rules::run(&variant),
+            Command::Study(options) => study::run(&options),
             Command::Match(game) => matches::run(&game),
             Command::Results(options) => matches::results::run(&options),
             Command::Suite(options) => suite::run(&options),

@@ -7,6 +7,7 @@ mod arena;
 mod arguments;
 mod backgammon;
 mod baso;
+mod board;
 mod errors;
 mod executor;
 mod files;
@@ -56,7 +57,9 @@ mod native {
         baso::learning::BasoWeights,
         baso::moves::Move,
         baso::record::{parse_games, read_games, read_transcript, write_game},
+        baso::study::{study_faults, study_figures, study_games},
         baso::variant::BasoVariant,
+        board::BoardServer,
         files::{read_bytes, write_export, write_text},
         games::{CompiledEngine, CompiledGame, State},
         learn::model::Model,

@@ -34,8 +34,18 @@ pub fn tick(across: f64, text: &str) -> Markup {
     svg::label(centre, FONT_SIZE, LABEL_COLOUR, text)
 }
 
+/// A sign of a chart with its colour, and what it stands for.
+pub type Key<'a> = (char, &'a str, &'a str);
+
+/// The legend of [`course_of_play`].
+pub const COURSE_KEYS: [Key; 3] = [
+    ('━', LINE_COLOUR, "after each decision"),
+    ('●', "#f59f00", "an error"),
+    ('●', "#c92a2a", "a blunder"),
+];
+
 /// A chart around `plot`. `scale` labels its bottom, its middle and its top.
-pub fn chart(title: &str, scale: [&str; 3], plot: Markup) -> Markup {
+pub fn chart(title: &str, scale: [&str; 3], plot: Markup, legend: &[Key]) -> Markup {
     let shapes = html! {
         @for (text, up) in scale.into_iter().zip([0.0, 0.5, 1.0]) {
             @let start = place(0.0, up);
@@ -48,6 +58,11 @@ pub fn chart(title: &str, scale: [&str; 3], plot: Markup) -> Markup {
         figure.chart {
             figcaption { (title) }
             (svg::picture(SIZE, title, shapes))
+            p.legend {
+                @for (sign, colour, meaning) in legend {
+                    span { b style={ "color:" (colour) } { (sign) } " " (meaning) }
+                }
+            }
         }
     }
 }

@@ -7,6 +7,8 @@ use std::{fs, path};
 use oihan_files::{at, create_new, refuse_overwriting, write_atomically};
 use sha2::{Digest, Sha256};
 
+use crate::inputs::is_named_as_a_record;
+
 /// The name of a season's index, which no report may take.
 pub(crate) const INDEX: &str = "index.html";
 
@@ -69,6 +71,27 @@ impl ReportFolder {
             write_atomically(&path, html.as_bytes()).map_err(|error| at(error, &path))?;
         }
         Ok(path)
+    }
+
+    /// Removes the reports on records that no longer exist and for which `is_chosen` holds, and frees
+    /// their names. A report on what came through a pipe stays.
+    #[doc(hidden)]
+    pub fn remove_orphans_if(&self, is_chosen: impl Fn(&Path) -> bool) -> io::Result<()> {
+        let owners = self.private(OWNERS)?;
+        for entry in owners.read_dir().map_err(|error| at(error, &owners))? {
+            let entry = entry?;
+
+            // Another process may be removing it too.
+            let owner = fs::read_to_string(entry.path()).unwrap_or_default();
+            let source = Path::new(owner.split_once(' ').unwrap_or_default().1);
+            let is_gone = is_named_as_a_record(source) && matches!(source.try_exists(), Ok(false));
+
+            if is_gone && is_chosen(source) {
+                remove_if_there(&self.path.join(entry.file_name()))?;
+                remove_if_there(&entry.path())?;
+            }
+        }
+        Ok(())
     }
 
     /// The name that a record's report has, or else a free one, which becomes its own.
@@ -195,6 +218,13 @@ fn note_name(stem: &str, owner: &[u8]) -> String {
 
 fn write_note(path: &Path, count: u32) -> io::Result<()> {
     write_atomically(path, count.to_string().as_bytes()).map_err(|error| at(error, path))
+}
+
+fn remove_if_there(path: &Path) -> io::Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(at(error, path)),
+        _ => Ok(()),
+    }
 }
 
 /// What tells a record from every other, however its file was named.

@@ -7,8 +7,8 @@ use oihan_files::at;
 
 const RECORD_EXTENSIONS: [&str; 6] = ["mat", "gam", "txt", "sgf", "pgn", "xg"];
 
-/// The paths, with each folder replaced by its `.mat`, `.txt`, `.sgf`, `.pgn` and `.xg` files in
-/// order of name. Folders within it are not searched, and a folder with no such file is an error.
+/// The paths, with each folder replaced by its `.mat`, `.gam`, `.txt`, `.sgf`, `.pgn` and `.xg`
+/// files in order of name. Folders within it are not searched, and one with no such file is an error.
 ///
 /// ```
 /// let folder = tempfile::tempdir()?;
@@ -42,14 +42,14 @@ fn records_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     }
 
     if files.is_empty() {
-        let why = "the folder has no .mat, .txt, .sgf, .pgn or .xg file";
+        let why = "the folder has no .mat, .gam, .txt, .sgf, .pgn or .xg file";
         return Err(io::Error::new(ErrorKind::NotFound, why));
     }
     files.sort();
     Ok(files)
 }
 
-fn is_named_as_a_record(path: &Path) -> bool {
+pub(crate) fn is_named_as_a_record(path: &Path) -> bool {
     let own = path.extension().unwrap_or_default();
     RECORD_EXTENSIONS
         .iter()

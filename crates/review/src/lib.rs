@@ -2,7 +2,7 @@
 //! for the terminal, serialises as rows, and makes an HTML report that loads nothing else.
 //!
 //! [`any`] serves every game with a notation. The other modules are behind the Cargo features of
-//! their names, which are on by default.
+//! their names, and the classics' pictures are behind `games`. All are on by default.
 
 // The drawing and the tables that only the games' own modules use.
 #![cfg_attr(not(all(feature = "backgammon", feature = "baso")), allow(dead_code))]
@@ -15,6 +15,9 @@ pub mod baso;
 mod chart;
 mod folder;
 mod grade;
+mod grid;
+#[doc(hidden)]
+pub mod html;
 mod inputs;
 mod page;
 mod svg;

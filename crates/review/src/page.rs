@@ -6,7 +6,8 @@ use sha2::{Digest, Sha256};
 
 use crate::text::printable_lines;
 
-const STYLE: &str = include_str!("../assets/page.css");
+/// The style sheet of every page.
+pub const STYLE: &str = include_str!("../assets/page.css");
 
 /// A page that loads nothing else, and runs no code but `script`.
 pub fn page(title: &str, body: Markup, script: Option<&'static str>) -> String {
@@ -50,4 +51,9 @@ pub fn note(text: &str) -> Markup {
             p.note { (printable_lines(text)) }
         }
     }
+}
+
+/// The picture of a game that has only its text.
+pub fn diagram(text: &str) -> Markup {
+    html! { pre.diagram { (printable_lines(text)) } }
 }

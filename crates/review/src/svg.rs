@@ -34,6 +34,8 @@ const BASELINE_DROP: f64 = 0.36;
 const ARROW_HEAD_LENGTH: f64 = 14.0;
 const ARROW_HEAD_HALF_WIDTH: f64 = 8.0;
 const ARROW_SHAFT_HALF_WIDTH: f64 = 2.5;
+/// Between the arrows of two moves, so that both show where they share a step.
+const ARROW_GAP: f64 = 11.0;
 
 /// A place in a picture, with `y` growing downwards.
 #[derive(Clone, Copy)]
@@ -103,6 +105,11 @@ pub fn group(fill: &str, outline: &str, shapes: impl IntoIterator<Item = Markup>
     }
 }
 
+/// `shapes` with their origin at `to`.
+pub fn moved(to: Point, shapes: &Markup) -> Markup {
+    html! { g transform={ "translate(" (short(to.x)) " " (short(to.y)) ")" } { (shapes) } }
+}
+
 pub fn polygon(corners: &[Point], fill: &str) -> Markup {
     html! { polygon points=(list(corners)) fill=(fill) {} }
 }
@@ -118,11 +125,25 @@ pub fn label(centre: Point, font_size: f64, colour: &str, text: &str) -> Markup 
     }
 }
 
-pub fn arrow(from: Point, to: Point, colour: &str) -> Markup {
+/// How far aside the arrows of one of `count` moves are drawn.
+pub fn arrow_shift(index: usize, count: usize) -> f64 {
+    ARROW_GAP * (index as f64 - (count as f64 - 1.0) / 2.0)
+}
+
+/// An arrow that runs `shift` to one side of the straight way.
+pub fn arrow(from: Point, to: Point, shift: f64, colour: &str) -> Markup {
     let length = (to.x - from.x).hypot(to.y - from.y).max(1.0);
     let cosine = (to.x - from.x) / length;
     let sine = (to.y - from.y) / length;
+
+    // Opposite arrows must keep to their own sides too.
+    let shift = if (cosine, sine) < (0.0, 0.0) {
+        -shift
+    } else {
+        shift
+    };
     let at = |along: f64, across: f64| {
+        let across = across + shift;
         from.moved(
             along * cosine - across * sine,
             along * sine + across * cosine,
@@ -134,7 +155,7 @@ pub fn arrow(from: Point, to: Point, colour: &str) -> Markup {
         at(0.0, ARROW_SHAFT_HALF_WIDTH),
         at(neck, ARROW_SHAFT_HALF_WIDTH),
         at(neck, ARROW_HEAD_HALF_WIDTH),
-        to,
+        at(length, 0.0),
         at(neck, -ARROW_HEAD_HALF_WIDTH),
         at(neck, -ARROW_SHAFT_HALF_WIDTH),
         at(0.0, -ARROW_SHAFT_HALF_WIDTH),
@@ -160,4 +181,26 @@ pub fn definition(id: &str, shapes: Markup) -> Markup {
 
 pub fn reuse(id: &str) -> Markup {
     html! { use href={ "#" (id) } {} }
+}
+
+/// A part of a board that can be clicked.
+pub struct Spot {
+    pub name: String,
+    /// What a screen reader says of it.
+    pub label: String,
+    pub centre: Point,
+    pub size: Size,
+}
+
+/// A clear sheet to lay over a picture of this size.
+pub fn spots(size: Size, spots: impl Iterator<Item = Spot>) -> Markup {
+    html! {
+        svg viewBox={ "0 0 " (size.width) " " (size.height) } role="group" aria-label="The board" {
+            @for Spot { name, label, centre, size } in spots {
+                rect data-spot=(name) role="button" aria-label=(label) tabindex="-1" rx="5"
+                    x=(short(centre.x - size.width / 2.0)) y=(short(centre.y - size.height / 2.0))
+                    width=(size.width) height=(size.height) {}
+            }
+        }
+    }
 }

@@ -9,7 +9,9 @@ use crate::Grade;
 use crate::page::note;
 use crate::svg::{BETTER, PLAYED};
 
-pub const SCRIPT: &str = include_str!("../assets/viewer.js");
+/// Defines the function `startViewer`.
+pub const START_VIEWER: &str = include_str!("../assets/viewer.js");
+pub const SCRIPT: &str = concat!(include_str!("../assets/viewer.js"), "startViewer();\n");
 
 pub struct Game {
     pub heading: String,
@@ -20,6 +22,8 @@ pub struct Game {
 /// One board with what there is to say of it.
 pub struct Step {
     pub id: String,
+    /// What the board needs in order to go on from here: an XGID, or the actions so far.
+    pub position: String,
     /// Whose column of the list of moves it is in. A game's end is in neither.
     pub player: Option<usize>,
     /// Its text in that list.
@@ -60,7 +64,7 @@ fn controls() -> Markup {
 
 fn section(step: &Step) -> Markup {
     html! {
-        section.step.mistake[step.grade.is_mistake()] id=(step.id) {
+        section.step.mistake[step.grade.is_mistake()] id=(step.id) data-position=(step.position) {
             (step.board)
             div {
                 h3 { (step.heading) }
@@ -89,16 +93,17 @@ fn move_list(players: &[String; 2], game: &Game) -> Markup {
     }
 }
 
-/// What was played and, if there was one, a better choice, in the colours of their arrows.
-pub fn verdict(played: &str, grade: Grade, better: Option<&str>) -> Markup {
+/// What was played and, if there was one, a better choice, in the colours of their arrows. That
+/// comes with what was lost by not making it.
+pub fn verdict(played: &str, grade: Grade, better: Option<(&str, String)>) -> Markup {
     html! {
         "Played " b style={ "color:" (PLAYED) } { (played) }
         @if grade.is_mistake() {
             ": " b.(grade) { (grade) }
         }
-        "."
-        @if let Some(better) = better {
-            " Better is " b style={ "color:" (BETTER) } { (better) } "."
+        @if let Some((better, loss)) = better {
+            ", losing " (loss) ". Better is " b style={ "color:" (BETTER) } { (better) }
         }
+        "."
     }
 }

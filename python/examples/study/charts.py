@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+from oihan.baso.study import gain
 
-from study.estimates import gain
 from study.stages import Study
 
 # Each line is moved this much along the axis, so that the intervals do not overlap.

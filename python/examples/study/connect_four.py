@@ -1,13 +1,16 @@
 """Connect Four, played in the same way as a yardstick. It is known to be solvable."""
 
 import random
+import statistics
 
 from oihan import games, search
+from oihan.baso.study import Game
 
-from study.games import RANDOM_PLIES, Game, Pair, median_seconds
+# As many as a game of Baso Xake starts with.
+RANDOM_PLIES = 4
 
 
-def play(seed: str, nodes: tuple[int, int]) -> Game:
+def play(seed: int, nodes: tuple[int, int]) -> Game:
     game = games.ConnectFour(hints=False)
     rng = random.Random(seed)
     state = game.start
@@ -33,10 +36,10 @@ def play(seed: str, nodes: tuple[int, int]) -> Game:
         choices=sum(choices) / len(choices),
         # Its scores are not chances, so they do not say who leads.
         lead_changes=0,
-        seconds=(median_seconds(seconds[0]), median_seconds(seconds[1])),
+        seconds=tuple(statistics.median_high(each or [0.0]) for each in seconds),
     )
 
 
-def play_pair(nodes: int, seed: str) -> Pair:
+def play_pair(nodes: int, seed: int) -> tuple[Game, Game]:
     """A player with these nodes against one with half as many."""
     return play(seed, (nodes, nodes // 2)), play(seed, (nodes // 2, nodes))

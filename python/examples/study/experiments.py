@@ -1,18 +1,20 @@
 """The experiments, each of which is a batch of jobs for the journal."""
 
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
 from oihan import baso
+from oihan.baso.study import Game, play_level, play_pair, play_thinned
 
-from study import connect_four, games
+from study import connect_four
 from study.candidates import Candidate
-from study.games import Game, Pair
 from study.journal import Journal
 
 T = TypeVar("T")
+Pair = tuple[Game, Game]
 
 
 @dataclass(frozen=True)
@@ -47,25 +49,23 @@ class Experiments:
         return [Player(named[name], weights[name], name) for name in named]
 
     def pairs(self, player: Player, nodes: int, count: int) -> list[Pair]:
-        job = partial(games.play_pair, player.weights, nodes)
+        job = partial(play_pair, player.weights, nodes)
         return self._repeat(f"{player.name}: pairs at {nodes} nodes", job, count)
 
     def level_games(self, player: Player, nodes: int, count: int) -> list[Game]:
-        job = partial(games.play_level, player.weights, nodes)
+        job = partial(play_level, player.weights, nodes)
         return self._repeat(f"{player.name}: level at {nodes} nodes", job, count)
 
-    def thinned_games(
-        self, player: Player, nodes: int, count: int
-    ) -> list[tuple[str, float]]:
-        job = partial(games.play_thinned, player.weights, nodes)
+    def thinned_games(self, player: Player, nodes: int, count: int) -> list[Game]:
+        job = partial(play_thinned, player.weights, nodes)
         return self._repeat(f"{player.name}: thinned at {nodes} nodes", job, count)
 
     def connect_four_pairs(self, nodes: int, count: int) -> list[Pair]:
         job = partial(connect_four.play_pair, nodes)
         return self._repeat(f"Connect Four: pairs at {nodes} nodes", job, count)
 
-    def _repeat(self, title: str, job: Callable[[str], T], count: int) -> list[T]:
+    def _repeat(self, title: str, job: Callable[[int], T], count: int) -> list[T]:
         """Runs the job with so many seeds."""
-        seeds = [f"{title}, number {number}" for number in range(self.scaled(count))]
-        results = self.journal.run(title, {seed: partial(job, seed) for seed in seeds})
-        return list(results.values())
+        names = [f"{title}, number {number}" for number in range(self.scaled(count))]
+        jobs = {name: partial(job, zlib.crc32(name.encode())) for name in names}
+        return list(self.journal.run(title, jobs).values())

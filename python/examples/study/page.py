@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
-from study import games, stages
+from oihan.baso.study import Character, Estimate, gain
+
+from study import stages
 from study.candidates import USUAL, Candidate
-from study.character import Character
-from study.estimates import Estimate, gain
 from study.stages import Finalist, Ladder, Screened, Study, mean_gain, usual_among
 
 TEMPLATE = Path(__file__).with_name("page.template.md")
@@ -56,7 +56,7 @@ def changes(candidate: Candidate) -> str:
 
 
 def verdict(advantage: Estimate) -> str:
-    if advantage.low > 0:
+    if advantage.value > advantage.margin:
         return "**It is deeper than the usual game.**"
     if advantage.value > 0:
         return "**It may be deeper than the usual game, but that is not shown.**"
@@ -163,7 +163,6 @@ def page(study: Study) -> str:
     return TEMPLATE.read_text("utf-8").format(
         **answer(study),
         stages=stages,
-        games=games,
         count=len(study.screened),
         usual_short_gain=study.usual.depth,
         connect_four_gain=mean_gain(study.connect_four),

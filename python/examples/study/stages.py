@@ -1,25 +1,21 @@
 """The study's three stages, and the rules that say which variants go on to the next."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 
 from oihan import baso
+from oihan.baso.study import Character, Estimate, gain, piece_values
 
 from study.candidates import USUAL, Candidate, candidates
-from study.character import Character
-from study.estimates import Estimate, average, gain, piece_values
-from study.experiments import Experiments, Player
-from study.games import Pair
+from study.experiments import Experiments, Pair, Player
 
 SCREEN_TRAINING = 800
 SCREEN_NODES = 800
 SCREEN_PAIRS = 120
 
-# What a variant needs in order to pass the screening.
-MOST_IMBALANCE = 10
-MOST_DRAWS = 20
-MOST_LENGTH = 1.5
+# In pawns. A variant with a weaker animal has a fault.
 LEAST_ANIMAL = 1.5
 FINALISTS = 4
 
@@ -50,14 +46,8 @@ class Screened:
     """Its worth in pawns, as the network sees it."""
 
     def faults(self, usual: "Screened") -> list[str]:
-        own = self.character
-        checks = {
-            "unbalanced": abs(own.first_score.value - 50) > MOST_IMBALANCE,
-            "drawish": own.draws.value > MOST_DRAWS,
-            "long": own.plies.value > MOST_LENGTH * usual.character.plies.value,
-            "weak animal": self.weakest_animal < LEAST_ANIMAL,
-        }
-        return [fault for fault, is_found in checks.items() if is_found]
+        weak = ["weak animal"] if self.weakest_animal < LEAST_ANIMAL else []
+        return self.character.faults(usual.character) + weak
 
 
 @dataclass(frozen=True)
@@ -104,7 +94,10 @@ class Study:
 
 
 def mean_gain(ladder: Ladder) -> Estimate:
-    return average([gain(pairs) for pairs in ladder.values()])
+    """Each rung counts equally."""
+    gains = [gain(pairs) for pairs in ladder.values()]
+    margin = math.hypot(*(each.margin for each in gains))
+    return Estimate(sum(each.value for each in gains) / len(gains), margin / len(gains))
 
 
 def pooled_gain(ladder: Ladder) -> Estimate:
@@ -144,12 +137,13 @@ def climb(experiments: Experiments, player: Player, rungs: dict[int, int]) -> La
 def measure(experiments: Experiments, player: Player) -> Finalist:
     level = experiments.level_games(player, LEVEL_NODES, LEVEL_GAMES)
     thinned = experiments.thinned_games(player, THINNED_NODES, THINNED_GAMES)
+    values = piece_values(thinned)
 
     return Finalist(
         player=player,
         ladder=climb(experiments, player, FINAL_RUNGS),
         character=Character.of(level),
-        values=piece_values(thinned, letters_in(player.weights.variant)),
+        values={each: values[each] for each in letters_in(player.weights.variant)},
     )
 
 

@@ -2,6 +2,7 @@
 
 mod openings;
 mod referee;
+pub mod study;
 mod version1;
 
 pub use openings::Openings;

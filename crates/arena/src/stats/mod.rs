@@ -14,7 +14,7 @@ pub(crate) use ratings::{Meeting, ratings};
 pub use sprt::{Hypothesis, Sprt, SprtState};
 
 /// The half-width of a 95% interval, in standard errors.
-const Z: f64 = 1.959_964;
+pub(crate) const Z: f64 = 1.959_964;
 
 /// The Elo difference at which a player is expected to score ten times as much as its opponent.
 const ELO_PER_TENFOLD: f64 = 400.0;

@@ -120,7 +120,24 @@ impl fmt::Display for Analysis {
             Finding::Plays(ranked) if ranked.is_empty() => {
                 f.write_str("The roll is blocked: there is no legal play.")
             }
-            Finding::Plays(ranked) => play_table(ranked).fmt(f),
+            Finding::Plays(ranked) => {
+                // The plays that got the full effort come first.
+                let effort =
+                    |choice: &RankedPlay| (choice.evaluation.plies, choice.evaluation.trials > 0);
+                let deepest = ranked
+                    .iter()
+                    .take_while(|it| effort(it) == effort(&ranked[0]))
+                    .count();
+
+                for (line, text) in play_table(ranked).to_string().lines().enumerate() {
+                    let gap = if line > 0 { "\n" } else { "" };
+                    if line == deepest + 1 {
+                        f.write_str("\n    Dropped early, so not comparable:")?;
+                    }
+                    write!(f, "{gap}{text}")?;
+                }
+                Ok(())
+            }
         }
     }
 }

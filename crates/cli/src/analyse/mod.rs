@@ -99,9 +99,12 @@ pub fn run(options: &Options) -> Result {
         return Err("--roll is for Ur and Pig; backgammon has --dice".into());
     }
 
+    let variant = options
+        .variant
+        .given_or_made_for(options.engine.weights())?;
     match options
         .position
-        .read_in(options.variant.given()?.as_ref())?
+        .read_in(variant.as_ref(), options.variant.is_given())?
     {
         Positions::Backgammon(_) if options.has_baso_flags() => Err(
             "--depth, --nodes, --prove, --hash and --handmade are for Baso Xake; use --plies"

@@ -40,8 +40,12 @@ pub fn read_board(game: &AnyGame, argument: &str) -> Result<Board> {
         _ => argument.into(),
     };
 
-    let text = decode(&bytes);
-    let text = trimmed(&text);
+    parse_board(game, &decode(&bytes))
+}
+
+/// The same from the text itself.
+pub fn parse_board(game: &AnyGame, text: &str) -> Result<Board> {
+    let text = trimmed(text);
     let opening = match text.split_whitespace().next() {
         Some("startpos" | "fen") => "",
         Some("moves") | None => "startpos",

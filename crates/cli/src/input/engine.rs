@@ -23,6 +23,10 @@ pub struct EngineArgs {
 }
 
 impl EngineArgs {
+    pub fn weights(&self) -> Option<&Path> {
+        self.weights.as_deref()
+    }
+
     /// The files that the engine is read from.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.weights.iter().chain(&self.met)

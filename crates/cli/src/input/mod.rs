@@ -16,9 +16,9 @@ use oihan::backgammon::{Play, Position};
 pub use engine::{EngineArgs, baso_evaluation, cores};
 pub use level::LevelArgs;
 pub use position::{PositionArgs, Positions};
-pub use source::read_in as read_positions;
+pub use source::{MAX_BYTES, parse_bytes as parse_positions, read_in as read_positions};
 pub use stakes::StakesArgs;
-pub use variant::VariantArgs;
+pub use variant::{ChosenVariant, VariantArgs};
 
 /// Parses plays of the position's dice.
 pub fn plays(position: &Position, texts: &[String]) -> crate::Result<Vec<Play>> {

@@ -60,12 +60,13 @@ impl Positions {
 impl PositionArgs {
     /// The positions that were named, as the flags change them.
     pub fn read(&self) -> Result<Positions> {
-        self.read_in(None)
+        self.read_in(None, false)
     }
 
-    /// [`PositionArgs::read`], for a command that may have been given a variant of Baso Xake.
-    pub fn read_in(&self, variant: Option<&Variant>) -> Result<Positions> {
-        match self.read_unchanged(variant)? {
+    /// [`PositionArgs::read`], for a command that may have been given a variant of Baso Xake. One
+    /// that `is_named`, and not just implied by weights, stands for its start if no position is.
+    pub fn read_in(&self, variant: Option<&Variant>, is_named: bool) -> Result<Positions> {
+        match self.read_unchanged(variant, is_named)? {
             Positions::Backgammon(positions) => {
                 let changed = positions.iter().map(|position| self.edits.apply(position));
                 Ok(Positions::Backgammon(changed.collect::<Result<_>>()?))
@@ -103,29 +104,29 @@ impl PositionArgs {
         }
     }
 
-    fn read_unchanged(&self, variant: Option<&Variant>) -> Result<Positions> {
+    fn read_unchanged(&self, variant: Option<&Variant>, is_named: bool) -> Result<Positions> {
         if let Some(first) = &self.position {
             let mut words = vec![first.as_str()];
             words.extend(self.later_words());
             return source::read_in(variant, &words.join(" "));
         }
 
-        if let Some(variant) = variant {
-            return Ok(Positions::Baso(Board::of(variant)));
-        }
-        if self.edits.has_both_sides() {
+        if variant.is_none() && self.edits.has_both_sides() {
             return Ok(Positions::Backgammon(vec![Default::default()]));
         }
 
-        let piped = if io::stdin().is_terminal() {
+        let piped = if is_named || io::stdin().is_terminal() {
             Vec::new()
         } else {
             source::read_standard_input()?
         };
         if piped.is_empty() {
+            if let Some(variant) = variant {
+                return Ok(Positions::Baso(Board::of(variant)));
+            }
             let advice = "name a position, or give - to paste one; --help has the forms\n";
             return Err(clap::Error::raw(ErrorKind::MissingRequiredArgument, advice).into());
         }
-        source::parse_bytes(None, &piped)
+        source::parse_bytes(variant, &piped)
     }
 }

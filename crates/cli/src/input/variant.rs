@@ -1,6 +1,9 @@
-//! The flag that names a variant of Baso Xake.
+//! The flags that name a variant of Baso Xake.
 
-use oihan::baso::variant::Variant;
+use std::path::{Path, PathBuf};
+
+use oihan::baso::Evaluation;
+use oihan::baso::variant::{Variant, Weights};
 
 use crate::Result;
 
@@ -20,7 +23,35 @@ impl VariantArgs {
         Ok(self.variant.as_deref().map(str::parse).transpose()?)
     }
 
+    /// The variant that is given, or else the one that the file of `weights` was made for. A file of
+    /// any other kind is left to whoever reads it next.
+    pub fn given_or_made_for(&self, weights: Option<&Path>) -> Result<Option<Variant>> {
+        // A pipe can be read only once.
+        let file = weights.filter(|path| path.is_file());
+        let made_for = || Some(Weights::load(file?).ok()?.variant().clone());
+        Ok(self.given()?.or_else(made_for))
+    }
+
     pub fn or_usual(&self) -> Result<Variant> {
         Ok(self.given()?.unwrap_or_default())
+    }
+}
+
+/// For a command that needs a variant and no engine.
+#[derive(clap::Args)]
+pub struct ChosenVariant {
+    #[command(flatten)]
+    variant: VariantArgs,
+    /// The variant that this file from `oihan learn` was made for
+    #[arg(long, value_name = "FILE", conflicts_with = "variant")]
+    weights: Option<PathBuf>,
+}
+
+impl ChosenVariant {
+    pub fn read(&self) -> Result<Variant> {
+        match self.weights.as_ref().map(Evaluation::load).transpose()? {
+            Some(Evaluation::Variant(weights)) => Ok(weights.variant().clone()),
+            _ => self.variant.or_usual(),
+        }
     }
 }

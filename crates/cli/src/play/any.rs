@@ -10,12 +10,12 @@ use ratatui::widgets::{Paragraph, Widget};
 
 use super::game::{BOARD, Game};
 use super::log::{Log, Tone};
-use super::{Options, seats};
+use super::seats::{self, Seating};
 use crate::Result;
 
 /// How a game looks. The defaults need nothing but its notation, and the methods that [`Game`] has
 /// too are described there.
-pub trait View {
+pub trait View: Send {
     fn draw(&self, session: &Session, buffer: &mut Buffer, _typed: &str) {
         let area = Rect::new(0, 1, BOARD.width, BOARD.height - 1);
         Paragraph::new(session.board().state().diagram()).render(area, buffer);
@@ -37,6 +37,11 @@ pub trait View {
 
     fn help(&self) -> &'static str {
         "Type a move and press Enter, or type moves to list them."
+    }
+
+    /// The rules, one to an item, if the view knows them.
+    fn rules(&self, _session: &Session) -> Vec<String> {
+        Vec::new()
     }
 
     /// Tells of the roll or move that has just been made.
@@ -71,10 +76,8 @@ pub struct NotatedGame {
 }
 
 impl NotatedGame {
-    pub fn new(options: &Options, mut record: any::Record, view: Box<dyn View>) -> Result<Self> {
-        let saved_names = options.resume.is_some().then(|| record.names());
-        let free_seat = 1 - options.persons_seat(record.board.game())?;
-        let names = seats::names(options, saved_names, free_seat);
+    pub fn new(seating: &Seating, mut record: any::Record, view: Box<dyn View>) -> Result<Self> {
+        let names = seats::names(seating, record.names());
         for (seat, name) in names.iter().enumerate() {
             record.set_name(seat, name);
         }
@@ -83,10 +86,21 @@ impl NotatedGame {
         let play = PlayOptions::default()
             .level(computer.map(|computer| computer.level))
             .player(computer.map_or(0, |computer| 1 - computer.seat))
-            .seed(options.seed());
+            .seed(seating.seed);
 
         let session = Session::new(record, play)?;
         Ok(NotatedGame { session, view })
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// Whether the dice or the computer are to go next.
+    pub fn is_waiting(&self) -> bool {
+        let state = self.session.board().state();
+        let needs_nobody = state.is_before_roll() || self.session.is_computer(state.player());
+        needs_nobody && !self.session.is_over()
     }
 
     fn announce(&self, log: &mut Log) {
@@ -118,10 +132,9 @@ impl Game for NotatedGame {
     }
 
     fn prompt(&self) -> String {
-        let state = self.session.board().state();
         if let Some(ending) = self.session.ending() {
             format!("{ending}. Type undo or quit.")
-        } else if state.is_before_roll() || self.session.is_computer(state.player()) {
+        } else if self.is_waiting() {
             "Thinking…".into()
         } else {
             self.view.prompt(&self.session)
@@ -144,11 +157,18 @@ impl Game for NotatedGame {
     fn enter(&mut self, text: &str, log: &mut Log) -> Result {
         let moves = self.session.moves();
         let is_forced = self.session.board().state().actions() == 1;
+        let rules = self.view.rules(&self.session);
         let warning = match text {
             "" if is_forced => self.session.enter(&moves)?,
             "" => return Ok(()),
             "moves" => {
                 log.add(Tone::Plain, moves);
+                return Ok(());
+            }
+            _ if text.eq_ignore_ascii_case("rules") && !rules.is_empty() => {
+                for rule in rules {
+                    log.add(Tone::Plain, rule);
+                }
                 return Ok(());
             }
             _ => self.session.enter(text)?,

@@ -3,44 +3,47 @@
 //! Each game implements [`Game`]. A [`Session`] adds the commands that all games share, and the
 //! two interfaces, [`screen`] and [`lines`], drive a session.
 
-mod any;
-mod backgammon;
-mod baso;
-mod game;
+pub mod any;
+pub mod backgammon;
+pub mod baso;
+pub mod game;
 mod lines;
-mod log;
-mod saver;
+pub mod log;
+pub mod saver;
 mod screen;
-mod seats;
+pub mod seats;
 mod session;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::time::SystemTime;
 
 use oihan::Record;
 use oihan::any::AnyGame;
+use oihan::backgammon::Stakes;
+use oihan::backgammon::record::Game as MatchGame;
 use oihan::baso::Board;
 use oihan_files::printable;
 
 use crate::Result;
-use crate::input::{Positions, StakesArgs, VariantArgs, classic, read_positions};
+use crate::input::{Positions, StakesArgs, VariantArgs, baso_evaluation, classic, read_positions};
 use crate::output::say;
 use any::{NotatedGame, TextView};
 use backgammon::BackgammonGame;
+use baso::BasoView;
 use game::Game;
 use saver::Saver;
+use seats::Seating;
 use session::Session;
 
 #[derive(Clone)]
-enum GameName {
+pub enum GameName {
     Baso,
     Backgammon,
     Classic(AnyGame),
 }
 
 impl GameName {
-    fn parse(text: &str) -> Result<GameName, String> {
+    pub fn parse(text: &str) -> Result<GameName, String> {
         match text {
             "baso" => Ok(GameName::Baso),
             "backgammon" => Ok(GameName::Backgammon),
@@ -52,7 +55,7 @@ impl GameName {
     }
 
     /// The name as it is typed after `oihan play`.
-    fn word(&self) -> String {
+    pub fn word(&self) -> String {
         match self {
             GameName::Baso => "baso".into(),
             GameName::Backgammon => "backgammon".into(),
@@ -60,7 +63,7 @@ impl GameName {
         }
     }
 
-    fn extension(&self) -> &'static str {
+    pub fn extension(&self) -> &'static str {
         match self {
             GameName::Backgammon => "sgf",
             _ => "pgn",
@@ -119,9 +122,14 @@ pub struct Options {
 }
 
 impl Options {
-    fn seed(&self) -> u64 {
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        self.seed.unwrap_or(now.as_nanos() as u64)
+    fn seating(&self, persons_seat: usize) -> Seating {
+        Seating {
+            level: self.level,
+            two_players: self.two_players,
+            persons_seat,
+            is_resumed: self.resume.is_some(),
+            seed: self.seed.unwrap_or_else(seats::fresh_seed),
+        }
     }
 
     /// The side that the person asked for, or else the first.
@@ -131,6 +139,11 @@ impl Options {
         }
         let black = game.player_names().iter().position(|&side| side == "Black");
         Ok(black.ok_or("this game has no Black; use --second")?)
+    }
+
+    fn agreed_stakes(&self) -> Result<Stakes> {
+        let has_cube = self.cube || self.stakes.is_match();
+        Ok(self.stakes.match_options(has_cube).stakes()?)
     }
 
     fn start(&self) -> Result<Session> {
@@ -168,10 +181,28 @@ impl Options {
         }
 
         match (&self.game, record) {
-            (GameName::Backgammon, Record::Backgammon(record)) => {
-                Ok(Box::new(BackgammonGame::new(self, record)?))
+            (GameName::Backgammon, Record::Backgammon(mut record)) => {
+                if record.games.is_empty() {
+                    record.games.push(MatchGame::new(self.agreed_stakes()?));
+                }
+
+                // In a position that was set up, the first decision is the person's.
+                let first = record.games[0].position.to_act().index();
+                let seating = self.seating(self.position.as_ref().map_or(0, |_| first));
+                Ok(Box::new(BackgammonGame::new(&seating, record)?))
             }
-            (GameName::Baso, Record::Baso(games)) => Ok(Box::new(baso::game(self, &only(games)?)?)),
+            (GameName::Baso, Record::Baso(games)) => {
+                let record = only(games)?;
+                let board =
+                    baso::with_engine(&record.board, baso_evaluation(self.weights.as_deref())?)?;
+                let seating = self.seating(self.persons_seat(board.game())?);
+                let view = Box::new(BasoView::new(record.board.rules()));
+                Ok(Box::new(NotatedGame::new(
+                    &seating,
+                    record.with_board(board),
+                    view,
+                )?))
+            }
             (GameName::Classic(_), Record::Any(games))
                 if classic::word(games[0].board.game()) == self.game.word() =>
             {
@@ -179,7 +210,7 @@ impl Options {
                 let game = classic::with_model(record.board.game(), self.weights.as_deref())?;
                 record.board = game.parse_transcript(&record.board.transcript())?;
                 Ok(Box::new(NotatedGame::new(
-                    self,
+                    &self.seating(self.persons_seat(&game)?),
                     record,
                     Box::new(TextView),
                 )?))
@@ -195,9 +226,10 @@ impl Options {
             return Ok(Record::Any(vec![board.into()]));
         }
 
-        let variant = self.variant.or_usual()?;
+        let chosen = self.variant.given_or_made_for(self.weights.as_deref())?;
+        let variant = chosen.clone().unwrap_or_default();
         let start = match (&self.position, &self.fen) {
-            (Some(text), _) => Some(read_positions(self.variant.given()?.as_ref(), text)?),
+            (Some(text), _) => Some(read_positions(chosen.as_ref(), text)?),
             (None, Some(fen)) => {
                 let board = Board::new(variant.position(fen)?, Default::default());
                 Some(Positions::Baso(board))
@@ -207,8 +239,13 @@ impl Options {
 
         Ok(match (&self.game, start) {
             (GameName::Backgammon, start) => {
-                let position = start.map(Positions::one_backgammon).transpose()?;
-                Record::Backgammon(backgammon::new_record(self, position)?)
+                let game = match start.map(Positions::one_backgammon).transpose()? {
+                    Some(position) => {
+                        MatchGame::from_position(position.changed(&self.stakes.changes())?)
+                    }
+                    None => MatchGame::new(self.agreed_stakes()?),
+                };
+                Record::Backgammon(backgammon::new_record(game)?)
             }
             (_, None) => Record::Baso(vec![Board::of(&variant).into()]),
             (_, Some(Positions::Baso(board))) => Record::Baso(vec![board.into()]),

@@ -32,6 +32,13 @@ impl Saver {
         })
     }
 
+    /// A new file in the current folder, or else in the temporary one.
+    pub fn anywhere(game: GameName) -> Result<Saver> {
+        let elsewhere = |_| create_in(&std::env::temp_dir(), &game);
+        let file = create_in(Path::new(""), &game).or_else(elsewhere)?;
+        Ok(Saver { game, file })
+    }
+
     /// The record that `--resume` names. If it is this file's, it was read under the lock.
     pub fn resumed(&self, options: &Options) -> Result<Option<Record>> {
         match self.file.record() {

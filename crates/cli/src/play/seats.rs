@@ -1,11 +1,25 @@
 //! Who sits where. A record has only the players' names, so the computer's name carries its level,
 //! and a resumed game knows from that which side is the computer's.
 
-use oihan::any::Level;
-
-use super::Options;
+use oihan::any::{Level, PlayOptions};
 
 const COMPUTER_PREFIX: &str = "oihan level ";
+
+/// Who is to play, as the person asked.
+pub struct Seating {
+    /// The computer's level, if one was named.
+    pub level: Option<u32>,
+    pub two_players: bool,
+    pub persons_seat: usize,
+    /// Whether the record's names are kept.
+    pub is_resumed: bool,
+    /// The seed of the dice and of the computer's lapses.
+    pub seed: u64,
+}
+
+pub fn fresh_seed() -> u64 {
+    PlayOptions::default().seed
+}
 
 /// The computer's place at the board. `L` is the game's own type of level, or just its number.
 #[derive(Clone, Copy)]
@@ -14,22 +28,23 @@ pub struct Computer<L> {
     pub level: L,
 }
 
-/// The names to save. In a game that has no computer yet, it takes `free_seat`.
-pub fn names(options: &Options, saved: Option<[String; 2]>, free_seat: usize) -> [String; 2] {
-    let is_new = saved.is_none();
-    let mut names = match saved {
-        Some(names) => names,
-        None if options.two_players => [person(0), person(1)],
-        None => ["Player".into(), "Player".into()],
+/// The names to save. In a game that has no computer yet, it takes the seat that is free.
+pub fn names(seating: &Seating, saved: [String; 2]) -> [String; 2] {
+    let is_new = !seating.is_resumed;
+    let free_seat = 1 - seating.persons_seat;
+    let mut names = match is_new {
+        false => saved,
+        true if seating.two_players => [person(0), person(1)],
+        true => ["Player".into(), "Player".into()],
     };
     let computer_seat = find_computer(&names).map(|computer| computer.seat);
 
-    if options.two_players {
+    if seating.two_players {
         if let Some(seat) = computer_seat {
             names[seat] = person(seat);
         }
-    } else if is_new || options.level.is_some() {
-        let level = options.level.unwrap_or(Level::default().number());
+    } else if is_new || seating.level.is_some() {
+        let level = seating.level.unwrap_or(Level::default().number());
         names[computer_seat.unwrap_or(free_seat)] = format!("{COMPUTER_PREFIX}{level}");
     }
     names

@@ -76,3 +76,31 @@ fn an_engine_in_another_process_is_told_the_variant() {
     assert_has(&said, "100");
     assert!(!said.contains("forfeit"), "{said}");
 }
+
+#[test]
+fn a_study_finds_that_one_sided_armies_are_unbalanced() {
+    let line = "study --variant 'pppp/4/4/PPPP/WWBB w' --scale 0.03 --seed 3";
+    let folder = Folder::new();
+    let said = folder.run(&format!("{line} --threads 1"));
+
+    assert_has(&said, "Its faults: unbalanced");
+    assert_has(&said, "One more wolf, Elo");
+    assert_eq!(said, folder.run(&format!("{line} --threads 2")));
+}
+
+#[test]
+fn the_rules_are_those_of_the_variant() {
+    let folder = Folder::new();
+    assert_has(
+        &folder.run("rules"),
+        "The bear (B) takes 1 step, and captures everything.",
+    );
+
+    let said = folder.run("rules --variant 'pwwp/4/4/PWWP w W=3 W=P P=-'");
+    assert_has(
+        &said,
+        "The wolf (W) takes up to 3 steps, and captures only the pawn.",
+    );
+    assert_has(&said, "The pawn (P) takes 1 step, and captures nothing.");
+    assert!(!said.contains("bear"));
+}

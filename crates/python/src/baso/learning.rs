@@ -14,7 +14,7 @@ use crate::worker::{Controls, Count};
 const PROGRESS_STEPS: usize = 100;
 
 #[pyclass(frozen, module = "oihan._native")]
-pub struct BasoWeights(Weights);
+pub struct BasoWeights(pub Weights);
 
 #[pymethods]
 impl BasoWeights {

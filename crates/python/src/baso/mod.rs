@@ -7,4 +7,5 @@ pub mod evaluator;
 pub mod learning;
 pub mod moves;
 pub mod record;
+pub mod study;
 pub mod variant;

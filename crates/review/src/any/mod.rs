@@ -22,7 +22,8 @@ const DEFAULT_NODES: u64 = 300_000;
 /// The plies of the engine's line that are shown. Its far end is little more than a guess.
 const SHOWN_PLIES: usize = 10;
 
-/// Draws a game's boards for its report, which otherwise shows each state's diagram.
+/// Draws a game's boards for its report, which otherwise shows each state's diagram. The shipped
+/// games that are played on squares need none.
 pub trait Picture: Debug + Send + Sync {
     /// `state` as SVG or HTML, perhaps with the move that was `played` and a `better` one. It goes
     /// into the page as it is.

@@ -9,16 +9,25 @@ use oihan_search::any::State;
 use super::judge::thresholds;
 use super::{Decision, Review};
 use crate::Grade;
-use crate::chart::{Course, Sample, chart, course_of_play};
-use crate::page::{note, page};
+use crate::chart::{COURSE_KEYS, Course, Sample, chart, course_of_play};
+use crate::grid::Layout;
+use crate::page::{diagram, note, page};
+use crate::svg::{BETTER, PLAYED};
 use crate::table::Table;
-use crate::text::{percent, printable_lines, shown};
+use crate::text::{percent, shown};
 use crate::viewer::{self, Game, Step, viewer};
 
 impl Review {
     /// A page with the totals, a chart of the expected score, and a board on which to step through
     /// the game. It loads nothing else.
     pub fn to_html(&self) -> String {
+        page(&self.title(), self.body(), Some(viewer::SCRIPT))
+    }
+
+    /// The report without the page round it.
+    #[doc(hidden)]
+    pub fn body(&self) -> Markup {
+        let start = &self.board.states()[0];
         let explanation = format!(
             "A move's loss is the drop in its player's expected score. \
              An error loses {:.0}%, a blunder {:.0}%.",
@@ -26,28 +35,37 @@ impl Review {
             100.0 * thresholds(&self.board).blunder,
         );
 
-        let body = html! {
+        html! {
             @if let Some(variant) = &self.variant { (note(&format!("Variant: {variant}"))) }
             (self.totals())
             (note(&explanation))
             (self.chart())
             @if let Some(picture) = &self.picture {
-                (PreEscaped(picture.definitions(&self.board.states()[0])))
+                (PreEscaped(picture.definitions(start)))
+            } @else if let Some(layout) = Layout::of(start) {
+                (layout.definitions())
             }
-            (viewer(&[self.name(0), self.name(1)], &[self.game()]))
-        };
-        page(&self.title(), body, Some(viewer::SCRIPT))
+            (viewer(&[0, 1].map(|player| self.name_and_side(player)), &[self.game()]))
+        }
     }
 
     fn name(&self, player: usize) -> String {
         shown(&self.players[player], self.side(player))
     }
 
+    fn name_and_side(&self, player: usize) -> String {
+        match (self.name(player), self.side(player)) {
+            (name, side) if name == side => name,
+            (name, side) => format!("{name} ({side})"),
+        }
+    }
+
     fn side(&self, player: usize) -> &str {
         self.board.game().player_names()[player]
     }
 
-    fn title(&self) -> String {
+    #[doc(hidden)]
+    pub fn title(&self) -> String {
         format!("{} against {}, {}", self.name(0), self.name(1), self.result)
     }
 
@@ -66,7 +84,7 @@ impl Review {
         // Summing nothing would give -0, which prints with its sign.
         let loss = own.iter().fold(0.0, |sum, made| sum + made.loss);
         [
-            self.name(player),
+            self.name_and_side(player),
             own.len().to_string(),
             count(Grade::Error).to_string(),
             count(Grade::Blunder).to_string(),
@@ -85,12 +103,13 @@ impl Review {
             samples: samples.collect(),
         }]);
         let title = format!("{}'s expected score", self.side(0));
-        chart(&title, ["0%", "50%", "100%"], plot)
+        chart(&title, ["0%", "50%", "100%"], plot, &COURSE_KEYS)
     }
 
     fn game(&self) -> Game {
         let end = Step {
             id: "end".into(),
+            position: self.board.actions().len().to_string(),
             player: None,
             label: self.result.clone(),
             heading: format!("The last position: {}", self.result),
@@ -108,14 +127,16 @@ impl Review {
     }
 
     fn draw(&self, state: &State, played: Option<usize>, better: Option<usize>) -> Markup {
-        match &self.picture {
-            Some(picture) => PreEscaped(picture.draw(state, played, better)),
-            None => html! { pre.diagram { (printable_lines(&state.diagram())) } },
+        if let Some(picture) = &self.picture {
+            return PreEscaped(picture.draw(state, played, better));
         }
-    }
+        let Some(layout) = Layout::of(state) else {
+            return diagram(&state.diagram());
+        };
 
-    fn heading(&self, made: &Decision) -> String {
-        format!("Move {}: {}", made.move_number, self.name(made.player))
+        let moves = [(played, PLAYED), (better, BETTER)].into_iter();
+        let moves = moves.filter_map(|(action, colour)| Some((layout.journey(action?)?, colour)));
+        layout.on_page(&Vec::from_iter(moves))
     }
 
     fn step(&self, made: &Decision) -> Step {
@@ -124,11 +145,12 @@ impl Review {
         let better = is_mistake.then_some(made.best_action);
         let played = self.board.actions()[made.index];
 
+        let instead = is_mistake.then(|| (made.best.as_str(), percent(made.loss)));
         let analysis = html! {
-            p { (viewer::verdict(&made.turn(), made.grade, is_mistake.then_some(&made.best))) }
+            p { (viewer::verdict(&made.turn(), made.grade, instead)) }
             p {
-                "It loses " (percent(made.loss)) ". "
-                (self.side(0)) "'s expected score is then " (percent(made.expectation)) "."
+                "After " (printable(&made.played)) ", " (self.side(0)) "'s expected score is "
+                (percent(made.expectation)) "."
             }
             p { "The engine's line: " (made.best_line) }
             (note(&made.comment))
@@ -136,9 +158,14 @@ impl Review {
         };
         Step {
             id: made.step_id(),
+            position: made.index.to_string(),
             player: Some(made.player),
             label: format!("{}. {}", made.move_number, made.turn()),
-            heading: self.heading(made),
+            heading: format!(
+                "Move {}: {}",
+                made.move_number,
+                self.name_and_side(made.player)
+            ),
             grade: made.grade,
             board: self.draw(&self.board.states()[made.index], Some(played), better),
             analysis,
@@ -165,8 +192,9 @@ impl fmt::Display for Review {
         for mistake in self.decisions.iter().filter(|made| made.grade.is_mistake()) {
             write!(
                 f,
-                "\n{} played {}, {}, losing {:.0}%. Better: {}",
-                self.heading(mistake),
+                "\nMove {}: {} played {}, {}, losing {:.0}%. Better: {}",
+                mistake.move_number,
+                self.name(mistake.player),
                 mistake.turn(),
                 mistake.grade,
                 100.0 * mistake.loss,

@@ -67,7 +67,7 @@ pub struct CubeTable {
 }
 
 impl CubeTable {
-    fn new(cube: &CubeDecision) -> Option<CubeTable> {
+    pub(super) fn new(cube: &CubeDecision) -> Option<CubeTable> {
         // Where the cube is unavailable there is no answer to show.
         cube.answer()?;
 

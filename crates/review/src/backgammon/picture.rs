@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use oihan_backgammon::{BAR, Format, OFF, Play, Player, Position, Step};
 
-use crate::svg::{self, LIVERIES, Livery, PLAYED, Point, Size, point, size};
+use crate::svg::{self, LIVERIES, Livery, PLAYED, Point, Size, Spot, point, size};
 
 const POINT_WIDTH: f64 = 30.0;
 const POINT_LENGTH: f64 = 125.0;
@@ -40,8 +40,6 @@ const OUTLINE_COLOUR: &str = "#777";
 
 /// The letters of a name that fit beside its score.
 const LONGEST_NAME: usize = 16;
-/// Between the arrows of two plays, so that both show where they share a step.
-const ARROW_GAP: f64 = 8.0;
 
 /// The position as SVG, with the dice, the cube, the score and arrows for `play`. The player on
 /// roll is at the bottom, and the points are numbered from that side.
@@ -74,8 +72,10 @@ pub(super) fn definitions() -> Markup {
 }
 
 /// A play to point out.
-pub(super) struct Arrow {
+pub struct Arrow {
+    /// The play.
     pub play: Play,
+    /// The colour of its arrows.
     pub colour: &'static str,
 }
 
@@ -127,11 +127,13 @@ impl Seat {
     }
 }
 
-pub(super) struct Picture<'a> {
+/// A position with what is to be pointed out in it.
+pub struct Picture<'a> {
     position: &'a Position,
     arrows: &'a [Arrow],
     bottom: Player,
     names: Option<&'a [String; 2]>,
+    score: [u32; 2],
 }
 
 impl<'a> Picture<'a> {
@@ -142,6 +144,7 @@ impl<'a> Picture<'a> {
             arrows,
             bottom: position.turn(),
             names: None,
+            score: position.stakes().score().map(u32::from),
         }
     }
 
@@ -151,6 +154,65 @@ impl<'a> Picture<'a> {
             names: Some(names),
             bottom,
             ..self
+        }
+    }
+
+    /// The same with another score, such as the one after the game.
+    pub fn with_score(self, score: [u32; 2]) -> Picture<'a> {
+        Picture { score, ..self }
+    }
+
+    /// The name among the [`Picture::spots`] of one of a player's points, bar or tray.
+    pub fn spot_name(&self, player: Player, place: u8) -> String {
+        match (place, self.seat(player)) {
+            (BAR, _) => format!("bar-{}", player.index()),
+            (OFF, _) => format!("off-{}", player.index()),
+            (_, Seat::Bottom) => place.to_string(),
+            (_, Seat::Top) => (BAR - place).to_string(),
+        }
+    }
+
+    /// The points, the bars and the trays as places to click, to be laid over the picture.
+    pub fn spots(&self) -> Markup {
+        let points = (1..BAR).map(|number| (self.bottom, number));
+        let others = Player::BOTH.map(|player| [(player, BAR), (player, OFF)]);
+        let places = points.chain(others.into_iter().flatten());
+        svg::spots(SIZE, places.map(|(player, place)| self.spot(player, place)))
+    }
+
+    fn spot(&self, player: Player, place: u8) -> Spot {
+        let seat = self.seat(player);
+        let board = self.position.board_seen_by(player);
+        let own = board.mover().on(place);
+        let quarter = FIELD_HEIGHT / 4.0;
+
+        let name = |player| self.name(player);
+        let (centre, label) = match place {
+            BAR => (
+                seat.at(BAR_X, TOP + quarter),
+                format!("Bar: {own} of {}", name(player)),
+            ),
+            OFF => {
+                let label = format!("Off: {} of {}", board.mover().off(), name(player));
+                (seat.at(TRAY_X, BOTTOM - quarter), label)
+            }
+            _ => {
+                let checkers = match (own, board.opponent().on(BAR - place)) {
+                    (0, 0) => "empty".into(),
+                    (0, others) => format!("{others} of {}", name(player.other())),
+                    _ => format!("{own} of {}", name(player)),
+                };
+                (
+                    seat.along(place, quarter),
+                    format!("Point {place}: {checkers}"),
+                )
+            }
+        };
+        Spot {
+            name: self.spot_name(player, place),
+            label,
+            centre,
+            size: size(POINT_WIDTH, FIELD_HEIGHT / 2.0),
         }
     }
 
@@ -212,16 +274,20 @@ impl<'a> Picture<'a> {
         }
     }
 
-    /// The line on a player's edge, with a checker to show the colour.
-    fn caption(&self, player: Player) -> Markup {
-        let stakes = self.position.stakes();
-        let name = match self.names {
+    fn name(&self, player: Player) -> String {
+        match self.names {
             Some(names) => names[player.index()].chars().take(LONGEST_NAME).collect(),
             None if player == self.position.turn() => String::from("On roll"),
             None => String::from("Opponent"),
-        };
+        }
+    }
+
+    /// The line on a player's edge, with a checker to show the colour.
+    fn caption(&self, player: Player) -> Markup {
+        let stakes = self.position.stakes();
+        let name = self.name(player);
         let pips = self.position.board_seen_by(player).mover().pips();
-        let score = stakes.score()[player.index()];
+        let score = self.score[player.index()];
         let text = format!(
             "{name}: {pips} pips, score {score}{}",
             terms(stakes.format())
@@ -272,10 +338,9 @@ impl<'a> Picture<'a> {
     }
 
     fn plays(&self) -> Markup {
-        let middle = (self.arrows.len() as f64 - 1.0) / 2.0;
         html! {
             @for (index, arrow) in self.arrows.iter().enumerate() {
-                (self.play(arrow, ARROW_GAP * (index as f64 - middle)))
+                (self.play(arrow, svg::arrow_shift(index, self.arrows.len())))
             }
         }
     }
@@ -289,13 +354,13 @@ impl<'a> Picture<'a> {
         for Step { from, to, .. } in journeys(&arrow.play) {
             let left = &mut counts[usize::from(from)];
             *left = left.saturating_sub(1);
-            let start = seat.spot(from, *left).moved(shift, shift);
+            let start = seat.spot(from, *left);
 
             let arrived = &mut counts[usize::from(to)];
-            let end = seat.spot(to, *arrived).moved(shift, shift);
+            let end = seat.spot(to, *arrived);
             *arrived += 1;
 
-            shapes.push(svg::arrow(start, end, arrow.colour));
+            shapes.push(svg::arrow(start, end, shift, arrow.colour));
         }
         html! { @for shape in shapes { (shape) } }
     }

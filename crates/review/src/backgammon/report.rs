@@ -5,10 +5,11 @@ use oihan_backgammon::Player;
 use oihan_files::printable;
 
 use super::review::tag;
-use super::steps::{self, step_id};
+use super::steps;
 use super::summary::legend;
 use super::{Decision, Review, picture};
-use crate::chart::{Course, Sample, chart, course_of_play};
+use crate::chart::{COURSE_KEYS, Course, Sample, chart, course_of_play};
+use crate::folder::INDEX;
 use crate::page::{note, page};
 use crate::table::html_table;
 use crate::viewer::{self, viewer};
@@ -20,7 +21,22 @@ impl Review {
     /// A page with the totals, a chart of the match, a board on which to step through every turn
     /// beside its analysis, and a list of the mistakes. It loads nothing else.
     pub fn to_html(&self) -> String {
+        page(&self.title(), self.body(), Some(viewer::SCRIPT))
+    }
+
+    /// The same in a season's folder, with a way back to the index.
+    pub(super) fn to_html_in_season(&self) -> String {
         let body = html! {
+            p { a href=(INDEX) { "‹ All matches" } }
+            (self.body())
+        };
+        page(&self.title(), body, Some(viewer::SCRIPT))
+    }
+
+    /// The report without the page round it.
+    #[doc(hidden)]
+    pub fn body(&self) -> Markup {
+        html! {
             p { (self.occasion()) }
             (self.totals())
             (note(&format!("Judged {}. {}", self.method(), legend().replace('\n', " "))))
@@ -29,8 +45,7 @@ impl Review {
             (picture::definitions())
             (viewer(&self.names(), &steps::games(self)))
             (self.list_of_mistakes())
-        };
-        page(&self.title(), body, Some(viewer::SCRIPT))
+        }
     }
 
     /// Where and when the match was played, as far as the record says.
@@ -59,32 +74,32 @@ impl Review {
         let plot = course_of_play(&games);
         if self.length == 0 {
             let title = format!("Equity of {name} for each unit on the cube, game by game");
-            chart(&title, ["−2", "0", "+2"], plot)
+            chart(&title, ["−2", "0", "+2"], plot, &COURSE_KEYS)
         } else {
             let title = format!("Match-winning chance of {name}, game by game");
-            chart(&title, ["0%", "50%", "100%"], plot)
+            chart(&title, ["0%", "50%", "100%"], plot, &COURSE_KEYS)
         }
     }
 
     fn list_of_mistakes(&self) -> Markup {
         let mistakes = self.mistakes();
         let headings = [
-            "Loss", "Turn", "Player", "Kind", "Phase", "Played", "Better",
+            "Loss", "Turn", "Played", "Better", "Player", "Kind", "Phase",
         ];
         let rows = html! {
             @for mistake in &mistakes {
                 tr {
                     td.(mistake.grade) { (format!("{:.3}", mistake.loss)) }
                     td {
-                        a href={ "#" (step_id(mistake.game, mistake.turn)) } {
+                        a href={ "#" (mistake.step_id()) } {
                             "Game " (mistake.game) ", turn " (mistake.turn)
                         }
                     }
+                    td { (mistake.played) }
+                    td { (mistake.best) }
                     td { (mistake.shown_name()) }
                     td { (mistake.fault()) }
                     td { (mistake.phase) }
-                    td { (mistake.played) }
-                    td { (mistake.best) }
                 }
             }
         };
@@ -108,6 +123,6 @@ fn sample(decision: &Decision) -> Sample {
             Player::One => 1.0 - own,
         },
         grade: decision.grade,
-        step: step_id(decision.game, decision.turn),
+        step: decision.step_id(),
     }
 }

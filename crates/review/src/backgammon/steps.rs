@@ -1,30 +1,47 @@
 //! Each turn of a match as a board with its analysis.
 
-use std::cmp::Reverse;
-
 use maud::{Markup, html};
-use oihan_backgammon::{Player, Position};
-use oihan_backgammon_engine::Probabilities;
+use oihan_backgammon::{Action, Player, Position};
 use oihan_files::printable;
-use oihan_records::backgammon::{Ending, Game};
+use oihan_records::backgammon::{Ending, Game, Turn};
 
 use super::decision::words;
 use super::judgement::NEGLIGIBLE;
 use super::picture::{Arrow, Picture};
-use super::{Candidate, CubeTable, Decision, Kind, Review};
+use super::tables::{PlayRow, chances, cube_table, plays_table};
+use super::{CubeTable, Decision, Kind, Review};
 use crate::Grade;
 use crate::page::note;
 use crate::svg::{BETTER, PLAYED};
-use crate::table::html_table;
-use crate::text::percent;
 use crate::viewer::{self, Step};
 
 /// The same player stays at the bottom, so that the board does not turn over at every step.
 const BOTTOM: Player = Player::Zero;
 
-/// The ID in a report of a turn's step. Both numbers count from 1.
-pub(super) fn step_id(game: usize, turn: usize) -> String {
+/// Both numbers count from 1.
+fn turn_id(game: usize, turn: usize) -> String {
     format!("game-{game}-turn-{turn}")
+}
+
+impl Decision {
+    /// The ID of the step that shows it in a report.
+    pub(super) fn step_id(&self) -> String {
+        let suffix = if self.is_step_before_roll() {
+            "-cube"
+        } else {
+            ""
+        };
+        turn_id(self.game, self.turn) + suffix
+    }
+
+    /// Whether it is a choice to roll that took some thought. That has a step before the play's.
+    fn is_step_before_roll(&self) -> bool {
+        self.is_choice_to_roll() && (self.counted || better(self).is_some())
+    }
+
+    fn is_choice_to_roll(&self) -> bool {
+        self.kind == Kind::Double && self.played != Action::Double.name()
+    }
 }
 
 pub(super) fn games(review: &Review) -> Vec<viewer::Game> {
@@ -37,7 +54,7 @@ pub(super) fn games(review: &Review) -> Vec<viewer::Game> {
             number,
         };
 
-        let turns = (0..game.turns.len()).map(|index| pages.turn(index));
+        let turns = (0..game.turns.len()).flat_map(|index| pages.turn(index));
         let [left, right] = game.score_before;
         games.push(viewer::Game {
             heading: format!("Game {number}, at {left}–{right}"),
@@ -57,34 +74,53 @@ struct GamePages<'a> {
 }
 
 impl GamePages<'_> {
-    fn turn(&self, index: usize) -> Step {
+    fn turn(&self, index: usize) -> Vec<Step> {
         let turn = &self.game.turns[index];
-        let decisions = self.decisions(index);
+        let mut decisions = self.decisions(index);
 
-        // The last decision is the one that the turn's action shows.
-        let arrows = decisions.last().map(arrows).unwrap_or_default();
-        let question = decisions.last().map(Decision::question).unwrap_or_default();
+        let mut steps = Vec::new();
+        if let [cube, rest @ ..] = decisions
+            && cube.is_step_before_roll()
+        {
+            let analysis = html! { (analysis(cube)) (xg_cube(turn)) };
+            let step = self.step(index, &cube.position, Some(cube), analysis);
+            steps.push(Step {
+                label: cube.played.clone(),
+                ..step
+            });
+            decisions = rest;
+        }
 
-        // A small screen shows only the first, so a mistake comes first, and else the play.
-        let mut by_interest: Vec<&Decision> = decisions.iter().rev().collect();
-        by_interest.sort_by_key(|decision| Reverse(decision.grade));
-        let grade = by_interest.first().map_or(Grade::Good, |worst| worst.grade);
-
-        let action = printable(&words(&turn.action));
         let analysis = html! {
             @if decisions.is_empty() {
-                p { (viewer::verdict(&action, Grade::Good, None)) }
+                p { (viewer::verdict(&printable(&words(&turn.action)), Grade::Good, None)) }
             }
-            @for decision in by_interest { (analysis(decision)) }
+            @for decision in decisions.iter().rev() { (analysis(decision)) }
+            @if turn.position.dice().is_some() { (xg_play(turn)) } @else { (xg_cube(turn)) }
             (note(&turn.comment))
-            (note(&turn.position.xgid()))
         };
+        steps.push(self.step(index, &turn.position, decisions.last(), analysis));
+        steps
+    }
 
+    fn step(
+        &self,
+        index: usize,
+        position: &Position,
+        decision: Option<&Decision>,
+        analysis: Markup,
+    ) -> Step {
+        let turn = &self.game.turns[index];
+        let action = printable(&words(&turn.action));
         let name = &self.names[turn.player.index()];
+        let question = decision.map(Decision::question).unwrap_or_default();
+        let arrows = decision.map(arrows).unwrap_or_default();
+
         Step {
-            id: step_id(self.number, index + 1),
+            id: decision.map_or(turn_id(self.number, index + 1), Decision::step_id),
+            position: position.xgid(),
             player: Some(turn.player.index()),
-            label: match turn.position.dice() {
+            label: match position.dice() {
                 Some(dice) => format!("{dice}: {action}"),
                 None => action,
             },
@@ -93,9 +129,9 @@ impl GamePages<'_> {
                 self.number,
                 index + 1
             ),
-            grade,
-            board: self.board(&turn.position, &arrows),
-            analysis,
+            grade: decision.map_or(Grade::Good, |made| made.grade),
+            board: self.picture(position, &arrows).on_page(),
+            analysis: html! { (analysis) (note(&position.xgid())) },
         }
     }
 
@@ -109,13 +145,15 @@ impl GamePages<'_> {
 
     fn end(&self) -> Step {
         let result = self.result();
+        let picture = self.picture(&self.game.position, &[]);
         Step {
             id: format!("game-{}-end", self.number),
+            position: self.game.position.xgid(),
             player: None,
             heading: format!("Game {}: {result}", self.number),
             label: result,
             grade: Grade::Good,
-            board: self.board(&self.game.position, &[]),
+            board: picture.with_score(self.game.score_after()).on_page(),
             analysis: note(&self.game.position.xgid()),
         }
     }
@@ -137,9 +175,8 @@ impl GamePages<'_> {
         )
     }
 
-    fn board(&self, position: &Position, arrows: &[Arrow]) -> Markup {
-        let picture = Picture::new(position, arrows);
-        picture.between(&self.names, BOTTOM).on_page()
+    fn picture<'a>(&'a self, position: &'a Position, arrows: &'a [Arrow]) -> Picture<'a> {
+        Picture::new(position, arrows).between(&self.names, BOTTOM)
     }
 }
 
@@ -167,27 +204,34 @@ pub(super) fn arrows(decision: &Decision) -> Vec<Arrow> {
 /// What there is to say of one decision.
 pub(super) fn analysis(decision: &Decision) -> Markup {
     let played = printable(&decision.played);
-    let is_obvious_roll =
-        decision.kind == Kind::Double && !decision.counted && better(decision).is_none();
+    let instead = better(decision).map(|best| (best, format!("{:.3}", decision.loss)));
+    let is_blocked = decision
+        .position
+        .forced_play()
+        .is_some_and(|play| play.steps().is_empty());
 
     let verdict = html! {
         p {
-            (viewer::verdict(&played, decision.grade, better(decision)))
+            @if is_blocked && !decision.illegal {
+                "There is no legal play."
+            } @else {
+                (viewer::verdict(&played, decision.grade, instead))
+            }
             " " span.note { (remarks(decision)) }
         }
     };
     html! {
         @if decision.kind == Kind::Checker {
             (verdict)
-            (plays_table(&decision.candidates))
-        } @else if is_obvious_roll {
+            (plays_table(&Vec::from_iter(decision.candidates.iter().map(PlayRow::from))))
+        } @else if decision.is_choice_to_roll() && !decision.is_step_before_roll() {
             // Most turns start with one, and a table for each would bury the play.
             @if let Some(cube) = &decision.cube { (note(&cube_in_brief(cube))) }
         } @else {
             (verdict)
             @if let Some(cube) = &decision.cube { (cube_table(cube)) }
             @if let Some(best) = decision.candidates.first() {
-                (note(&chances_in_words(&decision.shown_name(), best)))
+                (chances(&decision.shown_name(), &best.probabilities, &best.level))
             }
         }
     }
@@ -196,7 +240,7 @@ pub(super) fn analysis(decision: &Decision) -> Markup {
 fn remarks(decision: &Decision) -> String {
     let mut remarks = vec![decision.phase.to_string()];
     if let Some(error) = decision.cube_error {
-        remarks.push(format!("{error}, losing {:.3}", decision.loss));
+        remarks.push(error.to_string());
     }
     if decision.illegal {
         remarks.push("illegal".into());
@@ -207,66 +251,31 @@ fn remarks(decision: &Decision) -> String {
     format!("({})", remarks.join("; "))
 }
 
-fn plays_table(candidates: &[Candidate]) -> Markup {
-    let headings = ["Play", "Equity", "Loss", "Win", "Win G", "Lose G", "Level"];
-    let rows = html! {
-        @for candidate in candidates {
-            @let chances = &candidate.probabilities;
-            tr.played[candidate.is_played] {
-                td { (candidate.choice) }
-                td { (format!("{:+.3}", candidate.equity)) }
-                td { @if candidate.loss > 0.0 { (format!("{:.3}", candidate.loss)) } }
-                td { (percent(chances.win.into())) }
-                td { (percent(chances.win_gammon.into())) }
-                td { (percent(chances.lose_gammon.into())) }
-                td { (candidate.level) }
-            }
-        }
-    };
-    html_table(&headings, rows)
-}
-
-fn cube_table(cube: &CubeTable) -> Markup {
-    let lines = [
-        ("No double", cube.no_double),
-        ("Double, take", cube.double_take),
-        ("Double, pass", cube.double_pass),
-    ];
-    let rows = html! {
-        @for (name, equity) in lines {
-            tr {
-                td { (name) }
-                td { (format!("{equity:+.3}")) }
-                td { @if equity != cube.equity { (format!("{:+.3}", equity - cube.equity)) } }
-            }
-        }
-    };
-    html! {
-        (html_table(&["Cube", "Doubler's equity", "Difference"], rows))
-        p { "Best: " b { (cube.verdict) } }
-    }
-}
-
 fn cube_in_brief(cube: &CubeTable) -> String {
-    format!(
-        "Cube: no double {:+.3}; double, take {:+.3}; double, pass {:+.3}.",
-        cube.no_double, cube.double_take, cube.double_pass
-    )
+    let equities = three_equities([cube.no_double, cube.double_take, cube.double_pass]);
+    format!("Cube: {equities}.")
 }
 
-fn chances_in_words(name: &str, candidate: &Candidate) -> String {
-    let Probabilities {
-        win,
-        win_gammon,
-        lose_gammon,
-        ..
-    } = candidate.probabilities;
+fn three_equities([no_double, take, pass]: [f64; 3]) -> String {
+    format!("no double {no_double:+.3}; double, take {take:+.3}; double, pass {pass:+.3}")
+}
 
-    format!(
-        "{name} wins {}, wins a gammon {} and loses one {} ({}).",
-        percent(win.into()),
-        percent(win_gammon.into()),
-        percent(lose_gammon.into()),
-        candidate.level,
-    )
+/// eXtreme Gammon's verdict, if the file has it.
+fn xg_play(turn: &Turn) -> Markup {
+    let verdict = turn.xg.plays.first().map(|best| {
+        let level = &best.level;
+        format!(
+            "eXtreme Gammon ({level}) plays {}, for {:+.3}.",
+            best.play, best.equity
+        )
+    });
+    note(&verdict.unwrap_or_default())
+}
+
+fn xg_cube(turn: &Turn) -> Markup {
+    let verdict = turn.xg.cube.as_ref().map(|cube| {
+        let equities = three_equities([cube.no_double, cube.double_take, cube.double_pass]);
+        format!("eXtreme Gammon ({}): {equities}.", cube.level)
+    });
+    note(&verdict.unwrap_or_default())
 }

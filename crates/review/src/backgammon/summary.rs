@@ -25,7 +25,8 @@ impl Review {
         shown_name(&self.players[player.index()].name, player)
     }
 
-    pub(super) fn title(&self) -> String {
+    #[doc(hidden)]
+    pub fn title(&self) -> String {
         let [left, right] = self.names();
         let [left_points, right_points] = self.score;
         let format = match self.length {

@@ -1,6 +1,6 @@
-//! Baso Xake's picture, and its review with that.
+//! Baso Xake's picture and its review.
 
-mod picture;
+pub(crate) mod picture;
 
 use oihan_baso_engine::{Engine, Error};
 use oihan_records::baso::Record;
@@ -10,7 +10,7 @@ pub use picture::svg;
 
 use crate::any::Review;
 
-/// [`Review::new`] for Baso Xake's own engine and record, with pictures in the report.
+/// [`Review::new`] for Baso Xake's own engine and record.
 ///
 /// ```
 /// use oihan_baso_engine::Engine;
@@ -36,7 +36,5 @@ pub fn review(
 
     let review = Review::new(&mut engine, &any_record, limits, progress)?;
     let earlier_moves = board.start().move_number().saturating_sub(1);
-    Ok(review
-        .after_moves(earlier_moves)
-        .with_picture(picture::OnPage))
+    Ok(review.after_moves(earlier_moves))
 }

@@ -1,6 +1,5 @@
 //! Reviews of backgammon decisions, matches and seasons.
 
-mod browser;
 mod exports;
 mod intervals;
 mod judgement;

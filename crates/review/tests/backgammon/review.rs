@@ -255,3 +255,42 @@ fn a_picture_is_xml_with_every_checker_and_arrow() {
     assert_eq!(count("r", "2.4"), 6 + 5);
     assert_eq!(count("class", "arrow"), 1);
 }
+
+#[test]
+fn a_missed_double_is_a_step_of_its_own() {
+    // With three rolls against three, the player on roll has a double.
+    let race = "XGID=-F----------------------f-:0:0:1:00:0:0:0:0:10"
+        .parse()
+        .unwrap();
+    let mut game = oihan_records::backgammon::Game::from_position(race);
+    let player = game.position.turn();
+    game.roll(player, "21".parse().unwrap()).unwrap();
+    let play =
+        game.position
+            .forced_play()
+            .or(game.position.board().parse_play("1/off(2)", None).ok());
+    game.push(player, oihan_backgammon::Action::Play(play.unwrap()))
+        .unwrap();
+
+    let mut record = oihan_records::backgammon::Match::new(["Ann", "Bob"].map(String::from), 0);
+    record.games.push(game);
+    let page = crate::review_of(&record).to_html();
+
+    let cube_step = format!(
+        r#""step mistake" id="game-1-turn-1-cube" data-position="{}""#,
+        race.xgid()
+    );
+    assert!(page.contains(&cube_step));
+    assert!(page.contains(r#""step" id="game-1-turn-1""#));
+    assert!(page.contains(r##"href="#game-1-turn-1-cube">no double"##));
+}
+
+#[test]
+fn plays_that_were_dropped_early_are_set_apart() {
+    let page = review(MATCH).to_html();
+    let (deep, shallow) = page.split_once("Dropped early").unwrap();
+    let (shallow, _) = shallow.split_once("</table>").unwrap();
+
+    assert!(deep.contains("<td>1-ply</td>") && !deep.contains("<td>0-ply</td>"));
+    assert!(shallow.contains("<td>0-ply</td>") && !shallow.contains("<td>1-ply</td>"));
+}

@@ -444,3 +444,39 @@ fn exports_cover_every_match_and_spare_the_inputs() {
     assert!(matches!(failed, Err(SeasonError::Record(_))));
     assert_eq!(folder.read("all.csv").lines().count(), 17);
 }
+
+#[test]
+fn reports_follow_a_renamed_folder_and_go_with_their_matches() {
+    let folder = Folder::new();
+    let reports = || {
+        let entries = fs::read_dir(folder.path("reports")).unwrap();
+        let mut names = Vec::from_iter(entries.map(|it| it.unwrap().file_name()));
+        names.sort();
+        names
+    };
+    let first = folder.write("old/a.mat", MATCH);
+    let second = folder.write("old/b.mat", &earlier_match());
+    folder.update(&[&first, &second]);
+    folder.write("reports/mine.html", "my own page");
+
+    // Matches that cannot be found take nothing with them.
+    fs::rename(folder.path("old"), folder.path("new")).unwrap();
+    assert!(folder.season().update(&[&first], |_, _| {}).is_err());
+    assert_eq!(
+        reports(),
+        [".oihan", "a.html", "b.html", "index.html", "mine.html"]
+    );
+
+    let [first, second] = ["new/a.mat", "new/b.mat"].map(|name| folder.path(name));
+    assert_eq!(folder.update(&[&first, &second]).analysed, 0);
+    assert_eq!(
+        reports(),
+        [".oihan", "a.html", "b.html", "index.html", "mine.html"]
+    );
+
+    folder.update(&[&first]);
+    assert!(folder.path("reports/b.html").exists());
+    fs::remove_file(second).unwrap();
+    folder.update(&[&first]);
+    assert_eq!(reports(), [".oihan", "a.html", "index.html", "mine.html"]);
+}

@@ -14,7 +14,8 @@ pub fn hint(engine: &mut Engine, position: &Position) -> Result<String> {
         return Ok(format!("Hint: {}", engine.cube(position, &settings)?));
     }
 
-    let ranked = engine.analyse(position, &settings)?;
+    // Only equities of one depth can be compared.
+    let ranked = engine.analyse(position, &settings.candidates(HINTED_PLAYS))?;
     if ranked.is_empty() {
         return Ok("Hint: nothing can move".into());
     }

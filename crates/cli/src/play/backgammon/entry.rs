@@ -22,6 +22,14 @@ pub fn point(key: u8) -> Option<u8> {
     (1..=BAR).find(|&point| letter(point) == key)
 }
 
+/// Some steps as a quick entry.
+pub fn quick_entry(steps: &[QuickStep]) -> String {
+    let keys = steps
+        .iter()
+        .map(|step| format!("{}{}", letter(step.from), step.die));
+    keys.collect()
+}
+
 /// The steps of a quick entry such as `h3` or `h3 f1`, if it is one.
 pub fn quick_steps(text: &str) -> Option<Vec<QuickStep>> {
     let keys: Vec<u8> = text

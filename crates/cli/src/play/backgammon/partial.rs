@@ -1,6 +1,8 @@
 //! A roll that is played one die at a time.
 
-use oihan::backgammon::{BAR, Board, Dice, Play, Position};
+use std::collections::VecDeque;
+
+use oihan::backgammon::{BAR, Board, Dice, OFF, Play, Position};
 
 use crate::Result;
 
@@ -75,6 +77,43 @@ impl Partial {
         let mut dice = self.dice.clone();
         dice.retain(|&die| self.after(QuickStep { from, die }).is_ok());
         dice
+    }
+
+    /// Such as `6-3`.
+    pub fn dice_left(&self) -> String {
+        Vec::from_iter(self.dice.iter().map(u8::to_string)).join("-")
+    }
+
+    /// Each place that the checker on `from` can reach, with the fewest steps that take it there.
+    /// The first is by the higher die alone, if that can be played.
+    pub fn destinations(&self, from: u8) -> Vec<(u8, Vec<QuickStep>)> {
+        let mut found: Vec<(u8, Vec<QuickStep>)> = Vec::new();
+        let mut open = VecDeque::from([(self.clone(), from, Vec::new())]);
+
+        while let Some((partial, from, steps)) = open.pop_front() {
+            let mut dice = partial.dice_from(from);
+            // Where either die bears the checker off, the higher is worth keeping.
+            if dice.last().is_some_and(|&lower| lower >= from) {
+                dice.reverse();
+            }
+
+            for die in dice {
+                let step = QuickStep { from, die };
+                let to = from.saturating_sub(die);
+                if found.iter().all(|&(reached, _)| reached != to) {
+                    let steps = [&steps[..], &[step]].concat();
+                    found.push((to, steps.clone()));
+                    open.extend(
+                        partial
+                            .after(step)
+                            .ok()
+                            .filter(|_| to != OFF)
+                            .map(|next| (next, to, steps)),
+                    );
+                }
+            }
+        }
+        found
     }
 
     fn play_reaching(&self, board: &Board) -> Option<Play> {

@@ -1,55 +1,96 @@
-//! What the person at the keyboard is asked.
+//! What the person is asked, and how the terminal puts it.
 
-use oihan::backgammon::Phase;
+use oihan::backgammon::{Phase, Player, Redouble};
 
 use super::BackgammonGame;
 use super::partial::Partial;
 use super::pause::Pause;
 
+/// What the game waits for.
+pub enum Question {
+    /// The game is over, with this result.
+    Over {
+        result: String,
+        has_next: bool,
+    },
+    /// The dice or the computer, and no person.
+    Nothing,
+    Pause(Pause),
+    Redouble(Redouble),
+    Play(Partial),
+    Double {
+        may_beaver: bool,
+    },
+    RollOrDouble,
+}
+
 impl BackgammonGame {
-    pub(super) fn question(&self) -> String {
+    pub fn question(&self) -> Question {
         if let Some(result) = self.result() {
-            return match self.record.next_game() {
-                Some(_) => format!("{result} Type next for another game, or quit."),
-                None => format!("{result} Type undo or quit."),
-            };
+            let has_next = self.record.next_game().is_some();
+            return Question::Over { result, has_next };
         }
         if let Some(pause) = self.pause {
-            return self.question_in(pause);
+            return Question::Pause(pause);
+        }
+        if self.is_before_opening_roll() || self.skill_of(self.asked()).is_some() {
+            return Question::Nothing;
         }
 
-        let position = self.position();
-        let redouble = self.game().redouble();
-        let player = redouble.map_or(position.to_act(), |redouble| redouble.answerer);
-        if self.skill_of(player).is_some() {
-            return "Thinking…".into();
+        if let Some(redouble) = self.game().redouble() {
+            return Question::Redouble(redouble);
         }
-
-        let name = self.name(player);
-        if let Some(redouble) = redouble {
-            format!(
-                "{name} is redoubled: type {}.",
-                super::entry::answers_to(redouble)
-            )
-        } else if let Some(partial) = self.partial() {
-            ask_for_play(&name, &partial)
-        } else if position.may_beaver() {
-            format!("{name} is doubled: type take, beaver or pass.")
-        } else if self.phase() == Phase::Answer {
-            format!("{name} is doubled: type take or pass.")
-        } else {
-            format!("{name} to roll: press Enter, or type double.")
+        match (self.partial(), self.phase()) {
+            (Some(partial), _) => Question::Play(partial),
+            (None, Phase::Answer) => Question::Double {
+                may_beaver: self.position().may_beaver(),
+            },
+            (None, Phase::Roll) => Question::Nothing,
+            (None, _) => Question::RollOrDouble,
         }
     }
 
-    fn question_in(&self, pause: Pause) -> String {
-        match pause {
-            Pause::AfterBlunder => "Type undo to take it back, or press Enter to play on.".into(),
-            Pause::BeforeRoll => "Type double, or press Enter to roll all the same.".into(),
-            Pause::Resignation(offer) => {
-                let name = self.name(offer.loser.other());
+    /// Who is to answer the question.
+    pub fn asked(&self) -> Player {
+        match (self.pause, self.game().redouble()) {
+            (Some(Pause::Resignation(offer)), _) => offer.loser.other(),
+            (_, Some(redouble)) => redouble.answerer,
+            _ => self.position().to_act(),
+        }
+    }
+
+    pub(super) fn question_in_words(&self) -> String {
+        let name = self.name(self.asked());
+        match self.question() {
+            Question::Over {
+                result,
+                has_next: true,
+            } => {
+                format!("{result} Type next for another game, or quit.")
+            }
+            Question::Over { result, .. } => format!("{result} Type undo or quit."),
+            Question::Nothing => "Thinking…".into(),
+            Question::Pause(Pause::AfterBlunder) => {
+                "Type undo to take it back, or press Enter to play on.".into()
+            }
+            Question::Pause(Pause::BeforeRoll) => {
+                "Type double, or press Enter to roll all the same.".into()
+            }
+            Question::Pause(Pause::Resignation(_)) => {
                 format!("{name} is offered a resignation: type accept or reject.")
             }
+            Question::Redouble(redouble) => {
+                format!(
+                    "{name} is redoubled: type {}.",
+                    super::entry::answers_to(redouble)
+                )
+            }
+            Question::Play(partial) => ask_for_play(&name, &partial),
+            Question::Double { may_beaver: true } => {
+                format!("{name} is doubled: type take, beaver or pass.")
+            }
+            Question::Double { .. } => format!("{name} is doubled: type take or pass."),
+            Question::RollOrDouble => format!("{name} to roll: press Enter, or type double."),
         }
     }
 }
@@ -61,7 +102,6 @@ fn ask_for_play(name: &str, partial: &Partial) -> String {
         return format!("{name} cannot move {high}-{low}. Press Enter to pass.");
     }
 
-    let dice: Vec<String> = partial.dice.iter().map(u8::to_string).collect();
-    let dice = dice.join("-");
+    let dice = partial.dice_left();
     format!("{name} to play {dice}: a point's letter and a die, or a play such as 8/5 6/5.")
 }

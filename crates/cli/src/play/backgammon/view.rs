@@ -7,7 +7,7 @@ use ratatui::crossterm::event::MouseButton;
 use ratatui::layout::Position as Cell;
 
 use super::entry::{self, Entry};
-use super::partial::Partial;
+use super::partial::{Partial, QuickStep};
 use super::pause::Pause;
 use super::picture::{self, Picture};
 use super::{BackgammonGame, advice};
@@ -21,11 +21,21 @@ const BOTTOM_LETTERS: &str = "  l  k  j  i  h  g       f  e  d  c  b  a";
 
 impl BackgammonGame {
     /// A lone person always has the bottom. Two people take turns there.
-    fn seen_by(&self) -> Player {
+    pub fn seen_by(&self) -> Player {
         match self.computer {
             None => self.position().turn(),
             Some(_) if self.skill_of(Player::Zero).is_some() => Player::One,
             Some(_) => Player::Zero,
+        }
+    }
+
+    /// The position with the steps that have been entered so far.
+    pub fn shown_position(&self) -> Position {
+        let position = self.position();
+        match &self.entered {
+            Some(partial) => Position::new(partial.board, position.turn(), *position.stakes())
+                .with_dice(position.dice()),
+            None => position,
         }
     }
 
@@ -40,7 +50,7 @@ impl BackgammonGame {
     }
 
     /// The points that the last play left or reached, as `seen_by` numbers them.
-    fn touched_points(&self, seen_by: Player) -> Vec<u8> {
+    pub fn touched_points(&self, seen_by: Player) -> Vec<u8> {
         for turn in self.game().turns.iter().rev() {
             let Action::Play(play) = &turn.action else {
                 continue;
@@ -118,11 +128,7 @@ fn show_choices(picture: &mut Picture, partial: &Partial, typed: &str) {
 
 impl Game for BackgammonGame {
     fn diagram(&self) -> String {
-        let mut position = self.position();
-        if let Some(partial) = &self.entered {
-            let after_steps = Position::new(partial.board, position.turn(), *position.stakes());
-            position = after_steps.with_dice(position.dice());
-        }
+        let position = self.shown_position();
         let id = self.id();
         format!("{TOP_LETTERS}\n{position}\n{BOTTOM_LETTERS}\n{id}")
     }
@@ -170,7 +176,7 @@ impl Game for BackgammonGame {
     }
 
     fn prompt(&self) -> String {
-        self.question()
+        self.question_in_words()
     }
 
     fn help(&self) -> &'static str {
@@ -237,7 +243,10 @@ impl Game for BackgammonGame {
             MouseButton::Right => dice.last()?,
             _ => dice.first()?,
         };
-        Some(format!("{}{die}", entry::letter(point)))
+        Some(entry::quick_entry(&[QuickStep {
+            from: point,
+            die: *die,
+        }]))
     }
 
     fn hint(&mut self) -> Result<String> {

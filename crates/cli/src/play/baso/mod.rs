@@ -3,39 +3,45 @@
 mod grid;
 mod picture;
 
-use oihan::any::Session;
+use oihan::any::{self, Session};
 use oihan::baso::variant::{Powers, Variant};
-use oihan::baso::{Board, Colour, DrawRules, EngineOptions, Move, Piece, Position, Square};
+use oihan::baso::{
+    Board, Colour, DrawRules, EngineOptions, Evaluation, Move, Piece, Position, Square,
+};
 use oihan::{Record, baso};
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Position as Cell;
 
-use super::Options;
-use super::any::{NotatedGame, View};
+use super::any::View;
 use super::log::{Log, Tone};
-use crate::Result;
-use crate::input::baso_evaluation;
+use crate::{Result, rules};
 use grid::{Grid, Place};
 use picture::Picture;
 
-pub fn game(options: &Options, record: &baso::Record) -> Result<NotatedGame> {
-    let draw_rules = record.board.rules();
-    let engine = EngineOptions::new(baso_evaluation(options.weights.as_deref())?);
-    let game = baso::any::game(record.board.variant(), draw_rules, engine);
-
-    let board = baso::any::to_any(&game, &record.board)?;
-    let view = BasoView {
-        draw_rules,
-        cursor: None,
-    };
-    NotatedGame::new(options, record.with_board(board), Box::new(view))
+/// `board` as any game's, with an engine that has this evaluation.
+pub fn with_engine(board: &Board, evaluation: Evaluation) -> Result<any::Board> {
+    let game = baso::any::game(
+        board.variant(),
+        board.rules(),
+        EngineOptions::new(evaluation),
+    );
+    Ok(baso::any::to_any(&game, board)?)
 }
 
-struct BasoView {
+pub struct BasoView {
     draw_rules: DrawRules,
     /// Where the arrows have got to, once one has been pressed.
     cursor: Option<Place>,
+}
+
+impl BasoView {
+    pub fn new(draw_rules: DrawRules) -> BasoView {
+        BasoView {
+            draw_rules,
+            cursor: None,
+        }
+    }
 }
 
 fn position(session: &Session) -> &Position {
@@ -133,8 +139,12 @@ impl View for BasoView {
     }
 
     fn help(&self) -> &'static str {
-        "Take all the enemy's pawns. Type a move such as e2e3, click two squares, or use the \
-         arrows and Tab."
+        "Take all the enemy's pawns; type rules to see how. Type a move such as e2e3, click two \
+         squares, or use the arrows and Tab."
+    }
+
+    fn rules(&self, session: &Session) -> Vec<String> {
+        rules::sentences(position(session).variant(), self.draw_rules)
     }
 
     fn announce(&self, session: &Session, log: &mut Log) {

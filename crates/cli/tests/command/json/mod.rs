@@ -73,6 +73,7 @@ fn examples() -> Vec<(String, &'static str)> {
             "match backgammon random random --games 6 --cubeless --results run".into(),
             "[Results]",
         ),
+        (format!("study --scale 0.001 {VARIANT}"), "[Study]"),
         ("results run".into(), "[Results]"),
         ("suite cube.tsv".into(), "list of [Suite score]"),
     ]

@@ -13,7 +13,6 @@ use serde::{Serialize, Serializer};
 use super::SeasonError;
 use super::store::Store;
 use crate::backgammon::review::{iso_date, made_by};
-use crate::backgammon::steps::step_id;
 use crate::backgammon::{Decision, GamePhase, Kind, PositionKind, Review, Tally};
 
 /// How many of each player's worst decisions are kept.
@@ -282,7 +281,7 @@ impl Mistake {
     fn new(decision: &Decision, result: &MatchResult) -> Mistake {
         Mistake {
             file: result.file.clone(),
-            link: format!("{}#{}", result.link, step_id(decision.game, decision.turn)),
+            link: format!("{}#{}", result.link, decision.step_id()),
             date: result.date.clone(),
             opponent: result.opponent.clone(),
             kind: decision.fault(),

@@ -5,7 +5,7 @@ mod page;
 mod repeats;
 mod store;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -150,7 +150,8 @@ impl Season {
     ///
     /// A match that is in several files counts once, by the first of those that have most of it.
     /// A file that cannot be reviewed does not stop the others; it is among the index's failures.
-    /// If none can be, the first one's error is returned, and the old index stays.
+    /// If none can be, the first one's error is returned, and the old index stays. Otherwise the
+    /// reports on files that no longer exist are removed.
     pub fn update(
         &mut self,
         files: &[impl AsRef<Path>],
@@ -159,6 +160,12 @@ impl Season {
         let files: Vec<&Path> = files.iter().map(AsRef::as_ref).collect();
         let index_path = self.reviewer.reports.path().join(INDEX);
         check_replaceable(&index_path)?;
+
+        // A match that has moved with its folder gets its old report's name again.
+        let present = files.iter().filter(|file| file.is_file());
+        let names: HashSet<_> = present.filter_map(|file| file.file_name()).collect();
+        let has_moved = |old: &Path| old.file_name().is_some_and(|name| names.contains(name));
+        self.reviewer.reports.remove_orphans_if(has_moved)?;
 
         // Names are given out first, so that they do not depend on which thread is faster.
         let mut reports = Vec::new();
@@ -202,6 +209,7 @@ impl Season {
 
         write_atomically(&index_path, index.to_html().as_bytes())
             .map_err(|error| at(error, &index_path))?;
+        self.reviewer.reports.remove_orphans_if(|_| true)?;
         Ok(index)
     }
 
@@ -336,7 +344,7 @@ impl Reviewer {
     /// The review of a file, with its report written.
     fn publish(&self, engine: &mut Engine, file: &Path) -> Result<Review, SeasonError> {
         let review = self.review(engine, file)?;
-        self.reports.write(file, 0, &review.to_html())?;
+        self.reports.write(file, 0, &review.to_html_in_season())?;
         Ok(review)
     }
 

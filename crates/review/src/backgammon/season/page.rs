@@ -17,7 +17,9 @@ use crate::table::{Table, html_table};
 
 const TITLE: &str = "A season of";
 
-/// The most players in the table of totals. A season has many who played only once.
+const SCRIPT: &str = include_str!("../../../assets/index.js");
+
+/// The most players in the terminal's table. A season has many who played only once.
 const MAX_LISTED: usize = 10;
 
 /// The matches in the chart's running rating. One match alone is too noisy to show a trend.
@@ -43,11 +45,11 @@ impl Index {
         );
 
         let body = html! {
-            (totals(&self.players[..self.players.len().min(MAX_LISTED)]))
+            div #totals { (linked_totals(&self.players)) }
             (note(&legend))
             @for caveat in self.caveats() { p.error { (caveat) } }
             @for (rank, player) in self.players.iter().enumerate() {
-                details open[rank == 0] {
+                details id=(player_id(rank)) open[rank == 0] {
                     summary {
                         (player.name) ": PR " (shown_rating(player.overall.rating()))
                         " in " (matches(player.matches.len()))
@@ -64,7 +66,7 @@ impl Index {
                 @for file in &self.repeats { (note(&printable(&file.to_string_lossy()))) }
             }
         };
-        page(&self.title(), body, None)
+        page(&self.title(), body, Some(SCRIPT))
     }
 
     fn title(&self) -> String {
@@ -162,6 +164,24 @@ fn totals(players: &[PlayerSeason]) -> Table<8> {
         ],
         rows: players.iter().map(row).collect(),
     }
+}
+
+fn player_id(rank: usize) -> String {
+    format!("player-{}", rank + 1)
+}
+
+/// The totals, with each name as a link to its player's section.
+fn linked_totals(players: &[PlayerSeason]) -> Markup {
+    let Table { headings, rows } = totals(players);
+    let rows = html! {
+        @for (rank, [name, figures @ ..]) in rows.iter().enumerate() {
+            tr {
+                td { a href={ "#" (player_id(rank)) } { (name) } }
+                @for figure in figures { td { (figure) } }
+            }
+        }
+    };
+    html_table(&headings, rows)
 }
 
 fn section(player: &PlayerSeason) -> Markup {
@@ -321,11 +341,17 @@ fn rating_chart(results: &[MatchResult]) -> Markup {
         (tick(DATE_INSET, &shown_date(first.date.as_deref())))
         (tick(1.0 - DATE_INSET, &shown_date(last.date.as_deref())))
     };
-    let title = format!("PR of each match, and of the last {WINDOW} with its 95% interval");
+    let recent = format!("the last {WINDOW} matches");
+    let legend = [
+        ('●', MATCH_COLOUR, "one match"),
+        ('━', LINE_COLOUR, &recent),
+        ('■', BAND_COLOUR, "their 95% interval"),
+    ];
     chart(
-        &title,
+        "PR over the season; lower is better",
         ["0", &(top / 2.0).to_string(), &top.to_string()],
         plot,
+        &legend,
     )
 }
 
