@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import runs
 from contents import answers, describe
-from oihan import arena, baso, errors
+from oihan import arena, baso, errors, games, search
 from oihan import backgammon as bg
 
 # Without fused multiply-add, a backgammon network differs in the fourth decimal.
@@ -58,7 +58,7 @@ def each_frozen(pattern, at_least=1):
 @pytest.fixture(autouse=True)
 def in_a_copy(frozen, tmp_path, monkeypatch):
     """Runs where results files can grow, beside the weights that they name."""
-    for pattern in ("*-weights.bin", "*.jsonl"):
+    for pattern in ("*-weights.bin", "*.jsonl", "*.table", "*.solve"):
         for path in frozen.release.glob(pattern):
             shutil.copy(path, tmp_path)
     monkeypatch.chdir(tmp_path)
@@ -199,3 +199,27 @@ def test_a_results_file_refuses_other_settings(frozen, change):
 @each_frozen("baso-records.txt")
 def test_baso_records_open_whole(frozen):
     frozen.assert_read_as(describe(baso.read_games(frozen.path)))
+
+
+@each_frozen("*.model")
+def test_a_model_gives_the_same_answer_and_learns_on(frozen):
+    frozen.assert_read_as(runs.model_answer(frozen.path))
+
+    shutil.copy(frozen.path, frozen.name)
+    assert search.learn(runs.KALAH, games=16, file=frozen.name).curve[-1].games >= 16
+
+
+@each_frozen("*.table", at_least=2)
+def test_a_table_opens_as_it_is(frozen):
+    frozen.assert_read_as(describe(runs.table_answer(frozen.name)))
+    assert Path(frozen.name).read_bytes() == frozen.path.read_bytes()
+
+
+@each_frozen("*.solve")
+def test_a_solve_goes_on_to_its_value(frozen):
+    frozen.assert_read_as(runs.solve(frozen.name).value)
+
+
+@each_frozen("ur.pgn")
+def test_a_record_with_dice_opens_whole(frozen):
+    frozen.assert_read_as(str(search.Record.load(games.Ur(), frozen.path)))

@@ -9,8 +9,9 @@ import math
 from enum import Enum
 from typing import Any
 
+import numpy as np
 from oihan import backgammon as bg
-from oihan import baso
+from oihan import baso, games
 
 CONTACT = "XGID=-b----E-C---eE---c-e----B-:0:0:1:00:1:2:0:5:10"
 RACE = "XGID=-BBBBBB-AB------b-abbbbbb-:0:0:1:00:0:0:0:0:10"
@@ -24,6 +25,8 @@ def describe(value: Any) -> Any:
         return str(value)
     if value is None or isinstance(value, str | int | float):
         return value
+    if isinstance(value, np.ndarray):
+        return describe(value.tolist())
     if isinstance(value, list | tuple):
         return [describe(item) for item in value]
     if isinstance(value, dict):
@@ -38,12 +41,15 @@ def _attributes(value: Any) -> dict[str, Any]:
         return {"xgid": value.xgid, "gnubg_id": value.gnubg_id}
     if isinstance(value, bg.Play):
         return {"text": str(value), "dice": value.dice, "steps": value.steps}
-    if isinstance(value, baso.Move | baso.Variant):
+    if isinstance(value, baso.Move | baso.Variant | games.State):
         return {"text": str(value)}
     if isinstance(value, baso.Board):
         # Only the repr shows the draw rules.
         return {"repr": repr(value), "fen": value.fen, "outcome": value.outcome}
-    if isinstance(value, bg.Engine | baso.Engine):
+    if (
+        isinstance(value, bg.Engine | baso.Engine)
+        or type(value).__module__ == games.__name__
+    ):
         return {"repr": repr(value)}
 
     names = {name for name in dir(value) if not name.startswith("_")}

@@ -17,7 +17,7 @@ import oihan
 import runs
 import samples
 from contents import answers, describe
-from oihan import arena, baso, errors, search
+from oihan import arena, baso, errors, games, search
 from oihan import backgammon as bg
 
 # Each run is paused after its first round, so that a test can continue it. The
@@ -28,9 +28,16 @@ TRAINING = {
     "baso": "--rounds 3 --games 1 --nodes 100",
 }
 
-# Classes that hold no state to store: handles on a running call and on a folder, a
-# `TypedDict` and a protocol.
-NOT_PICKLED = {oihan.Stop, bg.Season, bg.RolloutOptions, search.Game}
+# Classes that hold no state to store: handles on a running call, a server, a tree and
+# a folder, a `TypedDict` and a protocol.
+NOT_PICKLED = {
+    oihan.Stop,
+    oihan.BoardServer,
+    search.Node,
+    bg.Season,
+    bg.RolloutOptions,
+    search.Game,
+}
 
 
 def freeze_training(trainer: Path, game: str) -> None:
@@ -45,7 +52,7 @@ def freeze_training(trainer: Path, game: str) -> None:
 
 
 def public_classes() -> set[type]:
-    modules = (oihan, arena, bg, baso, errors, search)
+    modules = (oihan, arena, bg, baso, errors, games, search)
     names = (vars(module).items() for module in modules)
     public = (item for pairs in names for name, item in pairs if name[0] != "_")
     return {item for item in public if isinstance(item, type)}
@@ -59,6 +66,9 @@ def freeze_pickles() -> dict[str, Any]:
         "season": samples.season_values(),
         "baso": samples.baso_values(),
         "search": samples.search_values(),
+        "learning": samples.learning_values(),
+        "games": samples.game_values(),
+        "study": samples.study_values(),
         "arena": samples.arena_values(),
         "errors": {kind.__name__: kind("the cause") for kind in exceptions},
     }
@@ -102,6 +112,19 @@ def freeze(trainer: Path) -> dict[str, Any]:
 
     baso.write_games("baso-records.txt", samples.baso_records())
     expected["baso-records.txt"] = describe(baso.read_games("baso-records.txt"))
+
+    search.learn(runs.KALAH, games=8).save("kalah.model")
+    expected["kalah.model"] = runs.model_answer("kalah.model")
+
+    for name in runs.TABLES:
+        expected[name] = describe(runs.table_answer(name))
+
+    unfinished = runs.solve("connect-four.solve", nodes=5000)
+    assert not unfinished.proved
+    expected["connect-four.solve"] = runs.solve(None).value
+
+    samples.ur_record().save("ur.pgn")
+    expected["ur.pgn"] = str(search.Record.load(games.Ur(), "ur.pgn"))
 
     return expected | freeze_pickles()
 

@@ -7,7 +7,7 @@ free to change. The paths are relative to the release's folder.
 from pathlib import Path
 from typing import Any
 
-from oihan import arena, baso
+from oihan import arena, baso, games, search
 from oihan import backgammon as bg
 
 RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
@@ -16,6 +16,13 @@ OPENING = "XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:0:10"
 IN_A_MATCH = "XGID=-b----E-C---eE---c-e----B-:1:1:1:00:1:2:0:7:10"
 
 VARIANT = baso.Variant("rwbwr/ppppp/5/5/PPPPP/RWBWR w", steps={"B": 2})
+
+KALAH = games.Kalah(seeds=1)
+PIG = games.Pig(goal=6)
+TABLES = {
+    "kalah.table": (KALAH, KALAH.parse_position("1,0,0,0,0,1,4 1,0,0,0,1,0,4 S")),
+    "pig.table": (PIG, PIG.start),
+}
 
 SUBJECTS = ("position", "plays", "cube", "first-turns")
 TRIALS = 36
@@ -94,3 +101,20 @@ def roll_out(subject: str, first_trial: int = 0) -> bg.Rollout:
     if subject == "first-turns":
         return engine.rollout(OPENING, first_turns=1, first_plies=1, **options)
     return engine.rollout_cube(IN_A_MATCH, variance_reduction=False, **options)
+
+
+def model_answer(file: str | Path) -> float:
+    return search.Model.load(file).value(KALAH, KALAH.start)
+
+
+def table_answer(name: str) -> search.Exact:
+    """The start's entry in the table of this file, which is made if it is not there."""
+    game, start = TABLES[name]
+    table = search.retrograde(game, start, file=name)
+    assert table is not None
+    return table[start]
+
+
+def solve(file: str | None, nodes: int | None = None) -> search.Report:
+    game = games.ConnectFour()
+    return search.solve(game, game.parse_position("4444441233"), nodes=nodes, file=file)

@@ -9,8 +9,9 @@ from typing import Any
 
 import runs
 from contents import BASO_MOVES, CONTACT, RACE
-from oihan import arena, baso, search
+from oihan import arena, baso, games, search
 from oihan import backgammon as bg
+from oihan.baso import study
 
 MATCH = """\
 ; [Event "Club night"]
@@ -27,6 +28,8 @@ MATCH = """\
  Ann : 1                        José : 0
   1) 65: 24/13                   22: 13/11(2) 6/4(2)
 """
+
+CHANCES = (0.5, 0.25, 0.125, 0.0625, 0.03125)
 
 # A double here loses some of its market.
 NEAR_A_DOUBLE = bg.Position.from_checkers({1: 4}, {1: 4})
@@ -55,12 +58,16 @@ def backgammon_values() -> dict[str, Any]:
     return {
         "Position": position,
         "Play": bg.Play(position, "8/5 6/5"),
-        "Probabilities": bg.Probabilities(0.5, 0.25, 0.125, 0.0625, 0.03125),
+        "Probabilities": bg.Probabilities(*CHANCES),
         "Evaluation": engine.evaluate(position),
         "Ranking": engine.analyse(position, plies=0),
         "RankedPlay-deep": engine.analyse(position, level="deep")[0],
         "RankedPlay": engine.analyse(position, plies=0)[0],
         "CubeDecision": engine.cube(position, plies=0),
+        "Rankings": engine.analyse_many([position], plies=0),
+        "CubeDecisions": engine.cube_many([position], plies=0),
+        "XgPlay": bg.XgPlay(*CHANCES, bg.Play(position, "8/5 6/5"), 0.25, "3-ply"),
+        "XgCube": bg.XgCube(*CHANCES, 0.5, 0.25, 1.0, "XG Roller+"),
         "Rollout": rollout,
         "Estimate": rollout.estimates[0],
         "Match": match,
@@ -142,9 +149,44 @@ def search_values() -> dict[str, Any]:
         "Leaf": search.Leaf(state=5, moves=(1, 2, 3), roll=None),
         "Record": search.Record(runs.Nim(), 5, [1, 2], {"First": "José"}),
         "Review": search.review(search.Record(runs.Nim(), 5, [1, 2])),
+        "Pruning": search.Pruning.all(50),
         "Memory": search.Memory(),
         "OpenSpiel": search.OpenSpiel(),
     }
+
+
+def ur_record() -> search.Record:
+    return search.Record.parse(games.Ur(), '[Light "José"] 1. 2: 0-2 {Safe.} 3: 0-3')
+
+
+def learning_values() -> dict[str, Any]:
+    reports: list[search.Learning] = []
+    model = search.learn(runs.KALAH, games=8, progress=reports.append)
+    return {
+        "Model": model,
+        "Checkpoint": model.curve[-1],
+        "Learning": reports[-1],
+        "Samples": search.self_play(runs.KALAH, simulations=4),
+    }
+
+
+def game_values() -> dict[str, Any]:
+    classics = [
+        games.ConnectFour(hints=False),
+        games.Othello(),
+        games.Breakthrough(),
+        runs.KALAH,
+        games.Ur(pieces=2),
+        games.Pig(goal=6),
+    ]
+    by_name = {type(game).__name__: game for game in classics}
+    return by_name | {"State": games.Othello().parse_position("f5d6")}
+
+
+def study_values() -> dict[str, Any]:
+    pair = study.play_pair(baso.Weights("variant-weights.bin"), 50, seed=1)
+    character = study.Character.of(pair)
+    return {"Game": pair[0], "Character": character, "Estimate": character.plies}
 
 
 def arena_values() -> dict[str, Any]:

@@ -12,7 +12,7 @@ const shown = {};
 let revision = -1;
 let queue = Promise.resolve();
 let timer;
-let isBusy = false;
+let unanswered = 0;
 let viewer;
 let audio;
 
@@ -24,6 +24,8 @@ function request(address, makeBody) {
       const response = await fetch(address, { method: "POST", body: makeBody() });
       if (response.ok) show(await response.json());
       else complain(await response.text());
+      // A game or a job goes on after a text that was too large.
+      if (response.status === 413) send(LOOK);
     } catch (error) {
       console.error(error);
       complain("oihan does not answer. It may have been closed.");
@@ -36,14 +38,15 @@ function send(message) {
   return request("command", () => JSON.stringify({ revision: Math.max(revision, 0), message }));
 }
 
+async function sendAndWait(message) {
+  document.body.ariaBusy = ++unanswered > 0;
+  await send(message);
+  document.body.ariaBusy = --unanswered > 0;
+}
+
 // A second click that comes before the first is answered was aimed at a board that is gone.
 async function command(message) {
-  if (isBusy) return;
-  isBusy = true;
-  document.body.ariaBusy = "true";
-  await send(message);
-  isBusy = false;
-  document.body.ariaBusy = "false";
+  if (!unanswered) await sendAndWait(message);
 }
 
 function complain(text) {
@@ -139,7 +142,7 @@ byId("results").addEventListener("click", (event) => {
 document.addEventListener("click", (event) => {
   const control = event.target.closest("button[data-send], input[data-send]");
   if (!control) return;
-  if (isBusy) return event.preventDefault();
+  if (unanswered) return event.preventDefault();
 
   const message = JSON.parse(control.dataset.send);
   if ("fromStep" in control.dataset) message.position = document.querySelector(".step.current").dataset.position;
@@ -147,7 +150,7 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("change", ({ target }) => {
-  if ("menu" in target.dataset) send(JSON.parse(target.value));
+  if ("menu" in target.dataset) sendAndWait(JSON.parse(target.value));
   else if (target.type === "file") openFile(target.files[0]);
   else if (target.id === "sound") localStorage.sound = target.checked;
 });

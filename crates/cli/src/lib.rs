@@ -140,3 +140,13 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
 fn print_usage(usage: &clap::Error) -> u8 {
     usage.print().map_or(FAILURE, |()| usage.exit_code() as u8)
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn no_two_flags_of_a_command_clash() {
+        super::Command::command().debug_assert();
+    }
+}

@@ -20,10 +20,12 @@ pub enum Tool {
     /// List the rolls and replies after which a double would be passed
     MarketLosers(Searching),
     /// Judge a backgammon position's cube decision at every match score
+    // Every score is judged, so the position's own makes way for the flag of the same name.
+    #[command(mut_arg("away", |arg| arg.long("position-away").hide(true)))]
     Scores {
         /// The most points that a player may still need
-        #[arg(long, value_name = "POINTS", default_value_t = 7)]
-        away: u16,
+        #[arg(long = "away", value_name = "POINTS", default_value_t = 7)]
+        most_away: u16,
         #[command(flatten)]
         searching: Searching,
     },
@@ -71,8 +73,12 @@ pub fn run(tool: &Tool) -> Result {
     match tool {
         Tool::Rolls(options) => options.show(RollMap::new),
         Tool::MarketLosers(options) => options.show(MarketLosers::new),
-        Tool::Scores { away, searching } => searching
-            .show(|engine, position, settings| CubeByScore::new(engine, position, settings, *away)),
+        Tool::Scores {
+            most_away,
+            searching,
+        } => searching.show(|engine, position, settings| {
+            CubeByScore::new(engine, position, settings, *most_away)
+        }),
         Tool::TakePoints { engine, subject } => {
             let position = subject.position.read_or_opening()?;
             let table = engine.backgammon(1)?.match_equity_table;

@@ -66,7 +66,14 @@ fn the_report_draws_diagrams_and_keeps_text_as_text() {
     let text = r#"[Black "<i>Ann"] 1. f5 {<img src=x>} d6"#;
     let page = review("othello", text, Driver::default()).to_html();
 
-    assert_eq!(page.matches("<pre class=\"diagram\">  a b c d").count(), 3);
+    assert_eq!(page.matches("<use href=\"#board\">").count(), 3);
+    let without_squares = review("kalah", "1. 3 4", Driver::default()).to_html();
+    assert_eq!(
+        without_squares
+            .matches("<pre class=\"diagram\">North")
+            .count(),
+        3
+    );
     assert!(page.contains("Black's expected score"));
     assert!(page.contains("&lt;i&gt;Ann") && !page.contains("<i>"));
     assert!(page.contains("&lt;img src=x&gt;") && !page.contains("<img"));

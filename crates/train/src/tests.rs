@@ -16,7 +16,7 @@ use crate::run::{CHECKPOINT_FILE, Course, Rng, WEIGHTS_FILE, resume, rng_for};
 use crate::{Command, backgammon, baso};
 
 const FIRST_RELEASE: &str = "0.1.0";
-const RELEASES: [&str; 2] = [FIRST_RELEASE, "0.1.1"];
+const RELEASES: [&str; 3] = [FIRST_RELEASE, "0.1.1", "0.2.0"];
 
 fn released(release: &str, name: &str) -> PathBuf {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");

@@ -68,6 +68,10 @@ class PlayerSeason:
     by_position_kind: dict[str, Tally] = field(default_factory=dict)
     """The decisions in each kind of position, such as `blitz`."""
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A pickle of 0.1.1 has no kinds of position.
+        vars(self).update({"by_position_kind": {}} | state)
+
 
 def _tally(totals: dict[str, Any]) -> Tally:
     interval = totals["interval"]

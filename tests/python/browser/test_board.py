@@ -88,7 +88,7 @@ def test_a_double_is_passed_and_the_game_is_saved(board):
     page.wait_for("Player wins")
     with page.page.expect_download() as download:
         page.page.get_by_text("Save", exact=True).click()
-    assert bg.read_match(download.value.path()).score == (1, 0)
+    assert bg.read_match(download.value.path()).score == (0, 1)
 
 
 def test_a_match_starts_at_the_level_and_length_that_are_chosen(board):
@@ -117,7 +117,7 @@ def test_a_position_is_set_up_and_analysed(board, phone):
     page.choose("Cube", "2, Light")
     page.choose("Dice", "63")
 
-    expected = "XGID=-b----E-C---dE---cAe----A-:1:1:1:63:0:2:0:5:10"
+    expected = "XGID=-b----E-C---dE---cAe----A-:1:-1:1:63:2:0:0:5:10"
     assert page.position == expected
     best = bg.Engine().analyse(bg.Position(page.position))[0].play
     assert page.page.locator("[data-choice]").first.get_attribute("data-choice") == str(

@@ -7,7 +7,7 @@ mod state;
 use std::sync::Arc;
 
 use oihan::Stop;
-use oihan::search::any::AnyGame;
+use oihan::search::any::{AnyGame, Progress};
 use oihan::search::{Error, Executor};
 use oihan_plugin::wire::{self, About, Event, Fault};
 use pyo3::call::PyCallArgs;
@@ -49,7 +49,7 @@ impl Remote {
         self,
         stop: Option<&Stop>,
         executor: Option<&dyn Executor>,
-        progress: &mut dyn FnMut(&[Vec<u8>]) -> Result<(), Error>,
+        progress: Progress<[Vec<u8>]>,
     ) -> Result<Vec<u8>, Error> {
         let pass_on_stop = || match stop.is_some_and(Stop::is_stopped) {
             true => self.call::<Py<PyAny>>("stop", ()).map(drop),

@@ -19,7 +19,7 @@ use super::view::{self, Sound, View, button, encoded, key_button, text_form};
 use crate::Result;
 use crate::play::GameName;
 use crate::play::any::{NotatedGame, TextView};
-use crate::play::backgammon::{BackgammonGame, Question, new_record};
+use crate::play::backgammon::{BackgammonGame, Pause, Question, new_record};
 use crate::play::baso::BasoView;
 use crate::play::game::Game;
 use crate::play::log::{Log, Tone};
@@ -242,7 +242,9 @@ impl Play {
     fn hint(&mut self) -> Result<Markup> {
         match &mut self.playing {
             Playing::Backgammon(game) => match game.question() {
-                Question::Redouble(_) => Ok(html! { p { (game.hint()?) } }),
+                Question::Redouble(_) | Question::Pause(Pause::AfterBlunder) => {
+                    Ok(html! { p { (game.hint()?) } })
+                }
                 Question::Play(partial) if partial.has_begun => {
                     Err("undo the steps so far, to get a hint".into())
                 }
