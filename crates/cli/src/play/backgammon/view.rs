@@ -254,7 +254,7 @@ impl Game for BackgammonGame {
             return Err("the game is over".into());
         }
         if self.pause == Some(Pause::AfterBlunder) {
-            return Err("it is the opponent's turn; type undo first".into());
+            return Err("it is the opponent's turn; undo first".into());
         }
         if let Some(redouble) = self.game().redouble() {
             return Ok(format!("Hint: {}", self.best_answer(redouble)?.name()));

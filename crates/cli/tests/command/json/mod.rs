@@ -15,6 +15,9 @@ const CUBE: &str = "tm0BBByz7wYAAA:UQmgAAAAEAAA";
 /// Two rolls each, which is quick to search.
 const RACE: &str = "--checkers 1:4 --opponent 1:4";
 
+/// The file that `the_stored_analysis_goes_with_its_turn` builds, in the tests of the records.
+const ANALYSED: &[u8] = include_bytes!("../../../../records/tests/data/analysed.xg");
+
 const VARIANT: &str = "--variant 'usual B=2'";
 
 /// Command lines, each with the heading that describes its output. Between them, they give every
@@ -66,6 +69,10 @@ fn examples() -> Vec<(String, &'static str)> {
             "review game.pgn --nodes 100".into(),
             "list of [Game review]",
         ),
+        (
+            "review analysed.xg --plies 0".into(),
+            "list of [Backgammon review]",
+        ),
         ("review zoe.mat".into(), "list of [Backgammon review]"),
         ("review season --plies 0 --season".into(), "[Season]"),
         (quick_match.into(), "[Results]"),
@@ -87,6 +94,7 @@ fn the_page_and_the_outputs_agree() {
     folder.write("variant.pgn", r#"[Variant "Baso Xake: usual B=2"] 1. e2e3"#);
     folder.write("ur.pgn", r#"[Variant "Ur"] 1. 2: 0-2"#);
     folder.write("zoe.mat", BLUNDER);
+    folder.write("analysed.xg", ANALYSED);
     // A rating has an interval only after many decisions.
     for number in 1..=30 {
         let opponent = format!("Ann{number}");
