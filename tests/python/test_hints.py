@@ -3,21 +3,13 @@
 from xml.etree import ElementTree
 
 import pytest
+import small_games
 from oihan import errors, games, search
 from test_boards import START, Graph, in_hundreds
 
 
-class Nim:
+class Nim(small_games.Nim):
     max_score = 1
-
-    def moves(self, stones):
-        return range(1, min(stones, 3) + 1)
-
-    def play(self, stones, taken):
-        return stones - taken
-
-    def outcome(self, stones):
-        return -1 if stones == 0 else None
 
 
 class Noisy(Graph):
