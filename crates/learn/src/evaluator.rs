@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use oihan_nn::gated::squash;
+use oihan_nn::head::squash;
 use oihan_search::mcts::{self, Leaf, Objective};
 use oihan_search::support::{Rules, players_differ};
 use oihan_search::{Error, Features, Game, NoDice, Playable, combined_key};
@@ -16,6 +16,10 @@ pub const UNITS_PER_LOGIT: i32 = 400;
 
 /// A move whose value is less by this has a prior that is smaller by the factor e.
 const PRIOR_TEMPERATURE: f32 = 0.3;
+
+/// Among few moves a search can afford to doubt the network more, so the temperature is at least
+/// this over their number.
+const TOTAL_TEMPERATURE: f32 = 4.0;
 
 /// Alpha-beta evaluates a position to order it, to prune it, and again at each depth. So this many
 /// bits of its key choose a place for its estimate.
@@ -145,8 +149,9 @@ impl<G: Features<Dice>, Dice> Evaluator<G, Dice> {
             leaf.priors.push(self.child(&leaf.position, mv).value);
         }
         let best = leaf.priors.iter().copied().fold(-1.0, f32::max);
+        let temperature = PRIOR_TEMPERATURE.max(TOTAL_TEMPERATURE / leaf.moves.len() as f32);
         for prior in &mut leaf.priors {
-            *prior = ((*prior - best) / PRIOR_TEMPERATURE).exp();
+            *prior = ((*prior - best) / temperature).exp();
         }
 
         // The network knows nothing of a roll. Without one, two opinions are steadier than either.

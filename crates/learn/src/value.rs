@@ -1,7 +1,8 @@
 //! The function that is learnt: from a position's features to its value.
 
 use oihan_nn::archive::{Archive, FileError};
-use oihan_nn::gated::{Network, squash};
+use oihan_nn::gated::Network;
+use oihan_nn::head::squash;
 use oihan_search::{FeatureSet, MAX_FEATURES};
 
 /// The network's first inputs say how many features are on, modulo this. That is often the stage

@@ -70,6 +70,11 @@ impl Archive {
         self.entries.insert(name.to_owned(), bytes);
     }
 
+    /// Whether it has an array of this name.
+    pub fn has(&self, name: &str) -> bool {
+        self.entries.contains_key(name)
+    }
+
     /// Reads an array.
     pub fn get<T: Pod>(&self, name: &str) -> Result<Vec<T>, FileError> {
         let bytes = match self.entries.get(name) {

@@ -53,6 +53,12 @@ impl Layer {
         &self.matrix[input * self.width..][..self.width]
     }
 
+    /// Draws each weight from `-reach` to `reach`, and leaves the biases.
+    pub fn randomise(&mut self, reach: f32, rng: &mut fastrand::Rng) {
+        let weights = self.weights().len();
+        self.matrix[..weights].fill_with(|| reach * (2.0 * rng.f32() - 1.0));
+    }
+
     /// Zeroes the weights from input number `first` and all later ones.
     pub fn ignore_inputs_from(&mut self, first: usize) {
         let end = self.weights().len();
@@ -104,6 +110,13 @@ impl Mlp {
         }
     }
 
+    /// A first layer, and the [`head`](crate::head) that follows it.
+    pub fn of(first: Layer, head: [Layer; 3]) -> Mlp {
+        Mlp {
+            layers: [first].into_iter().chain(head).collect(),
+        }
+    }
+
     /// The number of inputs and then each layer's width.
     pub fn sizes(&self) -> Vec<usize> {
         let mut sizes = vec![self.layers[0].inputs()];
@@ -138,24 +151,35 @@ impl Mlp {
     /// Reads the network `name`, which must have a hidden layer, this many inputs and
     /// [`WIDTH_STEP`] outputs.
     pub fn read(archive: &Archive, name: &str, inputs: usize) -> Result<Mlp, FileError> {
-        let sizes = read_sizes(archive, name, inputs)?;
+        let mut network = Mlp::zeroed(&read_sizes(archive, name, inputs)?);
+        network.restore(archive, name)?;
+        Ok(network)
+    }
 
-        let mut layers = Vec::new();
-        for (index, &width) in sizes[1..].iter().enumerate() {
+    /// Takes over the weights of the network `name`, which must have the same layers.
+    pub fn restore(&mut self, archive: &Archive, name: &str) -> Result<(), FileError> {
+        let sizes = stored_sizes(archive, name)?;
+        if sizes != self.sizes() {
+            return fault(format!(
+                "the {name} network was started with sizes {sizes:?}"
+            ));
+        }
+
+        for (index, layer) in self.layers.iter_mut().enumerate() {
             let matrix = archive.get::<f32>(&format!("{name}.{index}"))?;
-            let is_whole = matrix.len() == (sizes[index] + 1) * width;
             let is_in_range = matrix.iter().all(|weight| weight.abs() < WEIGHT_LIMIT);
-            if !is_whole || !is_in_range {
+            if matrix.len() != layer.matrix.len() || !is_in_range {
                 return faulty_layer(name, index);
             }
-
-            layers.push(Layer {
-                width,
-                matrix: matrix.as_slice().into(),
-            });
+            layer.matrix.copy_from_slice(&matrix);
         }
-        Ok(Mlp { layers })
+        Ok(())
     }
+}
+
+fn stored_sizes(archive: &Archive, name: &str) -> Result<Vec<usize>, FileError> {
+    let stored = archive.get::<u32>(&format!("{name}.sizes"))?;
+    Ok(stored.into_iter().map(|size| size as usize).collect())
 }
 
 pub(crate) fn write_sizes(archive: &mut Archive, name: &str, sizes: &[usize]) {
@@ -169,8 +193,7 @@ pub(crate) fn read_sizes(
     name: &str,
     inputs: usize,
 ) -> Result<Vec<usize>, FileError> {
-    let stored = archive.get::<u32>(&format!("{name}.sizes"))?;
-    let sizes: Vec<usize> = stored.into_iter().map(|size| size as usize).collect();
+    let sizes = stored_sizes(archive, name)?;
 
     let has_ends = sizes.first() == Some(&inputs) && sizes.last() == Some(&WIDTH_STEP);
     if !has_ends || !DEPTHS.contains(&(sizes.len() - 1)) {

@@ -1,5 +1,5 @@
-//! Kernels on rows of 16-bit integers, for networks with one hidden layer. Sums wrap, so updates
-//! give the same result in any order on any machine.
+//! Kernels on rows of 16-bit integers, for a network's first layer. Sums wrap, so updates give the
+//! same result in any order on any machine.
 
 use bytemuck::Zeroable;
 
@@ -55,6 +55,15 @@ impl<S: Simd, const N: usize> Tile<S, N> {
     pub fn sub(&mut self, row: &[i16; N]) {
         for index in 0..Self::USED {
             self.registers[index] = self.simd.sub(self.registers[index], load(row, index));
+        }
+    }
+
+    /// Adds the square of each of the `other` sums, as [`Simd::add_square`] finds it.
+    #[inline(always)]
+    pub fn add_squares(&mut self, other: &Self) {
+        for index in 0..Self::USED {
+            let sum = self.registers[index];
+            self.registers[index] = self.simd.add_square(sum, other.registers[index]);
         }
     }
 

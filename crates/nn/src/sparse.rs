@@ -32,6 +32,24 @@ pub fn add_rows<S: Simd>(simd: S, sums: &mut [f32], matrix: &[f32], rows: &[u16]
     }
 }
 
+/// Adds `parts` to each of the `rows` of a `matrix` whose rows are as long.
+#[inline(always)]
+pub fn add_to_rows<S: Simd, const N: usize>(
+    simd: S,
+    parts: &[f32; N],
+    matrix: &mut [f32],
+    rows: &[u16],
+) {
+    let matrix = matrix.as_chunks_mut::<N>().0;
+    for &row in rows {
+        let sums = &mut matrix[usize::from(row)];
+        for index in 0..size_of_val(parts) / size_of::<S::Floats>() {
+            let sum = simd.mul_add(load(parts, index), 1.0, load(sums, index));
+            store(sums, index, sum);
+        }
+    }
+}
+
 /// Handles the first `N` registers of columns, and returns how many columns that was.
 #[inline(always)]
 fn add_tile<S: Simd, const N: usize>(

@@ -124,6 +124,27 @@ proptest! {
     }
 
     #[test]
+    fn sums_of_squares_match(rows in vec(any::<i16>(), 2 * TILE)) {
+        let [sums, sides] = rows.as_chunks::<TILE>().0 else {
+            unreachable!("there are two rows")
+        };
+        let expected: [i16; TILE] = std::array::from_fn(|unit| {
+            let doubled = (2 * i32::from(sides[unit])).clamp(0, i16::MAX.into());
+            sums[unit].saturating_add((doubled * doubled / 65_536) as i16)
+        });
+
+        for level in Level::available() {
+            let mut found = [0; TILE];
+            dispatch!(level, |simd| {
+                let mut tile = Tile::load(simd, sums);
+                tile.add_squares(&Tile::load(simd, sides));
+                tile.store(&mut found);
+            });
+            prop_assert_eq!(found, expected);
+        }
+    }
+
+    #[test]
     fn an_integer_network_is_close_to_its_floats(
         network in networks(0.2),
         inputs in vec(0..3u8, INPUTS),

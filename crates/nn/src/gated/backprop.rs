@@ -1,13 +1,10 @@
 //! The gradient of the cross-entropy between a network's values and their targets.
 
-use super::{HIDDEN, Views, squash};
-use crate::dense::{Left, add_product, transpose};
+use super::Views;
+use crate::head::{self, CHUNK};
 use crate::optimiser::dot;
 use crate::sparse::add_rows;
 use crate::{Aligned, Layer, Level, Mlp, Simd, dispatch};
-
-/// Positions taken through the layers together: few enough that their values stay in cache.
-const CHUNK: usize = 64;
 
 /// One thread's working memory. Each buffer has a row for each position of a chunk.
 pub struct Backprop {
@@ -27,18 +24,13 @@ pub struct Backprop {
 
     /// For each view, the first layer's clipped sums, and then their gradients.
     first: Aligned<f32>,
-    /// What each later layer takes in, and the gradient of that.
-    values: [Aligned<f32>; 3],
-    slopes: [Aligned<f32>; 3],
-    /// The weights of the two small layers, with a row for each output.
-    transposed: [Aligned<f32>; 2],
+    head: head::Backprop,
 }
 
 impl Backprop {
     /// Memory for networks with the layers of this one.
     pub fn new(network: &Mlp, views: &Views) -> Backprop {
         let first = &network.layers[0];
-        let buffers = [first.width / 2, HIDDEN, HIDDEN].map(|width| Aligned::zeroed(CHUNK * width));
         Backprop {
             gradient: network.clone(),
             squared_error: 0.0,
@@ -49,9 +41,7 @@ impl Backprop {
             positions: vec![Vec::new(); first.inputs()],
             ones: vec![1.0; first.inputs().max(CHUNK)],
             first: Aligned::zeroed(views.count() * CHUNK * first.width),
-            values: buffers.clone(),
-            slopes: buffers,
-            transposed: [1, 2].map(|index| network.layers[index].weights().into()),
+            head: head::Backprop::new(&network.layers[1..]),
         }
     }
 
@@ -65,9 +55,7 @@ impl Backprop {
     ) {
         self.gradient.clear();
         self.squared_error = 0.0;
-        for (layer, transposed) in network.layers[1..].iter().zip(&mut self.transposed) {
-            transpose(layer.weights(), layer.width, transposed);
-        }
+        self.head.prepare(&network.layers[1..]);
 
         for chunk in lessons.chunks(CHUNK) {
             self.targets.clear();
@@ -81,36 +69,25 @@ impl Backprop {
 
     fn add_chunk(&mut self, network: &Mlp) {
         dispatch!(Level::best(), |simd| {
-            let mut logits = [0.0; CHUNK];
-            self.forward(simd, network, &mut logits);
-            let errors = self.grade(&network.layers[3], logits);
-            self.backward(simd, &errors);
+            self.find_products(simd, &network.layers[0]);
+
+            let gradient = &mut self.gradient.layers[1..];
+            let errors = self.head.run(&network.layers[1..], &self.targets, gradient);
+            self.squared_error += dot(&errors, &errors);
+
+            self.undo_products();
+            self.add_first_gradient(simd);
         });
-    }
-
-    #[inline(always)]
-    fn forward<S: Simd>(&mut self, simd: S, network: &Mlp, logits: &mut [f32; CHUNK]) {
-        let count = self.targets.len();
-        self.find_products(simd, &network.layers[0]);
-        let [products, second, third] = &mut self.values;
-
-        apply(&network.layers[1], products, &mut second[..count * HIDDEN]);
-        for (logit, sums) in logits.iter_mut().zip(second.chunks_exact(HIDDEN)) {
-            *logit = sums[0];
-        }
-        relu(second);
-        apply(&network.layers[2], second, &mut third[..count * HIDDEN]);
-        relu(third);
     }
 
     #[inline(always)]
     fn find_products<S: Simd>(&mut self, simd: S, first: &Layer) {
         let count = self.targets.len();
-        self.values[0].fill(0.0);
+        let products = self.head.blank_inputs();
 
         for (view, sums) in self.first.chunks_exact_mut(CHUNK * first.width).enumerate() {
             let rows = sums.chunks_exact_mut(first.width);
-            let rows = rows.zip(self.values[0].chunks_exact_mut(first.width / 2));
+            let rows = rows.zip(products.chunks_exact_mut(first.width / 2));
 
             for ((sums, totals), inputs) in rows.zip(&self.inputs[..count]) {
                 let image = |&input: &u16| self.views.image(view, input.into()) as u16;
@@ -125,76 +102,12 @@ impl Backprop {
         }
     }
 
-    /// Finishes the logits, and takes their errors back through the last layer.
-    #[inline(always)]
-    fn grade(&mut self, last: &Layer, mut logits: [f32; CHUNK]) -> [f32; CHUNK] {
-        let weights: [f32; HIDDEN] = std::array::from_fn(|input| last.row(input)[0]);
-        let rows = &self.values[2].as_chunks::<HIDDEN>().0[..self.targets.len()];
-        for (logit, values) in logits.iter_mut().zip(rows) {
-            *logit += last.biases()[0] + dot(values, &weights);
-        }
-
-        let mut errors = [0.0; CHUNK];
-        for ((error, logit), target) in errors.iter_mut().zip(logits).zip(&self.targets) {
-            *error = squash(logit) - target;
-        }
-        self.squared_error += dot(&errors, &errors);
-
-        let mut totals = [0.0; HIDDEN];
-        let slopes = self.slopes[2].as_chunks_mut::<HIDDEN>().0;
-        for ((values, slopes), error) in rows.iter().zip(slopes).zip(errors) {
-            for unit in 0..HIDDEN {
-                totals[unit] += error * values[unit];
-                slopes[unit] = error * weights[unit];
-            }
-        }
-
-        let gradients = self.gradient.layers[3].matrix.iter_mut();
-        let totals = totals.into_iter().chain([errors.iter().sum()]);
-        for (gradient, total) in gradients.step_by(last.width).zip(totals) {
-            *gradient += total;
-        }
-        errors
-    }
-
-    #[inline(always)]
-    fn backward<S: Simd>(&mut self, simd: S, errors: &[f32; CHUNK]) {
-        let count = self.targets.len();
-        for index in [2, 1] {
-            let [below, slopes] = self.slopes[index - 1..].first_chunk_mut().expect("a layer");
-            let slopes = &mut slopes[..count * HIDDEN];
-            for (slope, &value) in slopes.iter_mut().zip(self.values[index].iter()) {
-                *slope = if value > 0.0 { *slope } else { 0.0 };
-            }
-            if index == 1 {
-                for (slopes, error) in slopes.chunks_exact_mut(HIDDEN).zip(errors) {
-                    slopes[0] += error;
-                }
-            }
-
-            let gradient = &mut self.gradient.layers[index];
-            let inputs = gradient.inputs();
-            let (weights, biases) = gradient.matrix.split_at_mut(inputs * HIDDEN);
-            let values = Left::Transposed(&self.values[index - 1]);
-            add_product(weights, values, slopes, HIDDEN);
-            add_product(biases, Left::Plain(&self.ones), slopes, HIDDEN);
-
-            let below = &mut below[..count * inputs];
-            below.fill(0.0);
-            let transposed = &self.transposed[index - 1];
-            add_product(below, Left::Plain(slopes), transposed, inputs);
-        }
-
-        self.undo_products();
-        self.add_first_gradient(simd);
-    }
-
     #[inline(always)]
     fn undo_products(&mut self) {
         let width = self.gradient.layers[0].width;
         for view in self.first.chunks_exact_mut(CHUNK * width) {
             let rows = view.chunks_exact_mut(width).take(self.targets.len());
-            for (sums, slopes) in rows.zip(self.slopes[0].chunks_exact(width / 2)) {
+            for (sums, slopes) in rows.zip(self.head.input_slopes().chunks_exact(width / 2)) {
                 for ((lefts, rights), slopes) in halves(sums).zip(slopes.as_chunks().0) {
                     [*lefts, *rights] = gate_slopes(*lefts, *rights, *slopes);
                 }
@@ -263,19 +176,4 @@ fn gate_slopes(lefts: Units, rights: Units, slopes: Units) -> [Units; 2] {
         halves[1][unit] = unless_clipped(rights[unit], slopes[unit] * lefts[unit]);
     }
     halves
-}
-
-#[inline(always)]
-fn apply(layer: &Layer, inputs: &[f32], outputs: &mut [f32]) {
-    for sums in outputs.as_chunks_mut::<HIDDEN>().0 {
-        sums.copy_from_slice(layer.biases());
-    }
-    add_product(outputs, Left::Plain(inputs), layer.weights(), HIDDEN);
-}
-
-#[inline(always)]
-fn relu(values: &mut [f32]) {
-    for value in values {
-        *value = if *value > 0.0 { *value } else { 0.0 };
-    }
 }

@@ -6,8 +6,7 @@
 //! That is done for each of the position's [`Views`], and the products are added up. So a pattern is
 //! learnt once for all the places that symmetry takes it to.
 //!
-//! Two small layers with ReLU follow, and then one output, a *logit*, whose `tanh` is the value. The
-//! first of the small layers' sums is added to the output too, so that simple counts need no detour.
+//! The [`head`] follows.
 
 mod backprop;
 mod integer;
@@ -15,7 +14,7 @@ mod views;
 
 use fastrand::Rng;
 
-use crate::sparse::WIDTH_STEP;
+use crate::head::{self, HIDDEN};
 use crate::{Layer, Mlp};
 pub use backprop::Backprop;
 pub use integer::{Change, Network};
@@ -28,45 +27,18 @@ pub const WIDTHS: [usize; 6] = [32, 64, 128, 256, 512, 1024];
 /// The most units that it may have in all its views.
 pub const MAX_UNITS: usize = 4096;
 
-/// The width of each small layer.
-const HIDDEN: usize = 32;
-
 /// The first layer starts in the middle of its range, where every unit has a gradient.
 const FIRST_BIAS: f32 = 0.5;
 
-/// How far the first and the last layer's random weights reach.
-const SMALL_REACH: f32 = 0.05;
-
-/// The small layers' reach, over the root of their inputs. It keeps their units at about the size of
-/// their inputs.
-const HIDDEN_REACH: f32 = 2.0;
-
-/// A network of zeros. The last layer has more outputs than it uses, as any [`Layer`] must.
-fn zeroed(inputs: usize, width: usize) -> Mlp {
-    let layers = vec![
-        Layer::zeroed(inputs, width),
-        Layer::zeroed(width / 2, HIDDEN),
-        Layer::zeroed(HIDDEN, HIDDEN),
-        Layer::zeroed(HIDDEN, WIDTH_STEP),
-    ];
-    Mlp { layers }
-}
+/// How far its random weights reach.
+const FIRST_REACH: f32 = 0.05;
 
 /// A network that knows nothing, with a first layer of one of the [`WIDTHS`].
 pub fn random(inputs: usize, width: usize, views: &Views, rng: &mut Rng) -> Mlp {
-    let mut network = zeroed(inputs, width);
-    for (index, layer) in network.layers.iter_mut().enumerate() {
-        let reach = match index {
-            1 => HIDDEN_REACH / ((layer.inputs() * views.count()) as f32).sqrt(),
-            2 => HIDDEN_REACH / (layer.inputs() as f32).sqrt(),
-            _ => SMALL_REACH,
-        };
-        let weights = layer.weights().len();
-        layer.matrix[..weights].fill_with(|| reach * (2.0 * rng.f32() - 1.0));
-    }
-
-    network.layers[0].matrix[inputs * width..].fill(FIRST_BIAS);
-    network
+    let mut first = Layer::zeroed(inputs, width);
+    first.randomise(FIRST_REACH, rng);
+    first.matrix[inputs * width..].fill(FIRST_BIAS);
+    Mlp::of(first, head::random(width / 2, views.count(), rng))
 }
 
 /// A network with a wider first layer and the same answers: its new units have no say yet.
@@ -125,22 +97,6 @@ pub fn from_relu(layer: &Layer, outputs: &[f32], views: Views, rng: &mut Rng) ->
         network.layers[1].matrix[product * HIDDEN] = outputs[unit] * span;
     }
     Network::quantise_finely(&network, views, layer.inputs(), FIRST_BITS + doublings)
-}
-
-/// `tanh` to about six digits. It is far faster than the system's, and the same on every machine.
-#[inline(always)]
-pub fn squash(logit: f32) -> f32 {
-    /// Beyond this, a float cannot tell the value from 1.
-    const LARGEST: f32 = 8.0;
-    const SQUARINGS: u32 = 6;
-
-    // A short series gives the exponential of a small number, and squaring makes it large.
-    let small = 2.0 * logit.clamp(-LARGEST, LARGEST) / (1 << SQUARINGS) as f32;
-    let mut power = 1.0 + small * (1.0 + small * (0.5 + small * (1.0 / 6.0)));
-    for _ in 0..SQUARINGS {
-        power *= power;
-    }
-    (power - 1.0) / (power + 1.0)
 }
 
 #[cfg(test)]

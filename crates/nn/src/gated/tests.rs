@@ -1,4 +1,6 @@
 use super::*;
+use crate::head::squash;
+use crate::sparse::WIDTH_STEP;
 use crate::{Aligned, Level};
 
 const INPUTS: usize = 40;

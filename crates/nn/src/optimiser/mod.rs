@@ -80,16 +80,8 @@ impl Optimiser {
 
     /// Takes over the state of an optimiser with the same layers, saved after this many `steps`.
     pub fn restore(&mut self, archive: &Archive, name: &str, steps: u64) -> Result<(), FileError> {
-        let sizes = self.network.sizes();
-        let read = |name: &str| match Mlp::read(archive, name, sizes[0])? {
-            network if network.sizes() == sizes => Ok(network),
-            network => Err(FileError::Contents(format!(
-                "the {name} network was started with sizes {:?}",
-                network.sizes()
-            ))),
-        };
-        self.network = read(name)?;
-        self.average = read(&format!("{name}.average"))?;
+        self.network.restore(archive, name)?;
+        self.average.restore(archive, &format!("{name}.average"))?;
 
         for (index, soap) in self.layers.iter_mut().enumerate() {
             soap.restore(archive, &format!("{name}.soap.{index}"), steps)?;

@@ -71,11 +71,21 @@ pub trait Simd: Copy {
     /// Wrapping `a * factor`.
     fn times(self, a: Self::Shorts, factor: i16) -> Self::Shorts;
 
+    /// Adds the high half of the square of `2 * max(a, 0)` to `sum`. Both steps saturate.
+    fn add_square(self, sum: Self::Shorts, a: Self::Shorts) -> Self::Shorts;
+
     /// Adds the products `max(a, 0) * b` to the lanes of `sum`, wrapping.
     fn relu_dot(self, a: Self::Shorts, b: Self::Shorts, sum: Self::Ints) -> Self::Ints;
 
     /// Adds to each lane of `sum` its pair of `weights` times the two `factors`, wrapping.
     fn add_pairs(self, sum: Self::Ints, weights: Self::Shorts, factors: [i16; 2]) -> Self::Ints;
+
+    /// Wrapping `a + b`.
+    fn add_ints(self, a: Self::Ints, b: Self::Ints) -> Self::Ints;
+
+    /// The lanes of both registers in order, shifted right by `bits` and held between 0 and
+    /// `i16::MAX`.
+    fn narrow(self, lanes: [Self::Ints; 2], bits: u32) -> Self::Shorts;
 
     /// The wrapping sum of the lanes.
     fn total(self, lanes: Self::Ints) -> i32;

@@ -100,6 +100,12 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn add_square(self, sum: [i16; 8], a: [i16; 8]) -> [i16; 8] {
+        let doubled: [i32; 8] = from_fn(|i| a[i].saturating_add(a[i]).max(0).into());
+        from_fn(|i| sum[i].saturating_add(((doubled[i] * doubled[i]) >> i16::BITS) as i16))
+    }
+
+    #[inline(always)]
     fn relu_dot(self, a: [i16; 8], b: [i16; 8], sum: [i32; 4]) -> [i32; 4] {
         let products: [i32; 8] = from_fn(|i| i32::from(a[i].max(0)) * i32::from(b[i]));
         from_fn(|i| sum[i].wrapping_add(products[2 * i].wrapping_add(products[2 * i + 1])))
@@ -109,6 +115,16 @@ impl Simd for Portable {
     fn add_pairs(self, sum: [i32; 4], weights: [i16; 8], factors: [i16; 2]) -> [i32; 4] {
         let products: [i32; 8] = from_fn(|i| i32::from(weights[i]) * i32::from(factors[i % 2]));
         from_fn(|i| sum[i].wrapping_add(products[2 * i].wrapping_add(products[2 * i + 1])))
+    }
+
+    #[inline(always)]
+    fn add_ints(self, a: [i32; 4], b: [i32; 4]) -> [i32; 4] {
+        from_fn(|i| a[i].wrapping_add(b[i]))
+    }
+
+    #[inline(always)]
+    fn narrow(self, lanes: [[i32; 4]; 2], bits: u32) -> [i16; 8] {
+        from_fn(|i| (lanes[i / 4][i % 4] >> bits).clamp(0, i16::MAX.into()) as i16)
     }
 
     #[inline(always)]

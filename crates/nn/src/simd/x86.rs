@@ -194,6 +194,14 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn add_square(self, sum: __m256i, a: __m256i) -> __m256i {
+        unsafe {
+            let doubled = _mm256_max_epi16(_mm256_adds_epi16(a, a), _mm256_setzero_si256());
+            _mm256_adds_epi16(sum, _mm256_mulhi_epi16(doubled, doubled))
+        }
+    }
+
+    #[inline(always)]
     fn relu_dot(self, a: __m256i, b: __m256i, sum: __m256i) -> __m256i {
         unsafe {
             let active = _mm256_max_epi16(a, _mm256_setzero_si256());
@@ -206,6 +214,23 @@ impl Simd for Avx2 {
         unsafe {
             let factors = _mm256_set1_epi32(cast(factors));
             _mm256_add_epi32(sum, _mm256_madd_epi16(weights, factors))
+        }
+    }
+
+    #[inline(always)]
+    fn add_ints(self, a: __m256i, b: __m256i) -> __m256i {
+        unsafe { _mm256_add_epi32(a, b) }
+    }
+
+    #[inline(always)]
+    fn narrow(self, [a, b]: [__m256i; 2], bits: u32) -> __m256i {
+        unsafe {
+            let bits = _mm256_set1_epi32(bits as i32);
+            let packed = _mm256_packs_epi32(_mm256_srav_epi32(a, bits), _mm256_srav_epi32(b, bits));
+
+            // Packing takes 64 bits from each register in turn.
+            let ordered = _mm256_permute4x64_epi64::<0b11_01_10_00>(packed);
+            _mm256_max_epi16(ordered, _mm256_setzero_si256())
         }
     }
 
@@ -313,6 +338,14 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn add_square(self, sum: __m512i, a: __m512i) -> __m512i {
+        unsafe {
+            let doubled = _mm512_max_epi16(_mm512_adds_epi16(a, a), _mm512_setzero_si512());
+            _mm512_adds_epi16(sum, _mm512_mulhi_epi16(doubled, doubled))
+        }
+    }
+
+    #[inline(always)]
     fn relu_dot(self, a: __m512i, b: __m512i, sum: __m512i) -> __m512i {
         unsafe {
             let active = _mm512_max_epi16(a, _mm512_setzero_si512());
@@ -325,6 +358,24 @@ impl Simd for Avx512 {
         unsafe {
             let factors = _mm512_set1_epi32(cast(factors));
             _mm512_add_epi32(sum, _mm512_madd_epi16(weights, factors))
+        }
+    }
+
+    #[inline(always)]
+    fn add_ints(self, a: __m512i, b: __m512i) -> __m512i {
+        unsafe { _mm512_add_epi32(a, b) }
+    }
+
+    #[inline(always)]
+    fn narrow(self, [a, b]: [__m512i; 2], bits: u32) -> __m512i {
+        unsafe {
+            let bits = _mm512_set1_epi32(bits as i32);
+            let packed = _mm512_packs_epi32(_mm512_srav_epi32(a, bits), _mm512_srav_epi32(b, bits));
+
+            // Packing takes 64 bits from each register in turn.
+            let ordered =
+                _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), packed);
+            _mm512_max_epi16(ordered, _mm512_setzero_si512())
         }
     }
 
