@@ -128,6 +128,17 @@ def test_what_cannot_be_opened_is_an_error(tmp_path):
         oihan.board("XGID=nonsense", browser=False, wait=False)
 
 
+def test_a_model_alone_selects_its_game(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    oihan.search.learn(oihan.games.Kalah(), games=20, file="taught.model")
+
+    with oihan.board(weights="taught.model", browser=False, wait=False) as taught:
+        view = json.loads(ask(taught.url, "command", LOOK)[1])
+    with oihan.board("kalah", browser=False, wait=False) as named:
+        expected = json.loads(ask(named.url, "command", LOOK)[1])
+    assert view["regions"]["picture"] == expected["regions"]["picture"]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="it stands in for xdg-open")
 def test_the_command_gives_the_browser_an_address_that_works_once(command, tmp_path):
     opener = tmp_path / "xdg-open"

@@ -2,20 +2,17 @@
 
 use std::fmt;
 use std::num::NonZeroU32;
-use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use oihan_text::{quoted, trimmed};
 
 use crate::backend::{Bitboard, StateOf};
 use crate::square::{SquareOf, file_letter};
+use crate::variant::Rules;
 use crate::{Colour, Error, Piece};
 
 /// Several times the longest FEN, which leaves room for any spacing.
 pub const MAX_BYTES: usize = 1024;
-
-/// The files, and the ranks, that a board can have.
-const SIDES: RangeInclusive<usize> = 4..=u128::SIDE as usize;
 
 /// An empty square in a diagram.
 const EMPTY: char = '.';
@@ -59,8 +56,8 @@ pub fn measure(text: &str) -> Result<Size, Error> {
     let width = parse_row(top, height, Runs::Numbers)?.length;
 
     for (count, lines) in [(height, "ranks"), (width, "files")] {
-        if !SIDES.contains(&count) {
-            let (least, most) = SIDES.into_inner();
+        let (least, most) = Rules::SIDES.into_inner();
+        if !(least.into()..=most.into()).contains(&count) {
             return Err(Error::InvalidVariant(format!(
                 "a board has {least} to {most} {lines}, not {count}"
             )));

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 use oihan::any::AnyGame;
+use oihan::baso::Piece;
 use oihan::baso::variant::{LearnOptions, Progress, Weights, learn};
-use oihan::baso::{Colour, Piece};
 use oihan::learn::Model;
 use oihan_files::{Lock, at, check_writable, printable, refuse_overwriting, write_atomically};
 
@@ -170,7 +170,7 @@ fn claim(path: &Path) -> io::Result<Lock> {
 /// What each piece that is in the armies is worth.
 fn values(weights: &Weights) -> Table {
     let rules = weights.variant().rules();
-    let is_in_play = |&piece: &Piece| Colour::ALL.iter().any(|&side| rules.army(side, piece) > 0);
+    let is_in_play = |&piece: &Piece| rules.is_in_play(piece);
     let pawn = f64::from(weights.value(Piece::Pawn));
 
     let mut table = Table::new(&[Column::left("Piece"), Column::right("Pawns")]);

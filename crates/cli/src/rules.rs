@@ -22,7 +22,7 @@ pub fn run(chosen: &ChosenVariant) -> Result {
 /// The rules, one to an item.
 pub fn sentences(variant: &Variant, draws: DrawRules) -> Vec<String> {
     let rules = variant.rules();
-    let is_in_play = |&piece: &Piece| Colour::ALL.iter().any(|&side| rules.army(side, piece) > 0);
+    let is_in_play = |&piece: &Piece| rules.is_in_play(piece);
     let pieces = Vec::from_iter(Piece::ALL.into_iter().rev().filter(is_in_play));
 
     let mut sentences =

@@ -7,9 +7,6 @@ use oihan_text::quoted;
 
 use crate::{Colour, Error, Piece};
 
-/// Enough to cross the largest empty board.
-const MAX_STEPS: u32 = 20;
-
 /// Stands for no prey at all.
 const NOTHING: &str = "-";
 
@@ -43,6 +40,9 @@ impl Default for Powers {
 }
 
 impl Powers {
+    /// The most steps that a piece may take: enough to cross the largest empty board.
+    pub const MAX_STEPS: u8 = 20;
+
     /// Gives a piece up to this many steps a move, from 1 to 20.
     #[must_use]
     pub fn steps(mut self, piece: Piece, steps: u32) -> Powers {
@@ -63,7 +63,7 @@ impl Powers {
 
     pub(super) fn check(&self) -> Result<(), Error> {
         for (piece, steps) in Piece::ALL.into_iter().zip(self.steps) {
-            if !(1..=MAX_STEPS).contains(&steps) {
+            if !(1..=Powers::MAX_STEPS.into()).contains(&steps) {
                 return Err(bad_steps(piece, steps));
             }
         }
@@ -103,7 +103,8 @@ fn is_about_steps(value: &str) -> bool {
 
 fn bad_steps(piece: Piece, steps: impl fmt::Display) -> Error {
     Error::InvalidVariant(format!(
-        "the {piece} must take from 1 to {MAX_STEPS} steps, not {steps}"
+        "the {piece} must take from 1 to {} steps, not {steps}",
+        Powers::MAX_STEPS
     ))
 }
 

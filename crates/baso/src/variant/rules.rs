@@ -1,3 +1,5 @@
+use std::ops::RangeInclusive;
+
 use super::Powers;
 use crate::backend::{Bitboard, State, StateOf};
 use crate::fen::{self, Size};
@@ -28,6 +30,9 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// How many files a board may have, and how many ranks.
+    pub const SIDES: RangeInclusive<u8> = 4..=u128::SIDE;
+
     pub(super) fn new(start: &State, size: Size, powers: Powers) -> Rules {
         let half = size.height / 2;
         let army = |colour| Piece::ALL.map(|piece| start.pieces(colour, piece).count());
@@ -76,6 +81,11 @@ impl Rules {
     #[inline(always)]
     pub fn army(&self, colour: Colour, piece: Piece) -> u32 {
         self.armies[colour as usize][piece as usize]
+    }
+
+    /// Whether either side starts with such a piece.
+    pub fn is_in_play(&self, piece: Piece) -> bool {
+        Colour::ALL.iter().any(|&side| self.army(side, piece) > 0)
     }
 
     /// Every piece's steps and captures.

@@ -108,6 +108,7 @@ impl App {
 
         let networks = Networks::load(options.weights.as_deref(), game.as_ref())?;
         let variant = networks.variant().cloned().unwrap_or_default();
+        let game = game.or_else(|| networks.modelled().map(GameName::Classic));
         let game = game.unwrap_or(match options.weights {
             Some(_) => GameName::Baso,
             None => GameName::Backgammon,

@@ -32,7 +32,7 @@ pub struct Options {
     /// A position to analyse, a file with one, a recorded game to review, or a game's name to play
     #[arg(value_name = "POSITION|FILE|GAME", allow_hyphen_values = true)]
     pub subject: Option<String>,
-    /// A file from `oihan learn` to play with; alone, it selects the variant that it was made for
+    /// A file from `oihan learn` to play with; alone, it selects the game or variant that it was made for
     #[arg(long, visible_alias = "model", value_name = "FILE")]
     pub weights: Option<PathBuf>,
     /// The port on this computer, or 0 for any free one

@@ -7,6 +7,7 @@ use oihan::backgammon::Position;
 use oihan::baso::variant::{Variant, Weights};
 use oihan::baso::{self, DrawRules, Evaluation};
 use oihan::learn::Model;
+use oihan_files::printable;
 
 use crate::Result;
 use crate::input::{Positions, classic};
@@ -24,15 +25,18 @@ pub fn stakes_name(length: u16) -> String {
     }
 }
 
+fn classics() -> impl Iterator<Item = AnyGame> {
+    oihan::games::NAMES
+        .iter()
+        .flat_map(|name| oihan::games::named(name))
+}
+
 /// The games of the page's lists: as they are typed, and as they are shown.
 pub fn games() -> Vec<(String, String)> {
     let own = [("backgammon", "Backgammon"), ("baso", "Baso Xake")];
     let own = own.map(|(word, title)| (word.to_owned(), title.to_owned()));
 
-    let classics = oihan::games::NAMES
-        .iter()
-        .flat_map(|name| oihan::games::named(name));
-    let classics = classics.map(|game| (classic::word(&game), game.name().to_owned()));
+    let classics = classics().map(|game| (classic::word(&game), game.name().to_owned()));
     own.into_iter().chain(classics).collect()
 }
 
@@ -87,7 +91,7 @@ pub struct Networks {
 }
 
 impl Networks {
-    /// The file is a model if the `game` is a classic, and otherwise Baso Xake's.
+    /// The file is Baso Xake's weights or a classic's model, and must suit the `game` if one is named.
     pub fn load(path: Option<&Path>, game: Option<&GameName>) -> Result<Networks> {
         let mut networks = Networks::default();
         match (path, game) {
@@ -99,12 +103,27 @@ impl Networks {
                 let model = networks.model.insert(Model::load(path)?);
                 model.playing(game)?;
             }
-            (Some(path), _) => match Evaluation::load(path)? {
-                Evaluation::Variant(weights) => networks.add(weights),
-                usual => networks.usual = usual,
+            (Some(path), _) => match (game, Model::load(path)) {
+                (None, Ok(model)) => {
+                    let name = printable(model.game());
+                    networks.model = Some(model);
+                    let unknown =
+                        format!("the model is for {name}, which is not one of the classics");
+                    networks.modelled().ok_or(unknown)?;
+                }
+                _ => match Evaluation::load(path)? {
+                    Evaluation::Variant(weights) => networks.add(weights),
+                    usual => networks.usual = usual,
+                },
             },
         }
         Ok(networks)
+    }
+
+    /// The classic that the model is for.
+    pub fn modelled(&self) -> Option<AnyGame> {
+        let model = self.model.as_ref()?;
+        classics().find(|game| model.playing(game).is_ok())
     }
 
     pub fn add(&mut self, weights: Weights) {

@@ -8,8 +8,8 @@
 mod estimates;
 mod games;
 
+use oihan_baso::Piece;
 use oihan_baso::variant::Variant;
-use oihan_baso::{Colour, Piece};
 use oihan_baso_engine::variant::{LearnOptions, learn};
 use oihan_search::Stop;
 use rayon::prelude::*;
@@ -160,11 +160,7 @@ pub fn assess(
         Ok(play_pair(&weights, nodes, seed)?.into())
     })?;
 
-    let is_in_play = |piece| {
-        Colour::ALL
-            .iter()
-            .any(|&side| variant.rules().army(side, piece) > 0)
-    };
+    let is_in_play = |piece| variant.rules().is_in_play(piece);
     let values = Piece::ALL.into_iter().zip(piece_values(&thinned));
     Ok(Assessment {
         character: Character::of(&level),

@@ -1,16 +1,12 @@
 //! A variant while it is being laid out, when it need not be a valid one.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 
-use oihan::baso::variant::{Powers, Variant};
+use oihan::baso::variant::{Powers, Rules, Variant};
 use oihan::baso::{Colour, Piece};
 use oihan_review::html::{Layout, Square, lay_out};
 
 use crate::Result;
-
-/// The files, and the ranks, that a board may have.
-pub const SIDES: RangeInclusive<u8> = 4..=11;
 
 #[derive(Clone)]
 pub struct Draft {
@@ -96,7 +92,7 @@ impl Draft {
 
     /// Each army keeps to its own edge, and loses what no longer fits.
     pub fn resize(&mut self, files: u8, ranks: u8) -> Result {
-        if !SIDES.contains(&files) || !SIDES.contains(&ranks) {
+        if !Rules::SIDES.contains(&files) || !Rules::SIDES.contains(&ranks) {
             return Err("a board has from 4 to 11 files and ranks".into());
         }
 

@@ -1,15 +1,12 @@
 //! The controls with which a variant is laid out.
 
 use maud::{Markup, html};
-use oihan::baso::variant::Variant;
+use oihan::baso::variant::{Powers, Rules, Variant};
 use oihan::baso::{Colour, Piece};
 use oihan_review::html::html_table;
 
-use super::draft::SIDES;
 use super::{Command, Editor};
 use crate::board::view::{choice, encoded, menu, text_form, tick_box};
-
-const MOST_STEPS: u8 = 20;
 
 impl Editor {
     /// What a click on the board puts down.
@@ -33,14 +30,14 @@ impl Editor {
 
     pub(super) fn form(&self, variant: Option<&Variant>) -> Markup {
         let (files, ranks) = (self.draft.files, self.draft.ranks);
-        let widths = SIDES.map(|it| {
+        let widths = Rules::SIDES.map(|it| {
             (
                 it.to_string(),
                 it == files,
                 Command::Resize { files: it, ranks }.into(),
             )
         });
-        let heights = SIDES.map(|it| {
+        let heights = Rules::SIDES.map(|it| {
             (
                 it.to_string(),
                 it == ranks,
@@ -70,7 +67,7 @@ impl Editor {
                     td { (name) }
                     td {
                         select data-menu aria-label={ "The " (name) "'s steps" } {
-                            @for steps in 1..=MOST_STEPS {
+                            @for steps in 1..=Powers::MAX_STEPS {
                                 option value=(encoded(Command::Steps { piece: hunter, steps }))
                                     selected[steps == self.draft.steps[hunter]] { (steps) }
                             }
