@@ -10,7 +10,7 @@ pub const PIECE_PLANES: usize = 2 * Piece::ALL.len();
 ///
 /// The side to move sees the board: its pawns, squirrels, rabbits, wolves and bears are planes 0
 /// to 4, its opponent's are 5 to 9, and rank 0 is its own first rank. Files are not turned round.
-/// [`network::inputs`](crate::network::inputs()) has the richer inputs of the built-in network.
+/// [`network::inputs`](crate::network::inputs()) has richer inputs.
 ///
 /// A position under other rules than the usual ones is an error.
 ///

@@ -158,10 +158,7 @@ pub(crate) enum UsualEvaluator {
 /// Each comes with the chances that its scores stand for.
 impl UsualEvaluator {
     pub fn network(weights: &Weights) -> (UsualEvaluator, WdlModel) {
-        (
-            UsualEvaluator::Network(weights.evaluator()),
-            weights.network().wdl,
-        )
+        (UsualEvaluator::Network(weights.evaluator()), weights.wdl)
     }
 
     pub fn hand_made() -> (UsualEvaluator, WdlModel) {

@@ -5,6 +5,7 @@
 mod testing;
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use oihan_baso::{Board, Colour, DrawRules, Move, Piece, Position, usual};
 use oihan_baso_engine::network::NetworkEvaluator;
@@ -23,10 +24,25 @@ fn position_of(board: &str, turn: &str) -> Position {
     format!("{board} {turn}").parse().unwrap()
 }
 
-/// The network's score by the portable code, with nothing to build on.
-fn fresh(position: &Position) -> i32 {
+/// The built-in network, and one of the form that weights of version 1 have.
+static NETWORKS: LazyLock<[Weights; 2]> = LazyLock::new(|| {
+    let mut network = oihan_nn::Mlp::zeroed(&[network::INPUTS, network::planes::HIDDEN, 16]);
+    for layer in &mut network.layers {
+        for (index, weight) in layer.matrix.iter_mut().enumerate() {
+            *weight = (index as f32).powf(1.5).sin() / 4.0;
+        }
+    }
+    let wdl = WdlModel {
+        threshold: 50.0,
+        scale: 200.0,
+    };
+    [Weights::default(), Weights::quantise(&network, wdl)]
+});
+
+/// A network's score by the portable code, with nothing to build on.
+fn fresh(weights: &Weights, position: &Position) -> i32 {
     let portable = oihan_nn::Level::available()[0];
-    NetworkEvaluator::new(Weights::default(), portable).evaluate(&Survey::of(position.clone()))
+    NetworkEvaluator::new(weights.clone(), portable).evaluate(&Survey::of(position.clone()))
 }
 
 fn by_hand(position: &Position) -> i32 {
@@ -160,17 +176,34 @@ proptest! {
     fn incremental_and_fresh_evaluations_agree(
         board in scattered(MIDDLE_GAME, 8),
         strides in vec((strides(), prop::bool::weighted(0.6)), 80),
+        form in 0..NETWORKS.len(),
     ) {
+        let weights = &NETWORKS[form];
         for level in oihan_nn::Level::available() {
-            let evaluator = NetworkEvaluator::new(Weights::default(), level);
+            let evaluator = NetworkEvaluator::new(weights.clone(), level);
             let mut walk = Walk::new(position_of(&board, "w"), evaluator);
 
             for (stride, is_evaluated) in &strides {
                 walk.take(stride);
                 if *is_evaluated {
-                    prop_assert_eq!(walk.evaluate(), fresh(&walk.position()));
+                    prop_assert_eq!(walk.evaluate(), fresh(weights, &walk.position()));
                 }
             }
+        }
+    }
+
+    #[test]
+    fn an_evaluator_may_be_given_any_position_at_any_ply(
+        positions in vec(positions(), 6),
+        form in 0..NETWORKS.len(),
+    ) {
+        let weights = &NETWORKS[form];
+        let mut walk = Walk::new(Position::default(), weights.evaluator());
+
+        for position in positions.into_iter().map(Position::from) {
+            let score = walk.evaluator.evaluate(&Survey::of(position.clone()));
+            prop_assert_eq!(score, fresh(weights, &position));
+            walk.take(&Stride::Pass);
         }
     }
 
@@ -181,7 +214,9 @@ proptest! {
         let swapped = position_of(&with_colours_swapped(&board), "b");
 
         for twin in [&mirrored, &swapped] {
-            prop_assert_eq!(fresh(twin), fresh(&original));
+            for weights in NETWORKS.iter() {
+                prop_assert_eq!(fresh(weights, twin), fresh(weights, &original));
+            }
             prop_assert_eq!(by_hand(twin), by_hand(&original));
         }
         prop_assert_eq!(piece_planes(&swapped)?, piece_planes(&original)?);
@@ -233,7 +268,10 @@ fn the_evaluator_follows_a_line_of_any_length() {
     let mut walk = Walk::new(Position::default(), Weights::default().evaluator());
     for mv in ["a2a3", "a7a6", "a3a2", "a6a7"].repeat(200) {
         walk.push(Some(mv.parse().unwrap()));
-        assert_eq!(walk.evaluate(), fresh(&walk.position()));
+        assert_eq!(
+            walk.evaluate(),
+            fresh(&Weights::default(), &walk.position())
+        );
     }
 }
 

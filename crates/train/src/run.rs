@@ -13,7 +13,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 const CHECKPOINT: Kind = Kind {
     magic: *b"OIHAN-CK",
-    version: 2,
+    version: 3,
     name: "training checkpoints",
     max_bytes: 4 << 30,
 };

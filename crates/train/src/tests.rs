@@ -236,21 +236,23 @@ fn released_backgammon_checkpoints_carry_on() {
 
 #[test]
 fn a_baso_run_starts_with_the_answers_of_its_weights_file() {
-    let folder = tempdir().unwrap();
-    let start = released(FIRST_RELEASE, "baso-weights.bin");
-    let paths = [("--dir", folder.path()), ("--from", &start)];
-    let words = "baso --rounds 1 --games 1 --nodes 100";
-    command(words, &paths).run().unwrap();
+    let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).join("../baso-engine/data/weights.bin");
+    for start in [released(FIRST_RELEASE, "baso-weights.bin"), built_in] {
+        let folder = tempdir().unwrap();
+        let paths = [("--dir", folder.path()), ("--from", &start)];
+        let words = "baso --rounds 1 --games 1 --nodes 100";
+        command(words, &paths).run().unwrap();
 
-    let scores = [start, folder.path().join(WEIGHTS_FILE)].map(|path| {
-        let evaluation = Evaluation::Network(Weights::load(path).unwrap());
-        let mut engine = Engine::new(EngineOptions::new(evaluation)).unwrap();
-        let board = "srw1bwrs/pp1ppp2/8/8/8/8/PPPPPPPP/SRWBBWRS w"
-            .parse()
-            .unwrap();
-        engine.evaluate(&board).unwrap()
-    });
-    assert_eq!(scores[0], scores[1]);
+        let scores = [start, folder.path().join(WEIGHTS_FILE)].map(|path| {
+            let evaluation = Evaluation::Network(Weights::load(path).unwrap());
+            let mut engine = Engine::new(EngineOptions::new(evaluation)).unwrap();
+            let board = "srw1bwrs/pp1ppp2/8/8/8/8/PPPPPPPP/SRWBBWRS w"
+                .parse()
+                .unwrap();
+            engine.evaluate(&board).unwrap()
+        });
+        assert_eq!(scores[0], scores[1]);
+    }
 }
 
 #[test]

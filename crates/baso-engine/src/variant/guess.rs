@@ -10,7 +10,7 @@ use oihan_baso::{Colour, Piece, Square};
 use super::inputs::{Count, piece_input};
 use super::version1::{OUTPUT, Row};
 use crate::UNITS_PER_LOGIT;
-use crate::network::{OUTPUT_SCALE, SUM_SCALE};
+use crate::network::planes::{OUTPUT_SCALE, SUM_SCALE};
 use crate::survey::Side;
 
 /// The two units' output weight. A larger one leaves room for larger sums, and rounds more coarsely.

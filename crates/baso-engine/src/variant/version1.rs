@@ -9,7 +9,7 @@ use oihan_nn::Layer;
 
 use super::inputs::{INPUTS, mirrored};
 use super::learn::learnable;
-use crate::network::{OUTPUT_SCALE, SUM_SCALE};
+use crate::network::planes::{OUTPUT_SCALE, SUM_SCALE};
 
 const HIDDEN: usize = 32;
 

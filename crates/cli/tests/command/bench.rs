@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::folder::{Folder, success};
 
 // A change that is meant to alter a search or a network updates these, and its commit says why.
-const BASO_NODES: u64 = 1_681_556;
+const BASO_NODES: u64 = 2_156_979;
 const BACKGAMMON_NODES: u64 = 376_749;
 
 /// The output of one run, which is slow enough to be worth sharing.

@@ -3,7 +3,7 @@
 use oihan_nn::sparse::{WIDTH_STEP, add_rows, positive_indices};
 use oihan_nn::{Aligned, Layer, Level, Mlp, Simd, dispatch};
 
-use super::Lesson;
+use super::{Gradient, Lesson};
 
 /// Positions taken through the layers together: few enough that their values stay in cache.
 const CHUNK: usize = 128;
@@ -11,7 +11,7 @@ const CHUNK: usize = 128;
 /// What a pass over some lessons found.
 pub struct Totals {
     pub gradient: Mlp,
-    /// The sums of what [`Lesson::grade`] returned.
+    /// The sums of two errors, for the progress line.
     pub figures: [f32; 2],
     pub positions: usize,
     /// For each hidden layer and unit, the positions in which it was active.
@@ -19,20 +19,18 @@ pub struct Totals {
 }
 
 impl Totals {
-    fn new(sizes: &[usize]) -> Totals {
-        let hidden = &sizes[1..sizes.len() - 1];
+    /// For a `network` in which the uses of hidden layers with these `widths` are counted.
+    pub fn new(network: &Mlp, widths: &[usize]) -> Totals {
         Totals {
-            gradient: Mlp::zeroed(sizes),
+            gradient: network.clone(),
             figures: [0.0; 2],
             positions: 0,
-            uses: hidden.iter().map(|&width| vec![0; width]).collect(),
+            uses: widths.iter().map(|&width| vec![0; width]).collect(),
         }
     }
 
-    fn clear(&mut self) {
-        for layer in &mut self.gradient.layers {
-            layer.matrix.fill(0.0);
-        }
+    pub fn clear(&mut self) {
+        self.gradient.clear();
         for uses in &mut self.uses {
             uses.fill(0);
         }
@@ -41,9 +39,7 @@ impl Totals {
     }
 
     pub fn add(&mut self, other: &Totals) {
-        for (layer, other) in self.gradient.layers.iter_mut().zip(&other.gradient.layers) {
-            add_each(&mut layer.matrix, &other.matrix);
-        }
+        self.gradient.add(&other.gradient);
         for (uses, other) in self.uses.iter_mut().zip(&other.uses) {
             add_each(uses, other);
         }
@@ -105,7 +101,7 @@ struct Column {
 
 /// One thread's working memory for finding gradients.
 pub struct Backprop {
-    pub totals: Totals,
+    totals: Totals,
     /// The positions in the chunk at hand.
     count: usize,
     /// The inputs and then each layer.
@@ -117,8 +113,8 @@ pub struct Backprop {
     row: Aligned<f32>,
 }
 
-impl Backprop {
-    pub fn new(network: &Mlp) -> Backprop {
+impl<L: Lesson> Gradient<L> for Backprop {
+    fn new(network: &Mlp) -> Backprop {
         let sizes = network.sizes();
         let units: Vec<Units> = sizes.iter().map(|&size| Units::new(size)).collect();
         let widest = units.iter().map(|units| units.stride).fold(0, usize::max);
@@ -129,7 +125,7 @@ impl Backprop {
         };
 
         Backprop {
-            totals: Totals::new(&sizes),
+            totals: Totals::new(network, &sizes[1..sizes.len() - 1]),
             count: 0,
             units,
             transposed: transposed.collect(),
@@ -139,9 +135,7 @@ impl Backprop {
         }
     }
 
-    /// Sums the gradient of the lessons' losses, plus `penalties[layer]` times each hidden layer's
-    /// activations.
-    pub fn run<L: Lesson>(&mut self, network: &Mlp, lessons: &[L], penalties: &[f32]) {
+    fn run(&mut self, network: &Mlp, lessons: &[L], penalties: &[f32]) {
         self.totals.clear();
 
         // No gradient goes back through the first layer.
@@ -169,6 +163,12 @@ impl Backprop {
         }
     }
 
+    fn totals(&mut self) -> &mut Totals {
+        &mut self.totals
+    }
+}
+
+impl Backprop {
     fn encode<L: Lesson>(&mut self, lessons: &[L]) {
         self.count = 0;
         for lesson in lessons {
@@ -370,7 +370,7 @@ mod tests {
         }
 
         // The second run must not be affected by the first.
-        let mut backprop = Backprop::new(&network);
+        let mut backprop: Backprop = Gradient::<Point>::new(&network);
         backprop.run(&network, &points[..7], &PENALTIES);
         backprop.run(&network, &points, &PENALTIES);
 

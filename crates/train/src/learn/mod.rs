@@ -1,4 +1,4 @@
-//! The recipe for the engines' sparse networks, on the common optimiser and replay buffer.
+//! The recipe for the engines' networks, on the common optimiser and replay buffer.
 
 mod backprop;
 mod sparsity;
@@ -8,12 +8,13 @@ use std::collections::VecDeque;
 use bytemuck::{Pod, Zeroable};
 use oihan_nn::Mlp;
 use oihan_nn::archive::{Archive, FileError};
-use oihan_nn::optimiser::{Optimiser, ReplayBuffer};
+use oihan_nn::optimiser::{LEAST_WEIGHT_DECAY, Optimiser, ReplayBuffer};
 use oihan_nn::sparse::WIDTH_STEP;
 use rand::Rng as _;
 use rayon::prelude::*;
 
 use crate::run::Rng;
+pub use backprop::Totals;
 use backprop::{Backprop, add_each};
 
 /// Gradients are summed in this many fixed parts, so that the thread count cannot change the
@@ -27,9 +28,6 @@ pub const MAX_HIDDEN: usize = 7;
 /// about the size of the inputs, and starts the outputs near zero.
 const HIDDEN_REACH: f32 = 2.0;
 const OUTPUT_REACH: f32 = 0.3;
-
-/// Self-play is so much dearer than the steps that every layer gets the optimiser's full work.
-const ALL_ROTATED: [usize; 2] = [usize::MAX; 2];
 
 /// A network from random weights changes fast. It gains more from many small steps, so its batch
 /// starts at this size and grows by a lesson every other step.
@@ -48,7 +46,7 @@ const WAITING_BATCHES: usize = 8;
 /// A network's outputs for one position, or the loss's gradient with respect to them.
 pub type Outputs = [f32; WIDTH_STEP];
 
-/// One or more positions whose outputs are scored together.
+/// One or more positions whose outputs are scored together, for a network of layers with ReLU.
 pub trait Lesson: Pod + Send + Sync {
     /// The most positions in a lesson.
     const MAX_POSITIONS: usize;
@@ -61,6 +59,24 @@ pub trait Lesson: Pod + Send + Sync {
     /// Replaces the outputs with the loss's gradient, and returns two errors to average for the
     /// progress line.
     fn grade(&self, outputs: &mut [Outputs]) -> [f32; 2];
+}
+
+/// One thread's means of finding the gradient for lessons of type `L`.
+pub trait Gradient<L>: Send {
+    /// The most inputs and outputs of a layer that get the optimiser's full work. Self-play is so
+    /// much dearer than the steps that most layers do.
+    const MOST_ROTATED: [usize; 2] = [usize::MAX; 2];
+
+    const WEIGHT_DECAY: f32 = LEAST_WEIGHT_DECAY;
+
+    fn new(network: &Mlp) -> Self;
+
+    /// Sums the gradient of the lessons' losses, plus `penalties[layer]` times the activations of
+    /// each hidden layer whose uses it counts.
+    fn run(&mut self, network: &Mlp, lessons: &[L], penalties: &[f32]);
+
+    /// What the last run found.
+    fn totals(&mut self) -> &mut Totals;
 }
 
 #[derive(Clone)]
@@ -99,7 +115,7 @@ struct Errors {
     lessons: usize,
 }
 
-pub struct Learner<L> {
+pub struct Learner<L, G = Backprop> {
     name: String,
     settings: Settings,
     optimiser: Optimiser,
@@ -107,7 +123,7 @@ pub struct Learner<L> {
     is_inherited: bool,
     buffer: ReplayBuffer<L>,
     counters: Counters,
-    parts: Vec<Backprop>,
+    parts: Vec<G>,
     errors: Errors,
 }
 
@@ -115,6 +131,13 @@ impl<L: Lesson> Learner<L> {
     /// Starts from random weights.
     pub fn new(name: &str, settings: Settings, rng: &mut Rng) -> Self {
         let network = random_network(&settings.sizes, rng);
+        Learner::untrained(name, settings, network)
+    }
+}
+
+impl<L: Pod + Send + Sync, G: Gradient<L>> Learner<L, G> {
+    /// Starts from a `network` of random weights, whatever sizes the settings give.
+    pub fn untrained(name: &str, settings: Settings, network: Mlp) -> Self {
         Learner {
             is_inherited: false,
             ..Learner::inheriting(name, settings, network)
@@ -123,6 +146,8 @@ impl<L: Lesson> Learner<L> {
 
     /// Starts from a `network` that is already trained, whatever sizes the settings give.
     pub fn inheriting(name: &str, settings: Settings, network: Mlp) -> Self {
+        let mut optimiser = Optimiser::new(network, G::MOST_ROTATED);
+        optimiser.weight_decay = G::WEIGHT_DECAY;
         Learner {
             name: name.to_owned(),
             settings,
@@ -132,9 +157,9 @@ impl<L: Lesson> Learner<L> {
                 penalties: [sparsity::FIRST_PENALTY; MAX_HIDDEN],
                 ..Counters::zeroed()
             },
-            parts: (0..PARTS).map(|_| Backprop::new(&network)).collect(),
+            parts: (0..PARTS).map(|_| G::new(&optimiser.network)).collect(),
             errors: Errors::default(),
-            optimiser: Optimiser::new(network, ALL_ROTATED),
+            optimiser,
         }
     }
 
@@ -213,9 +238,9 @@ impl<L: Lesson> Learner<L> {
         self.steer_densities(rate);
         let blend = self.blend();
         self.optimiser
-            .step(&mut self.parts[0].totals.gradient, rate, blend);
+            .step(&mut self.parts[0].totals().gradient, rate, blend);
 
-        let figures = self.parts[0].totals.figures;
+        let figures = self.parts[0].totals().figures;
         add_each(&mut self.errors.sums, &figures.map(f64::from));
         self.errors.lessons += batch.len();
     }
@@ -235,12 +260,12 @@ impl<L: Lesson> Learner<L> {
 
         let (first, others) = self.parts.split_at_mut(1);
         for other in others {
-            first[0].totals.add(&other.totals);
+            first[0].totals().add(other.totals());
         }
     }
 
     fn steer_densities(&mut self, rate: f32) {
-        let totals = &self.parts[0].totals;
+        let totals = self.parts[0].totals();
         let layers = totals.uses.iter().zip(&self.settings.densities);
         for (index, (uses, &wanted)) in layers.enumerate() {
             let penalty = &mut self.counters.penalties[index];
@@ -257,7 +282,7 @@ impl<L: Lesson> Learner<L> {
         let errors = std::mem::take(&mut self.errors);
         let [first, second] = errors.sums.map(|sum| sum / errors.lessons.max(1) as f64);
 
-        let totals = &self.parts[0].totals;
+        let totals = self.parts[0].totals();
         let is_idle = |uses: &&usize| sparsity::is_idle(**uses, totals.positions);
         let mut densities = Vec::new();
         let mut idle = Vec::new();
@@ -266,10 +291,12 @@ impl<L: Lesson> Learner<L> {
             idle.push(uses.iter().filter(is_idle).count());
         }
 
-        format!(
-            "{} step {} errors {first:.5} {second:.5} active {densities:.2?} idle {idle:?}",
-            self.name, self.counters.steps
-        )
+        let steps = self.counters.steps;
+        let line = format!("{} step {steps} errors {first:.5} {second:.5}", self.name);
+        match densities[..] {
+            [] => line,
+            _ => format!("{line} active {densities:.2?} idle {idle:?}"),
+        }
     }
 
     pub fn save(&self, archive: &mut Archive) {

@@ -1,12 +1,31 @@
-//! What the network learns from.
+//! What the network of a weights file of version 1 learns from.
 
 use bytemuck::{Pod, Zeroable};
 use oihan_baso::Position;
 use oihan_baso_engine::Survey;
-use oihan_baso_engine::network::{Planes, active_inputs, bucket, mirrored_input, planes};
+use oihan_baso_engine::network::planes::{
+    HIDDEN, INPUTS, Planes, active_inputs, bucket, mirrored_input, planes,
+};
 use oihan_baso_engine::training::sigmoid;
 
-use crate::learn::{Lesson, Outputs};
+use crate::learn::{Lesson, Outputs, Settings};
+
+/// The learner's name in a checkpoint.
+pub const NAME: &str = "network";
+
+pub fn settings(reuse: f32) -> Settings {
+    Settings {
+        sizes: vec![INPUTS, HIDDEN],
+        densities: vec![],
+        // Each target is a noisy game result, so a step averages over many.
+        batch: 4096,
+        // Several hundred rounds' worth, so that no recent game is learnt by heart.
+        capacity: 2_000_000,
+        reuse,
+        // About a buffer of lessons.
+        averaged_steps: 500,
+    }
+}
 
 /// The network sees a position twice: as it is, and in the mirror.
 const PLAIN: usize = 0;

@@ -4,9 +4,9 @@
 use oihan_baso::backend::Bitboard;
 use oihan_baso::{Error, Piece, Position};
 
-use super::unary::{Unary, doublings};
 use crate::Survey;
 use crate::arrays::seen_by;
+use crate::network::unary::{Unary, doublings};
 use crate::survey::Side;
 
 /// A side's planes are its five kinds of piece, and then these two.
@@ -19,7 +19,7 @@ const SQUARE_PLANES: usize = 2 * PLANES_PER_SIDE;
 /// After those comes one of counts for each side.
 pub(super) const PLANES: usize = SQUARE_PLANES + 2;
 
-/// The number of the network's inputs.
+/// The number of the [`inputs`].
 pub const INPUTS: usize = 64 * PLANES;
 
 /// The stage that a side is in, by its pawns: 0 to 4, and then any more.
@@ -31,7 +31,7 @@ pub(super) const BUCKETS: usize = STAGES * STAGES;
 /// The [`inputs`] of one position, as bits.
 pub type Planes = [u64; PLANES];
 
-/// The network's inputs as ones and zeros, in 16 planes of 64.
+/// A position as the inputs of a network: ones and zeros, in 16 planes of 64.
 ///
 /// The side to move has seven planes of squares: its five kinds of piece, and then its pawns and
 /// its animals that can be captured. Its opponent's seven follow. Last, each side has a plane that

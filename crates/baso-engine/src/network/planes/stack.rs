@@ -52,10 +52,9 @@ impl<T: Clone> Stack<T> {
         &mut slot.accumulator
     }
 
-    /// Goes back to the root. Odd and even plies never share sums, and `is_odd` says which the
-    /// root counts as.
-    pub fn reset(&mut self, is_odd: bool) {
-        self.top = ROOT + usize::from(is_odd);
+    /// Goes back to the root.
+    pub fn reset(&mut self) {
+        self.top = ROOT;
         self.slots[self.top + 1].holds_sibling = false;
     }
 
