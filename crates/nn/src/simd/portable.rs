@@ -1,6 +1,11 @@
 //! Plain Rust on short arrays: the fallback, and the definition that the other sets must match.
+//!
+//! The compiler finds no good instructions for products that widen, so those come from `wide`.
 
 use std::array::from_fn;
+
+use bytemuck::cast;
+use wide::{i16x8, i32x4, i32x8};
 
 use super::{BLOCK, Simd, Term, Wide};
 
@@ -101,30 +106,31 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn add_square(self, sum: [i16; 8], a: [i16; 8]) -> [i16; 8] {
-        let doubled: [i32; 8] = from_fn(|i| a[i].saturating_add(a[i]).max(0).into());
-        from_fn(|i| sum[i].saturating_add(((doubled[i] * doubled[i]) >> i16::BITS) as i16))
+        let a = i16x8::new(a);
+        let doubled = a.saturating_add(a).max(i16x8::ZERO);
+        cast(i16x8::new(sum).saturating_add(doubled.mul_keep_high(doubled)))
     }
 
     #[inline(always)]
     fn relu_dot(self, a: [i16; 8], b: [i16; 8], sum: [i32; 4]) -> [i32; 4] {
-        let products: [i32; 8] = from_fn(|i| i32::from(a[i].max(0)) * i32::from(b[i]));
-        from_fn(|i| sum[i].wrapping_add(products[2 * i].wrapping_add(products[2 * i + 1])))
+        cast(i32x4::new(sum) + i16x8::new(a).max(i16x8::ZERO).dot(i16x8::new(b)))
     }
 
     #[inline(always)]
     fn add_pairs(self, sum: [i32; 4], weights: [i16; 8], factors: [i16; 2]) -> [i32; 4] {
-        let products: [i32; 8] = from_fn(|i| i32::from(weights[i]) * i32::from(factors[i % 2]));
-        from_fn(|i| sum[i].wrapping_add(products[2 * i].wrapping_add(products[2 * i + 1])))
+        let factors = cast(i32x4::splat(cast(factors)));
+        cast(i32x4::new(sum) + i16x8::new(weights).dot(factors))
     }
 
     #[inline(always)]
     fn add_ints(self, a: [i32; 4], b: [i32; 4]) -> [i32; 4] {
-        from_fn(|i| a[i].wrapping_add(b[i]))
+        cast(i32x4::new(a) + i32x4::new(b))
     }
 
     #[inline(always)]
     fn narrow(self, lanes: [[i32; 4]; 2], bits: u32) -> [i16; 8] {
-        from_fn(|i| (lanes[i / 4][i % 4] >> bits).clamp(0, i16::MAX.into()) as i16)
+        let lanes: i32x8 = cast(lanes);
+        cast(i16x8::from_i32x8_saturate(lanes >> bits).max(i16x8::ZERO))
     }
 
     #[inline(always)]
