@@ -5,10 +5,6 @@
 //! worth what came of it, and the others what they looked. So a mistake spoils no earlier lesson,
 //! and a position costs one evaluation for each move.
 //!
-//! Those looks are wrong most often where the move that was played has turned out far worse than its
-//! runner-up looked. So a game that is only won, drawn or lost goes back to a few such places, and is
-//! played out again from the runner-up.
-//!
 //! With dice, a position is worth the mean over all its rolls, which leaves out the luck, and a
 //! share of what the move that was played turned out to gain or lose.
 
@@ -40,10 +36,6 @@ const DICE_LAMBDA: f32 = 0.9;
 /// Each ply takes a little from a win, so that the winner makes progress.
 const DISCOUNT: f32 = 0.997;
 
-/// A runner-up is tried if it looked better by this than what came of the move, so often in a game.
-const DISAPPOINTMENT: f32 = 0.3;
-const MOST_RETRIES: u32 = 3;
-
 /// A position of the game, with what its children looked to be worth.
 struct Turn<P> {
     position: P,
@@ -52,7 +44,6 @@ struct Turn<P> {
     expectation: f32,
     /// The move that was played, if the game went on.
     played: Option<Played>,
-    runner_up: Option<RunnerUp<P>>,
 }
 
 struct Played {
@@ -61,20 +52,12 @@ struct Played {
     turn_passed: bool,
 }
 
-/// The best-looking move that was not played.
-struct RunnerUp<P> {
-    child: Child<P>,
-    /// What the best of the rest looked.
-    best_other: f32,
-}
-
 pub struct Descent<'a, G: Features<Dice>, Dice> {
     game: &'a G,
     task: &'a Task,
     evaluator: Evaluator<G, Dice>,
     rng: Rng,
     turns: Vec<Turn<G::Position>>,
-    retries_left: u32,
     /// Those of the latest position. With dice, they are those of the roll that was thrown.
     children: Vec<Child<G::Position>>,
     pub collector: LessonCollector<'a, G, Dice>,
@@ -88,7 +71,6 @@ impl<'a, G: Features<Dice>, Dice> Descent<'a, G, Dice> {
             evaluator: Evaluator::new(game.clone(), task.player.clone()),
             rng: Rng::with_seed(0),
             turns: Vec::new(),
-            retries_left: 0,
             children: Vec::new(),
             collector: LessonCollector::new(game, task),
         }
@@ -119,12 +101,6 @@ impl<'a, G: Features<Dice>, Dice> Descent<'a, G, Dice> {
     ) -> Result<(), Error> {
         const CHECK_EVERY: usize = 16;
 
-        let is_plain = !R::HAS_DICE && matches!(self.evaluator.scale(), Scale::Linear(_));
-        self.retries_left = if is_plain { MOST_RETRIES } else { 0 };
-
-        // A discount would put a margin in other units than the game's.
-        let discount = if is_plain { DISCOUNT } else { 1.0 };
-
         let mut buffer = R::Buffer::default();
         let mut next = Some(start);
         while let Some(position) = next.take() {
@@ -134,19 +110,15 @@ impl<'a, G: Features<Dice>, Dice> Descent<'a, G, Dice> {
                 key: self.task.has_cycles.then(|| rules.key(&position)),
                 position,
                 played: None,
-                runner_up: None,
             });
 
             let plies = self.turns.len();
-            if plies >= MAX_PLIES || plies.is_multiple_of(CHECK_EVERY) && is_over() {
-                self.retries_left = 0;
-            } else {
+            if plies < MAX_PLIES && !(plies.is_multiple_of(CHECK_EVERY) && is_over()) {
                 next = self.choose(rules);
             }
-            if next.is_none() {
-                next = self.back_up(R::HAS_DICE, discount);
-            }
         }
+
+        self.back_up(R::HAS_DICE);
         Ok(())
     }
 
@@ -215,33 +187,12 @@ impl<'a, G: Features<Dice>, Dice> Descent<'a, G, Dice> {
         if child.is_settled {
             return None;
         }
-        let played = Played::of(&child, self.best_look());
-        let runner_up = self.take_runner_up(rules);
-
-        let turn = self.turns.last_mut()?;
-        turn.played = Some(played);
-        turn.runner_up = runner_up;
+        self.turns.last_mut()?.played = Some(Played {
+            look: child.value,
+            best_other: (self.children.iter()).fold(-1.0, |best, other| other.value.max(best)),
+            turn_passed: child.turn_passed,
+        });
         Some(child.position)
-    }
-
-    #[inline(always)]
-    fn best_look(&self) -> f32 {
-        (self.children.iter()).fold(-1.0, |best, child| child.value.max(best))
-    }
-
-    /// The best of the children that are left, if it may be worth playing out.
-    #[inline(always)]
-    fn take_runner_up<R>(&mut self, rules: &R) -> Option<RunnerUp<G::Position>>
-    where
-        R: Rules<Position = G::Position>,
-    {
-        if self.retries_left == 0 || self.children.is_empty() {
-            return None;
-        }
-        let child = (self.children).swap_remove(best_by(&self.children, |child| child.value));
-        let is_open = !child.is_settled && !self.repeats(rules, &child);
-        let best_other = self.best_look();
-        is_open.then_some(RunnerUp { child, best_other })
     }
 
     #[inline(always)]
@@ -257,63 +208,29 @@ impl<'a, G: Features<Dice>, Dice> Descent<'a, G, Dice> {
         self.turns.iter().rev().take(reach).any(|it| it.key == key)
     }
 
-    /// Goes back through the game, and makes each position's lessons. It stops at a runner-up that
-    /// should be tried, and returns its position.
+    /// Goes back through the game, and makes each position's lessons.
     #[inline(always)]
-    fn back_up(&mut self, has_dice: bool, discount: f32) -> Option<G::Position> {
-        let mut value = 0.0;
-        while let Some(mut turn) = self.turns.pop() {
-            if self.retries_left > 0
-                && let Some(position) = turn.retry(value)
-            {
-                self.retries_left -= 1;
-                self.turns.push(turn);
-                return Some(position);
-            }
+    fn back_up(&mut self, has_dice: bool) {
+        // A discount would put a margin in other units than the game's.
+        let is_discounted = !has_dice && matches!(self.evaluator.scale(), Scale::Linear(_));
+        let discount = if is_discounted { DISCOUNT } else { 1.0 };
 
+        let mut value = 0.0;
+        while let Some(turn) = self.turns.pop() {
             value = discount * turn.value(value, has_dice, self.task.lambda);
             self.collector.teach(turn.position, value, &mut self.rng);
         }
-        None
-    }
-}
-
-impl Played {
-    #[inline(always)]
-    fn of<P>(child: &Child<P>, best_other: f32) -> Played {
-        Played {
-            look: child.value,
-            best_other,
-            turn_passed: child.turn_passed,
-        }
-    }
-
-    /// What came of it, where the next position has turned out to have the value `next`.
-    #[inline(always)]
-    fn result(&self, next: f32) -> f32 {
-        if self.turn_passed { -next } else { next }
     }
 }
 
 impl<P> Turn<P> {
-    /// Plays the runner-up instead, if the value `next` is a disappointment.
-    #[inline(always)]
-    fn retry(&mut self, next: f32) -> Option<P> {
-        let result = self.played.as_ref()?.result(next);
-        let is_better = |other: &mut RunnerUp<P>| other.child.value > result + DISAPPOINTMENT;
-        let RunnerUp { child, best_other } = self.runner_up.take_if(is_better)?;
-
-        self.played = Some(Played::of(&child, best_other.max(result)));
-        Some(child.position)
-    }
-
     /// Its value, where the next position has turned out to have the value `next`.
     #[inline(always)]
     fn value(&self, next: f32, has_dice: bool, lambda: f32) -> f32 {
         let Some(played) = &self.played else {
             return self.expectation;
         };
-        let result = played.result(next);
+        let result = if played.turn_passed { -next } else { next };
 
         if !has_dice {
             lambda * result.max(played.best_other) + (1.0 - lambda) * self.expectation
@@ -353,38 +270,4 @@ fn draw_by_value<P>(children: &[Child<P>], scale: Scale, rng: &mut Rng) -> usize
         lead if lead < -HOPELESS => f32::NEG_INFINITY,
         lead => lead - (-rng.f32().ln()).ln(),
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn child(position: char, value: f32) -> Child<char> {
-        Child {
-            position,
-            value,
-            turn_passed: true,
-            is_settled: false,
-        }
-    }
-
-    #[test]
-    fn a_disappointing_move_gives_way_to_its_runner_up_once() {
-        let mut turn = Turn {
-            position: 'p',
-            key: None,
-            expectation: 0.8,
-            played: Some(Played::of(&child('a', 0.8), 0.6)),
-            runner_up: Some(RunnerUp {
-                child: child('b', 0.6),
-                best_other: -0.5,
-            }),
-        };
-        assert_eq!(turn.retry(-0.5), None);
-        assert_eq!(turn.retry(0.25), Some('b'));
-        assert_eq!(turn.retry(1.0), None);
-
-        // The runner-up lost, so the position is worth what came of the first move.
-        assert_eq!(turn.value(1.0, false, 1.0), -0.25);
-    }
 }

@@ -209,8 +209,6 @@ impl Plan {
 
     /// The next round's games, which are numbered from `first`.
     pub fn self_play(&self, player: Arc<ValueFunction>, first: u64, done: Work) -> Task {
-        /// The longest opening is this share of a random game.
-        const OPENING_SHARE: f64 = 0.75;
         const MOST_OPENING_PLIES: f64 = 30.0;
 
         let wanted = (self.round_positions(done) / self.positions_per_game(done)).ceil() as u64;
@@ -223,7 +221,7 @@ impl Plan {
             rival: None,
             seed: self.seed,
             games: first..first + wanted.max(1).min(left),
-            opening_plies: (self.plies * OPENING_SHARE).min(MOST_OPENING_PLIES) as u32,
+            opening_plies: (self.plies / 2.0).min(MOST_OPENING_PLIES) as u32,
             images: self.images,
             lambda: (1.0 - scarcity * (1.0 - LEAST_LAMBDA)) as f32,
             has_cycles: self.has_cycles,
