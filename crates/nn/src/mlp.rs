@@ -38,6 +38,25 @@ impl Layer {
         }
     }
 
+    /// Reads layer number `index` of the network `name`.
+    fn read(
+        archive: &Archive,
+        name: &str,
+        index: usize,
+        inputs: usize,
+        width: usize,
+    ) -> Result<Layer, FileError> {
+        let matrix = archive.get::<f32>(&format!("{name}.{index}"))?;
+        let is_whole = matrix.len() == (inputs + 1) * width;
+        let is_in_range = matrix.iter().all(|weight| weight.abs() < WEIGHT_LIMIT);
+        if !is_whole || !is_in_range {
+            return faulty_layer(name, index);
+        }
+
+        let matrix = matrix.as_slice().into();
+        Ok(Layer { width, matrix })
+    }
+
     /// The number of inputs.
     pub fn inputs(&self) -> usize {
         self.matrix.len() / self.width - 1
@@ -151,9 +170,11 @@ impl Mlp {
     /// Reads the network `name`, which must have a hidden layer, this many inputs and
     /// [`WIDTH_STEP`] outputs.
     pub fn read(archive: &Archive, name: &str, inputs: usize) -> Result<Mlp, FileError> {
-        let mut network = Mlp::zeroed(&read_sizes(archive, name, inputs)?);
-        network.restore(archive, name)?;
-        Ok(network)
+        let sizes = read_sizes(archive, name, inputs)?;
+        let layer =
+            |index: usize| Layer::read(archive, name, index, sizes[index], sizes[index + 1]);
+        let layers = (0..sizes.len() - 1).map(layer).collect::<Result<_, _>>()?;
+        Ok(Mlp { layers })
     }
 
     /// Takes over the weights of the network `name`, which must have the same layers.
@@ -166,12 +187,7 @@ impl Mlp {
         }
 
         for (index, layer) in self.layers.iter_mut().enumerate() {
-            let matrix = archive.get::<f32>(&format!("{name}.{index}"))?;
-            let is_in_range = matrix.iter().all(|weight| weight.abs() < WEIGHT_LIMIT);
-            if matrix.len() != layer.matrix.len() || !is_in_range {
-                return faulty_layer(name, index);
-            }
-            layer.matrix.copy_from_slice(&matrix);
+            *layer = Layer::read(archive, name, index, layer.inputs(), layer.width)?;
         }
         Ok(())
     }

@@ -103,21 +103,26 @@ impl Networks {
                 let model = networks.model.insert(Model::load(path)?);
                 model.playing(game)?;
             }
-            (Some(path), _) => match (game, Model::load(path)) {
-                (None, Ok(model)) => {
+            (Some(path), Some(_)) => networks.load_baso(path)?,
+            (Some(path), None) => match Model::load(path) {
+                Ok(model) => {
                     let name = printable(model.game());
+                    let unknown = format!("the model is for {name}, which is not a classic");
                     networks.model = Some(model);
-                    let unknown =
-                        format!("the model is for {name}, which is not one of the classics");
                     networks.modelled().ok_or(unknown)?;
                 }
-                _ => match Evaluation::load(path)? {
-                    Evaluation::Variant(weights) => networks.add(weights),
-                    usual => networks.usual = usual,
-                },
+                Err(_) => networks.load_baso(path)?,
             },
         }
         Ok(networks)
+    }
+
+    fn load_baso(&mut self, path: &Path) -> Result {
+        match Evaluation::load(path)? {
+            Evaluation::Variant(weights) => self.add(weights),
+            usual => self.usual = usual,
+        }
+        Ok(())
     }
 
     /// The classic that the model is for.
