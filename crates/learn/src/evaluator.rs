@@ -17,10 +17,6 @@ pub const UNITS_PER_LOGIT: i32 = 400;
 /// A move whose value is less by this has a prior that is smaller by the factor e.
 const PRIOR_TEMPERATURE: f32 = 0.3;
 
-/// Among few moves a search can afford to doubt the network more, so the temperature is at least
-/// this over their number.
-const TOTAL_TEMPERATURE: f32 = 4.0;
-
 /// Alpha-beta evaluates a position to order it, to prune it, and again at each depth. So this many
 /// bits of its key choose a place for its estimate.
 const CACHE_BITS: u32 = 13;
@@ -149,9 +145,8 @@ impl<G: Features<Dice>, Dice> Evaluator<G, Dice> {
             leaf.priors.push(self.child(&leaf.position, mv).value);
         }
         let best = leaf.priors.iter().copied().fold(-1.0, f32::max);
-        let temperature = PRIOR_TEMPERATURE.max(TOTAL_TEMPERATURE / leaf.moves.len() as f32);
         for prior in &mut leaf.priors {
-            *prior = ((*prior - best) / temperature).exp();
+            *prior = ((*prior - best) / PRIOR_TEMPERATURE).exp();
         }
 
         // The network knows nothing of a roll. Without one, two opinions are steadier than either.
