@@ -5,8 +5,8 @@
 
 use super::{MAX_UNITS, Views, WIDTHS};
 use crate::archive::{Archive, FileError, fault};
-use crate::head::{BLOCK, Head, INPUT_BITS, one};
-use crate::integer::rounded;
+use crate::head::{BLOCK, Head, INPUT_BITS};
+use crate::integer::{power_of_two, rounded};
 use crate::simd::{load, store};
 use crate::{Aligned, Layer, Level, Mlp, Simd, dispatch};
 
@@ -52,7 +52,7 @@ impl Network {
         let layer = &network.layers[0];
         let kept = [&layer.matrix[..inputs * layer.width], layer.biases()];
         let plain = kept.concat().into_iter();
-        let plain = Vec::from_iter(plain.map(|weight| rounded(weight * one(first_bits))));
+        let plain = Vec::from_iter(plain.map(|weight| rounded(weight * power_of_two(first_bits))));
 
         Network {
             width: layer.width,
@@ -67,7 +67,7 @@ impl Network {
     pub fn to_floats(&self) -> Mlp {
         let mut first = Layer::zeroed(self.inputs(), self.width);
         for (float, weight) in first.matrix.iter_mut().zip(self.plain_rows()) {
-            *float = f32::from(weight) / one(self.first_bits);
+            *float = f32::from(weight) / power_of_two(self.first_bits);
         }
         Mlp::of(first, self.head.to_floats())
     }

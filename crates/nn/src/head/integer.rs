@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 
 use super::{HIDDEN, zeroed};
 use crate::archive::{Archive, FileError};
-use crate::integer::rounded;
+use crate::integer::{power_of_two, rounded};
 use crate::quantised::Tile;
 use crate::simd::{load, store};
 use crate::{Aligned, Layer, Simd};
@@ -48,10 +48,10 @@ impl Head {
     /// Rounds its three `layers`.
     pub fn quantise(layers: &[Layer]) -> Head {
         let weight = |index: usize, input: usize, output: usize| {
-            rounded(layers[index].row(input)[output] * one(WEIGHT_BITS))
+            rounded(layers[index].row(input)[output] * power_of_two(WEIGHT_BITS))
         };
         let bias = |index: usize, output: usize| {
-            (layers[index].biases()[output] * one(SUM_BITS[index])) as i32
+            (layers[index].biases()[output] * power_of_two(SUM_BITS[index])) as i32
         };
         let small = |index: usize| {
             let mut pairs = Aligned::<[_; HIDDEN]>::zeroed(layers[index].inputs() / 2);
@@ -80,7 +80,7 @@ impl Head {
             } else {
                 WEIGHT_BITS
             };
-            layer.matrix[input * layer.width + output] = value as f32 / one(bits);
+            layer.matrix[input * layer.width + output] = value as f32 / power_of_two(bits);
         };
 
         for (index, small) in self.small.iter().enumerate() {
@@ -120,8 +120,8 @@ impl Head {
         let (units, _) = running.units(SUM_BITS[1]);
 
         let last = Tile::load(simd, &units).relu_dot(&self.last);
-        shortcut as f32 / one(SUM_BITS[0])
-            + last.wrapping_add(self.last_bias) as f32 / one(SUM_BITS[2])
+        shortcut as f32 / power_of_two(SUM_BITS[0])
+            + last.wrapping_add(self.last_bias) as f32 / power_of_two(SUM_BITS[2])
     }
 
     /// Stores it as layers 1 to 3 of the network `name`.
@@ -149,12 +149,6 @@ impl Head {
             last_bias: archive.get_one(&format!("{name}.3.biases"))?,
         })
     }
-}
-
-/// The integer that stands for 1.
-#[inline(always)]
-pub fn one(bits: u32) -> f32 {
-    (1u32 << bits) as f32
 }
 
 /// A small layer's sums, spread over enough registers that no instruction waits for the one before.

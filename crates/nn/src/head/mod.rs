@@ -11,8 +11,8 @@ use fastrand::Rng;
 use crate::Layer;
 use crate::sparse::WIDTH_STEP;
 pub use backprop::{Backprop, CHUNK};
-pub(crate) use integer::one;
-pub use integer::{BLOCK, Head, INPUT_BITS};
+pub(crate) use integer::INPUT_BITS;
+pub use integer::{BLOCK, Head};
 
 /// The width of each small layer.
 pub(crate) const HIDDEN: usize = 32;

@@ -190,7 +190,8 @@ pub fn rounded(value: f32) -> i16 {
     (f64::from(value) + 0.5f64.copysign(value.into())) as i16
 }
 
-fn power_of_two(bits: u32) -> f32 {
+#[inline(always)]
+pub(crate) fn power_of_two(bits: u32) -> f32 {
     (1u32 << bits) as f32
 }
 

@@ -3,6 +3,7 @@
 use oihan_files::FileError;
 use oihan_nn::archive::Archive;
 use oihan_nn::head::Head;
+use oihan_nn::integer::rounded;
 use oihan_nn::{Aligned, Layer, Mlp};
 
 use super::{INPUTS, POOLS, UNITS};
@@ -44,7 +45,7 @@ impl Network {
         let mut rows = Aligned::<Row>::zeroed(INPUTS);
         let floats = &mlp.layers[0].weights()[..INPUTS * UNITS];
         for (weight, float) in rows.as_flattened_mut().iter_mut().zip(floats) {
-            *weight = (float * SUM_SCALE).round() as i16;
+            *weight = rounded(float * SUM_SCALE);
         }
         let head = Head::quantise(&mlp.layers[1..]);
         Network { rows, head }
